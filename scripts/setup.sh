@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each function installs only what is missing.
+
+RUST_VERSION=1.95.0
+SKERRY_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/skerry
+MONADO_ROOT=$SKERRY_CACHE/monado
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# install_packages "APT NAMES" "DNF NAMES" "PACMAN NAMES"
+install_packages() {
+    local package missing=()
+    if command -v apt-get >/dev/null; then
+        for package in $1; do
+            dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+        done
+        [ ${#missing[@]} = 0 ] && return
+        echo "Installing ${missing[*]}" >&2
+        as_root apt-get update -qq >&2 &&
+            as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}" >&2
+    elif command -v dnf >/dev/null; then
+        for package in $2; do rpm -q --whatprovides "$package" >/dev/null || missing+=("$package"); done
+        [ ${#missing[@]} = 0 ] || as_root dnf install -y "${missing[@]}" >&2
+    elif command -v pacman >/dev/null; then
+        for package in $3; do pacman -T "$package" >/dev/null || missing+=("$package"); done
+        [ ${#missing[@]} = 0 ] || as_root pacman -S --needed --noconfirm "${missing[@]}" >&2
+    else
+        echo "This system has no apt, dnf or pacman. Check that it has its own versions of: $1" >&2
+    fi
+}
+
+install_rust() {
+    PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    local found
+    found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+    printf '%s\n' "$RUST_VERSION" "${found:-0}" | sort --version-sort --check=quiet && return
+    if ! command -v rustup >/dev/null; then
+        echo "Installing rustup" >&2
+        install_packages "curl ca-certificates" curl curl
+        curl --proto =https --tlsv1.2 -sSf https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path --default-toolchain "$RUST_VERSION" >&2
+    fi
+    rustup toolchain install "$RUST_VERSION" >&2
+    PATH=$(dirname "$(rustup which --toolchain "$RUST_VERSION" cargo)"):$PATH
+}
+
+# What the game needs to build and to run.
+install_game() {
+    install_packages \
+        "gcc libc6-dev pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libopenxr-dev
+         libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2" \
+        "gcc pkgconf-pkg-config alsa-lib-devel systemd-devel vulkan-loader mesa-vulkan-drivers openxr-devel
+         libxkbcommon-x11 libX11-xcb libXcursor libXi libXrandr" \
+        "gcc pkgconf alsa-lib systemd-libs vulkan-icd-loader openxr libxkbcommon-x11 libxcursor libxi libxrandr"
+    install_rust
+}
+
+# A display and a GPU in software, and a way to type at them.
+install_desk() {
+    install_packages "xvfb xdotool" "xorg-x11-server-Xvfb xdotool" "xorg-server-xvfb xdotool vulkan-swrast"
+}
+
+# The tests speak the packets of one version of Monado's remote driver, so Monado comes from
+# Debian 13 whatever this system is, in a root of its own.
+install_monado() {
+    local packages=monado-service,libopenxr1-monado,libopenxr-dev,openxr-layer-corevalidation
+    packages+=,mesa-vulkan-drivers,xvfb,xdotool,libasound2t64,libudev1
+    packages+=,libxkbcommon-x11-0,libx11-xcb1,libxcursor1,libxi6,libxrandr2
+    install_packages "debootstrap debian-archive-keyring bubblewrap" "debootstrap bubblewrap" \
+        "debootstrap debian-archive-keyring bubblewrap" || return
+    [ "$(cat "$MONADO_ROOT.packages" 2>/dev/null)" = "$packages" ] && return
+
+    echo "Installing Monado in $MONADO_ROOT, which takes a few minutes, once" >&2
+    mkdir -p "$SKERRY_CACHE" && as_root rm -rf --one-file-system "$MONADO_ROOT" || return
+    if ! as_root debootstrap --variant=minbase --include="$packages" trixie "$MONADO_ROOT" >"$MONADO_ROOT.log" 2>&1; then
+        tail -n 5 "$MONADO_ROOT.log" >&2
+        return 1
+    fi
+    echo "$packages" >"$MONADO_ROOT.packages"
+}

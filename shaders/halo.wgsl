@@ -1,0 +1,35 @@
+// The glow in the air round a light, added to what is behind it.
+
+#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
+#import skerry::scene::{scene, dithered, tint, unveiled, way_to}
+
+struct Varying {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) spot: vec2f,
+    @location(2) @interpolate(flat) colour: vec3f,
+}
+
+@vertex
+fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3f) -> Varying {
+    let world_from_local = mesh_functions::get_world_from_local(instance);
+    let centre = world_from_local[3].xyz;
+    let width = length(world_from_local[1].xyz);
+    // It faces the eye's position and not its direction, so it holds still as the head turns.
+    let way = way_to(centre);
+    let across = normalize(cross(way, vec3f(0.0, 1.0, 0.0001)));
+    let range = distance(centre, view.world_position);
+    // Brought forward, so that the lamp's own housing does not cut it.
+    let middle = centre - way * min(width * 0.25, range * 0.3);
+    let position = middle + (across * corner.x + cross(across, way) * corner.y) * width;
+    let colour = tint(mesh_functions::get_tag(instance)) * smoothstep(0.3, 1.2, range / width);
+    return Varying(view.clip_from_world * vec4f(position, 1.0), position, corner.xy * 2.0, colour);
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4f {
+    let out = min(dot(in.spot, in.spot), 1.0);
+    let strength = (1.0 - out) * (1.0 - out) * 0.55 / (1.0 + 45.0 * out);
+    let veil = unveiled(way_to(in.position)) * (1.0 - scene.dim * 0.85);
+    return vec4f(dithered(in.colour * strength * veil, in.clip.xy), 0.0);
+}

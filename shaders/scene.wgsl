@@ -1,0 +1,120 @@
+// What every material shares: the scene, its light, and the last steps of every pixel.
+
+#define_import_path skerry::scene
+
+#import bevy_pbr::mesh_view_bindings::view
+
+struct Light {
+    position: vec3f,
+    reach: f32,
+    colour: vec3f,
+}
+
+// The same layout as `Scene` in src/view/render/scene.rs.
+struct Scene {
+    zenith: vec3f,
+    time: f32,
+    horizon: vec3f,
+    haze_distance: f32,
+    afterglow: vec3f,
+    sea_level: f32,
+    afterglow_direction: vec3f,
+    fade: f32,
+    sea: vec3f,
+    hurt: f32,
+    sky_light: vec3f,
+    dim: f32,
+    bounce_light: vec3f,
+    vignette_clear_cos: f32,
+    afterglow_light: vec3f,
+    vignette_dark_cos: f32,
+    gaze: vec3f,
+    lamp_count: u32,
+    glow_count: u32,
+    glows: array<Light, 6>,
+    lamps: array<Light, 32>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> scene: Scene;
+
+// From 0 to 1, with no pattern that the eye can find.
+fn hash(cell: vec2f) -> f32 {
+    let bits = bitcast<vec2u>(vec2i(floor(cell)));
+    var mixed = (bits.x * 0x9e3779b1u) ^ (bits.y * 0x85ebca6bu);
+    mixed = (mixed ^ (mixed >> 15u)) * 0x2c1b3c6du;
+    mixed = (mixed ^ (mixed >> 12u)) * 0x297a2d39u;
+    return f32(mixed >> 8u) / 16777216.0;
+}
+
+fn noise(at: vec2f) -> f32 {
+    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(at));
+    let low = mix(hash(at), hash(at + vec2f(1.0, 0.0)), blend.x);
+    let high = mix(hash(at + vec2f(0.0, 1.0)), hash(at + 1.0), blend.x);
+    return mix(low, high, blend.y);
+}
+
+// The colour that `tint` in src/view/render/material.rs packed into a mesh's tag.
+fn tint(tag: u32) -> vec3f {
+    let roots = vec3f((vec3u(tag) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
+    return roots * roots * 8.0;
+}
+
+// 1 towards the sunset, and 0 away from it.
+fn sunsetward(way: vec3f) -> f32 {
+    return dot(way.xz, normalize(scene.afterglow_direction.xz)) * 0.5 + 0.5;
+}
+
+// The clear sky. Below the horizon it is the horizon's colour, which is also the haze's.
+fn sky(way: vec3f) -> vec3f {
+    let height = max(way.y, 0.0);
+    let low = exp(-height * 3.6);
+    let toward = sunsetward(way) * sunsetward(way);
+    let band = toward * toward * toward * toward * low * low * low;
+    let blush = vec3f(0.2, 0.22, 0.75) * toward * low;
+    return mix(scene.zenith, scene.horizon, low) + scene.afterglow * (band + blush);
+}
+
+fn haze(distance: f32) -> f32 {
+    return 1.0 - exp(-distance / scene.haze_distance);
+}
+
+// The twin of `falloff` in src/view/scenery/light.rs.
+fn falloff(offset: vec3f, reach: f32) -> f32 {
+    let share = min(dot(offset, offset) / (reach * reach), 1.0);
+    return (1.0 - share) * (1.0 - share) / (1.0 + 12.0 * share);
+}
+
+fn light_from(light: Light, position: vec3f, normal: vec3f) -> vec3f {
+    let offset = light.position - position;
+    let facing = max(dot(normal, normalize(offset)), 0.0);
+    return light.colour * falloff(offset, light.reach) * mix(facing, 1.0, 0.16);
+}
+
+// How much of a pixel gets past the fade and the vignette. The vignette goes by direction in the
+// world, so it is at infinity and the same in both eyes.
+fn unveiled(way: vec3f) -> f32 {
+    let open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze));
+    return open * (1.0 - scene.fade);
+}
+
+// Half a step of 8-bit sRGB either way, which hides banding in the dusk's long gradients.
+fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
+    return colour + (hash(pixel) - 0.5) * 2.0 / 255.0 * sqrt(max(colour, vec3f(0.0)));
+}
+
+// From light to the colour on the screen. Alpha is 1, because the compositor blends by it.
+fn finish(light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
+    // Dark tones pass unchanged. Bright ones roll off, and the brightest spill towards white.
+    let spilled = light + max(max(light.r, max(light.g, light.b)) - 1.0, 0.0) * 0.12;
+    var colour = spilled * inverseSqrt(1.0 + spilled * spilled);
+    let grey = dot(colour, vec3f(0.25, 0.6, 0.15));
+    colour = mix(colour, grey * vec3f(0.35, 0.4, 0.5), scene.dim);
+    let edge = 1.0 - smoothstep(0.55, 0.97, dot(way, scene.gaze));
+    colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * 0.7);
+    return vec4f(dithered(colour * unveiled(way), pixel), 1.0);
+}
+
+// From the eye to a point.
+fn way_to(position: vec3f) -> vec3f {
+    return normalize(position - view.world_position);
+}

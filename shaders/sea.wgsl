@@ -1,0 +1,58 @@
+// The sea. It is dead flat, so that the horizon is a steady frame of rest; only its shading moves.
+
+#import bevy_pbr::mesh_view_bindings::view
+#import skerry::scene::{scene, finish, haze, noise, sky, way_to}
+
+struct Varying {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+}
+
+@vertex
+fn vertex(@location(0) corner: vec3f) -> Varying {
+    // Small cells under the eye keep the position precise where ripples can be seen.
+    let spread = corner.xz * abs(corner.xz) * abs(corner.xz) / (8000.0 * 8000.0);
+    let at = view.world_position.xz + spread;
+    let position = vec3f(at.x, scene.sea_level, at.y);
+    return Varying(view.clip_from_world * vec4f(position, 1.0), position);
+}
+
+// The slope of one train of waves, which flattens out before it is finer than a pixel.
+fn ripple(at: vec2f, wave: vec2f, pixel: f32) -> vec2f {
+    let number = length(wave);
+    let resolved = 1.0 - smoothstep(0.4, 2.0, number * pixel);
+    return wave / number * cos(dot(at, wave) + scene.time * sqrt(number) * 1.1) * resolved;
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4f {
+    let way = way_to(in.position);
+    let pixel = length(fwidth(in.position.xz));
+    let gust = noise(in.position.xz * 0.21 + scene.time * 0.04);
+    let at = in.position.xz + vec2f(gust * 2.6, noise(in.position.zx * 0.33) * 1.7);
+    let slope = ripple(at, vec2f(0.13, 0.31), pixel) * 0.035
+        + ripple(at, vec2f(0.9, 0.5), pixel) * 0.045
+        + ripple(at, vec2f(-0.8, 1.9), pixel) * 0.045
+        + ripple(at, vec2f(3.7, 1.4), pixel) * 0.04 * gust
+        + ripple(at, vec2f(-2.9, 6.1), pixel) * 0.035;
+    let normal = normalize(vec3f(slope.x, 1.0, slope.y));
+    var mirrored = reflect(way, normal);
+    mirrored.y = abs(mirrored.y);
+
+    let glancing = 1.0 - abs(dot(way, normal));
+    let squared = glancing * glancing;
+    // Waves too small to draw tip the far sea towards the darker sky overhead.
+    let seen_sky = sky(normalize(mirrored + vec3f(0.0, 0.09, 0.0)));
+    var colour = mix(scene.sea, seen_sky, 0.06 + 0.66 * squared * squared);
+    for (var i = 0u; i < scene.lamp_count; i++) {
+        let lamp = scene.lamps[i];
+        let offset = lamp.position - in.position;
+        let nearness = 1.0 - dot(offset, offset) / (lamp.reach * lamp.reach * 3.0);
+        if nearness > 0.0 {
+            let miss = normalize(offset) - mirrored;
+            colour += lamp.colour * nearness * 0.2 * exp(-dot(miss, miss) * 160.0);
+        }
+    }
+    let hazed = haze(distance(in.position, view.world_position) * 0.2) * 0.45;
+    return finish(mix(colour, sky(way), hazed), way, in.clip.xy);
+}

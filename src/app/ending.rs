@@ -1,0 +1,142 @@
+//! How a run ends: what asks for it, the last screenshot, and what went wrong.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::WindowCloseRequested;
+
+use super::FramePhase;
+use crate::history::parts::Phase;
+use crate::session::{self, Live};
+
+/// How long a level's result stays up before a run of one level ends.
+const RESULT_S: f32 = 4.0;
+const SCREENSHOT_PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (quit_when_due, give_up_on_screenshot).in_set(FramePhase::Report),
+    )
+    .add_systems(Last, session::finish.run_if(on_message::<AppExit>))
+    .add_observer(quit);
+}
+
+/// When the run should end by itself, and what to keep of it.
+#[derive(Resource)]
+pub struct Ending {
+    /// Counted from the first picture.
+    pub after: Option<Duration>,
+    pub with_the_level: bool,
+    pub screenshot: Option<PathBuf>,
+}
+
+/// Ends the run in good order.
+#[derive(Event)]
+pub struct Quit;
+
+/// The first thing that went wrong. It outlives the app, to become the exit status.
+#[derive(Resource, Clone, Default)]
+pub struct Outcome(Arc<Mutex<Option<anyhow::Error>>>);
+
+impl Outcome {
+    pub fn fail(&self, error: impl Into<anyhow::Error>) {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert(error.into());
+    }
+
+    pub(super) fn into_result(self, exit: AppExit) -> anyhow::Result<()> {
+        /// What Bevy exits with when the player presses Ctrl+C.
+        const INTERRUPTED: AppExit = AppExit::from_code(130);
+        match self.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            Some(error) => Err(error),
+            None if exit.is_success() || exit == INTERRUPTED => Ok(()),
+            None => Err(anyhow!("the engine stopped; the lines above say why")),
+        }
+    }
+}
+
+/// The time at which the last screenshot is given up on.
+#[derive(Resource)]
+struct AwaitingScreenshot(Duration);
+
+fn quit_when_due(
+    ending: Res<Ending>,
+    live: Live,
+    (time, frames): (Res<Time<Real>>, Res<bevy::diagnostic::FrameCount>),
+    mut first_picture: Local<Duration>,
+    mut closes: MessageReader<WindowCloseRequested>,
+    mut commands: Commands,
+) {
+    // The first frames build the pipelines.
+    if frames.0 <= 2 {
+        *first_picture = time.elapsed();
+    }
+    let game = live.game();
+    let is_time_up = ending
+        .after
+        .is_some_and(|after| time.elapsed() - *first_picture >= after);
+    let is_level_over = matches!(game.phase, Phase::Win | Phase::Lose)
+        && live.clock().now >= game.since.after(RESULT_S);
+    if is_time_up || ending.with_the_level && is_level_over || closes.read().count() > 0 {
+        commands.trigger(Quit);
+    }
+}
+
+fn quit(
+    _: On<Quit>,
+    ending: Res<Ending>,
+    cameras: Query<(&RenderTarget, &Camera), With<Camera3d>>,
+    awaiting: Option<Res<AwaitingScreenshot>>,
+    time: Res<Time<Real>>,
+    mut commands: Commands,
+) {
+    if ending.screenshot.is_none() {
+        commands.write_message(AppExit::Success);
+    } else if awaiting.is_none() {
+        commands.insert_resource(AwaitingScreenshot(time.elapsed() + SCREENSHOT_PATIENCE));
+        if let Some((target, _)) = cameras.iter().min_by_key(|(_, camera)| camera.order) {
+            commands
+                .spawn(Screenshot(target.clone()))
+                .observe(save_screenshot);
+        }
+    }
+}
+
+fn save_screenshot(
+    captured: On<ScreenshotCaptured>,
+    ending: Res<Ending>,
+    outcome: Res<Outcome>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let save = |path: &PathBuf| {
+        let picture = captured.image.clone().try_into_dynamic()?.to_rgb8();
+        let saved = picture.save_with_format(path, image::ImageFormat::Png);
+        saved.with_context(|| format!("{}: cannot save the screenshot", path.display()))
+    };
+    if let Some(Err(error)) = ending.screenshot.as_ref().map(save) {
+        outcome.fail(error);
+    }
+    exit.write(AppExit::Success);
+}
+
+fn give_up_on_screenshot(
+    deadline: If<Res<AwaitingScreenshot>>,
+    time: Res<Time<Real>>,
+    outcome: Res<Outcome>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if time.elapsed() > deadline.0.0 {
+        outcome.fail(anyhow!(
+            "there is no screenshot, because no frame was drawn"
+        ));
+        exit.write(AppExit::Success);
+    }
+}

@@ -1,0 +1,98 @@
+//! Bevy's plugins, with what Skerry does not use turned off. `docs/architecture.md` gives the reasons.
+
+use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
+use bevy::ecs::error::{BevyError, ErrorContext};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::LogPlugin;
+use bevy::pbr::PbrPlugin;
+use bevy::picking::input::PointerInputPlugin;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::{RenderApp, RenderPlugin};
+use bevy::window::{ExitCondition, PresentMode};
+use bevy::winit::{WinitPlugin, WinitSettings};
+
+use super::{Mode, Outcome};
+use crate::xr;
+
+/// An app with the engine in it, and no game yet.
+pub fn app(mode: Mode, has_window: bool) -> App {
+    let window = Window {
+        title: "Skerry".into(),
+        // The headset sets the pace, and a mirror must never hold it up.
+        present_mode: match mode {
+            Mode::Headset => PresentMode::AutoNoVsync,
+            Mode::Desktop => PresentMode::AutoVsync,
+        },
+        ..default()
+    };
+    let mut plugins = lean_plugins().set(WindowPlugin {
+        primary_window: has_window.then_some(window),
+        exit_condition: ExitCondition::DontExit,
+        close_when_requested: false,
+        ..default()
+    });
+    if !has_window {
+        // With no window, winit's loop would sleep for ever.
+        plugins = plugins
+            .disable::<WinitPlugin>()
+            .add(ScheduleRunnerPlugin::default());
+    }
+    if mode == Mode::Headset {
+        plugins = xr::render_to_headset(plugins);
+    }
+    let mut app = App::new();
+    app.set_error_handler(log_error)
+        .init_resource::<Outcome>()
+        .add_plugins(plugins)
+        .insert_resource(WinitSettings::continuous())
+        .add_systems(Startup, log_gpu);
+    app
+}
+
+/// Runs the app to its end. Unless `is_parallel`, every schedule runs on one thread, which is
+/// faster where cores are few.
+pub fn run(mut app: App, is_parallel: bool) -> anyhow::Result<()> {
+    let outcome = app.world().resource::<Outcome>().clone();
+    if !is_parallel {
+        use_one_thread(app.world_mut());
+        use_one_thread(app.sub_app_mut(RenderApp).world_mut());
+    }
+    let exit = app.run();
+    outcome.into_result(exit)
+}
+
+fn lean_plugins() -> PluginGroupBuilder {
+    DefaultPlugins
+        .build()
+        .disable::<LogPlugin>()
+        // It would predict one more frame ahead.
+        .disable::<PipelinedRenderingPlugin>()
+        // The hands are the only pointers.
+        .disable::<PointerInputPlugin>()
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
+        .set(PbrPlugin {
+            prepass_enabled: false,
+            add_default_deferred_lighting_plugin: false,
+            ..default()
+        })
+}
+
+fn use_one_thread(world: &mut World) {
+    for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+}
+
+/// A fault in the view is no reason to end a player's run.
+fn log_error(error: BevyError, context: ErrorContext) {
+    error!("{context}: {error}");
+}
+
+fn log_gpu(adapter: Res<RenderAdapterInfo>) {
+    info!("GPU: {}", super::probe::describe_gpu(&adapter));
+}

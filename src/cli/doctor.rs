@@ -1,0 +1,110 @@
+//! `skerry doctor`.
+
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::ensure;
+use bevy::prelude::*;
+
+use super::Folders;
+use crate::app::probe::{self, Fault};
+use crate::app::{Mode, engine};
+use crate::content::Library;
+use crate::input::Side;
+use crate::view;
+use crate::xr::{self, Controllers};
+
+/// How long the controllers have to wake.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+/// What was found, or `None` if an earlier fault made the check impossible.
+type Finding = Option<Result<String, Fault>>;
+
+pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
+    let library = Library(folders.content()?);
+    let loader = xr::probe::loader();
+    let runtime = loader.as_ref().ok().map(xr::probe::runtime);
+    let headset = runtime
+        .iter()
+        .flatten()
+        .map(|(instance, _)| xr::probe::headset(instance))
+        .next();
+    // A process may have only one instance, and the controllers' check makes its own.
+    let runtime = runtime.map(|found| found.map(|(_, name)| name));
+    let gpu = probe::gpu();
+    let can_start = matches!(headset, Some(Ok(_))) && gpu.is_ok();
+    let audio = view::output_device().map_err(|cause| {
+        Fault::new(
+            cause.to_string(),
+            "Choose a working output in the system's sound settings",
+        )
+    });
+
+    let findings: [(&str, Finding); 7] = [
+        ("loader", Some(loader.map(|_| "found".into()))),
+        ("runtime", runtime),
+        ("headset", headset),
+        ("controllers", can_start.then(|| controllers(library))),
+        ("GPU", Some(gpu)),
+        ("audio", Some(audio)),
+        ("display", Some(probe::display().map(|()| "found".into()))),
+    ];
+    let mut out = io::stdout().lock();
+    for (name, finding) in &findings {
+        match finding {
+            Some(Ok(found)) => writeln!(out, "{name:<12} ok       {found}")?,
+            Some(Err(Fault { what, remedy })) => {
+                writeln!(out, "{name:<12} FAULT    {what}\n{:22}{remedy}.", "")?
+            }
+            None => writeln!(out, "{name:<12} unknown  another fault is in the way")?,
+        }
+    }
+    let faults = findings
+        .iter()
+        .filter(|(_, finding)| matches!(finding, Some(Err(_))))
+        .count();
+    ensure!(faults == 0, "{faults} of {} checks failed", findings.len());
+    Ok(())
+}
+
+/// A runtime names the controllers only to a focused session, so this runs one with nothing in it.
+fn controllers(library: Library) -> Result<String, Fault> {
+    let no_session = |cause: String| {
+        Fault::new(
+            cause,
+            "Mend that, or update the runtime and the graphics driver",
+        )
+    };
+    let mut app = engine::app(Mode::Headset, false);
+    if !xr::has_started(&app) {
+        return Err(no_session(
+            "the OpenXR runtime cannot draw with this GPU".into(),
+        ));
+    }
+    let (report, reports) = mpsc::channel();
+    let watch =
+        move |found: Res<Controllers>, time: Res<Time<Real>>, mut exit: MessageWriter<AppExit>| {
+            if Side::BOTH.iter().all(|&side| found.0[side].is_some()) || time.elapsed() > PATIENCE {
+                report.send(found.0.clone()).ok();
+                exit.write(AppExit::Success);
+            }
+        };
+    app.insert_resource(library)
+        .add_plugins(xr::session_plugin)
+        .add_systems(Update, watch);
+    engine::run(app, false).map_err(|error| no_session(format!("{error:#}")))?;
+
+    let found = reports.try_recv().unwrap_or_default();
+    match (&found[Side::Left], &found[Side::Right]) {
+        (Some(left), Some(right)) => Ok(format!("left: {left}; right: {right}")),
+        (left, right) => Err(Fault::new(
+            match (left, right) {
+                (None, None) => "neither controller answers",
+                (None, _) => "the left controller does not answer",
+                _ => "the right controller does not answer",
+            },
+            "Switch both on and wear the headset. Other kinds than Touch and Index need a file in xr-config/bindings",
+        )),
+    }
+}

@@ -1,0 +1,180 @@
+//! The command line. `docs/commands.md` is its manual.
+
+mod doctor;
+mod history;
+mod play;
+mod simulate;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use bevy::log::error;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::content::{Content, Files};
+use crate::history::parts::Phase;
+use crate::input::bot::BotKind;
+use crate::rules::Opening;
+use crate::rules::stage::Stage;
+use crate::settings::{Change, Settings};
+use crate::telemetry::log;
+
+/// A first-person VR game on a lighthouse rock. With no command, it plays.
+#[derive(Parser)]
+#[command(name = "skerry", version = crate::BUILD)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    folders: Folders,
+    #[command(flatten)]
+    play: play::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in a headset if one answers, and otherwise on the desktop
+    Play(play::Options),
+    /// Run the rules with no window, GPU or audio, as fast as they go
+    Simulate(RunOptions),
+    /// Check the loader, runtime, headset, controllers, GPU and audio
+    Doctor,
+    /// Print a recording's events as JSON Lines
+    History {
+        /// A file written by --record
+        file: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct Folders {
+    /// Keep logs here instead of in the platform's own folder
+    #[arg(long, global = true, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Lay this folder's files over the embedded content
+    #[arg(long, global = true, value_name = "DIR")]
+    assets: Option<PathBuf>,
+}
+
+impl Folders {
+    fn data(&self) -> anyhow::Result<PathBuf> {
+        let own =
+            || directories::ProjectDirs::from("", "", "Skerry").map(|d| d.data_local_dir().into());
+        self.data_dir
+            .clone()
+            .or_else(own)
+            .context("there is no home folder; give --data-dir")
+    }
+
+    fn content(&self) -> anyhow::Result<Arc<Content>> {
+        let files = self.assets.as_deref().map(Files::overlaid).transpose()?;
+        Ok(Arc::new(Content::load(files.unwrap_or_default())?))
+    }
+}
+
+/// What `play` and `simulate` share.
+#[derive(Args, Default, PartialEq)]
+struct RunOptions {
+    /// Start there at once, and end when that level ends
+    #[arg(long, value_name = "NAME|FILE")]
+    level: Option<String>,
+    /// The rules' random seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Stop after this long: wall time for play, and game time for simulate
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Let a bot play
+    #[arg(long, ignore_case = true)]
+    bot: Option<BotKind>,
+    /// Change a setting for this run: locomotion, turn, snap_degrees or handedness
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Change>,
+    /// Write a recording there
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+impl RunOptions {
+    /// The named level alone, or else the story's first and then `extra` ones, behind the menu.
+    fn opening(&self, content: &Content, extra: &[&String]) -> anyhow::Result<Opening> {
+        let (names, phase) = match &self.level {
+            Some(level) => (vec![level], Phase::Play),
+            None => (
+                [&[&content.tuning.game.first_level], extra].concat(),
+                Phase::Menu,
+            ),
+        };
+        let stages = names
+            .into_iter()
+            .map(|name| Stage::load(name, content).map(Arc::new));
+        Ok(Opening {
+            stages: stages.collect::<Result<_, _>>()?,
+            phase,
+            seed: self.seed,
+            settings: Settings::default().with(&self.set),
+        })
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|n| Duration::try_from_secs_f64(n).ok());
+    seconds.ok_or("give a number of seconds, zero or more")
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Cli {
+        command,
+        folders,
+        play,
+    } = Cli::parse();
+    if command.is_some() && play != play::Options::default() {
+        let advice = "a command's options go after the command";
+        Cli::command()
+            .error(clap::error::ErrorKind::ArgumentConflict, advice)
+            .exit();
+    }
+    match command.unwrap_or(Command::Play(play)) {
+        Command::Play(options) => logged(&folders, "play", || play::run(options, &folders)),
+        Command::Simulate(options) => {
+            logged(&folders, "simulate", || simulate::run(&options, &folders))
+        }
+        Command::Doctor => exit_status(doctor::run(&folders), complain),
+        Command::History { file } => exit_status(history::run(&file), complain),
+    }
+}
+
+/// Runs a command with a log, which also gets its failure.
+fn logged(folders: &Folders, name: &str, command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
+    match folders.data() {
+        Ok(data) => {
+            let _log = log::start(&data.join("logs"), name);
+            exit_status(command(), |message| error!("{message}"))
+        }
+        Err(error) => exit_status(Err(error), complain),
+    }
+}
+
+fn exit_status(result: anyhow::Result<()>, report: impl FnOnce(String)) -> ExitCode {
+    let is_pipe_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        // The reader, such as `head`, has had all that it wants.
+        Err(error) if !error.downcast_ref().is_some_and(is_pipe_closed) => {
+            report(format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn complain(message: String) {
+    writeln!(io::stderr(), "error: {message}").ok();
+}

@@ -1,0 +1,116 @@
+//! `skerry play`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::ensure;
+use bevy::log::{info, warn};
+use clap::Args;
+
+use super::{Folders, RunOptions};
+use crate::app::{Ending, Game, Mode, engine, probe};
+use crate::content::Library;
+use crate::input::bot::Bot;
+use crate::session::{LivePlugin, Session};
+use crate::settings::{Locomotion, Settings};
+use crate::telemetry::frames::FrameLog;
+use crate::xr;
+
+#[derive(Args, Default, PartialEq)]
+pub(super) struct Options {
+    #[command(flatten)]
+    run: RunOptions,
+    /// Insist on a headset
+    #[arg(long)]
+    vr: bool,
+    /// Play on the desktop, even if there is a headset
+    #[arg(long, conflicts_with_all = ["vr", "no_window"])]
+    desktop: bool,
+    /// Play in a headset with no mirror window
+    #[arg(long)]
+    no_window: bool,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Write frames.csv there
+    #[arg(long, value_name = "DIR")]
+    telemetry: Option<PathBuf>,
+    /// Spread each frame's systems over threads, which may help where cores are many
+    #[arg(long)]
+    parallel: bool,
+}
+
+pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+    let launched = Instant::now();
+    let content = folders.content()?;
+    let mut opening = options
+        .run
+        .opening(&content, &[&content.tuning.game.practice_level])?;
+
+    let mut mode = choose_mode(&options)?;
+    let has_window = match (mode, options.no_window) {
+        (Mode::Desktop, _) => probe::display().and_then(|()| probe::gpu()).map(|_| true)?,
+        (Mode::Headset, true) => false,
+        (Mode::Headset, false) => probe::display()
+            .inspect_err(|f| warn!("no mirror: {}", f.what))
+            .is_ok(),
+    };
+    let mut app = engine::app(mode, has_window);
+    if mode == Mode::Headset && !xr::has_started(&app) {
+        let fault = "the OpenXR runtime cannot draw with this GPU; `skerry doctor` may say why";
+        ensure!(has_window && !options.vr, fault);
+        warn!("playing on the desktop, because {fault}");
+        mode = Mode::Desktop;
+    }
+    if mode == Mode::Desktop {
+        // Nobody at a desk expects the walking keys to do nothing.
+        let walking = Settings {
+            locomotion: Locomotion::Smooth,
+            ..Settings::default()
+        };
+        opening.settings = walking.with(&options.run.set);
+    }
+
+    let frames = options
+        .telemetry
+        .map(|folder| FrameLog::create(&folder, launched))
+        .transpose()?;
+    let session = Session::start(content.clone(), opening, options.run.record.as_deref())?;
+    let bot = options.run.bot.map(|kind| Bot::new(kind, options.run.seed));
+    let game = Game {
+        mode,
+        show_controls: bot.is_none() && is_first_start(&folders.data()?, mode),
+        session: LivePlugin::new(session, bot),
+        library: Library(content),
+        ending: Ending {
+            after: options.run.seconds,
+            with_the_level: options.run.level.is_some(),
+            screenshot: options.screenshot,
+        },
+        frames: frames.as_ref().map(FrameLog::sender),
+    };
+    game.install(&mut app);
+    let played = engine::run(app, options.parallel);
+    played.and(frames.map_or(Ok(()), FrameLog::finish))
+}
+
+fn choose_mode(options: &Options) -> anyhow::Result<Mode> {
+    if !options.desktop {
+        match xr::probe::all() {
+            Ok(headset) => {
+                info!("runtime: {headset}");
+                return Ok(Mode::Headset);
+            }
+            Err(fault) if options.vr || options.no_window => return Err(fault.into()),
+            Err(fault) => warn!("playing on the desktop, because {fault}"),
+        }
+    }
+    info!("runtime: none, on the desktop");
+    Ok(Mode::Desktop)
+}
+
+/// Leaves a mark, so that it is true once for each mode.
+fn is_first_start(data: &Path, mode: Mode) -> bool {
+    File::create_new(data.join(format!("played-{mode:?}").to_lowercase())).is_ok()
+}

@@ -1,0 +1,92 @@
+//! The embedded content, with a folder laid over it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::{ContentError, Origin, Source};
+
+const LARGEST_FILE_BYTES: u64 = 4 << 20;
+
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+static XR_CONFIG: Dir = include_dir!("$CARGO_MANIFEST_DIR/xr-config");
+
+/// Finds content files by their path in `assets`, or by `shaders/…` and `xr-config/…`.
+#[derive(Clone, Default)]
+pub struct Files {
+    overlay: Option<PathBuf>,
+}
+
+impl Files {
+    /// The embedded files, with those in `folder` taking their place.
+    pub fn overlaid(folder: &Path) -> Result<Self, ContentError> {
+        fs::read_dir(folder).map_err(|error| {
+            Origin::file(folder.display()).error(format!("cannot open this folder: {error}"))
+        })?;
+        let overlay = Some(folder.to_owned());
+        Ok(Self { overlay })
+    }
+
+    /// Reads one file.
+    pub fn read(&self, path: &str) -> Result<Source, ContentError> {
+        match self.overlay.as_ref().map(|folder| folder.join(path)) {
+            Some(laid_over) if laid_over.exists() => Self::read_from_disk(&laid_over),
+            _ => {
+                let (root, inner) = embedded(path);
+                let text = root.get_file(inner).and_then(|file| file.contents_utf8());
+                let text = text.ok_or_else(|| Origin::file(path).error("there is no such file"))?;
+                Ok(Source::new(path, text.to_owned()))
+            }
+        }
+    }
+
+    /// Reads a file that is not part of the content folders.
+    pub fn read_from_disk(path: &Path) -> Result<Source, ContentError> {
+        let origin = Origin::file(path.display());
+        let mut text = String::new();
+        File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE_BYTES + 1).read_to_string(&mut text))
+            .map_err(|error| origin.error(format!("cannot read this as UTF-8 text: {error}")))?;
+        if text.len() as u64 > LARGEST_FILE_BYTES {
+            let limit = LARGEST_FILE_BYTES >> 20;
+            return Err(origin.error(format!("a content file may hold at most {limit} MiB")));
+        }
+        Ok(Source::new(path.display(), text))
+    }
+
+    /// The path of each `*.extension` file in `folder`, by its name in lower case.
+    pub fn list(&self, folder: &str, extension: &str) -> BTreeMap<String, String> {
+        let (root, inner) = embedded(folder);
+        let embedded = root.get_dir(inner).into_iter().flat_map(Dir::files);
+        let laid_over = self
+            .overlay
+            .iter()
+            .flat_map(|o| fs::read_dir(o.join(folder)));
+        embedded
+            .map(|file| file.path().to_owned())
+            .chain(laid_over.flatten().flatten().map(|entry| entry.path()))
+            .filter(|path| {
+                path.extension()
+                    .is_some_and(|e| e.eq_ignore_ascii_case(extension))
+            })
+            .filter_map(|path| {
+                let name = path.file_stem()?.to_str()?.to_lowercase();
+                let path = format!("{folder}/{}", path.file_name()?.to_str()?);
+                // Editors and macOS leave hidden files beside the real ones.
+                (!name.starts_with('.')).then_some((name, path))
+            })
+            .collect()
+    }
+}
+
+fn embedded(path: &str) -> (&'static Dir<'static>, &str) {
+    match path.split_once('/') {
+        Some(("shaders", inner)) => (&SHADERS, inner),
+        Some(("xr-config", inner)) => (&XR_CONFIG, inner),
+        _ => (&ASSETS, path),
+    }
+}

@@ -1,0 +1,95 @@
+//! `look.toml`: the sky and the paints.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{ContentError, Files};
+
+/// Linear light, written as an sRGB hex code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deref, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub Vec3);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(hex: String) -> Result<Self, String> {
+        let srgb = Srgba::hex(&hex).map_err(|_| format!("`{hex}` is not a colour like #ffb347"))?;
+        Ok(Self(LinearRgba::from(srgb).to_vec3()))
+    }
+}
+
+/// What a shape's surface looks like.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paint {
+    pub colour: Colour,
+    /// Light that the surface gives off, as a multiple of its colour.
+    #[serde(default)]
+    pub glow: f32,
+    /// How sharply it catches the sky, from 0 to 1.
+    #[serde(default)]
+    pub sheen: f32,
+    /// The length and height in metres of each plank, slate or block. Zero for a plain surface.
+    #[serde(default)]
+    pub courses: Vec2,
+}
+
+/// The dusk.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sky {
+    pub zenith: Colour,
+    pub horizon: Colour,
+    pub afterglow: Colour,
+    /// The heading of the sunset.
+    pub afterglow_yaw_deg: f32,
+    pub sea: Colour,
+    /// Light on a surface that faces the open sky.
+    pub light: Colour,
+    /// Light that comes back from the ground and the walls.
+    pub bounce: Colour,
+    /// Light on a surface that faces the sunset.
+    pub afterglow_light: Colour,
+    /// The distance at which haze hides nearly two thirds of a thing.
+    pub haze_m: f32,
+}
+
+impl Sky {
+    /// Towards the brightest of the afterglow, a little above the horizon.
+    pub fn afterglow_direction(&self) -> Vec3 {
+        let heading = Quat::from_rotation_y(self.afterglow_yaw_deg.to_radians());
+        heading * Vec3::new(0.0, 0.3, -1.0).normalize()
+    }
+}
+
+/// What an enemy's eye shows of its mind.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EyeColours {
+    pub calm: Colour,
+    pub alert: Colour,
+    pub combat: Colour,
+    pub wind_up: Colour,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Look {
+    pub sky: Sky,
+    pub eyes: EyeColours,
+    pub paints: BTreeMap<String, Paint>,
+}
+
+impl Look {
+    pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
+        let Self { sky, eyes, paints } = files.read("look.toml")?.toml()?;
+        let paints = paints
+            .into_iter()
+            .map(|(name, paint)| (name.to_lowercase(), paint));
+        let paints = paints.collect();
+        Ok(Self { sky, eyes, paints })
+    }
+}

@@ -1,0 +1,142 @@
+//! One entry of a `shapes` list, and the solid that it describes.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::math::{Convex, Pose};
+
+const THINNEST_M: f32 = 0.002;
+const MOST_CORNERS: usize = 64;
+
+/// A shape as it is written. `at` is the middle of its base.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ShapeEntry {
+    #[serde(rename = "box")]
+    cuboid: Option<Vec3>,
+    wedge: Option<Vec3>,
+    cylinder: Option<Vec2>,
+    rock: Option<Vec3>,
+    hull: Option<Vec<Vec3>>,
+    prefab: Option<Spanned<String>>,
+    pub paint: Option<Spanned<String>>,
+    #[serde(default)]
+    at: Vec3,
+    #[serde(default)]
+    yaw: f32,
+    #[serde(default)]
+    pitch: f32,
+    #[serde(default)]
+    roll: f32,
+    taper: Option<Vec2>,
+    sides: Option<usize>,
+    seed: Option<u64>,
+    pub solid: Option<bool>,
+    repeat: Option<u16>,
+    #[serde(default)]
+    step: Vec3,
+}
+
+/// What an entry puts in the world.
+pub(super) enum Form<'a> {
+    Solid(Convex),
+    Prefab(&'a Spanned<String>),
+}
+
+impl ShapeEntry {
+    /// Where each copy goes.
+    pub fn poses(&self) -> impl ExactSizeIterator<Item = Pose> {
+        let [yaw, pitch, roll] = [self.yaw, self.pitch, self.roll].map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+        let copies = 0..self.repeat.unwrap_or(1);
+        copies.map(move |copy| Pose::new(self.at + self.step * f32::from(copy), rotation))
+    }
+
+    pub fn form(&self) -> Result<Form<'_>, String> {
+        let taper = self.taper.unwrap_or(Vec2::ONE);
+        let mut outlines = [
+            self.cuboid.map(|size| prism(&SQUARE, size, taper)),
+            self.wedge.map(wedge),
+            self.cylinder.map(|size| self.cylinder(size, taper)),
+            self.rock.map(|size| rock(size, self.rock_seed())),
+            self.hull.clone().map(Ok),
+        ]
+        .into_iter()
+        .flatten();
+        match (outlines.next(), outlines.next(), &self.prefab) {
+            (Some(points), None, None) => solid_around(&points?).map(Form::Solid),
+            (None, None, Some(prefab)) => Ok(Form::Prefab(prefab)),
+            _ => Err("give exactly one of box, wedge, cylinder, rock, hull and prefab".into()),
+        }
+    }
+
+    fn cylinder(&self, size: Vec2, taper: Vec2) -> Result<Vec<Vec3>, String> {
+        let sides = self.sides.unwrap_or(8);
+        if !(3..=MOST_CORNERS / 2).contains(&sides) {
+            return Err(format!("a cylinder has 3 to {} sides", MOST_CORNERS / 2));
+        }
+        let corner = |side| Vec2::from_angle((side as f32 + 0.5) / sides as f32 * TAU) / 2.0;
+        let ring: Vec<Vec2> = (0..sides).map(corner).collect();
+        prism(&ring, Vec3::new(size.x, size.y, size.x), taper)
+    }
+
+    /// Rocks differ by where they lie, unless they are given a seed.
+    fn rock_seed(&self) -> u64 {
+        let by_place = || self.at.dot(Vec3::new(731.0, 197.0, 53.0)).abs() as u64;
+        self.seed.unwrap_or_else(by_place)
+    }
+}
+
+const SQUARE: [Vec2; 4] = [
+    Vec2::new(-0.5, -0.5),
+    Vec2::new(0.5, -0.5),
+    Vec2::new(0.5, 0.5),
+    Vec2::new(-0.5, 0.5),
+];
+
+fn solid_around(points: &[Vec3]) -> Result<Convex, String> {
+    if !(4..=MOST_CORNERS).contains(&points.len()) {
+        return Err(format!("a hull has 4 to {MOST_CORNERS} points"));
+    }
+    Convex::around(points).ok_or_else(|| "this shape is flat; give it some thickness".into())
+}
+
+fn scaled(unit: impl IntoIterator<Item = Vec3>, size: Vec3) -> Result<Vec<Vec3>, String> {
+    if size.min_element() < THINNEST_M {
+        return Err(format!("every size must be at least {THINNEST_M} m"));
+    }
+    Ok(unit.into_iter().map(|point| point * size).collect())
+}
+
+fn prism(ring: &[Vec2], size: Vec3, taper: Vec2) -> Result<Vec<Vec3>, String> {
+    let base = ring.iter().map(|corner| corner.extend(0.0).xzy());
+    let top = ring.iter().map(|corner| (corner * taper).extend(1.0).xzy());
+    scaled(base.chain(top), size)
+}
+
+/// A ramp that rises towards -Z.
+fn wedge(size: Vec3) -> Result<Vec<Vec3>, String> {
+    let base = SQUARE.map(|corner| corner.extend(0.0).xzy());
+    let top = [Vec3::new(-0.5, 1.0, -0.5), Vec3::new(0.5, 1.0, -0.5)];
+    scaled(base.into_iter().chain(top), size)
+}
+
+/// Three rough rings: a foot, a shoulder and a crown.
+fn rock(size: Vec3, seed: u64) -> Result<Vec<Vec3>, String> {
+    let mut dice = fastrand::Rng::with_seed(seed);
+    let mut points = Vec::new();
+    for (corners, radius, low, high) in
+        [(7, 0.5, 0.0, 0.0), (6, 0.48, 0.4, 0.7), (5, 0.3, 0.86, 1.0)]
+    {
+        let twist = dice.f32();
+        for corner in 0..corners {
+            let angle = (corner as f32 + twist + dice.f32() * 0.5) / corners as f32 * TAU;
+            let spot = Vec2::from_angle(angle) * radius * (0.85 + dice.f32() * 0.15);
+            points.push(spot.extend(low + (high - low) * dice.f32()).xzy());
+        }
+    }
+    scaled(points, size)
+}

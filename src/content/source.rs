@@ -1,0 +1,178 @@
+//! The text of one content file, and errors that point into it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// No number in a content file is larger than this, either way.
+const LARGEST_NUMBER: f64 = 100_000.0;
+
+/// A file, and perhaps a line and column in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    file: Arc<str>,
+    line_and_column: Option<(usize, usize)>,
+}
+
+impl Origin {
+    /// A whole file.
+    pub fn file(name: impl Display) -> Self {
+        Self {
+            file: name.to_string().into(),
+            line_and_column: None,
+        }
+    }
+
+    /// A fault found here.
+    pub fn error(&self, cause: impl Display) -> ContentError {
+        ContentError {
+            origin: self.clone(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+impl Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.line_and_column {
+            Some((line, column)) => write!(out, "{}:{line}:{column}", self.file),
+            None => write!(out, "{}", self.file),
+        }
+    }
+}
+
+/// What is wrong with a content file, and where.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{origin}: {cause}")]
+pub struct ContentError {
+    origin: Origin,
+    cause: String,
+}
+
+/// A content file's name and text.
+pub struct Source {
+    whole: Origin,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub fn new(name: impl Display, text: String) -> Self {
+        let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        Self {
+            whole: Origin::file(name),
+            line_starts: std::iter::once(0).chain(breaks).collect(),
+            text,
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The file, with no place in it.
+    pub fn whole(&self) -> &Origin {
+        &self.whole
+    }
+
+    /// A line and column, each counted from 1.
+    pub fn at_line(&self, line: usize, column: usize) -> Origin {
+        Origin {
+            line_and_column: Some((line, column)),
+            ..self.whole.clone()
+        }
+    }
+
+    /// Where a range of bytes starts.
+    pub fn at(&self, span: Range<usize>) -> Origin {
+        let line = self.line_starts.partition_point(|&at| at <= span.start);
+        self.at_line(line, span.start - self.line_starts[line - 1] + 1)
+    }
+
+    /// Reads the text as TOML.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, ContentError> {
+        self.toml_within(-LARGEST_NUMBER..=LARGEST_NUMBER)
+    }
+
+    /// Reads the text as TOML in which every number is above zero.
+    pub fn toml_of_positives<T: DeserializeOwned>(&self) -> Result<T, ContentError> {
+        self.toml_within(0.001..=LARGEST_NUMBER / 100.0)
+    }
+
+    fn toml_within<T: DeserializeOwned>(
+        &self,
+        allowed: RangeInclusive<f64>,
+    ) -> Result<T, ContentError> {
+        let explain = |error: toml::de::Error| {
+            let origin = error.span().map(|span| self.at(span));
+            origin
+                .as_ref()
+                .unwrap_or(&self.whole)
+                .error(error.message())
+        };
+        let table = DeTable::parse(&self.text).map_err(explain)?;
+        for value in table.get_ref().values() {
+            self.check_numbers(value, &allowed)?;
+        }
+        T::deserialize(toml::Deserializer::from(table)).map_err(explain)
+    }
+
+    fn check_numbers(
+        &self,
+        value: &Spanned<DeValue>,
+        allowed: &RangeInclusive<f64>,
+    ) -> Result<(), ContentError> {
+        let check = |inner| self.check_numbers(inner, allowed);
+        let number = match value.get_ref() {
+            DeValue::Array(items) => return items.iter().try_for_each(check),
+            DeValue::Table(table) => return table.values().try_for_each(check),
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            DeValue::Integer(whole) => {
+                let whole = i32::from_str_radix(whole.as_str(), whole.radix());
+                whole.ok().map(f64::from)
+            }
+            _ => return Ok(()),
+        };
+        if number.is_some_and(|number| allowed.contains(&number)) {
+            return Ok(());
+        }
+        let (least, most) = (allowed.start(), allowed.end());
+        let cause = format!("this number must be from {least} to {most}");
+        Err(self.at(value.span()).error(cause))
+    }
+
+    /// Finds what `name` refers to, in any letter case. `noun` says what kind of thing it is.
+    pub fn look_up<'a, T>(
+        &self,
+        name: &Spanned<String>,
+        noun: &str,
+        known: &'a BTreeMap<String, T>,
+    ) -> Result<(&'a String, &'a T), ContentError> {
+        let found = known.get_key_value(&name.get_ref().to_lowercase());
+        found.ok_or_else(|| {
+            self.at(name.span())
+                .error(unknown(noun, name, known.keys()))
+        })
+    }
+}
+
+/// Says that there is no such thing, and what there is.
+pub(super) fn unknown(
+    noun: &str,
+    name: impl Display,
+    known: impl IntoIterator<Item = impl Display>,
+) -> String {
+    let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
+    match known.as_slice() {
+        [] => format!("there is no {noun} named `{name}`"),
+        _ => format!(
+            "there is no {noun} named `{name}`; choose from {}",
+            known.join(", ")
+        ),
+    }
+}

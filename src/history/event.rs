@@ -1,0 +1,157 @@
+//! A frame's context: what happened, who did it and why.
+
+use bevy::prelude::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::ObjectId;
+use super::parts::{Awareness, Effect, Phase};
+use crate::input::Side;
+use crate::settings::Change;
+
+/// Something that happened on a tick. `skerry history` prints these as they are serialised.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Event {
+    LevelStart {
+        name: String,
+    },
+    Phase {
+        phase: Phase,
+    },
+    Setting {
+        change: Change,
+    },
+    /// A trigger was pulled while a panel was up.
+    Point {
+        actor: ObjectId,
+        hand: Side,
+    },
+    /// The player was put down at a start or a checkpoint.
+    Arrival {
+        actor: ObjectId,
+        at: Vec3,
+    },
+    Teleport {
+        actor: ObjectId,
+        from: Vec3,
+        to: Vec3,
+    },
+    /// A snap turn, positive to the left.
+    Turn {
+        actor: ObjectId,
+        degrees: f32,
+    },
+    Refused {
+        actor: ObjectId,
+        deed: Deed,
+        reason: Refusal,
+    },
+    Shot {
+        actor: ObjectId,
+        flare: ObjectId,
+        from: Vec3,
+    },
+    /// A flare struck something.
+    Burst {
+        flare: ObjectId,
+        at: Vec3,
+    },
+    Awareness {
+        actor: ObjectId,
+        state: Awareness,
+    },
+    /// An attack's wind-up began. The swing follows it, and the blow lands halfway through that.
+    Telegraph {
+        attack: ObjectId,
+        actor: ObjectId,
+        archetype: String,
+        wind_up_s: f32,
+    },
+    Swing {
+        attack: ObjectId,
+        actor: ObjectId,
+        swing_s: f32,
+    },
+    Miss {
+        attack: ObjectId,
+        actor: ObjectId,
+    },
+    Damage {
+        target: ObjectId,
+        amount: u16,
+        #[serde(flatten)]
+        cause: Cause,
+    },
+    Death {
+        target: ObjectId,
+        #[serde(flatten)]
+        cause: Cause,
+    },
+    /// A fallen enemy dropped something.
+    Loot {
+        actor: ObjectId,
+        pickup: ObjectId,
+    },
+    Pickup {
+        actor: ObjectId,
+        pickup: ObjectId,
+        effect: Effect,
+    },
+    Checkpoint {
+        name: ObjectId,
+    },
+    /// An objective was completed.
+    Objective {
+        text: String,
+    },
+    Score {
+        amount: u16,
+        total: u32,
+    },
+}
+
+/// What did some damage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "cause", rename_all = "snake_case")]
+pub enum Cause {
+    /// An enemy's attack, which has a telegraph of the same id.
+    Blow {
+        actor: ObjectId,
+        attack: ObjectId,
+    },
+    /// One of the player's flares, which has a shot of the same id.
+    Flare {
+        flare: ObjectId,
+    },
+    Hazard {
+        hazard: ObjectId,
+    },
+    Sea,
+}
+
+/// Something that the player can ask for, and be refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    Teleport,
+    Fire,
+    Command,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    /// The head or the hand is through a wall.
+    Obstructed,
+    /// The hand is not tracked.
+    Untracked,
+    /// The arc ends in the sea, in the air or on something too steep.
+    NoFooting,
+    TooHigh,
+    NoRoom,
+    NoFlares,
+    /// The pistol was fired a moment ago.
+    NotReady,
+    /// It makes no sense in this phase.
+    NotNow,
+}

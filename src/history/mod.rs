@@ -1,0 +1,122 @@
+//! The append-only record of a run: start states, and a frame for every tick.
+
+mod event;
+pub mod file;
+mod object;
+pub mod parts;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use event::{Cause, Deed, Event, Refusal};
+pub use object::{Object, ObjectId};
+
+use crate::math::Tick;
+
+/// Records kept in memory for readers to catch up from. The file holds the rest.
+const RECORDS_KEPT: usize = 256;
+
+/// Objects, by id.
+pub type Objects = BTreeMap<ObjectId, Object>;
+
+/// Every object, as a level begins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    pub tick: Tick,
+    pub level: String,
+    pub objects: Objects,
+}
+
+/// What one tick did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub tick: Tick,
+    /// The new state of each part that changed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub changed: Objects,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<ObjectId>,
+    /// What happened, who did it and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<Event>,
+}
+
+/// One item of the History.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    Start(Start),
+    Frame(Frame),
+}
+
+/// How far a reader has got.
+#[derive(Default)]
+pub struct Cursor(usize);
+
+/// The latest records, and the state that all the records add up to.
+#[derive(Default)]
+pub struct History {
+    recent: VecDeque<Arc<Record>>,
+    appended: usize,
+    tick: Tick,
+    objects: Objects,
+}
+
+impl History {
+    pub fn append(&mut self, record: Arc<Record>) {
+        match &*record {
+            Record::Start(start) => {
+                self.tick = start.tick;
+                self.objects.clone_from(&start.objects);
+            }
+            Record::Frame(frame) => {
+                self.tick = frame.tick;
+                for (id, change) in &frame.changed {
+                    self.objects.entry(id.clone()).or_default().merge(change);
+                }
+                for id in &frame.removed {
+                    self.objects.remove(id);
+                }
+            }
+        }
+        if self.recent.len() == RECORDS_KEPT {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(record);
+        self.appended += 1;
+    }
+
+    /// The records that came after `cursor`, which moves on to the end.
+    ///
+    /// # Panics
+    /// If the reader has fallen further behind than the History keeps in memory.
+    pub fn read<'a>(
+        &'a self,
+        cursor: &mut Cursor,
+    ) -> impl Iterator<Item = &'a Arc<Record>> + use<'a> {
+        let unread = self.appended - std::mem::replace(&mut cursor.0, self.appended);
+        let first = self.recent.len().checked_sub(unread);
+        let first = first.expect("readers keep up, because catch-up is bounded");
+        self.recent.range(first..)
+    }
+
+    /// The latest tick.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Every object as it now stands.
+    pub fn objects(&self) -> &Objects {
+        &self.objects
+    }
+
+    /// A digest of every bit of the present state.
+    pub fn state_hash(&self) -> u64 {
+        let mut bytes = Vec::new();
+        ciborium::into_writer(&(self.tick, &self.objects), &mut bytes)
+            .expect("the state is plain data, and a Vec takes any write");
+        xxhash_rust::xxh3::xxh3_64(&bytes)
+    }
+}

@@ -1,0 +1,123 @@
+//! Objects: a stable id, and the parts that make up the state.
+
+use std::borrow::Borrow;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::parts::*;
+use crate::input::Poses;
+use crate::math::Place;
+use crate::settings::Settings;
+
+/// Names an object for its whole life, in every world and every file.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ObjectId(Arc<str>);
+
+impl ObjectId {
+    pub const PLAYER: &str = "player";
+    /// The object that holds the phase, score, lives, clock and settings.
+    pub const GAME: &str = "game";
+
+    pub fn player() -> Self {
+        Self(Self::PLAYER.into())
+    }
+
+    pub fn game() -> Self {
+        Self(Self::GAME.into())
+    }
+
+    /// An id for something made during play. It cannot clash with an authored one.
+    pub fn numbered(kind: &str, serial: u32) -> Self {
+        Self(format!("{kind}#{serial}").into())
+    }
+
+    /// An id from a level file.
+    pub fn authored(name: &str) -> Result<Self, &'static str> {
+        match name {
+            Self::PLAYER | Self::GAME => Err("`player` and `game` are the game's own names"),
+            _ if name.is_empty() || name.contains('#') => Err("give a name with no `#` in it"),
+            _ => Ok(Self(name.into())),
+        }
+    }
+
+    pub fn is_player(&self) -> bool {
+        &*self.0 == Self::PLAYER
+    }
+}
+
+impl Borrow<str> for ObjectId {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Display for ObjectId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// Lists the components that are game state, each with its name in a file.
+macro_rules! parts {
+    ($($name:ident: $part:ty,)*) => {
+        /// Some or all of an object's parts. An object never loses a part.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Object {
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<$part>,)*
+        }
+
+        impl Object {
+            /// The parts of `entity` that differ from these, if any do.
+            pub fn changes_in(&self, entity: EntityRef) -> Option<Self> {
+                let changes = Self {
+                    $($name: entity
+                        .get::<$part>()
+                        .filter(|&now| Some(now) != self.$name.as_ref())
+                        .cloned(),)*
+                };
+                ($(changes.$name.is_some())||*).then_some(changes)
+            }
+
+            /// Takes on each part that `changes` has.
+            pub fn merge(&mut self, changes: &Self) {
+                $(if changes.$name.is_some() {
+                    self.$name.clone_from(&changes.$name);
+                })*
+            }
+
+            /// Gives `entity` a copy of each part, as a component.
+            pub fn copy_to(&self, entity: &mut EntityWorldMut) {
+                $(if let Some(part) = &self.$name {
+                    entity.insert(<$part>::clone(part));
+                })*
+            }
+        }
+    };
+}
+
+parts! {
+    place: Place,
+    health: Health,
+    game: Game,
+    clock: Clock,
+    chance: Chance,
+    settings: Settings,
+    rig: Rig,
+    poses: Poses,
+    buttons: Buttons,
+    footing: Footing,
+    gesture: Gesture,
+    pistol: Pistol,
+    flare: Flare,
+    enemy: Enemy,
+    awareness: Awareness,
+    mind: Mind,
+    route: Route,
+    attack: Attack,
+    trigger: Trigger,
+    trigger_state: TriggerState,
+}

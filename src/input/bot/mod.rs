@@ -1,0 +1,188 @@
+//! Bots. They read the History and make [`Input`], with a person's limits: a head that turns at a
+//! finite speed, two hands, and the same buttons.
+
+mod fight;
+mod puppet;
+mod travel;
+mod wander;
+
+use bevy::prelude::*;
+use clap::ValueEnum;
+
+use super::{Command, Input, Poses};
+use crate::content::level::Goal;
+use crate::history::parts::{Awareness, Effect, Phase, Pistol, TriggerState};
+use crate::history::{Object, ObjectId};
+use crate::math::{Place, Tick, Ticks};
+use crate::session::Session;
+use crate::settings::Settings;
+use puppet::Puppet;
+use travel::Traveller;
+use wander::Wanderer;
+
+/// How long a bot reads a panel before it answers.
+const READING_TIME: Ticks = Ticks(90);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum BotKind {
+    /// Follows the level's objectives, and shoots what comes for it.
+    Win,
+    /// Walks into the first enemy's sight and stands there, life after life.
+    Idle,
+    /// Gives seeded random input.
+    Wander,
+}
+
+pub struct Bot {
+    kind: BotKind,
+    puppet: Puppet,
+    traveller: Traveller,
+    wanderer: Wanderer,
+    panel_seen_at: Option<Tick>,
+}
+
+impl Bot {
+    pub fn new(kind: BotKind, seed: u64) -> Self {
+        Self {
+            kind,
+            puppet: Puppet::default(),
+            traveller: Traveller::default(),
+            wanderer: Wanderer::new(seed),
+            panel_seen_at: None,
+        }
+    }
+
+    /// The input for the next tick.
+    pub fn input(&mut self, session: &Session) -> Input {
+        let sight = Sight::of(session).expect("every start state holds the game and the player");
+        self.puppet.relax(&sight);
+        let commands = self.answer_panel(session).into_iter().collect();
+        match self.kind {
+            _ if session.game().phase != Phase::Play => {}
+            BotKind::Win => self.play_to_win(&sight),
+            BotKind::Idle => self.give_self_up(&sight),
+            BotKind::Wander => self.wanderer.fidget(&mut self.puppet),
+        }
+        Input {
+            poses: self.puppet.poses,
+            controls: self.puppet.controls,
+            commands,
+        }
+    }
+
+    /// Its head and hands, as they last were.
+    pub fn poses(&self) -> Poses {
+        self.puppet.poses
+    }
+
+    fn answer_panel(&mut self, session: &Session) -> Option<Command> {
+        let answer = match session.game().phase {
+            Phase::Menu => Command::Resume,
+            Phase::Down => Command::Respawn,
+            Phase::Play | Phase::Win | Phase::Lose => {
+                self.panel_seen_at = None;
+                return None;
+            }
+        };
+        let now = session.history().tick();
+        let has_read = now >= *self.panel_seen_at.get_or_insert(now) + READING_TIME;
+        has_read.then_some(answer)
+    }
+
+    fn play_to_win(&mut self, sight: &Sight) {
+        let objectives = &sight.session.stage().level.objectives;
+        let Some(objective) = objectives.get(sight.session.game().objectives_done) else {
+            return;
+        };
+        if !self.traveller.is_aiming()
+            && let Some(target) = fight::choose_target(sight, &objective.goal)
+        {
+            return fight::shoot_at(target, sight, &mut self.puppet);
+        }
+        let objects = sight.session.history().objects();
+        let goal = match &objective.goal {
+            Goal::Reach(id) => objects.get(id),
+            Goal::Defeat(ids) => sight
+                .enemies()
+                .find(|(id, _)| ids.contains(id))
+                .map(|e| e.1),
+        };
+        if let Some(place) = sight
+            .flares_needed()
+            .or(goal)
+            .and_then(|object| object.place)
+        {
+            self.traveller
+                .head_for(place.position, sight, &mut self.puppet);
+        }
+    }
+
+    fn give_self_up(&mut self, sight: &Sight) {
+        let objects = sight.session.history().objects();
+        let mut enemies = sight.session.stage().level.enemies.iter();
+        let first = enemies
+            .next()
+            .and_then(|marker| objects.get(&marker.id)?.place);
+        let watcher = sight
+            .enemies()
+            .find(|(_, e)| e.awareness == Some(Awareness::Combat));
+        match (watcher.and_then(|(_, enemy)| enemy.place), first) {
+            (Some(watcher), _) if !self.traveller.is_aiming() => {
+                self.puppet.look_at(watcher.position + Vec3::Y * 1.5);
+            }
+            (_, Some(first)) => self
+                .traveller
+                .head_for(first.position, sight, &mut self.puppet),
+            (_, None) => {}
+        }
+    }
+}
+
+/// What a bot knows on this tick.
+struct Sight<'a> {
+    session: &'a Session,
+    now: Tick,
+    settings: Settings,
+    rig: Place,
+    feet: Vec3,
+    pistol: Pistol,
+}
+
+impl<'a> Sight<'a> {
+    fn of(session: &'a Session) -> Option<Self> {
+        let objects = session.history().objects();
+        let (game, player) = (objects.get(ObjectId::GAME)?, objects.get(ObjectId::PLAYER)?);
+        Some(Self {
+            session,
+            now: game.clock?.now,
+            settings: game.settings?,
+            rig: player.rig?.0,
+            feet: player.place?.position,
+            pistol: player.pistol?,
+        })
+    }
+
+    /// Those still standing.
+    fn enemies(&self) -> impl Iterator<Item = (&'a ObjectId, &'a Object)> + use<'a> {
+        let objects = self.session.history().objects().iter();
+        objects.filter(|(_, o)| o.enemy.is_some() && o.health.is_some_and(|h| h.is_alive()))
+    }
+
+    /// The nearest flares, if the pistol is empty.
+    fn flares_needed(&self) -> Option<&'a Object> {
+        let holds_flares = |object: &&Object| {
+            matches!(
+                object.trigger.as_ref().map(|t| t.effect),
+                Some(Effect::Flares(_))
+            ) && object.trigger_state != Some(TriggerState::Spent)
+        };
+        let objects = self.session.history().objects().values();
+        self.nearest(objects.filter(holds_flares))
+            .filter(|_| self.pistol.flares == 0)
+    }
+
+    fn nearest(&self, objects: impl Iterator<Item = &'a Object>) -> Option<&'a Object> {
+        let distance = |o: &Object| o.place.map_or(f32::MAX, |p| p.position.distance(self.feet));
+        objects.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}

@@ -1,0 +1,72 @@
+//! A bot's head and hands.
+
+use bevy::prelude::*;
+
+use super::Sight;
+use crate::input::{Controls, Poses, Side, Sided};
+use crate::math::{Place, Pose, TICK_S, turn_between, yaw_of};
+
+const NECK_RAD_S: f32 = 3.0;
+/// Where the right palm is, from the head, with the body upright.
+const PALM: Vec3 = Vec3::new(0.18, -0.25, -0.4);
+
+/// Works in the world, and keeps its poses in the play space.
+pub(super) struct Puppet {
+    pub poses: Poses,
+    pub controls: Controls,
+    pub main_hand: Side,
+    rig: Place,
+}
+
+impl Default for Puppet {
+    fn default() -> Self {
+        Self {
+            poses: Poses::default(),
+            controls: Controls::default(),
+            main_hand: Side::Right,
+            rig: Place::default(),
+        }
+    }
+}
+
+impl Puppet {
+    /// Lets go of every control, and holds the hands ready.
+    pub fn relax(&mut self, sight: &Sight) {
+        self.rig = sight.rig;
+        self.main_hand = sight.settings.handedness;
+        self.controls = Controls::default();
+        let upright = Place::new(self.poses.head.position, self.poses.head.yaw()).pose();
+        self.poses.hands = Sided::from_fn(|side| {
+            let lowered = if side == self.main_hand { 0.0 } else { 0.25 };
+            let palm = PALM * Vec3::new(side.sign(), 1.0, 1.0) - Vec3::Y * lowered;
+            Some(Pose::new(upright.point(palm), upright.rotation).into())
+        });
+    }
+
+    pub fn head(&self) -> Pose {
+        self.rig.pose() * self.poses.head
+    }
+
+    /// The main hand.
+    pub fn hand(&self) -> Pose {
+        self.rig.pose() * self.poses.hands[self.main_hand].unwrap_or_default().pose
+    }
+
+    /// Turns the head some of the way to `point`, and says whether it now faces it.
+    pub fn look_at(&mut self, point: Vec3) -> bool {
+        let way = point - self.head().position;
+        let turn_rad = turn_between(self.head().yaw(), yaw_of(way));
+        let most_rad = NECK_RAD_S * TICK_S;
+        let yaw_rad = self.poses.head.yaw() + (turn_rad * 0.15).clamp(-most_rad, most_rad);
+        self.poses.head.rotation = Quat::from_rotation_y(yaw_rad);
+        turn_rad.abs() < 0.2
+    }
+
+    /// Points the main hand along `direction`.
+    pub fn point(&mut self, direction: Vec3) {
+        let local = self.rig.pose().rotation.inverse() * direction;
+        if let Some(hand) = &mut self.poses.hands[self.main_hand] {
+            hand.pose = Pose::facing(hand.pose.position, local);
+        }
+    }
+}

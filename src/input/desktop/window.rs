@@ -1,0 +1,67 @@
+//! The desktop's camera, and its hold on the mouse.
+
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+
+use super::Pressed;
+use crate::app::FramePhase;
+use crate::content::Library;
+use crate::content::keys::DeskAction;
+use crate::history::parts::{Game, Phase};
+use crate::view::{Drawn, NEAR_M};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Mouse>()
+        .add_systems(Startup, spawn_camera)
+        .add_systems(Update, (follow_head, hold_mouse).in_set(FramePhase::Draw))
+        .add_observer(free_mouse_in_menus);
+}
+
+#[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Mouse {
+    /// It turns the head.
+    #[default]
+    Captured,
+    /// It is the desktop's again, until the window is clicked.
+    Free,
+}
+
+fn spawn_camera(library: Res<Library>, mut commands: Commands) {
+    let projection = PerspectiveProjection {
+        fov: library.keys.vertical_fov_deg.min(150.0).to_radians(),
+        near: NEAR_M,
+        ..default()
+    };
+    commands.spawn((Camera3d::default(), Projection::Perspective(projection)));
+}
+
+fn follow_head(mut camera: Single<&mut Transform, With<Camera3d>>, drawn: Res<Drawn>) {
+    **camera = drawn.head.into();
+}
+
+/// The menu key lets the mouse go, except when it is resuming play.
+fn free_mouse_in_menus(pressed: On<Pressed>, game: Single<&Game>, mut mouse: ResMut<Mouse>) {
+    if pressed.0 == DeskAction::Menu {
+        *mouse = if game.phase == Phase::Menu {
+            Mouse::Captured
+        } else {
+            Mouse::Free
+        };
+    }
+}
+
+fn hold_mouse(
+    window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
+    mouse: Res<Mouse>,
+) {
+    let (window, mut cursor) = window.into_inner();
+    let is_held = *mouse == Mouse::Captured && window.focused;
+    let grab_mode = if is_held {
+        CursorGrabMode::Locked
+    } else {
+        CursorGrabMode::None
+    };
+    if cursor.visible == is_held {
+        (cursor.visible, cursor.grab_mode) = (!is_held, grab_mode);
+    }
+}

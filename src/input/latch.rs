@@ -1,0 +1,100 @@
+//! Holds each press and flick until a tick has seen it.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+
+use super::{Controls, Sided};
+
+/// Far more changes than a hand can make while the ticks catch up.
+const MOST_WAITING: usize = 64;
+
+/// Controls are sampled once a frame or once an event, and read once a tick. Each distinct state
+/// waits its turn here, so a press that begins and ends between two ticks still reaches the rules.
+#[derive(Default)]
+pub struct Latch {
+    waiting: VecDeque<Controls>,
+    last_taken: Controls,
+}
+
+impl Latch {
+    /// Notes the controls' state. `engage` is how far a stick must go to count as pushed.
+    pub fn sample(&mut self, controls: Controls, engage: f32) {
+        let same = |other: &Controls| outline(other, engage) == outline(&controls, engage);
+        match self.waiting.len() {
+            0 if same(&self.last_taken) => self.last_taken = controls,
+            length if length == MOST_WAITING || self.waiting.back().is_some_and(same) => {
+                self.waiting[length - 1] = controls;
+            }
+            _ => self.waiting.push_back(controls),
+        }
+    }
+
+    /// The controls for the next tick.
+    pub fn take(&mut self) -> Controls {
+        self.last_taken = self.waiting.pop_front().unwrap_or(self.last_taken);
+        self.last_taken
+    }
+}
+
+/// What the rules would act on, without the analogue detail.
+fn outline(controls: &Controls, engage: f32) -> (Sided<bool>, bool, Sided<IVec2>) {
+    let pushed = |stick: Vec2| {
+        let major = stick.abs().cmpeq(Vec2::splat(stick.abs().max_element()));
+        let engaged = major & BVec2::splat(stick.length() >= engage);
+        IVec2::select(engaged, stick.signum().as_ivec2(), IVec2::ZERO)
+    };
+    (
+        controls.triggers,
+        controls.menu,
+        controls.sticks.map(pushed),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::input::Side;
+
+    fn presses(states: impl IntoIterator<Item = bool>) -> usize {
+        let states: Vec<bool> = [false].into_iter().chain(states).collect();
+        states.windows(2).filter(|pair| !pair[0] && pair[1]).count()
+    }
+
+    #[test]
+    fn a_flick_between_ticks_is_seen_and_then_ends() {
+        let mut latch = Latch::default();
+        for x in [0.3, 1.0, 0.2, 0.0] {
+            let sticks = Sided::from_fn(|_| Vec2::X * x);
+            latch.sample(
+                Controls {
+                    sticks,
+                    ..default()
+                },
+                0.7,
+            );
+        }
+        assert_eq!(latch.take().sticks[Side::Right], Vec2::X);
+        assert_eq!(latch.take().sticks[Side::Right], Vec2::ZERO);
+    }
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn every_press_reaches_a_tick_once(
+            frames in prop::collection::vec((any::<bool>(), 0..3usize), 0..60),
+        ) {
+            let mut latch = Latch::default();
+            let mut seen = Vec::new();
+            for &(menu, ticks) in &frames {
+                latch.sample(Controls { menu, ..default() }, 0.7);
+                seen.extend((0..ticks).map(|_| latch.take().menu));
+            }
+            seen.extend((0..MOST_WAITING).map(|_| latch.take().menu));
+            prop_assert_eq!(presses(seen), presses(frames.iter().map(|frame| frame.0)));
+        }
+    }
+}

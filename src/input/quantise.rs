@@ -1,0 +1,81 @@
+//! Rounds input to a grid, so that it is finite, compresses well, and reads back exactly.
+
+use bevy::prelude::*;
+
+use super::{Controls, Hand, Input, Poses};
+use crate::math::Pose;
+
+// Powers of two, which a float holds exactly.
+const STEPS_PER_METRE: f32 = 8192.0;
+const STEPS_PER_ROTATION: f32 = 16384.0;
+const STEPS_PER_SPEED: f32 = 128.0;
+const STEPS_PER_STICK: f32 = 128.0;
+/// No tracked thing is further from the play space's origin, or faster, than this.
+const LARGEST: f32 = 100.0;
+
+impl Input {
+    /// This input as the rules see it and a recording holds it.
+    pub fn quantised(self) -> Self {
+        let Poses { head, hands } = self.poses;
+        let hand = |hand: Hand| Hand {
+            pose: pose(hand.pose),
+            velocity_m_s: vector(hand.velocity_m_s, STEPS_PER_SPEED),
+            spin_rad_s: vector(hand.spin_rad_s, STEPS_PER_SPEED),
+        };
+        let stick = |stick: Vec2| stick.map(|x| round(x, STEPS_PER_STICK).clamp(-1.0, 1.0));
+        Self {
+            poses: Poses {
+                head: pose(head),
+                hands: hands.map(|tracked| tracked.map(hand)),
+            },
+            controls: Controls {
+                sticks: self.controls.sticks.map(stick),
+                ..self.controls
+            },
+            commands: self.commands,
+        }
+    }
+}
+
+fn pose(pose: Pose) -> Pose {
+    let unit = Vec4::from(pose.rotation).normalize_or(Vec4::W);
+    let rotation = Quat::from_vec4(unit.map(|x| round(x, STEPS_PER_ROTATION)));
+    Pose::new(vector(pose.position, STEPS_PER_METRE), rotation)
+}
+
+fn vector(vector: Vec3, steps: f32) -> Vec3 {
+    vector.map(|x| round(x, steps))
+}
+
+/// The cast turns NaN and negative zero into zero.
+fn round(value: f32, steps: f32) -> f32 {
+    (value.clamp(-LARGEST, LARGEST) * steps).round() as i32 as f32 / steps
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn any_numbers_become_a_usable_pose(numbers in prop::array::uniform7(prop::num::f32::ANY)) {
+            let raw = Pose::new(Vec3::from_slice(&numbers), Quat::from_slice(&numbers[3..]));
+            let rounded = pose(raw);
+            prop_assert!(rounded.position.abs().max_element() <= LARGEST);
+            prop_assert!((rounded.forward().length() - 1.0).abs() < 0.01);
+        }
+
+        #[test]
+        fn rounding_is_too_fine_to_notice(numbers in prop::array::uniform6(-3.0..3.0f32)) {
+            let turn = Quat::from_scaled_axis(Vec3::from_slice(&numbers[3..]));
+            let raw = Pose::new(Vec3::from_slice(&numbers), turn);
+            let rounded = pose(raw);
+            prop_assert!(rounded.position.distance(raw.position) < 0.00011);
+            prop_assert!(rounded.forward().distance(raw.forward()) < 0.02f32.to_radians());
+        }
+    }
+}

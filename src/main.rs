@@ -1,0 +1,5 @@
+//! The `skerry` command.
+
+fn main() -> std::process::ExitCode {
+    skerry::cli::run()
+}

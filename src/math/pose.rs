@@ -1,0 +1,148 @@
+//! Where a thing is and which way it faces.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::Mul;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// A position and any rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Pose {
+    pub fn new(position: Vec3, rotation: Quat) -> Self {
+        Self { position, rotation }
+    }
+
+    /// At `position`, with no roll, facing along `direction`.
+    pub fn facing(position: Vec3, direction: Vec3) -> Self {
+        let pitch = direction.y.atan2(level(direction).length());
+        let rotation = Quat::from_rotation_y(yaw_of(direction)) * Quat::from_rotation_x(pitch);
+        Self { position, rotation }
+    }
+
+    pub fn forward(self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    pub fn yaw(self) -> f32 {
+        yaw_of(self.forward())
+    }
+
+    /// Takes a point from this pose's own space to its parent's.
+    pub fn point(self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * local
+    }
+}
+
+impl Mul for Pose {
+    type Output = Self;
+
+    fn mul(self, local: Self) -> Self {
+        Self::new(self.point(local.position), self.rotation * local.rotation)
+    }
+}
+
+impl From<Pose> for Transform {
+    fn from(pose: Pose) -> Self {
+        Self::from_translation(pose.position).with_rotation(pose.rotation)
+    }
+}
+
+/// A position and a heading. The play space is one of these, so it cannot tilt or roll.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub position: Vec3,
+    pub yaw_rad: f32,
+}
+
+impl Place {
+    pub fn new(position: Vec3, yaw_rad: f32) -> Self {
+        let yaw_rad = turn_between(0.0, yaw_rad);
+        Self { position, yaw_rad }
+    }
+
+    pub fn pose(self) -> Pose {
+        Pose::new(self.position, Quat::from_rotation_y(self.yaw_rad))
+    }
+
+    pub fn forward(self) -> Vec3 {
+        self.pose().forward()
+    }
+
+    /// Turned about the upright line through `pivot`.
+    pub fn turned_about(self, pivot: Vec3, angle_rad: f32) -> Self {
+        let swung = pivot + Quat::from_rotation_y(angle_rad) * (self.position - pivot);
+        Self::new(swung.with_y(self.position.y), self.yaw_rad + angle_rad)
+    }
+
+    /// Part of the way to `other`, turning the short way round.
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self::new(
+            self.position + (other.position - self.position) * share,
+            self.yaw_rad + turn_between(self.yaw_rad, other.yaw_rad) * share,
+        )
+    }
+}
+
+/// `vector` without its height.
+pub fn level(vector: Vec3) -> Vec3 {
+    vector.with_y(0.0)
+}
+
+/// The heading of `direction`.
+pub fn yaw_of(direction: Vec3) -> f32 {
+    (-direction.x).atan2(-direction.z)
+}
+
+/// The shortest turn from one heading to another.
+pub fn turn_between(from_rad: f32, to_rad: f32) -> f32 {
+    let turn = to_rad - from_rad;
+    if turn.abs() <= PI {
+        turn
+    } else {
+        (turn + PI).rem_euclid(TAU) - PI
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn point() -> impl Strategy<Value = Vec3> {
+        prop::array::uniform3(-3.0..3.0f32).prop_map(Vec3::from)
+    }
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn turning_about_a_point_leaves_it_still(
+            origin in point(), head in point(), yaw in -PI..PI, angle in -TAU..TAU,
+        ) {
+            let rig = Place::new(origin * 20.0, yaw);
+            let before = rig.pose().point(head);
+            let after = rig.turned_about(before, angle).pose().point(head);
+            prop_assert!(before.distance(after) < 1e-4);
+        }
+
+        #[test]
+        fn a_turn_is_short_and_arrives(from in -20.0..20.0f32, to in -20.0..20.0f32) {
+            let turn = turn_between(from, to);
+            prop_assert!(turn.abs() <= PI);
+            prop_assert!(Vec2::from_angle(from + turn).distance(Vec2::from_angle(to)) < 1e-4);
+        }
+
+        #[test]
+        fn a_pose_faces_where_it_is_told(direction in point()) {
+            let faced = Pose::facing(Vec3::ZERO, direction).forward();
+            prop_assert!(faced.distance(direction.normalize()) < 1e-4);
+        }
+    }
+}

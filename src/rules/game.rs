@@ -1,0 +1,176 @@
+//! The one owner of phase, score and lives. Everything else asks it by event.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::chronicle::Context;
+use super::health::Died;
+use super::player::{Presses, Respawned};
+use super::tick::{RunTick, Step, TickInput, clock_runs};
+use crate::content::Library;
+use crate::content::level::Level;
+use crate::content::tuning::Tuning;
+use crate::history::parts::{Chance, Clock, Enemy, Game, Phase};
+use crate::history::{Deed, Event, ObjectId, Refusal};
+use crate::input::{Command, Side};
+use crate::math::{Place, Tick};
+use crate::settings::Settings;
+
+pub(super) fn plugin(app: &mut App) {
+    let obey = (
+        point_at_panels,
+        obey_commands,
+        advance_clock.run_if(clock_runs),
+    );
+    app.add_systems(RunTick, obey.chain().in_set(Step::Obey))
+        .add_observer(count_death)
+        .add_observer(count_objective)
+        .add_observer(keep_checkpoint);
+}
+
+pub(super) fn bundle(level: &Level, tuning: &Tuning, phase: Phase) -> impl Bundle {
+    let game = Game {
+        phase,
+        since: Tick(0),
+        score: 0,
+        lives: tuning.game.lives,
+        objectives_done: 0,
+        checkpoint: level.start,
+    };
+    (ObjectId::game(), game, Clock::default())
+}
+
+/// The player has done what the current objective asks.
+#[derive(Event)]
+pub(super) struct ObjectiveMet {
+    pub text: String,
+    pub is_last: bool,
+}
+
+#[derive(Event)]
+pub(super) struct CheckpointReached {
+    pub name: ObjectId,
+    pub place: Place,
+}
+
+/// Changes the [`Game`], and notes each change in the History.
+#[derive(SystemParam)]
+struct Ledger<'w, 's> {
+    game: Single<'w, 's, &'static mut Game>,
+    clock: Single<'w, 's, &'static Clock>,
+    context: ResMut<'w, Context>,
+}
+
+impl Ledger<'_, '_> {
+    fn begin(&mut self, phase: Phase) {
+        self.game.phase = phase;
+        self.game.since = self.clock.now;
+        self.context.push(Event::Phase { phase });
+    }
+
+    fn award(&mut self, amount: u16) {
+        self.game.score += u32::from(amount);
+        let total = self.game.score;
+        self.context.push(Event::Score { amount, total });
+    }
+}
+
+/// A pull of a trigger works the panel, unless the panel came up while the player was still firing.
+fn point_at_panels(mut ledger: Ledger, presses: Res<Presses>, library: Res<Library>) {
+    let guarded_until = ledger.game.since.after(library.tuning.game.panel_guard_s);
+    let is_panel_ready = match ledger.game.phase {
+        Phase::Play => false,
+        Phase::Menu => true,
+        Phase::Down | Phase::Win | Phase::Lose => ledger.clock.now >= guarded_until,
+    };
+    for hand in Side::BOTH {
+        if is_panel_ready && presses.triggers[hand] {
+            let actor = ObjectId::player();
+            ledger.context.push(Event::Point { actor, hand });
+        }
+    }
+}
+
+fn obey_commands(
+    mut ledger: Ledger,
+    mut settings: Single<&mut Settings>,
+    input: Res<TickInput>,
+    presses: Res<Presses>,
+    mut commands: Commands,
+) {
+    match ledger.game.phase {
+        Phase::Play if presses.menu => ledger.begin(Phase::Menu),
+        Phase::Menu if presses.menu => ledger.begin(Phase::Play),
+        _ => {}
+    }
+    for command in &input.commands {
+        match (command, ledger.game.phase) {
+            // It replaces this whole world, so `Rules::tick` has dealt with it.
+            (Command::Enter(_), _) => {}
+            (&Command::Set(change), _) => {
+                **settings = settings.with(&[change]);
+                ledger.context.push(Event::Setting { change });
+            }
+            (Command::Resume, Phase::Menu) => ledger.begin(Phase::Play),
+            (Command::Respawn, Phase::Down) => {
+                ledger.begin(Phase::Play);
+                commands.trigger(Respawned(ledger.game.checkpoint));
+            }
+            (Command::Resume | Command::Respawn, _) => ledger.context.push(Event::Refused {
+                actor: ObjectId::player(),
+                deed: Deed::Command,
+                reason: Refusal::NotNow,
+            }),
+        }
+    }
+}
+
+fn advance_clock(mut clock: Single<&mut Clock>) {
+    clock.now.0 += 1;
+}
+
+fn count_death(died: On<Died>, mut ledger: Ledger, enemies: Query<&Enemy>, library: Res<Library>) {
+    if let Ok(enemy) = enemies.get(died.entity) {
+        ledger.award(library.archetypes[&enemy.archetype].score);
+    } else {
+        ledger.game.lives -= 1;
+        let is_last_life = ledger.game.lives == 0;
+        ledger.begin(if is_last_life {
+            Phase::Lose
+        } else {
+            Phase::Down
+        });
+    }
+}
+
+fn count_objective(met: On<ObjectiveMet>, mut ledger: Ledger, library: Res<Library>) {
+    ledger.game.objectives_done += 1;
+    let text = met.text.clone();
+    ledger.context.push(Event::Objective { text });
+    ledger.award(library.tuning.game.objective_score);
+    if met.is_last {
+        ledger.begin(Phase::Win);
+    }
+}
+
+fn keep_checkpoint(reached: On<CheckpointReached>, mut ledger: Ledger) {
+    ledger.game.checkpoint = reached.place;
+    let name = reached.name.clone();
+    ledger.context.push(Event::Checkpoint { name });
+}
+
+impl Chance {
+    /// A number from 0 up to 1.
+    pub(super) fn roll(&mut self) -> f32 {
+        let mut dice = fastrand::Rng::with_seed(self.seed);
+        let roll = dice.f32();
+        self.seed = dice.get_seed();
+        roll
+    }
+
+    /// An id that nothing in this run has had.
+    pub(super) fn new_id(&mut self, kind: &str) -> ObjectId {
+        self.serial += 1;
+        ObjectId::numbered(kind, self.serial)
+    }
+}

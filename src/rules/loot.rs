@@ -1,0 +1,44 @@
+//! What a fallen enemy leaves behind.
+
+use bevy::prelude::*;
+
+use super::chronicle::Context;
+use super::health::Died;
+use super::triggers;
+use crate::content::Library;
+use crate::history::parts::{Chance, Effect, Enemy, Trigger};
+use crate::history::{Event, ObjectId};
+use crate::math::Place;
+
+const LOOT_PREFAB: &str = "flare-tin";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(drop_flares);
+}
+
+fn drop_flares(
+    died: On<Died>,
+    enemies: Query<(&ObjectId, &Enemy, &Place)>,
+    mut chance: Single<&mut Chance>,
+    library: Res<Library>,
+    mut context: ResMut<Context>,
+    mut commands: Commands,
+) {
+    let Ok((actor, enemy, &place)) = enemies.get(died.entity) else {
+        return;
+    };
+    let flares = library.archetypes[&enemy.archetype].loot_flares;
+    if flares == 0 {
+        return;
+    }
+    let pickup = chance.new_id("loot");
+    let trigger = Trigger {
+        effect: Effect::Flares(flares),
+        size: Trigger::PICKUP_SIZE,
+        prefab: Some(LOOT_PREFAB.into()),
+        restock_s: None,
+    };
+    commands.spawn(triggers::bundle(pickup.clone(), place, trigger));
+    let actor = actor.clone();
+    context.push(Event::Loot { actor, pickup });
+}

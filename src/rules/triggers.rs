@@ -1,0 +1,109 @@
+//! Trigger volumes: zones, pickups, checkpoints and hazards.
+
+use bevy::prelude::*;
+
+use super::chronicle::Context;
+use super::game::CheckpointReached;
+use super::health::Hurt;
+use super::stage::OnStage;
+use super::tick::{RunTick, Step};
+use crate::content::Library;
+use crate::content::level::Goal;
+use crate::history::parts::{Clock, Effect, Game, Health, Pistol, Trigger, TriggerState};
+use crate::history::{Cause, Event, ObjectId};
+use crate::math::Place;
+
+/// A volume reaches this far under its base, so that it holds feet on an uneven floor.
+const FOOTING_M: f32 = 0.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(RunTick, (reset, touch).chain().in_set(Step::Touch));
+}
+
+pub(super) fn bundle(id: ObjectId, place: Place, trigger: Trigger) -> impl Bundle {
+    (id, place, trigger, TriggerState::Ready)
+}
+
+fn reset(mut states: Query<&mut TriggerState>, clock: Single<&Clock>) {
+    for mut state in &mut states {
+        match *state {
+            TriggerState::Resting { until } if clock.now >= until => *state = TriggerState::Ready,
+            TriggerState::Occupied => *state = TriggerState::Ready,
+            _ => {}
+        }
+    }
+}
+
+fn touch(
+    player: Single<(Entity, &Place, &mut Health, &mut Pistol)>,
+    mut triggers: Query<(&ObjectId, &Place, &Trigger, &mut TriggerState)>,
+    game: Single<(&Game, &Clock)>,
+    (library, stage): (Res<Library>, Res<OnStage>),
+    mut context: ResMut<Context>,
+    mut commands: Commands,
+) {
+    let (player, feet, mut health, mut pistol) = player.into_inner();
+    let (game, clock) = *game;
+    let objective = stage.level.objectives.get(game.objectives_done);
+    let capacity = library.tuning.pistol.capacity;
+    for (id, &place, trigger, mut state) in &mut triggers {
+        if *state != TriggerState::Ready || !contains(place, trigger.size, feet.position) {
+            continue;
+        }
+        let is_wanted =
+            objective.is_some_and(|o| matches!(&o.goal, Goal::Reach(goal) if goal == id));
+        let rest = |seconds| TriggerState::Resting {
+            until: clock.now.after(seconds),
+        };
+        let knee = Vec3::Y * FOOTING_M;
+        match trigger.effect {
+            Effect::Zone => *state = TriggerState::Occupied,
+            Effect::Checkpoint => {
+                *state = TriggerState::Spent;
+                let name = id.clone();
+                commands.trigger(CheckpointReached { name, place });
+            }
+            Effect::Hurt(amount) => {
+                *state = rest(library.tuning.game.hazard_interval_s);
+                let cause = Cause::Hazard { hazard: id.clone() };
+                commands.trigger(Hurt {
+                    entity: player,
+                    amount,
+                    cause,
+                });
+            }
+            // A pickup stays where it is if it would be wasted, or is behind a wall.
+            Effect::Flares(_) if pistol.flares >= capacity && !is_wanted => {}
+            Effect::Health(_) if health.points == health.full && !is_wanted => {}
+            _ if !stage
+                .space
+                .is_clear(feet.position + knee * 3.0, place.position + knee) => {}
+            effect @ (Effect::Flares(_) | Effect::Health(_) | Effect::Item) => {
+                give(effect, &mut health, &mut pistol, capacity);
+                *state = trigger.restock_s.map_or(TriggerState::Spent, rest);
+                let (actor, pickup) = (ObjectId::player(), id.clone());
+                context.push(Event::Pickup {
+                    actor,
+                    pickup,
+                    effect,
+                });
+            }
+        }
+    }
+}
+
+fn give(effect: Effect, health: &mut Health, pistol: &mut Pistol, capacity: u8) {
+    match effect {
+        Effect::Flares(count) => pistol.flares = pistol.flares.saturating_add(count).min(capacity),
+        Effect::Health(points) => {
+            health.points = health.points.saturating_add(points).min(health.full)
+        }
+        _ => {}
+    }
+}
+
+/// Whether `feet` are in the box of that size whose base is at `base`.
+fn contains(base: Place, size: Vec3, feet: Vec3) -> bool {
+    let local = base.pose().rotation.inverse() * (feet - base.position);
+    local.xz().abs().cmple(size.xz() / 2.0).all() && (-FOOTING_M..=size.y).contains(&local.y)
+}

@@ -1,0 +1,76 @@
+//! A session inside the running app.
+
+use std::ops::Deref;
+use std::sync::Mutex;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::Session;
+use crate::app::{FramePhase, Outcome};
+use crate::input::bot::Bot;
+use crate::input::{Feed, Input};
+
+/// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
+pub struct LivePlugin(Mutex<Option<Running>>);
+
+impl LivePlugin {
+    pub fn new(session: Session, bot: Option<Bot>) -> Self {
+        Self(Mutex::new(Some(Running { session, bot })))
+    }
+}
+
+impl Plugin for LivePlugin {
+    fn build(&self, app: &mut App) {
+        let running = self.0.lock().ok().and_then(|mut slot| slot.take());
+        app.insert_resource(running.expect("a plugin is built once"))
+            .init_resource::<Feed>()
+            .add_systems(Update, run_ticks.in_set(FramePhase::Tick));
+    }
+}
+
+/// Private, so that no other module can ask for it mutably.
+#[derive(Resource)]
+struct Running {
+    session: Session,
+    bot: Option<Bot>,
+}
+
+/// The running session, to read. This is all that the view can get.
+#[derive(SystemParam)]
+pub struct Live<'w> {
+    running: Res<'w, Running>,
+}
+
+impl Deref for Live<'_> {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.running.session
+    }
+}
+
+fn run_ticks(mut running: ResMut<Running>, mut feed: ResMut<Feed>, outcome: Res<Outcome>) {
+    let Running { session, bot } = &mut *running;
+    for mut input in feed.take_due() {
+        if let Some(bot) = bot {
+            let mut played: Input = bot.input(session);
+            played.commands.append(&mut input.commands);
+            input = played;
+        }
+        if let Err(error) = session.tick(input) {
+            error!("{error}; play goes on, unrecorded");
+            outcome.fail(error);
+        }
+    }
+    if let Some(bot) = bot {
+        feed.newest = bot.poses();
+    }
+}
+
+/// Closes the recording.
+pub fn finish(world: &mut World) {
+    if let Err(error) = world.resource_mut::<Running>().session.finish() {
+        world.resource::<Outcome>().fail(error);
+    }
+}

@@ -1,0 +1,168 @@
+//! Follows the History: each object gets an entity here, with a copy of its parts and a track.
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::track::{Began, Track, choreograph};
+use crate::app::FramePhase;
+use crate::history::parts::{Clock, Game, Phase, Rig};
+use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
+use crate::input::{Feed, Sided};
+use crate::math::{Place, Pose, TICK_S, Tick};
+use crate::session::Live;
+
+pub(super) fn plugin(app: &mut App) {
+    let follow = (read_history, set_playhead, place_objects, place_player).chain();
+    app.init_resource::<Cast>()
+        .init_resource::<Playhead>()
+        .init_resource::<Drawn>()
+        .add_systems(Update, follow.in_set(FramePhase::Follow));
+}
+
+/// The player as this frame shows them, in the world.
+#[derive(Resource, Default)]
+pub struct Drawn {
+    pub rig: Place,
+    pub head: Pose,
+    pub hands: Sided<Option<Pose>>,
+}
+
+/// The moment of play that this frame shows, which is between the last two ticks.
+#[derive(Resource, Default, Clone, Copy)]
+pub(super) struct Playhead {
+    tick: Tick,
+    /// How far on from the tick before, from 0 to 1.
+    share: f32,
+}
+
+impl Playhead {
+    pub fn tick(self) -> Tick {
+        self.tick
+    }
+
+    pub fn seconds_since(self, tick: Tick) -> f32 {
+        (self.tick.0.saturating_sub(tick.0) as f32 + self.share) * TICK_S
+    }
+}
+
+/// A start state was read, and every object is new.
+#[derive(Event)]
+pub(super) struct LevelBegan {
+    pub name: String,
+}
+
+/// Where an object was on the tick before the latest: its rig if it has one, or else its place.
+#[derive(Component, Deref)]
+pub(super) struct Before(Place);
+
+/// Each object's entity.
+#[derive(Resource, Default)]
+struct Cast(HashMap<ObjectId, Entity>);
+
+fn read_history(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
+    for record in live.history().read(&mut cursor) {
+        let record = record.clone();
+        commands.queue(move |world: &mut World| {
+            world.resource_scope(|world, mut cast: Mut<Cast>| match &*record {
+                Record::Start(start) => cast.begin(start, world),
+                Record::Frame(frame) => cast.advance(frame, world),
+            });
+        });
+    }
+}
+
+impl Cast {
+    fn begin(&mut self, start: &Start, world: &mut World) {
+        for (_, entity) in self.0.drain() {
+            world.despawn(entity);
+        }
+        self.apply(&start.objects, world);
+        let name = start.level.clone();
+        world.trigger(LevelBegan { name });
+    }
+
+    fn advance(&mut self, frame: &Frame, world: &mut World) {
+        for &entity in self.0.values() {
+            settle(world.entity_mut(entity));
+        }
+        self.apply(&frame.changed, world);
+        let clock = world.get::<Clock>(self.0[ObjectId::GAME]);
+        let now = clock.map_or(Tick(0), |clock| clock.now);
+        for (id, act) in frame.context.iter().filter_map(choreograph) {
+            // A flare that bursts on the tick it is fired is never an object, so the game stands in.
+            let entity = *self.0.get(&id).unwrap_or(&self.0[ObjectId::GAME]);
+            if act.is_jump() {
+                settle(world.entity_mut(entity));
+            }
+            if let Some(mut track) = world.get_mut::<Track>(entity) {
+                track.add(act, now);
+            }
+            world.trigger(Began { entity, act });
+        }
+        for entity in frame.removed.iter().filter_map(|id| self.0.remove(id)) {
+            world.despawn(entity);
+        }
+    }
+
+    fn apply(&mut self, objects: &Objects, world: &mut World) {
+        for (id, object) in objects {
+            if let Some(&entity) = self.0.get(id) {
+                object.copy_to(&mut world.entity_mut(entity));
+                continue;
+            }
+            let bare = (
+                id.clone(),
+                Track::default(),
+                Transform::IDENTITY,
+                Visibility::Inherited,
+            );
+            let mut entity = world.spawn(bare);
+            self.0.insert(id.clone(), entity.id());
+            object.copy_to(&mut entity);
+            settle(entity);
+        }
+    }
+}
+
+/// Makes the present place the one to interpolate from.
+fn settle(mut entity: EntityWorldMut) {
+    let rig = entity.get::<Rig>().map(|rig| rig.0);
+    if let Some(place) = rig.or(entity.get::<Place>().copied()) {
+        entity.insert(Before(place));
+    }
+}
+
+fn set_playhead(game: Single<(&Game, &Clock)>, feed: Res<Feed>, mut playhead: ResMut<Playhead>) {
+    let (game, clock) = *game;
+    *playhead = Playhead {
+        tick: clock.now,
+        share: if game.phase == Phase::Menu {
+            1.0
+        } else {
+            feed.overstep()
+        },
+    };
+}
+
+fn place_objects(
+    mut objects: Query<(&Before, &Place, &mut Transform), Without<Rig>>,
+    playhead: Res<Playhead>,
+) {
+    for (before, &place, mut transform) in &mut objects {
+        transform.set_if_neq(before.lerp(place, playhead.share).pose().into());
+    }
+}
+
+fn place_player(player: Single<(&Before, &Rig)>, feed: Res<Feed>, mut drawn: ResMut<Drawn>) {
+    let (before, rig) = *player;
+    let rig = before.lerp(rig.0, feed.overstep());
+    let in_world = |pose| rig.pose() * pose;
+    *drawn = Drawn {
+        rig,
+        head: in_world(feed.newest.head),
+        hands: feed
+            .newest
+            .hands
+            .map(|hand| hand.map(|hand| in_world(hand.pose))),
+    };
+}

@@ -1,0 +1,41 @@
+//! What the player sees and hears. Game state comes from the History alone, through the read-only
+//! [`Live`](crate::session::Live); the only other thing that it reads is the newest pose.
+
+mod comfort;
+mod effects;
+mod enemies;
+mod follow;
+mod hands;
+mod panels;
+mod pickups;
+mod props;
+mod render;
+mod scenery;
+mod sound;
+mod teleport_marker;
+mod track;
+
+use bevy::prelude::*;
+
+pub use comfort::Veil;
+pub use follow::Drawn;
+pub use panels::ShowControls;
+pub use render::{CopyPictures, CopyTo, NEAR_M};
+pub use sound::output_device;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        render::plugin,
+        follow::plugin,
+        props::plugin,
+        scenery::plugin,
+        enemies::plugin,
+        pickups::plugin,
+        effects::plugin,
+        hands::plugin,
+        teleport_marker::plugin,
+        comfort::plugin,
+        panels::plugin,
+        sound::plugin,
+    ));
+}

@@ -1,0 +1,121 @@
+//! Panels in the world. Each is a UI tree drawn to a mipmapped picture, and only when it changes.
+
+mod controls;
+mod menu;
+mod placing;
+mod pointer;
+mod style;
+mod wrist;
+
+use bevy::camera::RenderTarget;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+
+pub use controls::ShowControls;
+
+use super::render::{CopyTo, Finish, Lean, SceneBuffer};
+
+/// Glyphs reach their atlas a frame after their text is laid out, so one drawing is not enough.
+const DRAWINGS_PER_CHANGE: u8 = 3;
+const MIP_LEVELS: u32 = 6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<style::Fonts>()
+        .add_plugins((
+            menu::plugin,
+            controls::plugin,
+            wrist::plugin,
+            pointer::plugin,
+        ))
+        .add_systems(Last, draw_changed_panels);
+}
+
+/// A flat picture that faces +Z.
+#[derive(Component)]
+struct Panel {
+    /// The root of its UI tree.
+    page: Entity,
+    camera: Entity,
+    canvas: Handle<Image>,
+    size_px: Vec2,
+    size_m: Vec2,
+    drawings_left: u8,
+}
+
+impl Panel {
+    fn redraw(&mut self) {
+        self.drawings_left = DRAWINGS_PER_CHANGE;
+    }
+
+    /// Empties the page, for the caller to fill.
+    fn rewrite<'a>(&mut self, commands: &'a mut Commands) -> EntityCommands<'a> {
+        self.redraw();
+        let mut page = commands.entity(self.page);
+        page.despawn_children();
+        page
+    }
+}
+
+#[derive(SystemParam)]
+struct PanelMaker<'w, 's> {
+    commands: Commands<'w, 's>,
+    scene: Res<'w, SceneBuffer>,
+    images: ResMut<'w, Assets<Image>>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<Lean>>,
+}
+
+impl PanelMaker<'_, '_> {
+    fn spawn(&mut self, size_px: UVec2, width_m: f32, page: impl Bundle) -> EntityCommands<'_> {
+        let format = TextureFormat::Rgba8UnormSrgb;
+        let canvas = self.images.add(Image::new_target_texture(
+            size_px.x, size_px.y, format, None,
+        ));
+        let picture = self.images.add(CopyTo::image(size_px, MIP_LEVELS));
+        let camera = (
+            Camera2d,
+            Camera {
+                order: -1,
+                ..default()
+            },
+            RenderTarget::Image(canvas.clone().into()),
+            CopyTo(picture.clone()),
+            (Msaa::Off, Tonemapping::None),
+        );
+        let camera = self.commands.spawn(camera).id();
+        let page = self.commands.spawn((page, UiTargetCamera(camera))).id();
+        let size_px = size_px.as_vec2();
+        let size_m = size_px * width_m / size_px.x;
+        self.commands.spawn((
+            Panel {
+                page,
+                camera,
+                canvas,
+                size_px,
+                size_m,
+                drawings_left: DRAWINGS_PER_CHANGE,
+            },
+            Mesh3d(self.meshes.add(Rectangle::from_size(size_m))),
+            MeshMaterial3d(
+                self.materials
+                    .add(self.scene.material(Finish::Panel, Some(picture))),
+            ),
+            // Its pipeline must be built on the first frame, not at the first glance.
+            NoFrustumCulling,
+        ))
+    }
+}
+
+fn draw_changed_panels(mut panels: Query<&mut Panel>, mut cameras: Query<&mut Camera>) -> Result {
+    for mut panel in &mut panels {
+        let mut camera = cameras.get_mut(panel.camera)?;
+        if camera.is_active != (panel.drawings_left > 0) {
+            camera.is_active = panel.drawings_left > 0;
+        }
+        panel.drawings_left = panel.drawings_left.saturating_sub(1);
+    }
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! The adapter for `bevy_picking`: each hand is a pointer, with a beam to the panel that it is on.
+
+use bevy::asset::uuid::Uuid;
+use bevy::camera::NormalizedRenderTarget;
+use bevy::picking::pointer::{Location, PointerAction, PointerId, PointerInput};
+use bevy::prelude::*;
+
+use super::Panel;
+use crate::app::FramePhase;
+use crate::input::Side;
+use crate::math::Pose;
+use crate::rules::Judge;
+use crate::settings::Settings;
+use crate::view::Drawn;
+use crate::view::props::{PropMaker, shown};
+use crate::view::render::tint;
+use crate::view::teleport_marker::beam;
+use crate::view::track::{Act, Began};
+
+/// A place on no panel.
+const NOWHERE: Vec2 = Vec2::NEG_ONE;
+/// The length of a beam that meets no panel.
+const STUB_M: f32 = 0.25;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_pointers)
+        .add_systems(Update, point.in_set(FramePhase::Draw))
+        .add_observer(pull_trigger);
+}
+
+/// The panel that the hands point at while it is shown.
+#[derive(Component)]
+pub(super) struct Pointable;
+
+#[derive(Component)]
+struct HandPointer {
+    side: Side,
+    is_pulled: bool,
+}
+
+fn spawn_pointers(mut maker: PropMaker) {
+    for side in Side::BOTH {
+        let id = PointerId::Custom(Uuid::from_u128(side as u128));
+        let pointer = HandPointer {
+            side,
+            is_pulled: false,
+        };
+        maker.spawn(
+            "beam",
+            (
+                id,
+                pointer,
+                tint(Vec3::new(1.0, 0.75, 0.35)),
+                Visibility::Hidden,
+            ),
+        );
+    }
+}
+
+/// Presses come from the History, so that one shorter than a frame still counts.
+fn pull_trigger(began: On<Began>, mut pointers: Query<&mut HandPointer>) {
+    for mut pointer in &mut pointers {
+        pointer.is_pulled |= began.act == Act::Point(pointer.side);
+    }
+}
+
+fn point(
+    mut pointers: Query<(
+        &PointerId,
+        &mut HandPointer,
+        &mut Transform,
+        &mut Visibility,
+    )>,
+    panel: Single<(&Panel, &GlobalTransform, &InheritedVisibility), With<Pointable>>,
+    settings: Single<&Settings>,
+    drawn: Res<Drawn>,
+    mut inputs: MessageWriter<PointerInput>,
+) {
+    let (panel, placed, is_up) = *panel;
+    for (&id, mut pointer, mut transform, mut visibility) in &mut pointers {
+        let is_main = pointer.side == settings.handedness;
+        let hand = drawn.hands[pointer.side].filter(|_| is_up.get());
+        let ray = hand.map(|hand| if is_main { Judge::muzzle(hand) } else { hand });
+        let hit = ray.and_then(|ray| meets(ray, panel, placed));
+        let shown_ray = ray.filter(|_| is_main || hit.is_some());
+        visibility.set_if_neq(shown(shown_ray.is_some()));
+        if let Some(ray) = shown_ray {
+            let end = hit.map_or(ray.point(Vec3::NEG_Z * STUB_M), |(point, _)| point);
+            *transform = beam(ray.position, end, 0.7);
+        }
+
+        let location = Location {
+            target: NormalizedRenderTarget::Image(panel.canvas.clone().into()),
+            position: hit.map_or(NOWHERE, |(_, pixel)| pixel),
+        };
+        let mut send = |action| inputs.write(PointerInput::new(id, location.clone(), action));
+        send(PointerAction::Move { delta: Vec2::ZERO });
+        if std::mem::take(&mut pointer.is_pulled) {
+            send(PointerAction::Press(PointerButton::Primary));
+            send(PointerAction::Release(PointerButton::Primary));
+        }
+    }
+}
+
+/// Where a ray meets the front of a panel: in the world, and in the panel's pixels.
+fn meets(ray: Pose, panel: &Panel, placed: &GlobalTransform) -> Option<(Vec3, Vec2)> {
+    let ray = Ray3d::new(ray.position, Dir3::new(ray.forward()).ok()?);
+    let point =
+        ray.plane_intersection_point(placed.translation(), InfinitePlane3d::new(placed.back()))?;
+    let local = placed.affine().inverse().transform_point3(point).xy() / panel.size_m;
+    let is_on_front = local.abs().max_element() <= 0.5 && ray.direction.dot(*placed.back()) < 0.0;
+    is_on_front.then(|| {
+        (
+            point,
+            Vec2::new(local.x + 0.5, 0.5 - local.y) * panel.size_px,
+        )
+    })
+}

@@ -1,0 +1,70 @@
+//! The look that all panels share: cream lettering on dark enamel, in a brass frame.
+
+use bevy::prelude::*;
+
+pub const ENAMEL: Color = Color::srgb(0.055, 0.085, 0.125);
+pub const SLATE: Color = Color::srgb(0.13, 0.19, 0.26);
+pub const BRASS: Color = Color::srgb(0.80, 0.61, 0.29);
+pub const CREAM: Color = Color::srgb(0.96, 0.92, 0.82);
+pub const MIST: Color = Color::srgb(0.66, 0.76, 0.84);
+pub const EMBER: Color = Color::srgb(1.0, 0.42, 0.25);
+pub const SEA_GREEN: Color = Color::srgb(0.42, 0.84, 0.66);
+
+#[derive(Resource)]
+pub struct Fonts {
+    body: Handle<Font>,
+    heading: Handle<Font>,
+}
+
+impl FromWorld for Fonts {
+    fn from_world(world: &mut World) -> Self {
+        let mut load = |bytes: &[u8]| world.add_asset(Font::from_bytes(bytes.to_vec()));
+        Self {
+            body: load(dejavu::sans_condensed::bold()),
+            heading: load(dejavu::serif::bold()),
+        }
+    }
+}
+
+impl Fonts {
+    pub fn body(&self, text: &str, size_px: f32, colour: Color) -> impl Bundle + use<> {
+        lettering(text.to_owned(), self.body.clone(), size_px, colour)
+    }
+
+    pub fn heading(&self, text: &str, size_px: f32) -> impl Bundle + use<> {
+        lettering(text.to_owned(), self.heading.clone(), size_px, BRASS)
+    }
+}
+
+fn lettering(text: String, font: Handle<Font>, size_px: f32, colour: Color) -> impl Bundle {
+    let font = TextFont {
+        font: font.into(),
+        font_size: FontSize::Px(size_px),
+        ..default()
+    };
+    (Text(text), font, TextColor(colour), Pickable::IGNORE)
+}
+
+/// A whole panel, laid out as a column.
+pub fn page(padding_px: f32, gap_px: f32) -> impl Bundle {
+    let node = Node {
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        justify_content: JustifyContent::Center,
+        padding: UiRect::all(px(padding_px)),
+        row_gap: px(gap_px),
+        border: UiRect::all(px(8)),
+        ..default()
+    };
+    (node, BackgroundColor(ENAMEL), BorderColor::all(BRASS))
+}
+
+/// Things side by side.
+pub fn row(gap_px: f32) -> Node {
+    Node {
+        align_items: AlignItems::Center,
+        column_gap: px(gap_px),
+        ..default()
+    }
+}

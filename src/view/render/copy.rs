@@ -1,0 +1,100 @@
+//! Copies what a camera drew into an image, and fills in that image's mipmaps.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::image::{ImageSampler, ImageSamplerDescriptor};
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
+use bevy::render::render_asset::RenderAssets;
+use bevy::render::render_resource::{
+    Extent3d, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureViewDescriptor,
+};
+use bevy::render::renderer::{
+    PendingCommandBuffers, RenderDevice, RenderGraph, RenderGraphSystems,
+};
+use bevy::render::texture::GpuImage;
+use bevy::render::view::ViewTarget;
+use bevy::render::{RenderApp, RenderStartup};
+use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
+
+const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+pub(super) fn plugin(app: &mut App) {
+    let copy = copy
+        .in_set(CopyPictures)
+        .after(RenderGraphSystems::Render)
+        .before(RenderGraphSystems::Submit);
+    app.add_plugins(ExtractComponentPlugin::<CopyTo>::default())
+        .sub_app_mut(RenderApp)
+        .add_systems(RenderStartup, make_blitter)
+        .add_systems(RenderGraph, copy);
+}
+
+/// The last GPU work of a frame.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CopyPictures;
+
+/// On a camera: each picture that it draws is copied to this image. A camera cannot draw to an
+/// image with mipmaps, and a headset's swapchain cannot be read, so both go this way.
+#[derive(Component, ExtractComponent, Clone)]
+pub struct CopyTo(pub Handle<Image>);
+
+impl CopyTo {
+    /// An image that can be copied to.
+    pub fn image(size: UVec2, mip_levels: u32) -> Image {
+        let extent = Extent3d {
+            width: size.x,
+            height: size.y,
+            depth_or_array_layers: 1,
+        };
+        let mut image = Image::new_uninit(
+            extent,
+            TextureDimension::D2,
+            FORMAT,
+            RenderAssetUsages::default(),
+        );
+        image.texture_descriptor.mip_level_count = mip_levels;
+        image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
+        image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+            anisotropy_clamp: 8,
+            ..ImageSamplerDescriptor::linear()
+        });
+        image
+    }
+}
+
+#[derive(Resource)]
+struct Blitter(TextureBlitter);
+
+fn make_blitter(device: Res<RenderDevice>, mut commands: Commands) {
+    let builder = TextureBlitterBuilder::new(device.wgpu_device(), FORMAT);
+    commands.insert_resource(Blitter(builder.sample_type(FilterMode::Linear).build()));
+}
+
+fn copy(
+    cameras: Query<(&ViewTarget, &CopyTo), With<ExtractedCamera>>,
+    images: Res<RenderAssets<GpuImage>>,
+    blitter: Res<Blitter>,
+    device: Res<RenderDevice>,
+    mut pending: ResMut<PendingCommandBuffers>,
+) {
+    for (drawn, copy_to) in &cameras {
+        let Some(image) = images.get(&copy_to.0) else {
+            continue;
+        };
+        let mut encoder = device.create_command_encoder(&default());
+        let mut source = drawn.main_texture_view().clone();
+        for base_mip_level in 0..image.texture.mip_level_count() {
+            let level = image.texture.create_view(&TextureViewDescriptor {
+                base_mip_level,
+                mip_level_count: Some(1),
+                ..default()
+            });
+            blitter
+                .0
+                .copy(device.wgpu_device(), &mut encoder, &source, &level);
+            source = level;
+        }
+        pending.push_encoder(encoder);
+    }
+}

@@ -1,0 +1,89 @@
+//! Makes samples from a recipe.
+
+use std::f32::consts::TAU;
+
+use crate::content::sound::{Layer, Wave};
+
+pub const SAMPLE_HZ: u32 = 44_100;
+const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
+/// The shortest attack. A sound that starts at once clicks.
+const SOFTEST_CLICK_S: f32 = 0.001;
+/// How much of a looped sound's end is laid over its start.
+const LOOP_OVERLAP_S: f32 = 4.0;
+
+/// Mixes the layers. Every sample is between -1 and 1.
+pub fn render(layers: &[Layer]) -> Vec<f32> {
+    let count = |seconds: f32| (seconds * SAMPLE_HZ as f32) as usize;
+    let length = layers
+        .iter()
+        .map(|l| count(l.start_s) + count(l.length_s))
+        .max();
+    let mut mix = vec![0.0; length.unwrap_or(0)];
+    for (seed, layer) in layers.iter().enumerate() {
+        let mut dice = fastrand::Rng::with_seed(seed as u64);
+        let (mut phase, mut filters) = (0.0f32, [0.0f32; 2]);
+        let samples = mix[count(layer.start_s)..]
+            .iter_mut()
+            .take(count(layer.length_s));
+        for (index, sample) in samples.enumerate() {
+            let time_s = index as f32 * SAMPLE_S;
+            let hz = layer.hz[0] * (layer.hz[1] / layer.hz[0]).powf(time_s / layer.length_s);
+            phase = (phase + hz * SAMPLE_S).fract();
+            let wave = match layer.wave {
+                Wave::Sine => (phase * TAU).sin(),
+                Wave::Saw => low_pass(&mut filters, phase * 2.0 - 1.0, hz * 6.0),
+                // Filtering takes power from noise, and this gives it back.
+                Wave::Noise => {
+                    low_pass(&mut filters, dice.f32() * 2.0 - 1.0, hz) * (8000.0 / hz).sqrt()
+                }
+            };
+            *sample += wave * layer.gain * envelope(layer, time_s);
+        }
+    }
+    mix.into_iter().map(f32::tanh).collect()
+}
+
+/// Lays the dying end of a sound over its start, so that it repeats with no gap.
+pub fn make_loop(samples: &mut Vec<f32>) {
+    let overlap = ((LOOP_OVERLAP_S * SAMPLE_HZ as f32) as usize).min(samples.len() / 2);
+    let tail = samples.split_off(samples.len() - overlap);
+    for (sample, late) in samples.iter_mut().zip(tail) {
+        *sample += late;
+    }
+}
+
+fn envelope(layer: &Layer, time_s: f32) -> f32 {
+    let attack_s = layer.attack_s.max(SOFTEST_CLICK_S);
+    let swell = (time_s / attack_s).min(1.0);
+    let decay = ((layer.length_s - time_s) / (layer.length_s - layer.attack_s)).min(1.0);
+    let pulse = 1.0 - (time_s * layer.pulse_hz).fract();
+    swell * decay.powi(2) * pulse.powi(2)
+}
+
+fn low_pass(stages: &mut [f32; 2], input: f32, cutoff_hz: f32) -> f32 {
+    let share = 1.0 - (-TAU * cutoff_hz * SAMPLE_S).exp();
+    stages.iter_mut().fold(input, |signal, stage| {
+        *stage += (signal - *stage) * share;
+        *stage
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    #[test]
+    fn every_sound_can_be_heard_and_ends_without_a_click() {
+        let content = Content::load(Files::default()).unwrap();
+        for (cue, layers) in &content.sounds.0 {
+            let samples = render(layers);
+            let peak = samples.iter().fold(0.0f32, |peak, s| peak.max(s.abs()));
+            assert!((0.02..1.0).contains(&peak), "{cue:?} peaks at {peak}");
+            assert!(
+                samples.last().unwrap().abs() < 0.001,
+                "{cue:?} ends on a click"
+            );
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The teleport arc and its marker: a ring where the player would land, or a cross where they cannot.
+
+use bevy::prelude::*;
+
+use super::follow::Drawn;
+use super::props::{PropMaker, shown};
+use super::render::tint;
+use crate::app::FramePhase;
+use crate::history::parts::Gesture;
+use crate::math::Pose;
+use crate::session::Live;
+use crate::settings::Settings;
+
+const DASHES: usize = 24;
+/// The share of its stretch of the arc that each dash covers.
+const DASH_SHARE: f32 = 0.6;
+const VALID: Vec3 = Vec3::new(0.25, 0.9, 0.8);
+const INVALID: Vec3 = Vec3::new(1.0, 0.12, 0.08);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_marker)
+        .add_systems(Update, show_marker.in_set(FramePhase::Draw));
+}
+
+#[derive(Component, Clone, Copy)]
+enum MarkerPart {
+    Dash(usize),
+    Ring,
+    Cross,
+}
+
+fn spawn_marker(mut maker: PropMaker) {
+    let dashes = (0..DASHES).map(|index| ("beam", MarkerPart::Dash(index)));
+    let ends = [
+        ("landing-ring", MarkerPart::Ring),
+        ("landing-cross", MarkerPart::Cross),
+    ];
+    for (prefab, part) in dashes.chain(ends) {
+        maker.spawn(prefab, (part, Visibility::Hidden, tint(VALID)));
+    }
+}
+
+fn show_marker(
+    mut parts: Query<(
+        &MarkerPart,
+        &mut Transform,
+        &mut Visibility,
+        &mut bevy::mesh::MeshTag,
+    )>,
+    gesture: Single<&Gesture>,
+    settings: Single<&Settings>,
+    drawn: Res<Drawn>,
+    live: Live,
+) {
+    let hand = drawn.hands[settings.handedness].filter(|_| **gesture == Gesture::Aiming);
+    let teleport = hand.map(|hand| live.judge().teleport(drawn.head.position, hand));
+    for (&part, mut transform, mut visibility, mut tag) in &mut parts {
+        let placed = teleport.as_ref().and_then(|teleport| {
+            let along = |share: f32| point_along(&teleport.arc, share);
+            *tag = tint(if teleport.landing.is_ok() {
+                VALID
+            } else {
+                INVALID
+            });
+            match (part, teleport.landing) {
+                (MarkerPart::Dash(index), _) => {
+                    let [from, to] = [1.0 - DASH_SHARE, 1.0]
+                        .map(|end| along((index as f32 + end) / DASHES as f32));
+                    let width = 0.6 + from.distance(drawn.head.position) * 0.7;
+                    Some(beam(from, to, width))
+                }
+                (MarkerPart::Ring, Ok(feet)) => Some(Transform::from_translation(feet)),
+                (MarkerPart::Cross, Err(_)) => {
+                    let end = along(1.0).move_towards(drawn.head.position, 0.25);
+                    Some(Pose::facing(end, end - drawn.head.position).into())
+                }
+                (MarkerPart::Ring | MarkerPart::Cross, _) => None,
+            }
+        });
+        visibility.set_if_neq(shown(placed.is_some()));
+        if let Some(placed) = placed {
+            *transform = placed;
+        }
+    }
+}
+
+/// Stretches the `beam` prefab, which is a metre long, between two points.
+pub(super) fn beam(from: Vec3, to: Vec3, width: f32) -> Transform {
+    let scale = Vec3::new(width, width, from.distance(to).max(0.001));
+    Transform::from(Pose::facing(from, to - from)).with_scale(scale)
+}
+
+fn point_along(points: &[Vec3], share: f32) -> Vec3 {
+    let last = points.len() - 1;
+    let at = share * last as f32;
+    let index = (at as usize).min(last);
+    points[index].lerp(points[(index + 1).min(last)], at.fract())
+}

@@ -1,0 +1,73 @@
+//! The adapter for OpenXR, through `bevy_mod_openxr`.
+
+mod actions;
+mod eyes;
+mod lifecycle;
+pub mod probe;
+pub mod timing;
+mod tracking;
+
+use bevy::app::PluginGroupBuilder;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy_mod_openxr::exts::OxrExtensions;
+use bevy_mod_openxr::init::OxrInitPlugin;
+use bevy_mod_openxr::poll_events::OxrEventsPlugin;
+use bevy_mod_openxr::reference_space::OxrReferenceSpacePlugin;
+use bevy_mod_openxr::render::OxrRenderPlugin;
+use bevy_mod_openxr::resources::{OxrInstance, OxrSessionConfig};
+use bevy_mod_openxr::types::AppInfo;
+use bevy_mod_xr::camera::XrCameraPlugin;
+use bevy_mod_xr::session::XrSessionPlugin;
+use wgpu::TextureFormat;
+
+pub use actions::Controllers;
+
+/// Plays in the headset.
+pub fn plugin(app: &mut App) {
+    app.add_plugins((session_plugin, tracking::plugin, eyes::plugin));
+}
+
+/// Keeps a session running with its actions bound, and no more.
+pub fn session_plugin(app: &mut App) {
+    // Of the formats that the runtime supports, the last in this list is used.
+    let formats = vec![TextureFormat::Bgra8UnormSrgb, TextureFormat::Rgba8UnormSrgb];
+    app.insert_resource(OxrSessionConfig {
+        formats: Some(formats),
+        ..default()
+    })
+    .add_plugins((lifecycle::plugin, actions::plugin));
+}
+
+/// Has the runtime, and not Bevy, make the GPU device and pace the frames.
+pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    let mut exts = OxrExtensions::default();
+    // The runtime's clock, by which the age of a pose is measured.
+    exts.khr_convert_timespec_time = cfg!(unix);
+    #[cfg(windows)]
+    {
+        exts.khr_win32_convert_performance_counter_time = true;
+    }
+    let init = OxrInitPlugin {
+        app_info: AppInfo {
+            name: "Skerry".into(),
+            version: default(),
+        },
+        exts,
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    plugins
+        .disable::<RenderPlugin>()
+        .add_before::<RenderPlugin>(XrSessionPlugin { auto_handle: true })
+        .add_before::<RenderPlugin>(init)
+        .add(OxrEventsPlugin)
+        .add(OxrReferenceSpacePlugin::default())
+        .add(OxrRenderPlugin::default())
+        .add(XrCameraPlugin)
+}
+
+/// Whether the runtime gave an app from [`render_to_headset`] its GPU device.
+pub fn has_started(app: &App) -> bool {
+    app.world().contains_resource::<OxrInstance>()
+}
