@@ -23,14 +23,15 @@ struct Varying {
     @location(3) courses: vec4f,
     // At the centroid, because MSAA would otherwise take it from beyond a thin face's edge.
     @location(4) @interpolate(perspective, centroid) light: vec4f,
-    @location(5) @interpolate(perspective, centroid) haze: vec4f,
+    @location(5) @interpolate(perspective, centroid) air: vec4f,
 }
 
 fn live_light(position: vec3f, normal: vec3f) -> vec3f {
     var light = mix(scene.bounce_light, scene.sky_light, normal.y * 0.5 + 0.5);
     light += scene.afterglow_light * max(dot(normal, scene.afterglow_direction), 0.0) * 0.7;
     for (var i = 0u; i < scene.lamp_count; i++) {
-        light += light_from(scene.lamps[i], position, normal);
+        // Less than the scenery gets, because a figure can come much nearer to a lamp.
+        light += light_from(scene.lamps[i], position, normal) * 0.6;
     }
     return light;
 }
@@ -54,7 +55,7 @@ fn vertex(in: Vertex) -> Varying {
     }
 #endif
     let way = way_to(out.position);
-    out.haze = vec4f(sky(way) * 0.8, haze(distance(out.position, view.world_position)));
+    out.air = vec4f(sky(way) * 0.8, haze(distance(out.position, view.world_position)));
     return out;
 }
 
@@ -97,5 +98,5 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     if in.paint.w > 0.0 {
         lit = in.paint.rgb * in.paint.w + 0.01;
     }
-    return finish(mix(lit, in.haze.rgb, in.haze.w), way, in.clip.xy);
+    return finish(mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
 }

@@ -111,7 +111,7 @@ pub(super) fn assemble(
         ) {
             (Form::Solid(form), Some(paint)) => {
                 let pieces = vec![Piece {
-                    form: Arc::new(form),
+                    form,
                     pose: Pose::default(),
                     paint: *source.look_up(paint, "paint", &look.paints)?.1,
                     solid: true,

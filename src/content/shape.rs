@@ -1,6 +1,7 @@
 //! One entry of a `shapes` list, and the solid that it describes.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::Deserialize;
@@ -42,7 +43,7 @@ pub(super) struct ShapeEntry {
 
 /// What an entry puts in the world.
 pub(super) enum Form<'a> {
-    Solid(Convex),
+    Solid(Arc<Convex>),
     Prefab(&'a Spanned<String>),
 }
 
@@ -67,7 +68,7 @@ impl ShapeEntry {
         .into_iter()
         .flatten();
         match (outlines.next(), outlines.next(), &self.prefab) {
-            (Some(points), None, None) => solid_around(&points?).map(Form::Solid),
+            (Some(points), None, None) => solid_around(&points?).map(Arc::new).map(Form::Solid),
             (None, None, Some(prefab)) => Ok(Form::Prefab(prefab)),
             _ => Err("give exactly one of box, wedge, cylinder, rock, hull and prefab".into()),
         }

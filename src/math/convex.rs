@@ -6,8 +6,8 @@ use bevy_rapier3d::parry::transformation::try_convex_hull;
 
 /// Points this near a plane lie on it.
 const ON_PLANE_M: f32 = 1e-4;
-/// Edges flatter than this (the cosine of 35°) are left sharp.
-const FLATTEST_CHAMFERED_COS: f32 = 0.82;
+/// Edges flatter than this (the cosine of 50°) are left sharp.
+const FLATTEST_CHAMFERED_COS: f32 = 0.64;
 
 /// The points `p` for which `normal · p = offset`. The normal points outwards.
 #[derive(Clone, Copy, Debug)]
@@ -138,17 +138,24 @@ impl Convex {
         extent(self.hull.points())
     }
 
+    /// The middle one of its three sizes, which is small for a pole and large for a wall.
+    pub fn breadth(&self) -> f32 {
+        let size = self.size();
+        size.element_sum() - size.min_element() - size.max_element()
+    }
+
     /// With every sharp edge cut back by `depth_m`.
     pub fn chamfered(&self, depth_m: f32) -> Self {
         let mut planes: Vec<Plane> = self.faces.iter().map(|face| face.plane).collect();
         for (index, face) in self.faces.iter().enumerate() {
-            for (a, b) in edges(&face.corners) {
-                let mut later = self.faces[index + 1..].iter().map(|other| other.plane);
-                if let Some(other) = later.find(|other| other.holds(&[a, b]))
-                    && other.normal.dot(face.plane.normal) < FLATTEST_CHAMFERED_COS
-                    && let Some(normal) = (other.normal + face.plane.normal).try_normalize()
+            for other in &self.faces[index + 1..] {
+                let (normal, other_normal) = (face.plane.normal, other.plane.normal);
+                let shared = edges(&face.corners).find(|&(a, b)| other.plane.holds(&[a, b]));
+                if let Some((corner, _)) = shared
+                    && normal.dot(other_normal) < FLATTEST_CHAMFERED_COS
+                    && let Some(normal) = (normal + other_normal).try_normalize()
                 {
-                    let offset = normal.dot(a) - depth_m;
+                    let offset = normal.dot(corner) - depth_m;
                     planes.push(Plane { normal, offset });
                 }
             }
@@ -192,9 +199,9 @@ mod tests {
 
         #[test]
         fn a_hull_is_closed_and_holds_its_points(
-            points in prop::collection::vec(prop::array::uniform3(-2.0..2.0f32), 8..24),
+            points in prop::collection::vec(prop::array::uniform3(-20..20i8), 8..24),
         ) {
-            let points: Vec<Vec3> = points.into_iter().map(Vec3::from).collect();
+            let points: Vec<Vec3> = points.iter().map(|p| Vec3::from(p.map(f32::from)) / 10.0).collect();
             let solid = Convex::around(&points).unwrap();
             for face in &solid.faces {
                 prop_assert!(points.iter().all(|&p| face.plane.height_of(p) < 1e-3));

@@ -61,7 +61,8 @@ fn stamp_start(
 ) {
     let mut encoder = device.create_command_encoder(&default());
     encoder.write_timestamp(&stopwatch.stamps, 0);
-    pending.push_encoder(encoder);
+    // Finished here, because Bevy submits open encoders after everything else.
+    pending.push([encoder.finish()]);
 }
 
 fn stamp_end(
@@ -91,7 +92,7 @@ fn stamp_end(
             answer.send(counts as f32 * ms_per_count).ok();
         }
     });
-    pending.push_encoder(encoder);
+    pending.push([encoder.finish()]);
 }
 
 fn buffer(device: &RenderDevice, usage: BufferUsages) -> Buffer {

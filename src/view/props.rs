@@ -122,7 +122,7 @@ fn make_props(
     let mut mesh_of = |model: &Model| {
         let mut surfaces = Surfaces::default();
         for piece in &model.pieces {
-            surfaces.add(piece, |face| vec![face]);
+            surfaces.add(piece, |face, _| vec![face]);
         }
         (surfaces.triangle_count() > 0).then(|| assets.add(surfaces.into_mesh()))
     };

@@ -2,14 +2,12 @@
 
 use anyhow::Context;
 use bevy::prelude::*;
-use bevy_mod_openxr::init::should_run_frame_loop;
-use bevy_mod_openxr::poll_events::{OxrEventHandlerExt, OxrEventIn};
 use bevy_mod_openxr::resources::OxrInstance;
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::XrSessionCreated;
 use openxr::{ActionSet, Instance, Path, Posef, Vector2f};
 
-use crate::app::Outcome;
+use super::lifecycle::{ControllersChanged, Link, is_running};
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Profile};
 use crate::input::{Controls, Side, Sided};
@@ -22,8 +20,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Controllers>()
         .add_systems(Startup, bind)
         .add_systems(XrSessionCreated, attach)
-        .add_systems(PreUpdate, sync.run_if(should_run_frame_loop))
-        .add_oxr_event_handler(name_controllers);
+        .add_systems(PreUpdate, sync.run_if(is_running))
+        .add_observer(name_controllers);
 }
 
 /// The name of the controller in each hand, if the runtime has matched one to a binding file.
@@ -123,7 +121,7 @@ impl Actions {
 fn bind(
     instance: Res<OxrInstance>,
     library: Res<Library>,
-    outcome: Res<Outcome>,
+    link: Res<Link>,
     mut commands: Commands,
 ) {
     let bound = Actions::new(&instance)
@@ -137,10 +135,7 @@ fn bind(
         });
     match bound {
         Ok(actions) => commands.insert_resource(actions),
-        Err(error) => {
-            outcome.fail(error);
-            commands.write_message(AppExit::Success);
-        }
+        Err(error) => link.give_up(error),
     }
 }
 
@@ -153,18 +148,12 @@ fn sync(session: Res<OxrSession>, actions: If<Res<Actions>>) -> Result {
 }
 
 fn name_controllers(
-    event: OxrEventIn,
-    session: Option<Res<OxrSession>>,
-    actions: Option<Res<Actions>>,
+    _: On<ControllersChanged>,
+    (session, actions): (Res<OxrSession>, If<Res<Actions>>),
     library: Res<Library>,
     mut controllers: ResMut<Controllers>,
 ) {
-    let (openxr::Event::InteractionProfileChanged(_), Some(session), Some(actions)) =
-        (*event, session, actions)
-    else {
-        return;
-    };
-    controllers.0 = Sided::from_fn(|side| {
+    let names = Sided::from_fn(|side| {
         let path = session
             .current_interaction_profile(actions.hands[side])
             .ok();
@@ -176,7 +165,11 @@ fn name_controllers(
             .profiles
             .iter()
             .find(|profile| profile.path == path)?;
-        info!("{side:?} controller: {}", profile.name);
         Some(profile.name.clone())
     });
+    if controllers.0 != names {
+        let [left, right] = Side::BOTH.map(|side| names[side].as_deref().unwrap_or("none"));
+        info!("controllers: {left} on the left, {right} on the right");
+        controllers.0 = names;
+    }
 }

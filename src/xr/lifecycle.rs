@@ -1,14 +1,16 @@
-//! The session's life: whether it has the player's attention, and when it is over.
+//! The session's life: when it runs, whether it has the player's attention, and how it ends.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::anyhow;
 use bevy::prelude::*;
-use bevy_mod_openxr::init::should_run_frame_loop;
-use bevy_mod_openxr::poll_events::{OxrEventHandlerExt, OxrEventIn};
+use bevy::render::RenderApp;
+use bevy_mod_openxr::resources::OxrInstance;
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::session::XrSessionCreated;
-use openxr::{Event, SessionState};
+use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSessionCreated};
+use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
 use crate::app::Outcome;
 
@@ -16,16 +18,59 @@ use crate::app::Outcome;
 const IDLE_NAP: Duration = Duration::from_millis(10);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Focus>()
-        .add_oxr_event_handler(follow_state)
+    let link = Link {
+        is_running: default(),
+        is_over: default(),
+        outcome: app.world().resource::<Outcome>().clone(),
+    };
+    app.sub_app_mut(RenderApp).insert_resource(link.clone());
+    app.insert_resource(link)
+        .init_resource::<Focus>()
+        .add_systems(Startup, ask_for_session)
         .add_systems(
             XrSessionCreated,
-            fail.run_if(not(resource_exists::<OxrSession>)),
+            refused.run_if(not(resource_exists::<OxrSession>)),
         )
-        .add_systems(Last, nap.run_if(not(should_run_frame_loop)));
+        .add_systems(XrFirst, poll.pipe(or_give_up).in_set(XrHandleEvents::Poll))
+        .add_systems(PostUpdate, (exit_when_over, nap.run_if(not(is_running))));
 }
 
-/// Whether the runtime gives this session the controllers. The crate's own state does not say.
+/// The state of the link to the runtime, which both worlds share.
+#[derive(Resource, Clone)]
+pub(super) struct Link {
+    is_running: Arc<AtomicBool>,
+    is_over: Arc<AtomicBool>,
+    outcome: Outcome,
+}
+
+impl Link {
+    /// Makes no more frame calls, and ends the run with this error.
+    pub fn give_up(&self, error: anyhow::Error) {
+        self.outcome.fail(error);
+        self.close();
+    }
+
+    fn close(&self) {
+        self.is_running.store(false, Ordering::Relaxed);
+        self.is_over.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Whether the frame loop may call the runtime.
+pub(super) fn is_running(link: Res<Link>) -> bool {
+    link.is_running.load(Ordering::Relaxed)
+}
+
+/// For a system whose failure means that the runtime is no use any more.
+pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<Link>) {
+    if let Err(cause) = result {
+        link.give_up(anyhow!(
+            "the OpenXR runtime stopped answering ({cause}); start it again, then Skerry"
+        ));
+    }
+}
+
+/// Whether the runtime gives this session the controllers.
 #[derive(Resource, Default, PartialEq, Eq)]
 pub(super) enum Focus {
     Ours,
@@ -33,34 +78,70 @@ pub(super) enum Focus {
     Elsewhere,
 }
 
-fn follow_state(
-    event: OxrEventIn,
-    mut focus: ResMut<Focus>,
-    outcome: Res<Outcome>,
-    mut exit: MessageWriter<AppExit>,
-) {
-    let Event::SessionStateChanged(change) = *event else {
-        return;
-    };
-    let state = change.state();
-    *focus = if state == SessionState::FOCUSED {
-        Focus::Ours
-    } else {
-        Focus::Elsewhere
-    };
-    if state == SessionState::LOSS_PENDING {
-        outcome.fail(anyhow!("the OpenXR runtime lost the headset"));
-    }
-    if matches!(state, SessionState::EXITING | SessionState::LOSS_PENDING) {
-        exit.write(AppExit::Success);
-    }
+/// The runtime has matched a hand to another kind of controller.
+#[derive(bevy::prelude::Event)]
+pub(super) struct ControllersChanged;
+
+fn ask_for_session(mut requests: MessageWriter<XrCreateSessionMessage>) {
+    requests.write_default();
 }
 
-fn fail(outcome: Res<Outcome>, mut exit: MessageWriter<AppExit>) {
-    outcome.fail(anyhow!(
+fn refused(link: Res<Link>) {
+    link.give_up(anyhow!(
         "the OpenXR runtime refused a session; close any other VR program"
     ));
-    exit.write(AppExit::Success);
+}
+
+fn poll(
+    instance: Res<OxrInstance>,
+    session: Option<Res<OxrSession>>,
+    link: Res<Link>,
+    mut focus: ResMut<Focus>,
+    mut commands: Commands,
+) -> openxr::Result<()> {
+    let mut buffer = EventDataBuffer::new();
+    while let Some(event) = instance.poll_event(&mut buffer)? {
+        match (event, &session) {
+            (Event::SessionStateChanged(change), Some(session)) => {
+                let state = change.state();
+                info!("session: {state:?}");
+                *focus = if state == SessionState::FOCUSED {
+                    Focus::Ours
+                } else {
+                    Focus::Elsewhere
+                };
+                enter(state, session, &link)?;
+            }
+            (Event::InteractionProfileChanged(_), _) => commands.trigger(ControllersChanged),
+            (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Does what the specification asks of an app in each state.
+fn enter(state: SessionState, session: &OxrSession, link: &Link) -> openxr::Result<()> {
+    match state {
+        SessionState::READY => {
+            session.begin(ViewConfigurationType::PRIMARY_STEREO)?;
+            link.is_running.store(true, Ordering::Relaxed);
+        }
+        SessionState::STOPPING => {
+            link.is_running.store(false, Ordering::Relaxed);
+            session.end()?;
+        }
+        SessionState::EXITING => link.close(),
+        SessionState::LOSS_PENDING => return Err(sys::Result::ERROR_SESSION_LOST),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn exit_when_over(link: Res<Link>, mut exit: MessageWriter<AppExit>) {
+    if link.is_over.load(Ordering::Relaxed) {
+        exit.write(AppExit::Success);
+    }
 }
 
 fn nap() {

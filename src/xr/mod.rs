@@ -1,8 +1,11 @@
-//! The adapter for OpenXR, through `bevy_mod_openxr`.
+//! The adapter for OpenXR. `bevy_mod_openxr` makes the device, the session and the swapchain. Its
+//! event polling and frame loop panic when a call fails, so those are Skerry's own.
 
 mod actions;
 mod eyes;
+mod frame;
 mod lifecycle;
+mod locate;
 pub mod probe;
 pub mod timing;
 mod tracking;
@@ -12,9 +15,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy_mod_openxr::exts::OxrExtensions;
 use bevy_mod_openxr::init::OxrInitPlugin;
-use bevy_mod_openxr::poll_events::OxrEventsPlugin;
 use bevy_mod_openxr::reference_space::OxrReferenceSpacePlugin;
-use bevy_mod_openxr::render::OxrRenderPlugin;
 use bevy_mod_openxr::resources::{OxrInstance, OxrSessionConfig};
 use bevy_mod_openxr::types::AppInfo;
 use bevy_mod_xr::camera::XrCameraPlugin;
@@ -36,10 +37,11 @@ pub fn session_plugin(app: &mut App) {
         formats: Some(formats),
         ..default()
     })
-    .add_plugins((lifecycle::plugin, actions::plugin));
+    .add_plugins((lifecycle::plugin, frame::plugin, actions::plugin))
+    .add_plugins((OxrReferenceSpacePlugin::default(), XrCameraPlugin));
 }
 
-/// Has the runtime, and not Bevy, make the GPU device and pace the frames.
+/// Has the runtime, and not Bevy, make the GPU device.
 pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     let mut exts = OxrExtensions::default();
     // The runtime's clock, by which the age of a pose is measured.
@@ -59,12 +61,8 @@ pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     };
     plugins
         .disable::<RenderPlugin>()
-        .add_before::<RenderPlugin>(XrSessionPlugin { auto_handle: true })
+        .add_before::<RenderPlugin>(XrSessionPlugin { auto_handle: false })
         .add_before::<RenderPlugin>(init)
-        .add(OxrEventsPlugin)
-        .add(OxrReferenceSpacePlugin::default())
-        .add(OxrRenderPlugin::default())
-        .add(XrCameraPlugin)
 }
 
 /// Whether the runtime gave an app from [`render_to_headset`] its GPU device.

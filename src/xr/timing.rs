@@ -2,29 +2,27 @@
 
 use bevy::prelude::*;
 use bevy::render::{Render, RenderApp};
-use bevy_mod_openxr::helper_traits::{ToQuat, ToVec3};
-use bevy_mod_openxr::init::should_run_frame_loop;
-use bevy_mod_openxr::render::{
-    OxrWaitFrameSystem, end_frame, locate_views, release_image, wait_image,
-};
 use bevy_mod_openxr::resources::{OxrFrameState, OxrInstance, OxrViews};
 use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
 
+use super::frame::FrameCall;
+use super::lifecycle::is_running;
+use super::locate;
 use crate::math::Pose;
 use crate::telemetry::{CloseRow, OpenRow, open_row};
 
 pub fn plugin(app: &mut App) {
-    let opening = (open_row, count_missed).chain().after(OxrWaitFrameSystem);
-    app.add_systems(XrFirst, opening.run_if(should_run_frame_loop));
-    let noting = note_eyes.after(locate_views).before(wait_image);
+    let opening = (open_row, count_missed).chain().after(FrameCall::Wait);
+    app.add_systems(XrFirst, opening.run_if(is_running));
+    let noting = note_eyes
+        .after(FrameCall::LocateEyes)
+        .in_set(XrRenderSystems::PreRender);
     app.sub_app_mut(RenderApp)
-        .configure_sets(Render, CloseRow.after(release_image).before(end_frame))
-        .add_systems(
+        .configure_sets(
             Render,
-            noting
-                .in_set(XrRenderSystems::PreRender)
-                .run_if(should_run_frame_loop),
-        );
+            CloseRow.after(FrameCall::Release).before(FrameCall::End),
+        )
+        .add_systems(Render, noting.run_if(is_running));
 }
 
 /// The display's refreshes, as far as the predicted display times show them.
@@ -75,16 +73,9 @@ fn note_eyes(
         row.head = None;
         return;
     };
-    let position = left
-        .pose
-        .position
-        .to_vec3()
-        .midpoint(right.pose.position.to_vec3());
-    let rotation = left
-        .pose
-        .orientation
-        .to_quat()
-        .slerp(right.pose.orientation.to_quat(), 0.5);
+    let [left, right] = [left.pose, right.pose].map(locate::pose);
+    let position = left.position.midpoint(right.position);
+    let rotation = left.rotation.slerp(right.rotation, 0.5);
     row.head = Some(row.rig.pose() * Pose::new(position, rotation));
     let age = instance.now().map(|now| frame.predicted_display_time - now);
     row.pose_age_ms = age.ok().map(|age| age.as_nanos() as f32 / 1e6);

@@ -4,25 +4,20 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_mod_openxr::helper_traits::{ToQuat, ToVec3};
-use bevy_mod_openxr::init::should_run_frame_loop;
 use bevy_mod_openxr::resources::OxrFrameState;
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::XrSessionCreated;
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
-use openxr::{ReferenceSpaceType, SpaceLocationFlags, SpaceVelocityFlags, Time};
+use openxr::{ReferenceSpaceType, Time};
 
 use super::actions::Actions;
-use super::lifecycle::Focus;
+use super::lifecycle::{Focus, is_running};
+use super::locate;
 use crate::app::FramePhase;
 use crate::input::{Controls, Feed, Hand, Poses, Sided};
-use crate::math::Pose;
 
 pub(super) fn plugin(app: &mut App) {
-    let sampling = (
-        sample.run_if(should_run_frame_loop),
-        pause.run_if(not(should_run_frame_loop)),
-    );
+    let sampling = (sample.run_if(is_running), pause.run_if(not(is_running)));
     app.add_systems(XrSessionCreated, make_spaces)
         .add_systems(Update, sampling.in_set(FramePhase::Sample));
 }
@@ -110,25 +105,6 @@ impl Tracker<'_> {
     }
 
     fn locate(&self, space: &XrSpace, time: Time) -> Option<Hand> {
-        let (location, motion) = self
-            .session
-            .locate_space_with_velocity(space, self.floor, time)
-            .ok()?;
-        let valid = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
-        let known = |flag, vector: openxr::Vector3f| {
-            if motion.velocity_flags.contains(flag) {
-                vector.to_vec3()
-            } else {
-                Vec3::ZERO
-            }
-        };
-        location.location_flags.contains(valid).then(|| Hand {
-            pose: Pose::new(
-                location.pose.position.to_vec3(),
-                location.pose.orientation.to_quat(),
-            ),
-            velocity_m_s: known(SpaceVelocityFlags::LINEAR_VALID, motion.linear_velocity),
-            spin_rad_s: known(SpaceVelocityFlags::ANGULAR_VALID, motion.angular_velocity),
-        })
+        locate::space(self.session, space, self.floor, time)
     }
 }

@@ -99,10 +99,13 @@ fn read_events(
             WindowEvent::MouseButtonInput(click) => {
                 changes.push((Switch::Mouse(click.button), click.state.is_pressed()));
             }
-            WindowEvent::MouseMotion(motion) if *mouse == Mouse::Captured => {
+            WindowEvent::MouseMotion(motion) if *mouse != Mouse::Free => {
                 desk.look_deg += motion.delta * keys.mouse_deg_per_count;
             }
-            WindowEvent::KeyboardFocusLost(_) => {
+            WindowEvent::WindowFocused(focus) if focus.focused && *mouse == Mouse::Unclaimed => {
+                *mouse = Mouse::Captured;
+            }
+            WindowEvent::KeyboardFocusLost(_) if *mouse != Mouse::Unclaimed => {
                 *mouse = Mouse::Free;
                 changes.extend(desk.held.iter().map(|&switch| (switch, false)));
             }
@@ -154,21 +157,59 @@ fn move_body(
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use bevy::input::InputPlugin;
+    use bevy::input::gamepad::{
+        RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
+    };
+    use bevy::time::{TimePlugin, TimeUpdateStrategy};
+
     use super::*;
     use crate::content::{Content, Files};
 
     #[test]
-    fn a_gamepad_can_do_everything_that_is_not_on_its_sticks() {
-        use DeskAction::*;
-        let keys = Content::load(Files::default()).unwrap().keys;
-        for action in [
-            TurnLeft, TurnRight, Teleport, Fire, Wrist, Crouch, Menu, Help,
-        ] {
-            let mut switches = keys.switches(action).iter();
-            assert!(
-                switches.any(|switch| matches!(switch, Switch::Pad(_))),
-                "{action:?}"
-            );
-        }
+    fn a_gamepad_looks_walks_and_fires_even_with_a_tap_inside_one_frame() {
+        let mut app = App::new();
+        app.add_plugins((TimePlugin, InputPlugin, plugin))
+            .insert_resource(Library(Arc::new(Content::load(Files::default()).unwrap())))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+                100,
+            )))
+            .init_resource::<Feed>()
+            .init_resource::<crate::view::Drawn>()
+            .add_message::<WindowEvent>();
+        let pad = app.world_mut().spawn(Gamepad::default()).id();
+        app.update();
+
+        let axis = |axis| RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(pad, axis, 1.0));
+        let trigger = |value| {
+            RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(
+                pad,
+                GamepadButton::RightTrigger2,
+                value,
+            ))
+        };
+        let events = [
+            axis(GamepadAxis::LeftStickY),
+            axis(GamepadAxis::RightStickX),
+            trigger(1.0),
+            trigger(0.0),
+        ];
+        app.world_mut().write_message_batch(events);
+        app.update();
+
+        let inputs = app.world_mut().resource_mut::<Feed>().take_due();
+        let last = inputs.last().unwrap();
+        assert_eq!(
+            inputs
+                .iter()
+                .filter(|input| input.controls.triggers[Side::Right])
+                .count(),
+            1
+        );
+        assert_eq!(last.controls.sticks[Side::Left], Vec2::Y);
+        assert!((last.poses.head.yaw().to_degrees() + 16.0).abs() < 0.1);
     }
 }

@@ -19,8 +19,10 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Mouse {
-    /// It turns the head.
+    /// The window has not had the focus yet.
     #[default]
+    Unclaimed,
+    /// It turns the head.
     Captured,
     /// It is the desktop's again, until the window is clicked.
     Free,

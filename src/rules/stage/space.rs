@@ -4,8 +4,9 @@
 //! middle. So anything lower than a step is floor, and anything higher is a wall.
 
 use bevy::prelude::*;
-use bevy_rapier3d::parry::query::{Ray, ShapeCastOptions};
-use bevy_rapier3d::parry::shape::{Cylinder, SharedShape};
+use bevy_rapier3d::parry::bounding_volume::BoundingVolume;
+use bevy_rapier3d::parry::query::{Ray, contact};
+use bevy_rapier3d::parry::shape::{Cylinder, Shape, SharedShape};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
 
@@ -13,10 +14,15 @@ use crate::content::level::Level;
 use crate::content::tuning::BodyTuning;
 use crate::math::level;
 
-/// The gap that the body keeps from everything, so that no cast starts in contact.
-const SKIN_M: f32 = 0.01;
-/// Enough to slide along one wall into another.
-const SLIDES: usize = 3;
+/// The body is a smaller cylinder, its core, kept this far from everything. Distances between shapes
+/// that are apart are exact, where casts that graze a wall are not.
+const MARGIN_M: f32 = 0.05;
+/// Less than the margin, so that the core never touches anything.
+const LONGEST_MOVE_M: f32 = 0.04;
+/// An overlap of the margin that is too small to matter.
+const SLOP_M: f32 = 0.002;
+/// Enough to settle into a corner.
+const PUSHES: usize = 4;
 
 /// Where a ray met a solid.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +34,7 @@ pub struct Hit {
 /// The level's solid shapes.
 pub struct Space {
     world: PhysicsWorld,
-    body: Cylinder,
+    core: Cylinder,
     /// The tallest step, and a little over.
     clearance_m: f32,
     steepest_cos: f32,
@@ -37,18 +43,22 @@ pub struct Space {
 impl Space {
     pub(super) fn new(level: &Level, body: &BodyTuning) -> Self {
         let mut world = PhysicsWorld::new();
-        for piece in level.scenery.pieces.iter().filter(|piece| piece.solid) {
+        let pieces = level.scenery.pieces.iter().enumerate();
+        for (index, piece) in pieces.filter(|(_, piece)| piece.solid) {
             let collider = ColliderBuilder::new(SharedShape::new(piece.form.hull().clone()));
             let pose = RapierPose::from_parts(piece.pose.position, piece.pose.rotation);
-            world.insert_collider(collider.position(pose), None);
+            world.insert_collider(collider.position(pose).user_data(index as u128), None);
         }
         // Queries see nothing until a step has filled the broad phase.
         world.step();
-        let clearance_m = body.step_m + 2.0 * SKIN_M;
-        let half_height = (body.height_m - clearance_m).max(SKIN_M) / 2.0;
+        let clearance_m = body.step_m + 0.02;
+        let half_height = (body.height_m - clearance_m) / 2.0;
         Self {
             world,
-            body: Cylinder::new(half_height, body.radius_m),
+            core: Cylinder::new(
+                (half_height - MARGIN_M).max(SLOP_M),
+                (body.radius_m - MARGIN_M).max(SLOP_M),
+            ),
             clearance_m,
             steepest_cos: (body.slope_deg + 0.5).to_radians().cos(),
         }
@@ -81,6 +91,17 @@ impl Space {
         nearest.map_or(most, |(_, nearest)| nearest.point.distance(point).min(most))
     }
 
+    /// Whether all of `points` are inside one piece of the scenery, other than the one at `own_index`.
+    pub fn buries(&self, points: &[Vec3], own_index: usize) -> bool {
+        let mut holders = self.world.intersect_point(points[0], QueryFilter::new());
+        holders.any(|(_, solid)| {
+            solid.user_data != own_index as u128
+                && points
+                    .iter()
+                    .all(|&point| solid.shape().contains_point(solid.position(), point))
+        })
+    }
+
     /// Whether a surface is flat enough to walk up.
     pub fn is_walkable(&self, surface: Hit) -> bool {
         surface.normal.y >= self.steepest_cos
@@ -89,16 +110,15 @@ impl Space {
     /// The floor within one step above or below `feet`.
     pub fn floor(&self, feet: Vec3) -> Option<Hit> {
         let step = Vec3::Y * self.clearance_m;
-        self.ray(feet + step, feet - step)
+        let floor = self.ray(feet + step, feet - step);
+        // A ray that starts inside a solid hits at once, and that is no floor.
+        floor.filter(|floor| floor.point.y < feet.y + self.clearance_m - 1e-4)
     }
 
     /// Whether a body standing at `feet` touches nothing.
     pub fn fits(&self, feet: Vec3) -> bool {
-        let filter = QueryFilter::new();
-        let mut touched = self
-            .world
-            .intersect_shape(self.body_at(feet), &self.body, filter);
-        touched.next().is_none()
+        self.deepest_overlap(feet)
+            .is_none_or(|overlap| overlap.length() < SLOP_M)
     }
 
     /// Where the feet of a body put down at `near` would be, if it could stand there.
@@ -144,31 +164,39 @@ impl Space {
         }
     }
 
-    /// Moves the body until it meets something, and then along it. `wall` adjusts each normal met.
-    fn slide(&self, mut feet: Vec3, mut left: Vec3, wall: fn(Vec3) -> Vec3) -> Vec3 {
-        for _ in 0..SLIDES {
-            let Ok((direction, length)) = Dir3::new_and_length(left) else {
+    /// Moves the body, and along whatever it meets. `freedom` limits the ways that it can be pushed.
+    fn slide(&self, mut feet: Vec3, by: Vec3, freedom: fn(Vec3) -> Vec3) -> Vec3 {
+        let moves = (by.length() / LONGEST_MOVE_M).ceil();
+        for _ in 0..moves as usize {
+            let mut next = feet + by / moves;
+            for _ in 0..PUSHES {
+                let Some(overlap) = self.deepest_overlap(next) else {
+                    break;
+                };
+                let way = freedom(overlap).normalize_or_zero();
+                let distance_m = overlap.length_squared() / overlap.dot(way).max(f32::MIN_POSITIVE);
+                next += way * distance_m.min(LONGEST_MOVE_M);
+            }
+            if !self.fits(next) {
                 break;
-            };
-            let options = ShapeCastOptions::with_max_time_of_impact(length + SKIN_M);
-            let (from, filter) = (self.body_at(feet), QueryFilter::new());
-            let Some((_, hit)) = self
-                .world
-                .cast_shape(&from, *direction, &self.body, options, filter)
-            else {
-                return feet + left;
-            };
-            let free_m = (hit.time_of_impact - SKIN_M).max(0.0);
-            feet += direction * free_m;
-            let normal = wall(hit.normal1).normalize_or(-*direction);
-            left = (direction * (length - free_m)).reject_from_normalized(normal);
-            // Lean off the wall, or rounding would make the next cast graze it.
-            left += normal * left.length() * 0.02;
+            }
+            feet = next;
         }
         feet
     }
 
-    fn body_at(&self, feet: Vec3) -> RapierPose {
-        RapierPose::from_translation(feet + Vec3::Y * (self.clearance_m + self.body.half_height))
+    /// The shortest push that would free the body from the solid that it is furthest into.
+    fn deepest_overlap(&self, feet: Vec3) -> Option<Vec3> {
+        let middle = feet + Vec3::Y * (self.clearance_m + MARGIN_M + self.core.half_height);
+        let pose = RapierPose::from_translation(middle);
+        let bounds = self.core.compute_aabb(&pose).loosened(MARGIN_M);
+        let near = self
+            .world
+            .intersect_aabb_conservative(bounds, QueryFilter::new());
+        let contacts = near.filter_map(|(_, solid)| {
+            contact(solid.position(), solid.shape(), &pose, &self.core, MARGIN_M).ok()?
+        });
+        let deepest = contacts.min_by(|a, b| a.dist.total_cmp(&b.dist))?;
+        Some(deepest.normal1 * (MARGIN_M - deepest.dist)).filter(|push| push.length() > 1e-5)
     }
 }

@@ -16,7 +16,7 @@ use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
 
-const SIZE_PX: UVec2 = UVec2::new(1024, 896);
+const SIZE_PX: UVec2 = UVec2::new(1024, 832);
 const WIDTH_M: f32 = 0.74;
 const BESIDE_MENU_RAD: f32 = 0.57;
 /// The card goes when the player has left it this far behind.
@@ -88,7 +88,7 @@ fn show_card(
     page.with_child(fonts.heading("Controls", 72.0));
     for (deed, how) in rows {
         let name = Node {
-            width: px(270),
+            width: px(300),
             flex_shrink: 0.0,
             ..default()
         };

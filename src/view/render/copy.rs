@@ -95,6 +95,6 @@ fn copy(
                 .copy(device.wgpu_device(), &mut encoder, &source, &level);
             source = level;
         }
-        pending.push_encoder(encoder);
+        pending.push([encoder.finish()]);
     }
 }

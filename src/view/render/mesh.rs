@@ -44,8 +44,8 @@ pub struct Surfaces {
 }
 
 impl Surfaces {
-    /// Adds a piece, chamfered. `cut` divides each face into the convex cells to draw.
-    pub fn add(&mut self, piece: &Piece, cut: impl Fn(Vec<Vec3>) -> Vec<Vec<Vec3>>) {
+    /// Adds a piece, chamfered. `cut` is given each face and its normal, and gives the convex cells to draw.
+    pub fn add(&mut self, piece: &Piece, cut: impl Fn(Vec<Vec3>, Vec3) -> Vec<Vec<Vec3>>) {
         let depth_m = (piece.form.size().min_element() * CHAMFER_SHARE).min(DEEPEST_CHAMFER_M);
         let seed = piece
             .pose
@@ -57,7 +57,7 @@ impl Surfaces {
             let corners: Vec<Vec3> = face.corners.iter().map(|&c| piece.pose.point(c)).collect();
             let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
             let mut shared = HashMap::new();
-            for cell in cut(corners) {
+            for cell in cut(corners, piece.pose.rotation * face.plane.normal) {
                 let mut index_of = |&position: &Vec3| {
                     *shared
                         .entry((position * 4096.0).round().as_ivec3())

@@ -9,7 +9,7 @@ use bevy_rapier3d::parry::shape::TriMesh;
 
 use crate::content::level::Level;
 use crate::content::look::Sky;
-use crate::content::model::Lamp;
+use crate::content::model::{Lamp, Piece};
 use crate::view::render::mesh::{Surfaces, Vertex};
 
 const SKY_RAYS: usize = 12;
@@ -46,11 +46,9 @@ pub(super) fn bake(level: &Level, sky: &Sky, districts: &mut [Surfaces]) {
 }
 
 fn casters(level: &Level) -> Option<TriMesh> {
-    let pieces = level.scenery.pieces.iter().filter(|piece| {
-        let size = piece.form.size();
-        let middle_size_m = size.element_sum() - size.min_element() - size.max_element();
-        piece.paint.glow == 0.0 && middle_size_m >= THINNEST_CASTER_M
-    });
+    let casts =
+        |piece: &&Piece| piece.paint.glow == 0.0 && piece.form.breadth() >= THINNEST_CASTER_M;
+    let pieces = level.scenery.pieces.iter().filter(casts);
     let corners: Vec<Vec3> = pieces
         .flat_map(|piece| piece.triangles().flatten())
         .collect();

@@ -14,14 +14,19 @@ use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::model::Piece;
 use crate::math::Plane;
+use crate::rules::stage::Stage;
 use crate::session::Live;
 
-/// The spacing of the vertices that hold the light.
-const CELL_M: f32 = 0.5;
-/// Larger pieces have larger cells, so that none is cut more often than this along a side.
+/// The spacing of the vertices that hold the light. A large piece's is wider, so that it is cut
+/// at most so many times along a side.
+const CELL_M: f32 = 0.7;
 const MOST_CUTS: f32 = 64.0;
-/// The same for pieces that nobody can walk up to.
-const MOST_DISTANT_CUTS: f32 = 5.0;
+const COARSE_CELL_M: f32 = 2.8;
+const MOST_COARSE_CUTS: f32 = 4.0;
+/// A piece with more faces than this is already cut finely enough by them.
+const FACETED: usize = 9;
+/// A cell is hidden if there is a solid this near in front of it.
+const BURIED_M: f32 = 0.002;
 /// Pieces are drawn in squares this wide, so that those out of view can be skipped.
 const DISTRICT_M: f32 = 16.0;
 /// At this distance the sea's edge is within a twentieth of a degree of the true horizon.
@@ -55,8 +60,9 @@ fn build_levels(
     );
     commands.spawn((sea, MeshMaterial3d(materials.sea.clone()), NoFrustumCulling));
 
-    for level in live.stages().iter().map(|stage| &stage.level) {
-        let mut districts = districts(level);
+    for stage in live.stages() {
+        let level = &stage.level;
+        let mut districts = districts(stage);
         light::bake(level, &library.look.sky, &mut districts);
         let triangles: usize = districts.iter().map(Surfaces::triangle_count).sum();
         info!("lit `{}`: {triangles} triangles", level.name);
@@ -83,19 +89,33 @@ fn show_level(began: On<LevelBegan>, mut levels: Query<(&Scenery, &mut Visibilit
     }
 }
 
-fn districts(level: &Level) -> Vec<Surfaces> {
+fn districts(stage: &Stage) -> Vec<Surfaces> {
     let above_water = Plane {
         normal: Vec3::NEG_Y,
-        offset: 0.1 - level.sea_m,
+        offset: 0.1 - stage.level.sea_m,
     };
     let mut districts: HashMap<IVec2, Surfaces> = HashMap::new();
-    for piece in &level.scenery.pieces {
+    for (index, piece) in stage.level.scenery.pieces.iter().enumerate() {
         let district = (piece.pose.position.xz() / DISTRICT_M).round().as_ivec2();
-        let cell_m = cell_m(piece);
+        let cell_m = cell_m(piece, &stage.level);
         districts
             .entry(district)
             .or_default()
-            .add(piece, |face| cut(above_water.clip(&face), cell_m));
+            .add(piece, |face, normal| {
+                let is_seen = |cell: &[Vec3]| {
+                    let in_front: Vec<Vec3> =
+                        cell.iter().map(|at| at + normal * BURIED_M).collect();
+                    !stage.space.buries(&in_front, index)
+                };
+                let face = above_water.clip(&face);
+                let mut cells = if face.len() >= 3 && is_seen(&face) {
+                    cut(face, cell_m)
+                } else {
+                    Vec::new()
+                };
+                cells.retain(|cell| is_seen(cell));
+                cells
+            });
     }
     districts
         .into_values()
@@ -103,20 +123,21 @@ fn districts(level: &Level) -> Vec<Surfaces> {
         .collect()
 }
 
-fn cell_m(piece: &Piece) -> f32 {
-    let most_cuts = if piece.solid {
-        MOST_CUTS
-    } else {
-        MOST_DISTANT_CUTS
-    };
+/// Floors and walls show shadows and need small cells. Poles, rocks and far things do not.
+fn cell_m(piece: &Piece, level: &Level) -> f32 {
     let size = piece.form.size();
-    // Rocks are seen by their facets, and need fewer cells than floors and walls.
-    let finest_m = if piece.form.faces.len() > 20 {
-        CELL_M * 3.0
+    let is_lamplit = level
+        .scenery
+        .lamps
+        .iter()
+        .any(|lamp| lamp.at.distance(piece.pose.position) < lamp.reach_m + size.length() / 2.0);
+    let is_broad = piece.form.breadth() > CELL_M;
+    let is_faceted = piece.form.faces.len() > FACETED;
+    if piece.solid && is_lamplit && is_broad && !is_faceted {
+        CELL_M.max(size.max_element() / MOST_CUTS)
     } else {
-        CELL_M
-    };
-    finest_m.max(size.max_element() / most_cuts)
+        COARSE_CELL_M.max(size.max_element() / MOST_COARSE_CUTS)
+    }
 }
 
 /// Cuts a polygon on the world's grid. Faces that meet are cut alike, so no cracks open between them.

@@ -1,0 +1,146 @@
+//! The commands, as a script sees them.
+
+use serde_json::json;
+
+use crate::harness::process::Sandbox;
+
+#[test]
+fn the_win_bot_wins_however_it_moves() {
+    let sandbox = Sandbox::new();
+    for options in [
+        "--level landing",
+        "--level landing --set locomotion=smooth",
+        "--set handedness=LEFT --seed 5",
+    ] {
+        let ran = sandbox.run(&format!("simulate --bot win {options}"));
+        let summary = &ran.lines()[0];
+        assert_eq!(
+            (ran.status, &summary["outcome"]),
+            (Some(0), &json!("win")),
+            "{options}"
+        );
+        assert_eq!(summary["levels"], json!(["landing"]));
+    }
+}
+
+#[test]
+fn the_win_bot_still_wins_when_the_level_is_edited() {
+    let sandbox = Sandbox::new();
+    sandbox.edit(
+        "levels/landing.toml",
+        "at = [-3.8, 3.8, -17.5]",
+        "at = [11, 1.4, 7]",
+    );
+    assert_eq!(
+        sandbox.run("simulate --assets mod --bot win").lines()[0]["outcome"],
+        "win"
+    );
+}
+
+#[test]
+fn the_idle_bot_loses_three_lives_to_blows_that_were_all_announced() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("simulate --level landing --bot idle --record run");
+    assert_eq!(
+        (ran.status, &ran.lines()[0]["outcome"]),
+        (Some(0), &json!("lose"))
+    );
+
+    let history = sandbox.history("run");
+    let of_kind = |kind| history.iter().filter(move |event| event["kind"] == kind);
+    assert_eq!(
+        (of_kind("death").count(), of_kind("damage").count()),
+        (3, 12)
+    );
+    for damage in of_kind("damage") {
+        let telegraph = of_kind("telegraph")
+            .find(|event| event["attack"] == damage["attack"])
+            .unwrap();
+        assert_eq!(
+            (&telegraph["archetype"], &telegraph["actor"]),
+            (&json!("watchman"), &damage["actor"])
+        );
+        assert_eq!(
+            (&damage["target"], &damage["amount"]),
+            (&json!("player"), &json!(25))
+        );
+        assert!(damage["tick"].as_u64() >= telegraph["tick"].as_u64().map(|tick| tick + 45));
+    }
+}
+
+#[test]
+fn two_processes_with_one_seed_print_one_hash() {
+    let sandbox = Sandbox::new();
+    for bot in ["win", "wander"] {
+        let run = |seed| {
+            sandbox
+                .run(&format!("simulate --bot {bot} --seconds 60 --seed {seed}"))
+                .stdout
+        };
+        assert!(run(7).contains("state_hash"));
+        assert_eq!(run(7), run(7));
+        assert_ne!(run(7), run(8));
+    }
+}
+
+#[test]
+fn seconds_are_game_time() {
+    let summary = &Sandbox::new()
+        .run("simulate --level range --bot idle --seconds 2.5")
+        .lines()[0];
+    assert_eq!(
+        (&summary["outcome"], &summary["ticks"]),
+        (&json!("timeout"), &json!(225))
+    );
+}
+
+#[test]
+fn wrong_usage_is_status_two() {
+    let sandbox = Sandbox::new();
+    let wrong = [
+        "dance",
+        "simulate --bot cheat",
+        "simulate --seconds nan",
+        "simulate --vr",
+        "--vr --desktop",
+    ];
+    let settings = [
+        "simulate --set speed=9",
+        "simulate --set snap_degrees=0",
+        "--seed 1 simulate",
+    ];
+    for arguments in wrong.into_iter().chain(settings) {
+        assert_eq!(sandbox.run(arguments).status, Some(2), "{arguments}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_play_points_to_simulate() {
+    Sandbox::new()
+        .run("")
+        .assert_failed_saying(&["no display", "skerry simulate"]);
+}
+
+#[test]
+fn insisting_on_a_headset_that_is_not_there_is_an_error() {
+    Sandbox::new()
+        .run("play --vr")
+        .assert_failed_saying(&["no OpenXR runtime", "Start SteamVR"]);
+}
+
+#[test]
+fn doctor_gives_a_remedy_and_fails() {
+    let ran = Sandbox::new().run("doctor");
+    ran.assert_failed_saying(&["checks failed"]);
+    for phrase in [
+        "loader       ok",
+        "runtime      FAULT",
+        "Start SteamVR",
+        "controllers  unknown",
+        "GPU",
+        "audio",
+    ] {
+        assert!(ran.stdout.contains(phrase), "{}", ran.stdout);
+    }
+}

@@ -1,0 +1,96 @@
+//! The real binary in a real window, under Xvfb.
+
+use crate::harness::assert_near;
+use crate::harness::display::{
+    Display, difference, is_health_green, share_of, shows_the_world, take_turn,
+};
+use crate::harness::process::Sandbox;
+
+#[test]
+fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_desk() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    let game = sandbox.play("");
+    let window = || display.photograph(0, 320, 180);
+    display.xdotool(
+        "search --sync --name ^Skerry$ windowsize 320 180 windowfocus --sync mousemove 160 90",
+    );
+    assert!(
+        game.output()
+            .contains("playing on the desktop, because no OpenXR runtime answers")
+    );
+    let start = game.settle();
+    assert_eq!(start["paused"], 1.0);
+    assert!(
+        !start.contains_key("pose_age_ms"),
+        "a desk has no display time to predict"
+    );
+
+    // The pistol starts out pointing at Begin.
+    display.xdotool("click 1");
+    assert_eq!(game.wait_for_event("phase")["phase"], "play");
+
+    display.xdotool("keydown w");
+    let walking = game.wait_for_frame("a walk", |frame| frame["rig_z"] < start["rig_z"] - 0.5);
+    display.xdotool("keyup w");
+    assert!(walking["vignette"] > 0.9);
+    let stopped = game.wait_for_frame("the vignette to open", |frame| frame["vignette"] == 0.0);
+
+    display.xdotool("key space");
+    let landing = game.wait_for_event("teleport")["to"][2].as_f64().unwrap();
+    assert!(landing < stopped["head_z"] - 2.0);
+
+    display.xdotool("mousemove_relative -- -100 50");
+    let looked = game.wait_for_frame("a look", |frame| {
+        frame["head_yaw_deg"] > start["head_yaw_deg"] + 1.0
+    });
+    let [left, up] = ["head_yaw_deg", "head_pitch_deg"].map(|angle| looked[angle] - start[angle]);
+    assert_near(up / left, -0.5, 0.01);
+
+    display.xdotool("key e");
+    assert_eq!(game.wait_for_event("turn")["degrees"], -45.0);
+    display.xdotool("click 1");
+    game.wait_for_event("shot");
+
+    game.settle();
+    assert!(shows_the_world(&window()));
+    assert_eq!(share_of(&window(), is_health_green), 0.0);
+    display.xdotool("keydown Tab");
+    game.wait_until("the wrist", || share_of(&window(), is_health_green) > 0.001);
+    display.xdotool("keyup Tab key Escape");
+    game.wait_for_frame("a pause", |frame| frame["paused"] == 1.0);
+
+    game.interrupt();
+    let ran = game.finish();
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    assert!(!ran.stderr.contains("ERROR"), "{}", ran.stderr);
+    let log = sandbox
+        .path("data/logs")
+        .read_dir()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    let log = std::fs::read_to_string(log.path()).unwrap();
+    for named in [skerry::BUILD, "runtime: none", "GPU: "] {
+        assert!(log.contains(named), "{log}");
+    }
+}
+
+#[test]
+fn the_controls_are_shown_on_the_first_start_only() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let _display = Display::start(&mut sandbox);
+    let [first, second] = ["first.png", "second.png"].map(|name| {
+        let ran = sandbox.run(&format!(
+            "--desktop --level range --seconds 1 --screenshot {name}"
+        ));
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        image::open(sandbox.path(name)).unwrap().into_rgb8()
+    });
+    let is_enamel = |pixel: [u8; 3]| (0..3).all(|c| pixel[c].abs_diff([14, 22, 32][c]) <= 1);
+    assert!(share_of(&first, is_enamel) > 0.05 && share_of(&second, is_enamel) < 0.01);
+    assert!(shows_the_world(&second) && difference(&first, &second) < 0.3);
+}

@@ -1,0 +1,32 @@
+//! Ways to play the game from a test.
+
+#[cfg(target_os = "linux")]
+pub mod display;
+#[cfg(target_os = "linux")]
+pub mod monado;
+pub mod process;
+mod scene;
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub use scene::{Scene, content, stage};
+
+/// A property test's configuration: this many cases, and the same ones every time.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    }
+}
+
+#[track_caller]
+pub fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
+    let actual = actual.into();
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual} is not within {tolerance} of {expected}"
+    );
+}

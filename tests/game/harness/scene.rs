@@ -1,0 +1,213 @@
+//! The rules in this process, played through [`Input`].
+
+use std::sync::{Arc, LazyLock};
+
+use bevy::prelude::*;
+use skerry::content::level::Level;
+use skerry::content::{Content, ContentError, Files, Source};
+use skerry::history::parts::Phase;
+use skerry::history::{Cursor, Event, Object, Record};
+use skerry::input::{Command, Input, Side};
+use skerry::math::{Place, Pose, Tick, Ticks};
+use skerry::rules::stage::Stage;
+use skerry::rules::{Judge, Opening};
+use skerry::session::Session;
+use skerry::settings::Settings;
+
+/// From the head to the right palm.
+const PALM: Vec3 = Vec3::new(0.15, -0.3, -0.2);
+
+pub fn content() -> Arc<Content> {
+    static CONTENT: LazyLock<Arc<Content>> =
+        LazyLock::new(|| Arc::new(Content::load(Files::default()).unwrap()));
+    CONTENT.clone()
+}
+
+/// A floor 40 m square, 3 m above the sea, with the player in the middle facing -Z.
+pub fn stage(shapes: &str, rest: &str) -> Result<Stage, ContentError> {
+    let text = format!(
+        "title = 'Test'\nsea_m = -3\nstart = {{ at = [0, 0, 0] }}\n\
+         shapes = [{{ box = [40, 1, 40], at = [0, -1, 0], paint = 'flags' }}, {shapes}]\n{rest}"
+    );
+    let level = Level::parse("test".into(), &Source::new("test.toml", text), &content())?;
+    Stage::build(level, &content())
+}
+
+pub struct Scene {
+    pub session: Session,
+    /// Sent on every tick, until it is changed.
+    pub input: Input,
+    pub events: Vec<(Tick, Event)>,
+    cursor: Cursor,
+}
+
+impl Scene {
+    /// On the floor of [`stage`], with these shapes and the rest of a level file.
+    pub fn new(shapes: &str, rest: &str) -> Self {
+        Self::on(Arc::new(stage(shapes, rest).unwrap()), 0)
+    }
+
+    pub fn on(stage: Arc<Stage>, seed: u64) -> Self {
+        let opening = Opening {
+            stages: vec![stage],
+            phase: Phase::Play,
+            seed,
+            settings: Settings::default(),
+        };
+        let mut scene = Self {
+            session: Session::start(content(), opening, None).unwrap(),
+            input: Input::default(),
+            events: Vec::new(),
+            cursor: Cursor::default(),
+        };
+        scene.point(Vec3::NEG_Z);
+        scene.tick();
+        scene
+    }
+
+    pub fn with(mut self, setting: &str) -> Self {
+        self.command(Command::Set(setting.parse().unwrap()));
+        self
+    }
+
+    pub fn tick(&mut self) {
+        self.session.tick(self.input.clone()).unwrap();
+        self.input.commands.clear();
+        for record in self.session.history().read(&mut self.cursor) {
+            if let Record::Frame(frame) = &**record {
+                self.events.extend(
+                    frame
+                        .context
+                        .iter()
+                        .map(|event| (frame.tick, event.clone())),
+                );
+            }
+        }
+    }
+
+    pub fn wait(&mut self, seconds: f32) {
+        for _ in 0..Ticks::from_seconds(seconds).0 {
+            self.tick();
+        }
+    }
+
+    /// Runs until a new event of that kind, and gives its tick.
+    #[track_caller]
+    pub fn wait_for(&mut self, kind: &str) -> Tick {
+        let seen = self.ticks_of(kind).len();
+        for _ in 0..Ticks::from_seconds(60.0).0 {
+            self.tick();
+            if let Some(&tick) = self.ticks_of(kind).get(seen) {
+                return tick;
+            }
+        }
+        panic!("no `{kind}` in a minute: {:#?}", self.events);
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.input.commands.push(command);
+        self.tick();
+    }
+
+    /// Holds a stick, and then lets it go.
+    pub fn push(&mut self, side: Side, stick: Vec2, seconds: f32) {
+        self.input.controls.sticks[side] = stick;
+        self.wait(seconds);
+        self.input.controls.sticks[side] = Vec2::ZERO;
+        self.tick();
+    }
+
+    pub fn walk(&mut self, stick: Vec2, seconds: f32) {
+        self.push(Side::Left, stick, seconds);
+    }
+
+    pub fn teleport(&mut self, direction: Vec3) {
+        self.point(direction);
+        self.push(Side::Right, Vec2::Y, 0.1);
+    }
+
+    pub fn pull_trigger(&mut self, side: Side) {
+        for is_down in [true, false] {
+            self.input.controls.triggers[side] = is_down;
+            self.tick();
+        }
+    }
+
+    /// Fires at an enemy's chest, and waits until the pistol is ready again.
+    pub fn shoot(&mut self, enemy: &str) {
+        let chest = self.place(enemy).position + Vec3::Y * 1.3;
+        self.point(chest - Judge::muzzle(self.hand()).position);
+        self.pull_trigger(Side::Right);
+        self.wait(0.6);
+    }
+
+    /// Holds both hands before the chest, pointing along `direction` in the world.
+    pub fn point(&mut self, direction: Vec3) {
+        let direction = self.rig().pose().rotation.inverse() * direction;
+        for side in Side::BOTH {
+            let palm = self.input.poses.head.position + PALM * Vec3::new(side.sign(), 1.0, 1.0);
+            self.input.poses.hands[side] = Some(Pose::facing(palm, direction).into());
+        }
+    }
+
+    /// Walks across the real room, at 1 m/s, to put the head at `to` in the play space.
+    pub fn move_head(&mut self, to: Vec3) {
+        while self.input.poses.head.position != to {
+            self.input.poses.head.position =
+                self.input.poses.head.position.move_towards(to, 1.0 / 90.0);
+            self.point(Vec3::NEG_Z);
+            self.tick();
+        }
+    }
+
+    #[track_caller]
+    pub fn object(&self, id: &str) -> &Object {
+        &self.session.history().objects()[id]
+    }
+
+    pub fn place(&self, id: &str) -> Place {
+        self.object(id).place.unwrap()
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.place("player").position
+    }
+
+    pub fn rig(&self) -> Place {
+        self.object("player").rig.unwrap().0
+    }
+
+    pub fn head(&self) -> Pose {
+        self.rig().pose() * self.input.poses.head
+    }
+
+    pub fn hand(&self) -> Pose {
+        self.rig().pose() * self.input.poses.hands[Side::Right].unwrap().pose
+    }
+
+    pub fn health(&self, id: &str) -> u16 {
+        self.object(id).health.unwrap().points
+    }
+
+    pub fn flares(&self) -> u8 {
+        self.object("player").pistol.unwrap().flares
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.session.game().phase
+    }
+
+    /// When each event of that kind happened, by its name in `skerry history`.
+    pub fn ticks_of(&self, kind: &str) -> Vec<Tick> {
+        let is_of_kind = |event: &Event| serde_json::to_value(event).unwrap()["kind"] == kind;
+        self.events
+            .iter()
+            .filter(|(_, event)| is_of_kind(event))
+            .map(|(tick, _)| *tick)
+            .collect()
+    }
+
+    pub fn count(&self, kind: &str) -> usize {
+        self.ticks_of(kind).len()
+    }
+}

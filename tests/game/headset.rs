@@ -1,0 +1,164 @@
+//! The real binary under Monado, with the OpenXR validation layer on.
+
+use bevy::prelude::*;
+use skerry::input::Side::{Left, Right};
+use skerry::math::Pose;
+
+use crate::harness::assert_near;
+use crate::harness::display::{difference, is_health_green, share_of, shows_the_world};
+use crate::harness::monado::with_headset;
+use crate::harness::process::Ran;
+
+#[track_caller]
+fn assert_ended_cleanly(ran: &Ran) {
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("Core Validation Layer is initialized"),
+        "{}",
+        ran.stderr
+    );
+    for complaint in ["VALID_ERROR", "VALID_WARNING", "ERROR"] {
+        assert!(!ran.stderr.contains(complaint), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
+    with_headset(|sandbox, headset| {
+        let game =
+            sandbox.play("--vr --no-window --level range --screenshot last.png --seconds 600");
+        let still = game.wait_for_frame("the fade to lift", |frame| frame["fade"] == 0.0);
+        game.settle();
+        assert!(game.output().contains("session: FOCUSED"));
+        let [left, right] = headset.eyes();
+        assert!(shows_the_world(&left) && shows_the_world(&right));
+        assert!(difference(&left, &right) > 0.01, "the eyes see the same");
+        assert_near(still["head_y"], 1.6, 0.001);
+        for column in ["cpu_ms", "pose_age_ms", "missed"] {
+            assert!(still.contains_key(column), "{column} is empty");
+        }
+
+        let [yaw, pitch, roll] = [30f32, -10.0, 5.0].map(f32::to_radians);
+        let leaning = Pose::new(
+            Vec3::new(0.3, 1.4, -0.2),
+            Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+        );
+        let upright = headset.head;
+        headset.act(|rig| rig.head = leaning);
+        let moved = game.wait_for_frame("the head to move", |frame| frame["head_x"] > 0.1);
+        let expected = [
+            ("head_x", 0.3),
+            ("head_y", 1.4),
+            ("head_z", -0.2),
+            ("rig_x", 0.0),
+            ("vignette", 0.0),
+        ];
+        let angles = [
+            ("head_yaw_deg", 30.0),
+            ("head_pitch_deg", -10.0),
+            ("head_roll_deg", 5.0),
+        ];
+        for (column, value) in expected.into_iter().chain(angles) {
+            assert_near(moved[column], value, 0.01);
+        }
+
+        headset.act(|rig| (rig.head, rig.hands[Right].stick) = (upright, Vec2::Y));
+        game.settle();
+        headset.act(|rig| rig.hands[Right].stick = Vec2::ZERO);
+        let landed = game.wait_for_frame("the teleport", |frame| frame["head_z"] < -2.0);
+        assert_eq!(landed["fade"], 1.0, "the jump is behind a blink");
+        assert_near(
+            landed["head_z"],
+            game.wait_for_event("teleport")["to"][2].as_f64().unwrap(),
+            0.001,
+        );
+
+        headset.act(|rig| rig.hands[Right].trigger = 1.0);
+        assert_eq!(game.wait_for_event("shot")["actor"], "player");
+
+        assert_eq!(share_of(&headset.eyes()[0], is_health_green), 0.0);
+        let across = Quat::from_euler(
+            EulerRot::YXZ,
+            -90f32.to_radians(),
+            0.0,
+            -130f32.to_radians(),
+        );
+        headset.act(|rig| rig.hands[Left].pose = Pose::new(Vec3::new(0.1, 1.55, -0.3), across));
+        let shows_wrist = |eye: &_| share_of(eye, is_health_green) > 0.001;
+        game.wait_until("the wrist", || headset.eyes().iter().all(shows_wrist));
+
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+    });
+}
+
+#[test]
+fn plain_play_finds_the_headset_mirrors_an_eye_and_has_a_menu_to_point_at() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("");
+        headset
+            .display
+            .xdotool("search --sync --name ^Skerry$ windowsize 320 180");
+        assert_eq!(game.settle()["paused"], 1.0);
+        game.wait_until("the mirror", || {
+            shows_the_world(&headset.display.photograph(0, 320, 180))
+        });
+
+        let palm = headset.hands[Left].pose.position;
+        let begin = Vec3::new(0.0, 1.6, -1.4);
+        headset.act(|rig| rig.hands[Left].pose = Pose::facing(palm, begin - palm));
+        game.settle();
+        headset.act(|rig| rig.hands[Left].trigger = 1.0);
+        assert_eq!(game.wait_for_event("phase")["phase"], "play");
+
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+    });
+}
+
+#[test]
+fn doctor_names_the_runtime_and_the_controllers() {
+    with_headset(|sandbox, _| {
+        let report = sandbox.run("doctor").stdout;
+        for (check, found) in [
+            ("runtime", "Monado"),
+            ("headset", "Remote HMD"),
+            ("controllers", "Valve Index"),
+        ] {
+            let line = report.lines().find(|line| line.starts_with(check));
+            assert!(
+                line.is_some_and(|line| line.contains(" ok ") && line.contains(found)),
+                "{report}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_binding_that_only_the_runtime_can_fault_is_named_by_its_line() {
+    with_headset(|sandbox, _| {
+        let line = sandbox.edit(
+            "xr-config/bindings/touch.toml",
+            "right/input/b/click",
+            "right/input/x/click",
+        );
+        let ran = sandbox.run("play --no-window --level range --assets mod --seconds 60");
+        ran.assert_failed_saying(&[
+            &format!("touch.toml:{line}:"),
+            "/user/hand/right/input/x/click",
+        ]);
+    });
+}
+
+#[test]
+fn when_the_runtime_is_killed_the_game_says_so_and_closes_its_recording() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        game.settle();
+        headset.kill_runtime();
+        game.finish()
+            .assert_failed_saying(&["the OpenXR runtime stopped answering"]);
+        let history = sandbox.run("history run");
+        assert_eq!((history.status, history.stderr.as_str()), (Some(0), ""));
+    });
+}
