@@ -143,7 +143,7 @@ fn pose(
 
         let colour = eye_colour(&library.look.eyes, awareness, blow.warning) * standing;
         let (mut glow, mut halo) = lamps.get_mut(figure.beacon)?;
-        glow.colour = colour * (0.9 + 3.0 * blow.warning);
+        glow.colour = colour * (0.45 + 1.6 * blow.warning);
         glow.reach_m = 3.5 + 3.0 * blow.warning;
         *halo = tint(colour * (0.8 + blow.warning));
         parts.get_mut(figure.beacon)?.scale = Vec3::splat(0.8 + 0.9 * blow.warning);
