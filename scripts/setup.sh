@@ -65,7 +65,7 @@ install_desk() {
 # The tests speak the packets of one version of Monado's remote driver, so Monado comes from
 # Debian 13 whatever this system is, in a root of its own.
 install_monado() {
-    local packages=monado-service,libopenxr1-monado,libopenxr-dev,openxr-layer-corevalidation
+    local packages=monado-service,monado-cli,libopenxr1-monado,libopenxr-dev,openxr-layer-corevalidation
     packages+=,mesa-vulkan-drivers,xvfb,xdotool,libasound2t64,libudev1
     packages+=,libxkbcommon-x11-0,libx11-xcb1,libxcursor1,libxi6,libxrandr2
     install_packages "debootstrap debian-archive-keyring bubblewrap" "debootstrap bubblewrap" \

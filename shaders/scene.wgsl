@@ -30,6 +30,8 @@ struct Scene {
     vignette_dark_cos: f32,
     gaze: vec3f,
     lamp_count: u32,
+    hurt_direction: vec3f,
+    brightness: f32,
     glow_count: u32,
     glows: array<Light, 6>,
     lamps: array<Light, 32>,
@@ -105,12 +107,16 @@ fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
 // From light to the colour on the screen. Alpha is 1, because the compositor blends by it.
 fn finish(light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
     // Dark tones pass unchanged. Bright ones roll off, and the brightest spill towards white.
-    let spilled = light + max(max(light.r, max(light.g, light.b)) - 1.0, 0.0) * 0.12;
+    let exposed = light * scene.brightness;
+    let spilled = exposed + max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0) * 0.12;
     var colour = spilled * inverseSqrt(1.0 + spilled * spilled);
     let grey = dot(colour, vec3f(0.25, 0.6, 0.15));
     colour = mix(colour, grey * vec3f(0.35, 0.4, 0.5), scene.dim);
-    let edge = 1.0 - smoothstep(0.55, 0.97, dot(way, scene.gaze));
-    colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * 0.7);
+    // A wound tints the edge of the view, most on the side that it came from.
+    let outwards = way - scene.gaze * dot(way, scene.gaze);
+    let side = 0.45 + 0.55 * dot(outwards, scene.hurt_direction) / max(length(outwards), 0.001);
+    let edge = (1.0 - smoothstep(0.6, 0.97, dot(way, scene.gaze))) * max(side, 0.0);
+    colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge);
     return vec4f(dithered(colour * unveiled(way), pixel), 1.0);
 }
 

@@ -50,7 +50,12 @@ fn vertex(in: Vertex) -> Varying {
 #ifndef BAKED
     out.light = vec4f(live_light(out.position, out.normal), in.light.w);
     let tag = mesh_functions::get_tag(in.instance);
-    if tag != 0u && in.paint.w > 0.0 {
+    if (tag >> 31u) != 0u {
+        // A wash, as `wash` in src/view/render/material.rs packs it.
+        let wash = unpack4x8unorm(tag & 0x3fffffffu) * vec4f(2.0, 2.0, 2.0, 4.0);
+        out.paint = vec4f(mix(in.paint.rgb, wash.rgb, wash.a), in.paint.w);
+        out.light += vec4f(vec3f(wash.a), 0.0);
+    } else if tag != 0u && in.paint.w > 0.0 {
         out.paint = vec4f(tint(tag), in.paint.w);
     }
 #endif

@@ -3,6 +3,7 @@
 mod ending;
 pub mod engine;
 pub mod probe;
+mod saving;
 
 use bevy::prelude::*;
 
@@ -10,8 +11,9 @@ pub use ending::{Ending, Outcome, Quit};
 
 use crate::content::Library;
 use crate::session::LivePlugin;
+use crate::settings::file::SettingsFile;
 use crate::telemetry::frames::FrameSender;
-use crate::view::ShowControls;
+use crate::view::{Screen, ShowControls};
 use crate::{input, telemetry, view, xr};
 
 /// Where the poses come from and the pictures go.
@@ -43,6 +45,9 @@ pub struct Game {
     pub library: Library,
     pub ending: Ending,
     pub show_controls: bool,
+    /// Whether to ask about posture, height, hand and preset.
+    pub needs_set_up: bool,
+    pub settings_file: SettingsFile,
     pub frames: Option<FrameSender>,
 }
 
@@ -52,10 +57,15 @@ impl Game {
         use FramePhase::{Draw, Follow, Report, Sample, Tick};
         app.configure_sets(Update, (Sample, Tick, Follow, Draw, Report).chain())
             .insert_resource(self.mode)
+            .insert_resource(saving::Saver::start(
+                self.settings_file,
+                self.library.clone(),
+            ))
+            .insert_resource(Screen::first(self.needs_set_up))
             .insert_resource(self.library)
             .insert_resource(self.ending)
             .insert_resource(ShowControls(self.show_controls))
-            .add_plugins((self.session, view::plugin, ending::plugin));
+            .add_plugins((self.session, view::plugin, ending::plugin, saving::plugin));
         match self.mode {
             Mode::Headset => app.add_plugins(xr::plugin),
             Mode::Desktop => app.add_plugins(input::desktop::plugin),

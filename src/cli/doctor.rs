@@ -83,13 +83,18 @@ fn controllers(library: Library) -> Result<String, Fault> {
         ));
     }
     let (report, reports) = mpsc::channel();
-    let watch =
-        move |found: Res<Controllers>, time: Res<Time<Real>>, mut exit: MessageWriter<AppExit>| {
-            if Side::BOTH.iter().all(|&side| found.0[side].is_some()) || time.elapsed() > PATIENCE {
-                report.send(found.0.clone()).ok();
-                exit.write(AppExit::Success);
-            }
-        };
+    let watch = move |found: Res<Controllers>,
+                      library: Res<Library>,
+                      time: Res<Time<Real>>,
+                      mut exit: MessageWriter<AppExit>| {
+        let names = found
+            .profiles(&library)
+            .map(|profile| profile.map(|profile| profile.name.clone()));
+        if Side::BOTH.iter().all(|&side| names[side].is_some()) || time.elapsed() > PATIENCE {
+            report.send(names).ok();
+            exit.write(AppExit::Success);
+        }
+    };
     app.insert_resource(library)
         .add_plugins(xr::session_plugin)
         .add_systems(Update, watch);
@@ -104,7 +109,7 @@ fn controllers(library: Library) -> Result<String, Fault> {
                 (None, _) => "the left controller does not answer",
                 _ => "the right controller does not answer",
             },
-            "Switch both on and wear the headset. Other kinds than Touch and Index need a file in xr-config/bindings",
+            "Switch both on and wear the headset. A kind with no file in xr-config/bindings needs one",
         )),
     }
 }

@@ -52,7 +52,7 @@ enum Command {
 
 #[derive(Args)]
 struct Folders {
-    /// Keep logs here instead of in the platform's own folder
+    /// Keep settings and logs here instead of in the platform's own folder
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// Lay this folder's files over the embedded content
@@ -71,8 +71,10 @@ impl Folders {
     }
 
     fn content(&self) -> anyhow::Result<Arc<Content>> {
-        let files = self.assets.as_deref().map(Files::overlaid).transpose()?;
-        Ok(Arc::new(Content::load(files.unwrap_or_default())?))
+        let overrides = Some(self.data()?.join("overrides")).filter(|folder| folder.is_dir());
+        let mut overlays = overrides.iter().chain(&self.assets);
+        let files = overlays.try_fold(Files::default(), |files, folder| files.overlaid(folder))?;
+        Ok(Arc::new(Content::load(files)?))
     }
 }
 
@@ -91,7 +93,7 @@ struct RunOptions {
     /// Let a bot play
     #[arg(long, ignore_case = true)]
     bot: Option<BotKind>,
-    /// Change a setting for this run: locomotion, turn, snap_degrees or handedness
+    /// Change a setting for this run, such as preset=moderate or handedness=left
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Change>,
     /// Write a recording there
@@ -100,8 +102,30 @@ struct RunOptions {
 }
 
 impl RunOptions {
+    /// The defaults, then what was saved, then what was asked for on the command line.
+    fn settings(&self, content: &Content, saved: &[Change]) -> anyhow::Result<Settings> {
+        let mut settings = Settings::default();
+        let mut asked = self.set.clone();
+        asked.sort_by_key(|change| !change.is_preset());
+        for change in [Change::of("preset", "gentle")]
+            .iter()
+            .chain(saved)
+            .chain(&asked)
+        {
+            settings
+                .apply(change, &content.presets)
+                .map_err(anyhow::Error::msg)?;
+        }
+        Ok(settings)
+    }
+
     /// The named level alone, or else the story's first and then `extra` ones, behind the menu.
-    fn opening(&self, content: &Content, extra: &[&String]) -> anyhow::Result<Opening> {
+    fn opening(
+        &self,
+        content: &Content,
+        extra: &[&String],
+        saved: &[Change],
+    ) -> anyhow::Result<Opening> {
         let (names, phase) = match &self.level {
             Some(level) => (vec![level], Phase::Play),
             None => (
@@ -116,7 +140,7 @@ impl RunOptions {
             stages: stages.collect::<Result<_, _>>()?,
             phase,
             seed: self.seed,
-            settings: Settings::default().with(&self.set),
+            settings: self.settings(content, saved)?,
         })
     }
 }

@@ -13,7 +13,8 @@ use crate::app::{Ending, Game, Mode, engine, probe};
 use crate::content::Library;
 use crate::input::bot::Bot;
 use crate::session::{LivePlugin, Session};
-use crate::settings::{Locomotion, Settings};
+use crate::settings::Change;
+use crate::settings::file::SettingsFile;
 use crate::telemetry::frames::FrameLog;
 use crate::xr;
 
@@ -44,9 +45,12 @@ pub(super) struct Options {
 pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let launched = Instant::now();
     let content = folders.content()?;
-    let mut opening = options
-        .run
-        .opening(&content, &[&content.tuning.game.practice_level])?;
+    let settings_file = SettingsFile::in_folder(&folders.data()?);
+    let mut saved = settings_file.load()?;
+    let mut opening =
+        options
+            .run
+            .opening(&content, &[&content.tuning.game.practice_level], &saved)?;
 
     let mut mode = choose_mode(&options)?;
     let has_window = match (mode, options.no_window) {
@@ -64,12 +68,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         mode = Mode::Desktop;
     }
     if mode == Mode::Desktop {
-        // Nobody at a desk expects the walking keys to do nothing.
-        let walking = Settings {
-            locomotion: Locomotion::Smooth,
-            ..Settings::default()
-        };
-        opening.settings = walking.with(&options.run.set);
+        let after_preset = saved.iter().take_while(|change| change.is_preset()).count();
+        saved.insert(after_preset, Change::walking());
+        opening.settings = options.run.settings(&content, &saved)?;
     }
 
     let frames = options
@@ -81,6 +82,8 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let game = Game {
         mode,
         show_controls: bot.is_none() && is_first_start(&folders.data()?, mode),
+        needs_set_up: bot.is_none() && options.run.level.is_none() && !settings_file.exists(),
+        settings_file,
         session: LivePlugin::new(session, bot),
         library: Library(content),
         ending: Ending {

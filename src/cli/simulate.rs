@@ -11,6 +11,7 @@ use crate::history::parts::Phase;
 use crate::input::bot::{Bot, BotKind};
 use crate::math::Ticks;
 use crate::session::Session;
+use crate::settings::file::SettingsFile;
 
 /// A bot that can neither win nor lose stops here, unless `--seconds` says otherwise.
 const LONGEST_RUN: Duration = Duration::from_secs(30 * 60);
@@ -26,7 +27,11 @@ struct Summary<'a> {
 pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()> {
     info!("runtime and GPU: none, in a simulation");
     let content = folders.content()?;
-    let opening = options.opening(&content, &[])?;
+    let opening = options.opening(
+        &content,
+        &[],
+        &SettingsFile::in_folder(&folders.data()?).load()?,
+    )?;
     let mut session = Session::start(content, opening, options.record.as_deref())?;
     let mut bot = Bot::new(options.bot.unwrap_or(BotKind::Win), options.seed);
     let Ticks(limit) = Ticks::from_seconds(options.seconds.unwrap_or(LONGEST_RUN).as_secs_f32());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bevy::prelude::Vec3;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -17,18 +18,32 @@ pub enum Action {
     /// Where the hand points.
     Aim,
     Trigger,
+    Squeeze,
     Stick,
+    /// Pressing the stick in, which runs.
+    StickPress,
+    /// A button that stands in for pushing the stick forward.
+    Teleport,
     Menu,
+    Haptic,
 }
 
 impl Action {
-    const ALL: [Self; 5] = [
-        Self::Grip,
-        Self::Aim,
-        Self::Trigger,
-        Self::Stick,
-        Self::Menu,
+    /// With these, and `Stick` or `Teleport`, one hand can play the whole game.
+    const REQUIRED: [(Self, &str); 3] = [
+        (Self::Grip, "grip"),
+        (Self::Aim, "aim"),
+        (Self::Trigger, "trigger"),
     ];
+}
+
+/// An OpenXR extension that a profile belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Extension {
+    #[serde(rename = "XR_EXT_hp_mixed_reality_controller")]
+    Reverb,
+    #[serde(rename = "XR_BD_controller_interaction")]
+    Pico,
 }
 
 /// An action, and the full path of the input that works it.
@@ -43,6 +58,11 @@ pub struct Profile {
     pub name: String,
     pub path: String,
     pub origin: Origin,
+    pub extension: Option<Extension>,
+    /// From the runtime's grip pose to the middle of a right hand's fist.
+    pub palm: Vec3,
+    /// Whether the stick is a touchpad, on which a resting thumb must not steer.
+    pub stick_is_pad: bool,
     pub bindings: Vec<Binding>,
 }
 
@@ -53,6 +73,11 @@ type HandEntry = Spanned<BTreeMap<Action, Spanned<String>>>;
 struct ProfileFile {
     name: String,
     profile: Spanned<String>,
+    extension: Option<Extension>,
+    #[serde(default)]
+    palm: Vec3,
+    #[serde(default)]
+    stick_is_pad: bool,
     left: HandEntry,
     right: HandEntry,
 }
@@ -76,14 +101,25 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
 
     let mut bindings = Vec::new();
     for (side, hand) in [(Side::Left, &file.left), (Side::Right, &file.right)] {
-        for action in Action::ALL {
-            let input = hand.get_ref().get(&action).ok_or_else(|| {
-                let action = format!("{action:?}").to_lowercase();
-                source
-                    .at(hand.span())
-                    .error(format!("this hand has no `{action}`"))
-            })?;
-            let (path, origin) = checked(input, &format!("{}/input/", side.user_path()))?;
+        let has = |action| hand.get_ref().contains_key(&action);
+        let missing = Action::REQUIRED
+            .into_iter()
+            .find(|&(action, _)| !has(action))
+            .map(|(_, name)| name);
+        if let Some(name) = missing
+            .or((!has(Action::Stick) && !has(Action::Teleport)).then_some("stick` or `teleport"))
+        {
+            return Err(source
+                .at(hand.span())
+                .error(format!("this hand has no `{name}`")));
+        }
+        for (&action, path) in hand.get_ref() {
+            let way = if action == Action::Haptic {
+                "output"
+            } else {
+                "input"
+            };
+            let (path, origin) = checked(path, &format!("{}/{way}/", side.user_path()))?;
             bindings.push(Binding {
                 action,
                 path,
@@ -94,6 +130,9 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
     let (path, origin) = checked(&file.profile, "/interaction_profiles/")?;
     Ok(Profile {
         name: file.name,
+        extension: file.extension,
+        palm: file.palm,
+        stick_is_pad: file.stick_is_pad,
         path,
         origin,
         bindings,

@@ -18,24 +18,30 @@ static XR_CONFIG: Dir = include_dir!("$CARGO_MANIFEST_DIR/xr-config");
 /// Finds content files by their path in `assets`, or by `shaders/…` and `xr-config/…`.
 #[derive(Clone, Default)]
 pub struct Files {
-    overlay: Option<PathBuf>,
+    /// The uppermost first.
+    overlays: Vec<PathBuf>,
 }
 
 impl Files {
-    /// The embedded files, with those in `folder` taking their place.
-    pub fn overlaid(folder: &Path) -> Result<Self, ContentError> {
+    /// These files, with those in `folder` taking their place.
+    pub fn overlaid(mut self, folder: &Path) -> Result<Self, ContentError> {
         fs::read_dir(folder).map_err(|error| {
             Origin::file(folder.display()).error(format!("cannot open this folder: {error}"))
         })?;
-        let overlay = Some(folder.to_owned());
-        Ok(Self { overlay })
+        self.overlays.insert(0, folder.to_owned());
+        Ok(self)
     }
 
     /// Reads one file.
     pub fn read(&self, path: &str) -> Result<Source, ContentError> {
-        match self.overlay.as_ref().map(|folder| folder.join(path)) {
-            Some(laid_over) if laid_over.exists() => Self::read_from_disk(&laid_over),
-            _ => {
+        match self
+            .overlays
+            .iter()
+            .map(|folder| folder.join(path))
+            .find(|path| path.exists())
+        {
+            Some(laid_over) => Self::read_from_disk(&laid_over),
+            None => {
                 let (root, inner) = embedded(path);
                 let text = root.get_file(inner).and_then(|file| file.contents_utf8());
                 let text = text.ok_or_else(|| Origin::file(path).error("there is no such file"))?;
@@ -63,8 +69,9 @@ impl Files {
         let (root, inner) = embedded(folder);
         let embedded = root.get_dir(inner).into_iter().flat_map(Dir::files);
         let laid_over = self
-            .overlay
+            .overlays
             .iter()
+            .rev()
             .flat_map(|o| fs::read_dir(o.join(folder)));
         embedded
             .map(|file| file.path().to_owned())

@@ -16,14 +16,33 @@ pub enum DeskAction {
     Left,
     Back,
     Right,
+    Run,
     TurnLeft,
     TurnRight,
     Teleport,
     Fire,
+    Use,
+    Grab,
+    Throw,
+    Pass,
+    Stow,
+    Reload,
+    Pistol,
+    Hook,
+    Lantern,
+    Shutter,
+    Guard,
     Wrist,
     Crouch,
     Menu,
     Help,
+}
+
+impl DeskAction {
+    /// Whether the virtual hands act it out.
+    pub fn moves_hands(self) -> bool {
+        (Self::Fire..=Self::Shutter).contains(&self)
+    }
 }
 
 /// A key, or a button of the mouse or a gamepad.
@@ -41,9 +60,14 @@ impl Display for Switch {
         match self {
             Self::Key(key) => {
                 let name = format!("{key:?}");
-                out.write_str(name.trim_start_matches("Key").trim_start_matches("Digit"))
+                out.write_str(
+                    name.trim_start_matches("Key")
+                        .trim_start_matches("Digit")
+                        .replace("ShiftLeft", "Shift")
+                        .as_str(),
+                )
             }
-            Self::Mouse(button) => write!(out, "{button:?} button"),
+            Self::Mouse(button) => write!(out, "{button:?} click"),
             Self::Pad(Pad::LeftTrigger) => out.write_str("LB"),
             Self::Pad(Pad::RightTrigger) => out.write_str("RB"),
             Self::Pad(Pad::LeftTrigger2) => out.write_str("LT"),
@@ -52,6 +76,12 @@ impl Display for Switch {
             Self::Pad(Pad::East) => out.write_str("B"),
             Self::Pad(Pad::West) => out.write_str("X"),
             Self::Pad(Pad::North) => out.write_str("Y"),
+            Self::Pad(Pad::LeftThumb) => out.write_str("L3"),
+            Self::Pad(Pad::RightThumb) => out.write_str("R3"),
+            Self::Pad(Pad::DPadLeft) => out.write_str("←"),
+            Self::Pad(Pad::DPadUp) => out.write_str("↑"),
+            Self::Pad(Pad::DPadRight) => out.write_str("→"),
+            Self::Pad(Pad::DPadDown) => out.write_str("↓"),
             Self::Pad(button) => write!(out, "{button:?}"),
         }
     }
@@ -63,8 +93,7 @@ impl Display for Switch {
 pub struct Keys {
     pub mouse_deg_per_count: f32,
     pub pad_look_deg_s: f32,
-    pub eye_height_m: f32,
-    pub crouched_eye_height_m: f32,
+    pub crouch_m: f32,
     pub vertical_fov_deg: f32,
     pub actions: BTreeMap<DeskAction, Vec<Switch>>,
 }

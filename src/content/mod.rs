@@ -3,6 +3,7 @@
 pub mod archetype;
 pub mod bindings;
 mod files;
+pub mod fixture;
 pub mod keys;
 pub mod level;
 pub mod look;
@@ -10,6 +11,7 @@ pub mod model;
 mod shape;
 pub mod sound;
 mod source;
+pub mod thing;
 pub mod tree;
 pub mod tuning;
 
@@ -23,11 +25,16 @@ pub use source::{ContentError, Origin, Source};
 
 use archetype::Archetype;
 use bindings::Profile;
+use fixture::Mechanism;
 use keys::Keys;
 use look::Look;
 use model::Prefabs;
 use sound::Sounds;
+use thing::ThingKind;
 use tuning::Tuning;
+
+use crate::history::parts::FixtureKind;
+use crate::settings::{Preset, Presets, file};
 
 /// The content that every level shares.
 pub struct Content {
@@ -36,6 +43,9 @@ pub struct Content {
     pub look: Look,
     pub prefabs: Prefabs,
     pub archetypes: BTreeMap<String, Archetype>,
+    pub things: BTreeMap<String, ThingKind>,
+    pub mechanisms: BTreeMap<FixtureKind, Mechanism>,
+    pub presets: Presets,
     pub sounds: Sounds,
     pub profiles: Vec<Profile>,
     pub keys: Keys,
@@ -49,6 +59,9 @@ impl Content {
         Ok(Self {
             tuning: Tuning::load(&files)?,
             archetypes: archetype::load_all(&files, &prefabs)?,
+            things: thing::load_all(&files, &prefabs)?,
+            mechanisms: fixture::load_all(&files, &prefabs)?,
+            presets: load_presets(&files)?,
             sounds: Sounds::load(&files)?,
             profiles: bindings::load_all(&files)?,
             keys: Keys::load(&files)?,
@@ -57,6 +70,21 @@ impl Content {
             files,
         })
     }
+}
+
+fn load_presets(files: &Files) -> Result<Presets, ContentError> {
+    let source = files.read("presets.toml")?;
+    let load = |(preset, table): (Preset, file::Table)| match table.get("preset") {
+        Some(inner) => Err(source
+            .at(inner.span())
+            .error("a preset cannot choose another")),
+        None => Ok((preset, file::changes_in(&table, &source)?)),
+    };
+    source
+        .toml::<BTreeMap<Preset, file::Table>>()?
+        .into_iter()
+        .map(load)
+        .collect()
 }
 
 /// The [`Content`], as the rules' world and the view's world both hold it.

@@ -11,6 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 /// No number in a content file is larger than this, either way.
 const LARGEST_NUMBER: f64 = 100_000.0;
+const LARGEST_MEASURE: f64 = 1000.0;
 
 /// A file, and perhaps a line and column in it.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,17 +97,23 @@ impl Source {
 
     /// Reads the text as TOML.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, ContentError> {
-        self.toml_within(-LARGEST_NUMBER..=LARGEST_NUMBER)
+        self.toml_within(|_| -LARGEST_NUMBER..=LARGEST_NUMBER)
     }
 
-    /// Reads the text as TOML in which every number is above zero.
+    /// Reads the text as TOML in which every measure is above zero. Rewards may be nothing.
     pub fn toml_of_positives<T: DeserializeOwned>(&self) -> Result<T, ContentError> {
-        self.toml_within(0.001..=LARGEST_NUMBER / 100.0)
+        self.toml_within(|key| match key {
+            "score" | "objective_score" | "flares" | "loot_flares" | "damage" => {
+                0.0..=LARGEST_NUMBER
+            }
+            "health" => 1.0..=LARGEST_NUMBER,
+            _ => 0.001..=LARGEST_MEASURE,
+        })
     }
 
     fn toml_within<T: DeserializeOwned>(
         &self,
-        allowed: RangeInclusive<f64>,
+        allowed: fn(&str) -> RangeInclusive<f64>,
     ) -> Result<T, ContentError> {
         let explain = |error: toml::de::Error| {
             let origin = error.span().map(|span| self.at(span));
@@ -116,21 +123,29 @@ impl Source {
                 .error(error.message())
         };
         let table = DeTable::parse(&self.text).map_err(explain)?;
-        for value in table.get_ref().values() {
-            self.check_numbers(value, &allowed)?;
+        for (key, value) in table.get_ref() {
+            self.check_numbers(key.get_ref(), value, allowed)?;
         }
         T::deserialize(toml::Deserializer::from(table)).map_err(explain)
     }
 
     fn check_numbers(
         &self,
+        key: &str,
         value: &Spanned<DeValue>,
-        allowed: &RangeInclusive<f64>,
+        allowed: fn(&str) -> RangeInclusive<f64>,
     ) -> Result<(), ContentError> {
-        let check = |inner| self.check_numbers(inner, allowed);
         let number = match value.get_ref() {
-            DeValue::Array(items) => return items.iter().try_for_each(check),
-            DeValue::Table(table) => return table.values().try_for_each(check),
+            DeValue::Array(items) => {
+                return items
+                    .iter()
+                    .try_for_each(|item| self.check_numbers(key, item, allowed));
+            }
+            DeValue::Table(table) => {
+                return table
+                    .iter()
+                    .try_for_each(|(key, item)| self.check_numbers(key.get_ref(), item, allowed));
+            }
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(whole) => {
                 let whole = i32::from_str_radix(whole.as_str(), whole.radix());
@@ -138,6 +153,7 @@ impl Source {
             }
             _ => return Ok(()),
         };
+        let allowed = allowed(key);
         if number.is_some_and(|number| allowed.contains(&number)) {
             return Ok(());
         }

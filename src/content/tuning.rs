@@ -11,8 +11,11 @@ pub struct Tuning {
     pub body: BodyTuning,
     pub sticks: StickTuning,
     pub teleport: TeleportTuning,
+    pub hands: HandTuning,
     pub pistol: PistolTuning,
+    pub hook: HookTuning,
     pub comfort: ComfortTuning,
+    pub dose: DoseTuning,
 }
 
 impl Tuning {
@@ -31,6 +34,7 @@ pub struct GameTuning {
     pub objective_score: u16,
     pub hazard_interval_s: f32,
     pub panel_guard_s: f32,
+    pub hint_after_s: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -41,8 +45,13 @@ pub struct BodyTuning {
     pub step_m: f32,
     pub slope_deg: f32,
     pub gravity_m_s2: f32,
-    pub walk_m_s: f32,
-    pub turn_deg_s: f32,
+    pub gap_m: f32,
+    pub eyes_m: f32,
+    pub lowest_eyes_m: f32,
+    pub highest_eyes_m: f32,
+    pub crouch_m: f32,
+    pub origin_jump_m: f32,
+    pub turned_origin_jump_m: f32,
     pub lean_m: f32,
     pub floor_follow_m_s: f32,
     pub wading_depth_m: f32,
@@ -61,7 +70,9 @@ pub struct StickTuning {
 pub struct TeleportTuning {
     pub range_m: f32,
     pub arc_m_s: f32,
-    pub rise_m: f32,
+    pub pace_m_s: f32,
+    pub dash_m_s: f32,
+    pub detour_m: f32,
     pub drop_m: f32,
 }
 
@@ -70,6 +81,9 @@ pub struct TeleportTuning {
 pub struct PistolTuning {
     pub flares: u8,
     pub capacity: u8,
+    pub chambers: u8,
+    pub reload_s: f32,
+    pub automatic_reload_s: f32,
     pub damage: u16,
     pub interval_s: f32,
     pub flare_m_s: f32,
@@ -89,4 +103,44 @@ pub struct ComfortTuning {
     pub vignette_full_deg_s: f32,
     pub vignette_open_s: f32,
     pub vignette_clear_deg: f32,
+    pub vignette_tightening: f32,
+    pub missed_share: f32,
+    pub fall_fade_from_m_s: f32,
+    pub fall_fade_full_m_s: f32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HandTuning {
+    pub press: f32,
+    pub release: f32,
+    pub reach_m: f32,
+    pub use_m: f32,
+    pub pull_m: f32,
+    pub flick_m_s: f32,
+    pub flick_rad_s: f32,
+    pub flight_s: f32,
+    pub let_go_m: f32,
+    pub tool_return_s: f32,
+    pub lift_m_s: f32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HookTuning {
+    pub damage: u16,
+    pub strike_m_s: f32,
+    pub interval_s: f32,
+    pub guard_m: f32,
+    pub stagger_s: f32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DoseTuning {
+    pub metres_per_unit: f32,
+    pub degrees_per_unit: f32,
+    pub decay_s: f32,
+    pub high: f32,
+    pub settled: f32,
 }

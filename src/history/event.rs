@@ -4,7 +4,7 @@ use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
-use super::parts::{Awareness, Effect, Phase};
+use super::parts::{Awareness, Effect, Mover, Phase};
 use crate::input::Side;
 use crate::settings::Change;
 
@@ -35,6 +35,42 @@ pub enum Event {
         actor: ObjectId,
         from: Vec3,
         to: Vec3,
+    },
+    Dash {
+        actor: ObjectId,
+        from: Vec3,
+        to: Vec3,
+    },
+    /// What is moving the play space has changed. It stays so until the next of these.
+    Moving {
+        actor: ObjectId,
+        causes: Vec<Mover>,
+    },
+    /// The motion dose has become high, or has settled.
+    Dose {
+        actor: ObjectId,
+        is_high: bool,
+    },
+    /// A hand did something, perhaps to or with an object.
+    Handle {
+        actor: ObjectId,
+        hand: Side,
+        deed: Handling,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        object: Option<ObjectId>,
+    },
+    /// A loose thing struck something.
+    Knock {
+        thing: ObjectId,
+        at: Vec3,
+    },
+    /// A fixture passed a notch of its travel.
+    Notch {
+        fixture: ObjectId,
+    },
+    Parry {
+        attack: ObjectId,
+        actor: ObjectId,
     },
     /// A snap turn, positive to the left.
     Turn {
@@ -118,15 +154,39 @@ pub enum Cause {
     Blow {
         actor: ObjectId,
         attack: ObjectId,
+        from: Vec3,
     },
     /// One of the player's flares, which has a shot of the same id.
     Flare {
         flare: ObjectId,
     },
+    /// The player's boat hook.
+    Hook,
     Hazard {
         hazard: ObjectId,
     },
     Sea,
+}
+
+/// What a hand did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Handling {
+    /// It, or what it holds, met a wall.
+    Touch,
+    Grab,
+    Release,
+    Stow,
+    /// It took hold of something distant.
+    Tether,
+    Pull,
+    Fire,
+    Load,
+    Shutter,
+    /// It pressed a fixture, or turned one past a notch.
+    Work,
+    Strike,
+    Parry,
 }
 
 /// Something that the player can ask for, and be refused.
@@ -135,6 +195,7 @@ pub enum Cause {
 pub enum Deed {
     Teleport,
     Fire,
+    Grab,
     Command,
 }
 
@@ -147,10 +208,14 @@ pub enum Refusal {
     Untracked,
     /// The arc ends in the sea, in the air or on something too steep.
     NoFooting,
-    TooHigh,
+    /// No body could walk there from here.
+    NoWay,
     NoRoom,
+    /// The pistol is not loaded.
+    Empty,
     NoFlares,
-    /// The pistol was fired a moment ago.
+    Locked,
+    /// The pistol or the teleport was used a moment ago.
     NotReady,
     /// It makes no sense in this phase.
     NotNow,

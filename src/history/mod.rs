@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use event::{Cause, Deed, Event, Refusal};
+pub use event::{Cause, Deed, Event, Handling, Refusal};
 pub use object::{Object, ObjectId};
 
 use crate::math::Tick;

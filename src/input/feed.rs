@@ -8,38 +8,46 @@ use super::latch::Latch;
 use super::pacer::Pacer;
 use super::{Command, Controls, Input, Poses};
 use crate::content::Library;
+use crate::content::tuning::Tuning;
+
+const SAME_RECENTRE: Duration = Duration::from_millis(250);
 
 /// Where the headset or the desk puts its samples, and where the session collects them.
 #[derive(Resource)]
 pub struct Feed {
     /// The poses for this frame's picture. This is the one path from input straight to the view.
     pub newest: Poses,
-    stick_engage: f32,
     latch: Latch,
     pacer: Pacer,
     is_paused: bool,
     commands: Vec<Command>,
+    /// The time of the latest recentre, and whether a tick has yet to be told of it.
+    recentre: Option<(Duration, bool)>,
     due: Vec<Input>,
 }
 
 impl FromWorld for Feed {
     fn from_world(world: &mut World) -> Self {
-        Self {
-            newest: Poses::default(),
-            stick_engage: world.resource::<Library>().tuning.sticks.engage,
-            latch: Latch::default(),
-            pacer: Pacer::default(),
-            is_paused: true,
-            commands: Vec::new(),
-            due: Vec::new(),
-        }
+        Self::new(&world.resource::<Library>().tuning)
     }
 }
 
 impl Feed {
+    pub fn new(tuning: &Tuning) -> Self {
+        Self {
+            newest: Poses::default(),
+            latch: Latch::new(tuning.sticks.engage, tuning.hands.press),
+            pacer: Pacer::default(),
+            is_paused: true,
+            commands: Vec::new(),
+            recentre: None,
+            due: Vec::new(),
+        }
+    }
+
     /// Notes the state of the controls, as often as it may have changed.
     pub fn sample(&mut self, controls: Controls) {
-        self.latch.sample(controls, self.stick_engage);
+        self.latch.sample(controls);
     }
 
     /// Sends a panel's command with the next tick.
@@ -47,13 +55,38 @@ impl Feed {
         self.commands.push(command);
     }
 
-    /// Makes the input for each tick that is due by `now`, with the poses at its own time.
-    pub fn advance(&mut self, now: Duration, mut poses_at: impl FnMut(Duration) -> Poses) {
-        self.is_paused = false;
+    /// Recentres on the first tick at or after `time`. A runtime announces one recentre once for
+    /// each kind of space, so those that come together count as one.
+    pub fn recentre_at(&mut self, time: Duration) {
+        if self
+            .recentre
+            .is_none_or(|(last, _)| last.abs_diff(time) > SAME_RECENTRE)
+        {
+            self.recentre = Some((time, true));
+        }
+    }
+
+    /// Makes the input for each tick that is due by `now`. `poses_at` gives the poses at a tick's
+    /// own time, and may add to its controls.
+    pub fn advance(
+        &mut self,
+        now: Duration,
+        mut poses_at: impl FnMut(Duration, &mut Controls) -> Poses,
+    ) {
+        if std::mem::take(&mut self.is_paused) {
+            self.commands.push(Command::Refocus);
+        }
         for time in self.pacer.advance(now) {
+            if let Some((at, is_pending @ true)) = &mut self.recentre
+                && *at <= time
+            {
+                *is_pending = false;
+                self.commands.push(Command::Recentre);
+            }
+            let mut controls = self.latch.take();
             self.due.push(Input {
-                poses: poses_at(time),
-                controls: self.latch.take(),
+                poses: poses_at(time, &mut controls),
+                controls,
                 commands: std::mem::take(&mut self.commands),
             });
         }
@@ -63,6 +96,7 @@ impl Feed {
     pub fn pause(&mut self) {
         self.is_paused = true;
         self.pacer.pause();
+        self.latch.clear();
     }
 
     pub fn is_paused(&self) -> bool {

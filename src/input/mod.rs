@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use feed::Feed;
+pub use feed::Feed;
 
 use crate::math::Pose;
 use crate::settings::Change;
@@ -55,6 +55,13 @@ pub struct Hand {
     pub spin_rad_s: Vec3,
 }
 
+impl Hand {
+    /// The velocity of a point that moves with the hand: v + ω × r.
+    pub fn velocity_at(self, point: Vec3) -> Vec3 {
+        self.velocity_m_s + self.spin_rad_s.cross(point - self.pose.position)
+    }
+}
+
 impl From<Pose> for Hand {
     fn from(pose: Pose) -> Self {
         Self { pose, ..default() }
@@ -65,13 +72,16 @@ impl From<Pose> for Hand {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Controls {
-    pub triggers: Sided<bool>,
+    /// From 0 to 1.
+    pub triggers: Sided<f32>,
+    pub squeezes: Sided<f32>,
     /// X is to the right and Y is forward.
     pub sticks: Sided<Vec2>,
+    pub run: bool,
     pub menu: bool,
 }
 
-/// A choice made on a panel or on the command line.
+/// A choice made on a panel, or news from the runtime.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
@@ -82,6 +92,10 @@ pub enum Command {
     /// Go back to the last checkpoint, after losing a life.
     Respawn,
     Set(Change),
+    /// The player has asked the runtime to recentre.
+    Recentre,
+    /// Ticks have started again after a pause, so no button has just gone down or come up.
+    Refocus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
@@ -107,6 +121,11 @@ impl Side {
             Self::Left => -1.0,
             Self::Right => 1.0,
         }
+    }
+
+    /// Multiplies a point on the right of the body to give its twin on this side.
+    pub fn mirror(self) -> Vec3 {
+        Vec3::new(self.sign(), 1.0, 1.0)
     }
 
     /// OpenXR's name for this hand.

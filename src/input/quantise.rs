@@ -22,6 +22,7 @@ impl Input {
             velocity_m_s: vector(hand.velocity_m_s, STEPS_PER_SPEED),
             spin_rad_s: vector(hand.spin_rad_s, STEPS_PER_SPEED),
         };
+        let press = |value| round(value, STEPS_PER_STICK).clamp(0.0, 1.0);
         let stick = |stick: Vec2| stick.map(|x| round(x, STEPS_PER_STICK).clamp(-1.0, 1.0));
         Self {
             poses: Poses {
@@ -30,6 +31,8 @@ impl Input {
             },
             controls: Controls {
                 sticks: self.controls.sticks.map(stick),
+                triggers: self.controls.triggers.map(press),
+                squeezes: self.controls.squeezes.map(press),
                 ..self.controls
             },
             commands: self.commands,

@@ -33,6 +33,24 @@ impl Pose {
         yaw_of(self.forward())
     }
 
+    /// Which way it faces on the level. Unlike the yaw, this holds steady when it looks straight up or down.
+    pub fn heading(self) -> f32 {
+        yaw_of(Vec3::Y.cross(self.rotation * Vec3::X))
+    }
+
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.normalize().inverse();
+        Self::new(rotation * -self.position, rotation)
+    }
+
+    /// Part of the way to `other`.
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self::new(
+            self.position.lerp(other.position, share),
+            self.rotation.slerp(other.rotation, share),
+        )
+    }
+
     /// Takes a point from this pose's own space to its parent's.
     pub fn point(self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::chronicle::Context;
 use super::enemy::Noise;
 use super::health::Hurt;
+use super::space::Space;
 use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::content::Library;
@@ -22,7 +23,7 @@ fn fly(
     mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
     enemies: Query<(Entity, &Enemy, &Place, &Health), Without<Flare>>,
     clock: Single<&Clock>,
-    (library, stage): (Res<Library>, Res<OnStage>),
+    (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
@@ -31,10 +32,7 @@ fn fly(
         flare.velocity.y -= pistol.flare_drop_m_s2 * TICK_S;
         let from = place.position;
         let to = from + flare.velocity * TICK_S;
-        let wall = stage
-            .space
-            .ray(from, to)
-            .map(|hit| hit.point + hit.normal * 0.05);
+        let wall = space.ray(from, to).map(|hit| hit.point + hit.normal * 0.05);
         place.position = wall.unwrap_or(to);
 
         let living = enemies.iter().filter(|(.., health)| health.is_alive());

@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::chronicle::Context;
+use super::hands::HandsSwapped;
 use super::health::Died;
 use super::player::{Presses, Respawned};
 use super::tick::{RunTick, Step, TickInput, clock_runs};
@@ -35,6 +36,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, phase: Phase) -> impl Bundl
         score: 0,
         lives: tuning.game.lives,
         objectives_done: 0,
+        progressed_at: Tick(0),
         checkpoint: level.start,
     };
     (ObjectId::game(), game, Clock::default())
@@ -95,7 +97,7 @@ fn obey_commands(
     mut ledger: Ledger,
     mut settings: Single<&mut Settings>,
     input: Res<TickInput>,
-    presses: Res<Presses>,
+    (presses, library): (Res<Presses>, Res<Library>),
     mut commands: Commands,
 ) {
     match ledger.game.phase {
@@ -103,25 +105,32 @@ fn obey_commands(
         Phase::Menu if presses.menu => ledger.begin(Phase::Play),
         _ => {}
     }
+    let main_hand = settings.handedness;
     for command in &input.commands {
         match (command, ledger.game.phase) {
-            // It replaces this whole world, so `Rules::tick` has dealt with it.
-            (Command::Enter(_), _) => {}
-            (&Command::Set(change), _) => {
-                **settings = settings.with(&[change]);
-                ledger.context.push(Event::Setting { change });
+            // `Rules::tick` and the player's own systems deal with these.
+            (Command::Enter(_) | Command::Recentre | Command::Refocus, _) => {}
+            (Command::Set(change), _) if settings.apply(change, &library.presets).is_ok() => {
+                ledger.context.push(Event::Setting {
+                    change: change.clone(),
+                });
             }
             (Command::Resume, Phase::Menu) => ledger.begin(Phase::Play),
             (Command::Respawn, Phase::Down) => {
                 ledger.begin(Phase::Play);
                 commands.trigger(Respawned(ledger.game.checkpoint));
             }
-            (Command::Resume | Command::Respawn, _) => ledger.context.push(Event::Refused {
-                actor: ObjectId::player(),
-                deed: Deed::Command,
-                reason: Refusal::NotNow,
-            }),
+            (Command::Resume | Command::Respawn | Command::Set(_), _) => {
+                ledger.context.push(Event::Refused {
+                    actor: ObjectId::player(),
+                    deed: Deed::Command,
+                    reason: Refusal::NotNow,
+                })
+            }
         }
+    }
+    if settings.handedness != main_hand {
+        commands.trigger(HandsSwapped);
     }
 }
 
@@ -145,6 +154,7 @@ fn count_death(died: On<Died>, mut ledger: Ledger, enemies: Query<&Enemy>, libra
 
 fn count_objective(met: On<ObjectiveMet>, mut ledger: Ledger, library: Res<Library>) {
     ledger.game.objectives_done += 1;
+    ledger.game.progressed_at = ledger.clock.now;
     let text = met.text.clone();
     ledger.context.push(Event::Objective { text });
     ledger.award(library.tuning.game.objective_score);

@@ -1,15 +1,19 @@
 //! The rules: the only code that changes game state. They run in a world of their own, with no
 //! window, GPU, audio or wall clock, and the same inputs give the same states bit for bit.
 
+pub mod anatomy;
 mod chronicle;
 mod enemy;
+mod fixtures;
 mod flare;
 mod game;
+mod hands;
 mod health;
 mod judge;
 mod loot;
 mod objectives;
 mod player;
+pub mod space;
 pub mod stage;
 mod tick;
 mod triggers;
@@ -19,15 +23,17 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub use enemy::behaviour;
-pub use judge::{Judge, Teleport};
+pub use judge::{Judge, Landing, Teleport};
+pub use player::facing_on_landing;
 
 use crate::content::{Content, Library};
-use crate::history::parts::{Chance, Game, Phase};
+use crate::history::parts::{Chance, Clock, Dose, Game, Phase};
 use crate::history::{Deed, Event, ObjectId, Record, Refusal};
 use crate::input::{Command, Input, Poses};
 use crate::math::{Place, Tick};
 use crate::settings::Settings;
 use chronicle::{Chronicle, Context};
+use space::Space;
 use stage::{OnStage, Stage};
 use tick::{RunTick, TickInput};
 
@@ -55,6 +61,14 @@ struct Cast {
     player: Entity,
 }
 
+/// What outlasts a level.
+struct Carried {
+    chance: Chance,
+    settings: Settings,
+    dose: Dose,
+    poses: Poses,
+}
+
 impl Rules {
     /// A new game, and its start state.
     pub fn new(content: Arc<Content>, opening: Opening) -> (Self, Record) {
@@ -63,8 +77,13 @@ impl Rules {
             seed: opening.seed,
             serial: 0,
         };
-        let carried = (chance, opening.settings);
-        let (world, cast) = level_world(Library(content), stage, opening.phase, carried, 0.0);
+        let carried = Carried {
+            chance,
+            settings: opening.settings,
+            dose: default(),
+            poses: default(),
+        };
+        let (world, cast) = level_world(Library(content), stage, opening.phase, carried);
         let mut rules = Self {
             world,
             cast,
@@ -96,7 +115,10 @@ impl Rules {
     pub fn judge(&self) -> Judge<'_> {
         Judge {
             stage: self.stage(),
-            tuning: &self.world.resource::<Library>().tuning,
+            space: self.world.resource(),
+            content: self.world.resource::<Library>(),
+            stance: *self.part(self.cast.player),
+            now: self.part::<Clock>(self.cast.game).now,
             feet: self.part::<Place>(self.cast.player).position,
         }
     }
@@ -123,14 +145,13 @@ impl Rules {
             return None;
         };
         let library = self.world.resource::<Library>().clone();
-        let carried = (*self.part(self.cast.game), *self.part(self.cast.game));
-        (self.world, self.cast) = level_world(
-            library,
-            stage.clone(),
-            Phase::Play,
-            carried,
-            poses.head.yaw(),
-        );
+        let carried = Carried {
+            chance: *self.part(self.cast.game),
+            settings: *self.part(self.cast.game),
+            dose: *self.part(self.cast.player),
+            poses: *poses,
+        };
+        (self.world, self.cast) = level_world(library, stage.clone(), Phase::Play, carried);
         Some(Record::Start(
             self.chronicle.start(&mut self.world, self.tick),
         ))
@@ -143,19 +164,20 @@ impl Rules {
     }
 }
 
-/// A fresh world with a level's objects in it. `carried` is what outlasts a level.
+/// A fresh world with a level's objects in it.
 fn level_world(
     library: Library,
     stage: Arc<Stage>,
     phase: Phase,
-    carried: (Chance, Settings),
-    head_yaw_rad: f32,
+    carried: Carried,
 ) -> (World, Cast) {
     let mut app = App::empty();
     app.add_plugins((
         tick::plugin,
         game::plugin,
         player::plugin,
+        hands::plugin,
+        fixtures::plugin,
         enemy::plugin,
         flare::plugin,
         triggers::plugin,
@@ -166,14 +188,31 @@ fn level_world(
     let mut world = std::mem::take(app.world_mut());
 
     let (level, tuning) = (&stage.level, &library.tuning);
+    let Carried {
+        chance,
+        settings,
+        dose,
+        poses,
+    } = carried;
     let cast = Cast {
         game: world
-            .spawn((game::bundle(level, tuning, phase), carried))
+            .spawn((game::bundle(level, tuning, phase), chance, settings))
             .id(),
         player: world
-            .spawn(player::bundle(level, tuning, head_yaw_rad))
+            .spawn((
+                player::bundle(level, tuning, poses, dose),
+                hands::bundle(tuning),
+            ))
             .id(),
     };
+    let mut space = Space::new(level, &tuning.body);
+    hands::spawn_things(&mut world, &mut space, level, &library, settings.handedness);
+    for marker in &level.fixtures {
+        world.spawn(fixtures::bundle(marker, &library, &mut space));
+    }
+    // This puts the fixtures in the broad phase. No thing is in the simulation yet.
+    space.step();
+    world.insert_resource(space);
     for marker in &level.enemies {
         world.spawn(enemy::bundle(marker, &library));
     }

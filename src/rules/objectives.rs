@@ -7,7 +7,7 @@ use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::content::level::Goal;
 use crate::history::ObjectId;
-use crate::history::parts::{Game, Health, TriggerState};
+use crate::history::parts::{Effect, Game, Health, Trigger, TriggerState};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, check_objective.in_set(Step::Conclude));
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 fn check_objective(
     game: Single<&Game>,
     stage: Res<OnStage>,
-    triggers: Query<(&ObjectId, &TriggerState)>,
+    mut triggers: Query<(&ObjectId, &Trigger, &mut TriggerState)>,
     bodies: Query<(&ObjectId, &Health)>,
     mut commands: Commands,
 ) {
@@ -27,12 +27,19 @@ fn check_objective(
     let is_met = match &objective.goal {
         Goal::Reach(name) => triggers
             .iter()
-            .any(|(id, &state)| id == name && state != TriggerState::Ready),
+            .any(|(id, _, &state)| id == name && state != TriggerState::Ready),
         Goal::Defeat(names) => !bodies
             .iter()
             .any(|(id, health)| health.is_alive() && names.contains(id)),
     };
     if is_met {
+        // Having passed a checkpoint earlier is not going there now.
+        for (id, trigger, mut state) in &mut triggers {
+            let is_next = matches!(later.first().map(|next| &next.goal), Some(Goal::Reach(name)) if name == id);
+            if is_next && trigger.effect == Effect::Checkpoint {
+                *state = TriggerState::Ready;
+            }
+        }
         commands.trigger(ObjectiveMet {
             text: objective.text.clone(),
             is_last: later.is_empty(),

@@ -14,23 +14,17 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
+    use Step::*;
+    let world = (Sense, Decide, Act, Fly).chain().run_if(clock_runs);
     schedule.configure_sets(
         (
-            Step::Read,
-            Step::Obey,
-            Step::Steer,
-            Step::Move,
-            (
-                Step::Fire.run_if(playing),
-                Step::Sense,
-                Step::Decide,
-                Step::Act,
-                Step::Fly,
-                Step::Touch.run_if(playing),
-                Step::Conclude.run_if(playing),
-            )
-                .chain()
-                .run_if(clock_runs),
+            (Read, Obey, Track, Steer).chain(),
+            (Grasp, Work).chain().run_if(playing),
+            Simulate.run_if(clock_runs),
+            (Move.run_if(playing), Use.run_if(playing)).chain(),
+            world,
+            (Touch.run_if(playing), Conclude.run_if(playing)).chain(),
+            Tally,
         )
             .chain(),
     );
@@ -43,15 +37,24 @@ pub(super) struct RunTick;
 /// The phases of a tick, in order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
-    /// Take in the poses, and find which buttons went down.
+    /// Find which buttons went down.
     Read,
     /// Carry out the panels' commands, and move the clock on.
     Obey,
+    /// Take in the poses, and keep the play space true to the body.
+    Track,
     /// Turn and teleport.
     Steer,
+    /// Hands take hold, let go and climb.
+    Grasp,
+    /// Fixtures move.
+    Work,
+    /// Loose things fall and roll.
+    Simulate,
     /// Follow the head, walk and fall.
     Move,
-    Fire,
+    /// The pistol and the hook act.
+    Use,
     /// Enemies look for the player.
     Sense,
     /// Their trees choose what to do.
@@ -64,6 +67,8 @@ pub(super) enum Step {
     Touch,
     /// Objectives are met, and the level is won.
     Conclude,
+    /// The play space's moves are written up.
+    Tally,
 }
 
 /// This tick's input.

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::chronicle::Context;
 use super::game::CheckpointReached;
 use super::health::Hurt;
+use super::space::Space;
 use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::content::Library;
@@ -15,6 +16,7 @@ use crate::math::Place;
 
 /// A volume reaches this far under its base, so that it holds feet on an uneven floor.
 const FOOTING_M: f32 = 0.5;
+const PICKUP_REACH_M: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, (reset, touch).chain().in_set(Step::Touch));
@@ -38,7 +40,7 @@ fn touch(
     player: Single<(Entity, &Place, &mut Health, &mut Pistol)>,
     mut triggers: Query<(&ObjectId, &Place, &Trigger, &mut TriggerState)>,
     game: Single<(&Game, &Clock)>,
-    (library, stage): (Res<Library>, Res<OnStage>),
+    (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
@@ -47,7 +49,13 @@ fn touch(
     let objective = stage.level.objectives.get(game.objectives_done);
     let capacity = library.tuning.pistol.capacity;
     for (id, &place, trigger, mut state) in &mut triggers {
-        if *state != TriggerState::Ready || !contains(place, trigger.size, feet.position) {
+        // A pickup on a table is within reach, where a hazard on one is not underfoot.
+        let reach_m = if trigger.effect.is_pickup() {
+            PICKUP_REACH_M
+        } else {
+            FOOTING_M
+        };
+        if *state != TriggerState::Ready || !contains(place, trigger.size, feet.position, reach_m) {
             continue;
         }
         let is_wanted =
@@ -75,9 +83,7 @@ fn touch(
             // A pickup stays where it is if it would be wasted, or is behind a wall.
             Effect::Flares(_) if pistol.flares >= capacity && !is_wanted => {}
             Effect::Health(_) if health.points == health.full && !is_wanted => {}
-            _ if !stage
-                .space
-                .is_clear(feet.position + knee * 3.0, place.position + knee) => {}
+            _ if !space.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
             effect @ (Effect::Flares(_) | Effect::Health(_) | Effect::Item) => {
                 give(effect, &mut health, &mut pistol, capacity);
                 *state = trigger.restock_s.map_or(TriggerState::Spent, rest);
@@ -102,8 +108,8 @@ fn give(effect: Effect, health: &mut Health, pistol: &mut Pistol, capacity: u8) 
     }
 }
 
-/// Whether `feet` are in the box of that size whose base is at `base`.
-fn contains(base: Place, size: Vec3, feet: Vec3) -> bool {
+/// Whether `feet` are in the box of that size whose base is at `base`, or within reach below it.
+fn contains(base: Place, size: Vec3, feet: Vec3, reach_m: f32) -> bool {
     let local = base.pose().rotation.inverse() * (feet - base.position);
-    local.xz().abs().cmple(size.xz() / 2.0).all() && (-FOOTING_M..=size.y).contains(&local.y)
+    local.xz().abs().cmple(size.xz() / 2.0).all() && (-reach_m..=size.y).contains(&local.y)
 }

@@ -12,7 +12,8 @@ use tracing_appender::non_blocking::WorkerGuard;
 
 /// Older logs are deleted.
 const LOGS_KEPT: usize = 50;
-const DEFAULT_FILTER: &str = "warn,skerry=info,winit=error,wgpu=error,rerecast=error";
+const DEFAULT_FILTER: &str =
+    "warn,skerry=info,winit=error,bevy_mod_openxr=error,wgpu=error,rerecast=error";
 
 /// Dropping this writes out the rest of the log.
 pub struct Log {

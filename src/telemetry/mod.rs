@@ -11,7 +11,7 @@ use crate::app::{FramePhase, Mode};
 use crate::history::parts::Phase;
 use crate::input::Feed;
 use crate::session::Live;
-use crate::view::{Drawn, Veil};
+use crate::view::{Drawn, Judder, Veil};
 use frames::{FrameSender, Row};
 
 /// Fills in rows, for the [`FrameSender`] that is in the world.
@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
             close_row.in_set(CloseRow).after(RenderSystems::Render),
         );
     match *app.world().resource::<Mode>() {
-        Mode::Headset => app.add_plugins(crate::xr::timing::plugin),
+        Mode::Headset => app.add_plugins(crate::xr::timing::telemetry_plugin),
         Mode::Desktop => app.add_systems(First, open_row),
     };
 }
@@ -52,11 +52,12 @@ fn note_view(
     live: Live,
     feed: Res<Feed>,
     drawn: Res<Drawn>,
-    veil: Res<Veil>,
+    (veil, judder): (Res<Veil>, Res<Judder>),
 ) {
     if let Some(row) = &mut row.0 {
         row.tick = live.history().tick();
         row.head = Some(drawn.head);
+        row.missed = judder.latest;
         row.rig = drawn.rig;
         row.vignette = veil.vignette;
         row.fade = veil.fade;

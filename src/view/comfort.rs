@@ -1,70 +1,100 @@
-//! What is drawn over the world for comfort: fades, the vignette, and the tint of a wound.
+//! What is drawn over the world for comfort: fades, the vignette, the floor grid and a wound's pulse.
 
 use bevy::prelude::*;
 
 use super::follow::{Before, Drawn, Playhead};
+use super::props::{PropMaker, shown};
+use super::render::tint;
 use super::track::{Act, Began, Track};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
-use crate::history::parts::{Game, Phase, Rig};
+use crate::history::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
 use crate::input::Feed;
-use crate::math::{Place, TICK_S, turn_between};
+use crate::math::{Place, TICK_S, level, turn_between};
 use crate::session::Live;
+use crate::settings::{Flashing, Settings, Switch};
 
 /// With no vignette, the clear part is wider than any headset's view.
 const WIDE_OPEN_DEG: f32 = 80.0;
 const VIGNETTE_EDGE_DEG: f32 = 16.0;
 const HURT_S: f32 = 0.8;
+/// What is left of a flash when flashing is limited.
+const LIMITED_FLASH: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Veil>()
         .init_resource::<Blink>()
+        .init_resource::<Judder>()
         .add_observer(blink)
-        .add_systems(Update, draw_veil.in_set(FramePhase::Draw));
+        .add_systems(Startup, spawn_grid)
+        .add_systems(
+            Update,
+            (fade, vignette, wound, lay_grid).in_set(FramePhase::Draw),
+        );
 }
 
-/// Each from 0, for nothing, to 1. Every material applies them, so they cost no extra pass.
+/// Every material applies these, so they cost no extra pass. Each is from 0, for nothing, to 1.
 #[derive(Resource, Default)]
 pub struct Veil {
     pub fade: f32,
     pub vignette: f32,
     pub(super) hurt: f32,
-    /// Drains the world, but not the panels, when the player is down.
+    /// The way to whatever did it, or zero.
+    pub(super) hurt_direction: Vec3,
+    /// Drains the world, but not the panels, when the player is down or the game is not listening.
     pub(super) dim: f32,
+    pub(super) brightness: f32,
+    /// How much of each flash to show.
+    pub(super) flashes: f32,
+    /// Whether the motion dose is high, or frames are being missed.
+    pub(super) is_strained: bool,
 }
 
 impl Veil {
     /// The angles from the gaze at which the vignette begins, and at which it is black.
     pub(super) fn vignette_angles_deg(&self, comfort: &ComfortTuning) -> [f32; 2] {
-        // Most of the closing comes early, because the outer degrees are barely seen.
-        let closed = 1.0 - (1.0 - self.vignette).powi(2);
-        let clear_deg = WIDE_OPEN_DEG.lerp(comfort.vignette_clear_deg, closed);
+        // Much of the closing comes early, because the outer degrees are barely seen.
+        let clear_deg = WIDE_OPEN_DEG.lerp(comfort.vignette_clear_deg, self.vignette.sqrt());
         [clear_deg, clear_deg + VIGNETTE_EDGE_DEG]
     }
 }
 
+/// The display's missed refreshes.
+#[derive(Resource, Default)]
+pub struct Judder {
+    /// Just before this frame, where that can be known.
+    pub latest: Option<u32>,
+    /// The share of the last few seconds' refreshes.
+    share: f32,
+}
+
+impl Judder {
+    /// About three seconds' worth.
+    const REMEMBERED: f32 = 270.0;
+    /// One long stall is not judder.
+    const LONGEST_COUNTED: u32 = 8;
+
+    pub fn note(&mut self, missed: Option<u32>) {
+        self.latest = missed;
+        let missed = missed.unwrap_or(0).min(Self::LONGEST_COUNTED) as f32;
+        self.share += (missed - self.share * (missed + 1.0)) / Self::REMEMBERED;
+    }
+}
+
 /// The fade that hides a jump. It is black on the jump's frame, so the jump itself is not delayed.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 struct Blink {
     left: f32,
     length_s: f32,
 }
 
-impl Default for Blink {
-    /// Black until the player first arrives.
-    fn default() -> Self {
-        Self {
-            left: 1.0,
-            length_s: f32::INFINITY,
-        }
-    }
-}
-
 fn blink(began: On<Began>, mut blink: ResMut<Blink>, library: Res<Library>) {
     let length_s = match began.act {
-        Act::Teleport => library.tuning.comfort.blink_s,
-        Act::Arrive => library.tuning.comfort.arrival_fade_s,
+        Act::Jump(Mover::Teleport | Mover::Crouch) => library.tuning.comfort.blink_s,
+        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => {
+            library.tuning.comfort.arrival_fade_s
+        }
         _ => return,
     };
     *blink = Blink {
@@ -73,31 +103,53 @@ fn blink(began: On<Began>, mut blink: ResMut<Blink>, library: Res<Library>) {
     };
 }
 
-fn draw_veil(
-    player: Single<(&Before, &Rig, &Track)>,
-    game: Single<&Game>,
+fn fade(
+    footing: Single<&Footing>,
     (mut veil, mut blink): (ResMut<Veil>, ResMut<Blink>),
-    (drawn, playhead, feed): (Res<Drawn>, Res<Playhead>, Res<Feed>),
-    time: Res<Time<Real>>,
+    (drawn, feed, time): (Res<Drawn>, Res<Feed>, Res<Time<Real>>),
     live: Live,
 ) {
-    let (before, rig, track) = *player;
-    let (comfort, delta_s) = (&live.content().tuning.comfort, time.delta_secs());
-    if !blink.is_changed() {
+    let (comfort, phase) = (&live.content().tuning.comfort, live.game().phase);
+    if !blink.is_changed() && blink.left > 0.0 {
         let blink = blink.bypass_change_detection();
-        blink.left = (blink.left - delta_s / blink.length_s).max(0.0);
+        blink.left = (blink.left - time.delta_secs() / blink.length_s).max(0.0);
     }
+    if let (Footing::Falling { speed_m_s }, Phase::Play) = (*footing, phase) {
+        let fall = f32::inverse_lerp(
+            comfort.fall_fade_from_m_s,
+            comfort.fall_fade_full_m_s,
+            *speed_m_s,
+        );
+        if fall > blink.left {
+            *blink = Blink {
+                left: fall.min(1.0),
+                length_s: comfort.arrival_fade_s,
+            };
+        }
+    }
+    veil.fade = blink.left.max(live.judge().wall_fade(drawn.head.position));
+    let is_dim = matches!(phase, Phase::Down | Phase::Lose) || feed.is_paused();
+    veil.dim
+        .smooth_nudge(&f32::from(is_dim), 3.0, time.delta_secs());
+}
+
+fn vignette(
+    player: Single<(&Before<Rig>, &Rig, &Dose)>,
+    settings: Single<&Settings>,
+    (feed, judder, library): (Res<Feed>, Res<Judder>, Res<Library>),
+    time: Res<Time<Real>>,
+    mut veil: ResMut<Veil>,
+) {
+    let (before, rig, dose) = *player;
+    let comfort = &library.tuning.comfort;
+    veil.is_strained = dose.is_high || judder.share > comfort.missed_share;
     let motion = if feed.is_paused() {
         0.0
     } else {
-        motion(**before, rig.0, comfort)
+        motion(before.0, rig.0, comfort)
     };
-    let is_down = matches!(game.phase, Phase::Down | Phase::Lose);
-
-    veil.fade = blink.left.max(live.judge().wall_fade(drawn.head.position));
-    veil.vignette = motion.max(veil.vignette - delta_s / comfort.vignette_open_s);
-    veil.hurt = track.fading(Act::Flinch, HURT_S, *playhead);
-    veil.dim.smooth_nudge(&f32::from(is_down), 3.0, delta_s);
+    let closed = motion * strength(settings.vignette, veil.is_strained, comfort);
+    veil.vignette = closed.max(veil.vignette - time.delta_secs() / comfort.vignette_open_s);
 }
 
 /// How strongly the play space moved over one tick, from 0 to 1. The head's own motion is no part of it.
@@ -110,4 +162,88 @@ fn motion(before: Place, after: Place, comfort: &ComfortTuning) -> f32 {
     (speed_m_s / comfort.vignette_full_m_s)
         .max(turn_deg_s / comfort.vignette_full_deg_s)
         .min(1.0)
+}
+
+/// How far the vignette closes. A player who has turned it off has not consented to it.
+fn strength(setting: f32, is_strained: bool, comfort: &ComfortTuning) -> f32 {
+    let tightening = if is_strained && setting > 0.0 {
+        comfort.vignette_tightening
+    } else {
+        0.0
+    };
+    (setting + tightening).min(1.0)
+}
+
+fn wound(
+    track: Single<&Track, With<Rig>>,
+    settings: Single<&Settings>,
+    (drawn, playhead): (Res<Drawn>, Res<Playhead>),
+    mut veil: ResMut<Veil>,
+) {
+    veil.brightness = settings.brightness;
+    veil.flashes = if settings.flashing == Flashing::Limited {
+        LIMITED_FLASH
+    } else {
+        1.0
+    };
+    veil.hurt = track.fading(Act::FLINCH, HURT_S, *playhead) * veil.flashes.sqrt();
+    let from = track.ages(*playhead).find_map(|(act, _)| {
+        if let Act::Flinch { from } = act {
+            Some(from)
+        } else {
+            None
+        }
+    });
+    veil.hurt_direction = from.flatten().map_or(Vec3::ZERO, |from| {
+        // As on a compass held flat: ahead is the top of the view, and behind is the bottom.
+        let bearing =
+            Quat::from_rotation_y(-drawn.head.heading()) * level(from - drawn.head.position);
+        drawn.head.rotation * Vec3::new(bearing.x, -bearing.z, 0.0).normalize_or_zero()
+    });
+}
+
+/// A frame of rest, fixed to the real room.
+#[derive(Component)]
+struct Grid;
+
+fn spawn_grid(mut maker: PropMaker) {
+    maker.spawn(
+        "floor-grid",
+        (Grid, tint(Vec3::new(0.1, 0.3, 0.35)), Visibility::Hidden),
+    );
+}
+
+fn lay_grid(
+    grid: Single<(&mut Transform, &mut Visibility), With<Grid>>,
+    (settings, stance): (Single<&Settings>, Single<&Stance>),
+    drawn: Res<Drawn>,
+) {
+    let (mut transform, mut visibility) = grid.into_inner();
+    visibility.set_if_neq(shown(settings.floor_grid == Switch::On));
+    *transform = drawn.rig.pose().into();
+    transform.translation.y -= stance.lift_m;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    #[test]
+    fn steady_judder_tightens_the_vignette_but_one_stall_does_not_and_off_stays_off() {
+        let comfort = Content::load(Files::default()).unwrap().tuning.comfort;
+        let mut judder = Judder::default();
+        judder.note(Some(300));
+        assert!(judder.share < comfort.missed_share);
+        (0..270).for_each(|frame| judder.note(Some(u32::from(frame % 3 == 0))));
+        assert!(judder.share > comfort.missed_share);
+        assert_eq!(
+            [
+                strength(0.8, false, &comfort),
+                strength(0.8, true, &comfort),
+                strength(0.0, true, &comfort)
+            ],
+            [0.8, 1.0, 0.0]
+        );
+    }
 }

@@ -3,6 +3,7 @@
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::Veil;
 use super::follow::{LevelBegan, Playhead};
 use super::props::{PropMaker, Props};
 use super::render::{Glow, tint};
@@ -117,7 +118,7 @@ fn fly_sparks(
         &mut MeshTag,
         Option<&mut Glow>,
     )>,
-    playhead: Res<Playhead>,
+    (playhead, veil): (Res<Playhead>, Res<Veil>),
     mut commands: Commands,
 ) {
     for (entity, spark, mut transform, mut tag, glow) in &mut sparks {
@@ -128,9 +129,9 @@ fn fly_sparks(
         }
         let mean_velocity = spark.velocity + SPARK_GRAVITY * spark.weight * age_s / 2.0;
         transform.translation = spark.from + mean_velocity * age_s;
-        *tag = tint(spark.colour * left * left);
+        *tag = tint(spark.colour * left * left * veil.flashes);
         if let Some(mut glow) = glow {
-            glow.colour = spark.colour * left * left * 2.0;
+            glow.colour = spark.colour * left * left * veil.flashes * 2.0;
         }
     }
 }

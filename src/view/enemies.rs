@@ -22,6 +22,7 @@ use crate::math::level;
 const STRIDE_M: f32 = 0.8;
 const RECOVERY_S: f32 = 0.4;
 const FLINCH_S: f32 = 0.3;
+const STAGGER_S: f32 = 1.2;
 const FALL_S: f32 = 0.7;
 // The striking arm's pitch. Zero hangs down, and a half turn points straight up.
 const ARM_CARRIED_RAD: f32 = 0.35;
@@ -101,7 +102,8 @@ fn pose(
             track.fading(Act::Fall, FALL_S, *playhead)
         };
         let blow = Blow::of(track, *playhead).scaled(standing);
-        let flinch = track.fading(Act::Flinch, FLINCH_S, *playhead).powi(2);
+        let flinch = track.fading(Act::FLINCH, FLINCH_S, *playhead).powi(2)
+            + track.fading(Act::BeParried, STAGGER_S, *playhead) * 2.0;
         let step = figure.gait.phase_rad.sin() * figure.gait.vigour * standing;
         let fallen = (1.0 - standing).powi(2);
 

@@ -3,13 +3,14 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::track::{Began, Track, choreograph};
+use super::track::{Act, Began, Track, choreograph};
 use crate::app::FramePhase;
-use crate::history::parts::{Clock, Game, Phase, Rig};
+use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Travel};
 use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
 use crate::input::{Feed, Sided};
 use crate::math::{Place, Pose, TICK_S, Tick};
 use crate::session::Live;
+use crate::settings::{Controllers, Settings};
 
 pub(super) fn plugin(app: &mut App) {
     let follow = (read_history, set_playhead, place_objects, place_player).chain();
@@ -24,7 +25,10 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Drawn {
     pub rig: Place,
     pub head: Pose,
+    /// `None` for a hand that is not tracked or not in use, and for both while the runtime has the focus.
     pub hands: Sided<Option<Pose>>,
+    /// The same hands, stopped at walls.
+    pub gloves: Sided<Option<Pose>>,
 }
 
 /// The moment of play that this frame shows, which is between the last two ticks.
@@ -40,6 +44,11 @@ impl Playhead {
         self.tick
     }
 
+    /// How far to interpolate from [`Before`].
+    pub fn share(self) -> f32 {
+        self.share
+    }
+
     pub fn seconds_since(self, tick: Tick) -> f32 {
         (self.tick.0.saturating_sub(tick.0) as f32 + self.share) * TICK_S
     }
@@ -51,9 +60,9 @@ pub(super) struct LevelBegan {
     pub name: String,
 }
 
-/// Where an object was on the tick before the latest: its rig if it has one, or else its place.
+/// A part as it was on the tick before the latest.
 #[derive(Component, Deref)]
-pub(super) struct Before(Place);
+pub(super) struct Before<T: Component>(T);
 
 /// Each object's entity.
 #[derive(Resource, Default)]
@@ -91,7 +100,7 @@ impl Cast {
         for (id, act) in frame.context.iter().filter_map(choreograph) {
             // A flare that bursts on the tick it is fired is never an object, so the game stands in.
             let entity = *self.0.get(&id).unwrap_or(&self.0[ObjectId::GAME]);
-            if act.is_jump() {
+            if matches!(act, Act::Jump(_)) {
                 settle(world.entity_mut(entity));
             }
             if let Some(mut track) = world.get_mut::<Track>(entity) {
@@ -124,12 +133,17 @@ impl Cast {
     }
 }
 
-/// Makes the present place the one to interpolate from.
+/// Makes the present state the one to interpolate from.
 fn settle(mut entity: EntityWorldMut) {
-    let rig = entity.get::<Rig>().map(|rig| rig.0);
-    if let Some(place) = rig.or(entity.get::<Place>().copied()) {
-        entity.insert(Before(place));
+    fn keep<T: Component + Clone>(entity: &mut EntityWorldMut) {
+        if let Some(part) = entity.get::<T>().cloned() {
+            entity.insert(Before(part));
+        }
     }
+    keep::<Place>(&mut entity);
+    keep::<Rig>(&mut entity);
+    keep::<Thing>(&mut entity);
+    keep::<Travel>(&mut entity);
 }
 
 fn set_playhead(game: Single<(&Game, &Clock)>, feed: Res<Feed>, mut playhead: ResMut<Playhead>) {
@@ -145,7 +159,7 @@ fn set_playhead(game: Single<(&Game, &Clock)>, feed: Res<Feed>, mut playhead: Re
 }
 
 fn place_objects(
-    mut objects: Query<(&Before, &Place, &mut Transform), Without<Rig>>,
+    mut objects: Query<(&Before<Place>, &Place, &mut Transform), Without<Rig>>,
     playhead: Res<Playhead>,
 ) {
     for (before, &place, mut transform) in &mut objects {
@@ -153,16 +167,32 @@ fn place_objects(
     }
 }
 
-fn place_player(player: Single<(&Before, &Rig)>, feed: Res<Feed>, mut drawn: ResMut<Drawn>) {
+fn place_player(
+    player: Single<(&Before<Rig>, &Rig)>,
+    settings: Single<&Settings>,
+    things: Query<&Thing>,
+    (feed, live): (Res<Feed>, Live),
+    mut drawn: ResMut<Drawn>,
+) {
     let (before, rig) = *player;
     let rig = before.lerp(rig.0, feed.overstep());
-    let in_world = |pose| rig.pose() * pose;
+    let head = rig.pose() * feed.newest.head;
+    let hands = Sided::from_fn(|side| {
+        let is_in_use = settings.controllers == Controllers::Both || side == settings.handedness;
+        feed.newest.hands[side]
+            .filter(|_| is_in_use && !feed.is_paused())
+            .map(|hand| rig.pose() * hand.pose)
+    });
+    let gloves = Sided::from_fn(|side| {
+        let held = things
+            .iter()
+            .find(|thing| thing.holder.hand() == Some(side) && live.game().phase == Phase::Play);
+        Some(live.judge().stopped(head.position, hands[side]?, held))
+    });
     *drawn = Drawn {
         rig,
-        head: in_world(feed.newest.head),
-        hands: feed
-            .newest
-            .hands
-            .map(|hand| hand.map(|hand| in_world(hand.pose))),
+        head,
+        hands,
+        gloves,
     };
 }

@@ -1,109 +1,116 @@
-//! The gloves and the pistol, drawn from the newest poses.
+//! The gloves, drawn from the newest poses, with fingers that follow the inputs.
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::follow::{Drawn, Playhead};
 use super::props::{PropMaker, shown};
-use super::render::tint;
-use super::track::{Act, Track};
-use crate::app::{FramePhase, Mode};
-use crate::history::parts::{Game, Phase, Rig};
-use crate::input::Side;
-use crate::rules::Judge;
-use crate::session::Live;
-use crate::settings::Settings;
+use super::render::wash;
+use super::{Drawn, Veil};
+use crate::app::FramePhase;
+use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
+use crate::input::{Feed, Side};
+use crate::math::Pose;
+use crate::settings::{Controllers, Settings};
 
-const RECOIL_S: f32 = 0.3;
-const FLASH_S: f32 = 0.1;
-/// The bead is never drawn further off than this.
-const BEAD_M: f32 = 8.0;
+/// Each joint, the curl that it follows, and its turn towards the palm when straight and when curled.
+const JOINTS: [(&str, usize, [f32; 2]); 5] = [
+    ("forefinger", 0, [0.1, 0.75]),
+    ("forefinger-tip", 0, [0.15, 1.5]),
+    ("fingers", 1, [0.25, 1.2]),
+    ("fingers-tip", 1, [0.4, 1.55]),
+    ("thumb", 2, [0.0, 0.5]),
+];
+const CURLING_RATE: f32 = 30.0;
+const WOUNDED: Vec3 = Vec3::new(0.7, 0.02, 0.01);
+const LOST: Vec3 = Vec3::new(0.1, 0.35, 0.8);
 
 pub(super) fn plugin(app: &mut App) {
-    let aim = aim_bead.run_if(resource_equals(Mode::Desktop));
-    app.add_systems(Startup, spawn_hands)
-        .add_systems(Update, (pose_hands, flash, aim).in_set(FramePhase::Draw));
-}
-
-#[derive(Component, PartialEq)]
-enum Glove {
-    /// It holds the pistol.
-    Main,
-    /// It wears the wrist instrument.
-    Off,
+    app.add_systems(Startup, spawn_gloves).add_systems(
+        Update,
+        (place_gloves, curl_fingers).in_set(FramePhase::Draw),
+    );
 }
 
 #[derive(Component)]
-struct MuzzleFlash;
-
-/// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
-#[derive(Component)]
-struct Bead;
-
-fn spawn_hands(mut maker: PropMaker) {
-    maker.spawn("open-glove", Glove::Off);
-    let main = maker.spawn("closed-glove", Glove::Main).root;
-    maker.spawn("pistol", ChildOf(main));
-    let flash = maker
-        .props
-        .halo(Judge::muzzle(default()).position, 0.45, Vec3::ZERO);
-    maker.commands.spawn((flash, MuzzleFlash, ChildOf(main)));
-    maker.spawn("bead", (Bead, Visibility::Hidden));
+struct Glove {
+    side: Side,
+    joints: HashMap<String, Entity>,
+    curls: Vec3,
+    /// Where it was last seen, in the play space.
+    last_seen: Option<Pose>,
 }
 
-fn pose_hands(
-    mut gloves: Query<(&Glove, &mut Transform, &mut Visibility)>,
-    track: Single<&Track, With<Rig>>,
+fn spawn_gloves(mut maker: PropMaker) {
+    for side in Side::BOTH {
+        let prop = maker.spawn("glove", ());
+        maker.commands.entity(prop.root).insert(Glove {
+            side,
+            joints: prop.joints,
+            curls: Vec3::ZERO,
+            last_seen: None,
+        });
+    }
+}
+
+/// A hand that has lost its tracking stays where it was last seen, and turns blue.
+fn place_gloves(
+    mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, playhead): (Res<Drawn>, Res<Playhead>),
+    (drawn, veil, feed): (Res<Drawn>, Res<Veil>, Res<Feed>),
+    mut commands: Commands,
 ) {
-    for (glove, mut transform, mut visibility) in &mut gloves {
-        let (side, recoil): (Side, f32) = match glove {
-            Glove::Main => (
-                settings.handedness,
-                track.fading(Act::Fire, RECOIL_S, *playhead),
-            ),
-            Glove::Off => (settings.handedness.other(), 0.0),
+    for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
+        let (side, rig) = (glove.side, drawn.rig.pose());
+        glove.last_seen = drawn.gloves[side]
+            .map(|hand| rig.inverse() * hand)
+            .or(glove.last_seen);
+        let is_in_use = settings.controllers == Controllers::Both || side == settings.handedness;
+        let pose = drawn.gloves[side]
+            .or(glove.last_seen.map(|hand| rig * hand))
+            .filter(|_| is_in_use && !feed.is_paused());
+        visibility.set_if_neq(shown(pose.is_some()));
+        // The prefab is a right hand.
+        *transform = Transform::from(pose.unwrap_or_default()).with_scale(side.mirror());
+        let tag = if drawn.gloves[side].is_some() {
+            wash(WOUNDED, veil.hurt * 0.8)
+        } else {
+            wash(LOST, 0.8)
         };
-        visibility.set_if_neq(shown(drawn.hands[side].is_some()));
-        if let Some(hand) = drawn.hands[side] {
-            // The prefabs are right hands.
-            *transform = Transform::from(hand).with_scale(Vec3::new(side.sign(), 1.0, 1.0));
-            transform.rotate_local_x(recoil.powi(3) * 0.3);
+        for &part in glove.joints.values().chain([&entity]) {
+            commands.entity(part).insert(tag.clone());
         }
     }
 }
 
-fn flash(
-    flash: Single<Entity, With<MuzzleFlash>>,
-    track: Single<&Track, With<Rig>>,
-    playhead: Res<Playhead>,
-    mut commands: Commands,
-) {
-    let brightness = track.fading(Act::Fire, FLASH_S, *playhead);
-    commands
-        .entity(*flash)
-        .insert(tint(Vec3::new(3.0, 1.2, 0.4) * brightness));
-}
-
-fn aim_bead(
-    bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
-    game: Single<(&Game, &Settings)>,
-    drawn: Res<Drawn>,
-    live: Live,
-) {
-    let (mut transform, mut visibility) = bead.into_inner();
-    let (game, settings) = *game;
-    let hand = drawn.hands[settings.handedness].filter(|_| game.phase == Phase::Play);
-    let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
-    visibility.set_if_neq(shown(muzzle.is_some()));
-    if let Some(muzzle) = muzzle {
-        let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
-        let mark = live
-            .stage()
-            .space
-            .ray(muzzle.position, far)
-            .map_or(far, |hit| hit.point);
-        // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.
-        transform.translation = drawn.head.position.move_towards(mark, 0.7);
+fn curl_fingers(
+    mut gloves: Query<&mut Glove>,
+    mut joints: Query<&mut Transform, Without<Glove>>,
+    things: Query<&Thing>,
+    player: Single<(&Fingers, &Hands)>,
+    game: Single<&Game>,
+    time: Res<Time<Real>>,
+) -> Result {
+    let (fingers, hands) = *player;
+    for mut glove in &mut gloves {
+        let side = glove.side;
+        let is_holding = hands[side].grasp != Grasp::Free
+            || things.iter().any(|t| t.holder.hand() == Some(side));
+        let inputs = Vec3::from(fingers.0[side]);
+        let wanted = match (game.phase == Phase::Play, is_holding) {
+            // At a panel, the hand points.
+            (false, _) => Vec3::new(inputs.x * 0.3, 1.0, 1.0),
+            (true, true) => Vec3::new(0.5 + inputs.x * 0.5, 1.0, 1.0),
+            (true, false) => inputs,
+        };
+        glove
+            .curls
+            .smooth_nudge(&wanted, CURLING_RATE, time.delta_secs());
+        for (name, curl, [straight_rad, curled_rad]) in JOINTS {
+            if let Some(&joint) = glove.joints.get(name) {
+                joints.get_mut(joint)?.rotation =
+                    Quat::from_rotation_y(straight_rad.lerp(curled_rad, glove.curls[curl]));
+            }
+        }
     }
+    Ok(())
 }

@@ -4,8 +4,10 @@
 mod comfort;
 mod effects;
 mod enemies;
+mod fixtures;
 mod follow;
 mod hands;
+mod haptics;
 mod panels;
 mod pickups;
 mod props;
@@ -13,13 +15,15 @@ mod render;
 mod scenery;
 mod sound;
 mod teleport_marker;
+mod things;
 mod track;
 
 use bevy::prelude::*;
 
-pub use comfort::Veil;
+pub use comfort::{Judder, Veil};
 pub use follow::Drawn;
-pub use panels::ShowControls;
+pub use haptics::Buzz;
+pub use panels::{Chosen, MENU_M, Notice, Screen, ShowControls};
 pub use render::{CopyPictures, CopyTo, NEAR_M};
 pub use sound::output_device;
 
@@ -32,7 +36,12 @@ pub fn plugin(app: &mut App) {
         enemies::plugin,
         pickups::plugin,
         effects::plugin,
-        hands::plugin,
+        (
+            hands::plugin,
+            things::plugin,
+            fixtures::plugin,
+            haptics::plugin,
+        ),
         teleport_marker::plugin,
         comfort::plugin,
         panels::plugin,

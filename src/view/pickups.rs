@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
+use super::Veil;
 use super::follow::Playhead;
 use super::props::{PropMaker, shown};
 use crate::app::FramePhase;
-use crate::history::parts::{Effect, Trigger, TriggerState};
+use crate::history::parts::{Trigger, TriggerState};
 use crate::math::Tick;
 
 /// A pickup floats where it can be seen over clutter.
@@ -29,10 +30,7 @@ fn dress(added: On<Add, Trigger>, triggers: Query<&Trigger>, mut maker: PropMake
         return Ok(());
     };
     let prop = maker.spawn(prefab, ChildOf(added.entity));
-    if matches!(
-        trigger.effect,
-        Effect::Item | Effect::Flares(_) | Effect::Health(_)
-    ) {
+    if trigger.effect.is_pickup() {
         maker.commands.entity(prop.root).insert(Pickup);
     }
     for (_, &joint) in prop
@@ -59,10 +57,14 @@ fn bob(
     Ok(())
 }
 
-fn flicker(mut flames: Query<&mut Transform, With<Flame>>, playhead: Res<Playhead>) {
+fn flicker(
+    mut flames: Query<&mut Transform, With<Flame>>,
+    playhead: Res<Playhead>,
+    veil: Res<Veil>,
+) {
     for mut flame in &mut flames {
         let time_s = playhead.seconds_since(Tick(0)) + flame.translation.element_sum() * 17.0;
-        let leap = (time_s * 7.0).sin() * 0.15 + (time_s * 11.3).sin() * 0.1;
+        let leap = ((time_s * 7.0).sin() * 0.15 + (time_s * 11.3).sin() * 0.1) * veil.flashes;
         flame.scale = Vec3::new(1.0 - leap * 0.5, 1.0 + leap, 1.0 - leap * 0.5);
         flame.rotation = Quat::from_euler(EulerRot::YXZ, time_s, (time_s * 4.1).sin() * 0.1, 0.0);
     }

@@ -49,6 +49,14 @@ pub(super) struct PropMaker<'w, 's> {
 }
 
 impl PropMaker<'_, '_> {
+    /// Spawns a prefab's first joint alone, with no place yet, if it has one.
+    pub fn spawn_moving_part(&mut self, name: &str, extra: impl Bundle) {
+        if let Some(Some(mesh)) = self.props.meshes[name].get(1) {
+            let material = MeshMaterial3d(self.props.figure_material.clone());
+            self.commands.spawn((Mesh3d(mesh.clone()), material, extra));
+        }
+    }
+
     /// Spawns a prefab, with its joints and lamps, and `extra` on its root.
     ///
     /// # Panics

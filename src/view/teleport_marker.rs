@@ -6,8 +6,10 @@ use super::follow::Drawn;
 use super::props::{PropMaker, shown};
 use super::render::tint;
 use crate::app::FramePhase;
+use crate::history::Refusal;
 use crate::history::parts::Gesture;
-use crate::math::Pose;
+use crate::math::{Place, Pose};
+use crate::rules::facing_on_landing;
 use crate::session::Live;
 use crate::settings::Settings;
 
@@ -15,6 +17,7 @@ const DASHES: usize = 24;
 /// The share of its stretch of the arc that each dash covers.
 const DASH_SHARE: f32 = 0.6;
 const VALID: Vec3 = Vec3::new(0.25, 0.9, 0.8);
+const RECHARGING: Vec3 = Vec3::splat(0.15);
 const INVALID: Vec3 = Vec3::new(1.0, 0.12, 0.08);
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,6 +29,8 @@ pub(super) fn plugin(app: &mut App) {
 enum MarkerPart {
     Dash(usize),
     Ring,
+    /// Which way the player will face.
+    Arrow,
     Cross,
 }
 
@@ -33,6 +38,7 @@ fn spawn_marker(mut maker: PropMaker) {
     let dashes = (0..DASHES).map(|index| ("beam", MarkerPart::Dash(index)));
     let ends = [
         ("landing-ring", MarkerPart::Ring),
+        ("landing-arrow", MarkerPart::Arrow),
         ("landing-cross", MarkerPart::Cross),
     ];
     for (prefab, part) in dashes.chain(ends) {
@@ -52,17 +58,18 @@ fn show_marker(
     drawn: Res<Drawn>,
     live: Live,
 ) {
-    let hand = drawn.hands[settings.handedness].filter(|_| **gesture == Gesture::Aiming);
+    let hand =
+        drawn.hands[settings.handedness].filter(|_| matches!(**gesture, Gesture::Aiming { .. }));
     let teleport = hand.map(|hand| live.judge().teleport(drawn.head.position, hand));
     for (&part, mut transform, mut visibility, mut tag) in &mut parts {
         let placed = teleport.as_ref().and_then(|teleport| {
             let along = |share: f32| point_along(&teleport.arc, share);
-            *tag = tint(if teleport.landing.is_ok() {
-                VALID
-            } else {
-                INVALID
+            *tag = tint(match teleport.landing {
+                Ok(_) => VALID,
+                Err(Refusal::NotReady) => RECHARGING,
+                Err(_) => INVALID,
             });
-            match (part, teleport.landing) {
+            match (part, teleport.landing.as_ref().map(|landing| landing.feet)) {
                 (MarkerPart::Dash(index), _) => {
                     let [from, to] = [1.0 - DASH_SHARE, 1.0]
                         .map(|end| along((index as f32 + end) / DASHES as f32));
@@ -71,10 +78,26 @@ fn show_marker(
                 }
                 (MarkerPart::Ring, Ok(feet)) => Some(Transform::from_translation(feet)),
                 (MarkerPart::Cross, Err(_)) => {
-                    let end = along(1.0).move_towards(drawn.head.position, 0.25);
+                    // As far along as can be seen, because an arc into the sea often ends behind an edge.
+                    let is_seen = |&&point: &&Vec3| {
+                        live.judge().space.is_clear(
+                            drawn.head.position,
+                            point.move_towards(drawn.head.position, 0.1),
+                        )
+                    };
+                    let end = teleport
+                        .arc
+                        .iter()
+                        .rfind(is_seen)?
+                        .move_towards(drawn.head.position, 0.25);
                     Some(Pose::facing(end, end - drawn.head.position).into())
                 }
-                (MarkerPart::Ring | MarkerPart::Cross, _) => None,
+                (MarkerPart::Arrow, Ok(feet)) => Some(
+                    Place::new(feet, facing_on_landing(**gesture, hand?, &settings)?)
+                        .pose()
+                        .into(),
+                ),
+                (MarkerPart::Ring | MarkerPart::Arrow | MarkerPart::Cross, _) => None,
             }
         });
         visibility.set_if_neq(shown(placed.is_some()));

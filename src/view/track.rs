@@ -5,36 +5,49 @@ use std::mem::discriminant;
 use bevy::prelude::*;
 
 use super::follow::Playhead;
-use crate::history::parts::{Awareness, Phase};
-use crate::history::{Event, ObjectId, Refusal};
+use crate::history::parts::{Awareness, Mover, Phase};
+use crate::history::{Cause, Event, Handling, ObjectId, Refusal};
 use crate::input::Side;
 use crate::math::Tick;
 
 /// Something that an object is seen or heard to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Act {
-    Arrive,
-    Teleport,
-    Turn,
+    /// The play space got to its place at once, so no frame may show it on the way.
+    Jump(Mover),
+    Dash,
     BeRefused(Refusal),
     Point(Side),
     Fire,
-    Burst { at: Vec3 },
+    Handle(Side, Handling),
+    Knock {
+        at: Vec3,
+    },
+    Notch,
+    Burst {
+        at: Vec3,
+    },
     Notice(Awareness),
-    WindUp { length_s: f32 },
-    Swing { length_s: f32 },
-    Flinch,
+    WindUp {
+        length_s: f32,
+    },
+    Swing {
+        length_s: f32,
+    },
+    /// Hurt, perhaps from some direction.
+    Flinch {
+        from: Option<Vec3>,
+    },
+    BeParried,
     Fall,
     BeTaken,
+    Checkpoint,
     Progress,
     Enter(Phase),
 }
 
 impl Act {
-    /// Whether the object got to its place at once, so that no frame may show it on the way.
-    pub fn is_jump(self) -> bool {
-        matches!(self, Self::Arrive | Self::Teleport | Self::Turn)
-    }
+    pub const FLINCH: Self = Self::Flinch { from: None };
 }
 
 /// An action has just been put on an entity's track. Sounds and effects start from this.
@@ -61,9 +74,11 @@ impl Track {
         newest_first.map(move |&(act, began)| (act, playhead.seconds_since(began)))
     }
 
-    /// 1 as `act` begins, falling to 0 over `length_s`.
+    /// 1 as an action of `act`'s kind begins, falling to 0 over `length_s`.
     pub fn fading(&self, act: Act, length_s: f32, playhead: Playhead) -> f32 {
-        let age_s = self.ages(playhead).find(|(other, _)| *other == act);
+        let age_s = self
+            .ages(playhead)
+            .find(|(other, _)| discriminant(other) == discriminant(&act));
         age_s.map_or(0.0, |(_, age_s)| (1.0 - age_s / length_s).max(0.0))
     }
 }
@@ -72,9 +87,27 @@ impl Track {
 pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
     let game = ObjectId::game();
     let (id, act) = match *event {
-        Event::Arrival { ref actor, .. } => (actor, Act::Arrive),
-        Event::Teleport { ref actor, .. } => (actor, Act::Teleport),
-        Event::Turn { ref actor, .. } => (actor, Act::Turn),
+        Event::Moving {
+            ref actor,
+            ref causes,
+        } => {
+            // A snap turn alone has no fade, so any other jump takes its place.
+            let jumps = causes.iter().filter(|cause| cause.is_jump());
+            (
+                actor,
+                Act::Jump(*jumps.min_by_key(|&&cause| cause == Mover::SnapTurn)?),
+            )
+        }
+        Event::Dash { ref actor, .. } => (actor, Act::Dash),
+        Event::Handle {
+            ref actor,
+            hand,
+            deed,
+            ..
+        } => (actor, Act::Handle(hand, deed)),
+        Event::Knock { ref thing, at } => (thing, Act::Knock { at }),
+        Event::Notch { ref fixture } => (fixture, Act::Notch),
+        Event::Parry { ref actor, .. } => (actor, Act::BeParried),
         Event::Refused {
             ref actor, reason, ..
         } => (actor, Act::BeRefused(reason)),
@@ -95,13 +128,23 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Swing {
             ref actor, swing_s, ..
         } => (actor, Act::Swing { length_s: swing_s }),
-        Event::Damage { ref target, .. } => (target, Act::Flinch),
+        Event::Damage {
+            ref target,
+            cause: Cause::Blow { from, .. },
+            ..
+        } => (target, Act::Flinch { from: Some(from) }),
+        Event::Damage { ref target, .. } => (target, Act::FLINCH),
         Event::Death { ref target, .. } => (target, Act::Fall),
         Event::Pickup { ref pickup, .. } => (pickup, Act::BeTaken),
-        Event::Checkpoint { .. } | Event::Objective { .. } => (&game, Act::Progress),
+        Event::Checkpoint { .. } => (&game, Act::Checkpoint),
+        Event::Objective { .. } => (&game, Act::Progress),
         Event::Phase { phase } => (&game, Act::Enter(phase)),
         // These show through the state that they change.
         Event::LevelStart { .. }
+        | Event::Arrival { .. }
+        | Event::Teleport { .. }
+        | Event::Turn { .. }
+        | Event::Dose { .. }
         | Event::Setting { .. }
         | Event::Miss { .. }
         | Event::Loot { .. }

@@ -2,31 +2,37 @@
 
 use anyhow::Context;
 use bevy::prelude::*;
+use bevy_mod_openxr::exts::OxrEnabledExtensions;
 use bevy_mod_openxr::resources::OxrInstance;
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::XrSessionCreated;
-use openxr::{ActionSet, Instance, Path, Posef, Vector2f};
+use openxr::{ActionSet, Haptic, HapticVibration, Instance, Path, Posef, Vector2f};
 
 use super::lifecycle::{ControllersChanged, Link, is_running};
-use crate::content::Library;
-use crate::content::bindings::{Action, Binding, Profile};
-use crate::input::{Controls, Side, Sided};
-
-/// A trigger goes down past the first and comes up past the second, so a shaky finger fires once.
-const TRIGGER_DOWN: f32 = 0.6;
-const TRIGGER_UP: f32 = 0.4;
+use super::reading::Reading;
+use crate::content::bindings::{Action, Binding, Extension, Profile};
+use crate::content::{Content, Library};
+use crate::input::{Side, Sided};
+use crate::view::Buzz;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Controllers>()
         .add_systems(Startup, bind)
         .add_systems(XrSessionCreated, attach)
         .add_systems(PreUpdate, sync.run_if(is_running))
+        .add_observer(buzz)
         .add_observer(name_controllers);
 }
 
-/// The name of the controller in each hand, if the runtime has matched one to a binding file.
+/// For each hand, the index of the binding file that the runtime has matched its controller to.
 #[derive(Resource, Default, Clone)]
-pub struct Controllers(pub Sided<Option<String>>);
+pub struct Controllers(Sided<Option<usize>>);
+
+impl Controllers {
+    pub fn profiles<'a>(&self, content: &'a Content) -> Sided<Option<&'a Profile>> {
+        self.0.map(|index| content.profiles.get(index?))
+    }
+}
 
 #[derive(Resource)]
 pub(super) struct Actions {
@@ -35,8 +41,12 @@ pub(super) struct Actions {
     pub grip: openxr::Action<Posef>,
     pub aim: openxr::Action<Posef>,
     trigger: openxr::Action<f32>,
+    squeeze: openxr::Action<f32>,
     stick: openxr::Action<Vector2f>,
+    stick_press: openxr::Action<bool>,
+    teleport: openxr::Action<bool>,
     menu: openxr::Action<bool>,
+    haptic: openxr::Action<Haptic>,
 }
 
 impl Actions {
@@ -49,28 +59,28 @@ impl Actions {
             aim: set.create_action("aim", "Pointing direction", &both)?,
             trigger: set.create_action("trigger", "Fire or pick", &both)?,
             stick: set.create_action("stick", "Turn, teleport or walk", &both)?,
+            squeeze: set.create_action("squeeze", "Grab", &both)?,
+            stick_press: set.create_action("stick_press", "Run", &both)?,
+            teleport: set.create_action("teleport", "Teleport", &both)?,
+            haptic: set.create_action("haptic", "Vibration", &both)?,
             menu: set.create_action("menu", "Menu", &both)?,
             hands,
             set,
         })
     }
 
-    /// The controls as they stand. `before` is how they last stood.
-    pub fn controls(&self, session: &OxrSession, before: Controls) -> openxr::Result<Controls> {
-        let mut controls = Controls::default();
-        for side in Side::BOTH {
-            let hand = self.hands[side];
-            let threshold = if before.triggers[side] {
-                TRIGGER_UP
-            } else {
-                TRIGGER_DOWN
-            };
-            let stick = self.stick.state(session, hand)?.current_state;
-            controls.triggers[side] = self.trigger.state(session, hand)?.current_state > threshold;
-            controls.sticks[side] = Vec2::new(stick.x, stick.y);
-            controls.menu |= self.menu.state(session, hand)?.current_state;
-        }
-        Ok(controls)
+    /// One controller's inputs, as they stand.
+    pub fn read(&self, session: &OxrSession, side: Side) -> openxr::Result<Reading> {
+        let hand = self.hands[side];
+        let stick = self.stick.state(session, hand)?.current_state;
+        Ok(Reading {
+            trigger: self.trigger.state(session, hand)?.current_state,
+            squeeze: self.squeeze.state(session, hand)?.current_state,
+            stick: Vec2::new(stick.x, stick.y),
+            is_stick_pressed: self.stick_press.state(session, hand)?.current_state,
+            teleport: self.teleport.state(session, hand)?.current_state,
+            menu: self.menu.state(session, hand)?.current_state,
+        })
     }
 
     /// One bad path fails a whole profile, so on a failure each is tried alone to find its line.
@@ -113,24 +123,33 @@ impl Actions {
             Action::Aim => openxr::Binding::new(&self.aim, path),
             Action::Trigger => openxr::Binding::new(&self.trigger, path),
             Action::Stick => openxr::Binding::new(&self.stick, path),
+            Action::Squeeze => openxr::Binding::new(&self.squeeze, path),
+            Action::StickPress => openxr::Binding::new(&self.stick_press, path),
+            Action::Teleport => openxr::Binding::new(&self.teleport, path),
+            Action::Haptic => openxr::Binding::new(&self.haptic, path),
             Action::Menu => openxr::Binding::new(&self.menu, path),
         })
     }
 }
 
 fn bind(
-    instance: Res<OxrInstance>,
+    (instance, extensions): (Res<OxrInstance>, Res<OxrEnabledExtensions>),
     library: Res<Library>,
     link: Res<Link>,
     mut commands: Commands,
 ) {
+    let mut known = library
+        .profiles
+        .iter()
+        .filter(|profile| match profile.extension {
+            None => true,
+            Some(Extension::Reverb) => extensions.ext_hp_mixed_reality_controller,
+            Some(Extension::Pico) => extensions.bd_controller_interaction,
+        });
     let bound = Actions::new(&instance)
         .context("cannot make the OpenXR actions")
         .and_then(|actions| {
-            library
-                .profiles
-                .iter()
-                .try_for_each(|profile| actions.bind(&instance, profile))?;
+            known.try_for_each(|profile| actions.bind(&instance, profile))?;
             Ok(actions)
         });
     match bound {
@@ -153,7 +172,7 @@ fn name_controllers(
     library: Res<Library>,
     mut controllers: ResMut<Controllers>,
 ) {
-    let names = Sided::from_fn(|side| {
+    let matched = Sided::from_fn(|side| {
         let path = session
             .current_interaction_profile(actions.hands[side])
             .ok();
@@ -161,15 +180,26 @@ fn name_controllers(
             .instance()
             .path_to_string(path.filter(|&path| path != Path::NULL)?)
             .ok()?;
-        let profile = library
+        library
             .profiles
             .iter()
-            .find(|profile| profile.path == path)?;
-        Some(profile.name.clone())
+            .position(|profile| profile.path == path)
     });
-    if controllers.0 != names {
-        let [left, right] = Side::BOTH.map(|side| names[side].as_deref().unwrap_or("none"));
+    if std::mem::replace(&mut controllers.0, matched) != matched {
+        let profiles = controllers.profiles(&library);
+        let [left, right] =
+            Side::BOTH.map(|side| profiles[side].map_or("none", |profile| &profile.name));
         info!("controllers: {left} on the left, {right} on the right");
-        controllers.0 = names;
     }
+}
+
+fn buzz(buzz: On<Buzz>, session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
+    let length = openxr::Duration::from_nanos((buzz.length_s * 1e9) as i64);
+    let vibration = HapticVibration::new()
+        .amplitude(buzz.strength)
+        .duration(length);
+    let vibration = vibration.frequency(openxr::FREQUENCY_UNSPECIFIED);
+    Ok(actions
+        .haptic
+        .apply_feedback(&session, actions.hands[buzz.side], &vibration)?)
 }

@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     };
     app.sub_app_mut(RenderApp).insert_resource(link.clone());
     app.insert_resource(link)
-        .init_resource::<Focus>()
+        .init_resource::<Attention>()
         .add_systems(Startup, ask_for_session)
         .add_systems(
             XrSessionCreated,
@@ -50,6 +50,23 @@ impl Link {
         self.close();
     }
 
+    fn carry_out(&self, duty: Duty, session: &OxrSession) -> openxr::Result<()> {
+        match duty {
+            Duty::Nothing => {}
+            Duty::Begin => {
+                session.begin(ViewConfigurationType::PRIMARY_STEREO)?;
+                self.is_running.store(true, Ordering::Relaxed);
+            }
+            Duty::End => {
+                self.is_running.store(false, Ordering::Relaxed);
+                session.end()?;
+            }
+            Duty::Exit => self.close(),
+            Duty::GiveUp => return Err(sys::Result::ERROR_SESSION_LOST),
+        }
+        Ok(())
+    }
+
     fn close(&self) {
         self.is_running.store(false, Ordering::Relaxed);
         self.is_over.store(true, Ordering::Relaxed);
@@ -70,13 +87,44 @@ pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<Link>) {
     }
 }
 
-/// Whether the runtime gives this session the controllers.
-#[derive(Resource, Default, PartialEq, Eq)]
-pub(super) enum Focus {
-    Ours,
-    #[default]
-    Elsewhere,
+/// Whether the player is here and the runtime gives this session the controllers.
+#[derive(Resource, Default)]
+pub(super) struct Attention {
+    is_focused: bool,
+    /// Only some runtimes say so. The others take the focus away instead.
+    is_headset_off: bool,
 }
+
+/// What the specification asks of an app when its session changes state.
+#[derive(Debug, PartialEq)]
+enum Duty {
+    Nothing,
+    Begin,
+    End,
+    Exit,
+    GiveUp,
+}
+
+impl Attention {
+    pub fn is_ours(&self) -> bool {
+        self.is_focused && !self.is_headset_off
+    }
+
+    fn enter(&mut self, state: SessionState) -> Duty {
+        self.is_focused = state == SessionState::FOCUSED;
+        match state {
+            SessionState::READY => Duty::Begin,
+            SessionState::STOPPING => Duty::End,
+            SessionState::EXITING => Duty::Exit,
+            SessionState::LOSS_PENDING => Duty::GiveUp,
+            _ => Duty::Nothing,
+        }
+    }
+}
+
+/// The runtime will move one of its spaces at this time, because the player has recentred.
+#[derive(bevy::prelude::Event)]
+pub(super) struct Recentring(pub openxr::Time);
 
 /// The runtime has matched a hand to another kind of controller.
 #[derive(bevy::prelude::Event)]
@@ -96,44 +144,26 @@ fn poll(
     instance: Res<OxrInstance>,
     session: Option<Res<OxrSession>>,
     link: Res<Link>,
-    mut focus: ResMut<Focus>,
+    mut attention: ResMut<Attention>,
     mut commands: Commands,
 ) -> openxr::Result<()> {
     let mut buffer = EventDataBuffer::new();
     while let Some(event) = instance.poll_event(&mut buffer)? {
         match (event, &session) {
             (Event::SessionStateChanged(change), Some(session)) => {
-                let state = change.state();
-                info!("session: {state:?}");
-                *focus = if state == SessionState::FOCUSED {
-                    Focus::Ours
-                } else {
-                    Focus::Elsewhere
-                };
-                enter(state, session, &link)?;
+                info!("session: {:?}", change.state());
+                link.carry_out(attention.enter(change.state()), session)?;
+            }
+            (Event::UserPresenceChangedEXT(change), _) => {
+                attention.is_headset_off = !change.is_user_present()
+            }
+            (Event::ReferenceSpaceChangePending(change), _) => {
+                commands.trigger(Recentring(change.change_time()))
             }
             (Event::InteractionProfileChanged(_), _) => commands.trigger(ControllersChanged),
             (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
             _ => {}
         }
-    }
-    Ok(())
-}
-
-/// Does what the specification asks of an app in each state.
-fn enter(state: SessionState, session: &OxrSession, link: &Link) -> openxr::Result<()> {
-    match state {
-        SessionState::READY => {
-            session.begin(ViewConfigurationType::PRIMARY_STEREO)?;
-            link.is_running.store(true, Ordering::Relaxed);
-        }
-        SessionState::STOPPING => {
-            link.is_running.store(false, Ordering::Relaxed);
-            session.end()?;
-        }
-        SessionState::EXITING => link.close(),
-        SessionState::LOSS_PENDING => return Err(sys::Result::ERROR_SESSION_LOST),
-        _ => {}
     }
     Ok(())
 }
@@ -146,4 +176,34 @@ fn exit_when_over(link: Res<Link>, mut exit: MessageWriter<AppExit>) {
 
 fn nap() {
     std::thread::sleep(IDLE_NAP);
+}
+
+#[cfg(test)]
+mod tests {
+    use SessionState as State;
+
+    use super::*;
+
+    #[test]
+    fn taking_the_headset_off_and_on_ten_times_pauses_and_resumes_and_then_exit_is_obeyed() {
+        let mut attention = Attention::default();
+        let on = [
+            State::IDLE,
+            State::READY,
+            State::SYNCHRONIZED,
+            State::VISIBLE,
+            State::FOCUSED,
+        ];
+        let off = [State::VISIBLE, State::SYNCHRONIZED, State::STOPPING];
+        for _ in 0..10 {
+            let mut duties = Vec::new();
+            for state in on.into_iter().chain(off) {
+                duties.push(attention.enter(state));
+                assert_eq!(attention.is_ours(), state == State::FOCUSED);
+            }
+            duties.retain(|duty| *duty != Duty::Nothing);
+            assert_eq!(duties, [Duty::Begin, Duty::End]);
+        }
+        assert_eq!(attention.enter(State::EXITING), Duty::Exit);
+    }
 }

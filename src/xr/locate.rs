@@ -37,8 +37,12 @@ pub fn space(session: &OxrSession, space: &XrSpace, base: &XrSpace, time: Time) 
     let code = unsafe { (session.instance().fp().locate_space)(space, base, time, &mut location) };
 
     let valid = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
+    // While a pose is only inferred, so is its velocity, and that must not throw anything.
+    let is_seen = location
+        .location_flags
+        .contains(SpaceLocationFlags::POSITION_TRACKED);
     let known = |flag, vector: openxr::Vector3f| {
-        if motion.velocity_flags.contains(flag) {
+        if is_seen && motion.velocity_flags.contains(flag) {
             vector.to_vec3()
         } else {
             Vec3::ZERO

@@ -3,10 +3,12 @@
 
 mod actions;
 mod eyes;
+mod floor;
 mod frame;
 mod lifecycle;
 mod locate;
 pub mod probe;
+mod reading;
 pub mod timing;
 mod tracking;
 
@@ -15,7 +17,6 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy_mod_openxr::exts::OxrExtensions;
 use bevy_mod_openxr::init::OxrInitPlugin;
-use bevy_mod_openxr::reference_space::OxrReferenceSpacePlugin;
 use bevy_mod_openxr::resources::{OxrInstance, OxrSessionConfig};
 use bevy_mod_openxr::types::AppInfo;
 use bevy_mod_xr::camera::XrCameraPlugin;
@@ -26,7 +27,12 @@ pub use actions::Controllers;
 
 /// Plays in the headset.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((session_plugin, tracking::plugin, eyes::plugin));
+    app.add_plugins((
+        session_plugin,
+        tracking::plugin,
+        eyes::plugin,
+        timing::plugin,
+    ));
 }
 
 /// Keeps a session running with its actions bound, and no more.
@@ -38,12 +44,16 @@ pub fn session_plugin(app: &mut App) {
         ..default()
     })
     .add_plugins((lifecycle::plugin, frame::plugin, actions::plugin))
-    .add_plugins((OxrReferenceSpacePlugin::default(), XrCameraPlugin));
+    .add_plugins((floor::plugin, XrCameraPlugin));
 }
 
 /// Has the runtime, and not Bevy, make the GPU device.
 pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     let mut exts = OxrExtensions::default();
+    exts.ext_local_floor = true;
+    exts.ext_user_presence = true;
+    exts.ext_hp_mixed_reality_controller = true;
+    exts.bd_controller_interaction = true;
     // The runtime's clock, by which the age of a pose is measured.
     exts.khr_convert_timespec_time = cfg!(unix);
     #[cfg(windows)]

@@ -62,10 +62,22 @@ pub fn headset(runtime: &Instance) -> Result<String, Fault> {
     let properties = system.and_then(|system| runtime.system_properties(system));
     properties
         .map(|headset| headset.system_name)
-        .map_err(|cause| {
-            Fault::new(
-                format!("the OpenXR runtime finds no headset ({cause})"),
-                "Plug the headset in, switch it on, and wait until the runtime shows it",
-            )
-        })
+        .map_err(no_headset)
+}
+
+fn no_headset(cause: openxr::sys::Result) -> Fault {
+    Fault::new(
+        format!("the OpenXR runtime finds no headset ({cause})"),
+        "Plug the headset in, switch it on, and wait until the runtime shows it",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_runtime_with_no_headset_has_a_remedy_of_its_own() {
+        let message =
+            super::no_headset(openxr::sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE).to_string();
+        assert!(message.contains("finds no headset") && message.contains("Plug the headset in"));
+    }
 }

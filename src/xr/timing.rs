@@ -10,9 +10,18 @@ use super::lifecycle::is_running;
 use super::locate;
 use crate::math::Pose;
 use crate::telemetry::{CloseRow, OpenRow, open_row};
+use crate::view::Judder;
 
-pub fn plugin(app: &mut App) {
-    let opening = (open_row, count_missed).chain().after(FrameCall::Wait);
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        XrFirst,
+        count_missed.after(FrameCall::Wait).run_if(is_running),
+    );
+}
+
+/// Opens and closes each frame's row at the calls that `frames.csv` is defined by.
+pub fn telemetry_plugin(app: &mut App) {
+    let opening = open_row.after(FrameCall::Wait).before(count_missed);
     app.add_systems(XrFirst, opening.run_if(is_running));
     let noting = note_eyes
         .after(FrameCall::LocateEyes)
@@ -51,12 +60,10 @@ impl Refreshes {
 fn count_missed(
     frame: Res<OxrFrameState>,
     mut refreshes: Local<Refreshes>,
-    mut row: ResMut<OpenRow>,
+    mut judder: ResMut<Judder>,
 ) {
     let (display, period) = (frame.predicted_display_time, frame.predicted_display_period);
-    if let Some(row) = &mut row.0 {
-        row.missed = refreshes.missed_before(display.as_nanos(), period.as_nanos());
-    }
+    judder.note(refreshes.missed_before(display.as_nanos(), period.as_nanos()));
 }
 
 /// The eyes are located once more just before drawing, and that is the pose that the player sees.

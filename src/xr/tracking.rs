@@ -10,15 +10,19 @@ use bevy_mod_xr::session::XrSessionCreated;
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 use openxr::{ReferenceSpaceType, Time};
 
-use super::actions::Actions;
-use super::lifecycle::{Focus, is_running};
-use super::locate;
+use super::actions::{Actions, Controllers};
+use super::lifecycle::{Attention, Recentring, is_running};
+use super::{locate, reading};
 use crate::app::FramePhase;
-use crate::input::{Controls, Feed, Hand, Poses, Sided};
+use crate::content::Library;
+use crate::content::bindings::Profile;
+use crate::input::{Feed, Hand, Poses, Sided};
+use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     let sampling = (sample.run_if(is_running), pause.run_if(not(is_running)));
     app.add_systems(XrSessionCreated, make_spaces)
+        .add_observer(recentre)
         .add_systems(Update, sampling.in_set(FramePhase::Sample));
 }
 
@@ -51,33 +55,43 @@ fn make_spaces(
 }
 
 fn sample(
-    (session, frame, focus): (Res<OxrSession>, Res<OxrFrameState>, Res<Focus>),
+    (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
-    mut controls: Local<Controls>,
+    (controllers, library): (Res<Controllers>, Res<Library>),
+    settings: Query<&Settings>,
     mut feed: ResMut<Feed>,
 ) -> Result {
+    let profiles = controllers.profiles(&library);
     let tracker = Tracker {
         session: &session,
         spaces: &spaces,
         floor: &floor,
+        profiles,
     };
-    let display_time = frame.predicted_display_time;
-    let newest = tracker.poses(display_time);
+    let newest = tracker.poses(frame.predicted_display_time);
     feed.newest = newest.unwrap_or(feed.newest);
-    let Some(newest) = newest.filter(|_| *focus == Focus::Ours) else {
+    let Some(newest) = newest.filter(|_| attention.is_ours()) else {
         feed.pause();
         return Ok(());
     };
-    *controls = actions.controls(&session, *controls)?;
-    feed.sample(*controls);
-    let now = Duration::from_nanos(display_time.as_nanos().try_into()?);
+    let readings = Sided::try_from_fn(|side| actions.read(&session, side))?;
+    let main_hand = settings.single().copied().unwrap_or_default().handedness;
+    feed.sample(reading::controls(readings, profiles, main_hand));
     // After a long hitch, a runtime may no longer remember the earliest ticks' times.
-    feed.advance(now, |time| {
+    feed.advance(since_epoch(frame.predicted_display_time), |time, _| {
         tracker
             .poses(Time::from_nanos(time.as_nanos() as i64))
             .unwrap_or(newest)
     });
     Ok(())
+}
+
+fn recentre(recentring: On<Recentring>, mut feed: ResMut<Feed>) {
+    feed.recentre_at(since_epoch(recentring.0));
+}
+
+fn since_epoch(time: Time) -> Duration {
+    Duration::from_nanos(time.as_nanos().max(0) as u64)
 }
 
 fn pause(mut feed: ResMut<Feed>) {
@@ -88,15 +102,16 @@ struct Tracker<'a> {
     session: &'a OxrSession,
     spaces: &'a Spaces,
     floor: &'a XrSpace,
+    profiles: Sided<Option<&'a Profile>>,
 }
 
 impl Tracker<'_> {
     /// `None` if the head is not tracked.
     fn poses(&self, time: Time) -> Option<Poses> {
         let hand = |side| {
-            let mut palm = self.locate(&self.spaces.grips[side], time)?;
-            palm.pose.rotation = self.locate(&self.spaces.aims[side], time)?.pose.rotation;
-            Some(palm)
+            let grip = self.locate(&self.spaces.grips[side], time)?;
+            let aim = self.locate(&self.spaces.aims[side], time)?.pose;
+            Some(reading::hand(grip, aim, self.profiles[side], side))
         };
         Some(Poses {
             head: self.locate(&self.spaces.head, time)?.pose,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::history::parts::Phase;
-use skerry::input::Side;
+use skerry::input::{Command, Side};
 
 use crate::harness::{Scene, assert_near};
 
@@ -146,4 +146,105 @@ fn looking_over_an_edge_is_not_a_fall() {
     scene.move_head(Vec3::new(0.0, 1.5, -0.5));
     scene.wait(1.0);
     assert_near(scene.rig().position.y, 0.0, 0.001);
+}
+
+#[test]
+fn walking_can_follow_the_hand_run_and_ramp() {
+    let mut scene = walking("").with("walk_towards=hand").with("run_speed=5.5");
+    scene.point(Vec3::X);
+    scene.input.controls.run = true;
+    scene.walk(Vec2::Y, 1.0);
+    assert_near(scene.feet().x, 5.5, 0.01);
+
+    let mut scene = walking("").with("ramp_seconds=0.5");
+    scene.input.controls.sticks[Side::Left] = Vec2::Y;
+    scene.wait(0.5);
+    assert_near(scene.feet().z, -0.5, 0.02);
+}
+
+#[test]
+fn every_way_of_moving_crosses_a_gap_of_one_and_a_half_metres_and_no_wider() {
+    for (gap_m, is_crossed) in [(1.5, true), (2.0, false)] {
+        let far_side = format!(
+            "{{ box = [9, 1, 9], at = [0, -1, {}], paint = 'flags' }}",
+            -24.5 - gap_m
+        );
+        for (way, controllers) in [
+            ("teleport", "both"),
+            ("dash", "both"),
+            ("smooth", "both"),
+            ("smooth", "one"),
+        ] {
+            let mut scene = walking(&far_side);
+            scene.walk(Vec2::Y, 9.5);
+            scene = scene
+                .with(&format!("locomotion={way}"))
+                .with(&format!("controllers={controllers}"));
+            match (way, controllers) {
+                ("smooth", "both") => scene.walk(Vec2::Y, 2.0),
+                ("smooth", _) => scene.push(Side::Right, Vec2::Y, 2.0),
+                _ => scene.teleport(Vec3::NEG_Z),
+            }
+            scene.wait(1.0);
+            let feet = scene.feet();
+            assert_eq!(
+                feet.z < -20.0 - gap_m && feet.y > -0.01,
+                is_crossed,
+                "{way}, {gap_m} m: {feet}"
+            );
+        }
+    }
+}
+
+#[test]
+fn standing_up_under_a_low_roof_leaves_the_feet_on_the_floor() {
+    let mut scene = walking("{ box = [4, 0.2, 4], at = [0, 1.2, -3], paint = 'timber' }");
+    scene.walk(Vec2::Y, 1.0);
+    assert_near(scene.feet().z, -0.8, 0.01);
+    scene.move_head(Vec3::Y);
+    scene.walk(Vec2::Y, 1.0);
+    scene.move_head(Vec3::Y * 1.65);
+    scene.wait(1.0);
+    assert!(
+        scene.feet().distance(Vec3::NEG_Z * 2.8) < 0.01 && scene.rig().position.y.abs() < 0.001
+    );
+    assert_eq!(scene.session.judge().wall_fade(scene.head().position), 1.0);
+}
+
+#[test]
+fn the_button_crouches_and_stands_if_it_is_chosen() {
+    for (setting, crouched_m) in [("crouch=button", 1.05), ("crouch=real", 1.65)] {
+        let mut scene = Scene::new("", "").with(setting);
+        for height_m in [crouched_m, 1.65] {
+            scene.push(Side::Right, Vec2::NEG_Y, 0.1);
+            assert_near(scene.head().position.y, height_m, 0.001);
+        }
+    }
+}
+
+#[test]
+fn seated_and_very_short_players_see_from_a_standing_height() {
+    for (posture, real_m, seen_m) in [
+        ("seated", 1.1, 1.65),
+        ("standing", 0.8, 1.4),
+        ("standing", 1.8, 1.8),
+    ] {
+        let mut scene = Scene::new("", "").with(&format!("posture={posture}"));
+        scene.input.poses.head.position.y = real_m;
+        scene.command(Command::Set(
+            scene.object("game").settings.unwrap().calibration(real_m),
+        ));
+        assert_near(scene.head().position.y, seen_m, 0.001);
+    }
+}
+
+#[test]
+fn entering_a_level_while_crouched_does_not_move_the_floor() {
+    let mut scene = Scene::new("", "");
+    scene.move_head(Vec3::new(0.3, 0.9, 0.0));
+    scene.input.controls.menu = true;
+    scene.tick();
+    scene.command(Command::Enter("test".into()));
+    assert_eq!(scene.count("level_start"), 2);
+    assert!(scene.head().position.distance(Vec3::Y * 0.9) < 0.001);
 }

@@ -11,6 +11,9 @@ fn the_win_bot_wins_however_it_moves() {
         "--level landing",
         "--level landing --set locomotion=smooth",
         "--set handedness=LEFT --seed 5",
+        "--set preset=moderate --set posture=seated --set reload=automatic",
+        "--set controllers=one --set grip=toggle",
+        "--set controllers=one --set preset=intense",
     ] {
         let ran = sandbox.run(&format!("simulate --bot win {options}"));
         let summary = &ran.lines()[0];
@@ -127,6 +130,45 @@ fn insisting_on_a_headset_that_is_not_there_is_an_error() {
     Sandbox::new()
         .run("play --vr")
         .assert_failed_saying(&["no OpenXR runtime", "Start SteamVR"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_loader_has_a_remedy_of_its_own() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("libopenxr_loader.so", "");
+    sandbox
+        .environment
+        .push(("LD_LIBRARY_PATH", sandbox.path("").display().to_string()));
+    sandbox
+        .run("play --vr")
+        .assert_failed_saying(&["OpenXR loader", "libopenxr-dev"]);
+}
+
+#[test]
+fn the_win_bot_crosses_a_gap_a_steep_ridge_and_a_doorway_and_takes_a_key_from_a_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "course.toml",
+        "title = 'Course'\nsea_m = -3\nstart = { at = [0, 0, 0] }\nshapes = [\
+         { box = [5, 1, 6], at = [0, -1, 0], paint = 'flags' },\
+         { box = [5, 1, 25], at = [0, -1, -17], paint = 'flags' },\
+         { wedge = [5, 1.93, 2], at = [0, 0, -8], paint = 'flags' },\
+         { box = [5, 1.93, 2], at = [0, 0, -10], paint = 'flags' },\
+         { wedge = [5, 1.93, 2], at = [0, 0, -12], yaw = 180, paint = 'flags' },\
+         { box = [1.95, 3, 0.3], at = [-1.525, 0, -18], repeat = 2, step = [3.05, 0, 0], paint = 'brick' },\
+         { box = [1.1, 0.9, 0.3], at = [0, 2.1, -18], paint = 'brick' },\
+         { box = [0.6, 0.9, 0.6], at = [0, 0, -26], paint = 'timber' }]\n\
+         enemies = [{ name = 'w', archetype = 'watchman', at = [1, 0, -22], patrol = [[1, 0, -15]] }]\n\
+         triggers = [{ name = 'key', effect = 'item', prefab = 'key', at = [0, 0.9, -26] }]\n\
+         objectives = [{ text = 'Key', reach = 'key' }]",
+    );
+    for way in ["teleport", "dash", "smooth"] {
+        let ran = sandbox.run(&format!(
+            "simulate --level course.toml --seconds 90 --set locomotion={way}"
+        ));
+        assert!(ran.stdout.contains("win"), "{way}: {ran:?}");
+    }
 }
 
 #[test]

@@ -73,6 +73,18 @@ fn a_broken_file_gives_its_name_line_and_cause() {
             "name = \"quay-watchman\"",
             "used twice",
         ),
+        (
+            LANDING,
+            "drives = \"hoist\"",
+            "drives = \"host\"",
+            "no earlier door or lift",
+        ),
+        (
+            "presets.toml",
+            "vignette = 0.6",
+            "vignette = 6",
+            "from 0 to 1",
+        ),
         (TREE, "<Chase/>", "<Chaze/>", "no leaf named `Chaze`"),
         (
             TREE,
@@ -119,8 +131,8 @@ fn a_broken_file_gives_its_name_line_and_cause() {
         ),
         (
             "tuning.toml",
-            "walk_m_s = 2.0",
-            "walk_m_s = -2.0",
+            "step_m = 0.4",
+            "step_m = -0.4",
             "this number must be",
         ),
     ];
@@ -209,7 +221,7 @@ proptest! {
         let stage = stage(&shapes.join(","), "").unwrap();
         for x in [-12.0, -4.0, 4.0, 12.0] {
             let path = stage.navmesh.path(Vec3::ZERO, Vec3::new(x, 0.0, -18.5)).unwrap();
-            prop_assert!(path.windows(2).all(|leg| stage.space.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y)));
+            prop_assert!(path.windows(2).all(|leg| stage.scenery.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y)));
         }
     }
 }

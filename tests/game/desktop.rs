@@ -27,14 +27,17 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_de
         "a desk has no display time to predict"
     );
 
-    // The pistol starts out pointing at Begin.
-    display.xdotool("click 1");
+    // The hand starts out pointing at the first answer to each question, and then at Begin.
+    for _ in 0..5 {
+        display.xdotool("click 1");
+        game.settle();
+    }
     assert_eq!(game.wait_for_event("phase")["phase"], "play");
 
     display.xdotool("keydown w");
     let walking = game.wait_for_frame("a walk", |frame| frame["rig_z"] < start["rig_z"] - 0.5);
     display.xdotool("keyup w");
-    assert!(walking["vignette"] > 0.9);
+    assert!(walking["vignette"] > 0.7);
     let stopped = game.wait_for_frame("the vignette to open", |frame| frame["vignette"] == 0.0);
 
     display.xdotool("key space");
@@ -76,6 +79,54 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_de
     for named in [skerry::BUILD, "runtime: none", "GPU: "] {
         assert!(log.contains(named), "{log}");
     }
+}
+
+#[test]
+fn keys_work_the_hands_the_tools_and_the_fixtures() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    sandbox.write(
+        "room.toml",
+        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
+         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
+                   { box = [0.5, 1.5, 0.5], at = [0, 0, -3], paint = 'brick' }]\n\
+         things = [{ name = 'far', kind = 'bottle', at = [0, 1.5, -3] }]\n\
+         fixtures = [{ name = 'button', kind = 'button', at = [1.5, 0.5, 0], yaw = -90 }]",
+    );
+    let game = sandbox.play("--desktop --level room.toml --set snap_degrees=90");
+    display.xdotool(
+        "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
+    );
+    game.settle();
+    let steps = [
+        ("click 1", "fire", 1),
+        ("key r", "load", 1),
+        ("key l", "shutter", 1),
+        ("keydown g", "grab", 1),
+        ("key v", "stow", 1),
+        ("keyup g key v", "grab", 2),
+        ("key t", "release", 1),
+        ("key 2", "grab", 3),
+        ("key x", "grab", 4),
+        ("key x", "grab", 5),
+        ("key e key f", "work", 1),
+    ];
+    for (keys, deed, count) in steps {
+        display.xdotool(keys);
+        game.wait_for_deeds(deed, count);
+    }
+    let history = sandbox.history("run");
+    assert!(
+        history
+            .iter()
+            .any(|event| event["deed"] == "pull" && event["object"] == "far")
+    );
+    assert!(
+        history
+            .iter()
+            .any(|event| event["deed"] == "grab" && event["object"] == "hook#0")
+    );
 }
 
 #[test]

@@ -133,3 +133,18 @@ fn commands_that_make_no_sense_are_refused() {
     }
     assert_eq!((scene.count("refused"), scene.count("level_start")), (4, 1));
 }
+
+#[test]
+fn a_checkpoint_passed_earlier_must_be_gone_back_to() {
+    let objectives =
+        "[[objectives]]\ntext = 'a'\nreach = 'key'\n[[objectives]]\ntext = 'b'\nreach = 'home'";
+    let mut scene = walking(&[
+        trigger("home", 2.0, "'checkpoint'"),
+        trigger("key", 8.0, "'item'"),
+        objectives.into(),
+    ]);
+    scene.walk(Vec2::Y, 4.0);
+    assert_eq!(scene.phase(), Phase::Play);
+    scene.walk(Vec2::NEG_Y, 3.0);
+    assert_eq!(scene.phase(), Phase::Win);
+}

@@ -1,12 +1,15 @@
 //! The real binary under Monado, with the OpenXR validation layer on.
 
 use bevy::prelude::*;
+use skerry::history::file::{Entry, Reader};
+use skerry::history::parts::Holster;
 use skerry::input::Side::{Left, Right};
 use skerry::math::Pose;
+use skerry::rules::anatomy;
 
 use crate::harness::assert_near;
 use crate::harness::display::{difference, is_health_green, share_of, shows_the_world};
-use crate::harness::monado::with_headset;
+use crate::harness::monado::{Headset, with_headset};
 use crate::harness::process::Ran;
 
 #[track_caller]
@@ -93,7 +96,7 @@ fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
 }
 
 #[test]
-fn plain_play_finds_the_headset_mirrors_an_eye_and_has_a_menu_to_point_at() {
+fn the_first_start_mirrors_an_eye_and_asks_its_questions_by_ray_and_by_finger() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("");
         headset
@@ -104,15 +107,141 @@ fn plain_play_finds_the_headset_mirrors_an_eye_and_has_a_menu_to_point_at() {
             shows_the_world(&headset.display.photograph(0, 320, 180))
         });
 
-        let palm = headset.hands[Left].pose.position;
-        let begin = Vec3::new(0.0, 1.6, -1.4);
-        headset.act(|rig| rig.hands[Left].pose = Pose::facing(palm, begin - palm));
+        // The first answer is straight ahead, and each of the others 4 cm below the last.
+        let answer = |index: f32| Vec3::new(0.0, 1.6 - index * 0.038, -0.65);
+        let palm = Vec3::new(-0.05, 1.5, -0.2);
+        let aim =
+            |hand: Pose, _| Pose::facing(palm, answer(1.0) - anatomy::fingertip(hand).position);
+        headset.act(|rig| rig.hands[Left].pose = (0..4).fold(Pose::new(palm, Quat::IDENTITY), aim));
         game.settle();
         headset.act(|rig| rig.hands[Left].trigger = 1.0);
+        assert_eq!(game.wait_for_event("setting")["change"]["value"], "seated");
+
+        // Seated, the play space and the menu are raised together, so the hands need not move.
+        let tip = anatomy::fingertip(Pose::default()).position;
+        for _height_hand_preset_and_begin in 0..4 {
+            for depth_m in [0.05, -0.01] {
+                let palm = answer(0.0) + Vec3::Z * depth_m - tip;
+                headset.act(|rig| rig.hands[Right].pose = Pose::new(palm, Quat::IDENTITY));
+                game.settle();
+            }
+        }
         assert_eq!(game.wait_for_event("phase")["phase"], "play");
+        assert_near(game.settle()["head_y"], 1.4 + 1.65, 0.002);
 
         game.interrupt();
         assert_ended_cleanly(&game.finish());
+        assert_eq!(
+            std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap(),
+            "version = 1\nposture = \"seated\"\nseated_eyes = 1.60\nhandedness = \"right\"\npreset = \"gentle\"\n"
+        );
+    });
+}
+
+#[test]
+fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        let hip = anatomy::holster(headset.head, Holster::OffHip, Right);
+        headset.act(|rig| rig.hands[Left].pose = hip);
+        game.settle();
+        headset.act(|rig| rig.hands[Left].squeeze = 1.0);
+        game.wait_for_deeds("grab", 1);
+
+        let other = sandbox.start("play --no-window --level range");
+        let paused = game.wait_for_frame("a pause", |frame| frame["paused"] == 1.0);
+        headset.act(|rig| rig.hands[Left].squeeze = 0.0);
+        assert_eq!(game.settle()["tick"], paused["tick"]);
+        drop(other);
+        let resumed = game.wait_for_frame("play to resume", |frame| frame["paused"] == 0.0);
+        assert_eq!(resumed["tick"], paused["tick"] + 1.0);
+
+        game.settle();
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+        assert!(
+            sandbox
+                .history("run")
+                .iter()
+                .all(|event| event["deed"] != "release" && event["deed"] != "stow")
+        );
+    });
+}
+
+#[test]
+fn a_recentre_happens_once_behind_a_fade_and_makes_the_gaze_forward() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        headset.act(|rig| rig.head.rotation = Quat::from_rotation_y(40f32.to_radians()));
+        game.wait_for_frame("the fade to lift", |frame| {
+            frame["fade"] == 0.0 && frame["head_yaw_deg"] > 39.0
+        });
+        headset.control(sandbox, &["-c"]);
+        let recentred = game.wait_for_frame("the recentre", |frame| frame["rig_yaw_deg"] != 0.0);
+        assert_near(recentred["head_yaw_deg"], 0.0, 0.1);
+        assert_eq!(recentred["fade"], 1.0);
+
+        game.settle();
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+        let history = sandbox.history("run");
+        assert_eq!(
+            history
+                .iter()
+                .filter(|event| event["causes"][0] == "recentre")
+                .count(),
+            1
+        );
+    });
+}
+
+#[test]
+fn a_lost_controller_is_shown_in_blue() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        headset.act(|rig| rig.hands[Left].pose.position = Vec3::new(0.0, 1.5, -0.4));
+        game.wait_for_frame("the fade to lift", |frame| frame["fade"] == 0.0);
+        game.settle();
+        let blue = |headset: &Headset| share_of(&headset.eyes()[0], |[r, _, b]| b > 170 && r < 120);
+        assert!(blue(headset) < 0.002);
+        headset.act(|rig| rig.hands[Left].is_off = true);
+        game.wait_until("a blue glove", || blue(headset) > 0.01);
+    });
+}
+
+#[test]
+fn linear_grey_reaches_the_compositor_as_srgb_128() {
+    with_headset(|sandbox, headset| {
+        sandbox.edit(
+            "shaders/sky.wgsl",
+            "finish(clouded, way, in.clip.xy)",
+            "vec4f(vec3f(0.214), 1.0)",
+        );
+        headset.act(|rig| rig.head.rotation = Quat::from_rotation_x(1.4));
+        sandbox
+            .play("--no-window --level range --assets mod")
+            .wait_until("grey", || {
+                headset
+                    .eyes()
+                    .iter()
+                    .all(|eye| share_of(eye, |rgb| rgb.iter().all(|c| c.abs_diff(128) <= 2)) > 0.9)
+            });
+    });
+}
+
+#[test]
+fn when_the_runtime_hangs_the_run_is_already_on_disk() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        game.settle();
+        headset.service.signal("STOP");
+        game.wait_until("every tick that was shown", || {
+            let inputs = Reader::open(&sandbox.path("run"))
+                .unwrap()
+                .flatten()
+                .filter(|e| matches!(e, Entry::Input(_)));
+            inputs.count() as f64 >= game.frames().last().unwrap()["tick"]
+        });
     });
 }
 
@@ -155,7 +284,7 @@ fn when_the_runtime_is_killed_the_game_says_so_and_closes_its_recording() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
         game.settle();
-        headset.kill_runtime();
+        headset.service.signal("KILL");
         game.finish()
             .assert_failed_saying(&["the OpenXR runtime stopped answering"]);
         let history = sandbox.run("history run");

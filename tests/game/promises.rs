@@ -1,81 +1,152 @@
-//! The promises, under seeded random play.
+//! The promises, under seeded random play with every preset.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::history::parts::{Footing, Phase};
-use skerry::history::{Cause, Event};
+use skerry::history::parts::{Footing, Grasp, Mover, Phase};
+use skerry::history::{Cause, Event, Handling, Object};
 use skerry::input::Side;
 use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::stage::Stage;
+use skerry::settings::{Crouch, Locomotion, Turning};
 
 use crate::harness::{Scene, content, seeded};
 
-static LANDING: LazyLock<Arc<Stage>> =
-    LazyLock::new(|| Arc::new(Stage::load("landing", &content()).unwrap()));
+static STAGES: LazyLock<[Arc<Stage>; 2]> = LazyLock::new(|| {
+    ["landing", "range"].map(|name| Arc::new(Stage::load(name, &content()).unwrap()))
+});
 
-/// Plays well for a while, to get somewhere, and then at random. `check` sees the scene before
-/// and after each tick of that.
-fn wander<T>(
+#[derive(Clone, Debug)]
+struct Run {
     seed: u64,
-    setting: &str,
-    note: impl Fn(&Scene) -> T,
-    check: impl Fn(T, &Scene),
-) -> Scene {
-    let mut scene = Scene::on(LANDING.clone(), seed).with(setting);
-    let mut bot = Bot::new(BotKind::Win, seed);
-    for _ in 0..seed % 3000 {
-        scene.input = bot.input(&scene.session);
-        scene.tick();
-    }
-    bot = Bot::new(BotKind::Wander, seed);
-    for _ in 0..3000 {
-        let before = note(&scene);
-        scene.input = bot.input(&scene.session);
-        scene.tick();
-        check(before, &scene);
-    }
-    scene
+    stage: usize,
+    settings: [&'static str; 2],
 }
 
-fn locomotion() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec!["locomotion=teleport", "locomotion=smooth"])
+fn any_run() -> impl Strategy<Value = Run> {
+    let presets = prop::sample::select(vec!["preset=gentle", "preset=moderate", "preset=intense"]);
+    let others = vec![
+        "crouch=button",
+        "posture=seated",
+        "controllers=one",
+        "teleport_facing=on",
+        "grip=toggle",
+    ];
+    (
+        any::<u64>(),
+        0..2usize,
+        presets,
+        prop::sample::select(others),
+    )
+        .prop_map(|(seed, stage, preset, other)| Run {
+            seed,
+            stage,
+            settings: [preset, other],
+        })
+}
+
+impl Run {
+    /// Plays well for a while, to get somewhere, and then at random. After each tick of that,
+    /// `check` sees the player as they were before it, and the scene.
+    fn play(&self, check: impl Fn(&Object, &Scene)) -> Scene {
+        let mut scene = Scene::on(STAGES[self.stage].clone(), self.seed)
+            .with(self.settings[0])
+            .with(self.settings[1]);
+        let mut bot = Bot::new(BotKind::Win, self.seed);
+        for _ in 0..self.seed % [3000, 300][self.stage] {
+            scene.input = bot.input(&scene.session);
+            scene.tick();
+        }
+        bot = Bot::new(BotKind::Wander, self.seed);
+        for _ in 0..4000 {
+            let before = scene.object("player").clone();
+            scene.input = bot.input(&scene.session);
+            scene.tick();
+            check(&before, &scene);
+        }
+        scene
+    }
+}
+
+/// Whether the player asked for a move of this kind, or the world explains it, going by the input
+/// and the settings and not by what the rules say of themselves.
+fn is_warranted(cause: Mover, before: &Object, scene: &Scene) -> bool {
+    let (settings, sticks) = (
+        scene.object("game").settings.unwrap(),
+        scene.input.controls.sticks,
+    );
+    let stick = sticks[settings.handedness];
+    let footings = [
+        before.footing.clone().unwrap(),
+        scene.object("player").footing.clone().unwrap(),
+    ];
+    let is_gliding = footings
+        .iter()
+        .any(|footing| matches!(footing, Footing::Gliding { .. }));
+    let is_on_rung = |side| {
+        matches!(
+            scene.object("player").hands.as_ref().unwrap()[side].grasp,
+            Grasp::Rung { .. }
+        )
+    };
+    let has_a_hand_down = Side::BOTH
+        .iter()
+        .any(|&s| scene.input.controls.triggers[s] > 0.0 || is_on_rung(s));
+    match cause {
+        Mover::Walk => {
+            settings.locomotion == Locomotion::Smooth && (sticks != default() || is_gliding)
+        }
+        Mover::Dash => settings.locomotion == Locomotion::Dash && is_gliding,
+        Mover::SnapTurn => settings.turn == Turning::Snap && stick.x != 0.0,
+        Mover::SmoothTurn => settings.turn == Turning::Smooth && stick.x != 0.0,
+        Mover::Teleport => stick == Vec2::ZERO || has_a_hand_down,
+        Mover::Crouch => settings.crouch == Crouch::Button && stick.y < 0.0,
+        Mover::Climb => Side::BOTH.into_iter().any(is_on_rung),
+        Mover::Gravity => scene.feet().y <= before.place.unwrap().position.y + 0.43,
+        // The test itself bounds this one.
+        Mover::Floor => true,
+        Mover::Platform => scene.handled(Handling::Work) + scene.handled(Handling::Grab) > 0,
+        Mover::Arrival => !before.health.unwrap().is_alive() && scene.phase() == Phase::Play,
+        Mover::Recentre | Mover::Calibration => false,
+    }
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(36))]
 
     #[test]
-    fn the_play_space_moves_only_at_the_players_command_or_with_the_floor(seed: u64, setting in locomotion()) {
-        let note = |scene: &Scene| (scene.rig(), scene.events.len(), scene.object("player").footing);
-        wander(seed, setting, note, |(before, seen, footing), scene| {
-            let is_jump = |event: &Event| matches!(event, Event::Teleport { .. } | Event::Turn { .. } | Event::Arrival { .. });
-            if scene.events[seen..].iter().any(|(_, event)| is_jump(event)) {
-                return;
+    fn the_play_space_never_tilts_and_moves_only_for_a_recorded_cause_that_is_warranted(run in any_run()) {
+        run.play(|before, scene| {
+            let causes = &scene.object("player").moves.as_ref().unwrap().0;
+            let (from, to) = (before.rig.unwrap().0, scene.rig());
+            assert!((to.pose().rotation * Vec3::Y).distance(Vec3::Y) < 1e-6);
+            assert!(from == to || !causes.is_empty(), "it moved from {from:?} to {to:?}");
+            if causes[..] == [Mover::Floor] {
+                assert_eq!((from.position.xz(), from.yaw_rad), (to.position.xz(), to.yaw_rad));
+                assert!((to.position.y - from.position.y).abs() <= 2.51 / 90.0);
             }
-            let moved = scene.rig().position - before.position;
-            let is_walking = setting.ends_with("smooth") && scene.input.controls.sticks[Side::Left] != Vec2::ZERO;
-            let is_falling = [footing, scene.object("player").footing] != [Some(Footing::Grounded); 2];
-            assert_eq!(scene.rig().yaw_rad, before.yaw_rad);
-            assert!(is_falling || moved.xz().length() <= if is_walking { 2.01 / 90.0 } else { 0.005 }, "{moved}");
-            assert!(is_falling || moved.y.abs() <= 2.7 / 90.0, "{moved}");
+            for &cause in causes {
+                assert!(is_warranted(cause, before, scene), "{cause:?} with {:?}", scene.input.controls);
+            }
         });
     }
 
     #[test]
-    fn the_body_is_never_inside_the_level_or_under_the_sea_alive(seed: u64, setting in locomotion()) {
-        wander(seed, setting, |_| (), |(), scene| {
-            assert!(LANDING.space.clearance(scene.feet() + Vec3::Y, 1.0) > 0.15, "at {}", scene.feet());
-            assert!(scene.feet().y > -0.6 || scene.phase() != Phase::Play);
+    fn the_body_is_never_inside_the_level_or_beyond_it(run in any_run()) {
+        run.play(|_, scene| {
+            let (feet, sea_m) = (scene.feet(), scene.session.stage().level.sea_m);
+            assert!(scene.session.judge().space.clearance(feet + Vec3::Y * 0.55, 1.0) > 0.1, "at {feet}");
+            assert!(feet.y > sea_m - 0.6 || scene.phase() != Phase::Play, "at {feet}");
+            assert!(feet.x.abs() < 30.0 && feet.z.abs() < 55.0, "at {feet}");
         });
     }
 
     #[test]
-    fn every_blow_was_announced(seed: u64, setting in locomotion()) {
+    fn every_blow_was_announced(run in any_run()) {
         let mut announced = HashMap::new();
-        for (tick, event) in wander(seed, setting, |_| (), |(), _| {}).events {
+        for (tick, event) in run.play(|_, _| {}).events {
             match event {
                 Event::Telegraph { attack, .. } => prop_assert!(announced.insert(attack, tick).is_none()),
                 Event::Damage { cause: Cause::Blow { attack, .. }, .. } => {

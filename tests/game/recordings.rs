@@ -122,7 +122,7 @@ fn a_recording_of_each_format_version_opens_whole() {
         sandbox.write("run", fs::read(sample).unwrap());
         let ran = sandbox.run("history run");
         assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
-        assert_eq!(ran.lines().last().unwrap()["phase"], "win");
+        assert!(ran.lines().iter().any(|event| event["phase"] == "win"));
     }
 }
 

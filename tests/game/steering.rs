@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use proptest::prelude::*;
+use skerry::history::Refusal;
 use skerry::input::Side;
 use skerry::math::level;
 use skerry::rules::stage::Stage;
@@ -47,8 +48,12 @@ fn one_gesture_never_both_turns_and_teleports() {
 }
 
 #[test]
-fn turning_can_be_smooth_or_off() {
-    for (setting, degrees) in [("turn=smooth", -120.0), ("turn=off", 0.0)] {
+fn turning_can_be_smooth_about_face_or_off() {
+    for (setting, degrees) in [
+        ("turn=smooth", -120.0),
+        ("turn=about_face", -180.0),
+        ("turn=off", 0.0),
+    ] {
         let mut scene = Scene::new("", "").with(setting);
         scene.push(Side::Right, Vec2::X, 1.0);
         assert_near(scene.rig().yaw_rad.to_degrees(), degrees, 0.01);
@@ -83,6 +88,51 @@ fn a_teleport_at_a_wall_lands_at_its_foot() {
 }
 
 #[test]
+fn teleporting_as_fast_as_possible_is_no_faster_than_running() {
+    let mut scene = Scene::new("", "");
+    scene.point(Vec3::new(0.0, 0.7, -1.0));
+    while scene.feet().z > -19.0 {
+        scene.push(Side::Right, Vec2::Y, 0.02);
+    }
+    let ticks = scene.ticks_of("teleport");
+    assert_near(15.0 / (ticks[3].seconds() - ticks[0].seconds()), 5.4, 0.15);
+}
+
+#[test]
+fn a_teleport_is_refused_where_no_body_could_get() {
+    let fence = "{ box = [30, 1, 0.1], at = [0, 0, -2], paint = 'timber' }";
+    let crate_ = "{ box = [1, 1, 1], at = [0, 0, -2], paint = 'timber' }";
+    let ledge = "{ box = [30, 0.9, 9], at = [0, 0, -6.5], paint = 'flags' }";
+    for (shapes, teleports) in [(fence, 0), (ledge, 0), (crate_, 1)] {
+        let mut scene = Scene::new(shapes, "");
+        scene.teleport(Vec3::new(0.0, 0.5, -1.0));
+        assert_eq!(scene.count("teleport"), teleports, "{shapes}");
+    }
+}
+
+#[test]
+fn rolling_the_stick_chooses_the_facing_if_that_is_on() {
+    for (setting, degrees) in [("teleport_facing=on", 90.0), ("teleport_facing=off", 0.0)] {
+        let mut scene = Scene::new("", "").with(setting);
+        scene.input.controls.sticks[Side::Right] = Vec2::Y;
+        scene.tick();
+        scene.push(Side::Right, Vec2::NEG_X, 0.1);
+        assert_eq!(scene.count("teleport"), 1);
+        assert_near(scene.head().yaw().to_degrees(), degrees, 0.1);
+    }
+}
+
+#[test]
+fn a_dash_is_seen_to_cross_the_ground_in_a_quarter_of_a_second() {
+    let mut scene = Scene::new("", "").with("locomotion=dash");
+    scene.teleport(Vec3::new(0.0, 0.7, -1.0));
+    scene.wait(0.1);
+    assert_near(scene.feet().length(), 2.2, 0.3);
+    scene.wait(0.15);
+    assert_near(scene.feet().length(), 5.0, 0.01);
+}
+
+#[test]
 fn trying_a_teleport_changes_nothing() {
     let [mut tried, mut left_alone] = [(); 2].map(|()| Scene::new("", ""));
     assert!(
@@ -109,19 +159,29 @@ proptest! {
 
     #[test]
     fn what_the_marker_shows_is_where_the_head_arrives(
-        aims in prop::collection::vec((-1.2..1.2f32, -1.0..1.5f32), 25),
+        way in prop::sample::select(vec!["locomotion=teleport", "locomotion=dash"]),
+        aims in prop::collection::vec((-1.2..1.2f32, -1.0..1.5f32, 0.0..1.5f32), 25),
     ) {
-        let mut scene = Scene::on(LANDING.clone(), 0);
-        for (across, up) in aims {
+        let mut scene = Scene::on(LANDING.clone(), 0).with(way);
+        for (across, up, rest_s) in aims {
+            scene.wait(rest_s);
+            if scene.health("player") < 100 {
+                break;
+            }
             scene.point(Vec3::new(across, up, -1.0));
             scene.input.controls.sticks[Side::Right] = Vec2::Y;
             scene.tick();
             scene.input = scene.input.clone().quantised();
             let before = scene.feet();
             let marker = scene.session.judge().teleport(scene.head().position, scene.hand()).landing;
+            if marker.as_ref().is_err_and(|&reason| reason == Refusal::NotReady) {
+                // It may be ready by the tick on which the stick is let go.
+                scene.push(Side::Right, Vec2::NEG_Y, 0.1);
+                continue;
+            }
             scene.input.controls.sticks[Side::Right] = Vec2::ZERO;
-            scene.wait(0.05);
-            let expected = marker.unwrap_or(before);
+            scene.wait(0.45);
+            let expected = marker.map_or(before, |landing| landing.feet);
             prop_assert!(scene.feet().distance(expected) < 0.002, "{} is not {expected}", scene.feet());
             prop_assert!(level(scene.head().position - expected).length() < 0.002);
         }

@@ -1,9 +1,9 @@
 //! The Watchman, and the pistol that stops it.
 
 use bevy::prelude::*;
-use skerry::history::parts::{Awareness, Phase};
+use skerry::history::parts::{Awareness, Holster, Phase};
 use skerry::input::{Command, Side};
-use skerry::math::Tick;
+use skerry::math::{Pose, Tick};
 
 use crate::harness::{Scene, assert_near};
 
@@ -110,7 +110,7 @@ fn the_blow_misses_a_player_who_steps_back_steps_aside_or_teleports() {
 
 #[test]
 fn it_looks_into_a_shot_finds_nobody_and_goes_back_to_its_post() {
-    let screen = "{ box = [0.3, 3, 30], at = [-2, 0, 0], paint = 'brick' }";
+    let screen = "{ box = [0.3, 3, 30], at = [-2, 0, 0], paint = 'brick' }, { box = [12, 3, 0.3], at = [4, 0, -8], paint = 'brick' }";
     let mut scene = Scene::new(screen, &watchman(10.0, 0.0));
     scene.point(Vec3::Y);
     scene.pull_trigger(Side::Right);
@@ -118,9 +118,9 @@ fn it_looks_into_a_shot_finds_nobody_and_goes_back_to_its_post() {
     for way in [Vec3::Z, Vec3::Z, Vec3::Z, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
         scene.teleport(way + Vec3::Y * 0.15);
     }
-    scene.wait(7.0);
+    scene.wait(9.0);
     assert!(scene.place("w").position.length() < 0.6);
-    scene.wait(20.0);
+    scene.wait(35.0);
     assert_eq!(
         (awareness(&scene), scene.count("awareness")),
         (Awareness::Calm, 2)
@@ -189,4 +189,38 @@ fn the_menu_stops_a_fight_where_it_is() {
     scene.command(Command::Resume);
     let resumed = scene.session.history().tick();
     assert_eq!(scene.wait_for("damage").0 - resumed.0, 58);
+}
+
+/// Takes the hook from the shoulder with the left hand.
+fn draw_hook(scene: &mut Scene) {
+    scene.grab(Side::Left, scene.holster(Holster::MainShoulder));
+}
+
+#[test]
+fn the_hook_hurts_only_when_it_is_swung() {
+    let mut scene = Scene::new("", &watchman(1.6, 0.0));
+    draw_hook(&mut scene);
+    scene.reach(Side::Left, Vec3::new(0.0, 1.3, -0.4));
+    scene.wait(0.2);
+    assert_eq!(scene.health("w"), 100);
+    scene.input.poses.hands[Side::Left]
+        .as_mut()
+        .unwrap()
+        .spin_rad_s = Vec3::X * 3.0;
+    scene.wait(0.2);
+    assert_eq!(scene.health("w"), 65);
+}
+
+#[test]
+fn the_hook_parries_a_blow_when_it_is_in_the_way() {
+    for (height_m, outcome) in [(1.6, "parry"), (0.8, "damage")] {
+        let mut scene = Scene::new("", &watchman(3.0, 180.0));
+        draw_hook(&mut scene);
+        scene.hold_at(
+            Side::Left,
+            Pose::facing(Vec3::new(-0.4, height_m, -0.4), Vec3::X),
+        );
+        scene.wait_for(outcome);
+        assert_eq!(scene.count("parry") + scene.count("damage"), 1);
+    }
 }

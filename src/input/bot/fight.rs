@@ -7,22 +7,26 @@ use super::puppet::Puppet;
 use crate::content::level::Goal;
 use crate::history::Object;
 use crate::history::parts::Awareness;
-use crate::rules::Judge;
+use crate::rules::anatomy;
 
 /// Near enough that a walking target cannot step out of a flare's way.
 const FIRING_RANGE_M: f32 = 7.0;
-const CHEST: Vec3 = Vec3::new(0.0, 1.3, 0.0);
+/// Where to aim, as a share of an enemy's height.
+const CHEST: f32 = 0.65;
 
 /// The chest of the nearest enemy in plain sight that is hunting the bot, or that `goal` names.
-pub(super) fn choose_target(sight: &Sight, goal: &Goal) -> Option<Vec3> {
-    let chest = |enemy: &Object| enemy.place.map(|place| place.position + CHEST);
+pub(super) fn choose_target(sight: &Sight, goal: &Goal, eyes: Vec3) -> Option<Vec3> {
+    let chest = |object: &Object| {
+        let body = &sight.session.content().archetypes[&object.enemy.as_ref()?.archetype].body;
+        Some(object.place?.position + Vec3::Y * body.height_m * CHEST)
+    };
     let is_in_sight = |chest: Vec3| {
         chest.distance(sight.feet) < FIRING_RANGE_M
             && sight
                 .session
-                .stage()
+                .judge()
                 .space
-                .is_clear(sight.feet + CHEST, chest)
+                .is_clear(eyes - Vec3::Y * 0.3, chest)
     };
     let targets = sight.enemies().filter(|(id, enemy)| {
         let is_named = matches!(goal, Goal::Defeat(names) if names.contains(id));
@@ -35,12 +39,18 @@ pub(super) fn choose_target(sight: &Sight, goal: &Goal) -> Option<Vec3> {
 
 pub(super) fn shoot_at(target: Vec3, sight: &Sight, puppet: &mut Puppet) {
     let is_facing = puppet.look_at(target);
-    puppet.point(target - Judge::muzzle(puppet.hand()).position);
-    let muzzle = sight
-        .session
-        .judge()
-        .shot(puppet.head().position, puppet.hand());
-    let has_line = muzzle.is_ok_and(|at| sight.session.stage().space.is_clear(at.position, target));
+    if sight.pistol.loaded == 0 {
+        if sight.now >= sight.pistol.ready_at {
+            puppet.dip_to_pouch();
+        }
+        return;
+    }
+    puppet.point(target - anatomy::muzzle(puppet.hand()).position);
+    let judge = sight.session.judge();
+    let muzzle = judge.shot(puppet.head().position, puppet.hand());
+    let has_line = muzzle.is_ok_and(|at| judge.space.is_clear(at.position, target));
+    let is_ready = sight.now >= sight.pistol.ready_at;
+    // Up on alternate ticks, so that a pull that came to nothing is followed by another.
     puppet.controls.triggers[puppet.main_hand] =
-        is_facing && has_line && sight.now >= sight.pistol.ready_at;
+        f32::from(is_facing && has_line && is_ready && sight.now.0.is_multiple_of(2));
 }

@@ -95,7 +95,8 @@ impl Bot {
             return;
         };
         if !self.traveller.is_aiming()
-            && let Some(target) = fight::choose_target(sight, &objective.goal)
+            && let Some(target) =
+                fight::choose_target(sight, &objective.goal, self.puppet.head().position)
         {
             return fight::shoot_at(target, sight, &mut self.puppet);
         }
@@ -142,6 +143,8 @@ impl Bot {
 struct Sight<'a> {
     session: &'a Session,
     now: Tick,
+    is_first_tick: bool,
+    teleport_ready_at: Tick,
     settings: Settings,
     rig: Place,
     feet: Vec3,
@@ -155,6 +158,8 @@ impl<'a> Sight<'a> {
         Some(Self {
             session,
             now: game.clock?.now,
+            is_first_tick: session.history().tick() == Tick(0),
+            teleport_ready_at: player.stance?.teleport_ready_at,
             settings: game.settings?,
             rig: player.rig?.0,
             feet: player.place?.position,

@@ -3,8 +3,10 @@
 use bevy::prelude::*;
 
 use super::Sight;
+use crate::history::parts::Holster;
 use crate::input::{Controls, Poses, Side, Sided};
 use crate::math::{Place, Pose, TICK_S, turn_between, yaw_of};
+use crate::rules::anatomy;
 
 const NECK_RAD_S: f32 = 3.0;
 /// Where the right palm is, from the head, with the body upright.
@@ -35,10 +37,13 @@ impl Puppet {
         self.rig = sight.rig;
         self.main_hand = sight.settings.handedness;
         self.controls = Controls::default();
+        if sight.is_first_tick {
+            self.poses.head.position.y = sight.settings.eye_height_m();
+        }
         let upright = Place::new(self.poses.head.position, self.poses.head.yaw()).pose();
         self.poses.hands = Sided::from_fn(|side| {
             let lowered = if side == self.main_hand { 0.0 } else { 0.25 };
-            let palm = PALM * Vec3::new(side.sign(), 1.0, 1.0) - Vec3::Y * lowered;
+            let palm = PALM * side.mirror() - Vec3::Y * lowered;
             Some(Pose::new(upright.point(palm), upright.rotation).into())
         });
     }
@@ -60,6 +65,12 @@ impl Puppet {
         let yaw_rad = self.poses.head.yaw() + (turn_rad * 0.15).clamp(-most_rad, most_rad);
         self.poses.head.rotation = Quat::from_rotation_y(yaw_rad);
         turn_rad.abs() < 0.2
+    }
+
+    /// Dips the main hand to the pouch, which reloads the pistol.
+    pub fn dip_to_pouch(&mut self) {
+        let pouch = anatomy::holster(self.poses.head, Holster::Pouch, self.main_hand);
+        self.poses.hands[self.main_hand] = Some(pouch.into());
     }
 
     /// Points the main hand along `direction`.

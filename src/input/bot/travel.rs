@@ -4,108 +4,92 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::puppet::Puppet;
-use crate::math::{Pose, level};
-use crate::settings::Locomotion;
+use crate::math::{Pose, Tick, level};
+use crate::settings::{Controllers, Locomotion};
 
-// A brisk person's rhythm.
-const AIMING_TICKS: u32 = 40;
-const RESTING_TICKS: u32 = 35;
+/// A brisk person's aim.
+const AIMING_S: f32 = 0.35;
+/// A walker who has gone nowhere for this long teleports instead.
+const PATIENCE_S: f32 = 1.0;
 /// The lengths of hop to try, as shares of the teleport's range.
 const HOPS: [f32; 6] = [0.8, 0.65, 0.5, 0.35, 0.2, 0.1];
 
-#[derive(Clone, Copy, Default)]
-pub(super) enum Traveller {
-    #[default]
-    Ready,
-    Aiming {
-        at: Vec3,
-        ticks_left: u32,
-    },
-    Resting {
-        ticks_left: u32,
-    },
+#[derive(Default)]
+pub(super) struct Traveller {
+    /// The direction of the teleport being aimed, and when to let it go.
+    aim: Option<(Vec3, Tick)>,
+    /// Where it last was, and when it will count as stuck there.
+    progress: (Vec3, Tick),
 }
 
 impl Traveller {
     /// Whether letting go of the stick now would set off a teleport.
-    pub fn is_aiming(self) -> bool {
-        matches!(self, Self::Aiming { .. })
+    pub fn is_aiming(&self) -> bool {
+        self.aim.is_some()
     }
 
     /// Does one tick's work towards `goal`.
     pub fn head_for(&mut self, goal: Vec3, sight: &Sight, puppet: &mut Puppet) {
-        *self = match *self {
-            Self::Aiming { at, ticks_left } => {
-                puppet.point(lob(puppet.hand().position, at, sight));
-                if ticks_left == 0 {
-                    Self::Resting {
-                        ticks_left: RESTING_TICKS,
-                    }
-                } else {
-                    puppet.controls.sticks[puppet.main_hand] = Vec2::Y;
-                    Self::Aiming {
-                        at,
-                        ticks_left: ticks_left - 1,
-                    }
-                }
-            }
-            Self::Resting {
-                ticks_left: left @ 1..,
-            } => Self::Resting {
-                ticks_left: left - 1,
-            },
-            Self::Ready | Self::Resting { .. } => set_out(goal, sight, puppet),
-        };
-    }
-}
-
-fn set_out(goal: Vec3, sight: &Sight, puppet: &mut Puppet) -> Traveller {
-    let Some(path) = sight.session.stage().navmesh.path(sight.feet, goal) else {
-        return Traveller::Ready;
-    };
-    let is_facing = puppet.look_at(along(&path, 2.5));
-    match sight.settings.locomotion {
-        Locomotion::Smooth => {
-            let heading = Quat::from_rotation_y(puppet.head().yaw());
-            let way = heading.inverse() * level(along(&path, 0.3) - sight.feet).normalize_or_zero();
-            puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
-            Traveller::Ready
+        if let Some((direction, until)) = self.aim {
+            puppet.point(direction);
+            self.aim.take_if(|_| sight.now >= until);
+            puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(self.is_aiming());
+            return;
         }
-        Locomotion::Teleport if is_facing => match longest_hop(&path, sight, puppet) {
-            Some(at) => Traveller::Aiming {
-                at,
-                ticks_left: AIMING_TICKS,
-            },
-            None => Traveller::Resting {
-                ticks_left: RESTING_TICKS,
-            },
-        },
-        Locomotion::Teleport => Traveller::Ready,
+        if self.progress.0.distance(sight.feet) > 0.3 {
+            self.progress = (sight.feet, sight.now.after(PATIENCE_S));
+        }
+        // With no path, as at a gap or a hazard, a teleport may still get it there.
+        let found = sight.session.stage().navmesh.path(sight.feet, goal);
+        let can_walk = found.is_some() && sight.now < self.progress.1;
+        let path = found.unwrap_or_else(|| vec![sight.feet, goal]);
+        let way = level(along(&path, 0.3) - sight.feet).normalize_or_zero();
+        match (sight.settings.locomotion, sight.settings.controllers) {
+            (Locomotion::Smooth, Controllers::One) => {
+                let is_facing = puppet.look_at(sight.feet + way);
+                puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(is_facing);
+            }
+            (Locomotion::Smooth, _) if can_walk => {
+                puppet.look_at(along(&path, 2.5));
+                let way = Quat::from_rotation_y(puppet.head().yaw()).inverse() * way;
+                puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
+            }
+            _ if puppet.look_at(along(&path, 2.5)) && sight.now >= sight.teleport_ready_at => {
+                self.aim =
+                    longest_hop(&path, sight, puppet).map(|aim| (aim, sight.now.after(AIMING_S)));
+            }
+            _ => {}
+        }
     }
 }
 
-/// The furthest point of the path that the teleport marker would land on.
+/// The aim that lands the teleport marker furthest along the path.
 fn longest_hop(path: &[Vec3], sight: &Sight, puppet: &Puppet) -> Option<Vec3> {
     let range_m = sight.session.content().tuning.teleport.range_m;
     let palm = puppet.hand().position;
-    let mut hops = HOPS.iter().map(|share| along(path, share * range_m));
-    hops.find(|&at| {
-        let hand = Pose::facing(palm, lob(palm, at, sight));
-        let marker = sight.session.judge().teleport(puppet.head().position, hand);
-        marker
-            .landing
-            .is_ok_and(|landing| landing.distance(at) < 0.7)
-    })
+    let marks = HOPS.iter().map(|share| along(path, share * range_m));
+    let mut aims = marks.flat_map(|mark| lobs(palm, mark, sight).map(|aim| (mark, aim)));
+    let lands = |&(mark, aim): &(Vec3, Vec3)| {
+        let marker = sight
+            .session
+            .judge()
+            .teleport(puppet.head().position, Pose::facing(palm, aim));
+        marker.landing.is_ok_and(|landing| {
+            level(landing.feet - mark).length() < 0.7 && landing.feet.distance(sight.feet) > 0.2
+        })
+    };
+    aims.find(lands).map(|(_, aim)| aim)
 }
 
-/// The direction of the low arc from one point to another, or of the longest if none gets there.
-fn lob(from: Vec3, to: Vec3, sight: &Sight) -> Vec3 {
+/// The directions of the low arc and the high arc between two points, or of the longest if none gets there.
+fn lobs(from: Vec3, to: Vec3, sight: &Sight) -> [Vec3; 2] {
     let tuning = &sight.session.content().tuning;
     let (speed_squared, gravity) = (tuning.teleport.arc_m_s.powi(2), tuning.body.gravity_m_s2);
     let (across, rise) = (level(to - from), to.y - from.y);
     let spare = speed_squared.powi(2)
         - gravity * (gravity * across.length_squared() + 2.0 * rise * speed_squared);
-    across + Vec3::Y * (speed_squared - spare.max(0.0).sqrt()) / gravity
+    [-1.0, 1.0]
+        .map(|sign| across + Vec3::Y * (speed_squared + sign * spare.max(0.0).sqrt()) / gravity)
 }
 
 /// The point that is `distance_m` along a path, or its end.

@@ -84,7 +84,9 @@ impl Wanderer {
             head,
             hand_turns,
             controls: Controls {
-                triggers: Sided::from_fn(|_| self.dice.u8(..8) == 0),
+                triggers: Sided::from_fn(|_| f32::from(self.dice.u8(..8) == 0)),
+                squeezes: Sided::from_fn(|_| f32::from(self.dice.u8(..6) == 0)),
+                run: self.dice.bool(),
                 sticks: Sided::from_fn(|_| sticks[self.dice.usize(..sticks.len())]),
                 menu: self.dice.u8(..100) == 0,
             },

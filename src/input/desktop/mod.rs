@@ -1,21 +1,29 @@
 //! Desktop mode: a mouse and keyboard, or a gamepad, move a virtual head and two hands.
 
-mod body;
+mod arms;
+mod routines;
 mod window;
+
+use std::collections::VecDeque;
 
 use bevy::input::gamepad::GamepadButtonStateChangedEvent;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
-use super::{Controls, Feed, Side};
+use super::{Command, Controls, Feed, Poses};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::keys::{DeskAction, Keys, Switch};
-use crate::history::parts::{Game, Phase};
-use crate::settings::Settings;
-use body::VirtualBody;
+use crate::math::{Pose, TICK_S};
+use arms::Arms;
+use routines::Kit;
 use window::Mouse;
+
+const STEEPEST_LOOK_DEG: f32 = 85.0;
+const CROUCHING_M_S: f32 = 3.5;
+/// Keys pressed while the hands are busy wait their turn, up to this many.
+const MOST_WAITING: usize = 4;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(window::plugin)
@@ -33,7 +41,9 @@ pub struct Pressed(pub DeskAction);
 #[derive(Resource, Default)]
 struct Desk {
     held: HashSet<Switch>,
-    /// How far to turn the head on this frame: right and down, in degrees.
+    /// Actions that have gone down or come up, for the hands to act out.
+    waiting: VecDeque<(DeskAction, bool)>,
+    /// To the left, and up.
     look_deg: Vec2,
 }
 
@@ -44,23 +54,33 @@ impl Desk {
             .any(|switch| self.held.contains(switch))
     }
 
+    /// Turns the head right and down.
+    fn look(&mut self, by_deg: Vec2) {
+        let Vec2 { x, y } = self.look_deg - by_deg;
+        self.look_deg = Vec2::new(x % 360.0, y.clamp(-STEEPEST_LOOK_DEG, STEEPEST_LOOK_DEG));
+    }
+
     /// What a headset's controllers would report for the keys that are held.
-    fn controls(&self, keys: &Keys, main_hand: Side, pad_walk: Vec2) -> Controls {
+    fn controls(&self, keys: &Keys, kit: &Kit, pad_walk: Vec2) -> Controls {
         use DeskAction::*;
-        let held = |action| self.is_held(action, keys);
+        let (held, settings) = (|action| self.is_held(action, keys), kit.settings());
         let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
+        let walk =
+            (Vec2::new(axis(Left, Right), axis(Back, Forward)) + pad_walk).clamp_length_max(1.0);
         let mut controls = Controls {
             menu: held(Menu),
+            run: held(Run),
             ..default()
         };
-        controls.triggers[main_hand] = held(Fire);
-        controls.sticks[main_hand] = if held(Teleport) {
-            Vec2::Y
-        } else {
-            Vec2::X * axis(TurnLeft, TurnRight)
-        };
-        let walk = Vec2::new(axis(Left, Right), axis(Back, Forward)) + pad_walk;
-        controls.sticks[main_hand.other()] = walk.clamp_length_max(1.0);
+        controls.triggers[settings.handedness] = f32::from(held(Fire) && !kit.swings());
+        controls.sticks[settings.wrist_hand()] = walk;
+        if held(Teleport) {
+            // The walking keys roll the stick, to choose a facing or, backwards, to cancel.
+            controls.sticks = default();
+            controls.sticks[settings.handedness] = walk.normalize_or(Vec2::Y);
+        } else if held(TurnLeft) || held(TurnRight) {
+            controls.sticks[settings.handedness] = Vec2::X * axis(TurnLeft, TurnRight);
+        }
         controls
     }
 }
@@ -72,18 +92,20 @@ fn read_events(
         MessageReader<GamepadButtonStateChangedEvent>,
     ),
     pads: Query<&Gamepad>,
-    settings: Query<&Settings>,
+    kit: Kit,
     (mut desk, mut mouse, mut feed): (ResMut<Desk>, ResMut<Mouse>, ResMut<Feed>),
     (library, time): (Res<Library>, Res<Time<Real>>),
     mut commands: Commands,
 ) {
     let keys = &library.keys;
     let pad_look: Vec2 = pads.iter().map(Gamepad::right_stick).sum();
-    desk.look_deg = pad_look
-        * pad_look.length()
-        * Vec2::new(1.0, -1.0)
-        * keys.pad_look_deg_s
-        * time.delta_secs();
+    desk.look(
+        pad_look
+            * pad_look.length()
+            * Vec2::new(1.0, -1.0)
+            * keys.pad_look_deg_s
+            * time.delta_secs(),
+    );
 
     let mut changes = Vec::new();
     for event in window_events.read() {
@@ -97,16 +119,17 @@ fn read_events(
                 *mouse = Mouse::Captured;
             }
             WindowEvent::MouseButtonInput(click) => {
-                changes.push((Switch::Mouse(click.button), click.state.is_pressed()));
+                changes.push((Switch::Mouse(click.button), click.state.is_pressed()))
             }
             WindowEvent::MouseMotion(motion) if *mouse != Mouse::Free => {
-                desk.look_deg += motion.delta * keys.mouse_deg_per_count;
+                desk.look(motion.delta * keys.mouse_deg_per_count)
             }
             WindowEvent::WindowFocused(focus) if focus.focused && *mouse == Mouse::Unclaimed => {
-                *mouse = Mouse::Captured;
+                *mouse = Mouse::Captured
             }
             WindowEvent::KeyboardFocusLost(_) if *mouse != Mouse::Unclaimed => {
                 *mouse = Mouse::Free;
+                feed.command(Command::Refocus);
                 changes.extend(desk.held.iter().map(|&switch| (switch, false)));
             }
             _ => {}
@@ -118,41 +141,78 @@ fn read_events(
             .map(|pad| (Switch::Pad(pad.button), pad.state.is_pressed())),
     );
 
-    let main_hand = settings.single().copied().unwrap_or_default().handedness;
     let pad_walk = pads.iter().map(Gamepad::left_stick).sum();
     for (switch, is_down) in changes {
-        if !is_down {
-            desk.held.remove(&switch);
-        } else if desk.held.insert(switch) {
-            let actions = keys
-                .actions
-                .iter()
-                .filter(|(_, switches)| switches.contains(&switch));
-            actions.for_each(|(&action, _)| commands.trigger(Pressed(action)));
+        let is_new = if is_down {
+            desk.held.insert(switch)
+        } else {
+            desk.held.remove(&switch)
+        };
+        for (&action, _) in keys
+            .actions
+            .iter()
+            .filter(|(_, switches)| is_new && switches.contains(&switch))
+        {
+            if is_down {
+                commands.trigger(Pressed(action));
+            }
+            let is_wanted = if is_down {
+                desk.waiting.len() < MOST_WAITING
+            } else {
+                action == DeskAction::Grab
+            };
+            if is_wanted && action.moves_hands() && kit.is_playing() {
+                desk.waiting.push_back((action, is_down));
+            }
         }
-        feed.sample(desk.controls(keys, main_hand, pad_walk));
+        feed.sample(desk.controls(keys, &kit, pad_walk));
     }
-    feed.sample(desk.controls(keys, main_hand, pad_walk));
+    feed.sample(desk.controls(keys, &kit, pad_walk));
 }
 
+/// The virtual body stands in the middle of the play space.
 fn move_body(
-    game: Query<(&Game, &Settings)>,
-    (desk, library, time): (Res<Desk>, Res<Library>, Res<Time<Real>>),
-    mut body: Local<VirtualBody>,
-    mut feed: ResMut<Feed>,
+    kit: Kit,
+    (library, time): (Res<Library>, Res<Time<Real>>),
+    (mut arms, mut crouch_m): (Local<Arms>, Local<f32>),
+    (mut desk, mut feed): (ResMut<Desk>, ResMut<Feed>),
 ) {
-    let (keys, game) = (&library.keys, game.single().ok());
-    body.look(desk.look_deg);
-    body.ease(
-        desk.is_held(DeskAction::Wrist, keys),
-        desk.is_held(DeskAction::Crouch, keys),
-        time.delta_secs(),
+    if !arms.is_busy() {
+        match desk.waiting.pop_front() {
+            Some((action, is_down)) => kit.start(action, is_down, &mut arms),
+            None => kit.follow_through(&mut arms),
+        }
+    }
+    let (keys, settings, idle) = (&library.keys, kit.settings(), kit.idle_spots(&desk));
+    let wanted_m = if desk.is_held(DeskAction::Crouch, keys) {
+        keys.crouch_m
+    } else {
+        0.0
+    };
+    let look = Quat::from_euler(
+        EulerRot::YXZ,
+        desk.look_deg.x.to_radians(),
+        desk.look_deg.y.to_radians(),
+        0.0,
     );
-    let main_hand = game.map_or(Side::Right, |(_, settings)| settings.handedness);
-    let is_pointing = game.is_some_and(|(game, _)| game.phase != Phase::Play);
-    let poses = body.poses(keys, main_hand, is_pointing);
-    feed.newest = poses;
-    feed.advance(time.elapsed(), |_| poses);
+    let head = |crouch_m: f32| Pose::new(Vec3::Y * (settings.eye_height_m() - crouch_m), look);
+    feed.advance(time.elapsed(), |_, controls| {
+        *crouch_m = wanted_m.clamp(
+            *crouch_m - CROUCHING_M_S * TICK_S,
+            *crouch_m + CROUCHING_M_S * TICK_S,
+        );
+        let head = head(*crouch_m);
+        arms.tick(head, settings.handedness, idle, controls);
+        Poses {
+            head,
+            hands: arms.hands(head),
+        }
+    });
+    let head = head(*crouch_m);
+    feed.newest = Poses {
+        head,
+        hands: arms.hands(head),
+    };
 }
 
 #[cfg(test)]
@@ -168,6 +228,7 @@ mod tests {
 
     use super::*;
     use crate::content::{Content, Files};
+    use crate::input::Side;
 
     #[test]
     fn a_gamepad_looks_walks_and_fires_even_with_a_tap_inside_one_frame() {
@@ -205,7 +266,7 @@ mod tests {
         assert_eq!(
             inputs
                 .iter()
-                .filter(|input| input.controls.triggers[Side::Right])
+                .filter(|input| input.controls.triggers[Side::Right] > 0.5)
                 .count(),
             1
         );

@@ -6,10 +6,11 @@ use super::Intent;
 use super::leaves::REACH_UP_M;
 use crate::content::Library;
 use crate::content::archetype::Melee;
-use crate::history::parts::{Attack, Blow, Chance, Clock, Enemy, Game, Health, Phase};
-use crate::history::{Cause, Event, ObjectId};
+use crate::history::parts::{Attack, Blow, Chance, Clock, Enemy, Game, Health, Phase, Tool};
+use crate::history::{Cause, Event, Handling, ObjectId};
 use crate::math::{Place, level, turn_between, yaw_of};
 use crate::rules::chronicle::Context;
+use crate::rules::hands::Guard;
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
@@ -58,7 +59,7 @@ fn follow_through(
     mut enemies: Query<(&ObjectId, &Enemy, &Place, &Health, &mut Attack)>,
     player: Single<PlayerReadOnly>,
     game: Single<(&Game, &Clock)>,
-    bench: Bench,
+    (bench, guard): (Bench, Res<Guard>),
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
@@ -77,23 +78,43 @@ fn follow_through(
             });
         }
         if clock.now == blow.lands_at {
-            let (actor, attack) = (id.clone(), blow.id.clone());
+            let (actor, blow_id) = (id.clone(), blow.id.clone());
             let eye = place.position + Vec3::Y * archetype.senses.eye_height_m;
-            if game.phase == Phase::Play
-                && is_under_blow(
+            let hook = &bench.library.tuning.hook;
+            if game.phase != Phase::Play
+                || !is_under_blow(
                     place,
                     head.with_y(player.feet.position.y),
                     &archetype.attack,
                 )
-                && bench.stage.space.is_clear(eye, head)
+                || !bench.space.is_clear(eye, head)
             {
+                context.push(Event::Miss {
+                    attack: blow_id,
+                    actor,
+                });
+            } else if let Some(hand) = guard.parries(head, place.position, hook.guard_m) {
+                attack.ready_at = clock.now.after(hook.stagger_s);
+                context.push(Event::Parry {
+                    attack: blow_id,
+                    actor,
+                });
+                context.push(Event::Handle {
+                    actor: ObjectId::player(),
+                    hand,
+                    deed: Handling::Parry,
+                    object: Some(Tool::Hook.id()),
+                });
+            } else {
                 commands.trigger(Hurt {
                     entity: player.entity,
                     amount: archetype.attack.damage,
-                    cause: Cause::Blow { actor, attack },
+                    cause: Cause::Blow {
+                        actor,
+                        attack: blow_id,
+                        from: eye,
+                    },
                 });
-            } else {
-                context.push(Event::Miss { attack, actor });
             }
         }
         attack.blow = (clock.now < blow.ends_at).then_some(blow);

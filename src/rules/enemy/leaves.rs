@@ -12,7 +12,7 @@ use crate::content::tree::Leaf;
 use crate::history::parts::{Attack, Awareness, Chance, Clock, Enemy, Health, Mind, Route};
 use crate::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::rules::player::PlayerReadOnly;
-use crate::rules::stage::OnStage;
+use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
 
 /// An enemy faces its target to within this before it strikes.
@@ -34,7 +34,7 @@ fn decide(
     player: Single<PlayerReadOnly>,
     game: Single<(&Clock, &mut Chance)>,
     library: Res<Library>,
-    stage: Res<OnStage>,
+    space: Res<Space>,
 ) {
     let (clock, mut chance) = game.into_inner();
     let head = player.head().position;
@@ -50,7 +50,7 @@ fn decide(
         let offset = quarry - place.position;
         let is_in_range = level(offset).length() <= archetype.attack.range_m
             && offset.y.abs() <= REACH_UP_M
-            && stage.space.is_clear(eye, head);
+            && space.is_clear(eye, head);
 
         let mut nodes = std::mem::take(&mut mind.nodes);
         let mut thinker = Thinker {

@@ -87,7 +87,7 @@ fn turned(place: Place, yaw_rad: f32, body: &Physique) -> Place {
 
 /// The navmesh is only near the floor, so the floor itself gives the height.
 fn on_floor(point: Vec3, stage: &Stage) -> Vec3 {
-    let floor = stage.space.floor(point).map(|floor| floor.point);
+    let floor = stage.scenery.floor(point).map(|floor| floor.point);
     floor
         .or_else(|| stage.navmesh.nearest(point))
         .unwrap_or(point)

@@ -9,7 +9,7 @@ use crate::history::{Event, ObjectId};
 use crate::math::{Place, Tick, level, turn_between, yaw_of};
 use crate::rules::chronicle::Context;
 use crate::rules::player::PlayerReadOnly;
-use crate::rules::stage::OnStage;
+use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,7 +30,7 @@ fn look(
     player: Single<PlayerReadOnly>,
     game: Single<(&Game, &Clock)>,
     library: Res<Library>,
-    stage: Res<OnStage>,
+    space: Res<Space>,
 ) {
     let (game, clock) = *game;
     let head = player.head().position;
@@ -48,7 +48,7 @@ fn look(
             },
             head,
             senses,
-        ) && stage.space.is_clear(eye, head)
+        ) && space.is_clear(eye, head)
         {
             mind.tracking_until = clock.now.after(senses.memory_s);
         }

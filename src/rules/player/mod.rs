@@ -1,107 +1,75 @@
-//! The player: a body, a play space that carries the head and hands, and a pistol.
+//! The player's body, and the play space that carries the head and hands.
 
 mod body;
-mod pistol;
+mod buttons;
+mod gate;
+mod stance;
 mod steering;
+mod walking;
 
-use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::tick::{RunTick, Step, TickInput};
+pub(super) use buttons::Presses;
+pub(super) use gate::{Player, PlayerItem, PlayerReadOnly};
+pub use steering::facing_on_landing;
+pub(super) use steering::land;
+
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::history::ObjectId;
-use crate::history::parts::{Buttons, Footing, Gesture, Health, Pistol, Rig};
-use crate::input::{Poses, Side, Sided};
-use crate::math::{Place, Pose, Tick};
+use crate::history::parts::{
+    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Mover, Moves, Pistol, Rig, Stance,
+    Stride,
+};
+use crate::input::Poses;
+use crate::math::{Place, Tick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Presses>()
-        .add_plugins((body::plugin, steering::plugin, pistol::plugin))
-        .add_systems(RunTick, read_input.in_set(Step::Read))
-        .add_observer(respawn);
+    app.add_plugins((
+        buttons::plugin,
+        stance::plugin,
+        steering::plugin,
+        body::plugin,
+        gate::plugin,
+    ))
+    .add_observer(respawn);
 }
 
-pub(super) fn bundle(level: &Level, tuning: &Tuning, head_yaw_rad: f32) -> impl Bundle {
+/// The play space is turned so that a head with these `poses` faces the way that the level starts.
+pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -> impl Bundle {
+    let stance = Stance {
+        height_m: tuning.body.height_m,
+        lift_m: 0.0,
+        is_crouched: false,
+        forward_rad: poses.head.yaw(),
+        teleport_ready_at: Tick(0),
+    };
     (
-        ObjectId::player(),
-        level.start,
-        rig_facing(level.start, head_yaw_rad),
-        Footing::Arriving,
-        Poses::default(),
-        Buttons::default(),
-        Gesture::Centred,
-        Health::full(tuning.game.health),
-        Pistol {
-            flares: tuning.pistol.flares,
-            ready_at: Tick(0),
-        },
+        (
+            ObjectId::player(),
+            level.start,
+            Health::full(tuning.game.health),
+        ),
+        Rig(Place::new(
+            level.start.position,
+            level.start.yaw_rad - poses.head.yaw(),
+        )),
+        (Footing::Arriving, stance, Stride::default()),
+        (
+            poses,
+            Buttons::default(),
+            Fingers::default(),
+            Gesture::Centred,
+            Glance::Away,
+        ),
+        (gate::Tally::default(), Moves::default(), dose),
     )
 }
-
-/// The buttons that went down on this tick.
-#[derive(Resource, Default, Deref)]
-pub(super) struct Presses(Buttons);
 
 /// The player has chosen to go on from this checkpoint.
 #[derive(Event)]
 pub(super) struct Respawned(pub Place);
-
-/// Where the player is, in the world.
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct Player {
-    pub entity: Entity,
-    pub feet: &'static mut Place,
-    pub rig: &'static mut Rig,
-    pub footing: &'static mut Footing,
-    poses: &'static Poses,
-}
-
-impl PlayerItem<'_, '_> {
-    pub fn head(&self) -> Pose {
-        self.rig.pose() * self.poses.head
-    }
-
-    pub fn hand(&self, side: Side) -> Option<Pose> {
-        self.poses.hands[side].map(|hand| self.rig.pose() * hand.pose)
-    }
-
-    /// Puts the body at `feet`, and the play space where the head is straight above them.
-    fn jump_to(&mut self, feet: Vec3) {
-        let under_head = self.head().position.with_y(self.rig.position.y);
-        self.rig.0.position += feet - under_head;
-        self.feet.position = feet;
-        *self.footing = Footing::Grounded;
-    }
-}
-
-impl PlayerReadOnlyItem<'_, '_> {
-    pub fn head(&self) -> Pose {
-        self.rig.pose() * self.poses.head
-    }
-}
-
-/// A play space at `place`, turned so that a head with that yaw in it faces the way the place does.
-fn rig_facing(place: Place, head_yaw_rad: f32) -> Rig {
-    Rig(Place::new(place.position, place.yaw_rad - head_yaw_rad))
-}
-
-fn read_input(
-    player: Single<(&mut Poses, &mut Buttons)>,
-    input: Res<TickInput>,
-    mut presses: ResMut<Presses>,
-) {
-    let (mut poses, mut held) = player.into_inner();
-    let (triggers, menu) = (input.controls.triggers, input.controls.menu);
-    presses.0 = Buttons {
-        triggers: Sided::from_fn(|side| triggers[side] && !held.triggers[side]),
-        menu: menu && !held.menu,
-    };
-    *held = Buttons { triggers, menu };
-    *poses = input.poses;
-}
 
 fn respawn(
     respawned: On<Respawned>,
@@ -109,9 +77,10 @@ fn respawn(
     library: Res<Library>,
 ) {
     let (mut player, mut health, mut pistol) = player.into_inner();
+    player.turn(Mover::Arrival, respawned.0.yaw_rad - player.head().yaw());
     *player.feet = respawned.0;
-    *player.rig = rig_facing(respawned.0, player.poses.head.yaw());
     *player.footing = Footing::Arriving;
     health.points = health.full;
     pistol.flares = pistol.flares.max(library.tuning.pistol.flares);
+    pistol.loaded = pistol.flares.min(library.tuning.pistol.chambers);
 }

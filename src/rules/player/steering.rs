@@ -1,17 +1,17 @@
-//! The main hand's stick: sideways to turn, and forward to aim a teleport.
+//! The main hand's stick: sideways to turn, forward to aim a teleport, and back to crouch.
 
 use bevy::prelude::*;
 
-use super::body::past_dead_zone;
+use super::walking::past_dead_zone;
 use super::{Player, PlayerItem};
 use crate::content::tuning::StickTuning;
-use crate::history::parts::{Game, Gesture, Phase};
+use crate::history::parts::{Footing, Game, Gesture, Mover, Phase};
 use crate::history::{Deed, Event, ObjectId, Refusal};
-use crate::math::TICK_S;
+use crate::math::{Pose, TICK_S, level};
 use crate::rules::chronicle::Context;
-use crate::rules::judge::Bench;
+use crate::rules::judge::{Bench, Landing};
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::settings::{Settings, Turning};
+use crate::settings::{Controllers, Crouch, Locomotion, Settings, Switch, Turning};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, steer.in_set(Step::Steer));
@@ -26,26 +26,48 @@ fn steer(
 ) {
     let (mut player, mut gesture) = player.into_inner();
     let (game, settings) = *game;
-    let tuning = &bench.library.tuning;
-    let stick = input.controls.sticks[settings.handedness];
+    let (tuning, stick) = (
+        &bench.library.tuning,
+        input.controls.sticks[settings.handedness],
+    );
+    let is_one_stick_walking =
+        settings.controllers == Controllers::One && settings.locomotion == Locomotion::Smooth;
     let before = *gesture;
-    *gesture = match next_gesture(before, stick, &tuning.sticks) {
-        Gesture::Aiming if game.phase != Phase::Play => Gesture::Spent,
+    *gesture = match next_gesture(before, stick, settings.teleport_facing, &tuning.sticks) {
+        Gesture::Aiming { .. } | Gesture::Back if game.phase != Phase::Play => Gesture::Spent,
+        Gesture::Aiming { .. } if is_one_stick_walking => Gesture::Walking,
         next => next,
     };
     match (before, *gesture, settings.turn) {
-        (Gesture::Aiming, Gesture::Centred, _) if game.phase == Phase::Play => {
-            context.push(teleport(&mut player, settings, &bench));
+        (Gesture::Aiming { .. }, Gesture::Centred, _) if game.phase == Phase::Play => {
+            context.push(teleport(&mut player, before, settings, &bench));
         }
-        (Gesture::Centred, Gesture::Turning, Turning::Snap) => {
-            let degrees = -stick.x.signum() * settings.snap_degrees;
-            turn(&mut player, degrees);
-            let actor = ObjectId::player();
-            context.push(Event::Turn { actor, degrees });
+        (Gesture::Centred, Gesture::Turning, Turning::Snap | Turning::AboutFace) => {
+            let size = if settings.turn == Turning::Snap {
+                settings.snap_degrees
+            } else {
+                180.0
+            };
+            let degrees = -stick.x.signum() * size;
+            player.turn(Mover::SnapTurn, degrees.to_radians());
+            context.push(Event::Turn {
+                actor: ObjectId::player(),
+                degrees,
+            });
         }
         (_, Gesture::Turning, Turning::Smooth) => {
             let push = past_dead_zone(stick, tuning.sticks.dead_zone).x;
-            turn(&mut player, -push * tuning.body.turn_deg_s * TICK_S);
+            player.turn(
+                Mover::SmoothTurn,
+                (-push * settings.turn_speed * TICK_S).to_radians(),
+            );
+        }
+        (Gesture::Centred, Gesture::Back, _) if settings.crouch == Crouch::Button => {
+            player.stance.is_crouched ^= true;
+            let change_m =
+                tuning.body.crouch_m * if player.stance.is_crouched { -1.0 } else { 1.0 };
+            player.stance.lift_m += change_m;
+            player.shift(Mover::Crouch, Vec3::Y * change_m);
         }
         _ => {}
     }
@@ -53,40 +75,84 @@ fn steer(
 
 /// The first push decides a gesture, and it lasts until the stick is centred. So one gesture never
 /// both turns and teleports, and jitter at the threshold does nothing.
-fn next_gesture(gesture: Gesture, stick: Vec2, tuning: &StickTuning) -> Gesture {
+fn next_gesture(gesture: Gesture, stick: Vec2, facing: Switch, tuning: &StickTuning) -> Gesture {
     let is_pushed = stick.length() >= tuning.engage;
+    let aiming = Gesture::Aiming {
+        stick_rad: Vec2::Y.angle_to(stick),
+    };
     match gesture {
         _ if stick.length() < tuning.release => Gesture::Centred,
         Gesture::Centred if is_pushed && stick.x.abs() >= stick.y.abs() => Gesture::Turning,
-        Gesture::Centred if is_pushed && stick.y > 0.0 => Gesture::Aiming,
-        Gesture::Aiming if stick.y <= -tuning.engage => Gesture::Spent,
+        Gesture::Centred if is_pushed && stick.y > 0.0 => aiming,
+        Gesture::Centred if is_pushed => Gesture::Back,
+        Gesture::Aiming { .. } if is_pushed && facing == Switch::On => aiming,
+        Gesture::Aiming { .. } if stick.y <= -tuning.engage => Gesture::Spent,
         _ => gesture,
     }
 }
 
-/// Turns the play space about the head, so that the head stays where it is.
-fn turn(player: &mut PlayerItem, degrees: f32) {
-    let head = player.head().position;
-    player.rig.0 = player.rig.turned_about(head, degrees.to_radians());
+/// The heading that a teleport would leave the player with, if they have chosen to pick one.
+pub fn facing_on_landing(gesture: Gesture, hand: Pose, settings: &Settings) -> Option<f32> {
+    match (gesture, settings.teleport_facing) {
+        (Gesture::Aiming { stick_rad }, Switch::On) => Some(hand.yaw() + stick_rad),
+        _ => None,
+    }
 }
 
-fn teleport(player: &mut PlayerItem, settings: &Settings, bench: &Bench) -> Event {
-    let (actor, from) = (ObjectId::player(), player.feet.position);
+fn teleport(
+    player: &mut PlayerItem,
+    gesture: Gesture,
+    settings: &Settings,
+    bench: &Bench,
+) -> Event {
     let hand = player.hand(settings.handedness).ok_or(Refusal::Untracked);
-    match hand.and_then(|hand| {
-        bench
-            .judge(from)
-            .teleport(player.head().position, hand)
-            .landing
-    }) {
-        Ok(to) => {
-            player.jump_to(to);
-            Event::Teleport { actor, from, to }
+    let landing = hand.and_then(|hand| {
+        let landing = bench
+            .judge(player)
+            .teleport(player.head().position, hand.pose)
+            .landing?;
+        if let Some(yaw_rad) = facing_on_landing(gesture, hand.pose, settings) {
+            player.turn(Mover::Teleport, yaw_rad - player.head().yaw());
         }
-        Err(reason) => Event::Refused {
-            actor,
-            deed: Deed::Teleport,
-            reason,
-        },
-    }
+        Ok(landing)
+    });
+    land(player, landing, settings, bench)
+}
+
+/// Takes the player to a landing, by blink or by dash, and says what came of it.
+pub fn land(
+    player: &mut PlayerItem,
+    landing: Result<Landing, Refusal>,
+    settings: &Settings,
+    bench: &Bench,
+) -> Event {
+    let (actor, from, tuning) = (
+        ObjectId::player(),
+        player.feet.position,
+        &bench.library.tuning.teleport,
+    );
+    let Landing { feet: to, way } = match landing {
+        Ok(landing) => landing,
+        Err(reason) => {
+            return Event::Refused {
+                actor,
+                deed: Deed::Teleport,
+                reason,
+            };
+        }
+    };
+    player.stance.teleport_ready_at = bench.clock.now.after(from.distance(to) / tuning.pace_m_s);
+    let Some(mut corners) = way.filter(|_| settings.locomotion == Locomotion::Dash) else {
+        player.jump_to(Mover::Teleport, to);
+        return Event::Teleport { actor, from, to };
+    };
+    // A lean is taken out first, so that the head ends over the marker.
+    player.shift(Mover::Dash, level(from - player.head().position));
+    corners.reverse();
+    *player.footing = Footing::Gliding {
+        corners,
+        speed_m_s: tuning.dash_m_s,
+        cause: Mover::Dash,
+    };
+    Event::Dash { actor, from, to }
 }

@@ -1,24 +1,24 @@
-//! A level made ready for play: its solid shapes and its navmesh.
+//! A level made ready for play: its scenery's solids and its navmesh.
 
 mod holes;
 mod navmesh;
-mod space;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 pub use navmesh::Navmesh;
-pub use space::{Hit, Space};
 
+use super::space::{Body, Space};
 use crate::content::level::Level;
 use crate::content::{Content, ContentError, Origin};
-use crate::history::parts::Effect;
+use crate::history::parts::{Effect, FixtureKind};
 
 /// A level, and the answers to any question about its shape. It never changes.
 pub struct Stage {
     pub level: Level,
-    pub space: Space,
+    /// The scenery alone, without the fixtures' moving parts.
+    pub scenery: Space,
     pub navmesh: Navmesh,
 }
 
@@ -36,8 +36,17 @@ impl Stage {
     pub fn build(mut level: Level, content: &Content) -> Result<Self, ContentError> {
         let space = Space::new(&level, &content.tuning.body);
         let settle = |at: Vec3, origin: &Origin| {
-            let feet = space.standing_place(at).filter(|feet| feet.y > level.sea_m);
-            feet.ok_or_else(|| origin.error(format!("a body has no floor or no room at {at}")))
+            let body = Body {
+                feet: at,
+                height_m: content.tuning.body.height_m,
+            };
+            match space.standing_place(body) {
+                None => Err(origin.error(format!("a body has no floor or no room at {at}"))),
+                Some(feet) if feet.y < level.sea_m + 0.01 => Err(origin.error(format!(
+                    "the floor at {at} is not above the sea; lower `sea_m`"
+                ))),
+                Some(feet) => Ok(feet),
+            }
         };
         level.start.position = settle(level.start.position, &level.start_origin)?;
         for trigger in &mut level.triggers {
@@ -47,6 +56,15 @@ impl Stage {
         }
         for enemy in &mut level.enemies {
             enemy.place.position = settle(enemy.place.position, &enemy.origin)?;
+        }
+        for ladder in level
+            .fixtures
+            .iter()
+            .filter(|marker| marker.part.kind == FixtureKind::Ladder)
+        {
+            for end in ladder.part.ends(ladder.place) {
+                settle(end, &ladder.origin)?;
+            }
         }
 
         let navmesh = Navmesh::build(&level, content).map_err(|cause| {
@@ -66,7 +84,7 @@ impl Stage {
         }
         Ok(Self {
             level,
-            space,
+            scenery: space,
             navmesh,
         })
     }

@@ -19,7 +19,7 @@ use rerecast::{
 
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::history::parts::Effect;
+use crate::history::parts::{Effect, FixtureKind};
 
 /// The solid part of a level may be this wide, deep and high.
 const WIDEST_M: f32 = 250.0;
@@ -125,7 +125,7 @@ fn config(solids: &TriMesh, level: &Level, content: &Content) -> anyhow::Result<
         },
         agent_radius,
         agent_height,
-        cell_size_fraction: 2.0,
+        cell_size_fraction: 3.0,
         cell_height_fraction: 7.0,
         walkable_climb: body.step_m,
         walkable_slope_angle: body.slope_deg.to_radians(),
@@ -136,7 +136,7 @@ fn config(solids: &TriMesh, level: &Level, content: &Content) -> anyhow::Result<
     Ok(builder.build())
 }
 
-/// The floor, less the sea, the hazards and a body's width from every edge, in regions.
+/// The floor, less the sea, the hazards, the fixtures and a body's width from every edge, in regions.
 fn walkable_field(
     solids: TriMesh,
     config: &Config,
@@ -158,6 +158,15 @@ fn walkable_field(
         if let Effect::Hurt(_) = trigger.part.effect {
             field.mark_convex_poly_area(&barred(trigger.place.pose().into(), trigger.part.size));
         }
+    }
+    // Enemies work no fixtures, so they keep out of doorways and lift shafts.
+    for marker in &level.fixtures {
+        let size = match marker.part.kind {
+            FixtureKind::Door => Vec3::new(1.4, 2.0, 0.4),
+            FixtureKind::Lift => Vec3::new(2.0, 2.0, 2.0),
+            _ => continue,
+        };
+        field.mark_convex_poly_area(&barred(marker.place.pose().into(), size));
     }
     field.erode_walkable_area(config.walkable_radius);
     field.build_distance_field();

@@ -7,18 +7,19 @@ use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::{FramePhase, Mode};
 use crate::content::keys::{DeskAction, Keys, Switch};
-use crate::history::parts::{Game, Phase};
+use crate::history::parts::{Game, Mover, Phase};
 use crate::input::Side;
 use crate::input::desktop::Pressed;
 use crate::session::Live;
-use crate::settings::{Locomotion, Settings};
+use crate::settings::{Controllers, Crouch, Locomotion, Settings};
 use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
 
-const SIZE_PX: UVec2 = UVec2::new(1024, 832);
-const WIDTH_M: f32 = 0.74;
-const BESIDE_MENU_RAD: f32 = 0.57;
+const SIZE_PX: UVec2 = UVec2::new(1024, 1408);
+const WIDTH_M: f32 = 0.76;
+const READING_M: f32 = 1.4;
+const BESIDE_MENU_RAD: f32 = 0.64;
 /// The card goes when the player has left it this far behind.
 const LEFT_BEHIND_M: f32 = 4.0;
 
@@ -40,13 +41,14 @@ struct Card {
 }
 
 fn spawn_card(mut maker: PanelMaker) {
-    let mut card = maker.spawn(SIZE_PX, WIDTH_M, style::page(40.0, 14.0));
+    let mut card = maker.spawn(SIZE_PX, WIDTH_M, Node::default());
     card.insert((Card::default(), Visibility::Hidden));
 }
 
 fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
     match began.act {
-        Act::Arrive | Act::Enter(Phase::Menu) => card.is_standing = false,
+        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration)
+        | Act::Enter(Phase::Menu) => card.is_standing = false,
         Act::Enter(_) => show.0 = false,
         _ => {}
     }
@@ -69,10 +71,20 @@ fn show_card(
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
     let (game, &settings) = *game;
-    if !std::mem::replace(&mut card.is_standing, true) {
-        let space = &live.stage().space;
-        let yaw_rad = open_heading(drawn.head, space) + BESIDE_MENU_RAD;
-        *transform = stand(drawn.head.position, yaw_rad, space);
+    let is_resized = card
+        .written_for
+        .is_some_and(|old| old.text_size != settings.text_size);
+    if !std::mem::replace(&mut card.is_standing, true) || is_resized {
+        let space = live.judge().space;
+        let yaw_rad = open_heading(drawn.head, space) + BESIDE_MENU_RAD * settings.text_size;
+        *transform = stand(
+            drawn.head.position,
+            yaw_rad,
+            READING_M,
+            panel.size_m,
+            settings.text_size,
+            space,
+        );
     }
     show.0 &= transform.translation.distance(drawn.head.position) < LEFT_BEHIND_M;
     visibility.set_if_neq(shown(show.0 || game.phase == Phase::Menu));
@@ -80,15 +92,16 @@ fn show_card(
         return;
     }
 
-    let rows = match *mode {
-        Mode::Desktop => desk_rows(&live.content().keys, settings),
-        Mode::Headset => headset_rows(settings),
+    let (rows, gap_px) = match *mode {
+        Mode::Desktop => (desk_rows(&live.content().keys, settings), 9.0),
+        Mode::Headset => (headset_rows(settings), 22.0),
     };
     let mut page = panel.rewrite(&mut commands);
+    page.insert(style::page(36.0, gap_px));
     page.with_child(fonts.heading("Controls", 72.0));
     for (deed, how) in rows {
         let name = Node {
-            width: px(300),
+            width: px(310),
             flex_shrink: 0.0,
             ..default()
         };
@@ -112,8 +125,14 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let both =
-        |actions: &[DeskAction]| format!("{}  ·  {}", first(actions, false), first(actions, true));
+    let both = |actions: &[DeskAction]| {
+        let ways = [false, true].map(|on_pad| first(actions, on_pad));
+        ways.into_iter()
+            .filter(|way| !way.is_empty())
+            .collect::<Vec<_>>()
+            .join("  ·  ")
+    };
+    let hold = |action| format!("Hold {}", both(&[action]));
     let walk = format!(
         "{}  ·  Left stick",
         first(&[Forward, Left, Back, Right], false)
@@ -121,35 +140,73 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
     let mut rows = vec![
         ("Look", "Mouse  ·  Right stick".into()),
         ("Turn", both(&[TurnLeft, TurnRight])),
-        ("Teleport", format!("Hold {}", both(&[Teleport]))),
+        ("Teleport", hold(Teleport)),
         ("Fire, pick", both(&[Fire])),
-        ("Wrist", format!("Hold {}", both(&[Wrist]))),
-        ("Crouch", format!("Hold {}", both(&[Crouch]))),
-        ("Menu", both(&[Menu])),
-        ("This card", both(&[Help])),
+        ("Reload", both(&[Reload])),
+        ("Use, fetch", both(&[Use])),
+        ("Grab", hold(Grab)),
+        ("Throw, pass", both(&[Throw, Pass])),
+        ("Shoulder", both(&[Stow])),
+        ("Tools", both(&[Pistol, Hook, Lantern])),
+        ("Parry", hold(Guard)),
+        ("Shutter", both(&[Shutter])),
+        ("Wrist", hold(Wrist)),
+        ("Crouch", hold(Crouch)),
+        ("Menu, card", both(&[Menu, Help])),
     ];
     if settings.locomotion == Locomotion::Smooth {
-        rows.insert(1, ("Walk", walk));
+        rows.splice(1..1, [("Walk", walk), ("Run", hold(Run))]);
     }
     rows
 }
 
 fn headset_rows(settings: Settings) -> Vec<(&'static str, String)> {
     let name = |side: Side| format!("{side:?}");
-    let (main, off) = (name(settings.handedness), name(settings.handedness.other()));
-    let mut rows = vec![
-        ("Teleport", format!("{main} stick forward, aim, and let go")),
-        ("Turn", format!("{main} stick sideways")),
-        ("Fire", format!("{main} trigger")),
-        ("Pick", "Point, and pull a trigger".into()),
+    let (main, wrist) = (name(settings.handedness), name(settings.wrist_hand()));
+    let is_smooth = settings.locomotion == Locomotion::Smooth;
+    let rows = [
         (
-            "Wrist",
-            format!("Look at your {} wrist", off.to_lowercase()),
+            is_smooth,
+            "Walk",
+            format!("{wrist} stick. Press it in to run"),
         ),
-        ("Menu", "B, or the menu button".into()),
+        (
+            !is_smooth || settings.controllers == Controllers::Both,
+            "Teleport",
+            format!("{main} stick forward, aim, and let go"),
+        ),
+        (true, "Turn", format!("{main} stick sideways")),
+        (
+            settings.crouch == Crouch::Button,
+            "Crouch",
+            format!("{main} stick back"),
+        ),
+        (true, "Fire, pick", "Trigger".into()),
+        (
+            true,
+            "Reload",
+            "Dip the pistol to the pouch on your belt".into(),
+        ),
+        (true, "Grab", "Squeeze. From afar, squeeze and flick".into()),
+        (
+            true,
+            "Use, fetch",
+            "Point an empty hand, and pull its trigger".into(),
+        ),
+        (
+            true,
+            "Boat hook",
+            format!("Over your {} shoulder", main.to_lowercase()),
+        ),
+        (
+            true,
+            "Wrist",
+            format!("Look at your {} wrist", wrist.to_lowercase()),
+        ),
+        (true, "Menu", "B or Y, or tap the wrist".into()),
     ];
-    if settings.locomotion == Locomotion::Smooth {
-        rows.insert(0, ("Walk", format!("{off} stick")));
-    }
-    rows
+    rows.into_iter()
+        .filter(|row| row.0)
+        .map(|(_, deed, how)| (deed, how))
+        .collect()
 }

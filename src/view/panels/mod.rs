@@ -2,6 +2,7 @@
 
 mod controls;
 mod menu;
+mod messages;
 mod placing;
 mod pointer;
 mod style;
@@ -15,6 +16,8 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
 pub use controls::ShowControls;
+pub use menu::{Chosen, MENU_M, Screen};
+pub use messages::Notice;
 
 use super::render::{CopyTo, Finish, Lean, SceneBuffer};
 
@@ -28,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
             menu::plugin,
             controls::plugin,
             wrist::plugin,
+            messages::plugin,
             pointer::plugin,
         ))
         .add_systems(Last, draw_changed_panels);

@@ -7,11 +7,13 @@ use bevy::prelude::*;
 
 use super::Panel;
 use crate::app::FramePhase;
+use crate::history::Handling;
 use crate::input::Side;
 use crate::math::Pose;
-use crate::rules::Judge;
+use crate::rules::anatomy;
 use crate::settings::Settings;
 use crate::view::Drawn;
+use crate::view::haptics::Feel;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::tint;
 use crate::view::teleport_marker::beam;
@@ -19,13 +21,18 @@ use crate::view::track::{Act, Began};
 
 /// A place on no panel.
 const NOWHERE: Vec2 = Vec2::NEG_ONE;
+/// A fingertip presses as it reaches the panel, and again only after coming back this far.
+const POISED_M: f32 = 0.025;
+/// A fingertip this near points at what is under it, whichever way the hand is turned.
+const HOVER_M: f32 = 0.07;
 /// The length of a beam that meets no panel.
 const STUB_M: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_pointers)
         .add_systems(Update, point.in_set(FramePhase::Draw))
-        .add_observer(pull_trigger);
+        .add_observer(pull_trigger)
+        .add_observer(feel_button);
 }
 
 /// The panel that the hands point at while it is shown.
@@ -36,6 +43,8 @@ pub(super) struct Pointable;
 struct HandPointer {
     side: Side,
     is_pulled: bool,
+    /// Whether the fingertip has been seen in front of the panel since it last pressed.
+    is_poised: bool,
 }
 
 fn spawn_pointers(mut maker: PropMaker) {
@@ -44,6 +53,7 @@ fn spawn_pointers(mut maker: PropMaker) {
         let pointer = HandPointer {
             side,
             is_pulled: false,
+            is_poised: false,
         };
         maker.spawn(
             "beam",
@@ -64,6 +74,21 @@ fn pull_trigger(began: On<Began>, mut pointers: Query<&mut HandPointer>) {
     }
 }
 
+/// The hand feels a tick as it comes onto a button.
+fn feel_button(
+    over: On<Pointer<Over>>,
+    buttons: Query<(), With<BackgroundColor>>,
+    pointers: Query<(&PointerId, &HandPointer)>,
+    mut commands: Commands,
+) {
+    let pointer = pointers.iter().find(|(id, _)| **id == over.pointer_id);
+    if let Some((_, pointer)) = pointer
+        .filter(|_| over.entity == over.original_event_target() && buttons.contains(over.entity))
+    {
+        commands.trigger(Feel(pointer.side, Handling::Tether));
+    }
+}
+
 fn point(
     mut pointers: Query<(
         &PointerId,
@@ -75,13 +100,29 @@ fn point(
     settings: Single<&Settings>,
     drawn: Res<Drawn>,
     mut inputs: MessageWriter<PointerInput>,
+    mut commands: Commands,
 ) {
     let (panel, placed, is_up) = *panel;
     for (&id, mut pointer, mut transform, mut visibility) in &mut pointers {
         let is_main = pointer.side == settings.handedness;
         let hand = drawn.hands[pointer.side].filter(|_| is_up.get());
-        let ray = hand.map(|hand| if is_main { Judge::muzzle(hand) } else { hand });
+        let finger = hand.map(anatomy::fingertip);
+        let gap_m =
+            finger.map(|finger| (finger.position - placed.translation()).dot(*placed.back()));
+        let ray = finger
+            .zip(gap_m)
+            .map(|(finger, gap_m)| match gap_m.abs() < HOVER_M {
+                true => Pose::facing(
+                    finger.position + placed.back() * (POISED_M - gap_m),
+                    *placed.forward(),
+                ),
+                false => finger,
+            });
         let hit = ray.and_then(|ray| meets(ray, panel, placed));
+        let is_touching = gap_m.is_some_and(|gap_m| gap_m <= 0.0);
+        pointer.is_pulled |= pointer.is_poised && is_touching && hit.is_some();
+        pointer.is_poised =
+            gap_m.is_some_and(|gap_m| gap_m > POISED_M || pointer.is_poised && !is_touching);
         let shown_ray = ray.filter(|_| is_main || hit.is_some());
         visibility.set_if_neq(shown(shown_ray.is_some()));
         if let Some(ray) = shown_ray {
@@ -96,6 +137,7 @@ fn point(
         let mut send = |action| inputs.write(PointerInput::new(id, location.clone(), action));
         send(PointerAction::Move { delta: Vec2::ZERO });
         if std::mem::take(&mut pointer.is_pulled) {
+            commands.trigger(Feel(pointer.side, Handling::Work));
             send(PointerAction::Press(PointerButton::Primary));
             send(PointerAction::Release(PointerButton::Primary));
         }

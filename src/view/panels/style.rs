@@ -51,7 +51,6 @@ pub fn page(padding_px: f32, gap_px: f32) -> impl Bundle {
         width: percent(100),
         height: percent(100),
         flex_direction: FlexDirection::Column,
-        justify_content: JustifyContent::Center,
         padding: UiRect::all(px(padding_px)),
         row_gap: px(gap_px),
         border: UiRect::all(px(8)),

@@ -1,99 +1,107 @@
-//! The wrist instrument: health, flares, lives and the objective. There is no other HUD.
+//! The wrist instrument: health, flares, lives, the objective and a message. There is no other HUD.
 
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::messages::Messages;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::FramePhase;
-use crate::history::parts::{Game, Health, Pistol};
-use crate::input::Side;
-use crate::math::Pose;
+use crate::history::parts::{Glance, Health, Pistol};
+use crate::rules::anatomy;
 use crate::session::Live;
 use crate::settings::Settings;
-use crate::view::Drawn;
 use crate::view::props::{PropMaker, shown};
+use crate::view::render::tint;
+use crate::view::{Drawn, Veil};
 
-const SIZE_PX: UVec2 = UVec2::new(640, 448);
-const WIDTH_M: f32 = 0.13;
-/// The face is on the back of the wrist, tipped this far towards the thumb so that less of a twist shows it.
-const TILT_DEG: f32 = 35.0;
-const BEHIND_PALM_M: f32 = 0.125;
-const ABOVE_BONE_M: f32 = 0.052;
+const SIZE_PX: UVec2 = UVec2::new(704, 512);
+const WIDTH_M: f32 = 0.14;
+/// From 40 cm this is 1.54° high.
+const TEXT_PX: f32 = 54.0;
+/// Its backlight while nobody looks at it.
+const ASLEEP: f32 = 0.06;
+const WAKING_RATE: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_face, fit_case).chain())
         .add_systems(Update, (wear, update_face).in_set(FramePhase::Draw));
 }
 
-/// What the face last showed.
 #[derive(Component, Default)]
-struct Wrist(Option<Reading>);
+struct Wrist {
+    shown: Option<Reading>,
+    backlight: f32,
+}
 
 #[derive(Clone, PartialEq)]
 struct Reading {
     health: Health,
-    flares: u8,
+    loaded: u8,
+    spare: u8,
     lives: u8,
     objective: String,
+    message: String,
 }
 
 fn spawn_face(mut maker: PanelMaker) {
     maker
-        .spawn(SIZE_PX, WIDTH_M, style::page(20.0, 8.0))
-        .insert(Wrist::default());
+        .spawn(SIZE_PX, WIDTH_M, style::page(18.0, 6.0))
+        .insert((Wrist::default(), tint(Vec3::ZERO)));
 }
 
 fn fit_case(face: Single<Entity, With<Wrist>>, mut maker: PropMaker) {
     maker.spawn("wrist-case", ChildOf(*face));
 }
 
-/// The face, from the palm of the hand that wears it. It reads along the forearm, like a watch.
-fn mount(side: Side) -> Pose {
-    let outwards =
-        Vec2::from_angle(TILT_DEG.to_radians()).extend(0.0) * Vec3::new(side.sign(), 1.0, 1.0);
-    let rightwards = Vec3::Z * side.sign();
-    let axes = Mat3::from_cols(rightwards, outwards.cross(rightwards), outwards);
-    Pose::new(
-        Vec3::Z * BEHIND_PALM_M + outwards * ABOVE_BONE_M,
-        Quat::from_mat3(&axes),
-    )
-}
-
 fn wear(
-    face: Single<(&mut Transform, &mut Visibility), With<Wrist>>,
-    settings: Single<&Settings>,
-    drawn: Res<Drawn>,
+    face: Single<(&mut Wrist, &mut Transform, &mut Visibility, &mut MeshTag)>,
+    (settings, glance): (Single<&Settings>, Single<&Glance>),
+    (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
 ) {
-    let (mut transform, mut visibility) = face.into_inner();
-    let side = settings.handedness.other();
-    visibility.set_if_neq(shown(drawn.hands[side].is_some()));
-    if let Some(hand) = drawn.hands[side] {
-        *transform = (hand * mount(side)).into();
+    let (mut wrist, mut transform, mut visibility, mut tag) = face.into_inner();
+    let side = settings.wrist_hand();
+    visibility.set_if_neq(shown(drawn.gloves[side].is_some()));
+    if let Some(hand) = drawn.gloves[side] {
+        *transform =
+            Transform::from(anatomy::wrist(hand, side)).with_scale(Vec3::splat(settings.text_size));
     }
+    let wanted = if **glance == Glance::Away {
+        ASLEEP
+    } else {
+        1.0
+    };
+    wrist
+        .backlight
+        .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
+    *tag = tint(Vec3::splat(wrist.backlight).lerp(Vec3::new(4.0, 0.15, 0.1), veil.hurt));
 }
 
 fn update_face(
     face: Single<(&mut Wrist, &mut Panel)>,
     player: Single<(&Health, &Pistol)>,
-    game: Single<&Game>,
+    messages: Messages,
     fonts: Res<Fonts>,
     live: Live,
     mut commands: Commands,
 ) {
     let (mut wrist, mut panel) = face.into_inner();
-    let level = &live.stage().level;
+    let (&health, pistol) = *player;
+    let (level, game) = (&live.stage().level, live.game());
     let objective = level.objectives.get(game.objectives_done);
     let reading = Reading {
-        health: *player.0,
-        flares: player.1.flares,
+        health,
+        loaded: pistol.loaded,
+        spare: pistol.flares - pistol.loaded,
         lives: game.lives,
         objective: objective
             .map_or(&level.title, |objective| &objective.text)
             .clone(),
+        message: messages.current().unwrap_or_default().to_owned(),
     };
-    if wrist.0.as_ref() != Some(&reading) {
+    if wrist.shown.as_ref() != Some(&reading) {
         write(&reading, &fonts, panel.rewrite(&mut commands));
-        wrist.0 = Some(reading);
+        wrist.shown = Some(reading);
     }
 }
 
@@ -104,7 +112,7 @@ fn write(reading: &Reading, fonts: &Fonts, mut page: EntityCommands) {
     } else {
         style::EMBER
     };
-    let flare_colour = if reading.flares > 0 {
+    let flare_colour = if reading.loaded > 0 {
         style::CREAM
     } else {
         style::EMBER
@@ -128,10 +136,6 @@ fn write(reading: &Reading, fonts: &Fonts, mut page: EntityCommands) {
         flex_shrink: 0.0,
         ..default()
     };
-    let rest = Node {
-        flex_grow: 1.0,
-        ..style::row(0.0)
-    };
     page.insert(children![
         (
             style::row(20.0),
@@ -146,14 +150,16 @@ fn write(reading: &Reading, fonts: &Fonts, mut page: EntityCommands) {
         (
             spread,
             children![
-                fonts.body(&format!("Flares {}", reading.flares), 62.0, flare_colour),
-                fonts.body(&format!("Lives {}", reading.lives), 62.0, style::MIST),
+                fonts.body(
+                    &format!("Flares {} + {}", reading.loaded, reading.spare),
+                    60.0,
+                    flare_colour
+                ),
+                fonts.body(&format!("Lives {}", reading.lives), 60.0, style::MIST),
             ]
         ),
         (rule, BackgroundColor(style::BRASS)),
-        (
-            rest,
-            children![fonts.body(&reading.objective, 54.0, style::CREAM)]
-        ),
+        fonts.body(&reading.objective, TEXT_PX, style::CREAM),
+        fonts.body(&reading.message, TEXT_PX, style::BRASS),
     ]);
 }

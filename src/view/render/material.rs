@@ -132,6 +132,15 @@ pub fn tint(colour: Vec3) -> MeshTag {
     MeshTag(1 << 30 | b << 20 | g << 10 | r)
 }
 
+/// A colour to wash over the whole of a figure, and how strongly, from 0 to 1.
+pub fn wash(colour: Vec3, strength: f32) -> MeshTag {
+    let bytes = colour
+        .extend(strength * 0.5)
+        .to_array()
+        .map(|part| (part.clamp(0.0, 1.0) * 127.0) as u8);
+    MeshTag(1 << 31 | u32::from_le_bytes(bytes))
+}
+
 fn shader(name: &str) -> Handle<Shader> {
     Uuid::from_u128(xxhash_rust::xxh3::xxh3_128(name.as_bytes())).into()
 }

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 
 pub use copy::{CopyPictures, CopyTo};
-pub(super) use material::{Finish, Lean, MakeMaterials, Materials, tint};
+pub(super) use material::{Finish, Lean, MakeMaterials, Materials, tint, wash};
 pub(super) use scene::{Glow, SceneBuffer};
 
 /// Near enough that a wrist held up to the face is not clipped.

@@ -105,7 +105,7 @@ fn districts(stage: &Stage) -> Vec<Surfaces> {
                 let is_seen = |cell: &[Vec3]| {
                     let in_front: Vec<Vec3> =
                         cell.iter().map(|at| at + normal * BURIED_M).collect();
-                    !stage.space.buries(&in_front, index)
+                    !stage.scenery.buries(&in_front, index)
                 };
                 let face = above_water.clip(&face);
                 let mut cells = if face.len() >= 3 && is_seen(&face) {

@@ -14,8 +14,8 @@ use super::follow::Drawn;
 use super::track::{Act, Began};
 use crate::content::Library;
 use crate::content::sound::Cue;
-use crate::history::parts::{Awareness, Enemy, Phase};
-use crate::history::{ObjectId, Refusal};
+use crate::history::parts::{Awareness, Enemy, Mover, Phase};
+use crate::history::{Handling, ObjectId, Refusal};
 use crate::math::{Place, Pose};
 
 /// A sound is at full strength this near, and halves with each doubling of the distance.
@@ -93,39 +93,72 @@ fn make_sounds(
 fn cue_action(
     began: On<Began>,
     objects: Query<(&ObjectId, Option<&Place>, Has<Enemy>)>,
+    drawn: Res<Drawn>,
     mut commands: Commands,
 ) -> Result {
     let (id, place, is_enemy) = objects.get(began.entity)?;
     let cue = match began.act {
-        Act::Burst { at } => {
-            commands.trigger(Play::at(Cue::Burst, at));
+        Act::Burst { at } | Act::Knock { at } => {
+            let cue = if matches!(began.act, Act::Burst { .. }) {
+                Cue::Burst
+            } else {
+                Cue::Knock
+            };
+            commands.trigger(Play::at(cue, at));
             return Ok(());
         }
-        Act::Teleport => Cue::Teleport,
-        Act::Turn => Cue::Turn,
-        Act::Fire => Cue::Shot,
-        Act::BeRefused(Refusal::NoFlares | Refusal::NotReady) => Cue::Empty,
+        Act::Handle(side, deed) => {
+            commands.trigger(Play {
+                cue: handling_cue(deed),
+                at: drawn.hands[side].map(|hand| hand.position),
+            });
+            return Ok(());
+        }
+        Act::Jump(Mover::Teleport) | Act::Dash => Cue::Teleport,
+        Act::Jump(Mover::SnapTurn | Mover::Crouch) => Cue::Turn,
+        Act::Notch => Cue::Notch,
+        Act::BeRefused(Refusal::NoFlares | Refusal::NotReady | Refusal::Empty) => Cue::Empty,
         Act::BeRefused(_) => Cue::Refused,
         Act::Notice(Awareness::Alert) => Cue::Suspicion,
         Act::Notice(Awareness::Combat) => Cue::Alarm,
         Act::WindUp { .. } => Cue::WindUp,
         Act::Swing { .. } => Cue::Swing,
-        Act::Flinch if id.is_player() => Cue::Hurt,
-        Act::Flinch => Cue::Clang,
+        Act::Flinch { .. } if id.is_player() => Cue::Hurt,
+        Act::Flinch { .. } => Cue::Clang,
         Act::Fall if is_enemy => Cue::Collapse,
         Act::BeTaken => Cue::Pickup,
-        Act::Progress => Cue::Progress,
+        Act::Progress | Act::Checkpoint => Cue::Progress,
         Act::Enter(Phase::Win) => Cue::Victory,
         Act::Enter(Phase::Down | Phase::Lose) => Cue::Defeat,
-        Act::Arrive | Act::Point(_) | Act::Notice(Awareness::Calm) | Act::Fall | Act::Enter(_) => {
+        Act::Jump(_)
+        | Act::Fire
+        | Act::BeParried
+        | Act::Point(_)
+        | Act::Notice(Awareness::Calm)
+        | Act::Fall
+        | Act::Enter(_) => {
             return Ok(());
         }
     };
     let at = place
-        .filter(|_| is_enemy)
+        .filter(|_| is_enemy || began.act == Act::Notch)
         .map(|place| place.position + Vec3::Y * 1.5);
     commands.trigger(Play { cue, at });
     Ok(())
+}
+
+fn handling_cue(deed: Handling) -> Cue {
+    match deed {
+        Handling::Touch | Handling::Strike => Cue::Knock,
+        Handling::Grab | Handling::Release | Handling::Tether => Cue::Grab,
+        Handling::Stow => Cue::Stow,
+        Handling::Pull => Cue::Pull,
+        Handling::Fire => Cue::Shot,
+        Handling::Load => Cue::Load,
+        Handling::Shutter => Cue::Shutter,
+        Handling::Work => Cue::Click,
+        Handling::Parry => Cue::Parry,
+    }
 }
 
 /// Loudness and direction are set as the sound starts, so a far one is quiet from its first sample.

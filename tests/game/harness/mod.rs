@@ -17,7 +17,7 @@ pub fn seeded(cases: u32) -> Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
-        max_shrink_iters: 20,
+        max_shrink_iters: 0,
         ..Config::default()
     }
 }

@@ -46,6 +46,7 @@ pub fn with_headset(test: impl FnOnce(&Sandbox, &mut Headset)) {
 pub struct Controller {
     pub pose: Pose,
     pub trigger: f32,
+    pub squeeze: f32,
     pub stick: Vec2,
     pub b: bool,
     pub is_off: bool,
@@ -55,7 +56,7 @@ pub struct Headset {
     pub head: Pose,
     pub hands: Sided<Controller>,
     socket: TcpStream,
-    service: Killed,
+    pub service: Killed,
     pub display: Display,
 }
 
@@ -144,8 +145,13 @@ impl Headset {
         [0, width].map(|left| image::imageops::crop_imm(&both, left, 0, width, height).to_image())
     }
 
-    pub fn kill_runtime(&mut self) {
-        self.service.0.kill().unwrap();
+    /// Runs `monado-ctl`.
+    pub fn control(&self, sandbox: &Sandbox, arguments: &[&str]) {
+        let output = Command::new("monado-ctl")
+            .envs(sandbox.environment.clone())
+            .args(arguments)
+            .output();
+        assert!(output.unwrap().status.success());
     }
 }
 
@@ -153,7 +159,7 @@ impl Controller {
     fn bytes(self) -> Vec<u8> {
         // Two velocities and five finger curls come first; then trigger, squeeze, force, stick and trackpad.
         let mut axes = [0.0; 19];
-        axes[11] = self.trigger;
+        axes[11..14].copy_from_slice(&[self.trigger, self.squeeze, self.squeeze]);
         axes[14..16].copy_from_slice(&self.stick.to_array());
         // Hand tracking, active, and then a click and a touch for system, A, B, trigger and stick.
         let mut flags = [0; 16];

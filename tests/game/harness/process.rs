@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Child, Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 /// Far longer than anything takes. It only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A working folder, with no display and no OpenXR runtime unless a test adds them.
 pub struct Sandbox {
@@ -77,6 +77,18 @@ impl Sandbox {
         game
     }
 
+    /// Starts another copy, and takes no notice of what it does.
+    pub fn start(&self, arguments: &str) -> Killed {
+        let mut command = self.command(arguments);
+        Killed(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        )
+    }
+
     /// What `skerry history` prints for a recording.
     pub fn history(&self, name: &str) -> Vec<Value> {
         self.run(&format!("history {name}")).lines()
@@ -84,6 +96,11 @@ impl Sandbox {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skerry"));
+        if cfg!(target_os = "linux") {
+            // Tests that are started in the background inherit a Ctrl+C that is ignored.
+            command = Command::new("env");
+            command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_skerry")]);
+        }
         command
             .current_dir(&self.folder)
             .envs(self.environment.clone())
@@ -126,6 +143,19 @@ impl Ran {
 
 /// A process that ends with its test.
 pub struct Killed(pub Child);
+
+impl Killed {
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
 
 impl Drop for Killed {
     fn drop(&mut self) {
@@ -189,6 +219,19 @@ impl Playing<'_> {
         find().unwrap()
     }
 
+    /// Waits until the recording holds this many of a hand's deed.
+    #[track_caller]
+    pub fn wait_for_deeds(&self, deed: &str, count: usize) {
+        self.wait_until(deed, || {
+            self.sandbox
+                .history("run")
+                .iter()
+                .filter(|e| e["deed"] == deed)
+                .count()
+                >= count
+        });
+    }
+
     #[track_caller]
     pub fn wait_until(&self, what: &str, is_done: impl FnMut() -> bool) {
         assert!(
@@ -200,14 +243,7 @@ impl Playing<'_> {
 
     /// Presses Ctrl+C.
     pub fn interrupt(&self) {
-        let pid = self.child.0.id();
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -INT {pid}")])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.child.signal("INT");
     }
 
     /// Waits for the game to end. Its `stderr` has both streams.

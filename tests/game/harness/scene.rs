@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 use bevy::prelude::*;
 use skerry::content::level::Level;
 use skerry::content::{Content, ContentError, Files, Source};
-use skerry::history::parts::Phase;
-use skerry::history::{Cursor, Event, Object, Record};
+use skerry::history::parts::{Holder, Holster, Phase};
+use skerry::history::{Cursor, Event, Handling, Object, Record};
 use skerry::input::{Command, Input, Side};
 use skerry::math::{Place, Pose, Tick, Ticks};
 use skerry::rules::stage::Stage;
-use skerry::rules::{Judge, Opening};
+use skerry::rules::{Opening, anatomy};
 use skerry::session::Session;
 use skerry::settings::Settings;
 
@@ -121,31 +121,111 @@ impl Scene {
         self.push(Side::Left, stick, seconds);
     }
 
+    /// Waits for the teleport to recharge, if need be, and takes it.
     pub fn teleport(&mut self, direction: Vec3) {
+        while self.session.clock().now < self.object("player").stance.unwrap().teleport_ready_at {
+            self.tick();
+        }
         self.point(direction);
         self.push(Side::Right, Vec2::Y, 0.1);
     }
 
     pub fn pull_trigger(&mut self, side: Side) {
-        for is_down in [true, false] {
-            self.input.controls.triggers[side] = is_down;
+        for pull in [1.0, 0.0] {
+            self.input.controls.triggers[side] = pull;
             self.tick();
         }
     }
 
     /// Fires at an enemy's chest, and waits until the pistol is ready again.
     pub fn shoot(&mut self, enemy: &str) {
+        if self.object("player").pistol.unwrap().loaded == 0 {
+            self.reach(Side::Right, self.holster(Holster::Pouch));
+            self.wait(0.4);
+            self.point(Vec3::NEG_Z);
+        }
         let chest = self.place(enemy).position + Vec3::Y * 1.3;
-        self.point(chest - Judge::muzzle(self.hand()).position);
+        self.point(chest - anatomy::muzzle(self.hand()).position);
         self.pull_trigger(Side::Right);
         self.wait(0.6);
+    }
+
+    pub fn squeeze(&mut self, side: Side, is_down: bool) {
+        self.input.controls.squeezes[side] = f32::from(is_down);
+        self.tick();
+    }
+
+    /// Puts a hand in that pose in the world.
+    pub fn hold_at(&mut self, side: Side, pose: Pose) {
+        self.input.poses.hands[side] = Some((self.rig().pose().inverse() * pose).into());
+        self.tick();
+    }
+
+    pub fn reach(&mut self, side: Side, point: Vec3) {
+        self.hold_at(side, Pose::new(point, Quat::IDENTITY));
+    }
+
+    /// Points a hand at something, from before the chest.
+    pub fn point_at(&mut self, side: Side, point: Vec3) {
+        let palm = self.head().position + PALM * side.mirror();
+        self.hold_at(side, Pose::facing(palm, point - palm));
+    }
+
+    pub fn grab(&mut self, side: Side, point: Vec3) {
+        self.reach(side, point);
+        self.squeeze(side, true);
+    }
+
+    pub fn holster(&self, holster: Holster) -> Vec3 {
+        anatomy::holster(self.head(), holster, self.main_hand()).position
+    }
+
+    pub fn main_hand(&self) -> Side {
+        self.object("game").settings.unwrap().handedness
+    }
+
+    pub fn holder(&self, id: &str) -> Holder {
+        self.object(id).thing.as_ref().unwrap().holder
+    }
+
+    /// Where a thing is, wherever it is kept.
+    pub fn thing(&self, id: &str) -> Pose {
+        let hands = self
+            .input
+            .poses
+            .hands
+            .map(|hand| hand.map(|hand| self.rig().pose() * hand.pose));
+        let wearer = anatomy::Wearer {
+            head: self.head(),
+            hands,
+            main_hand: self.main_hand(),
+        };
+        self.session
+            .judge()
+            .pose_of(self.object(id).thing.as_ref().unwrap(), &wearer)
+            .unwrap()
+    }
+
+    /// How far a fixture has moved.
+    pub fn travel(&self, id: &str) -> f32 {
+        self.object(id).travel.unwrap().share
+    }
+
+    /// How many times a hand has done this.
+    pub fn handled(&self, deed: Handling) -> usize {
+        let is_deed =
+            |event: &Event| matches!(event, Event::Handle { deed: done, .. } if *done == deed);
+        self.events
+            .iter()
+            .filter(|(_, event)| is_deed(event))
+            .count()
     }
 
     /// Holds both hands before the chest, pointing along `direction` in the world.
     pub fn point(&mut self, direction: Vec3) {
         let direction = self.rig().pose().rotation.inverse() * direction;
         for side in Side::BOTH {
-            let palm = self.input.poses.head.position + PALM * Vec3::new(side.sign(), 1.0, 1.0);
+            let palm = self.input.poses.head.position + PALM * side.mirror();
             self.input.poses.hands[side] = Some(Pose::facing(palm, direction).into());
         }
     }

@@ -1,0 +1,70 @@
+//! Saves each setting that the player changes, on a thread of its own.
+
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use bevy::prelude::*;
+
+use crate::content::Library;
+use crate::settings::Change;
+use crate::settings::file::SettingsFile;
+use crate::view::{Chosen, Notice};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(save)
+        .add_systems(Update, report_failures)
+        .add_systems(Last, finish.run_if(on_message::<AppExit>));
+}
+
+#[derive(Resource)]
+pub(super) struct Saver {
+    changes: Sender<Change>,
+    failures: Mutex<Receiver<()>>,
+    thread: JoinHandle<()>,
+}
+
+impl Saver {
+    pub fn start(file: SettingsFile, library: Library) -> Self {
+        let (changes, queue) = mpsc::channel();
+        let (failed, failures) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            for error in queue
+                .iter()
+                .filter_map(|change| file.save(&change, &library.presets).err())
+            {
+                error!("the setting holds for this run only, because {error:#}");
+                failed.send(()).ok();
+            }
+        });
+        Self {
+            changes,
+            failures: Mutex::new(failures),
+            thread,
+        }
+    }
+}
+
+fn save(chosen: On<Chosen>, saver: If<Res<Saver>>) -> Result {
+    Ok(saver.changes.send(chosen.0.clone())?)
+}
+
+fn report_failures(saver: If<Res<Saver>>, mut commands: Commands) {
+    if saver
+        .failures
+        .lock()
+        .is_ok_and(|failures| failures.try_recv().is_ok())
+    {
+        commands.trigger(Notice("Settings were not saved. The log says why"));
+    }
+}
+
+fn finish(world: &mut World) {
+    if let Some(Saver {
+        changes, thread, ..
+    }) = world.remove_resource()
+    {
+        drop(changes);
+        thread.join().expect("saving does not panic");
+    }
+}

@@ -1,0 +1,79 @@
+//! `things.toml`: what a hand can hold. That file explains each field.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::shape::Shape;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::model::Prefabs;
+use super::{ContentError, Files};
+use crate::history::parts::Tool;
+use crate::math::Convex;
+
+/// A kind of thing.
+pub struct ThingKind {
+    pub prefab: String,
+    pub mass_kg: f32,
+    pub tool: Option<Tool>,
+    /// The point of it that is stopped by walls, from where it is held.
+    pub tip: Vec3,
+    /// One convex shape round all its pieces.
+    pub hull: Convex,
+    pub centre_of_mass: Vec3,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ThingEntry {
+    prefab: Spanned<String>,
+    mass_kg: f32,
+    tool: Option<Tool>,
+    tip: Option<Vec3>,
+}
+
+pub(super) fn load_all(
+    files: &Files,
+    prefabs: &Prefabs,
+) -> Result<BTreeMap<String, ThingKind>, ContentError> {
+    let source = files.read("things.toml")?;
+    let load = |(name, entry): (String, ThingEntry)| {
+        let (prefab, found) = source.look_up(&entry.prefab, "prefab", prefabs)?;
+        let corners: Vec<Vec3> = found
+            .model
+            .pieces
+            .iter()
+            .flat_map(|p| p.triangles().flatten())
+            .collect();
+        let hull = Convex::around(&corners).filter(|_| entry.mass_kg > 0.0);
+        let hull = hull.ok_or_else(|| {
+            source
+                .at(entry.prefab.span())
+                .error("a thing needs some shapes and some mass")
+        })?;
+        let centre_of_mass = hull.hull().mass_properties(1.0).local_com;
+        let kind = ThingKind {
+            prefab: prefab.clone(),
+            mass_kg: entry.mass_kg,
+            tool: entry.tool,
+            tip: entry.tip.unwrap_or(centre_of_mass),
+            hull,
+            centre_of_mass,
+        };
+        Ok((name.to_lowercase(), kind))
+    };
+    let entries: BTreeMap<String, ThingEntry> = source.toml()?;
+    let kinds: BTreeMap<_, _> = entries.into_iter().map(load).collect::<Result<_, _>>()?;
+    match Tool::ALL.iter().find(|tool| {
+        kinds
+            .get(tool.name())
+            .is_none_or(|kind| kind.tool != Some(**tool))
+    }) {
+        Some(tool) => Err(source.whole().error(format!(
+            "`[{0}]` must be here, with `tool = \"{0}\"`",
+            tool.name()
+        ))),
+        None => Ok(kinds),
+    }
+}

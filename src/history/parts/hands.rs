@@ -1,0 +1,193 @@
+//! Hands, and the things and fixtures that they work.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::history::ObjectId;
+use crate::input::{Side, Sided};
+use crate::math::{Pose, Tick};
+
+#[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Hands(pub Sided<HandState>);
+
+/// What a hand is doing. What it holds is in that thing's [`Holder`], so a thing has one owner.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HandState {
+    pub grasp: Grasp,
+    /// What it would take or work, if the player pressed now.
+    pub focus: Option<ObjectId>,
+    pub is_at_wall: bool,
+    /// When it can next strike.
+    pub ready_at: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grasp {
+    #[default]
+    Free,
+    /// On a distant thing, which a flick will bring.
+    Tether(ObjectId),
+    Handle(ObjectId),
+    /// On a ladder, at this height in the world.
+    Rung {
+        ladder: ObjectId,
+        height_m: f32,
+    },
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pistol {
+    /// All that the player has, loaded or not.
+    pub flares: u8,
+    pub loaded: u8,
+    pub ready_at: Tick,
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lantern {
+    Open,
+    Shuttered,
+}
+
+/// A thing that the player brings, and cannot lose.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tool {
+    Pistol,
+    Hook,
+    Lantern,
+    /// The flares in the pouch, which reload the pistol.
+    Flares,
+}
+
+impl Tool {
+    pub const ALL: [Self; 4] = [Self::Pistol, Self::Hook, Self::Lantern, Self::Flares];
+
+    /// Its kind in `things.toml`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pistol => "pistol",
+            Self::Hook => "hook",
+            Self::Lantern => "lantern",
+            Self::Flares => "flares",
+        }
+    }
+
+    pub fn id(self) -> ObjectId {
+        ObjectId::numbered(self.name(), 0)
+    }
+
+    /// Where it is kept, if that is free.
+    pub fn holster(self) -> Holster {
+        match self {
+            Self::Pistol => Holster::MainHip,
+            Self::Hook => Holster::MainShoulder,
+            Self::Lantern => Holster::OffHip,
+            Self::Flares => Holster::Pouch,
+        }
+    }
+}
+
+/// Named for the main hand and the off hand, so that they mirror.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Holster {
+    MainHip,
+    OffHip,
+    MainShoulder,
+    OffShoulder,
+    /// It holds the flares and nothing else.
+    Pouch,
+}
+
+impl Holster {
+    /// Those that take anything.
+    pub const GENERAL: [Self; 4] = [
+        Self::OffShoulder,
+        Self::MainShoulder,
+        Self::OffHip,
+        Self::MainHip,
+    ];
+}
+
+/// Something that a hand can hold.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thing {
+    pub kind: String,
+    pub holder: Holder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Holder {
+    /// In the world. The velocity is its centre of mass's.
+    Loose {
+        pose: Pose,
+        velocity_m_s: Vec3,
+        spin_rad_s: Vec3,
+        since: Tick,
+    },
+    /// `offset` is its pose from the palm.
+    Hand {
+        side: Side,
+        offset: Pose,
+    },
+    Holster(Holster),
+    /// On its way to a hand that pulled it.
+    Flying {
+        side: Side,
+        from: Pose,
+        since: Tick,
+    },
+}
+
+impl Holder {
+    pub fn at_rest(pose: Pose) -> Self {
+        Self::Loose {
+            pose,
+            velocity_m_s: Vec3::ZERO,
+            spin_rad_s: Vec3::ZERO,
+            since: Tick(0),
+        }
+    }
+
+    /// The hand that has it, or is about to.
+    pub fn hand(self) -> Option<Side> {
+        match self {
+            Self::Hand { side, .. } | Self::Flying { side, .. } => Some(side),
+            Self::Loose { .. } | Self::Holster(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FixtureKind {
+    Door,
+    Lever,
+    Crank,
+    Button,
+    Lift,
+    Ladder,
+}
+
+/// What the level says of something that is fixed in it and can be worked.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fixture {
+    pub kind: FixtureKind,
+    /// For a lift or a ladder.
+    pub rise_m: f32,
+    /// The door or lift that it moves.
+    pub drives: Option<ObjectId>,
+    /// It is locked until this pickup has been taken.
+    pub key: Option<ObjectId>,
+}
+
+/// How far a fixture has moved, from 0 to 1, and how far it is going.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Travel {
+    pub share: f32,
+    pub target: f32,
+}

@@ -1,0 +1,149 @@
+//! The virtual hands of desktop mode. They really move, a tick at a time, so that a key does what a
+//! hand would do and the rules cannot tell the difference.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+
+use crate::history::parts::Holster;
+use crate::input::{Controls, Hand, Side, Sided};
+use crate::math::{Pose, TICK_S};
+use crate::rules::anatomy;
+use crate::view::MENU_M;
+
+/// The pistol crosses the line of sight at this distance.
+const AIMING_M: f32 = 8.0;
+/// The share of the way to its spot that an idle hand goes in a tick.
+const DRIFT: f32 = 0.2;
+
+/// Somewhere for a hand to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Spot {
+    Rest,
+    Carrying,
+    Aiming,
+    AtMenu,
+    /// The forearm across the view, with the back of the wrist to the face.
+    Wrist,
+    /// Out along the line of sight.
+    Reaching,
+    /// Back and up: the end of a flick, and the start of a throw or a blow.
+    Cocked,
+    Struck,
+    Guard,
+    Holster(Holster),
+    OtherHand,
+}
+
+/// One step of a movement.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Beat {
+    /// Goes there in so many ticks.
+    Move(Spot, u8),
+    Squeeze(bool),
+    Trigger,
+    /// Lets go while moving forward fast.
+    Fling {
+        squeeze: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Arms {
+    /// From the head.
+    hands: Sided<Hand>,
+    is_squeezing: Sided<bool>,
+    beats: VecDeque<(Side, Beat)>,
+}
+
+impl Arms {
+    pub fn is_busy(&self) -> bool {
+        !self.beats.is_empty()
+    }
+
+    pub fn perform(&mut self, side: Side, beats: impl IntoIterator<Item = Beat>) {
+        self.beats
+            .extend(beats.into_iter().map(|beat| (side, beat)));
+    }
+
+    /// Moves on by a tick. A hand that has nothing to do drifts to its `idle` spot.
+    pub fn tick(
+        &mut self,
+        head: Pose,
+        main_hand: Side,
+        idle: Sided<Spot>,
+        controls: &mut Controls,
+    ) {
+        const THROW: Vec3 = Vec3::new(0.0, 1.5, -7.0);
+        let beat = self.beats.pop_front();
+        for side in Side::BOTH {
+            let before = self.hands[side].pose;
+            let towards =
+                |spot, share| before.lerp(self.pose_at(spot, side, head, main_hand), share);
+            let mut hand = Hand::from(before);
+            match beat
+                .filter(|(performer, _)| *performer == side)
+                .map(|(_, beat)| beat)
+            {
+                None => hand.pose = towards(idle[side], DRIFT),
+                Some(Beat::Move(spot, ticks)) => {
+                    hand.pose = towards(spot, 1.0 / f32::from(ticks));
+                    hand.velocity_m_s = (hand.pose.position - before.position) / TICK_S;
+                    hand.spin_rad_s =
+                        (hand.pose.rotation * before.rotation.inverse()).to_scaled_axis() / TICK_S;
+                    if ticks > 1 {
+                        self.beats.push_front((side, Beat::Move(spot, ticks - 1)));
+                    }
+                }
+                Some(Beat::Squeeze(is_down)) => self.is_squeezing[side] = is_down,
+                Some(Beat::Trigger) => controls.triggers[side] = 1.0,
+                Some(Beat::Fling { squeeze }) => {
+                    (self.is_squeezing[side], hand.velocity_m_s) = (squeeze, THROW)
+                }
+            }
+            self.hands[side] = hand;
+            controls.squeezes[side] = f32::from(self.is_squeezing[side]);
+        }
+    }
+
+    /// The hands, in the play space. Turning the head adds nothing to their velocities.
+    pub fn hands(&self, head: Pose) -> Sided<Option<Hand>> {
+        self.hands.map(|hand| {
+            Some(Hand {
+                pose: head * hand.pose,
+                velocity_m_s: head.rotation * hand.velocity_m_s,
+                spin_rad_s: head.rotation * hand.spin_rad_s,
+            })
+        })
+    }
+
+    /// A spot, from the head. Each is written for a right hand, and mirrored.
+    fn pose_at(&self, spot: Spot, side: Side, head: Pose, main_hand: Side) -> Pose {
+        let held = |palm: [f32; 3], [yaw, pitch, roll]: [f32; 3]| {
+            let [yaw, pitch, roll] =
+                [yaw * side.sign(), pitch, roll * side.sign()].map(f32::to_radians);
+            Pose::new(
+                Vec3::from(palm) * side.mirror(),
+                Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+            )
+        };
+        let pointing = |palm: [f32; 3], from: fn(Pose) -> Pose, distance_m: f32| {
+            let (palm, mark) = (Vec3::from(palm) * side.mirror(), Vec3::NEG_Z * distance_m);
+            let closer = |hand: Pose, _| Pose::facing(palm, mark - from(hand).position);
+            (0..4).fold(Pose::facing(palm, mark - palm), closer)
+        };
+        match spot {
+            Spot::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
+            Spot::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
+            Spot::Aiming => pointing([0.18, -0.22, -0.42], anatomy::muzzle, AIMING_M),
+            Spot::AtMenu => pointing([0.2, -0.23, -0.33], anatomy::fingertip, MENU_M),
+            Spot::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
+            Spot::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),
+            Spot::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
+            Spot::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
+            Spot::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
+            Spot::Holster(holster) => head.inverse() * anatomy::holster(head, holster, main_hand),
+            Spot::OtherHand => self.hands[side.other()].pose,
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What each key has the virtual hands do.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::Desk;
+use super::arms::{Arms, Beat, Spot};
+use crate::content::Library;
+use crate::content::keys::DeskAction;
+use crate::history::parts::{Game, Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
+use crate::input::{Side, Sided};
+use crate::settings::{Grip, Settings};
+
+const QUICK: u8 = 8;
+const STEADY: u8 = 18;
+
+/// What the player can see of their own hands and holsters.
+#[derive(SystemParam)]
+pub(super) struct Kit<'w, 's> {
+    game: Query<'w, 's, (&'static Game, &'static Settings)>,
+    hands: Query<'w, 's, &'static Hands>,
+    things: Query<'w, 's, &'static Thing>,
+    library: Res<'w, Library>,
+}
+
+impl Kit<'_, '_> {
+    /// The defaults, until the History has been read.
+    pub fn settings(&self) -> Settings {
+        self.game
+            .single()
+            .map(|(_, settings)| *settings)
+            .unwrap_or_default()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.game
+            .single()
+            .is_ok_and(|(game, _)| game.phase == Phase::Play)
+    }
+
+    /// Whether the fire key swings the main hand, where it would otherwise pull its trigger.
+    pub fn swings(&self) -> bool {
+        self.is_playing()
+            && self.holder_of(Tool::Hook).and_then(Holder::hand) == Some(self.settings().handedness)
+    }
+
+    /// Where each hand goes when it has nothing to do.
+    pub fn idle_spots(&self, desk: &Desk) -> Sided<Spot> {
+        let (settings, held) = (self.settings(), |action| {
+            desk.is_held(action, &self.library.keys)
+        });
+        Sided::from_fn(
+            |side| match (side == settings.handedness, side == settings.wrist_hand()) {
+                (true, _) if !self.is_playing() => Spot::AtMenu,
+                (_, true) if held(DeskAction::Wrist) => Spot::Wrist,
+                (_, true) if held(DeskAction::Grab) && self.held(side).is_none() => Spot::Reaching,
+                (true, _) if held(DeskAction::Guard) => Spot::Guard,
+                (true, _) if !self.swings() => Spot::Aiming,
+                _ if self.held(side).is_some() => Spot::Carrying,
+                _ => Spot::Rest,
+            },
+        )
+    }
+
+    /// Starts the movement for a key that has gone down or come up.
+    pub fn start(&self, action: DeskAction, is_down: bool, arms: &mut Arms) {
+        let (main, free) = (self.settings().handedness, self.settings().wrist_hand());
+        let go = |spot| Beat::Move(spot, STEADY);
+        match (action, is_down) {
+            (DeskAction::Grab, false)
+                if self.held(free).is_some() || self.grasp(free) != Grasp::Free =>
+            {
+                arms.perform(free, LET_GO);
+            }
+            (_, false) => {}
+            (DeskAction::Grab, _) if self.held(free).is_none() => {
+                self.take(free, Spot::Reaching, arms)
+            }
+            (DeskAction::Use, _) => {
+                arms.perform(free, [Beat::Move(Spot::Reaching, QUICK), Beat::Trigger])
+            }
+            (DeskAction::Fire, _) if self.swings() => {
+                arms.perform(
+                    main,
+                    [Beat::Move(Spot::Cocked, 12), Beat::Move(Spot::Struck, 12)],
+                );
+            }
+            (DeskAction::Throw, _) if self.held(free).is_some() => {
+                let fling = [true, false].map(|squeeze| Beat::Fling { squeeze });
+                arms.perform(
+                    free,
+                    [go(Spot::Cocked), Beat::Move(Spot::Reaching, QUICK)]
+                        .into_iter()
+                        .chain(fling),
+                );
+            }
+            (DeskAction::Reload, _) => arms.perform(main, [go(Spot::Holster(Holster::Pouch))]),
+            (DeskAction::Pistol, _) => self.draw(Tool::Pistol, arms),
+            (DeskAction::Hook, _) => self.draw(Tool::Hook, arms),
+            (DeskAction::Lantern, _) => self.draw(Tool::Lantern, arms),
+            (DeskAction::Shutter, _) => match self.holder_of(Tool::Lantern) {
+                Some(Holder::Holster(holster)) => {
+                    arms.perform(free, [go(Spot::Holster(holster)), Beat::Trigger])
+                }
+                Some(Holder::Hand { side, .. }) => arms.perform(side, [Beat::Trigger]),
+                _ => {}
+            },
+            (DeskAction::Pass, _) => match Side::BOTH.map(|side| self.held(side).is_some()) {
+                [true, false] => self.take(Side::Right, Spot::OtherHand, arms),
+                [false, true] => self.take(Side::Left, Spot::OtherHand, arms),
+                _ => {}
+            },
+            (DeskAction::Stow, _) if self.held(free).is_some() => self.stow(free, arms),
+            (DeskAction::Stow, _) => self.take(free, Spot::Holster(Holster::OffShoulder), arms),
+            _ => {}
+        }
+    }
+
+    /// A hand that has taken hold of something distant flicks it over.
+    pub fn follow_through(&self, arms: &mut Arms) {
+        let free = self.settings().wrist_hand();
+        if matches!(self.grasp(free), Grasp::Tether(_)) {
+            arms.perform(free, [Beat::Move(Spot::Cocked, QUICK)]);
+        }
+    }
+
+    fn draw(&self, tool: Tool, arms: &mut Arms) {
+        let main = self.settings().handedness;
+        let spot = match self.holder_of(tool) {
+            Some(Holder::Holster(holster)) => Spot::Holster(holster),
+            Some(Holder::Hand { side, .. }) if side != main => Spot::OtherHand,
+            Some(Holder::Hand { .. }) => return self.stow(main, arms),
+            _ => return,
+        };
+        self.stow(main, arms);
+        self.take(main, spot, arms);
+    }
+
+    fn stow(&self, side: Side, arms: &mut Arms) {
+        let Some(thing) = self.held(side) else {
+            return;
+        };
+        let own = self.library.things[&thing.kind].tool.map(Tool::holster);
+        let is_free = |&holster: &Holster| {
+            self.things
+                .iter()
+                .all(|thing| thing.holder != Holder::Holster(holster))
+        };
+        let spot = own
+            .into_iter()
+            .chain(Holster::GENERAL)
+            .find(is_free)
+            .map_or(Spot::Rest, Spot::Holster);
+        arms.perform(side, [Beat::Move(spot, STEADY)].into_iter().chain(LET_GO));
+    }
+
+    fn take(&self, side: Side, spot: Spot, arms: &mut Arms) {
+        let keeps_squeezing = Beat::Squeeze(self.settings().grip == Grip::Hold);
+        arms.perform(
+            side,
+            [
+                Beat::Squeeze(false),
+                Beat::Move(spot, STEADY),
+                Beat::Squeeze(true),
+                keeps_squeezing,
+            ],
+        );
+    }
+
+    fn held(&self, side: Side) -> Option<&Thing> {
+        self.things
+            .iter()
+            .find(|thing| thing.holder.hand() == Some(side))
+    }
+
+    fn holder_of(&self, tool: Tool) -> Option<Holder> {
+        self.things
+            .iter()
+            .find(|thing| thing.kind == tool.name())
+            .map(|thing| thing.holder)
+    }
+
+    fn grasp(&self, side: Side) -> Grasp {
+        self.hands
+            .single()
+            .map(|hands| hands[side].grasp.clone())
+            .unwrap_or_default()
+    }
+}
+
+/// A squeeze and a release lets go, whether the grip holds or toggles.
+const LET_GO: [Beat; 2] = [Beat::Squeeze(true), Beat::Squeeze(false)];

@@ -1,0 +1,61 @@
+//! Where things are on the player. The rules, the view, the desk and the bots all go by these.
+
+use bevy::prelude::*;
+
+use crate::history::parts::Holster;
+use crate::input::{Side, Sided};
+use crate::math::{Place, Pose};
+
+// From the palm.
+const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);
+const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
+/// The wrist instrument is tipped this far towards the thumb, so that less of a twist shows it.
+const WRIST_TILT_DEG: f32 = 35.0;
+const WRIST_BEHIND_PALM_M: f32 = 0.125;
+const WRIST_ABOVE_BONE_M: f32 = 0.052;
+
+/// The player's head and hands, in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Wearer {
+    pub head: Pose,
+    pub hands: Sided<Option<Pose>>,
+    pub main_hand: Side,
+}
+
+/// The mouth of a pistol whose grip is at `grip`.
+pub fn muzzle(grip: Pose) -> Pose {
+    Pose::new(grip.point(MUZZLE), grip.rotation)
+}
+
+/// The tip of a pointing forefinger.
+pub fn fingertip(hand: Pose) -> Pose {
+    Pose::new(hand.point(FINGERTIP), hand.rotation)
+}
+
+/// The wrist instrument's face, which looks along its +Z and reads along the forearm, like a watch.
+pub fn wrist(hand: Pose, side: Side) -> Pose {
+    let outwards = Vec2::from_angle(WRIST_TILT_DEG.to_radians()).extend(0.0) * side.mirror();
+    let rightwards = Vec3::Z * side.sign();
+    let axes = Mat3::from_cols(rightwards, outwards.cross(rightwards), outwards);
+    hand * Pose::new(
+        Vec3::Z * WRIST_BEHIND_PALM_M + outwards * WRIST_ABOVE_BONE_M,
+        Quat::from_mat3(&axes),
+    )
+}
+
+/// A holster, and the way that its thing hangs. They go by the head, so they suit any height or posture.
+pub fn holster(head: Pose, holster: Holster, main_hand: Side) -> Pose {
+    let (side, from_head, pitch_deg): (Side, Vec3, f32) = match holster {
+        Holster::MainHip => (main_hand, Vec3::new(0.25, -0.65, 0.0), -80.0),
+        Holster::OffHip => (main_hand.other(), Vec3::new(0.25, -0.65, 0.0), 0.0),
+        Holster::MainShoulder => (main_hand, Vec3::new(0.2, -0.1, 0.2), -100.0),
+        Holster::OffShoulder => (main_hand.other(), Vec3::new(0.2, -0.1, 0.2), -100.0),
+        Holster::Pouch => (main_hand, Vec3::new(0.0, -0.55, -0.14), 0.0),
+    };
+    let torso = Place::new(head.position, head.heading()).pose();
+    torso
+        * Pose::new(
+            from_head * side.mirror(),
+            Quat::from_rotation_x(pitch_deg.to_radians()),
+        )
+}

@@ -1,0 +1,287 @@
+//! Doors, levers, cranks, buttons, lifts and ladders. None moves unless the player has worked it,
+//! and none ever pushes the player.
+
+use std::f32::consts::FRAC_PI_4;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::anatomy;
+use super::chronicle::Context;
+use super::judge::Bench;
+use super::player::{Player, PlayerItem};
+use super::space::{Physical, Space};
+use super::tick::{RunTick, Step};
+use crate::content::fixture::Mechanism;
+use crate::content::level::Marker;
+use crate::content::{Content, Library};
+use crate::history::parts::{
+    Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Travel, TriggerState,
+};
+use crate::history::{Event, Handling, ObjectId};
+use crate::input::Side;
+use crate::math::{Place, Pose, TICK_S};
+
+/// A hand moves a fixture up to this many times as fast as it moves by itself.
+const BY_HAND: f32 = 3.0;
+/// A finger or a palm this near a button presses it.
+const PRESS_M: f32 = 0.06;
+const LADDER_HALF_WIDTH_M: f32 = 0.22;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(RunTick, (follow_hands, travel).chain().in_set(Step::Work));
+}
+
+pub(super) fn bundle(
+    marker: &Marker<Fixture>,
+    content: &Content,
+    space: &mut Space,
+) -> impl Bundle + use<> {
+    let mechanism = &content.mechanisms[&marker.part.kind];
+    let pieces = mechanism
+        .prefab
+        .joints
+        .first()
+        .map_or(&[][..], |joint| &joint.model.pieces);
+    let body = space.add_fixture(pieces, mechanism.pose(&marker.part, marker.place, 0.0));
+    (
+        marker.id.clone(),
+        marker.place,
+        marker.part.clone(),
+        Travel::default(),
+        body,
+    )
+}
+
+impl Fixture {
+    /// Where a body stands at the bottom and at the top of a ladder, which is climbed from its +Z side.
+    pub fn ends(&self, place: Place) -> [Vec3; 2] {
+        [Vec3::Z * 0.55, Vec3::new(0.0, self.rise_m, -0.7)].map(|end| place.pose().point(end))
+    }
+
+    /// The part of a ladder that is nearest to `point`.
+    pub fn nearest_rung(&self, place: Place, point: Vec3) -> Vec3 {
+        let least = Vec3::new(-LADDER_HALF_WIDTH_M, 0.3, 0.0);
+        let most = Vec3::new(LADDER_HALF_WIDTH_M, self.rise_m + 0.8, 0.0);
+        place
+            .pose()
+            .point(place.pose().inverse().point(point).clamp(least, most))
+    }
+}
+
+/// The fixtures, as hands find and work them.
+#[derive(SystemParam)]
+pub(super) struct Fixtures<'w, 's> {
+    all: Query<
+        'w,
+        's,
+        (
+            &'static ObjectId,
+            &'static Fixture,
+            &'static Place,
+            &'static mut Travel,
+        ),
+        Without<Rig>,
+    >,
+    keys: Query<'w, 's, (&'static ObjectId, &'static TriggerState)>,
+}
+
+impl Fixtures<'_, '_> {
+    /// Where `hand` would take hold of each that can be taken hold of.
+    pub fn handles(
+        &self,
+        hand: Pose,
+        content: &Content,
+    ) -> impl Iterator<Item = (&ObjectId, FixtureKind, Vec3)> {
+        self.all
+            .iter()
+            .filter_map(move |(id, fixture, &place, travel)| {
+                let mechanism = &content.mechanisms[&fixture.kind];
+                let point = match fixture.kind {
+                    FixtureKind::Lift => return None,
+                    FixtureKind::Ladder => {
+                        let range_m = fixture
+                            .nearest_rung(place, hand.position)
+                            .distance(hand.position);
+                        fixture.nearest_rung(place, hand.position + hand.forward() * range_m)
+                    }
+                    _ => mechanism
+                        .pose(fixture, place, travel.share)
+                        .point(mechanism.handle),
+                };
+                Some((id, fixture.kind, point))
+            })
+    }
+
+    pub fn is_locked(&self, id: &ObjectId) -> bool {
+        let key = self
+            .all
+            .iter()
+            .find(|(other, ..)| *other == id)
+            .and_then(|(_, f, ..)| f.key.as_ref());
+        self.keys
+            .iter()
+            .any(|(other, &state)| Some(other) == key && state == TriggerState::Ready)
+    }
+
+    /// Sends a fixture to the other end of its travel. A button does that to what it drives.
+    pub fn press(&mut self, id: &ObjectId) {
+        let Some((_, fixture, _, mut travel)) =
+            self.all.iter_mut().find(|(other, ..)| *other == id)
+        else {
+            return;
+        };
+        let is_button = fixture.kind == FixtureKind::Button;
+        travel.target = if is_button || travel.target < 0.5 {
+            1.0
+        } else {
+            0.0
+        };
+        if let Some(driven) = fixture.drives.clone().filter(|_| is_button) {
+            self.press(&driven);
+        }
+    }
+}
+
+fn follow_hands(
+    player: Single<(Player, &mut Hands)>,
+    mut fixtures: Fixtures,
+    bench: Bench,
+    mut context: ResMut<Context>,
+) {
+    let (player, mut hands) = player.into_inner();
+    let (library, judge) = (&bench.library, bench.judge(&player));
+    for (side, hand) in Side::BOTH
+        .into_iter()
+        .filter_map(|side| Some((side, player.hand(side)?.pose)))
+    {
+        let mut poked = None;
+        for (id, fixture, &place, mut travel) in &mut fixtures.all {
+            let mechanism = &library.mechanisms[&fixture.kind];
+            let part = mechanism.pose(fixture, place, travel.share);
+            let handle = part.point(mechanism.handle);
+            let gap_m = handle.distance(hand.position);
+            if hands[side].grasp == Grasp::Handle(id.clone()) {
+                let wanted = travel.share + share_towards(mechanism, part, hand.position);
+                travel.target = wanted.clamp(0.0, 1.0);
+                if gap_m > library.tuning.hands.let_go_m {
+                    (hands[side].grasp, travel.target) = (Grasp::Free, travel.share);
+                }
+            }
+            let is_touched =
+                gap_m.min(handle.distance(anatomy::fingertip(hand).position)) < PRESS_M;
+            if fixture.kind == FixtureKind::Button
+                && is_touched
+                && judge.check_reach(player.head().position, handle).is_ok()
+            {
+                poked = Some(id.clone()).filter(|_| travel.share == 0.0 && travel.target == 0.0);
+                travel.target = 1.0;
+            }
+        }
+        if let Some(button) = poked.filter(|button| !fixtures.is_locked(button)) {
+            fixtures.press(&button);
+            context.push(worked(side, button));
+        }
+    }
+}
+
+/// The share of its travel that would bring a turning part's handle nearest to `hand`.
+fn share_towards(mechanism: &Mechanism, part: Pose, hand: Vec3) -> f32 {
+    let Ok((axis, whole_rad)) = Dir3::new_and_length(mechanism.turn_rad) else {
+        return 0.0;
+    };
+    let [from, to] =
+        [mechanism.handle, part.inverse().point(hand)].map(|arm| arm.reject_from_normalized(*axis));
+    from.cross(to).dot(*axis).atan2(from.dot(to)) / whole_rad
+}
+
+fn travel(
+    player: Single<(Player, &Hands)>,
+    mut fixtures: Query<(&ObjectId, &Fixture, &Place, &mut Travel, &Physical), Without<Rig>>,
+    library: Res<Library>,
+    mut space: ResMut<Space>,
+    mut context: ResMut<Context>,
+) {
+    let (mut player, hands) = player.into_inner();
+    let mut driven = Vec::new();
+    for (id, fixture, &place, mut travel, &body) in &mut fixtures {
+        if travel.share == travel.target {
+            // A button springs back.
+            travel.target *= f32::from(fixture.kind != FixtureKind::Button);
+            continue;
+        }
+        let mechanism = &library.mechanisms[&fixture.kind];
+        let holder = Side::BOTH
+            .into_iter()
+            .find(|&side| hands[side].grasp == Grasp::Handle(id.clone()));
+        let seconds = match (fixture.kind, holder) {
+            (FixtureKind::Lift, _) => fixture.rise_m / library.tuning.hands.lift_m_s,
+            (_, Some(_)) => mechanism.seconds / BY_HAND,
+            (_, None) => mechanism.seconds,
+        };
+        let most = TICK_S / seconds;
+        let share = travel
+            .target
+            .clamp(travel.share - most, travel.share + most);
+        let [from, to] = [travel.share, share].map(|share| mechanism.pose(fixture, place, share));
+        if !make_way(&mut player, &space, body, [from, to]) {
+            continue;
+        }
+        space.move_fixture(body, to);
+        let notches = (mechanism.turn_rad.length() / FRAC_PI_4)
+            .max(fixture.rise_m * 2.0)
+            .max(1.0)
+            .round();
+        if (share * notches).round() != (travel.share * notches).round() {
+            context.push(Event::Notch {
+                fixture: id.clone(),
+            });
+            context.extend(holder.map(|side| worked(side, id.clone())));
+        }
+        travel.share = share;
+        driven.extend(
+            fixture
+                .drives
+                .clone()
+                .filter(|_| fixture.kind != FixtureKind::Button)
+                .map(|id| (id, share)),
+        );
+    }
+    for (id, .., mut travel, _) in &mut fixtures {
+        if let Some((_, share)) = driven.iter().find(|(driven, _)| driven == id) {
+            travel.target = *share;
+        }
+    }
+}
+
+/// Carries a player who stands on a fixture, and says whether it is free to move.
+fn make_way(
+    player: &mut PlayerItem,
+    space: &Space,
+    fixture: Physical,
+    [from, to]: [Pose; 2],
+) -> bool {
+    let body = player.body();
+    let is_riding = *player.footing == Footing::Grounded
+        && space
+            .floor(body.feet)
+            .is_some_and(|floor| floor.fixture == Some(fixture));
+    if !is_riding {
+        return !space.would_touch(fixture, to, body);
+    }
+    let carried = body.at(body.feet + to.position - from.position);
+    let is_free = space.fits(carried);
+    if is_free {
+        player.carry_to(Mover::Platform, carried.feet);
+    }
+    is_free
+}
+
+fn worked(hand: Side, fixture: ObjectId) -> Event {
+    Event::Handle {
+        actor: ObjectId::player(),
+        hand,
+        deed: Handling::Work,
+        object: Some(fixture),
+    }
+}

@@ -1,0 +1,90 @@
+//! The boat hook, which strikes and parries.
+
+use bevy::prelude::*;
+
+use super::Handler;
+use super::reach::nearest_on;
+use crate::history::parts::{Enemy, Health, Rig, Tool};
+use crate::history::{Cause, Handling};
+use crate::input::Side;
+use crate::math::{Place, level};
+use crate::rules::enemy::Noise;
+use crate::rules::health::Hurt;
+
+/// A blow is met this far from the head, on the way to the attacker.
+const GUARD_AHEAD_M: f32 = 0.35;
+const SHAFT_RADIUS_M: f32 = 0.06;
+
+/// The hook's shaft, from the hand to the tip, while it is held.
+#[derive(Resource, Default)]
+pub struct Guard(Option<(Side, Vec3, Vec3)>);
+
+impl Guard {
+    /// The hand whose hook is in the way of a blow at `head` from `attacker`.
+    pub fn parries(&self, head: Vec3, attacker: Vec3, guard_m: f32) -> Option<Side> {
+        let (side, grip, tip) = self.0?;
+        let meeting = head + level(attacker - head).normalize_or_zero() * GUARD_AHEAD_M;
+        let shaft = nearest_on(grip, tip, meeting);
+        let is_in_front = level(shaft - head).dot(attacker - head) > 0.0;
+        (is_in_front && shaft.distance(meeting) <= guard_m).then_some(side)
+    }
+}
+
+pub(super) fn guard(handler: Handler, mut guard: ResMut<Guard>) {
+    guard.0 = handler.wielding(Tool::Hook).map(|(side, hook)| {
+        (
+            side,
+            hook.pose.position,
+            hook.pose
+                .point(handler.bench.library.things[&hook.thing.kind].tip),
+        )
+    });
+}
+
+/// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
+pub(super) fn strike(
+    mut handler: Handler,
+    enemies: Query<(Entity, &Enemy, &Place, &Health), Without<Rig>>,
+    mut commands: Commands,
+) {
+    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
+    let Some((side, hook)) = handler.wielding(Tool::Hook) else {
+        return;
+    };
+    let tip = hook.pose.point(library.things[&hook.thing.kind].tip);
+    let speed_m_s = handler
+        .player
+        .hand(side)
+        .map_or(0.0, |hand| hand.velocity_at(tip).length());
+    if speed_m_s < library.tuning.hook.strike_m_s || now < handler.hands[side].ready_at {
+        return;
+    }
+    let head = handler.player.head().position;
+    let struck = enemies.iter().find(|(_, enemy, place, health)| {
+        let body = &library.archetypes[&enemy.archetype].body;
+        let spine = |point| {
+            nearest_on(
+                place.position,
+                place.position + Vec3::Y * body.height_m,
+                point,
+            )
+        };
+        let on_shaft = nearest_on(hook.pose.position, tip, spine(tip));
+        health.is_alive()
+            && on_shaft.distance(spine(on_shaft)) <= body.radius_m + SHAFT_RADIUS_M
+            && handler.judge().check_reach(head, spine(on_shaft)).is_ok()
+    });
+    if let Some((entity, ..)) = struck {
+        handler.hands[side].ready_at = now.after(library.tuning.hook.interval_s);
+        handler.note(side, Handling::Strike, Some(hook.id));
+        commands.trigger(Hurt {
+            entity,
+            amount: library.tuning.hook.damage,
+            cause: Cause::Hook,
+        });
+        commands.trigger(Noise {
+            at: handler.player.feet.position,
+            felt_by: Some(entity),
+        });
+    }
+}

@@ -1,0 +1,126 @@
+//! Chooses what a hand means: the nearest thing within its reach, or else what it points at.
+
+use bevy::prelude::*;
+
+use super::Handler;
+use crate::history::ObjectId;
+use crate::history::parts::{FixtureKind, Holder, Pistol, Tool};
+use crate::input::Side;
+use crate::math::Pose;
+use crate::rules::fixtures::Fixtures;
+
+/// A pointing hand may miss by this much, and by this much more for each metre.
+const AIM_SLACK_M: f32 = 0.15;
+const AIM_SPREAD: f32 = 0.12;
+/// A handle sits in its door, so the line to it need only be clear to this near.
+const SURFACE_M: f32 = 0.1;
+
+/// Something that a hand could take or work.
+pub(super) struct Target {
+    pub id: ObjectId,
+    pub what: What,
+    pub is_near: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum What {
+    Thing {
+        holder: Holder,
+        tool: Option<Tool>,
+        pose: Pose,
+    },
+    Fixture(FixtureKind),
+}
+
+struct Candidate<'a> {
+    id: &'a ObjectId,
+    what: What,
+    /// Its nearest point to the hand, or to the line along which the hand points.
+    point: Vec3,
+    radius_m: f32,
+    /// How far off it can be pointed at.
+    range_m: f32,
+}
+
+pub(super) fn target(
+    handler: &Handler,
+    fixtures: &Fixtures,
+    pistol: &Pistol,
+    side: Side,
+) -> Option<Target> {
+    let (judge, wearer) = (handler.judge(), handler.wearer());
+    let (hand, content) = (wearer.hands[side]?, &handler.bench.library);
+    let tuning = &content.tuning.hands;
+    let things = handler.things.iter().filter_map(|(id, thing, tool)| {
+        let is_spare = tool != Some(&Tool::Flares) || pistol.flares > pistol.loaded;
+        let pose = judge
+            .pose_of(thing, &wearer)
+            .filter(|_| is_spare && thing.holder.hand() != Some(side))?;
+        let kind = &content.things[&thing.kind];
+        let is_loose = matches!(thing.holder, Holder::Loose { .. });
+        // A holstered tool is taken by its grip, and anything else anywhere along it.
+        let tip = if matches!(thing.holder, Holder::Holster(_)) {
+            Vec3::ZERO
+        } else {
+            kind.tip
+        };
+        Some(Candidate {
+            id,
+            what: What::Thing {
+                holder: thing.holder,
+                tool: tool.copied(),
+                pose,
+            },
+            point: nearest_on(pose.position, pose.point(tip), hand.position),
+            radius_m: if tool.is_some() {
+                0.0
+            } else {
+                kind.hull.breadth() / 2.0
+            },
+            range_m: if is_loose { tuning.pull_m } else { 0.0 },
+        })
+    });
+    let handles = fixtures
+        .handles(hand, content)
+        .map(|(id, kind, point)| Candidate {
+            id,
+            what: What::Fixture(kind),
+            point,
+            radius_m: 0.0,
+            range_m: tuning.use_m,
+        });
+
+    let ranked = things.chain(handles).filter_map(|candidate| {
+        let rank = rank(&candidate, hand, tuning.reach_m)?;
+        let short_of_it = candidate.point.move_towards(hand.position, SURFACE_M);
+        judge
+            .space
+            .is_clear(hand.position, short_of_it)
+            .then_some((rank, candidate))
+    });
+    let (rank, best) = ranked.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Target {
+        id: best.id.clone(),
+        what: best.what,
+        is_near: rank <= 1.0,
+    })
+}
+
+/// Up to 1 for what is within reach, and from 1 to 2 for what is pointed at. Lower is better.
+fn rank(candidate: &Candidate, hand: Pose, reach_m: f32) -> Option<f32> {
+    let offset = candidate.point - hand.position;
+    let gap_m = offset.length() - candidate.radius_m;
+    let ahead_m = offset.dot(hand.forward());
+    let miss = offset.reject_from(hand.forward()).length() / (AIM_SLACK_M + AIM_SPREAD * ahead_m);
+    if gap_m <= reach_m {
+        Some(gap_m / reach_m)
+    } else {
+        (ahead_m > 0.0 && gap_m <= candidate.range_m && miss < 1.0).then_some(1.001 + miss)
+    }
+}
+
+/// The point of the line from `a` to `b` that is nearest to `point`.
+pub(super) fn nearest_on(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
+    let share = (point - a).dot(b - a) / a.distance_squared(b).max(f32::EPSILON);
+    a.lerp(b, share.clamp(0.0, 1.0))
+}

@@ -1,0 +1,90 @@
+//! Things that nobody holds.
+
+use bevy::prelude::*;
+
+use super::HandsSwapped;
+use crate::content::Library;
+use crate::history::parts::{Clock, Holder, Holster, Thing, Tool};
+use crate::history::{Event, ObjectId};
+use crate::rules::chronicle::Context;
+use crate::rules::space::{Physical, Space};
+use crate::rules::stage::OnStage;
+
+/// A change of velocity this great in one tick is heard.
+const KNOCK_M_S: f32 = 0.9;
+const SUNK_M: f32 = 1.0;
+
+pub(super) fn tumble(
+    mut things: Query<(&ObjectId, &mut Thing, &Physical)>,
+    mut space: ResMut<Space>,
+    mut context: ResMut<Context>,
+) {
+    for (_, thing, &body) in &things {
+        space.set_holder(body, thing.holder);
+    }
+    space.step();
+    for (id, mut thing, &body) in &mut things {
+        if let Holder::Loose {
+            pose,
+            velocity_m_s,
+            spin_rad_s,
+            ..
+        } = &mut thing.holder
+        {
+            let before_m_s = *velocity_m_s;
+            (*pose, *velocity_m_s, *spin_rad_s) = space.motion_of(body);
+            if velocity_m_s.distance(before_m_s) > KNOCK_M_S {
+                context.push(Event::Knock {
+                    thing: id.clone(),
+                    at: pose.position,
+                });
+            }
+        }
+    }
+}
+
+/// A dropped tool comes back to a holster. Anything else that goes into the sea is gone.
+pub(super) fn recover(
+    mut things: Query<(Entity, &mut Thing, &Physical, Option<&Tool>)>,
+    clock: Single<&Clock>,
+    (library, stage): (Res<Library>, Res<OnStage>),
+    mut space: ResMut<Space>,
+    mut commands: Commands,
+) {
+    let mut taken: Vec<Holder> = things
+        .iter()
+        .map(|(_, thing, ..)| thing.holder)
+        .filter(|h| matches!(h, Holder::Holster(_)))
+        .collect();
+    for (entity, mut thing, &body, tool) in &mut things {
+        let Holder::Loose { pose, since, .. } = thing.holder else {
+            continue;
+        };
+        match tool {
+            Some(tool) if clock.now >= since.after(library.tuning.hands.tool_return_s) => {
+                let holsters = [tool.holster()]
+                    .into_iter()
+                    .chain(Holster::GENERAL)
+                    .map(Holder::Holster);
+                if let Some(free) = { holsters }.find(|holster| !taken.contains(holster)) {
+                    thing.holder = free;
+                    taken.push(free);
+                }
+            }
+            None if pose.position.y < stage.level.sea_m - SUNK_M => {
+                space.remove(body);
+                commands.entity(entity).despawn();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What was in the main hand is still in the main hand.
+pub(super) fn change_hands(_: On<HandsSwapped>, mut things: Query<&mut Thing>) {
+    for mut thing in &mut things {
+        if let Holder::Hand { side, .. } | Holder::Flying { side, .. } = &mut thing.holder {
+            *side = side.other();
+        }
+    }
+}

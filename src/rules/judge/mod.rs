@@ -1,0 +1,93 @@
+//! Says what a command would do, without doing it. The rules ask before they act, and the view
+//! asks for its previews, so a preview cannot disagree with its result.
+
+mod carrying;
+mod teleport;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+pub use teleport::{Landing, Teleport};
+
+use super::anatomy;
+use super::player::PlayerItem;
+use super::space::{Body, Space};
+use super::stage::{OnStage, Stage};
+use crate::content::{Content, Library};
+use crate::history::Refusal;
+use crate::history::parts::{Clock, Stance};
+use crate::math::{Pose, Tick};
+
+/// The facts that a command is judged against. Poses given to it are in the world.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub space: &'a Space,
+    pub(super) stage: &'a Stage,
+    pub(super) content: &'a Content,
+    pub(super) feet: Vec3,
+    pub(super) stance: Stance,
+    pub(super) now: Tick,
+}
+
+/// What most systems of the rules need to read, and a way to make a [`Judge`] of it.
+#[derive(SystemParam)]
+pub(super) struct Bench<'w, 's> {
+    pub space: Res<'w, Space>,
+    pub stage: Res<'w, OnStage>,
+    pub library: Res<'w, Library>,
+    pub clock: Single<'w, 's, &'static Clock>,
+}
+
+impl Bench<'_, '_> {
+    pub fn judge(&self, player: &PlayerItem) -> Judge<'_> {
+        Judge {
+            space: &self.space,
+            stage: &self.stage,
+            content: &self.library,
+            feet: player.feet.position,
+            stance: *player.stance,
+            now: self.clock.now,
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// Tries a shot from a pistol held at `grip`, and gives the pose in which the flare would leave.
+    pub fn shot(&self, head: Vec3, grip: Pose) -> Result<Pose, Refusal> {
+        let muzzle = anatomy::muzzle(grip);
+        self.check_reach(head, muzzle.position).map(|()| muzzle)
+    }
+
+    /// How far the view must fade for a head here, from 0 in the open to 1 at or through a wall.
+    pub fn wall_fade(&self, head: Vec3) -> f32 {
+        if !self.can_lean_to(head) {
+            return 1.0;
+        }
+        let comfort = &self.content.tuning.comfort;
+        let gap_m = self.space.clearance(head, comfort.wall_fade_from_m);
+        let span_m = (comfort.wall_fade_from_m - comfort.wall_fade_full_m).max(f32::EPSILON);
+        ((comfort.wall_fade_from_m - gap_m) / span_m).min(1.0)
+    }
+
+    /// Whether a head here is on the body's side of every wall and roof.
+    pub(super) fn can_lean_to(&self, head: Vec3) -> bool {
+        let lowest_m = self.content.tuning.body.step_m + 0.1;
+        let neck_m = (head.y - self.feet.y)
+            .min(self.stance.height_m - 0.05)
+            .max(lowest_m);
+        self.space.is_clear(self.feet + Vec3::Y * neck_m, head)
+    }
+
+    /// Whether the player could really put a hand at `point`.
+    pub(super) fn check_reach(&self, head: Vec3, point: Vec3) -> Result<(), Refusal> {
+        let is_clear = self.can_lean_to(head) && self.space.is_clear(head, point);
+        is_clear.then_some(()).ok_or(Refusal::Obstructed)
+    }
+
+    fn body_at(&self, feet: Vec3) -> Body {
+        Body {
+            feet,
+            height_m: self.stance.height_m,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads the input: which buttons have just gone down or come up, and whether the wrist is looked at.
+
+use bevy::prelude::*;
+
+use crate::content::Library;
+use crate::history::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
+use crate::input::{Command, Poses, Side, Sided};
+use crate::math::Pose;
+use crate::rules::anatomy;
+use crate::rules::tick::{RunTick, Step, TickInput};
+use crate::settings::Settings;
+
+/// The wrist wakes within the first angle and sleeps past the second, so that it never flickers.
+const GAZE_DEG: [f32; 2] = [30.0, 45.0];
+const FACING_DEG: [f32; 2] = [50.0, 70.0];
+const TOUCH_M: [f32; 2] = [0.04, 0.08];
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Presses>()
+        .add_systems(RunTick, (read_buttons, glance).chain().in_set(Step::Read));
+}
+
+/// The buttons that went down on this tick. Whatever acts on a press takes it, so it acts once.
+#[derive(Resource, Default)]
+pub struct Presses {
+    pub triggers: Sided<bool>,
+    pub squeezes: Sided<bool>,
+    /// The squeezes that came up.
+    pub releases: Sided<bool>,
+    pub menu: bool,
+}
+
+fn read_buttons(
+    player: Single<(&mut Buttons, &mut Fingers, &mut Gesture)>,
+    (input, library): (Res<TickInput>, Res<Library>),
+    mut presses: ResMut<Presses>,
+) {
+    let (mut held, mut fingers, mut gesture) = player.into_inner();
+    let (controls, tuning) = (input.controls, &library.tuning.hands);
+    let down = |values: Sided<f32>, were_down: Sided<bool>| {
+        Sided::from_fn(|side| {
+            values[side]
+                >= if were_down[side] {
+                    tuning.release
+                } else {
+                    tuning.press
+                }
+        })
+    };
+    let now = Buttons {
+        triggers: down(controls.triggers, held.triggers),
+        squeezes: down(controls.squeezes, held.squeezes),
+        menu: controls.menu,
+    };
+    let mut before = std::mem::replace(&mut *held, now);
+    // What the hands did while the game was not listening is not a press, a release or a gesture.
+    if input
+        .commands
+        .iter()
+        .any(|command| matches!(command, Command::Refocus | Command::Enter(_)))
+    {
+        (before, *gesture) = (now, Gesture::Spent);
+    }
+    let rose =
+        |now: Sided<bool>, before: Sided<bool>| Sided::from_fn(|side| now[side] && !before[side]);
+    *presses = Presses {
+        triggers: rose(now.triggers, before.triggers),
+        squeezes: rose(now.squeezes, before.squeezes),
+        releases: rose(before.squeezes, now.squeezes),
+        menu: now.menu && !before.menu,
+    };
+    fingers.0 = Sided::from_fn(|side| {
+        let thumb = (controls.sticks[side].length() * 8.0).round().min(8.0) / 8.0;
+        [controls.triggers[side], controls.squeezes[side], thumb]
+    });
+}
+
+/// While the wrist is awake, a fingertip on it or its own hand's trigger opens the menu.
+fn glance(
+    mut glance: Single<&mut Glance>,
+    game: Single<(&Game, &Settings)>,
+    input: Res<TickInput>,
+    mut presses: ResMut<Presses>,
+) {
+    let (game, settings) = *game;
+    let (before, side) = (**glance, settings.wrist_hand());
+    **glance = next_glance(before, &input.poses, side);
+    if game.phase == Phase::Play && **glance != Glance::Away {
+        let is_tapped = **glance == Glance::Touching && before == Glance::Looking;
+        presses.menu |= is_tapped || std::mem::take(&mut presses.triggers[side]);
+    }
+}
+
+fn next_glance(before: Glance, poses: &Poses, side: Side) -> Glance {
+    let Some(face) = poses.hands[side].map(|hand| anatomy::wrist(hand.pose, side)) else {
+        return Glance::Away;
+    };
+    let slack = usize::from(before != Glance::Away);
+    let to_face = face.position - poses.head.position;
+    let within = |pose: Pose, limit_deg: f32| {
+        pose.forward().angle_between(to_face) <= limit_deg.to_radians()
+    };
+    let finger = poses.hands[side.other()].map(|hand| anatomy::fingertip(hand.pose).position);
+    let touch_m = TOUCH_M[usize::from(before == Glance::Touching)];
+    if !(within(poses.head, GAZE_DEG[slack]) && within(face, FACING_DEG[slack])) {
+        Glance::Away
+    } else if finger.is_some_and(|finger| finger.distance(face.position) < touch_m) {
+        Glance::Touching
+    } else {
+        Glance::Looking
+    }
+}

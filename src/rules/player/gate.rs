@@ -1,0 +1,193 @@
+//! The one gate through which the play space moves. The rig is private here, so no other system can
+//! move it without naming a cause, and every cause goes into the History: promise 1.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use crate::content::Library;
+use crate::content::tuning::DoseTuning;
+use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Stance};
+use crate::history::{Event, ObjectId};
+use crate::input::{Hand, Poses, Side};
+use crate::math::{Place, Pose, TICK_S, turn_between};
+use crate::rules::anatomy::Wearer;
+use crate::rules::chronicle::Context;
+use crate::rules::space::Body;
+use crate::rules::tick::{RunTick, Step};
+
+/// Less than this is rounding, and the play space stays where it is.
+const STILL: f32 = 1e-5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(RunTick, write_up.in_set(Step::Tally));
+}
+
+/// The moves so far on this tick.
+#[derive(Component, Default)]
+pub struct Tally {
+    causes: Vec<Mover>,
+    /// Of the moves that are seen as motion.
+    metres: f32,
+    degrees: f32,
+}
+
+/// The player's body and play space.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Player {
+    pub entity: Entity,
+    pub feet: &'static mut Place,
+    pub footing: &'static mut Footing,
+    pub stance: &'static mut Stance,
+    pub poses: &'static Poses,
+    rig: &'static mut Rig,
+    tally: &'static mut Tally,
+}
+
+impl PlayerItem<'_, '_> {
+    pub fn rig(&self) -> Place {
+        self.rig.0
+    }
+
+    pub fn body(&self) -> Body {
+        Body {
+            feet: self.feet.position,
+            height_m: self.stance.height_m,
+        }
+    }
+
+    pub fn head(&self) -> Pose {
+        self.rig.pose() * self.poses.head
+    }
+
+    /// A hand in the world. Its velocities are its own alone, so no move of the play space adds to a throw.
+    pub fn hand(&self, side: Side) -> Option<Hand> {
+        let rig = self.rig.pose();
+        self.poses.hands[side].map(|hand| Hand {
+            pose: rig * hand.pose,
+            velocity_m_s: rig.rotation * hand.velocity_m_s,
+            spin_rad_s: rig.rotation * hand.spin_rad_s,
+        })
+    }
+
+    pub fn wearer(&self, main_hand: Side) -> Wearer {
+        let hands = self
+            .poses
+            .hands
+            .map(|hand| hand.map(|hand| self.rig.pose() * hand.pose));
+        Wearer {
+            head: self.head(),
+            hands,
+            main_hand,
+        }
+    }
+
+    /// Moves the play space alone.
+    pub fn shift(&mut self, cause: Mover, by: Vec3) {
+        self.move_rig(
+            cause,
+            Place::new(self.rig.position + by, self.rig.yaw_rad),
+            by.length(),
+        );
+    }
+
+    /// Moves the body, and the play space with it.
+    pub fn carry_to(&mut self, cause: Mover, feet: Vec3) {
+        self.shift(cause, feet - self.feet.position);
+        self.feet.position = feet;
+    }
+
+    /// Turns the play space about the head, so that the head stays where it is.
+    pub fn turn(&mut self, cause: Mover, angle_rad: f32) {
+        self.move_rig(
+            cause,
+            self.rig.turned_about(self.head().position, angle_rad),
+            0.0,
+        );
+    }
+
+    /// Puts the body at `feet`, and the play space where the head is straight above them.
+    pub fn jump_to(&mut self, cause: Mover, feet: Vec3) {
+        let under_head = self
+            .head()
+            .position
+            .with_y(self.rig.position.y - self.stance.lift_m);
+        self.shift(cause, feet - under_head);
+        self.feet.position = feet;
+        *self.footing = Footing::Grounded;
+        self.note(cause);
+    }
+
+    fn move_rig(&mut self, cause: Mover, to: Place, metres: f32) {
+        let turn_rad = turn_between(self.rig.yaw_rad, to.yaw_rad).abs();
+        if metres < STILL && turn_rad < STILL {
+            return;
+        }
+        self.rig.0 = to;
+        self.note(cause);
+        if !cause.is_jump() {
+            self.tally.metres += metres;
+            self.tally.degrees += turn_rad.to_degrees();
+        }
+    }
+
+    fn note(&mut self, cause: Mover) {
+        if !self.tally.causes.contains(&cause) {
+            self.tally.causes.push(cause);
+        }
+    }
+}
+
+impl PlayerReadOnlyItem<'_, '_> {
+    pub fn head(&self) -> Pose {
+        self.rig.pose() * self.poses.head
+    }
+}
+
+fn write_up(
+    player: Single<(&mut Tally, &mut Moves, &mut Dose)>,
+    library: Res<Library>,
+    mut context: ResMut<Context>,
+) {
+    let (mut tally, mut moves, mut dose) = player.into_inner();
+    let Tally {
+        causes,
+        metres,
+        degrees,
+    } = std::mem::take(&mut *tally);
+    if moves.0 != causes || causes.iter().any(|cause| cause.is_jump()) {
+        moves.0.clone_from(&causes);
+        context.push(Event::Moving {
+            actor: ObjectId::player(),
+            causes,
+        });
+    }
+    let was_high = dose.is_high;
+    *dose = dosed(*dose, metres, degrees, &library.tuning.dose);
+    if dose.is_high != was_high {
+        context.push(Event::Dose {
+            actor: ObjectId::player(),
+            is_high: dose.is_high,
+        });
+    }
+}
+
+/// The dose one tick later. It decays in the menu too, which is what makes a break work.
+fn dosed(dose: Dose, metres: f32, degrees: f32, tuning: &DoseTuning) -> Dose {
+    let added = metres / tuning.metres_per_unit + degrees / tuning.degrees_per_unit;
+    let units = dose.units * (-TICK_S / tuning.decay_s).exp() + added;
+    Dose {
+        // Nothing left is written as nothing, so that a still player's frames stay small.
+        units: if added == 0.0 && units < 0.01 {
+            0.0
+        } else {
+            units
+        },
+        is_high: units
+            >= if dose.is_high {
+                tuning.settled
+            } else {
+                tuning.high
+            },
+    }
+}

@@ -1,0 +1,103 @@
+//! Smooth movement: walking, running, striding over a gap, and the dash.
+
+use bevy::prelude::*;
+
+use super::Player;
+use crate::history::parts::{Footing, Gesture, Mover, Stride};
+use crate::math::{TICK_S, level};
+use crate::rules::judge::Bench;
+use crate::rules::tick::TickInput;
+use crate::settings::{Controllers, Locomotion, Settings, WalkTowards};
+
+/// A stride over a gap is never slower than this.
+const SLOWEST_LEAP_M_S: f32 = 2.0;
+
+pub(super) fn walk(
+    player: Single<(Player, &mut Stride, &Gesture)>,
+    settings: Single<&Settings>,
+    input: Res<TickInput>,
+    bench: Bench,
+) {
+    let (mut player, mut stride, &gesture) = player.into_inner();
+    let side = settings.wrist_hand();
+    let is_walking = settings.locomotion == Locomotion::Smooth
+        && (settings.controllers == Controllers::Both || gesture == Gesture::Walking);
+    let stick = if is_walking {
+        input.controls.sticks[side]
+    } else {
+        Vec2::ZERO
+    };
+    let push = past_dead_zone(stick, bench.library.tuning.sticks.dead_zone);
+    let hand = player
+        .hand(side)
+        .filter(|_| settings.walk_towards == WalkTowards::Hand);
+    let heading = Quat::from_rotation_y(hand.map_or(player.head(), |hand| hand.pose).heading());
+    let top_m_s = if input.controls.run {
+        settings.run_speed.max(settings.walk_speed)
+    } else {
+        settings.walk_speed
+    };
+    let wanted = heading * Vec3::new(push.x, 0.0, -push.y) * top_m_s;
+    stride.0 = stride
+        .0
+        .move_towards(wanted, top_m_s * TICK_S / settings.ramp_seconds);
+
+    let is_on_foot = matches!(*player.footing, Footing::Grounded | Footing::Falling { .. });
+    if stride.0 == Vec3::ZERO || !is_on_foot {
+        return;
+    }
+    let body = player.body();
+    let feet = bench.space.walk(body, stride.0 * TICK_S);
+    player.shift(Mover::Walk, level(feet - body.feet));
+    player.feet.position = feet;
+    if bench.space.floor(feet).is_none()
+        && bench.space.floor(body.feet).is_some()
+        && let Some(far_side) = bench.judge(&player).across_gap(feet, stride.0.normalize())
+    {
+        *player.footing = Footing::Gliding {
+            corners: vec![far_side],
+            speed_m_s: stride.0.length().max(SLOWEST_LEAP_M_S),
+            cause: Mover::Walk,
+        };
+    }
+}
+
+pub(super) fn glide(mut player: Single<Player>, bench: Bench) {
+    let mut feet = player.feet.position;
+    let Footing::Gliding {
+        corners,
+        speed_m_s,
+        cause,
+    } = &mut *player.footing
+    else {
+        return;
+    };
+    let (mut left_m, cause) = (*speed_m_s * TICK_S, *cause);
+    while let Some(&corner) = corners.last()
+        && left_m > 0.0
+    {
+        let distance_m = feet.distance(corner);
+        feet = feet.move_towards(corner, left_m);
+        if distance_m <= left_m {
+            corners.pop();
+        }
+        left_m -= distance_m;
+    }
+    let is_over = corners.is_empty();
+    // A door may have swung into the way since it was judged.
+    let is_blocked = !bench
+        .space
+        .is_clear(player.feet.position + Vec3::Y * 0.6, feet + Vec3::Y * 0.6);
+    if !is_blocked {
+        player.carry_to(cause, feet);
+    }
+    if is_over || is_blocked {
+        *player.footing = Footing::Grounded;
+    }
+}
+
+/// Rescales a stick so that it rises from nothing at the dead zone's edge to 1 at the rim.
+pub(super) fn past_dead_zone(stick: Vec2, dead_zone: f32) -> Vec2 {
+    let push = (stick.length().min(1.0) - dead_zone).max(0.0) / (1.0 - dead_zone).max(f32::EPSILON);
+    stick.normalize_or_zero() * push
+}

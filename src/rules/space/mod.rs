@@ -1,0 +1,108 @@
+//! The adapter for rapier: the level's solids, the fixtures that move, and the things that tumble.
+
+mod bodies;
+mod walking;
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::query::Ray;
+use bevy_rapier3d::parry::shape::SharedShape;
+use bevy_rapier3d::rapier::math::Pose as RapierPose;
+use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
+
+pub(super) use bodies::Physical;
+pub use walking::Body;
+
+use crate::content::level::Level;
+use crate::content::model::Piece;
+use crate::content::tuning::BodyTuning;
+use crate::math::{Pose, TICK_S};
+
+/// Where a ray met a solid.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// The fixture that it is part of, if it is not scenery.
+    pub(super) fixture: Option<Physical>,
+}
+
+/// Everything that is solid. Loose things are no part of any answer that it gives: they stop
+/// neither bodies nor sight, and so can never move the player.
+#[derive(Resource)]
+pub struct Space {
+    world: PhysicsWorld,
+    radius_m: f32,
+    /// The tallest step, and a little over.
+    clearance_m: f32,
+    steepest_cos: f32,
+}
+
+impl Space {
+    /// With the level's scenery in it, and nothing else yet.
+    pub(super) fn new(level: &Level, body: &BodyTuning) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = Vec3::NEG_Y * body.gravity_m_s2;
+        world.integration_parameters.dt = TICK_S;
+        let pieces = level.scenery.pieces.iter().enumerate();
+        for (index, piece) in pieces.filter(|(_, piece)| piece.solid) {
+            world.insert_collider(collider(piece).user_data(index as u128), None);
+        }
+        // Queries see nothing until a step has filled the broad phase.
+        world.step();
+        Self {
+            world,
+            radius_m: body.radius_m,
+            clearance_m: body.step_m + 0.02,
+            steepest_cos: (body.slope_deg + 0.5).to_radians().cos(),
+        }
+    }
+
+    /// The first solid on the line from one point to another.
+    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        let (direction, length) = Dir3::new_and_length(to - from).ok()?;
+        let ray = Ray::new(from, *direction);
+        let (solid, hit) = self
+            .world
+            .cast_ray_and_get_normal(&ray, length, true, solids())?;
+        Some(Hit {
+            point: ray.point_at(hit.time_of_impact),
+            normal: hit.normal.normalize_or(-*direction),
+            fixture: self.world.colliders[solid].parent().map(Physical),
+        })
+    }
+
+    /// Whether nothing solid lies between two points.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.ray(from, to).is_none()
+    }
+
+    /// The distance from `point` to the nearest solid, or `most` if that is less.
+    pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
+        let nearest = self.world.project_point(point, most, true, solids());
+        nearest.map_or(most, |(_, nearest)| nearest.point.distance(point).min(most))
+    }
+
+    /// Whether all of `points` are inside one piece of the scenery, other than the one at `own_index`.
+    pub fn buries(&self, points: &[Vec3], own_index: usize) -> bool {
+        let mut holders = self.world.intersect_point(points[0], solids());
+        holders.any(|(_, solid)| {
+            solid.user_data != own_index as u128
+                && points
+                    .iter()
+                    .all(|&point| solid.shape().contains_point(solid.position(), point))
+        })
+    }
+}
+
+fn solids() -> QueryFilter<'static> {
+    QueryFilter::exclude_dynamic()
+}
+
+fn collider(piece: &Piece) -> ColliderBuilder {
+    ColliderBuilder::new(SharedShape::new(piece.form.hull().clone()))
+        .position(to_rapier(piece.pose))
+}
+
+fn to_rapier(pose: Pose) -> RapierPose {
+    RapierPose::from_parts(pose.position, pose.rotation.normalize())
+}

@@ -1,0 +1,230 @@
+//! The player's choices. They reach the rules as input, so a recording holds them.
+//! `docs/comfort.md` gives the reason for each default.
+
+pub mod file;
+mod scale;
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use bevy::prelude::*;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::input::Side;
+use scale::{Between, OneOf, Scale};
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $($choice:ident),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+        #[serde(rename_all = "snake_case")]
+        #[value(rename_all = "snake_case")]
+        pub enum $name { $($choice),* }
+    )*};
+}
+
+choices! {
+    /// A set of comfort settings, from `presets.toml`.
+    Preset { Gentle, Moderate, Intense }
+    /// With `Smooth`, the off hand's stick walks and teleport still works.
+    Locomotion { Teleport, Dash, Smooth }
+    /// Which way is forward for walking.
+    WalkTowards { Head, Hand }
+    /// What the main hand's stick does when pushed sideways.
+    Turning { Snap, Smooth, AboutFace, Off }
+    /// With `Button`, pulling the main hand's stick back crouches and stands.
+    Crouch { Real, Button }
+    Posture { Standing, Seated }
+    /// With `One`, the main hand does everything.
+    Controllers { Both, One }
+    Grip { Hold, Toggle }
+    Reload { Hand, Automatic }
+    Flashing { Full, Limited }
+    Switch { Off, On }
+}
+
+/// A page of the settings panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Move,
+    Turn,
+    Body,
+    Hands,
+    Sight,
+}
+
+/// One setting, as the command line, the file and the panel all know it.
+pub struct Entry {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub tab: Tab,
+    pub read: fn(&Settings) -> String,
+    write: fn(&mut Settings, &str) -> Result<(), String>,
+    /// The value that is so many notches on from the present one.
+    step: fn(&Settings, i32) -> String,
+}
+
+macro_rules! settings {
+    ($($tab:ident, $label:literal, $key:ident: $kind:ty = $default:expr, $scale:expr;)*) => {
+        /// Every setting.
+        #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Settings { $(pub $key: $kind,)* }
+
+        impl Default for Settings {
+            fn default() -> Self { Self { $($key: $default,)* } }
+        }
+
+        /// Every setting, in the panel's order.
+        pub const ENTRIES: &[Entry] = &[$(Entry {
+            key: stringify!($key),
+            label: $label,
+            tab: Tab::$tab,
+            read: |settings| $scale.show(settings.$key),
+            write: |settings, text| $scale.parse(text).map(|value| settings.$key = value),
+            step: |settings, notches| $scale.show($scale.step(settings.$key, notches)),
+        },)*];
+    };
+}
+
+settings! {
+    Move, "Preset", preset: Preset = Preset::Gentle, OneOf;
+    Move, "Move by", locomotion: Locomotion = Locomotion::Teleport, OneOf;
+    Move, "Walk towards", walk_towards: WalkTowards = WalkTowards::Head, OneOf;
+    Move, "Walk, m/s", walk_speed: f32 = 2.0, Between(1.0, 3.0, 0.25);
+    Move, "Run, m/s", run_speed: f32 = 3.5, Between(2.0, 5.5, 0.5);
+    Move, "Speed ramp, s", ramp_seconds: f32 = 0.0, Between(0.0, 1.0, 0.1);
+    Turn, "Turn by", turn: Turning = Turning::Snap, OneOf;
+    Turn, "Snap, degrees", snap_degrees: f32 = 45.0, Between(15.0, 90.0, 15.0);
+    Turn, "Turn, degrees/s", turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
+    Turn, "Teleport facing", teleport_facing: Switch = Switch::Off, OneOf;
+    Body, "Posture", posture: Posture = Posture::Standing, OneOf;
+    Body, "Eyes standing, m", standing_eyes: f32 = 1.65, Between(0.8, 2.1, 0.05);
+    Body, "Eyes seated, m", seated_eyes: f32 = 1.2, Between(0.5, 2.1, 0.05);
+    Body, "Crouch", crouch: Crouch = Crouch::Real, OneOf;
+    Hands, "Main hand", handedness: Side = Side::Right, OneOf;
+    Hands, "Controllers", controllers: Controllers = Controllers::Both, OneOf;
+    Hands, "Grip", grip: Grip = Grip::Hold, OneOf;
+    Hands, "Reload", reload: Reload = Reload::Hand, OneOf;
+    Hands, "Haptics", haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
+    Sight, "Vignette", vignette: f32 = 0.8, Between(0.0, 1.0, 0.1);
+    Sight, "Floor grid", floor_grid: Switch = Switch::Off, OneOf;
+    Sight, "Brightness", brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
+    Sight, "Text size", text_size: f32 = 1.0, Between(1.0, 1.5, 0.1);
+    Sight, "Flashing", flashing: Flashing = Flashing::Full, OneOf;
+}
+
+/// What each preset changes.
+pub type Presets = BTreeMap<Preset, Vec<Change>>;
+
+impl Settings {
+    /// Makes one change. Choosing a preset makes all of its changes.
+    pub fn apply(&mut self, change: &Change, presets: &Presets) -> Result<(), String> {
+        (entry(&change.key)?.write)(self, &change.value)?;
+        let implied = presets.get(&self.preset).filter(|_| change.is_preset());
+        implied
+            .into_iter()
+            .flatten()
+            .try_for_each(|change| self.apply(change, presets))
+    }
+
+    /// The hand that wears the wrist instrument.
+    pub fn wrist_hand(&self) -> Side {
+        match self.controllers {
+            Controllers::Both => self.handedness.other(),
+            Controllers::One => self.handedness,
+        }
+    }
+
+    /// How high the player's eyes really are, in their posture.
+    pub fn eye_height_m(&self) -> f32 {
+        match self.posture {
+            Posture::Standing => self.standing_eyes,
+            Posture::Seated => self.seated_eyes,
+        }
+    }
+
+    /// The change that says the player's eyes are at this height.
+    pub fn calibration(&self, eye_height_m: f32) -> Change {
+        let (key, least_m) = match self.posture {
+            Posture::Standing => ("standing_eyes", 0.8),
+            Posture::Seated => ("seated_eyes", 0.5),
+        };
+        Change::of(key, format!("{:.2}", eye_height_m.clamp(least_m, 2.1)))
+    }
+
+    /// The preset to offer someone who is feeling the motion, unless this is as gentle as it gets.
+    pub fn gentler(&self, presets: &Presets) -> Option<Change> {
+        let name = if self.preset == Preset::Intense {
+            "moderate"
+        } else {
+            "gentle"
+        };
+        let (change, mut changed) = (Change::of("preset", name), *self);
+        changed.apply(&change, presets).ok()?;
+        (changed != *self).then_some(change)
+    }
+}
+
+impl Entry {
+    /// The change that moves this setting on by so many notches.
+    pub fn stepped(&self, settings: &Settings, notches: i32) -> Change {
+        Change::of(self.key, (self.step)(settings, notches))
+    }
+}
+
+fn entry(key: &str) -> Result<&'static Entry, String> {
+    ENTRIES
+        .iter()
+        .find(|entry| entry.key == key)
+        .ok_or_else(|| {
+            let keys: Vec<&str> = ENTRIES.iter().map(|entry| entry.key).collect();
+            format!(
+                "there is no setting named `{key}`; choose from {}",
+                keys.join(", ")
+            )
+        })
+}
+
+/// A new value for one setting, written `KEY=VALUE` on the command line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub key: String,
+    pub value: String,
+}
+
+impl Change {
+    pub fn of(key: &str, value: impl Into<String>) -> Self {
+        Self {
+            key: key.into(),
+            value: value.into(),
+        }
+    }
+
+    /// A change as a person wrote it, if there is such a setting and it can have that value.
+    pub fn checked(key: &str, value: &str) -> Result<Self, String> {
+        let [key, value] = [key, value].map(|text| text.trim().to_lowercase());
+        let written = (entry(&key)?.write)(&mut Settings::default(), &value);
+        written.map_err(|advice| format!("`{key}` cannot be `{value}`; {advice}"))?;
+        Ok(Self { key, value })
+    }
+
+    /// What a desk has unless the player says otherwise, because nobody there expects the walking keys to do nothing.
+    pub fn walking() -> Self {
+        Self::of("locomotion", "smooth")
+    }
+
+    pub fn is_preset(&self) -> bool {
+        self.key == "preset"
+    }
+}
+
+impl FromStr for Change {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+        Self::checked(key, value)
+    }
+}

@@ -1,0 +1,112 @@
+//! What each hand feels.
+
+use bevy::prelude::*;
+
+use super::track::{Act, Began};
+use crate::history::Handling;
+use crate::history::parts::Rig;
+use crate::input::Side;
+use crate::settings::Settings;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(feel_action).add_observer(feel);
+}
+
+/// A hand should feel as it does when it does this.
+#[derive(Event)]
+pub(super) struct Feel(pub Side, pub Handling);
+
+/// A vibration, for whatever can make one.
+#[derive(Event, Clone, Copy, Debug, PartialEq)]
+pub struct Buzz {
+    pub side: Side,
+    /// From 0 to 1.
+    pub strength: f32,
+    pub length_s: f32,
+}
+
+fn feel_action(
+    began: On<Began>,
+    players: Query<(), With<Rig>>,
+    settings: Single<&Settings>,
+    mut commands: Commands,
+) {
+    match began.act {
+        Act::Handle(side, deed) => commands.trigger(Feel(side, deed)),
+        Act::Flinch { .. } if players.contains(began.entity) => {
+            for side in Side::BOTH {
+                commands.trigger(Feel(side, Handling::Parry));
+            }
+        }
+        Act::BeRefused(_) => commands.trigger(Feel(settings.handedness, Handling::Touch)),
+        // The wrist has something new to say.
+        Act::Progress | Act::Checkpoint | Act::BeTaken => {
+            commands.trigger(Feel(settings.wrist_hand(), Handling::Stow))
+        }
+        _ => {}
+    }
+}
+
+fn feel(feel: On<Feel>, settings: Single<&Settings>, mut commands: Commands) {
+    let (strength, length_s) = match feel.1 {
+        Handling::Tether | Handling::Release => (0.15, 0.015),
+        Handling::Touch | Handling::Work | Handling::Shutter => (0.3, 0.02),
+        Handling::Grab | Handling::Pull => (0.4, 0.04),
+        Handling::Stow | Handling::Load => (0.5, 0.07),
+        Handling::Fire | Handling::Strike => (1.0, 0.09),
+        Handling::Parry => (1.0, 0.2),
+    };
+    if settings.haptics > 0.0 {
+        commands.trigger(Buzz {
+            side: feel.0,
+            strength: strength * settings.haptics,
+            length_s,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Resource, Default)]
+    struct Felt(Vec<Buzz>);
+
+    fn felt(act: Act, settings: Settings) -> Vec<Buzz> {
+        let mut app = App::new();
+        app.add_plugins(plugin).init_resource::<Felt>();
+        app.add_observer(|buzz: On<Buzz>, mut felt: ResMut<Felt>| felt.0.push(*buzz));
+        let entity = app.world_mut().spawn(settings).id();
+        app.world_mut().trigger(Began { entity, act });
+        app.world_mut().flush();
+        app.world_mut().remove_resource::<Felt>().unwrap().0
+    }
+
+    #[test]
+    fn haptics_mirror_for_left_handed_play_and_follow_the_strength_setting() {
+        let right = Settings::default();
+        let left = Settings {
+            handedness: Side::Left,
+            haptics: 0.5,
+            ..right
+        };
+        let ([usual], [mirrored]) = (
+            &felt(Act::Progress, right)[..],
+            &felt(Act::Progress, left)[..],
+        ) else {
+            panic!("progress is felt once");
+        };
+        assert_eq!((usual.side, mirrored.side), (Side::Left, Side::Right));
+        assert_eq!(mirrored.strength, usual.strength / 2.0);
+        assert_eq!(
+            felt(
+                Act::Progress,
+                Settings {
+                    haptics: 0.0,
+                    ..right
+                }
+            ),
+            []
+        );
+    }
+}

@@ -1,0 +1,177 @@
+//! The menu, which unfolds from the wrist and then stays put in the world.
+
+mod layout;
+mod pages;
+
+use bevy::picking::hover::HoverMap;
+use bevy::prelude::*;
+
+pub use pages::Screen;
+
+use super::placing::{open_heading, stand};
+use super::pointer::Pointable;
+use super::style::{self, Fonts};
+use super::{Panel, PanelMaker};
+use crate::app::{FramePhase, Mode, Quit};
+use crate::content::sound::Cue;
+use crate::history::parts::Mover;
+use crate::input::{Command, Feed};
+use crate::rules::anatomy;
+use crate::session::Live;
+use crate::settings::{Change, Settings};
+use crate::view::props::shown;
+use crate::view::sound::Play;
+use crate::view::track::{Act, Began};
+use crate::view::{Drawn, Veil};
+use pages::{Choice, Deed, Page};
+
+/// From the eyes to the menu: within a finger's reach.
+pub const MENU_M: f32 = 0.65;
+pub(super) const SIZE_M: Vec2 = Vec2::splat(0.45);
+const SIZE_PX: UVec2 = UVec2::splat(1024);
+const UNFOLD_S: f32 = 0.25;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_menu)
+        .add_systems(
+            Update,
+            (write_menu, place_menu).chain().in_set(FramePhase::Draw),
+        )
+        .add_observer(stand_again)
+        .add_observer(highlight::<Over>)
+        .add_observer(highlight::<Out>)
+        .add_observer(choose);
+}
+
+/// The player has changed a setting, and it should be kept.
+#[derive(Event)]
+pub struct Chosen(pub Change);
+
+#[derive(Component, Default)]
+struct Menu {
+    page: Option<Page>,
+    /// Where it stands, and at what text size. It is placed again when the phase changes or the
+    /// play space jumps.
+    stance: Option<(Transform, f32)>,
+    /// From 0 on the wrist to 1 in its place.
+    unfolded: f32,
+}
+
+fn spawn_menu(mut maker: PanelMaker) {
+    let mut menu = maker.spawn(SIZE_PX, SIZE_M.x, style::page(36.0, 12.0));
+    menu.insert((Menu::default(), Pointable, Visibility::Hidden));
+}
+
+fn stand_again(began: On<Began>, mut menu: Single<&mut Menu>, mut screen: ResMut<Screen>) {
+    match began.act {
+        Act::Enter(_) => (menu.stance, *screen) = (None, Screen::Main),
+        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => menu.stance = None,
+        _ => {}
+    }
+}
+
+fn write_menu(
+    menu: Single<(&mut Menu, &mut Panel)>,
+    settings: Single<&Settings>,
+    (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
+    live: Live,
+    mut commands: Commands,
+) {
+    let (mut menu, mut panel) = menu.into_inner();
+    let page = pages::page(*screen, &live, &settings, veil.is_strained);
+    if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
+        layout::write(page, &fonts, panel.rewrite(&mut commands));
+    }
+    menu.page = page;
+}
+
+fn place_menu(
+    menu: Single<(&mut Menu, &mut Transform, &mut Visibility)>,
+    settings: Single<&Settings>,
+    (drawn, time): (Res<Drawn>, Res<Time<Real>>),
+    live: Live,
+) {
+    let (mut menu, mut transform, mut visibility) = menu.into_inner();
+    visibility.set_if_neq(shown(menu.page.is_some()));
+    if menu.page.is_none() {
+        menu.unfolded = 0.0;
+        return;
+    }
+    menu.stance
+        .take_if(|(_, text_size)| *text_size != settings.text_size);
+    let (open, _) = *menu.stance.get_or_insert_with(|| {
+        let space = live.judge().space;
+        let yaw_rad = open_heading(drawn.head, space);
+        (
+            stand(
+                drawn.head.position,
+                yaw_rad,
+                MENU_M,
+                SIZE_M,
+                settings.text_size,
+                space,
+            ),
+            settings.text_size,
+        )
+    });
+    menu.unfolded = (menu.unfolded + time.delta_secs() / UNFOLD_S).min(1.0);
+    let side = settings.wrist_hand();
+    let folded = drawn.gloves[side].map_or(open, |hand| {
+        Transform::from(anatomy::wrist(hand, side)).with_scale(Vec3::splat(0.25))
+    });
+    let eased = EaseFunction::CubicOut.sample_clamped(menu.unfolded);
+    *transform = Transform {
+        translation: folded.translation.lerp(open.translation, eased),
+        rotation: folded.rotation.slerp(open.rotation, eased),
+        scale: folded.scale.lerp(open.scale, eased),
+    };
+}
+
+/// A button is lit while any pointer is over it.
+fn highlight<E: std::fmt::Debug + Clone + Reflect>(
+    event: On<Pointer<E>>,
+    mut buttons: Query<&mut BackgroundColor, With<Choice>>,
+    hovered: Res<HoverMap>,
+    mut panel: Single<&mut Panel, With<Menu>>,
+) {
+    if let Ok(mut background) = buttons.get_mut(event.entity) {
+        let is_hovered = hovered
+            .values()
+            .any(|hits| hits.contains_key(&event.entity));
+        background.0 = if is_hovered {
+            style::BRASS.darker(0.22)
+        } else {
+            style::SLATE
+        };
+        panel.redraw();
+    }
+}
+
+fn choose(
+    mut press: On<Pointer<Press>>,
+    choices: Query<&Choice>,
+    settings: Single<&Settings>,
+    mode: Res<Mode>,
+    (mut feed, mut screen): (ResMut<Feed>, ResMut<Screen>),
+    mut commands: Commands,
+) {
+    press.propagate(false);
+    let Ok(choice) = choices.get(press.entity) else {
+        return;
+    };
+    commands.trigger(Play::close(Cue::Click));
+    let was_setting_up = matches!(*screen, Screen::SetUp(_));
+    *screen = choice.then.unwrap_or(*screen);
+    let change = match &choice.deed {
+        Deed::Nothing => return,
+        Deed::Quit => return commands.trigger(Quit),
+        Deed::Send(command) => return feed.command(command.clone()),
+        Deed::Set(change) => change.clone(),
+        Deed::Calibrate => settings.calibration(feed.newest.head.position.y),
+    };
+    feed.command(Command::Set(change.clone()));
+    if was_setting_up && change.is_preset() && *mode == Mode::Desktop {
+        feed.command(Command::Set(Change::walking()));
+    }
+    commands.trigger(Chosen(change));
+}

@@ -1,0 +1,86 @@
+//! The one message that the wrist has room for.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::history::Refusal;
+use crate::history::parts::Pistol;
+use crate::input::{Feed, Side};
+use crate::session::Live;
+use crate::settings::{Controllers, Settings};
+use crate::view::Veil;
+use crate::view::track::{Act, Began};
+
+const NOTICE_S: f32 = 8.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Latest>()
+        .add_observer(keep_notice)
+        .add_observer(notice_action);
+}
+
+/// Something to tell the player, for a few seconds.
+#[derive(Event)]
+pub struct Notice(pub &'static str);
+
+/// The latest notice, and when it runs out.
+#[derive(Resource, Default)]
+pub(super) struct Latest(Option<(&'static str, f32)>);
+
+fn keep_notice(notice: On<Notice>, time: Res<Time<Real>>, mut latest: ResMut<Latest>) {
+    latest.0 = Some((notice.0, time.elapsed_secs() + NOTICE_S));
+}
+
+fn notice_action(began: On<Began>, mut commands: Commands) {
+    commands.trigger(Notice(match began.act {
+        Act::Checkpoint => "Checkpoint reached",
+        Act::BeRefused(Refusal::Locked) => "It is locked. Find its key",
+        Act::BeRefused(Refusal::NoFlares) => "No flares. The boat hook is on your back",
+        _ => return,
+    }));
+}
+
+#[derive(SystemParam)]
+pub(super) struct Messages<'w, 's> {
+    pistol: Single<'w, 's, &'static Pistol>,
+    settings: Single<'w, 's, &'static Settings>,
+    latest: Res<'w, Latest>,
+    time: Res<'w, Time<Real>>,
+    veil: Res<'w, Veil>,
+    feed: Res<'w, Feed>,
+    live: Live<'w>,
+}
+
+impl Messages<'_, '_> {
+    /// The most pressing one.
+    pub fn current(&self) -> Option<&str> {
+        let (game, content) = (self.live.game(), self.live.content());
+        let is_lost = |&side: &Side| self.feed.newest.hands[side].is_none();
+        let is_hand_lost =
+            self.settings.controllers == Controllers::Both && Side::BOTH.iter().any(is_lost);
+        let notice = self
+            .latest
+            .0
+            .filter(|&(_, until_s)| self.time.elapsed_secs() < until_s);
+        let offer = match self.settings.gentler(&content.presets) {
+            Some(_) => "Tap here for gentler motion, or a break",
+            None => "Tap here to take a break",
+        };
+        let is_stuck =
+            self.live.clock().now >= game.progressed_at.after(content.tuning.game.hint_after_s);
+        let objective = self.live.stage().level.objectives.get(game.objectives_done);
+        [
+            is_hand_lost.then_some("The other controller cannot be seen"),
+            notice.map(|(text, _)| text),
+            (self.pistol.loaded == 0 && self.pistol.flares > 0)
+                .then_some("Reload: dip the pistol to your belt pouch"),
+            self.veil.is_strained.then_some(offer),
+            objective
+                .filter(|_| is_stuck)
+                .and_then(|objective| objective.hint.as_deref()),
+        ]
+        .into_iter()
+        .flatten()
+        .next()
+    }
+}

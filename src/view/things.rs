@@ -1,0 +1,251 @@
+//! Things: in a hand, in a holster or loose. Also the marks that show what a hand would take.
+
+use std::mem::{Discriminant, discriminant};
+
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::Veil;
+use super::follow::{Before, Drawn, Playhead};
+use super::props::{PropMaker, shown};
+use super::render::{Glow, tint};
+use super::teleport_marker::beam;
+use super::track::{Act, Track};
+use crate::app::{FramePhase, Mode};
+use crate::history::ObjectId;
+use crate::history::parts::{Grasp, Hands, Holder, Lantern, Phase, Rig, Thing, Tool};
+use crate::input::Side;
+use crate::math::Pose;
+use crate::rules::anatomy::{self, Wearer};
+use crate::session::Live;
+use crate::settings::Settings;
+
+/// A thing that changes holder closes the gap to its new place at this rate.
+const BLEND_RATE: f32 = 25.0;
+const RECOIL_S: f32 = 0.3;
+const FLASH_S: f32 = 0.1;
+/// The bead is never aimed further off than this.
+const BEAD_M: f32 = 8.0;
+const LANTERN_FLAME: Vec3 = Vec3::new(0.0, -0.12, 0.0);
+const LANTERN_LIGHT: Vec3 = Vec3::new(1.0, 0.5, 0.17);
+
+pub(super) fn plugin(app: &mut App) {
+    let aim = aim_bead.run_if(resource_equals(Mode::Desktop));
+    let drawing = (place_things, (flash_muzzle, burn_lantern, mark_focus, aim)).chain();
+    app.add_observer(dress)
+        .add_systems(Startup, spawn_marks)
+        .add_systems(
+            Update,
+            drawing
+                .after(super::fixtures::PlaceHandles)
+                .in_set(FramePhase::Draw),
+        );
+}
+
+/// The gap between where a thing is drawn and where it is, which hides a change of holder.
+#[derive(Component, Default)]
+struct Blend {
+    holder: Option<Discriminant<Holder>>,
+    gap: Pose,
+}
+
+/// Where on an object a hand would take it, in the world.
+#[derive(Component, Default)]
+pub(super) struct HandHold(pub Vec3);
+
+#[derive(Component)]
+struct MuzzleFlash;
+
+#[derive(Component)]
+struct LanternFlame;
+
+#[derive(Component)]
+enum Mark {
+    Focus(Side),
+    Tether(Side),
+}
+
+/// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
+#[derive(Component)]
+struct Bead;
+
+fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> Result {
+    let library = maker.library.clone();
+    let kind = &library.things[&things.get(added.entity)?.kind];
+    let prop = maker.spawn(&kind.prefab, ChildOf(added.entity));
+    maker
+        .commands
+        .entity(added.entity)
+        .insert((Blend::default(), HandHold::default()));
+    let halo = |at, width_m| {
+        (
+            maker.props.halo(at, width_m, Vec3::ZERO),
+            ChildOf(prop.root),
+        )
+    };
+    match kind.tool {
+        Some(Tool::Pistol) => {
+            _ = maker
+                .commands
+                .spawn((halo(anatomy::muzzle(default()).position, 0.45), MuzzleFlash))
+        }
+        Some(Tool::Lantern) => {
+            _ = maker
+                .commands
+                .spawn((halo(LANTERN_FLAME, 0.35), Glow::default(), LanternFlame))
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn spawn_marks(mut maker: PropMaker) {
+    maker.spawn("bead", (Bead, Visibility::Hidden));
+    for side in Side::BOTH {
+        let halo = maker.props.halo(Vec3::ZERO, 1.0, Vec3::new(0.5, 1.6, 1.5));
+        maker
+            .commands
+            .spawn((halo, Mark::Focus(side), Visibility::Hidden));
+        maker.spawn(
+            "beam",
+            (
+                Mark::Tether(side),
+                tint(Vec3::new(0.25, 0.9, 0.8)),
+                Visibility::Hidden,
+            ),
+        );
+    }
+}
+
+fn place_things(
+    mut things: Query<(
+        &Thing,
+        &Before<Thing>,
+        &mut Blend,
+        &mut HandHold,
+        &mut Transform,
+        &mut Visibility,
+    )>,
+    (settings, track): (Single<&Settings>, Single<&Track, With<Rig>>),
+    (drawn, playhead, time): (Res<Drawn>, Res<Playhead>, Res<Time<Real>>),
+    live: Live,
+) {
+    let wearer = Wearer {
+        head: drawn.head,
+        hands: drawn.hands,
+        main_hand: settings.handedness,
+    };
+    for (thing, before, mut blend, mut hold, mut transform, mut visibility) in &mut things {
+        let pose = match (before.holder, thing.holder) {
+            (Holder::Loose { pose: from, .. }, Holder::Loose { pose: to, .. }) => {
+                Some(from.lerp(to, playhead.share()))
+            }
+            // Hands are bare at a panel, so that a finger can work it.
+            (_, Holder::Hand { .. }) if live.game().phase != Phase::Play => None,
+            _ => live.judge().pose_of(thing, &wearer),
+        };
+        visibility.set_if_neq(shown(pose.is_some()));
+        let Some(pose) = pose else {
+            continue;
+        };
+        let holder = discriminant(&thing.holder);
+        if blend
+            .holder
+            .replace(holder)
+            .is_some_and(|before| before != holder)
+        {
+            blend.gap = pose.inverse() * Pose::new(transform.translation, transform.rotation);
+        }
+        blend.gap = blend.gap.lerp(
+            Pose::default(),
+            1.0 - (-BLEND_RATE * time.delta_secs()).exp(),
+        );
+        let kind = &live.content().things[&thing.kind];
+        *transform = (pose * blend.gap).into();
+        hold.0 = *transform * kind.centre_of_mass;
+        if kind.tool == Some(Tool::Pistol) {
+            transform.rotate_local_x(track.fading(Act::Fire, RECOIL_S, *playhead).powi(3) * 0.2);
+        }
+    }
+}
+
+fn flash_muzzle(
+    mut flash: Single<&mut MeshTag, With<MuzzleFlash>>,
+    track: Single<&Track, With<Rig>>,
+    (playhead, veil): (Res<Playhead>, Res<Veil>),
+) {
+    **flash =
+        tint(Vec3::new(3.0, 1.2, 0.4) * track.fading(Act::Fire, FLASH_S, *playhead) * veil.flashes);
+}
+
+fn burn_lantern(
+    flame: Single<(&mut Glow, &mut MeshTag, &ChildOf), With<LanternFlame>>,
+    lantern: Single<&Lantern>,
+    mut commands: Commands,
+) {
+    let (mut glow, mut halo, body) = flame.into_inner();
+    let light = LANTERN_LIGHT * f32::from(**lantern == Lantern::Open);
+    *glow = Glow {
+        colour: light * 1.1,
+        reach_m: 6.0,
+    };
+    *halo = tint(light);
+    commands.entity(body.parent()).insert(tint(light));
+}
+
+fn mark_focus(
+    mut marks: Query<(&Mark, &mut Transform, &mut Visibility)>,
+    holds: Query<(&ObjectId, &HandHold)>,
+    hands: Single<&Hands>,
+    drawn: Res<Drawn>,
+    live: Live,
+) {
+    let hold_of = |id: &ObjectId| {
+        holds
+            .iter()
+            .find(|(other, _)| *other == id)
+            .map(|(_, hold)| hold.0)
+    };
+    for (mark, mut transform, mut visibility) in &mut marks {
+        let placed = match *mark {
+            _ if live.game().phase != Phase::Play => None,
+            Mark::Focus(side) => hands[side].focus.as_ref().and_then(hold_of).map(|at| {
+                Transform::from_translation(at)
+                    .with_scale(Vec3::splat(0.15 + at.distance(drawn.head.position) * 0.2))
+            }),
+            Mark::Tether(side) => match (&hands[side].grasp, drawn.gloves[side]) {
+                (Grasp::Tether(id), Some(hand)) => {
+                    hold_of(id).map(|at| beam(hand.position, at, 0.8))
+                }
+                _ => None,
+            },
+        };
+        visibility.set_if_neq(shown(placed.is_some()));
+        *transform = placed.unwrap_or(*transform);
+    }
+}
+
+fn aim_bead(
+    bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
+    things: Query<&Thing>,
+    drawn: Res<Drawn>,
+    live: Live,
+) {
+    let (mut transform, mut visibility) = bead.into_inner();
+    let pistol = things
+        .iter()
+        .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
+    let hand = pistol.and_then(|pistol| drawn.hands[pistol.holder.hand()?]);
+    let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
+    visibility.set_if_neq(shown(muzzle.is_some()));
+    if let Some(muzzle) = muzzle {
+        let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
+        let mark = live
+            .judge()
+            .space
+            .ray(muzzle.position, far)
+            .map_or(far, |hit| hit.point);
+        // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.
+        transform.translation = drawn.head.position.move_towards(mark, 0.7);
+    }
+}

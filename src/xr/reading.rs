@@ -1,0 +1,138 @@
+//! Turns what any kind of controller reports into the same controls and the same hand.
+
+use bevy::prelude::*;
+
+use crate::content::bindings::Profile;
+use crate::input::{Controls, Hand, Side, Sided};
+use crate::math::Pose;
+
+/// One controller's inputs. What it does not have is zero.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    pub trigger: f32,
+    pub squeeze: f32,
+    pub stick: Vec2,
+    pub is_stick_pressed: bool,
+    pub teleport: bool,
+    pub menu: bool,
+}
+
+pub fn controls(
+    readings: Sided<Reading>,
+    profiles: Sided<Option<&Profile>>,
+    main_hand: Side,
+) -> Controls {
+    let stick = |side: Side| {
+        let reading = readings[side];
+        let is_resting_thumb =
+            profiles[side].is_some_and(|profile| profile.stick_is_pad) && !reading.is_stick_pressed;
+        match (reading.teleport, is_resting_thumb && side == main_hand) {
+            (true, _) => Vec2::Y,
+            (false, true) => Vec2::ZERO,
+            (false, false) => reading.stick,
+        }
+    };
+    // A pad must be pressed to steer at all, so on the main hand that cannot also mean running.
+    let runs = |&side: &Side| {
+        readings[side].is_stick_pressed
+            && (side != main_hand || !profiles[side].is_some_and(|p| p.stick_is_pad))
+    };
+    Controls {
+        triggers: readings.map(|reading| reading.trigger),
+        squeezes: readings.map(|reading| reading.squeeze),
+        sticks: Sided::from_fn(stick),
+        run: Side::BOTH.iter().any(runs),
+        menu: Side::BOTH.iter().any(|&side| readings[side].menu),
+    }
+}
+
+/// The hand is fixed to the grip, at the profile's offset. It points the way that the runtime says
+/// this controller aims, which is a fixed angle from the grip and differs from one to the next.
+pub fn hand(grip: Hand, aim: Pose, profile: Option<&Profile>, side: Side) -> Hand {
+    let palm = grip
+        .pose
+        .point(profile.map_or(Vec3::ZERO, |profile| profile.palm * side.mirror()));
+    Hand {
+        pose: Pose::new(palm, aim.rotation),
+        velocity_m_s: grip.velocity_at(palm),
+        spin_rad_s: grip.spin_rad_s,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    fn profile(name: &str) -> Profile {
+        let mut profiles = Content::load(Files::default())
+            .unwrap()
+            .profiles
+            .into_iter();
+        profiles
+            .find(|profile| profile.path.ends_with(name))
+            .unwrap()
+    }
+
+    #[test]
+    fn the_simple_controllers_second_button_aims_a_teleport() {
+        let (simple, reading) = (
+            profile("simple_controller"),
+            Reading {
+                teleport: true,
+                ..default()
+            },
+        );
+        let controls = controls(
+            Sided::from_fn(|_| reading),
+            Sided::from_fn(|_| Some(&simple)),
+            Side::Right,
+        );
+        assert_eq!(controls.sticks[Side::Right], Vec2::Y);
+    }
+
+    #[test]
+    fn a_thumb_resting_on_a_wands_pad_walks_but_does_not_steer() {
+        let (wand, resting) = (
+            profile("vive_controller"),
+            Reading {
+                stick: Vec2::X,
+                ..default()
+            },
+        );
+        let sticks = |reading| {
+            controls(
+                Sided::from_fn(|_| reading),
+                Sided::from_fn(|_| Some(&wand)),
+                Side::Left,
+            )
+            .sticks
+        };
+        assert_eq!(
+            [sticks(resting)[Side::Left], sticks(resting)[Side::Right]],
+            [Vec2::ZERO, Vec2::X]
+        );
+        assert_eq!(
+            sticks(Reading {
+                is_stick_pressed: true,
+                ..resting
+            })[Side::Left],
+            Vec2::X
+        );
+    }
+
+    #[test]
+    fn a_hand_is_at_the_grip_and_its_offset_wherever_the_aim_pose_is() {
+        let touch = Profile {
+            palm: Vec3::new(0.01, 0.0, 0.02),
+            ..profile("touch_controller")
+        };
+        let grip = Hand::from(Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0)));
+        let aim = Pose::new(Vec3::ONE + Vec3::NEG_Z * 0.1, Quat::IDENTITY);
+        let left = hand(grip, aim, Some(&touch), Side::Left).pose;
+        assert_eq!(
+            left,
+            Pose::new(grip.pose.point(Vec3::new(-0.01, 0.0, 0.02)), aim.rotation)
+        );
+    }
+}

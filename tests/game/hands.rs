@@ -1,0 +1,291 @@
+//! Grabbing, carrying, throwing, pulling, holsters, the pistol's reload, the lantern and the wrist.
+
+use bevy::prelude::*;
+use skerry::history::Handling;
+use skerry::history::parts::{Glance, Holder, Holster, Lantern, Phase};
+use skerry::input::Side::{self, Left, Right};
+use skerry::math::Pose;
+use skerry::rules::anatomy;
+
+use crate::harness::Scene;
+
+const PISTOL: &str = "pistol#0";
+const TABLE: &str = "{ box = [1, 1, 0.5], at = [0, 0, -0.6], paint = 'timber' }";
+const ON_TABLE: Vec3 = Vec3::new(0.0, 1.1, -0.5);
+
+/// With a thing named `it` on the table.
+fn at_table(kind: &str) -> Scene {
+    let mut scene = Scene::new(
+        TABLE,
+        &format!("things = [{{ name = 'it', kind = '{kind}', at = [0, 1, -0.5] }}]"),
+    );
+    scene.wait(0.5);
+    scene
+}
+
+fn velocity(holder: Holder) -> Vec3 {
+    match holder {
+        Holder::Loose { velocity_m_s, .. } => velocity_m_s,
+        other => panic!("it is not loose, but {other:?}"),
+    }
+}
+
+#[test]
+fn a_noisy_squeeze_and_release_is_one_grab_and_one_release() {
+    let mut scene = at_table("bottle");
+    scene.reach(Left, ON_TABLE);
+    for step in (0..50).chain((0..50).rev()) {
+        scene.input.controls.squeezes[Left] =
+            step as f32 / 50.0 + if step % 2 == 0 { 0.1 } else { -0.1 };
+        scene.tick();
+    }
+    assert_eq!(
+        (
+            scene.handled(Handling::Grab),
+            scene.handled(Handling::Release)
+        ),
+        (1, 1)
+    );
+}
+
+#[test]
+fn with_a_toggled_grip_one_squeeze_takes_and_the_next_lets_go() {
+    let mut scene = at_table("bottle").with("grip=toggle");
+    for hand in [Some(Left), None] {
+        scene.grab(Left, ON_TABLE);
+        scene.squeeze(Left, false);
+        assert_eq!(scene.holder("it").hand(), hand);
+    }
+}
+
+#[test]
+fn a_thing_passes_from_hand_to_hand() {
+    let mut scene = Scene::new("", "");
+    scene.grab(Left, scene.hand().position);
+    assert_eq!(scene.holder(PISTOL).hand(), Some(Left));
+    scene.squeeze(Right, true);
+    scene.squeeze(Left, false);
+    assert_eq!(
+        (scene.holder(PISTOL).hand(), scene.handled(Handling::Grab)),
+        (Some(Right), 2)
+    );
+}
+
+#[test]
+fn a_thing_held_through_a_teleport_and_a_turn_is_still_held_and_gains_no_speed() {
+    let mut scene = at_table("bottle");
+    scene.grab(Left, ON_TABLE);
+    scene.teleport(Vec3::X);
+    scene.input.controls.sticks[Right] = Vec2::X;
+    scene.tick();
+    assert_eq!(
+        (
+            scene.count("teleport"),
+            scene.count("turn"),
+            scene.holder("it").hand()
+        ),
+        (1, 1, Some(Left))
+    );
+    scene.squeeze(Left, false);
+    assert!(velocity(scene.holder("it")).length() < 0.12);
+}
+
+#[test]
+fn a_box_dropped_inside_the_body_does_not_move_the_player() {
+    let mut scene = at_table("box");
+    scene.grab(Left, ON_TABLE);
+    scene.reach(Left, Vec3::new(0.0, 1.3, 0.0));
+    let (rig, feet) = (scene.rig(), scene.feet());
+    scene.squeeze(Left, false);
+    scene.wait(2.0);
+    assert_eq!((scene.rig(), scene.feet()), (rig, feet));
+    assert!(scene.thing("it").position.length() < 0.2 && scene.count("knock") > 0);
+}
+
+#[test]
+fn a_flick_pulls_a_distant_thing_and_so_does_a_single_press() {
+    let far = "things = [{ name = 'it', kind = 'bottle', at = [1, 0, -5] }]";
+    let [mut flicked, mut pressed] = [(); 2].map(|()| Scene::new("", far));
+    flicked.point_at(Left, Vec3::new(1.0, 0.1, -5.0));
+    flicked.squeeze(Left, true);
+    flicked.wait(1.0);
+    assert_eq!(flicked.holder("it").hand(), None);
+    flicked.input.poses.hands[Left]
+        .as_mut()
+        .unwrap()
+        .velocity_m_s = Vec3::new(0.0, 0.8, 0.8);
+    pressed.point_at(Left, Vec3::new(1.0, 0.1, -5.0));
+    pressed.pull_trigger(Left);
+    for mut scene in [flicked, pressed] {
+        scene.wait(0.5);
+        assert!(matches!(
+            scene.holder("it"),
+            Holder::Hand { side: Left, .. }
+        ));
+    }
+}
+
+#[test]
+fn a_held_thing_stops_at_a_wall_and_is_felt_to_and_drops_on_this_side() {
+    let wall = "{ box = [9, 3, 0.1], at = [0, 0, -0.95], paint = 'brick' }";
+    let mut scene = Scene::new(wall, "");
+    scene.reach(Right, Vec3::new(0.0, 1.4, -1.2));
+    assert!(anatomy::muzzle(scene.thing(PISTOL)).position.z > -0.9);
+    assert_eq!(scene.handled(Handling::Touch), 1);
+    scene.squeeze(Right, true);
+    scene.squeeze(Right, false);
+    scene.wait(1.0);
+    assert!(scene.thing(PISTOL).position.z > -0.9);
+}
+
+#[test]
+fn holsters_take_one_thing_each_and_give_it_back() {
+    let mut scene = at_table("bottle");
+    scene.grab(Left, ON_TABLE);
+    let shoulder = scene.holster(Holster::OffShoulder);
+    scene.reach(Left, shoulder);
+    scene.grab(Right, shoulder);
+    scene.input.controls.squeezes = default();
+    scene.tick();
+    let owners = [scene.holder("it"), scene.holder(PISTOL)];
+    assert!(
+        matches!(
+            owners,
+            [Holder::Holster(Holster::OffShoulder), Holder::Loose { .. }]
+        ),
+        "{owners:?}"
+    );
+
+    scene.wait(3.1);
+    assert_eq!(
+        scene.holder(PISTOL),
+        Holder::Holster(Holster::MainHip),
+        "a dropped tool comes back"
+    );
+    scene.input.controls.squeezes = skerry::input::Sided::from_fn(|_| 1.0);
+    scene.tick();
+    assert!(matches!(scene.holder("it"), Holder::Hand { .. }));
+}
+
+#[test]
+fn left_handed_play_mirrors_the_holsters_and_the_wrist() {
+    let mut scene = Scene::new("", "").with("handedness=left");
+    assert_eq!(scene.holder(PISTOL).hand(), Some(Left));
+    assert!(scene.thing("hook#0").position.x < 0.0 && scene.thing("lantern#0").position.x > 0.0);
+    for (side, glance) in [(Left, Glance::Away), (Right, Glance::Looking)] {
+        raise_wrist(&mut scene, side, 0.0);
+        assert_eq!(scene.object("player").glance, Some(glance));
+    }
+}
+
+fn empty_the_pistol(scene: &mut Scene) {
+    for _ in 0..4 {
+        scene.pull_trigger(Right);
+        scene.wait(0.6);
+    }
+}
+
+#[test]
+fn the_pistol_is_reloaded_with_the_other_hand_or_by_dipping_it_to_the_pouch() {
+    let ways: [fn(&mut Scene); 2] = [
+        |scene| {
+            scene.grab(Left, scene.holster(Holster::Pouch));
+            scene.reach(Left, scene.hand().position);
+        },
+        |scene| scene.reach(Right, scene.holster(Holster::Pouch)),
+    ];
+    for reload in ways {
+        let mut scene = Scene::new("", "");
+        empty_the_pistol(&mut scene);
+        assert_eq!((scene.count("shot"), scene.count("refused")), (3, 1));
+        reload(&mut scene);
+        scene.point(Vec3::NEG_Z);
+        scene.wait(0.4);
+        empty_the_pistol(&mut scene);
+        assert_eq!((scene.count("shot"), scene.flares()), (6, 0));
+    }
+}
+
+#[test]
+fn automatic_reload_needs_no_hand() {
+    let mut scene = Scene::new("", "").with("reload=automatic");
+    empty_the_pistol(&mut scene);
+    empty_the_pistol(&mut scene);
+    assert_eq!(scene.count("shot"), 6);
+}
+
+#[test]
+fn the_lanterns_shutter_works_on_the_belt_and_in_the_hand() {
+    let mut scene = Scene::new("", "");
+    scene.reach(Left, scene.holster(Holster::OffHip));
+    scene.pull_trigger(Left);
+    assert_eq!(
+        (
+            scene.object("player").lantern,
+            scene.holder("lantern#0").hand()
+        ),
+        (Some(Lantern::Shuttered), None)
+    );
+    scene.squeeze(Left, true);
+    scene.point(Vec3::NEG_Z);
+    scene.pull_trigger(Left);
+    assert_eq!(
+        (
+            scene.object("player").lantern,
+            scene.holder("lantern#0").hand()
+        ),
+        (Some(Lantern::Open), Some(Left))
+    );
+}
+
+/// Turns a wrist to the face, at that angle below the gaze.
+fn raise_wrist(scene: &mut Scene, side: Side, below_deg: f32) {
+    let turn = Quat::from_rotation_x(-below_deg.to_radians());
+    let face = Pose::new(scene.head().position + turn * Vec3::NEG_Z * 0.35, turn);
+    scene.hold_at(side, face * anatomy::wrist(Pose::default(), side).inverse());
+}
+
+#[test]
+fn the_wrist_wakes_at_a_glance_and_does_not_flicker_at_the_edge() {
+    let mut scene = Scene::new("", "");
+    for (below_deg, glance) in [
+        (38.0, Glance::Away),
+        (25.0, Glance::Looking),
+        (38.0, Glance::Looking),
+        (50.0, Glance::Away),
+    ] {
+        raise_wrist(&mut scene, Left, below_deg);
+        assert_eq!(scene.object("player").glance, Some(glance), "{below_deg}°");
+    }
+}
+
+#[test]
+fn the_menu_opens_from_the_wrist_by_a_finger_or_with_one_hand_alone() {
+    let mut scene = Scene::new("", "");
+    raise_wrist(&mut scene, Left, 0.0);
+    let face = scene.head().position + Vec3::NEG_Z * 0.35;
+    scene.reach(Right, face - anatomy::fingertip(Pose::default()).position);
+    assert_eq!(scene.phase(), Phase::Menu);
+
+    let mut scene = Scene::new("", "").with("controllers=one");
+    raise_wrist(&mut scene, Right, 0.0);
+    scene.pull_trigger(Right);
+    assert_eq!(
+        (scene.phase(), scene.count("shot"), scene.count("point")),
+        (Phase::Menu, 0, 0)
+    );
+}
+
+#[test]
+fn fingers_follow_the_inputs() {
+    let mut scene = Scene::new("", "");
+    (
+        scene.input.controls.triggers[Left],
+        scene.input.controls.squeezes[Left],
+    ) = (0.25, 0.5);
+    scene.tick();
+    assert_eq!(
+        scene.object("player").fingers.unwrap().0[Left],
+        [0.25, 0.5, 0.0]
+    );
+}

@@ -1,0 +1,134 @@
+//! Settings, presets and the file that keeps them.
+
+use std::fs;
+
+use proptest::prelude::*;
+use skerry::settings::file::SettingsFile;
+use skerry::settings::{Change, ENTRIES, Settings};
+
+use crate::harness::process::Sandbox;
+use crate::harness::{content, seeded};
+
+const FILE: &str = "data/settings.toml";
+
+fn with(changes: &[Change]) -> Settings {
+    let mut settings = Settings::default();
+    for change in changes {
+        settings.apply(change, &content().presets).unwrap();
+    }
+    settings
+}
+
+#[test]
+fn the_defaults_are_the_gentle_preset_and_each_other_preset_has_a_gentler_one() {
+    let gentler = |name| {
+        with(&[Change::of("preset", name)])
+            .gentler(&content().presets)
+            .map(|c| c.value)
+    };
+    assert_eq!(with(&[Change::of("preset", "gentle")]), Settings::default());
+    assert_eq!(
+        ["gentle", "moderate", "intense"].map(gentler),
+        [None, Some("gentle".into()), Some("moderate".into())]
+    );
+}
+
+#[test]
+fn the_docs_give_every_setting_with_its_default() {
+    let docs = include_str!("../../docs/comfort.md");
+    for entry in ENTRIES {
+        let row = docs
+            .lines()
+            .find(|line| line.starts_with(&format!("| `{}` |", entry.key)));
+        let default = row
+            .and_then(|row| row.split('|').nth(3))
+            .map(|cell| cell.trim().trim_matches('`'));
+        assert_eq!(
+            default,
+            Some((entry.read)(&Settings::default()).as_str()),
+            "{}",
+            entry.key
+        );
+    }
+}
+
+#[test]
+fn a_file_as_a_person_types_it_takes_effect_and_the_command_line_overrides_it() {
+    let sandbox = Sandbox::new();
+    let run = |options| {
+        sandbox
+            .run(&format!("simulate --level range {options}"))
+            .stdout
+    };
+    let expected = run("--set preset=intense --set walk_speed=3 --set floor_grid=on");
+    sandbox.write(
+        FILE,
+        "\u{feff}Walk_Speed = 3\r\n\r\npreset = 'INTENSE' # mine\r\nfloor_grid = true\r\n",
+    );
+    assert!(expected.contains("win"));
+    assert_eq!(run(""), expected);
+    assert_ne!(run("--set walk_speed=1"), expected);
+}
+
+#[test]
+fn a_bad_value_is_named_and_the_file_is_never_written_over() {
+    let mistakes = [
+        (
+            "snap_degrees = 400",
+            "`snap_degrees` cannot be `400`; give a number from 15 to 90",
+        ),
+        ("turn = 'spin'", "choose from snap, smooth, about_face, off"),
+        ("trun = 'snap'", "no setting named `trun`"),
+        ("version = 2", "update Skerry"),
+        ("turn = snap", "string"),
+    ];
+    for (line, cause) in mistakes {
+        let sandbox = Sandbox::new();
+        let text = format!("haptics = 0.5\n{line}\n");
+        sandbox.write(FILE, &text);
+        for command in ["play", "simulate"] {
+            sandbox
+                .run(command)
+                .assert_failed_saying(&["settings.toml:2:", cause]);
+        }
+        let file = SettingsFile::in_folder(&sandbox.path("data"));
+        assert!(
+            file.save(&Change::of("haptics", "1"), &content().presets)
+                .is_err()
+        );
+        assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), text);
+    }
+}
+
+#[test]
+fn saving_keeps_comments_and_leaves_no_other_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write(FILE, "# Mine\nhaptics = 0.5 # gently\ngrip = 'toggle'\n");
+    SettingsFile::in_folder(&sandbox.path("data"))
+        .save(&Change::of("haptics", "0.3"), &content().presets)
+        .unwrap();
+    assert_eq!(
+        fs::read_to_string(sandbox.path(FILE)).unwrap(),
+        "# Mine\nhaptics = 0.3 # gently\ngrip = 'toggle'\n"
+    );
+    assert_eq!(sandbox.path("data").read_dir().unwrap().count(), 1);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn whatever_is_chosen_on_the_panel_is_what_the_next_start_has(
+        presses in prop::collection::vec((prop_oneof![Just(0), 0..ENTRIES.len()], prop_oneof![Just(-1), Just(1)]), 1..25),
+    ) {
+        let sandbox = Sandbox::new();
+        let file = SettingsFile::in_folder(&sandbox.path("data"));
+        let mut settings = Settings::default();
+        for (index, notches) in presses {
+            let change = ENTRIES[index].stepped(&settings, notches);
+            settings.apply(&change, &content().presets).unwrap();
+            file.save(&change, &content().presets).unwrap();
+        }
+        prop_assert_eq!(with(&file.load().unwrap()), settings);
+    }
+}
