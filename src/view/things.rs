@@ -13,9 +13,9 @@ use super::teleport_marker::beam;
 use super::track::{Act, Track};
 use crate::app::{FramePhase, Mode};
 use crate::history::ObjectId;
-use crate::history::parts::{Grasp, Hands, Holder, Lantern, Phase, Rig, Thing, Tool};
+use crate::history::parts::{Grasp, Hands, Holder, Holster, Lantern, Phase, Rig, Thing, Tool};
 use crate::input::Side;
-use crate::math::Pose;
+use crate::math::{Place, Pose};
 use crate::rules::anatomy::{self, Wearer};
 use crate::session::Live;
 use crate::settings::Settings;
@@ -31,7 +31,7 @@ const LANTERN_LIGHT: Vec3 = Vec3::new(1.0, 0.5, 0.17);
 
 pub(super) fn plugin(app: &mut App) {
     let aim = aim_bead.run_if(resource_equals(Mode::Desktop));
-    let drawing = (place_things, (flash_muzzle, burn_lantern, mark_focus, aim)).chain();
+    let drawing = (place_things, (flash_muzzle, burn_lantern, place_marks, aim)).chain();
     app.add_observer(dress)
         .add_systems(Startup, spawn_marks)
         .add_systems(
@@ -63,6 +63,8 @@ struct LanternFlame;
 enum Mark {
     Focus(Side),
     Tether(Side),
+    /// Those on the belt can be seen.
+    Holster(Holster),
 }
 
 /// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
@@ -101,6 +103,9 @@ fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> 
 
 fn spawn_marks(mut maker: PropMaker) {
     maker.spawn("bead", (Bead, Visibility::Hidden));
+    for holster in [Holster::MainHip, Holster::OffHip, Holster::Pouch] {
+        maker.spawn("holster", Mark::Holster(holster));
+    }
     for side in Side::BOTH {
         let halo = maker.props.halo(Vec3::ZERO, 1.0, Vec3::new(0.5, 1.6, 1.5));
         maker
@@ -193,10 +198,10 @@ fn burn_lantern(
     commands.entity(body.parent()).insert(tint(light));
 }
 
-fn mark_focus(
+fn place_marks(
     mut marks: Query<(&Mark, &mut Transform, &mut Visibility)>,
     holds: Query<(&ObjectId, &HandHold)>,
-    hands: Single<&Hands>,
+    (hands, settings): (Single<&Hands>, Single<&Settings>),
     drawn: Res<Drawn>,
     live: Live,
 ) {
@@ -208,6 +213,10 @@ fn mark_focus(
     };
     for (mark, mut transform, mut visibility) in &mut marks {
         let placed = match *mark {
+            Mark::Holster(holster) => {
+                let at = anatomy::holster(drawn.head, holster, settings.handedness).position;
+                Some(Place::new(at, drawn.head.heading()).pose().into())
+            }
             _ if live.game().phase != Phase::Play => None,
             Mark::Focus(side) => hands[side].focus.as_ref().and_then(hold_of).map(|at| {
                 Transform::from_translation(at)

@@ -106,7 +106,11 @@ fn show_card(
             ..default()
         };
         let cells = children![
-            (fonts.body(deed, 52.0, style::MIST), name),
+            (
+                fonts.body(deed, 52.0, style::MIST),
+                name,
+                TextLayout::default().with_no_wrap()
+            ),
             fonts.body(&how, 52.0, style::CREAM)
         ];
         page.with_child((style::row(0.0), cells));

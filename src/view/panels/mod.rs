@@ -22,7 +22,7 @@ pub use messages::Notice;
 use super::render::{CopyTo, Finish, Lean, SceneBuffer};
 
 /// Glyphs reach their atlas a frame after their text is laid out, so one drawing is not enough.
-const DRAWINGS_PER_CHANGE: u8 = 3;
+const DRAWINGS_PER_CHANGE: u8 = 2;
 const MIP_LEVELS: u32 = 6;
 
 pub(super) fn plugin(app: &mut App) {
@@ -100,7 +100,8 @@ impl PanelMaker<'_, '_> {
                 canvas,
                 size_px,
                 size_m,
-                drawings_left: DRAWINGS_PER_CHANGE,
+                // One drawing, even of nothing, builds its pipelines before play.
+                drawings_left: 1,
             },
             Mesh3d(self.meshes.add(Rectangle::from_size(size_m))),
             MeshMaterial3d(

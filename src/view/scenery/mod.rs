@@ -5,6 +5,7 @@ mod light;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use bevy::tasks::ComputeTaskPool;
 
 use super::follow::LevelBegan;
 use super::props::Props;
@@ -90,37 +91,40 @@ fn show_level(began: On<LevelBegan>, mut levels: Query<(&Scenery, &mut Visibilit
 }
 
 fn districts(stage: &Stage) -> Vec<Surfaces> {
+    let mut districts: HashMap<IVec2, Vec<usize>> = HashMap::new();
+    for (index, piece) in stage.level.scenery.pieces.iter().enumerate() {
+        let district = (piece.pose.position.xz() / DISTRICT_M).round().as_ivec2();
+        districts.entry(district).or_default().push(index);
+    }
+    let mut built = ComputeTaskPool::get().scope(|tasks| {
+        for pieces in districts.values() {
+            tasks.spawn(async { district(stage, pieces) });
+        }
+    });
+    built.retain(|surfaces| surfaces.triangle_count() > 0);
+    built
+}
+
+/// The cells that can be seen of the pieces with these indices.
+fn district(stage: &Stage, pieces: &[usize]) -> Surfaces {
     let above_water = Plane {
         normal: Vec3::NEG_Y,
         offset: 0.1 - stage.level.sea_m,
     };
-    let mut districts: HashMap<IVec2, Surfaces> = HashMap::new();
-    for (index, piece) in stage.level.scenery.pieces.iter().enumerate() {
-        let district = (piece.pose.position.xz() / DISTRICT_M).round().as_ivec2();
+    let mut surfaces = Surfaces::default();
+    for &index in pieces {
+        let piece = &stage.level.scenery.pieces[index];
         let cell_m = cell_m(piece, &stage.level);
-        districts
-            .entry(district)
-            .or_default()
-            .add(piece, |face, normal| {
-                let is_seen = |cell: &[Vec3]| {
-                    let in_front: Vec<Vec3> =
-                        cell.iter().map(|at| at + normal * BURIED_M).collect();
-                    !stage.scenery.buries(&in_front, index)
-                };
-                let face = above_water.clip(&face);
-                let mut cells = if face.len() >= 3 && is_seen(&face) {
-                    cut(face, cell_m)
-                } else {
-                    Vec::new()
-                };
-                cells.retain(|cell| is_seen(cell));
-                cells
+        surfaces.add(piece, |face, normal| {
+            let mut cells = cut(above_water.clip(&face), cell_m);
+            cells.retain(|cell| {
+                let in_front: Vec<Vec3> = cell.iter().map(|at| at + normal * BURIED_M).collect();
+                !stage.scenery.buries(&in_front, index)
             });
+            cells
+        });
     }
-    districts
-        .into_values()
-        .filter(|surfaces| surfaces.triangle_count() > 0)
-        .collect()
+    surfaces
 }
 
 /// Floors and walls show shadows and need small cells. Poles, rocks and far things do not.
