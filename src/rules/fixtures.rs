@@ -137,8 +137,21 @@ impl Fixtures<'_, '_> {
         } else {
             0.0
         };
-        if let Some(driven) = fixture.drives.clone().filter(|_| is_button) {
-            self.press(&driven);
+        let Some(driven) = fixture.drives.clone().filter(|_| is_button) else {
+            return;
+        };
+        let now_going = self
+            .all
+            .iter()
+            .find(|(other, ..)| **other == driven)
+            .map(|(.., travel)| travel.target);
+        // Its levers and cranks go with it, so that they still show where it is.
+        for (other, fixture, _, mut travel) in &mut self.all {
+            if *other == driven
+                || fixture.kind != FixtureKind::Button && fixture.drives.as_ref() == Some(&driven)
+            {
+                travel.target = f32::from(now_going.is_some_and(|target| target < 0.5));
+            }
         }
     }
 }
@@ -244,12 +257,12 @@ fn travel(
                 .drives
                 .clone()
                 .filter(|_| fixture.kind != FixtureKind::Button)
-                .map(|id| (id, share)),
+                .map(|id| (id, travel.target)),
         );
     }
     for (id, .., mut travel, _) in &mut fixtures {
-        if let Some((_, share)) = driven.iter().find(|(driven, _)| driven == id) {
-            travel.target = *share;
+        if let Some((_, target)) = driven.iter().find(|(driven, _)| driven == id) {
+            travel.target = *target;
         }
     }
 }

@@ -129,6 +129,11 @@ impl Settings {
             .try_for_each(|change| self.apply(change, presets))
     }
 
+    /// Whether this hand takes part in play.
+    pub fn uses(&self, side: Side) -> bool {
+        self.controllers == Controllers::Both || side == self.handedness
+    }
+
     /// The hand that wears the wrist instrument.
     pub fn wrist_hand(&self) -> Side {
         match self.controllers {
@@ -154,16 +159,39 @@ impl Settings {
         Change::of(key, format!("{:.2}", eye_height_m.clamp(least_m, 2.1)))
     }
 
-    /// The preset to offer someone who is feeling the motion, unless this is as gentle as it gets.
-    pub fn gentler(&self, presets: &Presets) -> Option<Change> {
+    /// The changes to offer someone who is feeling the motion: the next gentler preset, less
+    /// whatever they already have gentler than that. There are none if nothing would be gained.
+    pub fn gentler(&self, presets: &Presets) -> Option<Vec<Change>> {
         let name = if self.preset == Preset::Intense {
             "moderate"
         } else {
             "gentle"
         };
-        let (change, mut changed) = (Change::of("preset", name), *self);
-        changed.apply(&change, presets).ok()?;
-        (changed != *self).then_some(change)
+        let (choice, mut preset) = (Change::of("preset", name), *self);
+        preset.apply(&choice, presets).ok()?;
+        let gentler = Self {
+            locomotion: self.locomotion.min(preset.locomotion),
+            turn: if self.turn == Turning::Smooth {
+                preset.turn
+            } else {
+                self.turn
+            },
+            snap_degrees: self.snap_degrees,
+            run_speed: self.run_speed.min(preset.run_speed),
+            vignette: self.vignette.max(preset.vignette),
+            ..preset
+        };
+        let kept = ENTRIES
+            .iter()
+            .filter(|entry| (entry.read)(&gentler) != (entry.read)(&preset));
+        let changes = [choice]
+            .into_iter()
+            .chain(kept.map(|entry| Change::of(entry.key, (entry.read)(&gentler))));
+        (Self {
+            preset: self.preset,
+            ..gentler
+        } != *self)
+            .then(|| changes.collect())
     }
 }
 

@@ -10,7 +10,7 @@ use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
 use crate::input::{Feed, Sided};
 use crate::math::{Place, Pose, TICK_S, Tick};
 use crate::session::Live;
-use crate::settings::{Controllers, Settings};
+use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     let follow = (read_history, set_playhead, place_objects, place_player).chain();
@@ -178,7 +178,8 @@ fn place_player(
     let rig = before.lerp(rig.0, feed.overstep());
     let head = rig.pose() * feed.newest.head;
     let hands = Sided::from_fn(|side| {
-        let is_in_use = settings.controllers == Controllers::Both || side == settings.handedness;
+        // Any hand can work a panel, so that no setting can lock the player out of the menu.
+        let is_in_use = settings.uses(side) || live.game().phase != Phase::Play;
         feed.newest.hands[side]
             .filter(|_| is_in_use && !feed.is_paused())
             .map(|hand| rig.pose() * hand.pose)

@@ -10,7 +10,7 @@ use crate::app::FramePhase;
 use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
 use crate::input::{Feed, Side};
 use crate::math::Pose;
-use crate::settings::{Controllers, Settings};
+use crate::settings::Settings;
 
 /// Each joint, the curl that it follows, and its turn towards the palm when straight and when curled.
 const JOINTS: [(&str, usize, [f32; 2]); 5] = [
@@ -64,10 +64,10 @@ fn place_gloves(
         glove.last_seen = drawn.gloves[side]
             .map(|hand| rig.inverse() * hand)
             .or(glove.last_seen);
-        let is_in_use = settings.controllers == Controllers::Both || side == settings.handedness;
-        let pose = drawn.gloves[side]
-            .or(glove.last_seen.map(|hand| rig * hand))
-            .filter(|_| is_in_use && !feed.is_paused());
+        let pose = drawn.gloves[side].or(glove
+            .last_seen
+            .filter(|_| settings.uses(side) && !feed.is_paused())
+            .map(|hand| rig * hand));
         visibility.set_if_neq(shown(pose.is_some()));
         // The prefab is a right hand.
         *transform = Transform::from(pose.unwrap_or_default()).with_scale(side.mirror());

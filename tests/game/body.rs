@@ -248,3 +248,35 @@ fn entering_a_level_while_crouched_does_not_move_the_floor() {
     assert_eq!(scene.count("level_start"), 2);
     assert!(scene.head().position.distance(Vec3::Y * 0.9) < 0.001);
 }
+
+#[test]
+fn a_crack_in_a_wall_is_no_way_through() {
+    let mut scene = Scene::new(
+        "{ box = [4, 3, 0.2], at = [-2.02, 0, -0.6], repeat = 2, step = [4.04, 0, 0], paint = 'brick' }",
+        "",
+    );
+    scene.move_head(Vec3::new(0.0, 1.65, -1.5));
+    assert!(scene.feet().z > -0.4);
+    assert_eq!(scene.session.judge().wall_fade(scene.head().position), 1.0);
+}
+
+#[test]
+fn a_speed_ramp_does_not_carry_on_after_a_pause() {
+    let mut scene = walking("").with("ramp_seconds=1");
+    scene.walk(Vec2::Y, 1.0);
+    scene.input.controls.menu = true;
+    scene.tick();
+    let rig = scene.rig();
+    scene.command(Command::Resume);
+    scene.wait(1.0);
+    assert_eq!(scene.rig(), rig);
+}
+
+#[test]
+fn a_small_rock_is_walked_and_teleported_over() {
+    let rock = "{ rock = [3, 0.3, 0.7], at = [0, 0, -1.5], paint = 'rock' }";
+    let (mut walked, mut teleported) = (walking(rock), walking(rock));
+    walked.walk(Vec2::Y, 1.5);
+    teleported.teleport(Vec3::NEG_Z);
+    assert!(walked.feet().distance(Vec3::NEG_Z * 3.0) < 0.01 && teleported.feet().z < -3.0);
+}

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use skerry::history::parts::Holster;
 use skerry::history::{Event, Handling, Refusal};
+use skerry::input::Command;
 use skerry::input::Side::{Left, Right};
 
 use crate::harness::{Scene, assert_near};
@@ -244,4 +245,41 @@ fn a_ladder_is_taken_up_by_teleport_and_down_by_a_single_press() {
     scene.point_at(Left, Vec3::new(0.0, 3.6, -0.6));
     scene.pull_trigger(Left);
     assert_near(scene.feet().y, 0.0, 0.001);
+}
+
+#[test]
+fn a_pause_on_a_ladder_leaves_the_player_hanging_where_they_were() {
+    let mut scene = Scene::new(TOWER, LADDER);
+    scene.grab(Left, Vec3::new(0.0, 1.9, -0.55));
+    scene.input.poses.hands[Left]
+        .as_mut()
+        .unwrap()
+        .pose
+        .position
+        .y -= 0.4;
+    scene.wait(0.5);
+    let rig = scene.rig();
+    scene.input.controls.squeezes[Left] = 0.0;
+    scene.point(Vec3::NEG_Z);
+    scene.command(Command::Refocus);
+    scene.input.poses.hands[Left]
+        .as_mut()
+        .unwrap()
+        .pose
+        .position
+        .y -= 0.3;
+    scene.wait(1.0);
+    assert_near(rig.position.y, 0.4, 0.001);
+    assert_eq!(scene.rig(), rig);
+}
+
+#[test]
+fn a_lever_goes_with_the_lift_when_a_button_sends_it() {
+    let controls = "{ name = 'lever', kind = 'lever', at = [3, 0, 0], drives = 'lift' }, \
+                    { name = 'button', kind = 'button', at = [0, 0, -1.5], drives = 'lift' }";
+    let mut scene = Scene::new("", &format!("fixtures = [{LIFT}, {controls}]"));
+    scene.point_at(Left, Vec3::new(0.0, 1.12, -1.4));
+    scene.pull_trigger(Left);
+    scene.wait(5.0);
+    assert_eq!((scene.travel("lift"), scene.travel("lever")), (1.0, 1.0));
 }

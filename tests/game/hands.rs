@@ -289,3 +289,48 @@ fn fingers_follow_the_inputs() {
         [0.25, 0.5, 0.0]
     );
 }
+
+#[test]
+fn one_trigger_alone_can_change_tools_work_the_shutter_and_fetch() {
+    let mut scene = at_table("bottle").with("controllers=one");
+    let press_at = |scene: &mut Scene, holster| {
+        scene.reach(Right, scene.holster(holster));
+        scene.pull_trigger(Right);
+    };
+    press_at(&mut scene, Holster::MainHip);
+    press_at(&mut scene, Holster::OffHip);
+    assert_eq!(scene.object("player").lantern, Some(Lantern::Shuttered));
+    press_at(&mut scene, Holster::MainShoulder);
+    assert_eq!(scene.holder("hook#0").hand(), Some(Right));
+    press_at(&mut scene, Holster::MainShoulder);
+    scene.point_at(Right, ON_TABLE);
+    scene.pull_trigger(Right);
+    assert_eq!(
+        (scene.holder("it").hand(), scene.count("shot")),
+        (Some(Right), 0)
+    );
+}
+
+#[test]
+fn giving_up_the_second_controller_holsters_what_it_held() {
+    let mut scene = Scene::new("", "");
+    scene.grab(Left, scene.holster(Holster::MainShoulder));
+    let scene = scene.with("controllers=one");
+    assert_eq!(
+        scene.holder("hook#0"),
+        Holder::Holster(Holster::MainShoulder)
+    );
+}
+
+#[test]
+fn with_head_and_hand_through_a_wall_a_thing_still_drops_on_the_bodys_side() {
+    let mut scene = Scene::new(
+        "{ box = [9, 3, 0.1], at = [0, 0, -0.65], paint = 'brick' }",
+        "",
+    );
+    scene.squeeze(Right, true);
+    scene.move_head(Vec3::new(0.0, 1.65, -1.2));
+    scene.squeeze(Right, false);
+    scene.wait(1.0);
+    assert!(scene.thing(PISTOL).position.z > -0.6);
+}

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::history::parts::{Footing, Grasp, Mover, Phase};
+use skerry::history::parts::{Footing, Gesture, Grasp, Mover, Phase};
 use skerry::history::{Cause, Event, Handling, Object};
-use skerry::input::Side;
 use skerry::input::bot::{Bot, BotKind};
+use skerry::input::{Command, Side};
 use skerry::rules::stage::Stage;
 use skerry::settings::{Crouch, Locomotion, Turning};
 
@@ -17,6 +17,8 @@ use crate::harness::{Scene, content, seeded};
 static STAGES: LazyLock<[Arc<Stage>; 2]> = LazyLock::new(|| {
     ["landing", "range"].map(|name| Arc::new(Stage::load(name, &content()).unwrap()))
 });
+
+const RECENTRE_EVERY: u32 = 900;
 
 #[derive(Clone, Debug)]
 struct Run {
@@ -33,6 +35,7 @@ fn any_run() -> impl Strategy<Value = Run> {
         "controllers=one",
         "teleport_facing=on",
         "grip=toggle",
+        "ramp_seconds=0.5",
     ];
     (
         any::<u64>(),
@@ -60,9 +63,13 @@ impl Run {
             scene.tick();
         }
         bot = Bot::new(BotKind::Wander, self.seed);
-        for _ in 0..4000 {
+        for tick in 0..4000 {
             let before = scene.object("player").clone();
             scene.input = bot.input(&scene.session);
+            scene
+                .input
+                .commands
+                .extend((tick % RECENTRE_EVERY == 1).then_some(Command::Recentre));
             scene.tick();
             check(&before, &scene);
         }
@@ -91,25 +98,36 @@ fn is_warranted(cause: Mover, before: &Object, scene: &Scene) -> bool {
             Grasp::Rung { .. }
         )
     };
-    let has_a_hand_down = Side::BOTH
-        .iter()
-        .any(|&s| scene.input.controls.triggers[s] > 0.0 || is_on_rung(s));
+    let is_ramping = settings.ramp_seconds > 0.0 && before.stride.unwrap().0 != Vec3::ZERO;
+    let has_let_go_of_an_aim =
+        matches!(before.gesture, Some(Gesture::Aiming { .. })) && stick == Vec2::ZERO;
+    let has_pressed_a_ladder = matches!(scene.events[..].iter().rev().find(|(_, e)| matches!(e, Event::Handle { .. })), Some((tick, Event::Handle { deed: Handling::Work, .. })) if *tick == scene.session.history().tick());
+    let was_on_rung = |side| {
+        matches!(
+            before.hands.as_ref().unwrap()[side].grasp,
+            Grasp::Rung { .. }
+        )
+    };
     match cause {
         Mover::Walk => {
-            settings.locomotion == Locomotion::Smooth && (sticks != default() || is_gliding)
+            settings.locomotion == Locomotion::Smooth
+                && (sticks != default() || is_gliding || is_ramping)
         }
         Mover::Dash => settings.locomotion == Locomotion::Dash && is_gliding,
         Mover::SnapTurn => settings.turn == Turning::Snap && stick.x != 0.0,
         Mover::SmoothTurn => settings.turn == Turning::Smooth && stick.x != 0.0,
-        Mover::Teleport => stick == Vec2::ZERO || has_a_hand_down,
+        Mover::Teleport => {
+            has_let_go_of_an_aim || has_pressed_a_ladder || Side::BOTH.into_iter().any(was_on_rung)
+        }
         Mover::Crouch => settings.crouch == Crouch::Button && stick.y < 0.0,
         Mover::Climb => Side::BOTH.into_iter().any(is_on_rung),
         Mover::Gravity => scene.feet().y <= before.place.unwrap().position.y + 0.43,
         // The test itself bounds this one.
         Mover::Floor => true,
         Mover::Platform => scene.handled(Handling::Work) + scene.handled(Handling::Grab) > 0,
-        Mover::Arrival => !before.health.unwrap().is_alive() && scene.phase() == Phase::Play,
-        Mover::Recentre | Mover::Calibration => false,
+        Mover::Arrival => scene.commands.contains(&Command::Respawn),
+        Mover::Recentre => scene.commands.contains(&Command::Recentre),
+        Mover::Calibration => false,
     }
 }
 
@@ -121,6 +139,7 @@ proptest! {
         run.play(|before, scene| {
             let causes = &scene.object("player").moves.as_ref().unwrap().0;
             let (from, to) = (before.rig.unwrap().0, scene.rig());
+            // The type of the rig makes this so today. The test is for the day that it changes.
             assert!((to.pose().rotation * Vec3::Y).distance(Vec3::Y) < 1e-6);
             assert!(from == to || !causes.is_empty(), "it moved from {from:?} to {to:?}");
             if causes[..] == [Mover::Floor] {

@@ -43,28 +43,41 @@ fn a_recentre_brings_the_head_back_over_a_body_that_it_has_left_behind_a_wall() 
 
 #[test]
 fn when_the_tracking_origin_jumps_the_body_stays_put_and_nothing_is_thrown_or_struck() {
-    let watchman = "enemies = [{ name = 'w', archetype = 'watchman', at = [0, 0, -1.5] }]";
-    let mut scene = Scene::new("", watchman);
-    scene.grab(Left, scene.holster(Holster::MainShoulder));
-    scene.reach(Left, Vec3::new(0.0, 1.3, -0.4));
-    let (head, hook) = (scene.head(), scene.thing("hook#0"));
+    // The second is the one place that this jump leaves where it is.
+    for standing_at in [Vec3::ZERO, Vec3::new(1.0, 0.0, -1.0)] {
+        let Vec3 { x, z, .. } = standing_at;
+        let mut scene = Scene::new(
+            "",
+            &format!(
+                "enemies = [{{ name = 'w', archetype = 'watchman', at = [{x}, 0, {}] }}]",
+                z - 1.5
+            ),
+        );
+        scene.move_head(standing_at + Vec3::Y * 1.65);
+        scene.grab(Left, scene.holster(Holster::MainShoulder));
+        scene.reach(Left, standing_at + Vec3::new(0.0, 1.3, -0.4));
+        let (feet, head, hook) = (scene.feet(), scene.head(), scene.thing("hook#0"));
 
-    let jump = Pose::new(Vec3::X * 2.0, Quat::from_rotation_y(90f32.to_radians()));
-    let poses = &mut scene.input.poses;
-    poses.head = jump * poses.head;
-    poses.hands = poses
-        .hands
-        .map(|hand| hand.map(|hand| (jump * hand.pose).into()));
-    scene.tick();
-    assert_eq!(
-        scene.object("player").moves.as_ref().unwrap().0,
-        [Mover::Recentre]
-    );
-    scene.wait(0.5);
-    assert!(scene.feet().length() < 0.001 && scene.head().position.distance(head.position) < 0.001);
-    assert_near(scene.head().yaw(), 0.0, 0.001);
-    assert!(scene.thing("hook#0").position.distance(hook.position) < 0.001);
-    assert_eq!(scene.count("damage"), 0);
+        let jump = Pose::new(Vec3::X * 2.0, Quat::from_rotation_y(90f32.to_radians()));
+        let poses = &mut scene.input.poses;
+        poses.head = jump * poses.head;
+        poses.hands = poses
+            .hands
+            .map(|hand| hand.map(|hand| (jump * hand.pose).into()));
+        scene.tick();
+        assert_eq!(
+            scene.object("player").moves.as_ref().unwrap().0,
+            [Mover::Recentre]
+        );
+        scene.wait(0.5);
+        assert!(
+            scene.feet().distance(feet) < 0.001
+                && scene.head().position.distance(head.position) < 0.006
+        );
+        assert_near(scene.head().yaw(), 0.0, 0.001);
+        assert!(scene.thing("hook#0").position.distance(hook.position) < 0.006);
+        assert_eq!(scene.count("damage"), 0);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use skerry::settings::file::SettingsFile;
-use skerry::settings::{Change, ENTRIES, Settings};
+use skerry::settings::{Change, ENTRIES, Locomotion, Preset, Settings, Turning};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, seeded};
@@ -21,15 +21,29 @@ fn with(changes: &[Change]) -> Settings {
 
 #[test]
 fn the_defaults_are_the_gentle_preset_and_each_other_preset_has_a_gentler_one() {
-    let gentler = |name| {
-        with(&[Change::of("preset", name)])
-            .gentler(&content().presets)
-            .map(|c| c.value)
-    };
+    let gentler =
+        |name| Some(with(&with(&[Change::of("preset", name)]).gentler(&content().presets)?).preset);
     assert_eq!(with(&[Change::of("preset", "gentle")]), Settings::default());
     assert_eq!(
         ["gentle", "moderate", "intense"].map(gentler),
-        [None, Some("gentle".into()), Some("moderate".into())]
+        [None, Some(Preset::Gentle), Some(Preset::Moderate)]
+    );
+}
+
+#[test]
+fn the_gentler_offer_keeps_whatever_is_gentler_already() {
+    let mut changes = ["preset=intense", "locomotion=teleport", "turn=off"]
+        .map(|text| text.parse().unwrap())
+        .to_vec();
+    changes.extend(with(&changes).gentler(&content().presets).unwrap());
+    let offered = with(&changes);
+    assert_eq!(
+        (offered.locomotion, offered.turn, offered.vignette),
+        (Locomotion::Teleport, Turning::Off, 0.6)
+    );
+    assert_eq!(
+        with(&[Change::of("vignette", "1")]).gentler(&content().presets),
+        None
     );
 }
 

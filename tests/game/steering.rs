@@ -99,6 +99,17 @@ fn teleporting_as_fast_as_possible_is_no_faster_than_running() {
 }
 
 #[test]
+fn running_holds_the_teleports_recharge_back() {
+    let mut scene = Scene::new("", "").with("preset=intense");
+    scene.input.controls.run = true;
+    scene.input.controls.sticks[Side::Left] = Vec2::Y;
+    for _ in 0..20 {
+        scene.push(Side::Right, Vec2::Y, 0.1);
+    }
+    assert_eq!(scene.count("teleport"), 1);
+}
+
+#[test]
 fn a_teleport_is_refused_where_no_body_could_get() {
     let fence = "{ box = [30, 1, 0.1], at = [0, 0, -2], paint = 'timber' }";
     let crate_ = "{ box = [1, 1, 1], at = [0, 0, -2], paint = 'timber' }";

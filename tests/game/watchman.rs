@@ -118,8 +118,15 @@ fn it_looks_into_a_shot_finds_nobody_and_goes_back_to_its_post() {
     for way in [Vec3::Z, Vec3::Z, Vec3::Z, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
         scene.teleport(way + Vec3::Y * 0.15);
     }
-    scene.wait(9.0);
-    assert!(scene.place("w").position.length() < 0.6);
+    while scene.place("w").position.length() > 0.6 {
+        assert_eq!(
+            awareness(&scene),
+            Awareness::Alert,
+            "at {}",
+            scene.place("w").position
+        );
+        scene.tick();
+    }
     scene.wait(35.0);
     assert_eq!(
         (awareness(&scene), scene.count("awareness")),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Sided;
-use crate::math::{Place, Tick};
+use crate::math::Place;
 
 /// The play space's origin in the world. The player's [`Place`] is the body's feet.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Serialize, Deserialize)]
@@ -75,7 +75,8 @@ pub struct Stance {
     pub is_crouched: bool,
     /// The heading in the play space that was the player's forward at the last recentre.
     pub forward_rad: f32,
-    pub teleport_ready_at: Tick,
+    /// How far teleports have put the player ahead of a runner. None can be taken until this is paid off.
+    pub teleport_debt_m: f32,
 }
 
 /// The walking velocity, which a speed ramp changes little by little.

@@ -54,7 +54,7 @@ impl Traveller {
                 let way = Quat::from_rotation_y(puppet.head().yaw()).inverse() * way;
                 puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
             }
-            _ if puppet.look_at(along(&path, 2.5)) && sight.now >= sight.teleport_ready_at => {
+            _ if puppet.look_at(along(&path, 2.5)) && sight.can_teleport => {
                 self.aim =
                     longest_hop(&path, sight, puppet).map(|aim| (aim, sight.now.after(AIMING_S)));
             }

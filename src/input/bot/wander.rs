@@ -44,6 +44,7 @@ impl Wanderer {
         }
         self.whim.ticks_left -= 1;
         puppet.controls = self.whim.controls;
+        self.whim.controls.menu = false;
 
         let head = &mut puppet.poses.head;
         head.position = head

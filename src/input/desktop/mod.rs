@@ -75,9 +75,13 @@ impl Desk {
         controls.triggers[settings.handedness] = f32::from(held(Fire) && !kit.swings());
         controls.sticks[settings.wrist_hand()] = walk;
         if held(Teleport) {
-            // The walking keys roll the stick, to choose a facing or, backwards, to cancel.
+            // Once it aims, the walking keys roll the stick, to choose a facing or, backwards, to cancel.
             controls.sticks = default();
-            controls.sticks[settings.handedness] = walk.normalize_or(Vec2::Y);
+            controls.sticks[settings.handedness] = if kit.is_aiming() {
+                walk.normalize_or(Vec2::Y)
+            } else {
+                Vec2::Y
+            };
         } else if held(TurnLeft) || held(TurnRight) {
             controls.sticks[settings.handedness] = Vec2::X * axis(TurnLeft, TurnRight);
         }

@@ -7,7 +7,7 @@ use super::Desk;
 use super::arms::{Arms, Beat, Spot};
 use crate::content::Library;
 use crate::content::keys::DeskAction;
-use crate::history::parts::{Game, Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
+use crate::history::parts::{Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
 use crate::input::{Side, Sided};
 use crate::settings::{Grip, Settings};
 
@@ -19,6 +19,7 @@ const STEADY: u8 = 18;
 pub(super) struct Kit<'w, 's> {
     game: Query<'w, 's, (&'static Game, &'static Settings)>,
     hands: Query<'w, 's, &'static Hands>,
+    gesture: Query<'w, 's, &'static Gesture>,
     things: Query<'w, 's, &'static Thing>,
     library: Res<'w, Library>,
 }
@@ -36,6 +37,12 @@ impl Kit<'_, '_> {
         self.game
             .single()
             .is_ok_and(|(game, _)| game.phase == Phase::Play)
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.gesture
+            .single()
+            .is_ok_and(|gesture| matches!(gesture, Gesture::Aiming { .. }))
     }
 
     /// Whether the fire key swings the main hand, where it would otherwise pull its trigger.
@@ -77,6 +84,7 @@ impl Kit<'_, '_> {
                 self.take(free, Spot::Reaching, arms)
             }
             (DeskAction::Use, _) => {
+                self.stow(free, arms);
                 arms.perform(free, [Beat::Move(Spot::Reaching, QUICK), Beat::Trigger])
             }
             (DeskAction::Fire, _) if self.swings() => {
@@ -100,6 +108,7 @@ impl Kit<'_, '_> {
             (DeskAction::Lantern, _) => self.draw(Tool::Lantern, arms),
             (DeskAction::Shutter, _) => match self.holder_of(Tool::Lantern) {
                 Some(Holder::Holster(holster)) => {
+                    self.stow(free, arms);
                     arms.perform(free, [go(Spot::Holster(holster)), Beat::Trigger])
                 }
                 Some(Holder::Hand { side, .. }) => arms.perform(side, [Beat::Trigger]),

@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 
 use super::Handler;
-use crate::history::parts::{Footing, Grasp, Mover};
+use crate::history::parts::{Buttons, Footing, Grasp, Mover};
 use crate::input::Side;
 use crate::math::{TICK_S, level};
 use crate::rules::judge::Landing;
 use crate::rules::player::land;
+use crate::settings::Grip;
 
 /// No arm pulls faster than this. It bounds what a glitch in the tracking can do to the view.
 const FASTEST_M_S: f32 = 3.0;
@@ -15,13 +16,14 @@ const FASTEST_M_S: f32 = 3.0;
 const OVER_THE_TOP_M: f32 = 0.5;
 
 /// The body goes straight up or down, by as much as keeps the hand on its rung.
-pub(super) fn climb(mut handler: Handler) {
+pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
     let Handler {
         player,
         hands,
         bench,
         settings,
         context,
+        presses,
         ..
     } = &mut handler;
     let hold = Side::BOTH
@@ -48,6 +50,14 @@ pub(super) fn climb(mut handler: Handler) {
     let Some(hand) = player.hand(side).map(|hand| hand.pose.position) else {
         return;
     };
+    // After a pause the player hangs where they were, and only a closed hand hauls again.
+    if presses.is_after_pause || settings.grip == Grip::Hold && !buttons.squeezes[side] {
+        hands[side].grasp = Grasp::Rung {
+            ladder: ladder.id.clone(),
+            height_m: hand.y,
+        };
+        return;
+    }
     let stray = ladder.part.nearest_rung(ladder.place, hand).with_y(rung_m) - hand;
     if level(stray).length().max(stray.y.abs()) > bench.library.tuning.hands.let_go_m {
         hands[side].grasp = Grasp::Free;

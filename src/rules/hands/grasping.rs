@@ -17,10 +17,16 @@ use crate::settings::Grip;
 
 /// A thing let go this near a free holster, and no faster than this, goes into it.
 const HOLSTER_M: f32 = 0.22;
+const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
 pub(super) fn let_go(mut handler: Handler) {
     for side in Side::BOTH {
+        let was_on_handle =
+            handler.presses.is_after_pause && matches!(handler.hands[side].grasp, Grasp::Handle(_));
+        if was_on_handle || !handler.settings.uses(side) {
+            handler.hands[side] = default();
+        }
         // A hand that is not tracked keeps what it has, so that lost tracking throws nothing.
         let Some(hand) = handler.player.hand(side) else {
             continue;
@@ -29,13 +35,15 @@ pub(super) fn let_go(mut handler: Handler) {
         if held.is_none() && handler.hands[side].grasp == Grasp::Free {
             continue;
         }
-        let has_no_trigger = held
-            .as_ref()
-            .is_some_and(|held| matches!(held.tool, None | Some(Tool::Flares)));
+        // A single press lets go too: of anything right in a holster, and anywhere of what has no trigger.
+        let is_press_free = held.as_ref().is_some_and(|held| {
+            matches!(held.tool, None | Some(Tool::Flares))
+                || free_holster(&handler, hand, IN_HOLSTER_M).is_some()
+        });
         let is_let_go = match handler.settings.grip {
             Grip::Hold => handler.presses.releases[side],
             Grip::Toggle => std::mem::take(&mut handler.presses.squeezes[side]),
-        } || has_no_trigger && std::mem::take(&mut handler.presses.triggers[side]);
+        } || is_press_free && std::mem::take(&mut handler.presses.triggers[side]);
         if !is_let_go {
             continue;
         }
@@ -44,7 +52,7 @@ pub(super) fn let_go(mut handler: Handler) {
             let centre = held
                 .pose
                 .point(handler.bench.library.things[&held.thing.kind].centre_of_mass);
-            let holder = match (held.tool, free_holster(&handler, hand)) {
+            let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
                 (Some(Tool::Flares), _) => Holder::Holster(Holster::Pouch),
                 (_, Some(holster)) => Holder::Holster(holster),
                 (_, None) => Holder::Loose {
@@ -65,7 +73,7 @@ pub(super) fn let_go(mut handler: Handler) {
     }
 }
 
-fn free_holster(handler: &Handler, hand: Hand) -> Option<Holster> {
+fn free_holster(handler: &Handler, hand: Hand, within_m: f32) -> Option<Holster> {
     let head = handler.player.head();
     let gap_m = |&holster: &Holster| {
         anatomy::holster(head, holster, handler.settings.handedness)
@@ -80,7 +88,7 @@ fn free_holster(handler: &Handler, hand: Hand) -> Option<Holster> {
     };
     let near = Holster::GENERAL
         .into_iter()
-        .filter(|holster| gap_m(holster) < HOLSTER_M && is_free(holster));
+        .filter(|holster| gap_m(holster) < within_m && is_free(holster));
     near.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
         .filter(|_| hand.velocity_m_s.length() < STOWING_M_S)
 }
@@ -256,6 +264,10 @@ pub(super) fn pull(mut handler: Handler) {
                     .bench
                     .space
                     .is_clear(hand.pose.position, from.position + Vec3::Y * 0.1)
+                && handler
+                    .judge()
+                    .check_reach(handler.player.head().position, hand.pose.position)
+                    .is_ok()
             {
                 handler.hands[side].grasp = Grasp::Free;
                 handler.give(

@@ -9,6 +9,7 @@ use crate::history::{Event, ObjectId};
 use crate::rules::chronicle::Context;
 use crate::rules::space::{Physical, Space};
 use crate::rules::stage::OnStage;
+use crate::settings::Settings;
 
 /// A change of velocity this great in one tick is heard.
 const KNOCK_M_S: f32 = 0.9;
@@ -43,10 +44,11 @@ pub(super) fn tumble(
     }
 }
 
-/// A dropped tool comes back to a holster. Anything else that goes into the sea is gone.
+/// A dropped tool comes back to a holster, as does whatever is in a hand that has gone out of use.
+/// Anything else that goes into the sea is gone.
 pub(super) fn recover(
     mut things: Query<(Entity, &mut Thing, &Physical, Option<&Tool>)>,
-    clock: Single<&Clock>,
+    game: Single<(&Clock, &Settings)>,
     (library, stage): (Res<Library>, Res<OnStage>),
     mut space: ResMut<Space>,
     mut commands: Commands,
@@ -56,26 +58,27 @@ pub(super) fn recover(
         .map(|(_, thing, ..)| thing.holder)
         .filter(|h| matches!(h, Holder::Holster(_)))
         .collect();
+    let (clock, settings) = *game;
     for (entity, mut thing, &body, tool) in &mut things {
-        let Holder::Loose { pose, since, .. } = thing.holder else {
-            continue;
-        };
-        match tool {
-            Some(tool) if clock.now >= since.after(library.tuning.hands.tool_return_s) => {
-                let holsters = [tool.holster()]
-                    .into_iter()
-                    .chain(Holster::GENERAL)
-                    .map(Holder::Holster);
-                if let Some(free) = { holsters }.find(|holster| !taken.contains(holster)) {
-                    thing.holder = free;
-                    taken.push(free);
-                }
+        let is_due = match (thing.holder, tool) {
+            (Holder::Loose { since, .. }, Some(_)) => {
+                clock.now >= since.after(library.tuning.hands.tool_return_s)
             }
-            None if pose.position.y < stage.level.sea_m - SUNK_M => {
+            (Holder::Loose { pose, .. }, None) if pose.position.y < stage.level.sea_m - SUNK_M => {
                 space.remove(body);
                 commands.entity(entity).despawn();
+                false
             }
-            _ => {}
+            (holder, _) => holder.hand().is_some_and(|side| !settings.uses(side)),
+        };
+        let mut holsters = tool
+            .map(|tool| tool.holster())
+            .into_iter()
+            .chain(Holster::GENERAL)
+            .map(Holder::Holster);
+        if is_due && let Some(free) = holsters.find(|holster| !taken.contains(holster)) {
+            thing.holder = free;
+            taken.push(free);
         }
     }
 }

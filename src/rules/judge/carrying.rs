@@ -28,7 +28,12 @@ impl Judge<'_> {
             let wall = self.space.ray(from, to);
             wall.map_or(to, |wall| wall.point + wall.normal * STAND_OFF_M)
         };
-        let mut hand = Pose::new(short_of_wall(head, hand.position), hand.rotation);
+        let shoulder = if self.can_lean_to(head) {
+            head
+        } else {
+            self.neck(head)
+        };
+        let mut hand = Pose::new(short_of_wall(shoulder, hand.position), hand.rotation);
         let tip = hand.point(tip);
         if let Some(wall) = self.space.ray(hand.position, tip) {
             let depth_m = (wall.point - tip).dot(wall.normal) + STAND_OFF_M;

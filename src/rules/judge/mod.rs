@@ -18,6 +18,9 @@ use crate::history::Refusal;
 use crate::history::parts::{Clock, Stance};
 use crate::math::{Pose, Tick};
 
+/// The radius of the least opening that a head passes through.
+const SKULL_M: f32 = 0.07;
+
 /// The facts that a command is judged against. Poses given to it are in the world.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -69,13 +72,19 @@ impl Judge<'_> {
         ((comfort.wall_fade_from_m - gap_m) / span_m).min(1.0)
     }
 
-    /// Whether a head here is on the body's side of every wall and roof.
+    /// Whether a head here is on the body's side of every wall and roof. A crack is no way through.
     pub(super) fn can_lean_to(&self, head: Vec3) -> bool {
-        let lowest_m = self.content.tuning.body.step_m + 0.1;
-        let neck_m = (head.y - self.feet.y)
-            .min(self.stance.height_m - 0.05)
-            .max(lowest_m);
-        self.space.is_clear(self.feet + Vec3::Y * neck_m, head)
+        self.space.is_wide_open(self.neck(head), head, SKULL_M)
+    }
+
+    /// The point in the body that is most nearly level with the head.
+    fn neck(&self, head: Vec3) -> Vec3 {
+        let lowest_m = self.content.tuning.body.step_m + 2.0 * SKULL_M;
+        self.feet
+            + Vec3::Y
+                * (head.y - self.feet.y)
+                    .min(self.stance.height_m - 2.0 * SKULL_M)
+                    .max(lowest_m)
     }
 
     /// Whether the player could really put a hand at `point`.

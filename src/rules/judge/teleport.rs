@@ -44,7 +44,7 @@ impl Judge<'_> {
         let landing = self
             .check_reach(head, hand.position)
             .and_then(|()| match end {
-                _ if self.now < self.stance.teleport_ready_at => Err(Refusal::NotReady),
+                _ if self.stance.teleport_debt_m > 0.0 => Err(Refusal::NotReady),
                 ArcEnd::Nothing => Err(Refusal::NoFooting),
                 ArcEnd::Ladder(landing) => landing,
                 ArcEnd::Solid(hit) => {
@@ -168,7 +168,7 @@ impl Judge<'_> {
         for &corner in corners {
             while level(corner - feet).length() > 1e-3 {
                 let ahead = feet.move_towards(corner.with_y(feet.y), PACE_M);
-                feet = self.space.step_to(self.body_at(feet), ahead).ok()?;
+                feet = self.space.step_to(self.body_at(feet), ahead)?;
                 airborne_m = if self.space.floor(feet).is_some() {
                     0.0
                 } else {

@@ -28,10 +28,13 @@ pub struct Presses {
     /// The squeezes that came up.
     pub releases: Sided<bool>,
     pub menu: bool,
+    /// The hands may be anywhere, because the game has not been following them.
+    pub is_after_pause: bool,
 }
 
 fn read_buttons(
     player: Single<(&mut Buttons, &mut Fingers, &mut Gesture)>,
+    game: Single<&Game>,
     (input, library): (Res<TickInput>, Res<Library>),
     mut presses: ResMut<Presses>,
 ) {
@@ -54,11 +57,11 @@ fn read_buttons(
     };
     let mut before = std::mem::replace(&mut *held, now);
     // What the hands did while the game was not listening is not a press, a release or a gesture.
-    if input
+    let is_refocused = input
         .commands
         .iter()
-        .any(|command| matches!(command, Command::Refocus | Command::Enter(_)))
-    {
+        .any(|command| matches!(command, Command::Refocus | Command::Enter(_)));
+    if is_refocused {
         (before, *gesture) = (now, Gesture::Spent);
     }
     let rose =
@@ -68,6 +71,7 @@ fn read_buttons(
         squeezes: rose(now.squeezes, before.squeezes),
         releases: rose(before.squeezes, now.squeezes),
         menu: now.menu && !before.menu,
+        is_after_pause: is_refocused || game.phase != Phase::Play,
     };
     fingers.0 = Sided::from_fn(|side| {
         let thumb = (controls.sticks[side].length() * 8.0).round().min(8.0) / 8.0;

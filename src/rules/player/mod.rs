@@ -23,7 +23,7 @@ use crate::history::parts::{
     Stride,
 };
 use crate::input::Poses;
-use crate::math::{Place, Tick};
+use crate::math::Place;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -43,7 +43,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
         lift_m: 0.0,
         is_crouched: false,
         forward_rad: poses.head.yaw(),
-        teleport_ready_at: Tick(0),
+        teleport_debt_m: 0.0,
     };
     (
         (

@@ -9,43 +9,51 @@ use crate::content::Library;
 use crate::content::tuning::BodyTuning;
 use crate::history::parts::{Footing, Mover};
 use crate::history::{Event, ObjectId};
-use crate::input::{Command, Poses};
-use crate::math::{Pose, level, turn_between};
+use crate::input::{Command, Poses, Side, Sided};
+use crate::math::{Place, Pose, level, turn_between};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::space::Body;
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::settings::{Controllers, Crouch, Posture, Settings};
+use crate::settings::{Crouch, Posture, Settings};
 
 /// From the eyes to the top of the head.
 const CROWN_M: f32 = 0.12;
+/// A hand that keeps its place beside the head to within this has moved as one with it.
+const RIGID_M: f32 = 0.05;
 const SHORTEST_BODY_M: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (take_poses, recentre, arrive, lift, fit_height).chain();
-    app.init_resource::<HeadBefore>()
+    let systems = (
+        take_poses,
+        recentre,
+        arrive,
+        lift,
+        fit_height,
+        super::walking::halt,
+    )
+        .chain();
+    app.init_resource::<PosesBefore>()
         .add_systems(RunTick, systems.in_set(Step::Track));
 }
 
-/// The head on the tick before, in the play space.
+/// The poses on the tick before, in the play space.
 #[derive(Resource, Default)]
-struct HeadBefore(Pose);
+struct PosesBefore(Poses);
 
 fn take_poses(
     mut poses: Single<&mut Poses>,
     settings: Single<&Settings>,
     input: Res<TickInput>,
-    mut before: ResMut<HeadBefore>,
+    mut before: ResMut<PosesBefore>,
 ) {
-    before.0 = std::mem::replace(&mut **poses, input.poses).head;
-    if settings.controllers == Controllers::One {
-        poses.hands[settings.handedness.other()] = None;
-    }
+    before.0 = std::mem::replace(&mut **poses, input.poses);
+    poses.hands = Sided::from_fn(|side| poses.hands[side].filter(|_| settings.uses(side)));
 }
 
 fn recentre(
     mut player: Single<Player>,
-    before: Res<HeadBefore>,
+    before: Res<PosesBefore>,
     input: Res<TickInput>,
     library: Res<Library>,
 ) {
@@ -53,9 +61,9 @@ fn recentre(
     let turn_rad = if input.commands.contains(&Command::Recentre) {
         std::mem::replace(&mut player.stance.forward_rad, head.heading()) - head.heading()
     } else if *player.footing != Footing::Arriving
-        && has_jumped(before.0, head, &library.tuning.body)
+        && has_jumped(&before.0, player.poses, &library.tuning.body)
     {
-        let turn_rad = before.0.heading() - head.heading();
+        let turn_rad = before.0.head.heading() - head.heading();
         player.stance.forward_rad = turn_between(turn_rad, player.stance.forward_rad);
         turn_rad
     } else {
@@ -68,15 +76,27 @@ fn recentre(
     *player.footing = footing;
 }
 
-/// No head moves like this, so the tracking's origin has.
-fn has_jumped(before: Pose, after: Pose, body: &BodyTuning) -> bool {
-    let has_turned = turn_between(before.heading(), after.heading()).abs() >= FRAC_PI_4;
-    let limit_m = if has_turned {
-        body.turned_origin_jump_m
-    } else {
-        body.origin_jump_m
+/// No person moves like this, so the tracking's origin has.
+fn has_jumped(before: &Poses, after: &Poses, body: &BodyTuning) -> bool {
+    let head_m = level(after.head.position - before.head.position).length();
+    if turn_between(before.head.heading(), after.head.heading()).abs() < FRAC_PI_4 {
+        return head_m > body.origin_jump_m;
+    }
+    // A turn of the whole space can leave the head where it was, but it takes the hands with it.
+    let upright = |head: Pose| Place::new(level(head.position), head.heading()).pose();
+    let jump = upright(after.head) * upright(before.head).inverse();
+    let came_along = |&side: &Side| {
+        let hands = before.hands[side].zip(after.hands[side]);
+        hands.is_some_and(|(from, to)| {
+            jump.point(from.pose.position).distance(to.pose.position) < RIGID_M
+        })
     };
-    level(after.position - before.position).length() > limit_m
+    let space_m = if Side::BOTH.iter().any(came_along) {
+        jump.position.length()
+    } else {
+        0.0
+    };
+    head_m.max(space_m) > body.turned_origin_jump_m
 }
 
 fn arrive(mut player: Single<Player>, mut context: ResMut<Context>) {

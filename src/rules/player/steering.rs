@@ -141,7 +141,7 @@ pub fn land(
             };
         }
     };
-    player.stance.teleport_ready_at = bench.clock.now.after(from.distance(to) / tuning.pace_m_s);
+    player.stance.teleport_debt_m = from.distance(to);
     let Some(mut corners) = way.filter(|_| settings.locomotion == Locomotion::Dash) else {
         player.jump_to(Mover::Teleport, to);
         return Event::Teleport { actor, from, to };

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 
 use super::Player;
-use crate::history::parts::{Footing, Gesture, Mover, Stride};
+use crate::history::parts::{Footing, Game, Gesture, Mover, Phase, Stride};
+use crate::input::Command;
 use crate::math::{TICK_S, level};
 use crate::rules::judge::Bench;
 use crate::rules::tick::TickInput;
@@ -38,9 +39,16 @@ pub(super) fn walk(
         settings.walk_speed
     };
     let wanted = heading * Vec3::new(push.x, 0.0, -push.y) * top_m_s;
+    let ramp_m_s = if stride.0.length() > settings.walk_speed {
+        settings.run_speed.max(top_m_s)
+    } else {
+        top_m_s
+    };
     stride.0 = stride
         .0
-        .move_towards(wanted, top_m_s * TICK_S / settings.ramp_seconds);
+        .move_towards(wanted, ramp_m_s * TICK_S / settings.ramp_seconds);
+    let spare_m_s = (bench.library.tuning.teleport.pace_m_s - stride.0.length()).max(0.0);
+    player.stance.teleport_debt_m = (player.stance.teleport_debt_m - spare_m_s * TICK_S).max(0.0);
 
     let is_on_foot = matches!(*player.footing, Footing::Grounded | Footing::Falling { .. });
     if stride.0 == Vec3::ZERO || !is_on_foot {
@@ -59,6 +67,13 @@ pub(super) fn walk(
             speed_m_s: stride.0.length().max(SLOWEST_LEAP_M_S),
             cause: Mover::Walk,
         };
+    }
+}
+
+/// No ramp carries on through a pause or a lost life.
+pub(super) fn halt(mut stride: Single<&mut Stride>, game: Single<&Game>, input: Res<TickInput>) {
+    if game.phase != Phase::Play || input.commands.contains(&Command::Refocus) {
+        stride.0 = Vec3::ZERO;
     }
 }
 

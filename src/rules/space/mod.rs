@@ -5,7 +5,7 @@ mod walking;
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::Ray;
-use bevy_rapier3d::parry::shape::SharedShape;
+use bevy_rapier3d::parry::shape::{Capsule, SharedShape};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
 
@@ -74,6 +74,15 @@ impl Space {
     /// Whether nothing solid lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.ray(from, to).is_none()
+    }
+
+    /// Whether a ball of this radius could go from one point to the other.
+    pub fn is_wide_open(&self, from: Vec3, to: Vec3, radius_m: f32) -> bool {
+        let swept = Capsule::new(Vec3::ZERO, to - from, radius_m);
+        self.world
+            .intersect_shape(RapierPose::from_translation(from), &swept, solids())
+            .next()
+            .is_none()
     }
 
     /// The distance from `point` to the nearest solid, or `most` if that is less.

@@ -67,11 +67,7 @@ impl Space {
     /// Where the feet end up after trying to walk by `stride`: along walls, and up steps and slopes.
     pub fn walk(&self, body: Body, stride: Vec3) -> Vec3 {
         let ahead = self.slide(body, level(stride), level);
-        self.step_to(body, ahead).unwrap_or_else(|slope| {
-            let along = level(ahead - body.feet).reject_from_normalized(slope);
-            self.step_to(body, self.slide(body, along, level))
-                .unwrap_or(body.feet)
-        })
+        self.step_to(body, ahead).unwrap_or(body.feet)
     }
 
     /// Where the feet end up after dropping by `drop_m`, and whether they have landed.
@@ -84,21 +80,17 @@ impl Space {
         (fallen, floor.is_some() || is_wedged)
     }
 
-    /// Puts the feet on the floor at `ahead`. The error is the way down a slope that is too steep,
-    /// or back from a roof that is too low.
-    pub fn step_to(&self, body: Body, ahead: Vec3) -> Result<Vec3, Vec3> {
-        let Some(floor) = self.floor(ahead) else {
-            return Ok(ahead);
-        };
-        let back = level(body.feet - ahead).normalize_or_zero();
-        let is_up = floor.point.y > body.feet.y + 1e-4;
-        if is_up && !self.is_walkable(floor) {
-            return Err(level(floor.normal).normalize_or(back));
-        }
-        match (self.fits(body.at(floor.point)), is_up) {
-            (true, _) => Ok(floor.point),
-            (false, true) => Err(back),
-            (false, false) => Ok(ahead),
+    /// Puts the feet on the floor at `ahead`, unless a roof there is too low. A floor that is too
+    /// steep does not raise them, so a small rock is stepped over and a steep bank becomes a wall.
+    pub fn step_to(&self, body: Body, ahead: Vec3) -> Option<Vec3> {
+        let is_up = |floor: &Hit| floor.point.y > body.feet.y + 1e-4;
+        match self
+            .floor(ahead)
+            .filter(|floor| !is_up(floor) || self.is_walkable(*floor))
+        {
+            Some(floor) if self.fits(body.at(floor.point)) => Some(floor.point),
+            Some(floor) if is_up(&floor) => None,
+            _ => Some(ahead),
         }
     }
 

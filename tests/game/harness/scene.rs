@@ -37,6 +37,8 @@ pub struct Scene {
     pub session: Session,
     /// Sent on every tick, until it is changed.
     pub input: Input,
+    /// Those that went with the latest tick.
+    pub commands: Vec<Command>,
     pub events: Vec<(Tick, Event)>,
     cursor: Cursor,
 }
@@ -57,6 +59,7 @@ impl Scene {
         let mut scene = Self {
             session: Session::start(content(), opening, None).unwrap(),
             input: Input::default(),
+            commands: Vec::new(),
             events: Vec::new(),
             cursor: Cursor::default(),
         };
@@ -72,7 +75,7 @@ impl Scene {
 
     pub fn tick(&mut self) {
         self.session.tick(self.input.clone()).unwrap();
-        self.input.commands.clear();
+        self.commands = std::mem::take(&mut self.input.commands);
         for record in self.session.history().read(&mut self.cursor) {
             if let Record::Frame(frame) = &**record {
                 self.events.extend(
@@ -123,7 +126,9 @@ impl Scene {
 
     /// Waits for the teleport to recharge, if need be, and takes it.
     pub fn teleport(&mut self, direction: Vec3) {
-        while self.session.clock().now < self.object("player").stance.unwrap().teleport_ready_at {
+        while self.object("player").stance.unwrap().teleport_debt_m > 0.0
+            && self.phase() == Phase::Play
+        {
             self.tick();
         }
         self.point(direction);

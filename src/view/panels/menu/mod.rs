@@ -29,6 +29,7 @@ use pages::{Choice, Deed, Page};
 pub const MENU_M: f32 = 0.65;
 pub(super) const SIZE_M: Vec2 = Vec2::splat(0.45);
 const SIZE_PX: UVec2 = UVec2::splat(1024);
+const LEFT_BEHIND_M: f32 = 2.0;
 const UNFOLD_S: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
@@ -50,8 +51,8 @@ pub struct Chosen(pub Change);
 #[derive(Component, Default)]
 struct Menu {
     page: Option<Page>,
-    /// Where it stands, and at what text size. It is placed again when the phase changes or the
-    /// play space jumps.
+    /// Where it stands, and at what text size. It is placed again when the phase changes, the
+    /// play space jumps, or it can no longer be used.
     stance: Option<(Transform, f32)>,
     /// From 0 on the wrist to 1 in its place.
     unfolded: f32,
@@ -97,10 +98,15 @@ fn place_menu(
         menu.unfolded = 0.0;
         return;
     }
-    menu.stance
-        .take_if(|(_, text_size)| *text_size != settings.text_size);
+    let (judge, head) = (live.judge(), drawn.head.position);
+    menu.stance.take_if(|(open, text_size)| {
+        let is_out_of_use = open.translation.distance(head) > LEFT_BEHIND_M
+            || !judge.space.is_clear(head, open.translation);
+        // While the head is in a wall the view is black, and the menu waits for it to come out.
+        *text_size != settings.text_size || is_out_of_use || judge.wall_fade(head) == 1.0
+    });
     let (open, _) = *menu.stance.get_or_insert_with(|| {
-        let space = live.judge().space;
+        let space = judge.space;
         let yaw_rad = open_heading(drawn.head, space);
         (
             stand(
@@ -162,16 +168,18 @@ fn choose(
     commands.trigger(Play::close(Cue::Click));
     let was_setting_up = matches!(*screen, Screen::SetUp(_));
     *screen = choice.then.unwrap_or(*screen);
-    let change = match &choice.deed {
+    let changes = match &choice.deed {
         Deed::Nothing => return,
         Deed::Quit => return commands.trigger(Quit),
         Deed::Send(command) => return feed.command(command.clone()),
-        Deed::Set(change) => change.clone(),
-        Deed::Calibrate => settings.calibration(feed.newest.head.position.y),
+        Deed::Set(changes) => changes.clone(),
+        Deed::Calibrate => vec![settings.calibration(feed.newest.head.position.y)],
     };
-    feed.command(Command::Set(change.clone()));
-    if was_setting_up && change.is_preset() && *mode == Mode::Desktop {
-        feed.command(Command::Set(Change::walking()));
+    for change in changes {
+        feed.command(Command::Set(change.clone()));
+        if was_setting_up && change.is_preset() && *mode == Mode::Desktop {
+            feed.command(Command::Set(Change::walking()));
+        }
+        commands.trigger(Chosen(change));
     }
-    commands.trigger(Chosen(change));
 }

@@ -72,7 +72,7 @@ pub(super) struct Choice {
 pub(super) enum Deed {
     Nothing,
     Send(Command),
-    Set(Change),
+    Set(Vec<Change>),
     /// Takes the head's present height as the player's.
     Calibrate,
     Quit,
@@ -117,7 +117,7 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
                 .gentler(&session.content().presets)
                 .filter(|_| is_strained);
             let gentler =
-                gentler.map(|change| button("Use gentler motion", Deed::Set(change), None));
+                gentler.map(|changes| button("Use gentler motion", Deed::Set(changes), None));
             let line = if is_strained {
                 "A few minutes' rest helps.\nThe game will wait.".into()
             } else {
@@ -166,7 +166,7 @@ fn settings_page(open: Tab, settings: &Settings) -> Page {
             label: entry.label,
             value: (entry.read)(settings).replace('_', "-"),
             steps: [-1, 1].map(|notches| Choice {
-                deed: Deed::Set(entry.stepped(settings, notches)),
+                deed: Deed::Set(vec![entry.stepped(settings, notches)]),
                 then: None,
             }),
         });
@@ -189,7 +189,7 @@ fn set_up_page(question: Question) -> Page {
     let answers = |key, answers: &[(&str, &str)], then: Screen| {
         answers
             .iter()
-            .map(|&(label, value)| button(label, Deed::Set(Change::of(key, value)), then))
+            .map(|&(label, value)| button(label, Deed::Set(vec![Change::of(key, value)]), then))
             .collect()
     };
     let (title, line, buttons) = match question {
