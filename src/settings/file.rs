@@ -20,16 +20,20 @@ pub type Table = BTreeMap<String, Spanned<Value>>;
 /// The changes that a table makes, with its preset first so that the others override that.
 pub fn changes_in(table: &Table, source: &Source) -> Result<Vec<Change>, ContentError> {
     let change = |(key, value): (&String, &Spanned<Value>)| {
-        let text = match value.get_ref() {
-            Value::String(text) => text.clone(),
-            Value::Boolean(is_on) => if *is_on { "on" } else { "off" }.into(),
-            other => other.to_string(),
-        };
-        Change::checked(key, &text).map_err(|cause| source.at(value.span()).error(cause))
+        Change::checked(key, &text_of(value.get_ref()))
+            .map_err(|cause| source.at(value.span()).error(cause))
     };
     let mut changes = table.iter().map(change).collect::<Result<Vec<_>, _>>()?;
     changes.sort_by_key(|change| !change.is_preset());
     Ok(changes)
+}
+
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Boolean(is_on) => if *is_on { "on" } else { "off" }.into(),
+        other => other.to_string(),
+    }
 }
 
 /// The player's settings file, whether or not it is there yet.
@@ -83,7 +87,7 @@ impl SettingsFile {
         let mut table: Table = source.toml()?;
         if let Some(version) = table
             .remove("version")
-            .filter(|v| v.get_ref().as_integer() != Some(VERSION))
+            .filter(|v| text_of(v.get_ref()) != VERSION.to_string())
         {
             let cause = format!("this build reads version {VERSION} settings; update Skerry");
             return Err(source.at(version.span()).error(cause));

@@ -130,6 +130,36 @@ fn keys_work_the_hands_the_tools_and_the_fixtures() {
 }
 
 #[test]
+fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    sandbox.edit("enemies/watchman.toml", "damage = 25", "damage = 1");
+    sandbox.write(
+        "room.toml",
+        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
+         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
+                   { box = [3, 4, 2], at = [0, 0, 1.75], paint = 'brick' }]\n\
+         enemies = [{ name = 'w', archetype = 'watchman', at = [0, 0, -1.4], yaw = 180 }]\n\
+         fixtures = [{ name = 'ladder', kind = 'ladder', at = [0, 0, 0.62], yaw = 180, rise_m = 4 }]",
+    );
+    let game = sandbox.play("--desktop --level room.toml --assets mod --set turn=about_face");
+    display.xdotool(
+        "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
+    );
+    game.settle();
+    for (keys, deed) in [("key 2 keydown z", "parry"), ("keyup z click 1", "strike")] {
+        display.xdotool(keys);
+        game.wait_for_deeds(deed, 1);
+    }
+    display.xdotool("key e keydown g");
+    game.wait_for_deeds("grab", 2);
+    // Looking down pulls the hand down the ladder.
+    display.xdotool("mousemove_relative 0 120");
+    game.wait_for_frame("a climb", |frame| frame["rig_y"] > 0.05);
+}
+
+#[test]
 fn the_controls_are_shown_on_the_first_start_only() {
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();

@@ -1,97 +1,16 @@
-//! Taking hold and letting go. A squeeze grabs, and for those who need it a single press of the
-//! trigger does the whole job: it fetches a thing, works a fixture or takes a ladder.
+//! Taking hold. A squeeze grabs, and for those who need it a single press of the trigger does the
+//! whole job: it fetches a thing, works a fixture or takes a ladder.
 
 use bevy::prelude::*;
 
 use super::Handler;
 use super::reach::{Target, What, target};
-use crate::history::parts::{FixtureKind, Grasp, Hands, Holder, Holster, Lantern, Pistol, Tool};
+use crate::history::parts::{FixtureKind, Grasp, Holder, Lantern, Pistol, Tool};
 use crate::history::{Deed, Handling, ObjectId, Refusal};
-use crate::input::{Hand, Side};
+use crate::input::Side;
 use crate::math::Pose;
-use crate::rules::anatomy;
 use crate::rules::fixtures::Fixtures;
-use crate::rules::judge::Judge;
-use crate::rules::player::{Respawned, land};
-use crate::settings::Grip;
-
-/// A thing let go this near a free holster, and no faster than this, goes into it.
-const HOLSTER_M: f32 = 0.22;
-const IN_HOLSTER_M: f32 = 0.1;
-const STOWING_M_S: f32 = 2.0;
-
-pub(super) fn let_go(mut handler: Handler) {
-    for side in Side::BOTH {
-        let was_on_handle =
-            handler.presses.is_after_pause && matches!(handler.hands[side].grasp, Grasp::Handle(_));
-        if was_on_handle || !handler.settings.uses(side) {
-            handler.hands[side] = default();
-        }
-        // A hand that is not tracked keeps what it has, so that lost tracking throws nothing.
-        let Some(hand) = handler.player.hand(side) else {
-            continue;
-        };
-        let held = handler.held(side);
-        if held.is_none() && handler.hands[side].grasp == Grasp::Free {
-            continue;
-        }
-        // A single press lets go too: of anything right in a holster, and anywhere of what has no trigger.
-        let is_press_free = held.as_ref().is_some_and(|held| {
-            matches!(held.tool, None | Some(Tool::Flares))
-                || free_holster(&handler, hand, IN_HOLSTER_M).is_some()
-        });
-        let is_let_go = match handler.settings.grip {
-            Grip::Hold => handler.presses.releases[side],
-            Grip::Toggle => std::mem::take(&mut handler.presses.squeezes[side]),
-        } || is_press_free && std::mem::take(&mut handler.presses.triggers[side]);
-        if !is_let_go {
-            continue;
-        }
-        handler.hands[side].grasp = Grasp::Free;
-        if let Some(held) = held {
-            let centre = held
-                .pose
-                .point(handler.bench.library.things[&held.thing.kind].centre_of_mass);
-            let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
-                (Some(Tool::Flares), _) => Holder::Holster(Holster::Pouch),
-                (_, Some(holster)) => Holder::Holster(holster),
-                (_, None) => Holder::Loose {
-                    pose: held.pose,
-                    velocity_m_s: hand.velocity_at(centre),
-                    spin_rad_s: hand.spin_rad_s,
-                    since: handler.bench.clock.now,
-                },
-            };
-            let deed = if matches!(holder, Holder::Holster(_)) {
-                Handling::Stow
-            } else {
-                Handling::Release
-            };
-            handler.give(&held.id, holder);
-            handler.note(side, deed, Some(held.id));
-        }
-    }
-}
-
-fn free_holster(handler: &Handler, hand: Hand, within_m: f32) -> Option<Holster> {
-    let head = handler.player.head();
-    let gap_m = |&holster: &Holster| {
-        anatomy::holster(head, holster, handler.settings.handedness)
-            .position
-            .distance(hand.pose.position)
-    };
-    let is_free = |&holster: &Holster| {
-        handler
-            .things
-            .iter()
-            .all(|(_, t, _)| t.holder != Holder::Holster(holster))
-    };
-    let near = Holster::GENERAL
-        .into_iter()
-        .filter(|holster| gap_m(holster) < within_m && is_free(holster));
-    near.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
-        .filter(|_| hand.velocity_m_s.length() < STOWING_M_S)
-}
+use crate::rules::player::land;
 
 pub(super) fn take_hold(
     mut handler: Handler,
@@ -237,60 +156,6 @@ fn take_ladder(handler: &mut Handler, id: &ObjectId) {
     }
 }
 
-/// A flick brings a tethered thing, and the hand catches it.
-pub(super) fn pull(mut handler: Handler) {
-    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
-    let tuning = &library.tuning.hands;
-    for side in Side::BOTH {
-        if let (Grasp::Tether(id), Some(hand)) =
-            (handler.hands[side].grasp.clone(), handler.player.hand(side))
-        {
-            let holder = handler
-                .things
-                .iter()
-                .find(|(other, ..)| **other == id)
-                .map(|(_, thing, _)| thing.holder);
-            let Some(Holder::Loose { pose: from, .. }) = holder else {
-                handler.hands[side].grasp = Grasp::Free;
-                continue;
-            };
-            let back_and_up = ((hand.pose.position - from.position).normalize_or_zero() + Vec3::Y)
-                .normalize_or_zero();
-            let is_flick = hand.velocity_m_s.dot(back_and_up)
-                >= tuning.flick_m_s * std::f32::consts::FRAC_1_SQRT_2
-                || hand.spin_rad_s.length() >= tuning.flick_rad_s;
-            if is_flick
-                && handler
-                    .bench
-                    .space
-                    .is_clear(hand.pose.position, from.position + Vec3::Y * 0.1)
-                && handler
-                    .judge()
-                    .check_reach(handler.player.head().position, hand.pose.position)
-                    .is_ok()
-            {
-                handler.hands[side].grasp = Grasp::Free;
-                handler.give(
-                    &id,
-                    Holder::Flying {
-                        side,
-                        from,
-                        since: now,
-                    },
-                );
-                handler.note(side, Handling::Pull, Some(id));
-            }
-        }
-        if let Some(held) = handler.held(side)
-            && matches!(held.thing.holder, Holder::Flying { since, .. } if now >= since.after(tuning.flight_s))
-        {
-            let offset = Judge::snug(&library.things[&held.thing.kind]);
-            handler.give(&held.id, Holder::Hand { side, offset });
-            handler.note(side, Handling::Grab, Some(held.id));
-        }
-    }
-}
-
 /// A hand, or what it holds, is felt to meet a wall.
 pub(super) fn feel_walls(mut handler: Handler) {
     for side in Side::BOTH {
@@ -308,9 +173,4 @@ pub(super) fn feel_walls(mut handler: Handler) {
         }
         handler.hands[side].is_at_wall = is_at_wall;
     }
-}
-
-/// Nothing that stays in the level is still held at the checkpoint.
-pub(super) fn drop_grasps(_: On<Respawned>, mut hands: Single<&mut Hands>) {
-    **hands = Hands::default();
 }

@@ -4,7 +4,9 @@ mod climbing;
 mod grasping;
 mod hook;
 mod pistol;
+mod pulling;
 mod reach;
+mod releasing;
 mod things;
 
 use bevy::ecs::system::SystemParam;
@@ -29,9 +31,9 @@ use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     let grasping = (
-        grasping::let_go,
+        releasing::let_go,
         grasping::take_hold,
-        grasping::pull,
+        pulling::pull,
         grasping::feel_walls,
         climbing::climb,
     );
@@ -46,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(RunTick, using.chain().in_set(Step::Use))
         .add_observer(things::change_hands)
-        .add_observer(grasping::drop_grasps);
+        .add_observer(releasing::drop_grasps);
 }
 
 /// The parts that the player has for having hands.

@@ -93,7 +93,7 @@ fn show_card(
     }
 
     let (rows, gap_px) = match *mode {
-        Mode::Desktop => (desk_rows(&live.content().keys, settings), 9.0),
+        Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
         Mode::Headset => (headset_rows(settings), 22.0),
     };
     let mut page = panel.rewrite(&mut commands);
@@ -101,7 +101,7 @@ fn show_card(
     page.with_child(fonts.heading("Controls", 72.0));
     for (deed, how) in rows {
         let name = Node {
-            width: px(310),
+            width: px(350),
             flex_shrink: 0.0,
             ..default()
         };
@@ -156,7 +156,8 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
         ("Shutter", both(&[Shutter])),
         ("Wrist", hold(Wrist)),
         ("Crouch", hold(Crouch)),
-        ("Menu, card", both(&[Menu, Help])),
+        ("Menu", both(&[Menu])),
+        ("This card", both(&[Help])),
     ];
     if settings.locomotion == Locomotion::Smooth {
         rows.splice(1..1, [("Walk", walk), ("Run", hold(Run))]);

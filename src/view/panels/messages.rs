@@ -63,8 +63,8 @@ impl Messages<'_, '_> {
             .0
             .filter(|&(_, until_s)| self.time.elapsed_secs() < until_s);
         let offer = match self.settings.gentler(&content.presets) {
-            Some(_) => "Tap here for gentler motion, or a break",
-            None => "Tap here to take a break",
+            Some(_) => "Pause for gentler motion, or a break",
+            None => "Pause if you would like a break",
         };
         let is_stuck =
             self.live.clock().now >= game.progressed_at.after(content.tuning.game.hint_after_s);

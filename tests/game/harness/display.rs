@@ -8,7 +8,8 @@ use image::{Rgb, RgbImage};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
-use super::process::{Killed, Sandbox};
+use super::playing::Killed;
+use super::process::Sandbox;
 
 /// Drawing in software takes every core, so the tests that draw take turns.
 pub fn take_turn() -> MutexGuard<'static, ()> {

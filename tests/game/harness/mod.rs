@@ -4,6 +4,8 @@
 pub mod display;
 #[cfg(target_os = "linux")]
 pub mod monado;
+#[cfg(target_os = "linux")]
+mod playing;
 pub mod process;
 mod scene;
 

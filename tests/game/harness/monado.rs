@@ -10,7 +10,8 @@ use skerry::input::{Side, Sided};
 use skerry::math::Pose;
 
 use super::display::{Display, take_turn};
-use super::process::{Killed, Sandbox, eventually};
+use super::playing::{Killed, eventually};
+use super::process::Sandbox;
 
 const INSIDE: &str = "SKERRY_TEST_IS_WITH_MONADO";
 const PORT: u16 = 4242;

@@ -123,11 +123,7 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
             } else {
                 score
             };
-            let buttons = [
-                Some(send("Resume", Command::Resume)),
-                gentler,
-                Some(again("Start again")),
-            ];
+            let buttons = [Some(send("Resume", Command::Resume)), gentler];
             ("Paused", line, buttons.into_iter().flatten().collect())
         }
         Phase::Down => (
@@ -147,6 +143,9 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
         Deed::Nothing,
         Screen::Settings(Tab::Move),
     ));
+    // Not next to Resume, where a slip of the hand would cost the run.
+    buttons
+        .extend((game.phase == Phase::Menu && game.since > Tick(0)).then(|| again("Start again")));
     let levels = session.stages().iter().map(|stage| &stage.level);
     let others = levels.filter(|level| level.name != here.name && game.phase != Phase::Down);
     buttons.extend(others.map(|level| send(&level.title, Command::Enter(level.name.clone()))));

@@ -1,0 +1,63 @@
+//! Pulling a distant thing to the hand.
+
+use bevy::prelude::*;
+
+use super::Handler;
+use crate::history::Handling;
+use crate::history::parts::{Grasp, Holder};
+use crate::input::Side;
+use crate::rules::judge::Judge;
+
+/// A flick brings a tethered thing, and the hand catches it.
+pub(super) fn pull(mut handler: Handler) {
+    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
+    let tuning = &library.tuning.hands;
+    for side in Side::BOTH {
+        if let (Grasp::Tether(id), Some(hand)) =
+            (handler.hands[side].grasp.clone(), handler.player.hand(side))
+        {
+            let holder = handler
+                .things
+                .iter()
+                .find(|(other, ..)| **other == id)
+                .map(|(_, thing, _)| thing.holder);
+            let Some(Holder::Loose { pose: from, .. }) = holder else {
+                handler.hands[side].grasp = Grasp::Free;
+                continue;
+            };
+            let back_and_up = ((hand.pose.position - from.position).normalize_or_zero() + Vec3::Y)
+                .normalize_or_zero();
+            let is_flick = hand.velocity_m_s.dot(back_and_up)
+                >= tuning.flick_m_s * std::f32::consts::FRAC_1_SQRT_2
+                || hand.spin_rad_s.length() >= tuning.flick_rad_s;
+            if is_flick
+                && handler
+                    .bench
+                    .space
+                    .is_clear(hand.pose.position, from.position + Vec3::Y * 0.1)
+                && handler
+                    .judge()
+                    .check_reach(handler.player.head().position, hand.pose.position)
+                    .is_ok()
+            {
+                handler.hands[side].grasp = Grasp::Free;
+                handler.give(
+                    &id,
+                    Holder::Flying {
+                        side,
+                        from,
+                        since: now,
+                    },
+                );
+                handler.note(side, Handling::Pull, Some(id));
+            }
+        }
+        if let Some(held) = handler.held(side)
+            && matches!(held.thing.holder, Holder::Flying { since, .. } if now >= since.after(tuning.flight_s))
+        {
+            let offset = Judge::snug(&library.things[&held.thing.kind]);
+            handler.give(&held.id, Holder::Hand { side, offset });
+            handler.note(side, Handling::Grab, Some(held.id));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Letting go: into a holster, or into the world with the hand's motion.
+
+use bevy::prelude::*;
+
+use super::Handler;
+use crate::history::Handling;
+use crate::history::parts::{Grasp, Hands, Holder, Holster, Tool};
+use crate::input::{Hand, Side};
+use crate::rules::anatomy;
+use crate::rules::player::Respawned;
+use crate::settings::Grip;
+
+/// A thing let go this near a free holster, and no faster than this, goes into it.
+const HOLSTER_M: f32 = 0.22;
+const IN_HOLSTER_M: f32 = 0.1;
+const STOWING_M_S: f32 = 2.0;
+
+pub(super) fn let_go(mut handler: Handler) {
+    for side in Side::BOTH {
+        let was_on_handle =
+            handler.presses.is_after_pause && matches!(handler.hands[side].grasp, Grasp::Handle(_));
+        if was_on_handle || !handler.settings.uses(side) {
+            handler.hands[side] = default();
+        }
+        // A hand that is not tracked keeps what it has, so that lost tracking throws nothing.
+        let Some(hand) = handler.player.hand(side) else {
+            continue;
+        };
+        let held = handler.held(side);
+        if held.is_none() && handler.hands[side].grasp == Grasp::Free {
+            continue;
+        }
+        // A single press lets go too: of anything right in a holster, and anywhere of what has no trigger.
+        let is_press_free = held.as_ref().is_some_and(|held| {
+            matches!(held.tool, None | Some(Tool::Flares))
+                || free_holster(&handler, hand, IN_HOLSTER_M).is_some()
+        });
+        let is_let_go = match handler.settings.grip {
+            Grip::Hold => handler.presses.releases[side],
+            Grip::Toggle => std::mem::take(&mut handler.presses.squeezes[side]),
+        } || is_press_free && std::mem::take(&mut handler.presses.triggers[side]);
+        if !is_let_go {
+            continue;
+        }
+        handler.hands[side].grasp = Grasp::Free;
+        if let Some(held) = held {
+            let centre = held
+                .pose
+                .point(handler.bench.library.things[&held.thing.kind].centre_of_mass);
+            let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
+                (Some(Tool::Flares), _) => Holder::Holster(Holster::Pouch),
+                (_, Some(holster)) => Holder::Holster(holster),
+                (_, None) => Holder::Loose {
+                    pose: held.pose,
+                    velocity_m_s: hand.velocity_at(centre),
+                    spin_rad_s: hand.spin_rad_s,
+                    since: handler.bench.clock.now,
+                },
+            };
+            let deed = if matches!(holder, Holder::Holster(_)) {
+                Handling::Stow
+            } else {
+                Handling::Release
+            };
+            handler.give(&held.id, holder);
+            handler.note(side, deed, Some(held.id));
+        }
+    }
+}
+
+fn free_holster(handler: &Handler, hand: Hand, within_m: f32) -> Option<Holster> {
+    let head = handler.player.head();
+    let gap_m = |&holster: &Holster| {
+        anatomy::holster(head, holster, handler.settings.handedness)
+            .position
+            .distance(hand.pose.position)
+    };
+    let is_free = |&holster: &Holster| {
+        handler
+            .things
+            .iter()
+            .all(|(_, t, _)| t.holder != Holder::Holster(holster))
+    };
+    let near = Holster::GENERAL
+        .into_iter()
+        .filter(|holster| gap_m(holster) < within_m && is_free(holster));
+    near.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
+        .filter(|_| hand.velocity_m_s.length() < STOWING_M_S)
+}
+
+/// Nothing that stays in the level is still held at the checkpoint.
+pub(super) fn drop_grasps(_: On<Respawned>, mut hands: Single<&mut Hands>) {
+    **hands = Hands::default();
+}

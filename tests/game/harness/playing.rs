@@ -1,0 +1,176 @@
+//! The real binary while it runs, watched through its recording and its telemetry.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::process::{Ran, Sandbox};
+
+/// Far longer than anything takes. It only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+impl Sandbox {
+    /// Starts `skerry play` with a recording and telemetry, which show what it is doing.
+    pub fn play(&self, arguments: &str) -> Playing<'_> {
+        let output = File::create(self.path("output")).unwrap();
+        let mut command = self.command(&format!("play {arguments} --record run --telemetry ."));
+        command.stdout(output.try_clone().unwrap()).stderr(output);
+        let game = Playing {
+            sandbox: self,
+            child: Killed(command.spawn().unwrap()),
+        };
+        game.wait_until("the first tick", || {
+            game.frames().last().is_some_and(|f| f["tick"] > 0.0)
+        });
+        game
+    }
+
+    /// Starts another copy, and takes no notice of what it does.
+    pub fn start(&self, arguments: &str) -> Killed {
+        let mut command = self.command(arguments);
+        Killed(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        )
+    }
+}
+
+/// A process that ends with its test.
+pub struct Killed(pub Child);
+
+impl Killed {
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+/// A row of `frames.csv`, without its empty cells.
+pub type Frame = HashMap<String, f64>;
+
+/// A run that is going on.
+pub struct Playing<'a> {
+    sandbox: &'a Sandbox,
+    child: Killed,
+}
+
+impl Playing<'_> {
+    /// Standard output and standard error, so far.
+    pub fn output(&self) -> String {
+        fs::read_to_string(self.sandbox.path("output")).unwrap()
+    }
+
+    pub fn frames(&self) -> Vec<Frame> {
+        let text = fs::read_to_string(self.sandbox.path("frames.csv")).unwrap_or_default();
+        let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
+        let mut rows = csv::Reader::from_reader(whole_lines.as_bytes());
+        let filled = |row: HashMap<String, Option<f64>>| {
+            row.into_iter()
+                .filter_map(|(column, cell)| Some((column, cell?)))
+                .collect()
+        };
+        rows.deserialize().map(|row| filled(row.unwrap())).collect()
+    }
+
+    /// Waits for a new frame of which `holds` is true.
+    #[track_caller]
+    pub fn wait_for_frame(&self, what: &str, holds: impl Fn(&Frame) -> bool) -> Frame {
+        let seen = self.frames().len();
+        let find = || self.frames().into_iter().skip(seen).find(&holds);
+        self.wait_until(what, || find().is_some());
+        find().unwrap()
+    }
+
+    /// Waits until the game has certainly read, and drawn, whatever was just done.
+    pub fn settle(&self) -> Frame {
+        let seen = self.frames().len() as f64;
+        self.wait_for_frame("more frames", |frame| frame["frame"] >= seen + 6.0)
+    }
+
+    /// Waits until the recording holds an event of this kind, and gives the latest.
+    #[track_caller]
+    pub fn wait_for_event(&self, kind: &str) -> Value {
+        let find = || {
+            self.sandbox
+                .history("run")
+                .into_iter()
+                .rfind(|event| event["kind"] == kind)
+        };
+        self.wait_until(kind, || find().is_some());
+        find().unwrap()
+    }
+
+    /// Waits until the recording holds this many of a hand's deed.
+    #[track_caller]
+    pub fn wait_for_deeds(&self, deed: &str, count: usize) {
+        self.wait_until(deed, || {
+            self.sandbox
+                .history("run")
+                .iter()
+                .filter(|e| e["deed"] == deed)
+                .count()
+                >= count
+        });
+    }
+
+    #[track_caller]
+    pub fn wait_until(&self, what: &str, is_done: impl FnMut() -> bool) {
+        assert!(
+            eventually(is_done),
+            "waited in vain for {what}:\n{}",
+            self.output()
+        );
+    }
+
+    /// Presses Ctrl+C.
+    pub fn interrupt(&self) {
+        self.child.signal("INT");
+    }
+
+    /// Waits for the game to end. Its `stderr` has both streams.
+    pub fn finish(mut self) -> Ran {
+        assert!(
+            eventually(|| self.child.0.try_wait().unwrap().is_some()),
+            "{}",
+            self.output()
+        );
+        let ran = Ran {
+            status: self.child.0.wait().unwrap().code(),
+            stdout: String::new(),
+            stderr: self.output(),
+        };
+        assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
+        ran
+    }
+}
+
+/// Whether something comes true.
+pub fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
+    let began = Instant::now();
+    while !is_true() {
+        if began.elapsed() > PATIENCE {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    true
+}
