@@ -197,3 +197,49 @@ fn place_player(
         gloves,
     };
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::content::{Content, Files, Library};
+    use crate::input::{Hand, Side};
+    use crate::rules::Opening;
+    use crate::rules::stage::Stage;
+    use crate::session::{LivePlugin, Session};
+
+    #[test]
+    fn without_the_focus_the_hands_are_hidden_and_the_head_is_still_followed() {
+        let content = Arc::new(Content::load(Files::default()).unwrap());
+        let opening = Opening {
+            stages: vec![Arc::new(Stage::load("range", &content).unwrap())],
+            phase: Phase::Play,
+            seed: 0,
+            settings: Settings::default(),
+        };
+        let session = Session::start(content.clone(), opening, None).unwrap();
+        let mut app = App::new();
+        app.insert_resource(Library(content))
+            .init_resource::<crate::app::Outcome>()
+            .add_plugins((LivePlugin::new(session, None), plugin));
+
+        let mut feed = app.world_mut().resource_mut::<Feed>();
+        feed.newest.hands[Side::Right] = Some(Hand::default());
+        let poses = feed.newest;
+        feed.advance(Duration::ZERO, |_, _| poses);
+        app.update();
+        let focused = app.world().resource::<Drawn>();
+        assert!(focused.gloves[Side::Right].is_some());
+        let height_m = focused.head.position.y;
+
+        let mut feed = app.world_mut().resource_mut::<Feed>();
+        feed.pause();
+        feed.newest.head.position.y -= 0.5;
+        app.update();
+        let unfocused = app.world().resource::<Drawn>();
+        assert!(unfocused.gloves[Side::Right].is_none());
+        assert!((height_m - unfocused.head.position.y - 0.5).abs() < 1e-4);
+    }
+}

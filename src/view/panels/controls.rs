@@ -94,7 +94,7 @@ fn show_card(
 
     let (rows, gap_px) = match *mode {
         Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset => (headset_rows(settings), 22.0),
+        Mode::Headset => (headset_rows(settings), 10.0),
     };
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));
@@ -187,12 +187,8 @@ fn headset_rows(settings: Settings) -> Vec<(&'static str, String)> {
             format!("{main} stick back"),
         ),
         (true, "Fire, pick", "Trigger".into()),
-        (
-            true,
-            "Reload",
-            "Dip the pistol to the pouch on your belt".into(),
-        ),
-        (true, "Grab", "Squeeze. From afar, squeeze and flick".into()),
+        (true, "Reload", "Dip pistol to belt".into()),
+        (true, "Grab", "Squeeze. From afar, flick too".into()),
         (
             true,
             "Use, fetch",
@@ -203,11 +199,7 @@ fn headset_rows(settings: Settings) -> Vec<(&'static str, String)> {
             "Boat hook",
             format!("Over your {} shoulder", main.to_lowercase()),
         ),
-        (
-            true,
-            "Wrist",
-            format!("Look at your {} wrist", wrist.to_lowercase()),
-        ),
+        (true, "Wrist", "Look at it".into()),
         (true, "Menu", "B or Y, or tap the wrist".into()),
     ];
     rows.into_iter()

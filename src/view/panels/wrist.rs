@@ -22,6 +22,8 @@ const TEXT_PX: f32 = 54.0;
 /// Its backlight while nobody looks at it.
 const ASLEEP: f32 = 0.06;
 const WAKING_RATE: f32 = 14.0;
+/// A face made larger stands higher, to clear the back of the glove that it now overhangs.
+const LIFT_PER_SIZE_M: f32 = 0.05;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_face, fit_case).chain())
@@ -63,8 +65,9 @@ fn wear(
     let side = settings.wrist_hand();
     visibility.set_if_neq(shown(drawn.gloves[side].is_some()));
     if let Some(hand) = drawn.gloves[side] {
-        *transform =
-            Transform::from(anatomy::wrist(hand, side)).with_scale(Vec3::splat(settings.text_size));
+        let lift_m = (settings.text_size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
+        *transform = Transform::from(anatomy::wrist(hand, side))
+            * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
     }
     let wanted = if **glance == Glance::Away {
         ASLEEP
