@@ -88,6 +88,9 @@ macro_rules! settings {
     };
 }
 
+const STANDING_EYES_M: Between = Between(0.8, 2.1, 0.05);
+const SEATED_EYES_M: Between = Between(0.5, 2.1, 0.05);
+
 settings! {
     Move, "Preset", preset: Preset = Preset::Gentle, OneOf;
     Move, "Move by", locomotion: Locomotion = Locomotion::Teleport, OneOf;
@@ -100,8 +103,8 @@ settings! {
     Turn, "Turn, degrees/s", turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
     Turn, "Teleport facing", teleport_facing: Switch = Switch::Off, OneOf;
     Body, "Posture", posture: Posture = Posture::Standing, OneOf;
-    Body, "Eyes standing, m", standing_eyes: f32 = 1.65, Between(0.8, 2.1, 0.05);
-    Body, "Eyes seated, m", seated_eyes: f32 = 1.2, Between(0.5, 2.1, 0.05);
+    Body, "Eyes standing, m", standing_eyes: f32 = 1.65, STANDING_EYES_M;
+    Body, "Eyes seated, m", seated_eyes: f32 = 1.2, SEATED_EYES_M;
     Body, "Crouch", crouch: Crouch = Crouch::Real, OneOf;
     Hands, "Main hand", handedness: Side = Side::Right, OneOf;
     Hands, "Controllers", controllers: Controllers = Controllers::Both, OneOf;
@@ -152,11 +155,11 @@ impl Settings {
 
     /// The change that says the player's eyes are at this height.
     pub fn calibration(&self, eye_height_m: f32) -> Change {
-        let (key, least_m) = match self.posture {
-            Posture::Standing => ("standing_eyes", 0.8),
-            Posture::Seated => ("seated_eyes", 0.5),
+        let (key, Between(least_m, most_m, _)) = match self.posture {
+            Posture::Standing => ("standing_eyes", STANDING_EYES_M),
+            Posture::Seated => ("seated_eyes", SEATED_EYES_M),
         };
-        Change::of(key, format!("{:.2}", eye_height_m.clamp(least_m, 2.1)))
+        Change::of(key, format!("{:.2}", eye_height_m.clamp(least_m, most_m)))
     }
 
     /// The changes to offer someone who is feeling the motion: the next gentler preset, less

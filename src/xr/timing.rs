@@ -8,7 +8,6 @@ use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
 use super::frame::FrameCall;
 use super::lifecycle::is_running;
 use super::locate;
-use crate::math::Pose;
 use crate::telemetry::{CloseRow, OpenRow, open_row};
 use crate::view::Judder;
 
@@ -81,9 +80,8 @@ fn note_eyes(
         return;
     };
     let [left, right] = [left.pose, right.pose].map(locate::pose);
-    let position = left.position.midpoint(right.position);
-    let rotation = left.rotation.slerp(right.rotation, 0.5);
-    row.head = Some(row.rig.pose() * Pose::new(position, rotation));
+
+    row.head = Some(row.rig.pose() * left.lerp(right, 0.5));
     let age = instance.now().map(|now| frame.predicted_display_time - now);
     row.pose_age_ms = age.ok().map(|age| age.as_nanos() as f32 / 1e6);
 }

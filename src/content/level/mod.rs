@@ -107,6 +107,10 @@ impl Level {
         Self::parse(name.into(), &Files::read_from_disk(path)?, content)
     }
 
+    pub fn fixture(&self, id: &ObjectId) -> Option<&Marker<Fixture>> {
+        self.fixtures.iter().find(|marker| marker.id == *id)
+    }
+
     /// Reads a level from its text.
     pub fn parse(name: String, source: &Source, content: &Content) -> Result<Self, ContentError> {
         let file: LevelFile = source.toml()?;

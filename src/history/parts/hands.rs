@@ -110,6 +110,11 @@ impl Holster {
         Self::OffHip,
         Self::MainHip,
     ];
+
+    /// Where to put a thing away, best first. A tool's own holster comes before the rest.
+    pub fn preferred(tool: Option<Tool>) -> impl Iterator<Item = Self> {
+        tool.map(Tool::holster).into_iter().chain(Self::GENERAL)
+    }
 }
 
 /// Something that a hand can hold.

@@ -149,15 +149,13 @@ impl Kit<'_, '_> {
         let Some(thing) = self.held(side) else {
             return;
         };
-        let own = self.library.things[&thing.kind].tool.map(Tool::holster);
+
         let is_free = |&holster: &Holster| {
             self.things
                 .iter()
                 .all(|thing| thing.holder != Holder::Holster(holster))
         };
-        let spot = own
-            .into_iter()
-            .chain(Holster::GENERAL)
+        let spot = Holster::preferred(self.library.things[&thing.kind].tool)
             .find(is_free)
             .map_or(Spot::Rest, Spot::Holster);
         arms.perform(side, [Beat::Move(spot, STEADY)].into_iter().chain(LET_GO));

@@ -29,16 +29,9 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
     let hold = Side::BOTH
         .into_iter()
         .find_map(|side| match &hands[side].grasp {
-            Grasp::Rung { ladder, height_m } => Some((
-                side,
-                *height_m,
-                bench
-                    .stage
-                    .level
-                    .fixtures
-                    .iter()
-                    .find(|marker| marker.id == *ladder)?,
-            )),
+            Grasp::Rung { ladder, height_m } => {
+                Some((side, *height_m, bench.stage.level.fixture(ladder)?))
+            }
             _ => None,
         });
     let Some((side, rung_m, ladder)) = hold else {

@@ -144,13 +144,7 @@ fn take_ladder(handler: &mut Handler, id: &ObjectId) {
         context,
         ..
     } = handler;
-    if let Some(ladder) = bench
-        .stage
-        .level
-        .fixtures
-        .iter()
-        .find(|marker| marker.id == *id)
-    {
+    if let Some(ladder) = bench.stage.level.fixture(id) {
         let landing = bench.judge(player).up_or_down(&ladder.part, ladder.place);
         context.push(land(player, landing, settings, bench));
     }

@@ -71,11 +71,7 @@ pub(super) fn recover(
             }
             (holder, _) => holder.hand().is_some_and(|side| !settings.uses(side)),
         };
-        let mut holsters = tool
-            .map(|tool| tool.holster())
-            .into_iter()
-            .chain(Holster::GENERAL)
-            .map(Holder::Holster);
+        let mut holsters = Holster::preferred(tool.copied()).map(Holder::Holster);
         if is_due && let Some(free) = holsters.find(|holster| !taken.contains(holster)) {
             thing.holder = free;
             taken.push(free);

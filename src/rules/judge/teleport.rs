@@ -62,15 +62,10 @@ impl Judge<'_> {
         ladder: &Fixture,
         place: Place,
     ) -> Result<Landing, Refusal> {
-        let [bottom, top] = ladder.ends(place);
-        let end = if self.feet.y < bottom.y.midpoint(top.y) {
-            top
-        } else {
-            bottom
-        };
+        let [_, far_end] = self.ends_nearest_first(ladder, place);
         let feet = self
             .space
-            .standing_place(self.body_at(end))
+            .standing_place(self.body_at(far_end))
             .ok_or(Refusal::NoRoom)?;
         Ok(Landing { feet, way: None })
     }
@@ -108,6 +103,15 @@ impl Judge<'_> {
         (arc, ArcEnd::Nothing)
     }
 
+    fn ends_nearest_first(&self, ladder: &Fixture, place: Place) -> [Vec3; 2] {
+        let [bottom, top] = ladder.ends(place);
+        if self.feet.y < bottom.y.midpoint(top.y) {
+            [bottom, top]
+        } else {
+            [top, bottom]
+        }
+    }
+
     fn ladder_at(&self, point: Vec3) -> Option<Result<Landing, Refusal>> {
         let mut fixtures = self.stage.level.fixtures.iter();
         let ladder = fixtures.find(|marker| {
@@ -116,12 +120,7 @@ impl Judge<'_> {
                 && rung().distance(point) < LADDER_CATCH_M
                 && self.space.is_clear(point.lerp(rung(), 0.05), rung())
         })?;
-        let [bottom, top] = ladder.part.ends(ladder.place);
-        let near_end = if self.feet.y < bottom.y.midpoint(top.y) {
-            bottom
-        } else {
-            top
-        };
+        let [near_end, _] = self.ends_nearest_first(&ladder.part, ladder.place);
         let reached = self.way_to(near_end).ok_or(Refusal::NoWay);
         Some(reached.and_then(|_| self.up_or_down(&ladder.part, ladder.place)))
     }

@@ -62,7 +62,7 @@ impl Messages<'_, '_> {
             .latest
             .0
             .filter(|&(_, until_s)| self.time.elapsed_secs() < until_s);
-        let offer = match self.settings.gentler(&content.presets) {
+        let offer = || match self.settings.gentler(&content.presets) {
             Some(_) => "Pause for gentler motion, or a break",
             None => "Pause if you would like a break",
         };
@@ -74,7 +74,7 @@ impl Messages<'_, '_> {
             notice.map(|(text, _)| text),
             (self.pistol.loaded == 0 && self.pistol.flares > 0)
                 .then_some("Reload: dip the pistol to your belt pouch"),
-            self.veil.is_strained.then_some(offer),
+            self.veil.is_strained.then(offer),
             objective
                 .filter(|_| is_stuck)
                 .and_then(|objective| objective.hint.as_deref()),

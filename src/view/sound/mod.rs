@@ -98,13 +98,12 @@ fn cue_action(
 ) -> Result {
     let (id, place, is_enemy) = objects.get(began.entity)?;
     let cue = match began.act {
-        Act::Burst { at } | Act::Knock { at } => {
-            let cue = if matches!(began.act, Act::Burst { .. }) {
-                Cue::Burst
-            } else {
-                Cue::Knock
-            };
-            commands.trigger(Play::at(cue, at));
+        Act::Burst { at } => {
+            commands.trigger(Play::at(Cue::Burst, at));
+            return Ok(());
+        }
+        Act::Knock { at } => {
+            commands.trigger(Play::at(Cue::Knock, at));
             return Ok(());
         }
         Act::Handle(side, deed) => {

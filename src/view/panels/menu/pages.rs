@@ -113,9 +113,9 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
             ("Skerry", line.into(), vec![send("Begin", Command::Resume)])
         }
         Phase::Menu | Phase::Play => {
-            let gentler = settings
-                .gentler(&session.content().presets)
-                .filter(|_| is_strained);
+            let gentler = is_strained
+                .then(|| settings.gentler(&session.content().presets))
+                .flatten();
             let gentler =
                 gentler.map(|changes| button("Use gentler motion", Deed::Set(changes), None));
             let line = if is_strained {
