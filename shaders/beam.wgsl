@@ -1,7 +1,6 @@
 // A shaft of light along -Z, added to what is behind it. It is a ribbon that rolls to face the eye.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, scene, dithered, tint, unveiled, way_to}
 
 // Its width where it starts, as a share of its width at the end.
 const THROAT = 0.06;
@@ -15,15 +14,14 @@ struct Varying {
 }
 
 @vertex
-fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3f) -> Varying {
-    let world_from_local = mesh_functions::get_world_from_local(instance);
-    let start = world_from_local[3].xyz;
-    let along = -world_from_local[2].xyz;
-    let across = normalize(cross(along, way_to(start)) + 1e-5) * length(world_from_local[0].xyz);
+fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
+    let start = instance.origin;
+    let along = -instance.z;
+    let across = normalize(cross(along, way_to(start)) + 1e-5) * length(instance.x);
     let share = corner.y + 0.5;
     let side = corner.x * mix(THROAT, 1.0, share);
     let position = start + along * share + across * side;
-    let colour = tint(mesh_functions::get_tag(instance));
+    let colour = tint(instance.tag);
     return Varying(view.clip_from_world * vec4f(position, 1.0), position, vec2f(side * 2.0, share), colour);
 }
 

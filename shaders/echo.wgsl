@@ -1,7 +1,6 @@
 // A figure of pale light, brightest at its edges.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, placed, turned, scene, dithered, tint, unveiled, way_to}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -12,17 +11,17 @@ struct Varying {
 
 @vertex
 fn vertex(
-    @builtin(instance_index) instance: u32,
+    instance: Instance,
     @location(0) corner: vec3f,
     @location(1) normal: vec3f,
     @location(2) paint: vec4f,
 ) -> Varying {
-    let position = mesh_functions::get_world_from_local(instance) * vec4f(corner, 1.0);
-    let light = tint(mesh_functions::get_tag(instance));
+    let position = placed(instance, corner);
+    let light = tint(instance.tag);
     // Pale paint shows paler, and whatever glows keeps its own colour.
     let shade = 0.5 + sqrt(dot(paint.rgb, vec3f(0.33)));
     let colour = select(light * shade, paint.rgb * light.b * 3.0, paint.w > 0.0);
-    let facing = mesh_functions::mesh_normal_local_to_world(normal, instance);
+    let facing = turned(instance, normal);
     return Varying(view.clip_from_world * position, position.xyz, facing, colour);
 }
 

@@ -1,7 +1,6 @@
 // The glow in the air round a light, added to what is behind it.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, scene, dithered, tint, unveiled, way_to}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -11,10 +10,9 @@ struct Varying {
 }
 
 @vertex
-fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3f) -> Varying {
-    let world_from_local = mesh_functions::get_world_from_local(instance);
-    let centre = world_from_local[3].xyz;
-    let width = length(world_from_local[1].xyz);
+fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
+    let centre = instance.origin;
+    let width = length(instance.y);
     // It faces the eye's position and not its direction, so it holds still as the head turns.
     let way = way_to(centre);
     let across = normalize(cross(way, vec3f(0.0, 1.0, 0.0001)));
@@ -22,7 +20,7 @@ fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3f) ->
     // Brought forward, so that the lamp's own housing does not cut it.
     let middle = centre - way * min(width * 0.25, range * 0.3);
     let position = middle + (across * corner.x + cross(across, way) * corner.y) * width;
-    let colour = tint(mesh_functions::get_tag(instance)) * smoothstep(0.3, 1.2, range / width);
+    let colour = tint(instance.tag) * smoothstep(0.3, 1.2, range / width);
     return Varying(view.clip_from_world * vec4f(position, 1.0), position, corner.xy * 2.0, colour);
 }
 

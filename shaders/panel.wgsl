@@ -1,10 +1,9 @@
 // A panel's picture, unlit, in the colours that it was drawn in.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, placed, tint, unveiled, way_to}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
+@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var picture_sampler: sampler;
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -15,14 +14,19 @@ struct Varying {
 
 @vertex
 fn vertex(
-    @builtin(instance_index) instance: u32,
+    instance: Instance,
     @location(0) corner: vec3f,
-    @location(1) uv: vec2f,
+    @location(3) uv: vec4f,
 ) -> Varying {
-    let position = mesh_functions::get_world_from_local(instance) * vec4f(corner, 1.0);
-    let tag = mesh_functions::get_tag(instance);
+    let position = placed(instance, corner);
+    let tag = instance.tag;
     let backlight = select(tint(tag), vec3f(1.0), tag == 0u);
-    return Varying(view.clip_from_world * position, position.xyz, uv, backlight);
+    var clip = view.clip_from_world * position;
+#ifdef LETTER
+    // It is drawn over a coarser copy of itself, and must win by more than that copy's steps in depth.
+    clip.z *= 1.0 + 2.5 / view.drawn_size.y;
+#endif
+    return Varying(clip, position.xyz, uv.xy, backlight);
 }
 
 @fragment

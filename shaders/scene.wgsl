@@ -2,7 +2,23 @@
 
 #define_import_path skerry::scene
 
-#import bevy_pbr::mesh_view_bindings::view
+// The same layout as `View` in src/view/render/bindings.rs.
+struct View {
+    clip_from_world: mat4x4f,
+    clip_from_view: mat4x4f,
+    world_position: vec3f,
+    // The pixels that the world is drawn to.
+    drawn_size: vec2f,
+}
+
+// One copy of a shape: its axes and origin in the world, and its tag.
+struct Instance {
+    @location(8) x: vec3f,
+    @location(9) y: vec3f,
+    @location(10) z: vec3f,
+    @location(11) origin: vec3f,
+    @location(12) tag: u32,
+}
 
 struct Light {
     position: vec3f,
@@ -49,7 +65,18 @@ struct Scene {
     sweeps: array<Sweep, 2>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> scene: Scene;
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> scene: Scene;
+
+fn placed(instance: Instance, corner: vec3f) -> vec4f {
+    return vec4f(mat3x3f(instance.x, instance.y, instance.z) * corner + instance.origin, 1.0);
+}
+
+// Right for any scale along the instance's own axes.
+fn turned(instance: Instance, normal: vec3f) -> vec3f {
+    let squares = vec3f(dot(instance.x, instance.x), dot(instance.y, instance.y), dot(instance.z, instance.z));
+    return normalize(mat3x3f(instance.x, instance.y, instance.z) * (normal / max(squares, vec3f(1e-12))));
+}
 
 // From 0 to 1, with no pattern that the eye can find.
 fn hash(cell: vec2f) -> f32 {
@@ -67,7 +94,7 @@ fn noise(at: vec2f) -> f32 {
     return mix(low, high, blend.y);
 }
 
-// The colour that `tint` in src/view/render/material.rs packed into a mesh's tag.
+// The colour that `tint` in src/view/render/coat.rs packed into a mesh's tag.
 fn tint(tag: u32) -> vec3f {
     let roots = vec3f((vec3u(tag) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
     return roots * roots * 8.0;

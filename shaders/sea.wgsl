@@ -1,20 +1,19 @@
 // The sea. It is dead flat, so that the horizon is a steady frame of rest; only its shading moves.
 
-#import bevy_pbr::mesh_view_bindings::view
-#import skerry::scene::{scene, finish, haze, noise, sky, way_to}
+#import skerry::scene::{view, scene, finish, haze, noise, sky}
 
 struct Varying {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) way: vec3f,
 }
 
+// It is four triangles that meet under the eye. Their other corners are directions, and so lie on
+// the true horizon.
 @vertex
 fn vertex(@location(0) corner: vec3f) -> Varying {
-    // Small cells under the eye keep the position precise where ripples can be seen.
-    let spread = corner.xz * abs(corner.xz) * abs(corner.xz) / (8000.0 * 8000.0);
-    let at = view.world_position.xz + spread;
-    let position = vec3f(at.x, scene.sea_level, at.y);
-    return Varying(view.clip_from_world * vec4f(position, 1.0), position);
+    let is_middle = f32(all(corner == vec3f(0.0)));
+    let way = corner + vec3f(0.0, scene.sea_level - view.world_position.y, 0.0) * is_middle;
+    return Varying(view.clip_from_world * vec4f(way + view.world_position * is_middle, is_middle), way);
 }
 
 // The slope of one train of waves, which flattens out before it is finer than a pixel.
@@ -40,10 +39,11 @@ fn swept(index: u32, at: vec2f, slope: vec2f) -> vec3f {
 
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4f {
-    let way = way_to(in.position);
-    let pixel = length(fwidth(in.position.xz));
-    let gust = noise(in.position.xz * 0.21 + scene.time * 0.04);
-    let at = in.position.xz + vec2f(gust * 2.6, noise(in.position.zx * 0.33) * 1.7);
+    let way = normalize(in.way);
+    let position = view.world_position + way * abs(scene.sea_level - view.world_position.y) / max(abs(way.y), 1e-4);
+    let pixel = length(fwidth(position.xz));
+    let gust = noise(position.xz * 0.21 + scene.time * 0.04);
+    let at = position.xz + vec2f(gust * 2.6, noise(position.zx * 0.33) * 1.7);
     let slope = ripple(at, vec2f(0.13, 0.31), pixel) * 0.035
         + ripple(at, vec2f(0.9, 0.5), pixel) * 0.045
         + ripple(at, vec2f(-0.8, 1.9), pixel) * 0.045
@@ -60,7 +60,7 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     var colour = mix(scene.sea, seen_sky, 0.06 + 0.66 * squared * squared);
     for (var i = 0u; i < scene.lamp_count; i++) {
         let lamp = scene.lamps[i];
-        let offset = lamp.position - in.position;
+        let offset = lamp.position - position;
         let nearness = 1.0 - dot(offset, offset) / (lamp.reach * lamp.reach * 3.0);
         if nearness > 0.0 {
             let miss = normalize(offset) - mirrored;
@@ -68,8 +68,8 @@ fn fragment(in: Varying) -> @location(0) vec4f {
         }
     }
     for (var i = 0u; i < 2u; i++) {
-        colour += swept(i, in.position.xz, slope);
+        colour += swept(i, position.xz, slope);
     }
-    let hazed = haze(distance(in.position, view.world_position) * 0.2) * 0.45;
+    let hazed = haze(distance(position, view.world_position) * 0.2) * 0.45;
     return finish(mix(colour, sky(way), hazed), way, in.clip.xy);
 }

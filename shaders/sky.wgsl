@@ -1,7 +1,6 @@
 // The dusk sky, with streaks of cloud and the first stars.
 
-#import bevy_pbr::mesh_view_bindings::view
-#import skerry::scene::{scene, finish, hash, noise, sky, sunsetward}
+#import skerry::scene::{view, scene, finish, hash, noise, sky, sunsetward}
 
 struct Varying {
     @builtin(position) clip: vec4f,

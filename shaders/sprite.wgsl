@@ -1,7 +1,6 @@
 // Particles and warning lights: flat shapes that face the eye, drawn with no texture.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{scene, finish, noise, unveiled, way_to}
+#import skerry::scene::{Instance, view, scene, finish, noise, unveiled, way_to}
 
 // In the order of `Sprite` in src/content/particles.rs.
 const DOT = 0u;
@@ -27,20 +26,19 @@ struct Varying {
 }
 
 @vertex
-fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3f) -> Varying {
+fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
     // As `Speck` in src/view/render/speck.rs packs it.
-    let tag = mesh_functions::get_tag(instance);
+    let tag = instance.tag;
     let fields = (vec4u(tag) >> vec4u(0u, 6u, 12u, 18u)) & vec4u(63u, 63u, 63u, 127u);
     let roots = vec4f(fields) / vec4f(63.0, 63.0, 63.0, 127.0);
     let shape = (vec3u(tag) >> vec3u(25u, 29u, 31u)) & vec3u(15u, 3u, 1u);
 
-    let world_from_local = mesh_functions::get_world_from_local(instance);
-    let centre = world_from_local[3].xyz;
-    let width = length(world_from_local[1].xyz);
+    let centre = instance.origin;
+    let width = length(instance.y);
     let way = way_to(centre);
     let range = distance(centre, view.world_position);
     // The signs stay upright, so that they can be told apart. The rest turn with their entity.
-    let up = select(world_from_local[1].xyz / width, vec3f(0.0, 1.0, 0.0), shape.x < STREAK);
+    let up = select(instance.y / width, vec3f(0.0, 1.0, 0.0), shape.x < STREAK);
     let across = normalize(cross(way, up + vec3f(0.0001, 0.0, 0.0002)));
     // Brought forward, so that whatever it comes from does not cut it.
     let middle = centre - way * min(width * 0.6, range * 0.3);

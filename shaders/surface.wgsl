@@ -1,13 +1,11 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
 
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view}
-#import skerry::scene::{scene, finish, hash, haze, light_from, noise, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, turned, scene, finish, hash, haze, light_from, noise, sky, tint, way_to}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
+@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var picture_sampler: sampler;
 
 struct Vertex {
-    @builtin(instance_index) instance: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     // The colour, then the glow.
@@ -82,13 +80,12 @@ fn unshaded(position: vec3f, normal: vec3f) -> f32 {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Varying {
-    let world_from_local = mesh_functions::get_world_from_local(in.instance);
-    let position = world_from_local * vec4f(in.position, 1.0);
+fn vertex(in: Vertex, instance: Instance) -> Varying {
+    let position = placed(instance, in.position);
     var out: Varying;
     out.clip = view.clip_from_world * position;
     out.position = position.xyz;
-    out.normal = mesh_functions::mesh_normal_local_to_world(in.normal, in.instance);
+    out.normal = turned(instance, in.normal);
     out.paint = in.paint;
     out.courses = in.courses;
     out.light = vec4f(in.light, 0.0);
@@ -97,9 +94,9 @@ fn vertex(in: Vertex) -> Varying {
     out.chart = in.chart;
 #else
     out.light = probed(out.position, out.normal);
-    let tag = mesh_functions::get_tag(in.instance);
+    let tag = instance.tag;
     if (tag >> 31u) != 0u {
-        // A wash, as `wash` in src/view/render/material.rs packs it.
+        // A wash, as `wash` in src/view/render/coat.rs packs it.
         let wash = unpack4x8unorm(tag & 0x3fffffffu) * vec4f(2.0, 2.0, 2.0, 4.0);
         out.paint = vec4f(mix(in.paint.rgb, wash.rgb, wash.a), in.paint.w);
         out.light += vec4f(vec3f(wash.a), 0.0);

@@ -11,9 +11,8 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::WindowCloseRequested;
 
 use super::FramePhase;
-use crate::history::parts::Phase;
 use crate::session::{self, Live};
-use crate::view::{Feeder, TakeCensus};
+use crate::view::{Feeder, Lens};
 
 /// How long a level's result stays up before a run of one level ends.
 const RESULT_S: f32 = 4.0;
@@ -86,8 +85,7 @@ fn quit_when_due(
     let is_time_up = ending
         .after
         .is_some_and(|after| time.elapsed() - *first_picture >= after);
-    let is_level_over = matches!(game.phase, Phase::Win | Phase::Lose)
-        && live.clock().now >= game.since.after(RESULT_S);
+    let is_level_over = game.phase.is_over() && live.clock().now >= game.since.after(RESULT_S);
     if is_time_up || ending.with_the_level && is_level_over || closes.read().count() > 0 {
         commands.trigger(Quit);
     }
@@ -96,7 +94,7 @@ fn quit_when_due(
 fn quit(
     _: On<Quit>,
     ending: Res<Ending>,
-    cameras: Query<(Entity, &RenderTarget, &Camera), (With<Camera3d>, Without<Feeder>)>,
+    mut cameras: Query<(&mut Lens, &RenderTarget, &Camera), Without<Feeder>>,
     awaiting: Option<Res<AwaitingScreenshot>>,
     time: Res<Time<Real>>,
     mut commands: Commands,
@@ -105,8 +103,8 @@ fn quit(
         commands.write_message(AppExit::Success);
     } else if awaiting.is_none() {
         commands.insert_resource(AwaitingScreenshot(time.elapsed() + SCREENSHOT_PATIENCE));
-        if let Some((entity, target, _)) = cameras.iter().min_by_key(|it| it.2.order) {
-            commands.trigger(TakeCensus { entity });
+        if let Some((mut lens, target, _)) = cameras.iter_mut().min_by_key(|it| it.2.order) {
+            lens.wants_census = true;
             commands
                 .spawn(Screenshot(target.clone()))
                 .observe(save_screenshot);

@@ -3,6 +3,7 @@
 use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
 use bevy::ecs::error::{BevyError, ErrorContext};
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::light::LightPlugin;
 use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::picking::input::PointerInputPlugin;
@@ -14,6 +15,7 @@ use bevy::window::{ExitCondition, PresentMode};
 use bevy::winit::{WinitPlugin, WinitSettings};
 
 use super::{Mode, Outcome};
+use crate::meter::Meter;
 use crate::xr;
 
 /// An app with the engine in it, and no game yet.
@@ -23,7 +25,7 @@ pub fn app(mode: Mode, has_window: bool) -> App {
         // The headset sets the pace, and a mirror must never hold it up.
         present_mode: match mode {
             Mode::Headset => PresentMode::AutoNoVsync,
-            Mode::Desktop => PresentMode::AutoVsync,
+            Mode::Desktop | Mode::Offscreen => PresentMode::AutoVsync,
         },
         ..default()
     };
@@ -51,13 +53,18 @@ pub fn app(mode: Mode, has_window: bool) -> App {
     app
 }
 
+/// Gives both worlds the meter that the frame is charged to.
+pub fn share_meter(app: &mut App, meter: Meter) {
+    app.sub_app_mut(RenderApp).insert_resource(meter.clone());
+    app.insert_resource(meter);
+}
+
 /// Runs the app to its end. Unless `is_parallel`, every schedule runs on one thread, which is
 /// faster where cores are few.
 pub fn run(mut app: App, is_parallel: bool) -> anyhow::Result<()> {
     let outcome = app.world().resource::<Outcome>().clone();
     if !is_parallel {
-        use_one_thread(app.world_mut());
-        use_one_thread(app.sub_app_mut(RenderApp).world_mut());
+        use_one_thread(&mut app);
     }
     let exit = app.run();
     outcome.into_result(exit)
@@ -75,16 +82,16 @@ fn lean_plugins() -> PluginGroupBuilder {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        .set(PbrPlugin {
-            prepass_enabled: false,
-            add_default_deferred_lighting_plugin: false,
-            ..default()
-        })
+        // `view::render` draws the world.
+        .disable::<PbrPlugin>()
+        .disable::<LightPlugin>()
 }
 
-fn use_one_thread(world: &mut World) {
-    for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
+pub fn use_one_thread(app: &mut App) {
+    for part in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
     }
 }
 

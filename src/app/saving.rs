@@ -13,7 +13,7 @@ use crate::view::{Chosen, Notice};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save)
-        .add_systems(Update, report_failures)
+        .add_systems(Update, report_failures.in_set(super::FramePhase::Conduct))
         .add_systems(Last, finish.run_if(on_message::<AppExit>));
 }
 

@@ -95,6 +95,7 @@ fn controllers(library: Library) -> Result<String, Fault> {
             exit.write(AppExit::Success);
         }
     };
+    engine::share_meter(&mut app, default());
     app.insert_resource(library)
         .add_plugins(xr::session_plugin)
         .add_systems(Update, watch);

@@ -3,18 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use serde::Serialize;
-
 use crate::history::file::{Entry, Reader};
-use crate::history::{Event, Record};
-use crate::math::Tick;
-
-#[derive(Serialize)]
-struct Line<'a> {
-    tick: Tick,
-    #[serde(flatten)]
-    event: &'a Event,
-}
 
 pub(super) fn run(path: &Path) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -22,12 +11,9 @@ pub(super) fn run(path: &Path) -> anyhow::Result<()> {
     for entry in Reader::open(path)? {
         let entry = entry?;
         is_closed = entry == Entry::End;
-        if let Entry::Record(record) = entry
-            && let Record::Frame(frame) = &*record
-        {
-            for event in &frame.context {
-                let tick = frame.tick;
-                writeln!(out, "{}", serde_json::to_string(&Line { tick, event })?)?;
+        if let Entry::Record(record) = entry {
+            for event in record.events() {
+                writeln!(out, "{}", serde_json::to_string(&event)?)?;
             }
         }
     }

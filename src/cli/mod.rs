@@ -3,9 +3,13 @@
 mod bake;
 mod doctor;
 mod history;
+mod launch;
 mod play;
+mod report;
+mod score;
 mod simulate;
 mod tree;
+mod tune;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -49,6 +53,16 @@ enum Command {
     History {
         /// A file written by --record
         file: PathBuf,
+    },
+    /// Run a comfort or latency trial with one participant
+    Tune(tune::Options),
+    /// Write one HTML page on the telemetry of one or more runs
+    Report(report::Options),
+    /// Score sickness questionnaires (SSQ and VRSQ)
+    Score {
+        /// A CSV file with the columns participant and q1 to q16
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
     },
     /// Trace a level's light, and keep it for every later run
     Bake(bake::Options),
@@ -190,6 +204,9 @@ pub fn run() -> ExitCode {
         Command::Simulate(options) => {
             logged(&folders, "simulate", || simulate::run(&options, &folders))
         }
+        Command::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
+        Command::Report(options) => exit_status(report::run(&options, &folders), complain),
+        Command::Score { files } => exit_status(score::run(&files), complain),
         Command::Bake(options) => exit_status(bake::run(&options, &folders), complain),
         Command::Tree(command) => exit_status(tree::run(command), complain),
         Command::Doctor => exit_status(doctor::run(&folders), complain),

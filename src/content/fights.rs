@@ -57,6 +57,14 @@ pub struct EnemyTuning {
 pub struct Quotas {
     pub paths: usize,
     pub searches: usize,
+    #[serde(default = "every_mind")]
+    pub distant_minds: usize,
+    #[serde(default)]
+    pub distant_m: f32,
+}
+
+fn every_mind() -> usize {
+    usize::MAX
 }
 
 #[derive(Debug, Deserialize)]

@@ -3,6 +3,7 @@
 pub mod animation;
 pub mod archetype;
 pub mod bindings;
+pub mod budgets;
 pub mod fights;
 mod files;
 pub mod fixture;
@@ -26,10 +27,12 @@ use std::sync::Arc;
 use bevy::prelude::{Deref, Resource};
 
 pub use files::Files;
+pub(crate) use source::unknown;
 pub use source::{ContentError, Origin, Source};
 
 use archetype::Archetype;
 use bindings::Profile;
+use budgets::Budgets;
 use fights::Fights;
 use fixture::Mechanism;
 use keys::Keys;
@@ -60,6 +63,7 @@ pub struct Content {
     pub credits: Vec<String>,
     pub profiles: Vec<Profile>,
     pub keys: Keys,
+    pub budgets: Budgets,
 }
 
 impl Content {
@@ -85,6 +89,7 @@ impl Content {
             presets: load_presets(&files)?,
             profiles: bindings::load_all(&files)?,
             keys: Keys::load(&files)?,
+            budgets: Budgets::load(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
             timelines,
             look,

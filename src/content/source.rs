@@ -181,7 +181,7 @@ impl Source {
 }
 
 /// Says that there is no such thing, and what there is.
-pub(super) fn unknown(
+pub(crate) fn unknown(
     noun: &str,
     name: impl Display,
     known: impl IntoIterator<Item = impl Display>,

@@ -52,6 +52,25 @@ pub enum Record {
     Frame(Frame),
 }
 
+impl Record {
+    /// Its context.
+    pub fn events(&self) -> impl Iterator<Item = Timed<'_>> {
+        let (tick, context) = match self {
+            Self::Start(start) => (start.tick, &[][..]),
+            Self::Frame(frame) => (frame.tick, &frame.context[..]),
+        };
+        context.iter().map(move |event| Timed { tick, event })
+    }
+}
+
+/// An event with its tick, as `skerry history` prints it.
+#[derive(Serialize)]
+pub struct Timed<'a> {
+    pub tick: Tick,
+    #[serde(flatten)]
+    pub event: &'a Event,
+}
+
 /// How far a reader has got.
 #[derive(Default)]
 pub struct Cursor(usize);

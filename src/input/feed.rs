@@ -24,6 +24,11 @@ pub struct Feed {
     /// The time of the latest recentre, and whether a tick has yet to be told of it.
     recentre: Option<(Duration, bool)>,
     due: Vec<Input>,
+    /// The time of the latest frame.
+    now: Duration,
+    /// The time of the oldest change of the controls that no tick has seen.
+    unseen_since: Option<Duration>,
+    response: Option<Duration>,
 }
 
 impl FromWorld for Feed {
@@ -42,12 +47,22 @@ impl Feed {
             commands: Vec::new(),
             recentre: None,
             due: Vec::new(),
+            now: Duration::ZERO,
+            unseen_since: None,
+            response: None,
         }
     }
 
     /// Notes the state of the controls, as often as it may have changed.
     pub fn sample(&mut self, controls: Controls) {
         self.latch.sample(controls);
+    }
+
+    /// The same, from a source that knows when they last changed.
+    pub fn sample_timed(&mut self, controls: Controls, changed_at: Option<Duration>) {
+        if self.latch.sample(controls) {
+            self.unseen_since = self.unseen_since.or(changed_at);
+        }
     }
 
     /// Sends a panel's command with the next tick.
@@ -90,6 +105,27 @@ impl Feed {
                 commands: std::mem::take(&mut self.commands),
             });
         }
+        let seen = self.unseen_since.take_if(|_| self.latch.is_empty());
+        (self.now, self.response) = (now, seen.map(|since| now.saturating_sub(since)));
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// If this frame is the first to show a change of the controls, the time from that to the frame.
+    pub fn response(&self) -> Option<Duration> {
+        self.response
+    }
+
+    /// The inputs that this frame's ticks are about to get.
+    pub fn due(&self) -> &[Input] {
+        &self.due
+    }
+
+    /// Whether any command has yet to be given to a tick.
+    pub fn has_commands(&self) -> bool {
+        !self.commands.is_empty()
     }
 
     /// Stops the ticks until the next [`advance`](Self::advance).
@@ -97,6 +133,7 @@ impl Feed {
         self.is_paused = true;
         self.pacer.pause();
         self.latch.clear();
+        (self.unseen_since, self.response) = (None, None);
     }
 
     pub fn is_paused(&self) -> bool {

@@ -29,10 +29,11 @@ impl Latch {
         }
     }
 
-    /// Notes the controls' state.
-    pub fn sample(&mut self, controls: Controls) {
+    /// Notes the controls' state, and says whether the rules would take it for a change.
+    pub fn sample(&mut self, controls: Controls) -> bool {
         let outline = self.outline(&controls);
         let same = |other: &Controls| self.outline(other) == outline;
+        let is_change = !same(self.waiting.back().unwrap_or(&self.last_taken));
         match self.waiting.len() {
             0 if same(&self.last_taken) => self.last_taken = controls,
             length if length == MOST_WAITING || self.waiting.back().is_some_and(same) => {
@@ -40,6 +41,11 @@ impl Latch {
             }
             _ => self.waiting.push_back(controls),
         }
+        is_change
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
     }
 
     /// The controls for the next tick.

@@ -87,6 +87,8 @@ pub struct Controls {
 pub enum Command {
     /// Start the named level afresh.
     Enter(String),
+    /// Stop play, as the menu button does.
+    Pause,
     /// Leave the menu.
     Resume,
     /// Go back to the last checkpoint, after losing a life.

@@ -19,6 +19,12 @@ pub fn digest(data: &impl serde::Serialize) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&bytes)
 }
 
+/// The least of `values` that this share of them do not exceed. It reorders them.
+pub fn percentile(values: &mut [f32], share: f64) -> Option<f32> {
+    let rank = ((values.len() as f64 * share).ceil() as usize).saturating_sub(1);
+    (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, f32::total_cmp).1)
+}
+
 /// A seeded, quick configuration for property tests.
 #[cfg(test)]
 pub(crate) fn seeded() -> proptest::test_runner::Config {

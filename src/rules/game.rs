@@ -124,7 +124,8 @@ fn obey_commands(
                 });
             }
             (Command::Resume | Command::Skip, Phase::Menu) => ledger.begin(Phase::Play),
-            (Command::Skip, _) => {}
+            (Command::Pause, Phase::Play) => ledger.begin(Phase::Menu),
+            (Command::Skip | Command::Pause, _) => {}
             (Command::Respawn, Phase::Down) => {
                 ledger.begin(Phase::Play);
                 commands.trigger(Respawned(ledger.game.checkpoint));

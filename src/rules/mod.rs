@@ -39,6 +39,7 @@ use crate::history::parts::{Chance, Clock, Game, Phase};
 use crate::history::{Deed, Event, ObjectId, Record, Refusal};
 use crate::input::{Command, Input, Poses};
 use crate::math::{Place, Tick};
+use crate::meter::{Account, Meter};
 use crate::settings::Settings;
 use chronicle::{Chronicle, Context};
 use game::Onward;
@@ -91,6 +92,7 @@ impl Rules {
             settings: opening.settings,
             dose: default(),
             poses: default(),
+            meter: default(),
         };
         let stage = opening.stages[0].clone();
         let mut venue = Venue::new(
@@ -114,6 +116,7 @@ impl Rules {
 
     /// Runs one tick. It gives a frame, after a start state if a level was entered.
     pub fn tick(&mut self, input: &Input) -> impl Iterator<Item = Record> + use<> {
+        self.meter().charge(Account::History);
         let mut start = self.go_on(&input.poses);
         for command in &input.commands {
             match command {
@@ -125,9 +128,11 @@ impl Rules {
             }
         }
         self.tick.0 += 1;
+        self.meter().charge(Account::Input);
         let world = &mut self.venue.world;
         world.resource_mut::<TickInput>().0.clone_from(input);
         world.run_schedule(RunTick);
+        world.resource::<Meter>().charge(Account::History);
         world.clear_trackers();
         let frame = self.chronicle.frame(world, self.tick);
         start.into_iter().chain([Record::Frame(frame)])
@@ -144,6 +149,11 @@ impl Rules {
             now: venue.part::<Clock>(venue.game).now,
             feet: venue.part::<Place>(venue.player).position,
         }
+    }
+
+    /// The clock that each tick's steps are charged to.
+    pub fn meter(&self) -> &Meter {
+        self.venue.world.resource()
     }
 
     /// The level being played.
@@ -203,6 +213,7 @@ impl Rules {
             settings: *venue.part(venue.game),
             dose: *venue.part(venue.player),
             poses: *poses,
+            meter: self.meter().clone(),
         };
         Some(Venue::new(
             library.clone(),

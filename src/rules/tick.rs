@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use crate::history::parts::{Game, Phase};
 use crate::input::Input;
+use crate::meter::{Account, Meter};
 
 pub(super) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(RunTick);
@@ -34,8 +35,24 @@ pub(super) fn plugin(app: &mut App) {
         )
             .chain(),
     );
+    for (before, after, account) in SHIFTS {
+        schedule.add_systems(Meter::charging(account).after(before).before(after));
+    }
     app.add_schedule(schedule).init_resource::<TickInput>();
 }
+
+/// Between each of these pairs of steps, another group's budget takes over. A tick begins on input's.
+const SHIFTS: [(Step, Step, Account); 9] = [
+    (Step::Steer, Step::Grasp, Account::Physics),
+    (Step::Use, Step::Muster, Account::Ai),
+    (Step::Decide, Step::Search, Account::Navigation),
+    (Step::Search, Step::Attack, Account::Ai),
+    (Step::Attack, Step::Walk, Account::Navigation),
+    (Step::Walk, Step::Flares, Account::Physics),
+    (Step::Missiles, Step::Flock, Account::Ai),
+    (Step::Flock, Step::Touch, Account::Physics),
+    (Step::Fit, Step::Reckon, Account::Timelines),
+];
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RunTick;

@@ -18,6 +18,7 @@ use crate::content::level::Level;
 use crate::history::Event;
 use crate::history::parts::{Chance, Dose, Phase, Playback};
 use crate::input::Poses;
+use crate::meter::Meter;
 use crate::settings::Settings;
 
 pub(super) struct Venue {
@@ -33,6 +34,7 @@ pub(super) struct Carried {
     pub settings: Settings,
     pub dose: Dose,
     pub poses: Poses,
+    pub meter: Meter,
 }
 
 impl Venue {
@@ -67,6 +69,7 @@ impl Venue {
         world.insert_resource(Onward(later.nth(1).cloned()));
         world.insert_resource(Context(vec![Event::LevelStart { name }]));
         world.insert_resource(OnStage(stage));
+        world.insert_resource(carried.meter);
         world.insert_resource(library);
         Self {
             world,

@@ -10,17 +10,26 @@ use super::{Loader, Session};
 use crate::app::{FramePhase, Outcome, Quit};
 use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
+use crate::meter::{Account, Meter};
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
-pub struct LivePlugin(Mutex<Option<Running>>);
+pub struct LivePlugin(Mutex<Option<Running>>, Meter);
 
 impl LivePlugin {
     pub fn new(session: Session, bot: Option<Bot>, loader: Loader) -> Self {
-        Self(Mutex::new(Some(Running {
-            session,
-            bot,
-            loader,
-        })))
+        let meter = session.meter().clone();
+        Self(
+            Mutex::new(Some(Running {
+                session,
+                bot,
+                loader,
+            })),
+            meter,
+        )
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.1.clone()
     }
 }
 
@@ -74,6 +83,7 @@ fn run_ticks(mut running: ResMut<Running>, mut feed: ResMut<Feed>, outcome: Res<
     let Running { session, bot, .. } = &mut *running;
     for mut input in feed.take_due() {
         if let Some(bot) = bot {
+            session.meter().charge(Account::Input);
             let mut played: Input = bot.input(session);
             played.commands.append(&mut input.commands);
             input = played;

@@ -6,7 +6,8 @@ mod loading;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use live::{Live, LivePlugin, finish};
+pub use live::Live;
+pub(crate) use live::{LivePlugin, finish};
 pub(crate) use loading::Loader;
 
 use crate::content::Content;
@@ -14,6 +15,7 @@ use crate::history::file::{Entry, Recorder, WriteError};
 use crate::history::parts::{Clock, Game, Story};
 use crate::history::{History, ObjectId, Record};
 use crate::input::Input;
+use crate::meter::Meter;
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
 
@@ -83,6 +85,10 @@ impl Session {
     pub fn clock(&self) -> Clock {
         let clock = self.history.objects()[ObjectId::GAME].clock;
         clock.expect("every start state holds the clock")
+    }
+
+    pub fn meter(&self) -> &Meter {
+        self.rules.meter()
     }
 
     /// Tries commands without committing them.

@@ -44,7 +44,29 @@ choices! {
     Difficulty { Story, Normal, Hard }
     /// What a headset's window shows. With `Scenes`, a camera track takes it over while one plays.
     Mirror { Eye, Scenes }
+    /// With `Automatic`, the governor gives up detail to keep the frame rate.
+    QualityChoice { Automatic, Full }
+    /// With `Timing`, a graph of frame times.
+    WristPage { Status, Timing }
     Switch { Off, On }
+}
+
+/// What to ask of a runtime that offers a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum RefreshRate {
+    /// The specification's own value for no preference.
+    Runtime = 0,
+    #[value(name = "72")]
+    Hz72 = 72,
+    #[value(name = "80")]
+    Hz80 = 80,
+    #[value(name = "90")]
+    Hz90 = 90,
+    #[value(name = "120")]
+    Hz120 = 120,
+    #[value(name = "144")]
+    Hz144 = 144,
 }
 
 /// A page of the settings panel.
@@ -56,8 +78,15 @@ pub enum Tab {
     Hands,
     Sight,
     Sound,
-    Story,
-    Fight,
+    Game,
+    Display,
+}
+
+impl Tab {
+    pub const ALL: [Self; 8] = {
+        use Tab::*;
+        [Move, Turn, Body, Hands, Sight, Sound, Game, Display]
+    };
 }
 
 /// One setting, as the command line, the file and the panel all know it.
@@ -129,11 +158,14 @@ settings! {
     Sound, "Ambience", ambience_volume: f32 = 1.0, LOUDNESS;
     Sound, "Music", music_volume: f32 = 1.0, LOUDNESS;
     Sound, "Mono", mono: Switch = Switch::Off, OneOf;
-    Story, "Subtitles", subtitles: Switch = Switch::On, OneOf;
-    Story, "Captions", captions: Switch = Switch::Off, OneOf;
-    Story, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
-    Fight, "Difficulty", difficulty: Difficulty = Difficulty::Normal, OneOf;
-    Fight, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
+    Game, "Subtitles", subtitles: Switch = Switch::On, OneOf;
+    Game, "Captions", captions: Switch = Switch::Off, OneOf;
+    Game, "Difficulty", difficulty: Difficulty = Difficulty::Normal, OneOf;
+    Game, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
+    Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
+    Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
+    Display, "Wrist shows", wrist_page: WristPage = WristPage::Status, OneOf;
+    Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
 }
 
 /// What each preset changes.
@@ -148,6 +180,17 @@ impl Settings {
             .into_iter()
             .flatten()
             .try_for_each(|change| self.apply(change, presets))
+    }
+
+    /// The changes that turn these settings into `wanted`.
+    pub fn changes_to(&self, wanted: &Self) -> Vec<Change> {
+        // The preset comes first, and may change any of the others.
+        let differing = ENTRIES.iter().filter(|entry| {
+            self.preset != wanted.preset || (entry.read)(self) != (entry.read)(wanted)
+        });
+        differing
+            .map(|entry| Change::of(entry.key, (entry.read)(wanted)))
+            .collect()
     }
 
     /// Whether this hand takes part in play.

@@ -1,6 +1,6 @@
 //! Times each frame on the GPU, with a timestamp before its first command and after its last.
 
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bevy::prelude::*;
 use bevy::render::renderer::{
@@ -10,7 +10,8 @@ use bevy::render::{RenderApp, RenderStartup};
 use wgpu::{Buffer, BufferDescriptor, BufferUsages, Features, MapMode, QuerySet, QueryType};
 
 use super::OpenRow;
-use crate::view::CopyPictures;
+use crate::meter::{Account, Meter};
+use crate::view::{CopyPictures, GpuTime};
 
 const TWO_STAMPS_BYTES: u64 = 2 * size_of::<u64>() as u64;
 
@@ -19,7 +20,9 @@ pub(super) fn plugin(app: &mut App) {
     let last = stamp_end
         .after(CopyPictures)
         .before(RenderGraphSystems::Submit);
+    let latest = app.world().resource::<GpuTime>().clone();
     app.sub_app_mut(RenderApp)
+        .insert_resource(latest)
         .add_systems(RenderStartup, make_stopwatch)
         .add_systems(
             RenderGraph,
@@ -32,6 +35,8 @@ pub(super) fn plugin(app: &mut App) {
 struct Stopwatch {
     stamps: QuerySet,
     resolved: Buffer,
+    /// Those to read the stamps back through, which no frame is using.
+    spare: Arc<Mutex<Vec<Buffer>>>,
 }
 
 fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
@@ -47,6 +52,7 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
                 ty: QueryType::Timestamp,
                 count: 2,
             }),
+        spare: default(),
         resolved: buffer(
             &device,
             BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
@@ -56,43 +62,58 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
 
 fn stamp_start(
     stopwatch: Res<Stopwatch>,
-    device: Res<RenderDevice>,
+    (device, meter): (Res<RenderDevice>, Res<Meter>),
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
-    let mut encoder = device.create_command_encoder(&default());
-    encoder.write_timestamp(&stopwatch.stamps, 0);
-    // Finished here, because Bevy submits open encoders after everything else.
-    pending.push([encoder.finish()]);
+    meter.time(Account::Telemetry, || {
+        let mut encoder = device.create_command_encoder(&default());
+        encoder.write_timestamp(&stopwatch.stamps, 0);
+        // Finished here, because Bevy submits open encoders after everything else.
+        pending.push([encoder.finish()]);
+    });
 }
 
 fn stamp_end(
-    stopwatch: Res<Stopwatch>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    (stopwatch, latest): (Res<Stopwatch>, Res<GpuTime>),
+    (device, queue, meter): (Res<RenderDevice>, Res<RenderQueue>, Res<Meter>),
     mut pending: ResMut<PendingCommandBuffers>,
     mut row: ResMut<OpenRow>,
 ) {
-    let Some(row) = &mut row.0 else {
+    let Some(draft) = &mut row.0 else {
         return;
     };
-    let readback = buffer(&device, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+    let charged = meter.charge(Account::Telemetry);
+    let readback = stopwatch
+        .spare
+        .lock()
+        .ok()
+        .and_then(|mut spare| spare.pop());
+    let readback = readback
+        .unwrap_or_else(|| buffer(&device, BufferUsages::MAP_READ | BufferUsages::COPY_DST));
     let mut encoder = device.create_command_encoder(&default());
     encoder.write_timestamp(&stopwatch.stamps, 1);
     encoder.resolve_query_set(&stopwatch.stamps, 0..2, &stopwatch.resolved, 0);
     encoder.copy_buffer_to_buffer(&stopwatch.resolved, 0, &readback, 0, TWO_STAMPS_BYTES);
 
-    let (answer, awaited) = mpsc::channel();
-    row.gpu_ms = Some(Mutex::new(awaited));
-    let (mapped, ms_per_count) = (readback.clone(), queue.get_timestamp_period() / 1e6);
+    let answer: Arc<OnceLock<f32>> = draft.gpu_ms.insert(default()).clone();
+    let (mapped, spare, latest) = (readback.clone(), stopwatch.spare.clone(), latest.clone());
+    let (level, ms_per_count) = (draft.row.quality, queue.get_timestamp_period() / 1e6);
     encoder.map_buffer_on_submit(&readback, MapMode::Read, .., move |result| {
-        if result.is_ok()
-            && let ([start, end], _) = mapped.get_mapped_range(..).as_chunks()
-            && let Some(counts) = u64::from_ne_bytes(*end).checked_sub(u64::from_ne_bytes(*start))
-        {
-            // The row may have stopped waiting.
-            answer.send(counts as f32 * ms_per_count).ok();
+        if result.is_err() {
+            return;
+        }
+        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&mapped.get_mapped_range(..));
+        mapped.unmap();
+        if let (Ok(mut spare), Ok(mut latest)) = (spare.lock(), latest.0.lock()) {
+            spare.push(mapped);
+            let gpu_ms = end
+                .checked_sub(start)
+                .map(|counts| counts as f32 * ms_per_count);
+            *latest = gpu_ms.map(|ms| (level, *answer.get_or_init(|| ms)));
         }
     });
     pending.push([encoder.finish()]);
+    meter.charge(charged);
 }
 
 fn buffer(device: &RenderDevice, usage: BufferUsages) -> Buffer {

@@ -18,6 +18,7 @@ const DEFAULT_FILTER: &str =
 /// Dropping this writes out the rest of the log.
 pub struct Log {
     _file: Option<WorkerGuard>,
+    _terminal: WorkerGuard,
 }
 
 /// Starts a log for one command in `folder`. `RUST_LOG` changes what goes in it.
@@ -27,8 +28,10 @@ pub fn start(folder: &Path, command: &str) -> Log {
         Err(cause) => (Err(cause), None),
     };
     let (writer, guard) = file.unzip();
+    // Standard error may be a file too, and the frame's thread must not wait for a disk.
+    let (stderr, _terminal) = tracing_appender::non_blocking(io::stderr());
     let terminal = fmt::layer()
-        .with_writer(io::stderr)
+        .with_writer(stderr)
         .with_ansi(io::stderr().is_terminal());
     registry()
         .with(EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into()))
@@ -46,7 +49,10 @@ pub fn start(folder: &Path, command: &str) -> Log {
         Ok(path) => info!("log: {}", path.display()),
         Err(cause) => warn!("{}: cannot keep a log there: {cause}", folder.display()),
     }
-    Log { _file: guard }
+    Log {
+        _file: guard,
+        _terminal,
+    }
 }
 
 fn open(folder: &Path, command: &str) -> io::Result<(PathBuf, File)> {

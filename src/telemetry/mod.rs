@@ -1,67 +1,124 @@
-//! What a run says about itself: its log, and a row of `frames.csv` for every frame.
+//! What a run says about itself: its log, a row for every frame, and a cause for every late one.
 
-pub mod frames;
+mod blame;
+pub mod folder;
 mod gpu;
-pub mod log;
+pub(crate) mod log;
+mod notes;
+mod recent;
+mod row;
+mod scribe;
+
+use std::sync::mpsc::Sender;
 
 use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::view::{ExtractedView, prepare_windows};
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 
-use crate::app::{FramePhase, Mode};
-use crate::history::parts::Phase;
-use crate::input::Feed;
-use crate::session::Live;
-use crate::view::{Drawn, Judder, Veil};
-use frames::{FrameSender, Row};
+pub use notes::{About, Culprit, Hitch, Note, Scale, VERSION, What, utc_now};
+pub use recent::Recent;
+pub use row::Row;
+pub use scribe::{Draft, Line, Scribe};
 
-/// Fills in rows, for the [`FrameSender`] that is in the world.
-pub fn plugin(app: &mut App) {
-    let sender = app.world().resource::<FrameSender>().clone();
+use crate::app::{FramePhase, Mode};
+use crate::history::parts::{Dose, Phase};
+use crate::history::{Cursor, Record};
+use crate::input::Feed;
+use crate::meter::{Account, Meter};
+use crate::session::Live;
+use crate::view::{Drawn, Judder, Lens, Quality, Veil};
+
+/// So many pictures build and warm the pipelines.
+const WARMING_PICTURES: u32 = 5;
+
+/// Fills in a row for each frame, and sends it down `line`.
+pub(crate) fn install(app: &mut App, line: Line) {
     app.init_resource::<OpenRow>()
+        .insert_resource(Recent::new(line.finished))
         .add_plugins(gpu::plugin)
-        .add_systems(Update, note_view.in_set(FramePhase::Report));
+        .add_systems(
+            Update,
+            (note_view, note_history, recent::catch_up).in_set(FramePhase::Report),
+        );
+    let ending = end_work.in_set(EndWork).after(RenderSystems::Render);
     app.sub_app_mut(RenderApp)
-        .insert_resource(sender)
+        .insert_resource(Outbox(line.drafts))
         .init_resource::<OpenRow>()
         .add_systems(ExtractSchedule, hand_over)
         .add_systems(
             Render,
-            close_row.in_set(CloseRow).after(RenderSystems::Render),
+            (
+                ending,
+                send.after(EndWork).after(RenderSystems::PostCleanup),
+            ),
         );
-    match *app.world().resource::<Mode>() {
-        Mode::Headset => app.add_plugins(crate::xr::timing::telemetry_plugin),
-        Mode::Desktop => app.add_systems(First, open_row),
-    };
+    if *app.world().resource::<Mode>() == Mode::Headset {
+        app.add_plugins(crate::xr::timing::telemetry_plugin);
+        return;
+    }
+    let waiting = Meter::charging(Account::Wait).before(prepare_windows);
+    let drawing = Meter::charging(Account::Render).after(prepare_windows);
+    let window = (
+        waiting.after(RenderSystems::Specialize),
+        drawing.before(RenderSystems::Queue),
+    );
+    app.add_systems(First, open_row)
+        .sub_app_mut(RenderApp)
+        .add_systems(Render, window);
 }
 
 /// This frame's row. It starts in the main world and is finished in the render world.
 #[derive(Resource, Default)]
-pub struct OpenRow(pub Option<Row>);
+pub struct OpenRow(pub Option<Draft>);
 
-/// Where the frame's work ends.
+#[derive(Resource)]
+struct Outbox(Sender<Option<Draft>>);
+
+/// Where `cpu_ms` ends.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CloseRow;
+pub(crate) struct EndWork;
 
-/// Where the frame's work begins.
-pub fn open_row(mut row: ResMut<OpenRow>) {
-    row.0 = Some(Row::begin());
+/// Where `cpu_ms` begins.
+pub(crate) fn open_row(mut row: ResMut<OpenRow>) {
+    row.0 = Some(Draft::begin());
 }
 
 fn note_view(
-    mut row: ResMut<OpenRow>,
-    live: Live,
-    feed: Res<Feed>,
-    drawn: Res<Drawn>,
-    (veil, judder): (Res<Veil>, Res<Judder>),
+    mut open: ResMut<OpenRow>,
+    (live, dose): (Live, Single<&Dose>),
+    (feed, drawn): (Res<Feed>, Res<Drawn>),
+    (veil, judder, quality): (Res<Veil>, Res<Judder>, Res<Quality>),
 ) {
-    if let Some(row) = &mut row.0 {
+    if let Some(Draft { row, .. }) = &mut open.0 {
         row.tick = live.history().tick();
-        row.head = Some(drawn.head);
-        row.missed = judder.latest;
-        row.rig = drawn.rig;
-        row.vignette = veil.vignette;
-        row.fade = veil.fade;
+        (row.head, row.rig) = (Some(drawn.head), drawn.rig);
+        (row.missed, row.period_ms) = (judder.latest, judder.period_ms);
+        (row.vignette, row.fade) = (veil.vignette, veil.fade);
+        (row.quality, row.dose) = (quality.level, dose.units);
         row.is_paused = feed.is_paused() || live.game().phase == Phase::Menu;
+        row.input_to_display_ms = feed.response().map(|it| it.as_secs_f32() * 1000.0);
+        row.is_hand_lost = feed.newest.hands.map(|hand| hand.is_none());
+    }
+}
+
+fn note_history(
+    mut open: ResMut<OpenRow>,
+    live: Live,
+    (mut cursor, mut level): (Local<Option<Cursor>>, Local<String>),
+) {
+    let history = live.history();
+    let records = history.read(cursor.get_or_insert_with(|| history.join().1));
+    let Some(draft) = &mut open.0 else {
+        return;
+    };
+    let has_context = |record: &&std::sync::Arc<Record>| record.events().next().is_some();
+    draft.records.extend(records.filter(has_context).cloned());
+    if *level != live.stage().level.name {
+        level.clone_from(&live.stage().level.name);
+        draft.notes.push(What::Level {
+            name: level.clone(),
+        });
     }
 }
 
@@ -69,8 +126,26 @@ fn hand_over(mut main_world: ResMut<MainWorld>, mut row: ResMut<OpenRow>) {
     row.0 = main_world.resource_mut::<OpenRow>().0.take();
 }
 
-fn close_row(mut row: ResMut<OpenRow>, sender: Res<FrameSender>) {
-    if let Some(row) = row.0.take() {
-        sender.send(row);
+fn end_work(mut open: ResMut<OpenRow>) {
+    open.0.iter_mut().for_each(Draft::end);
+}
+
+fn send(
+    mut open: ResMut<OpenRow>,
+    cameras: Query<(), (With<Lens>, With<ExtractedView>)>,
+    (meter, cache, outbox): (Res<Meter>, Res<PipelineCache>, Res<Outbox>),
+    (mut pictures, mut pipelines): (Local<u32>, Local<usize>),
+) {
+    let spent = meter.read();
+    meter.charge(Account::Telemetry);
+    if let Some(mut draft) = open.0.take() {
+        *pictures = pictures.saturating_add(u32::from(!cameras.is_empty()));
+        let built = cache.pipelines().count() - cache.waiting_pipelines().count();
+        draft.row.pipelines_built = built.saturating_sub(std::mem::replace(&mut *pipelines, built));
+        (draft.row.spent, draft.row.is_warming) = (spent, *pictures <= WARMING_PICTURES);
+        // If the scribe has stopped, `Scribe::finish` says why.
+        outbox.0.send(Some(draft)).ok();
     }
+    // The window's events come next.
+    meter.charge(Account::Input);
 }

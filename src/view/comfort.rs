@@ -67,6 +67,8 @@ impl Veil {
 pub struct Judder {
     /// Just before this frame, where that can be known.
     pub latest: Option<u32>,
+    /// The display's true period, where that can be known.
+    pub period_ms: Option<f32>,
     /// The share of the last few seconds' refreshes.
     share: f32,
 }
@@ -139,12 +141,12 @@ fn vignette(
     player: Single<(&Before<Rig>, &Rig, &Dose)>,
     settings: Single<&Settings>,
     (feed, judder, library): (Res<Feed>, Res<Judder>, Res<Library>),
-    time: Res<Time<Real>>,
+    (time, frozen): (Res<Time<Real>>, Option<Res<super::Frozen>>),
     mut veil: ResMut<Veil>,
 ) {
     let (before, rig, dose) = *player;
     let comfort = &library.tuning.comfort;
-    veil.is_strained = dose.is_high || judder.share > comfort.missed_share;
+    veil.is_strained = frozen.is_none() && (dose.is_high || judder.share > comfort.missed_share);
     let motion = if feed.is_paused() {
         0.0
     } else {

@@ -1,10 +1,11 @@
 //! The gloves, drawn from the newest poses, with fingers that follow the inputs.
 
+use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
-use super::render::wash;
+use super::render::{OnHand, wash};
 use super::{Drawn, Veil};
 use crate::app::FramePhase;
 use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
@@ -43,12 +44,16 @@ struct Glove {
 fn spawn_gloves(mut maker: PropMaker) {
     for side in Side::BOTH {
         let prop = maker.spawn("glove", ());
-        maker.commands.entity(prop.root).insert(Glove {
-            side,
-            joints: prop.joints,
-            curls: Vec3::ZERO,
-            last_seen: None,
-        });
+        maker
+            .commands
+            .entity(prop.root)
+            .insert(Glove {
+                side,
+                joints: prop.joints,
+                curls: Vec3::ZERO,
+                last_seen: None,
+            })
+            .insert(OnHand(Some(side)));
     }
 }
 
@@ -57,7 +62,7 @@ fn place_gloves(
     mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
     (drawn, veil, feed): (Res<Drawn>, Res<Veil>, Res<Feed>),
-    mut commands: Commands,
+    mut tags: Query<&mut MeshTag>,
 ) {
     for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
         let (side, rig) = (glove.side, drawn.rig.pose());
@@ -77,7 +82,9 @@ fn place_gloves(
             wash(LOST, 0.8)
         };
         for &part in glove.joints.values().chain([&entity]) {
-            commands.entity(part).insert(tag.clone());
+            if let Ok(mut worn) = tags.get_mut(part) {
+                worn.0 = tag.0;
+            }
         }
     }
 }

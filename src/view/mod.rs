@@ -6,6 +6,7 @@ mod effects;
 mod enemies;
 mod fixtures;
 mod follow;
+mod governor;
 mod hands;
 mod haptics;
 mod missiles;
@@ -26,15 +27,18 @@ use bevy::prelude::*;
 
 pub use comfort::{Judder, Veil};
 pub use follow::Drawn;
+pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::Buzz;
-pub use panels::{Chosen, MENU_M, Notice, Screen, ShowControls};
-pub use render::{CopyPictures, CopyTo, NEAR_M, TakeCensus};
+pub use panels::{Answered, Asking, Chosen, Dial, MENU_M, Notice, Prompt, Screen, ShowControls};
+pub use render::{
+    Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape, Shaped,
+};
 pub use scenes::{Feeder, Monitors};
 pub use sound::{AudioChoice, check_device, output_device};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        render::plugin,
+        (render::plugin, governor::plugin),
         follow::plugin,
         props::plugin,
         (scenery::plugin, scenes::plugin),

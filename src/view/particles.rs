@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use fastrand::Rng;
@@ -10,7 +9,7 @@ use fastrand::Rng;
 use super::follow::{LevelBegan, Playhead};
 use super::props::{Props, shown};
 use super::render::{Glow, Speck};
-use super::{Drawn, Veil};
+use super::{Drawn, Quality, Veil};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::particles::{Emitter, Sprite};
@@ -42,6 +41,8 @@ pub(super) struct Fount {
     emitter: Arc<Emitter>,
     /// Where it was, and when it last gave one off.
     last: Option<(Vec3, f32)>,
+    /// A missile's trail and a hazard's steam are warnings, and are never thinned.
+    is_decoration: bool,
 }
 
 impl Fount {
@@ -49,6 +50,14 @@ impl Fount {
         Self {
             emitter,
             last: None,
+            is_decoration: false,
+        }
+    }
+
+    pub fn decorative(self) -> Self {
+        Self {
+            is_decoration: true,
+            ..self
         }
     }
 
@@ -145,17 +154,16 @@ fn fill_pool(props: Res<Props>, mut commands: Commands) {
         next: 0,
         dice: Rng::with_seed(0),
     });
-    // One that shows nothing, so that the pipeline is built on the first frame.
-    let mut warmer = commands.spawn((props.speck(), NoFrustumCulling));
-    warmer.insert((
-        Visibility::Visible,
-        Transform::from_scale(Vec3::splat(0.001)),
-    ));
 }
 
-fn burst(burst: On<Burst>, mut pool: ResMut<Pool>, playhead: Res<Playhead>, library: Res<Library>) {
+fn burst(
+    burst: On<Burst>,
+    mut pool: ResMut<Pool>,
+    (playhead, quality): (Res<Playhead>, Res<Quality>),
+    library: Res<Library>,
+) {
     let emitter = &library.look.emitters[burst.0];
-    for _ in 0..emitter.burst {
+    for _ in 0..(f32::from(emitter.burst) * quality.grade.particles).ceil() as u32 {
         pool.emit(emitter, burst.1, playhead.seconds_since(Tick(0)));
     }
 }
@@ -169,16 +177,21 @@ fn empty_pool(_: On<LevelBegan>, mut pool: ResMut<Pool>) {
 
 fn pour(
     mut founts: Query<(&mut Fount, &GlobalTransform, &InheritedVisibility)>,
-    (playhead, drawn): (Res<Playhead>, Res<Drawn>),
+    (playhead, drawn, quality): (Res<Playhead>, Res<Drawn>, Res<Quality>),
     mut pool: ResMut<Pool>,
 ) {
     let now_s = playhead.seconds_since(Tick(0));
     for (mut fount, transform, visibility) in &mut founts {
         let at = transform.translation();
         let is_on = visibility.get() && at.distance(drawn.head.position) < FURTHEST_M;
+        let share = if fount.is_decoration {
+            quality.grade.particles
+        } else {
+            1.0
+        };
         let last = fount.last.filter(|&(_, last_s)| last_s <= now_s);
         let (from, last_s) = last.unwrap_or((at, now_s));
-        let (gap_s, rate) = (now_s - last_s, fount.emitter.per_second);
+        let (gap_s, rate) = (now_s - last_s, fount.emitter.per_second * share);
         let due = if is_on {
             (gap_s.min(LONGEST_GAP_S + 1.0 / rate) * rate) as u16
         } else {

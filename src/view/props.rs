@@ -1,53 +1,41 @@
 //! Prefabs as entities, for whatever moves.
 
 use bevy::ecs::system::SystemParam;
-use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::particles::Fount;
-use super::render::mesh::Surfaces;
-use super::render::{Glow, Lean, Materials, tint};
+use super::render::{Coat, Finish, Glow, Shape, Shaped, Surfaces, tint};
 use crate::content::Library;
 use crate::content::model::{Model, Vent};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, make_props.after(super::render::MakeMaterials));
+    app.add_systems(PreStartup, make_props);
 }
 
-/// Every prefab's meshes, made before play.
+/// Every prefab's shapes, made before play.
 #[derive(Resource)]
 pub(super) struct Props {
-    /// The prefab's own mesh, and then each joint's.
-    meshes: HashMap<String, Vec<Option<Handle<Mesh>>>>,
-    halo: Handle<Mesh>,
-    figure_material: Handle<Lean>,
-    halo_material: Handle<Lean>,
-    sprite_material: Handle<Lean>,
+    /// The prefab's own shape, and then each joint's.
+    shapes: HashMap<String, Vec<Option<Shaped>>>,
+    card: Shaped,
 }
 
 impl Props {
     /// A sprite, hidden until it is given a [`Speck`](super::render::Speck) to show.
     pub fn speck(&self) -> impl Bundle + use<> {
-        let material = MeshMaterial3d(self.sprite_material.clone());
-        (
-            Mesh3d(self.halo.clone()),
-            material,
-            MeshTag(0),
-            Visibility::Hidden,
-        )
+        (self.card(Finish::Sprite), Visibility::Hidden)
     }
 
     /// A square for the shaders that turn it to face the eye.
-    pub fn card(&self) -> Mesh3d {
-        Mesh3d(self.halo.clone())
+    pub fn card(&self, finish: Finish) -> impl Bundle + use<> {
+        (self.card.clone(), Coat::of(finish))
     }
 
     /// A glow in the air. It has no light of its own.
     pub fn halo(&self, at: Vec3, width_m: f32, colour: Vec3) -> impl Bundle + use<> {
         (
-            Mesh3d(self.halo.clone()),
-            MeshMaterial3d(self.halo_material.clone()),
+            self.card(Finish::Halo),
             Transform::from_translation(at).with_scale(Vec3::splat(width_m)),
             tint(colour),
         )
@@ -70,9 +58,8 @@ pub(super) struct PropMaker<'w, 's> {
 impl PropMaker<'_, '_> {
     /// Spawns a prefab's own shapes alone, or with a `joint` that one's, if it has any.
     pub fn spawn_part(&mut self, name: &str, joint: Option<usize>, extra: impl Bundle) {
-        if let Some(Some(mesh)) = self.props.meshes[name].get(joint.map_or(0, |it| it + 1)) {
-            let material = MeshMaterial3d(self.props.figure_material.clone());
-            self.commands.spawn((Mesh3d(mesh.clone()), material, extra));
+        if let Some(Some(shape)) = self.props.shapes[name].get(joint.map_or(0, |it| it + 1)) {
+            self.commands.spawn((shape.clone(), extra));
         }
     }
 
@@ -81,22 +68,19 @@ impl PropMaker<'_, '_> {
     /// # Panics
     /// If there is no such prefab. Content is checked as it loads, and the game's own are embedded.
     pub fn spawn(&mut self, name: &str, extra: impl Bundle) -> Prop {
-        let (prefab, meshes) = (&self.library.prefabs[name], &self.props.meshes[name]);
-        let mut part = |mesh: &Option<Handle<Mesh>>, at: Vec3| {
+        let (prefab, shapes) = (&self.library.prefabs[name], &self.props.shapes[name]);
+        let mut part = |shape: &Option<Shaped>, at: Vec3| {
             let mut part = self
                 .commands
                 .spawn((Transform::from_translation(at), Visibility::Inherited));
-            if let Some(mesh) = mesh {
-                part.insert((
-                    Mesh3d(mesh.clone()),
-                    MeshMaterial3d(self.props.figure_material.clone()),
-                ));
+            if let Some(shape) = shape {
+                part.insert(shape.clone());
             }
             part.id()
         };
-        let root = part(&meshes[0], Vec3::ZERO);
-        let joints = prefab.joints.iter().zip(&meshes[1..]);
-        let entities: Vec<Entity> = joints.map(|(joint, mesh)| part(mesh, joint.at)).collect();
+        let root = part(&shapes[0], Vec3::ZERO);
+        let joints = prefab.joints.iter().zip(&shapes[1..]);
+        let entities: Vec<Entity> = joints.map(|(joint, shape)| part(shape, joint.at)).collect();
         for (joint, &entity) in prefab.joints.iter().zip(&entities) {
             let parent = joint.parent.map_or(root, |index| entities[index]);
             self.commands.entity(entity).insert(ChildOf(parent));
@@ -123,7 +107,7 @@ impl PropMaker<'_, '_> {
     }
 }
 
-pub(super) fn vent_of(vent: &Vent) -> impl Bundle {
+pub(super) fn vent_of(vent: &Vent) -> (Fount, Transform) {
     (
         Fount::new(vent.emitter.clone()),
         Transform::from_translation(vent.at),
@@ -139,46 +123,20 @@ pub(super) fn shown(is_shown: bool) -> Visibility {
     }
 }
 
-fn make_props(
-    library: Res<Library>,
-    materials: Res<Materials>,
-    mut assets: ResMut<Assets<Mesh>>,
-    mut commands: Commands,
-) {
-    // The shader turns it to face the eye. It is culled as a cube, so that no turn can hide it.
-    let corners = [
-        (-0.5, -0.5, -0.5),
-        (0.5, -0.5, 0.5),
-        (0.5, 0.5, -0.5),
-        (-0.5, 0.5, 0.5),
-    ];
-    let halo = Mesh::from(Rectangle::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.map(Vec3::from).to_vec());
-    let halo = assets.add(halo);
-
-    let mut mesh_of = |model: &Model| {
+fn make_props(library: Res<Library>, mut assets: ResMut<Assets<Shape>>, mut commands: Commands) {
+    let card = Shaped(assets.add(Shape::card(Vec2::ONE)));
+    let mut shape_of = |model: &Model| {
         let mut surfaces = Surfaces::default();
         for piece in &model.pieces {
             surfaces.add(piece);
         }
-        (surfaces.triangle_count() > 0).then(|| assets.add(surfaces.into_mesh()))
+        Some(Shaped(assets.add(surfaces.into_shape()?)))
     };
-    let meshes = library.prefabs.iter().map(|(name, prefab)| {
+    let shapes = library.prefabs.iter().map(|(name, prefab)| {
         let joints = prefab.joints.iter().map(|joint| &joint.model);
-        (
-            name.clone(),
-            [&prefab.model]
-                .into_iter()
-                .chain(joints)
-                .map(&mut mesh_of)
-                .collect(),
-        )
+        let models = [&prefab.model].into_iter().chain(joints);
+        (name.clone(), models.map(&mut shape_of).collect())
     });
-    commands.insert_resource(Props {
-        meshes: meshes.collect(),
-        halo,
-        figure_material: materials.figure.clone(),
-        halo_material: materials.halo.clone(),
-        sprite_material: materials.sprite.clone(),
-    });
+    let shapes = shapes.collect();
+    commands.insert_resource(Props { shapes, card });
 }

@@ -1,10 +1,8 @@
 //! Each level's fixed shapes and their light, the sea and the sky.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
@@ -13,8 +11,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::follow::LevelBegan;
 use super::props::{Props, shown, vent_of};
-use super::render::mesh::Surfaces;
-use super::render::{Finish, Lean, Materials, Probes, SceneBuffer};
+use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
 use crate::app::FramePhase;
 use crate::bake::{Grid, Lighting};
 use crate::content::level::Level;
@@ -22,11 +19,6 @@ use crate::content::{Content, Library};
 use crate::input::{Command, Feed};
 use crate::rules::stage::Stage;
 use crate::session::Live;
-
-/// Pieces are drawn in squares this wide, so that those out of view can be skipped.
-const DISTRICT_M: f32 = 24.0;
-/// At this distance the sea's edge is within a twentieth of a degree of the true horizon.
-const SEA_RADIUS_M: f32 = 8000.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_sea_and_sky, raise_first_levels))
@@ -44,7 +36,7 @@ struct Scenery {
 
 /// All the slow work of a level's scenery, done.
 struct Prepared {
-    districts: Vec<Mesh>,
+    shape: Option<Shape>,
     light: Image,
     grid: Grid,
 }
@@ -53,22 +45,19 @@ struct Prepared {
 struct Raiser<'w, 's> {
     commands: Commands<'w, 's>,
     props: Res<'w, Props>,
-    scene: Res<'w, SceneBuffer>,
-    meshes: ResMut<'w, Assets<Mesh>>,
+    shapes: ResMut<'w, Assets<Shape>>,
     images: ResMut<'w, Assets<Image>>,
-    materials: ResMut<'w, Assets<Lean>>,
 }
 
-fn spawn_sea_and_sky(
-    materials: Res<Materials>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut commands: Commands,
-) {
-    let sky = Mesh3d(meshes.add(Cuboid::default()));
-    commands.spawn((sky, MeshMaterial3d(materials.sky.clone()), NoFrustumCulling));
-    let sea = Plane3d::new(Vec3::Y, Vec2::splat(SEA_RADIUS_M));
-    let sea = Mesh3d(meshes.add(sea.mesh().subdivisions(15)));
-    commands.spawn((sea, MeshMaterial3d(materials.sea.clone()), NoFrustumCulling));
+fn spawn_sea_and_sky(mut shapes: ResMut<Assets<Shape>>, mut commands: Commands) {
+    let sky = Shape::of_primitive(Cuboid::default());
+    commands.spawn((Shaped(shapes.add(sky)), Coat::of(Finish::Sky)));
+    let corners = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+    let sea = Shape::of_corners(
+        corners.map(|at| (at, Vec2::ZERO)),
+        vec![0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1],
+    );
+    commands.spawn((Shaped(shapes.add(sea)), Coat::of(Finish::Sea)));
 }
 
 fn raise_first_levels(live: Live, mut raiser: Raiser) {
@@ -102,20 +91,20 @@ fn raise_next_level(
 
 fn prepare(level: &Level, content: &Content) -> Prepared {
     let lighting = Lighting::of(level, content);
-    let mut districts: BTreeMap<[i32; 2], Surfaces> = BTreeMap::new();
+    let mut surfaces = Surfaces::default();
     for (index, piece) in level.scenery.pieces.iter().enumerate() {
-        let district = (piece.pose.position.xz() / DISTRICT_M).round().as_ivec2();
-        let surfaces = districts.entry(district.to_array()).or_default();
         surfaces.add_lit(piece, |face, normal| lighting.chart(index, face, normal));
     }
-    districts.retain(|_, surfaces| surfaces.triangle_count() > 0);
-    let triangles: usize = districts.values().map(Surfaces::triangle_count).sum();
-    info!("raised `{}`: {triangles} triangles", level.name);
+    info!(
+        "raised `{}`: {} triangles",
+        level.name,
+        surfaces.triangle_count()
+    );
     let mut light =
         Image::from_dynamic(lighting.picture.into(), false, RenderAssetUsages::default());
     light.sampler = ImageSampler::linear();
     Prepared {
-        districts: districts.into_values().map(Surfaces::into_mesh).collect(),
+        shape: surfaces.into_shape(),
         light,
         grid: lighting.layout.grid,
     }
@@ -124,19 +113,19 @@ fn prepare(level: &Level, content: &Content) -> Prepared {
 impl Raiser<'_, '_> {
     fn raise(&mut self, level: &Level, prepared: Prepared) {
         let light = self.images.add(prepared.light);
-        let material = self.scene.material(Finish::Scenery, Some(light.clone()));
-        let material = MeshMaterial3d(self.materials.add(material));
+        let coat = Coat::with(Finish::Scenery, light.clone());
         let scenery = Scenery {
             name: level.name.clone(),
             light,
             grid: prepared.grid,
         };
         let mut root = (self.commands).spawn((scenery, Transform::IDENTITY, Visibility::Hidden));
-        for district in prepared.districts {
-            root.with_child((Mesh3d(self.meshes.add(district)), material.clone()));
+        if let Some(shape) = prepared.shape {
+            root.with_child((Shaped(self.shapes.add(shape)), coat));
         }
         for vent in &level.scenery.vents {
-            root.with_child(vent_of(vent));
+            let (fount, place) = vent_of(vent);
+            root.with_child((fount.decorative(), place));
         }
         for lamp in level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0) {
             root.with_child(self.props.halo(lamp.at, lamp.halo_m, *lamp.colour));
@@ -147,15 +136,12 @@ impl Raiser<'_, '_> {
 fn show_level(
     began: On<LevelBegan>,
     mut levels: Query<(&Scenery, &mut Visibility)>,
-    materials: Res<Materials>,
-    (mut assets, mut probes): (ResMut<Assets<Lean>>, ResMut<Probes>),
+    mut probes: ResMut<Probes>,
 ) {
     for (scenery, mut visibility) in &mut levels {
         *visibility = shown(scenery.name == began.name);
-        if scenery.name == began.name
-            && let Some(mut figure) = assets.get_mut(&materials.figure)
-        {
-            (figure.picture, probes.0) = (Some(scenery.light.clone()), scenery.grid);
+        if scenery.name == began.name {
+            (probes.light, probes.grid) = (scenery.light.clone(), scenery.grid);
         }
     }
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::Veil;
 use super::follow::{Before, Drawn, Playhead};
 use super::props::{PropMaker, shown};
-use super::render::{Glow, Shade, tint};
+use super::render::{Glow, OnHand, Shade, tint};
 use super::teleport_marker::beam;
 use super::track::{Act, Track};
 use crate::app::{FramePhase, Mode};
@@ -79,10 +79,12 @@ fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> 
         radius_m: kind.hull.breadth() * 0.55,
     };
     let prop = maker.spawn(&kind.prefab, ChildOf(added.entity));
-    maker
-        .commands
-        .entity(added.entity)
-        .insert((Blend::default(), HandHold::default(), shade));
+    maker.commands.entity(added.entity).insert((
+        Blend::default(),
+        HandHold::default(),
+        OnHand(None),
+        shade,
+    ));
     let halo = |at, width_m| {
         (
             maker.props.halo(at, width_m, Vec3::ZERO),
@@ -131,7 +133,7 @@ fn place_things(
         &Thing,
         &Before<Thing>,
         &mut Blend,
-        &mut HandHold,
+        (&mut HandHold, &mut OnHand),
         &mut Transform,
         &mut Visibility,
     )>,
@@ -144,7 +146,10 @@ fn place_things(
         hands: drawn.hands,
         main_hand: settings.handedness,
     };
-    for (thing, before, mut blend, mut hold, mut transform, mut visibility) in &mut things {
+    for (thing, before, mut blend, (mut hold, mut on_hand), mut transform, mut visibility) in
+        &mut things
+    {
+        on_hand.0 = thing.holder.hand();
         let pose = match (before.holder, thing.holder) {
             (Holder::Loose { pose: from, .. }, Holder::Loose { pose: to, .. }) => {
                 Some(from.lerp(to, playhead.share()))

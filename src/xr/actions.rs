@@ -6,13 +6,16 @@ use bevy_mod_openxr::exts::OxrEnabledExtensions;
 use bevy_mod_openxr::resources::OxrInstance;
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::XrSessionCreated;
-use openxr::{ActionSet, Haptic, HapticVibration, Instance, Path, Posef, Vector2f};
+use openxr::{
+    ActionInput, ActionSet, Haptic, HapticVibration, Instance, Path, Posef, Time, Vector2f,
+};
 
 use super::lifecycle::{ControllersChanged, Link, is_running};
 use super::reading::Reading;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
 use crate::content::{Content, Library};
 use crate::input::{Side, Sided};
+use crate::meter::{Account, Meter};
 use crate::view::Buzz;
 
 pub(super) fn plugin(app: &mut App) {
@@ -69,18 +72,27 @@ impl Actions {
         })
     }
 
-    /// One controller's inputs, as they stand.
-    pub fn read(&self, session: &OxrSession, side: Side) -> openxr::Result<Reading> {
-        let hand = self.hands[side];
-        let stick = self.stick.state(session, hand)?.current_state;
-        Ok(Reading {
-            trigger: self.trigger.state(session, hand)?.current_state,
-            squeeze: self.squeeze.state(session, hand)?.current_state,
+    /// One controller's inputs as they stand, and when any that are new first changed.
+    pub fn read(
+        &self,
+        session: &OxrSession,
+        side: Side,
+    ) -> openxr::Result<(Reading, Option<Time>)> {
+        let mut reader = Reader {
+            session,
+            hand: self.hands[side],
+            changed_at: None,
+        };
+        let stick = reader.read(&self.stick)?;
+        let reading = Reading {
+            trigger: reader.read(&self.trigger)?,
+            squeeze: reader.read(&self.squeeze)?,
             stick: Vec2::new(stick.x, stick.y),
-            is_stick_pressed: self.stick_press.state(session, hand)?.current_state,
-            teleport: self.teleport.state(session, hand)?.current_state,
-            menu: self.menu.state(session, hand)?.current_state,
-        })
+            is_stick_pressed: reader.read(&self.stick_press)?,
+            teleport: reader.read(&self.teleport)?,
+            menu: reader.read(&self.menu)?,
+        };
+        Ok((reading, reader.changed_at))
     }
 
     /// One bad path fails a whole profile, so on a failure each is tried alone to find its line.
@@ -132,6 +144,27 @@ impl Actions {
     }
 }
 
+struct Reader<'a> {
+    session: &'a OxrSession,
+    hand: Path,
+    changed_at: Option<Time>,
+}
+
+impl Reader<'_> {
+    fn read<T: ActionInput>(&mut self, action: &openxr::Action<T>) -> openxr::Result<T> {
+        let state = action.state(self.session, self.hand)?;
+        let changed_at = state
+            .changed_since_last_sync
+            .then_some(state.last_change_time);
+        self.changed_at = self
+            .changed_at
+            .into_iter()
+            .chain(changed_at)
+            .min_by_key(|it| it.as_nanos());
+        Ok(state.current_state)
+    }
+}
+
 fn bind(
     (instance, extensions): (Res<OxrInstance>, Res<OxrEnabledExtensions>),
     library: Res<Library>,
@@ -162,8 +195,10 @@ fn attach(session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
     Ok(session.attach_action_sets(&[&actions.set])?)
 }
 
-fn sync(session: Res<OxrSession>, actions: If<Res<Actions>>) -> Result {
-    Ok(session.sync_actions(&[(&actions.set).into()])?)
+fn sync(session: Res<OxrSession>, actions: If<Res<Actions>>, meter: Res<Meter>) -> Result {
+    Ok(meter.time(Account::Sync, || {
+        session.sync_actions(&[(&actions.set).into()])
+    })?)
 }
 
 fn name_controllers(

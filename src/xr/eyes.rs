@@ -1,95 +1,117 @@
-//! The two eyes' cameras, and the window that mirrors the left one.
+//! The two eyes' cameras. They and the hands are posed in the render world, from the last
+//! sampling before the frame is drawn.
 
-use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::math::Affine3A;
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
-use bevy_mod_openxr::resources::OxrCurrentSessionConfig;
-use bevy_mod_xr::camera::{XrCamera, XrProjection};
-use bevy_mod_xr::session::XrTrackingRoot;
+use bevy::render::view::ExtractedView;
+use bevy::render::{Extract, Render, RenderApp};
+use bevy_mod_openxr::resources::{OxrFrameState, OxrViews};
+use bevy_mod_openxr::session::OxrSession;
+use bevy_mod_xr::camera::{Fov, XrCamera, calculate_projection};
+use bevy_mod_xr::session::XrRenderSystems;
+use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 
-use crate::app::FramePhase;
-use crate::view::{CopyTo, Drawn, Monitors, NEAR_M};
+use super::frame::FrameCall;
+use super::lifecycle::{MaskChanged, is_running};
+use super::locate;
+use super::tracking::Sampled;
+use crate::input::{Feed, Side, Sided};
+use crate::math::Pose;
+use crate::meter::{Account, Meter};
+use crate::trial::Lag;
+use crate::view::{Drawn, LateHands, Lens, NEAR_M};
 
 pub(super) fn plugin(app: &mut App) {
+    let posing = (pose_eyes, pose_hands)
+        .after(FrameCall::LocateEyes)
+        .in_set(XrRenderSystems::PreRender);
     app.add_observer(fit_eye)
-        .add_observer(open_mirror)
-        .add_systems(
-            Update,
-            (move_play_space, fill_window).in_set(FramePhase::Draw),
-        );
+        .sub_app_mut(RenderApp)
+        .init_resource::<Posed>()
+        .add_systems(ExtractSchedule, note_poses)
+        .add_systems(Render, posing.run_if(is_running));
 }
 
-/// The left eye's picture in the window, and that picture's size.
-#[derive(Component)]
-struct Mirror(Handle<Image>, Vec2);
+/// How the main world posed this frame.
+#[derive(Resource, Default)]
+pub(super) struct Posed {
+    /// From where the runtime has an eye to where it is drawn from.
+    pub world_from_tracked: Pose,
+    /// Each grip's space, and where it then was, if the glove is wherever that is.
+    grips: Sided<Option<(XrSpace, Pose)>>,
+}
 
 fn fit_eye(
     added: On<Add, XrCamera>,
-    mut eyes: Query<(&XrCamera, &mut Camera, &mut Projection)>,
-) -> Result {
-    let (eye, mut camera, mut projection) = eyes.get_mut(added.entity)?;
-    camera.order = eye.0 as isize;
-    *projection = Projection::custom(XrProjection {
-        near: NEAR_M,
-        ..default()
-    });
-    Ok(())
-}
-
-/// A camera of its own would be a third full render, so the window shows a copy.
-fn open_mirror(
-    added: On<Add, XrCamera>,
-    eyes: Query<&XrCamera>,
-    _window: Single<(), With<PrimaryWindow>>,
-    config: Res<OxrCurrentSessionConfig>,
-    mut images: ResMut<Assets<Image>>,
+    mut eyes: Query<(&XrCamera, &mut Camera)>,
     mut commands: Commands,
 ) -> Result {
-    if eyes.get(added.entity)?.0 != 0 {
-        return Ok(());
+    let (eye, mut camera) = eyes.get_mut(added.entity)?;
+    camera.order = eye.0 as isize;
+    commands.entity(added.entity).insert(Lens::default());
+    // The right eye is the last to be made.
+    if eye.0 == 1 {
+        commands.trigger(MaskChanged);
     }
-    let picture = images.add(CopyTo::image(config.resolution, 1));
-    commands
-        .entity(added.entity)
-        .insert(CopyTo(picture.clone()));
-    let camera = (
-        Camera2d,
-        Camera {
-            order: 2,
-            ..default()
-        },
-        Msaa::Off,
-        Tonemapping::None,
-    );
-    let camera = commands.spawn(camera).id();
-    let mirror = Mirror(picture.clone(), config.resolution.as_vec2());
-    commands.spawn((mirror, ImageNode::new(picture), UiTargetCamera(camera)));
     Ok(())
 }
 
-fn move_play_space(mut root: Single<&mut Transform, With<XrTrackingRoot>>, drawn: Res<Drawn>) {
-    **root = drawn.rig.pose().into();
+fn note_poses(
+    (drawn, feed): (Extract<Res<Drawn>>, Extract<Res<Feed>>),
+    (sampled, lag): (Extract<Res<Sampled>>, Extract<Option<Res<Lag>>>),
+    mut posed: ResMut<Posed>,
+) {
+    posed.world_from_tracked = drawn.rig.pose() * lag.as_ref().map_or(default(), |lag| lag.0);
+    posed.grips = Sided::from_fn(|side| {
+        // A wall, a bot or a trial's added latency may have the glove somewhere else.
+        let (space, grip, hand) = sampled.0[side]?;
+        let is_stopped = drawn.gloves[side]?
+            .position
+            .distance(drawn.hands[side]?.position)
+            > 0.001;
+        (feed.newest.hands[side] == Some(hand) && !is_stopped).then_some((space, grip))
+    });
 }
 
-/// Shows the eye or a scene's camera, cropped to the window's shape.
-fn fill_window(
-    mirror: Single<(&Mirror, &mut Node, &mut ImageNode)>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    monitors: Res<Monitors>,
+fn pose_eyes(
+    mut eyes: Query<(&XrCamera, &mut ExtractedView)>,
+    views: Res<OxrViews>,
+    posed: Res<Posed>,
 ) {
-    let (mirror, mut node, mut shown) = mirror.into_inner();
-    let (picture, size) = monitors.for_mirror().unwrap_or((&mirror.0, mirror.1));
-    if shown.image != *picture {
-        shown.image = picture.clone();
+    for (eye, mut camera) in &mut eyes {
+        if let Some(&openxr::View { pose, fov }) = views.get(eye.0 as usize) {
+            let openxr::Fovf {
+                angle_left,
+                angle_right,
+                angle_up,
+                angle_down,
+            } = fov;
+            let fov = Fov {
+                angle_left,
+                angle_right,
+                angle_down,
+                angle_up,
+            };
+            camera.clip_from_view = calculate_projection(NEAR_M, fov);
+            camera.world_from_view =
+                Transform::from(posed.world_from_tracked * locate::pose(pose)).into();
+        }
     }
-    let size = size * (window.size() / size).max_element();
-    let corner = (window.size() - size) / 2.0;
-    node.set_if_neq(Node {
-        position_type: PositionType::Absolute,
-        left: px(corner.x),
-        top: px(corner.y),
-        width: px(size.x),
-        height: px(size.y),
-        ..default()
-    });
+}
+
+fn pose_hands(
+    (session, floor): (Res<OxrSession>, Res<XrPrimaryReferenceSpace>),
+    (frame, posed, meter): (Res<OxrFrameState>, Res<Posed>, Res<Meter>),
+    mut late: ResMut<LateHands>,
+) {
+    for side in Side::BOTH {
+        let moved = posed.grips[side].and_then(|(space, then)| {
+            let locate = || locate::space(&session, &space, &floor, frame.predicted_display_time);
+            let now = meter.time(Account::Locate, locate)?.pose;
+            let rig = posed.world_from_tracked;
+            Some(rig * now * (rig * then).inverse())
+        });
+        let Pose { position, rotation } = moved.unwrap_or_default();
+        late.0[side] = Affine3A::from_rotation_translation(rotation, position);
+    }
 }

@@ -4,10 +4,7 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp};
-use bevy_mod_openxr::layer_builder::ProjectionLayer;
-use bevy_mod_openxr::render::{
-    add_texture_view, end_frame, init_views, update_views, update_views_render_world,
-};
+use bevy_mod_openxr::render::{add_texture_view, end_frame, init_views};
 use bevy_mod_openxr::resources::{
     OxrCurrentSessionConfig, OxrFrameState, OxrFrameStream, OxrFrameWaiter, OxrRenderLayers,
     OxrSwapchain, OxrSwapchainImages, OxrViews,
@@ -17,106 +14,93 @@ use bevy_mod_xr::camera::XrCamera;
 use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrRenderSystems, XrSessionCreated};
 use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
 
+use super::layer::Projected;
 use super::lifecycle::{is_running, or_give_up};
 use super::locate;
+use crate::meter::{Account, Meter};
 
 pub(super) fn plugin(app: &mut App) {
     let waiting = wait
         .pipe(or_give_up)
         .run_if(is_running)
         .in_set(FrameCall::Wait);
-    let locating = (locate_eyes.pipe(or_give_up), update_views)
-        .chain()
-        .run_if(is_running);
-    app.add_plugins((
-        ExtractResourcePlugin::<OxrFrameState>::default(),
-        ExtractResourcePlugin::<OxrViews>::default(),
-    ))
-    .init_resource::<OxrViews>()
-    .add_systems(
-        XrSessionCreated,
-        init_views::<true>.run_if(resource_exists::<OxrSession>),
-    )
-    .add_systems(
-        XrFirst,
-        (waiting, open_eyes)
-            .chain()
-            .in_set(XrHandleEvents::FrameLoop),
-    )
-    .add_systems(PostUpdate, locating.before(TransformSystems::Propagate));
-
-    // The eyes are located once more, as late as can be.
-    let locating = (locate_eyes.pipe(or_give_up), update_views_render_world).chain();
-    let before = (
-        begin.pipe(or_give_up),
-        locating.in_set(FrameCall::LocateEyes),
-    );
-    let after = (
-        release.pipe(or_give_up).in_set(FrameCall::Release),
-        end_frame.in_set(FrameCall::End),
-    );
-    app.sub_app_mut(RenderApp)
-        .insert_resource(OxrRenderLayers(vec![Box::new(ProjectionLayer)]))
+    app.add_plugins(ExtractResourcePlugin::<OxrFrameState>::default())
         .add_systems(
-            Render,
-            before
-                .chain()
-                .distributive_run_if(is_running)
-                .in_set(XrRenderSystems::PreRender),
+            XrSessionCreated,
+            init_views::<true>.run_if(resource_exists::<OxrSession>),
         )
         .add_systems(
-            Render,
-            after
+            XrFirst,
+            (waiting, open_eyes)
                 .chain()
-                .distributive_run_if(is_running)
-                .in_set(XrRenderSystems::PostRender),
+                .in_set(XrHandleEvents::FrameLoop),
         );
+
+    use FrameCall::{Acquire, Begin, End, LocateEyes, Release};
+    let calls = (
+        begin.pipe(or_give_up).in_set(Begin),
+        acquire.pipe(or_give_up).in_set(Acquire),
+        locate_eyes.pipe(or_give_up).in_set(LocateEyes),
+        release.pipe(or_give_up).in_set(Release),
+        end.in_set(End),
+    );
+    app.sub_app_mut(RenderApp)
+        .init_resource::<OxrViews>()
+        .insert_resource(OxrRenderLayers(vec![Box::new(Projected)]))
+        // The eyes are located after the last call that can wait, as late as can be.
+        .configure_sets(
+            Render,
+            (Begin, Acquire, LocateEyes)
+                .chain()
+                .in_set(XrRenderSystems::PreRender),
+        )
+        .configure_sets(
+            Render,
+            (Release, End).chain().in_set(XrRenderSystems::PostRender),
+        )
+        .add_systems(Render, calls.distributive_run_if(is_running));
 }
 
-/// The calls that telemetry takes its times round.
+/// The steps of the loop.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum FrameCall {
     Wait,
+    Begin,
+    Acquire,
     LocateEyes,
     Release,
     End,
 }
 
-fn wait(mut waiter: ResMut<OxrFrameWaiter>, mut commands: Commands) -> openxr::Result<()> {
-    commands.insert_resource(OxrFrameState(waiter.wait()?));
+fn wait(
+    mut waiter: ResMut<OxrFrameWaiter>,
+    meter: Res<Meter>,
+    mut commands: Commands,
+) -> openxr::Result<()> {
+    commands.insert_resource(OxrFrameState(meter.time(Account::Wait, || waiter.wait())?));
     Ok(())
 }
 
 /// An eye draws only into an image that has been acquired for it.
 fn open_eyes(mut eyes: Query<&mut Camera, With<XrCamera>>, frame: Option<Res<OxrFrameState>>) {
     let is_drawing = frame.is_some_and(|frame| frame.is_changed() && frame.should_render);
-    for mut eye in &mut eyes {
+    for mut eye in eyes.iter_mut().filter(|eye| eye.is_active != is_drawing) {
         eye.is_active = is_drawing;
     }
 }
 
-fn locate_eyes(
-    session: Res<OxrSession>,
-    floor: Res<XrPrimaryReferenceSpace>,
-    frame: Res<OxrFrameState>,
-    mut views: ResMut<OxrViews>,
-) -> openxr::Result<()> {
-    if let Some(eyes) = locate::eyes(&session, &floor, frame.predicted_display_time)? {
-        views.0 = eyes.to_vec();
-    }
-    Ok(())
+fn begin(mut stream: ResMut<OxrFrameStream>, meter: Res<Meter>) -> openxr::Result<()> {
+    meter.time(Account::Begin, || stream.begin())
 }
 
-fn begin(
-    (mut stream, mut swapchain): (ResMut<OxrFrameStream>, ResMut<OxrSwapchain>),
+fn acquire(
+    mut swapchain: ResMut<OxrSwapchain>,
     (images, config): (Res<OxrSwapchainImages>, Res<OxrCurrentSessionConfig>),
-    frame: Res<OxrFrameState>,
+    (frame, meter): (Res<OxrFrameState>, Res<Meter>),
     mut targets: ResMut<ManualTextureViews>,
 ) -> openxr::Result<()> {
-    stream.begin()?;
     if frame.should_render {
-        let image = &images[raw(swapchain.acquire_image())? as usize];
-        raw(swapchain.wait_image(openxr::Duration::INFINITE))?;
+        let image = &images[take_image(&mut swapchain, &meter)?];
         for eye in 0..2 {
             add_texture_view(&mut targets, image, &config, eye);
         }
@@ -124,12 +108,45 @@ fn begin(
     Ok(())
 }
 
-fn release(mut swapchain: ResMut<OxrSwapchain>, frame: Res<OxrFrameState>) -> openxr::Result<()> {
-    if frame.should_render {
-        raw(swapchain.release_image())
-    } else {
-        Ok(())
+fn locate_eyes(
+    (session, floor): (Res<OxrSession>, Res<XrPrimaryReferenceSpace>),
+    (frame, meter): (Res<OxrFrameState>, Res<Meter>),
+    mut views: ResMut<OxrViews>,
+) -> openxr::Result<()> {
+    let locate = || locate::eyes(&session, &floor, frame.predicted_display_time);
+    if let Some(eyes) = meter.time(Account::Locate, locate)? {
+        views.0 = eyes.to_vec();
     }
+    Ok(())
+}
+
+fn release(
+    mut swapchain: ResMut<OxrSwapchain>,
+    frame: Res<OxrFrameState>,
+    meter: Res<Meter>,
+) -> openxr::Result<()> {
+    match frame.should_render {
+        true => give_image_back(&mut swapchain, &meter),
+        false => Ok(()),
+    }
+}
+
+fn end(world: &mut World) {
+    let meter = world.resource::<Meter>().clone();
+    meter.time(Account::End, || end_frame(world));
+}
+
+/// The index of an image that is ready to be drawn to.
+pub(super) fn take_image(swapchain: &mut OxrSwapchain, meter: &Meter) -> openxr::Result<usize> {
+    let index = raw(meter.time(Account::Acquire, || swapchain.acquire_image()))?;
+    raw(meter.time(Account::WaitImage, || {
+        swapchain.wait_image(openxr::Duration::INFINITE)
+    }))?;
+    Ok(index as usize)
+}
+
+pub(super) fn give_image_back(swapchain: &mut OxrSwapchain, meter: &Meter) -> openxr::Result<()> {
+    raw(meter.time(Account::Release, || swapchain.release_image()))
 }
 
 /// The runtime's own code for a swapchain's failure.

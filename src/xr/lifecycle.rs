@@ -13,6 +13,7 @@ use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSe
 use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
 use crate::app::Outcome;
+use crate::meter::{Account, Meter};
 
 /// With no frames to wait for, nothing else would pace the loop.
 const IDLE_NAP: Duration = Duration::from_millis(10);
@@ -130,6 +131,14 @@ pub(super) struct Recentring(pub openxr::Time);
 #[derive(bevy::prelude::Event)]
 pub(super) struct ControllersChanged;
 
+/// What the optics hide has changed, or has yet to be asked for.
+#[derive(bevy::prelude::Event)]
+pub(super) struct MaskChanged;
+
+/// The display has gone over to another refresh rate.
+#[derive(bevy::prelude::Event)]
+pub(super) struct RateChanged;
+
 fn ask_for_session(mut requests: MessageWriter<XrCreateSessionMessage>) {
     requests.write_default();
 }
@@ -143,11 +152,12 @@ fn refused(link: Res<Link>) {
 fn poll(
     instance: Res<OxrInstance>,
     session: Option<Res<OxrSession>>,
-    link: Res<Link>,
+    (link, meter): (Res<Link>, Res<Meter>),
     mut attention: ResMut<Attention>,
     mut commands: Commands,
 ) -> openxr::Result<()> {
     let mut buffer = EventDataBuffer::new();
+    let charged = meter.charge(Account::Poll);
     while let Some(event) = instance.poll_event(&mut buffer)? {
         match (event, &session) {
             (Event::SessionStateChanged(change), Some(session)) => {
@@ -162,9 +172,12 @@ fn poll(
             }
             (Event::InteractionProfileChanged(_), _) => commands.trigger(ControllersChanged),
             (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
+            (Event::VisibilityMaskChangedKHR(_), _) => commands.trigger(MaskChanged),
+            (Event::DisplayRefreshRateChangedFB(_), _) => commands.trigger(RateChanged),
             _ => {}
         }
     }
+    meter.charge(charged);
     Ok(())
 }
 

@@ -3,11 +3,15 @@
 
 mod actions;
 mod audio;
+mod depth;
+mod display;
 mod eyes;
 mod floor;
 mod frame;
+mod layer;
 mod lifecycle;
 mod locate;
+mod mirror;
 pub mod probe;
 mod reading;
 pub mod timing;
@@ -32,7 +36,8 @@ pub fn plugin(app: &mut App) {
         session_plugin,
         tracking::plugin,
         audio::plugin,
-        eyes::plugin,
+        (eyes::plugin, mirror::plugin),
+        (depth::plugin, display::plugin),
         timing::plugin,
     ));
 }
@@ -53,6 +58,9 @@ pub fn session_plugin(app: &mut App) {
 pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     let mut exts = OxrExtensions::default();
     exts.ext_local_floor = true;
+    exts.khr_composition_layer_depth = true;
+    exts.khr_visibility_mask = true;
+    exts.fb_display_refresh_rate = true;
     exts.ext_user_presence = true;
     exts.ext_hp_mixed_reality_controller = true;
     exts.oculus_audio_device_guid = true;

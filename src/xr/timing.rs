@@ -5,17 +5,20 @@ use bevy::render::{Render, RenderApp};
 use bevy_mod_openxr::resources::{OxrFrameState, OxrInstance, OxrViews};
 use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
 
+use super::eyes::Posed;
 use super::frame::FrameCall;
-use super::lifecycle::is_running;
+use super::lifecycle::{RateChanged, is_running};
 use super::locate;
-use crate::telemetry::{CloseRow, OpenRow, open_row};
+use crate::telemetry::{Draft, EndWork, OpenRow, open_row};
 use crate::view::Judder;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        XrFirst,
-        count_missed.after(FrameCall::Wait).run_if(is_running),
-    );
+    app.init_resource::<Refreshes>()
+        .add_observer(forget_period)
+        .add_systems(
+            XrFirst,
+            count_missed.after(FrameCall::Wait).run_if(is_running),
+        );
 }
 
 /// Opens and closes each frame's row at the calls that `frames.csv` is defined by.
@@ -28,13 +31,13 @@ pub fn telemetry_plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .configure_sets(
             Render,
-            CloseRow.after(FrameCall::Release).before(FrameCall::End),
+            EndWork.after(FrameCall::Release).before(FrameCall::End),
         )
         .add_systems(Render, noting.run_if(is_running));
 }
 
 /// The display's refreshes, as far as the predicted display times show them.
-#[derive(Default)]
+#[derive(Resource, Default)]
 struct Refreshes {
     last_display_ns: Option<i64>,
     /// The shortest period seen. A runtime may hand a slow app a multiple of the true one.
@@ -44,8 +47,14 @@ struct Refreshes {
 impl Refreshes {
     /// How many went by unserved before the one at `display_ns`.
     fn missed_before(&mut self, display_ns: i64, period_ns: i64) -> Option<u32> {
+        // A runtime that has no event for a change of rate gives a period that is no multiple of the last.
+        let is_multiple = |&known_ns: &i64| {
+            let ratio = period_ns.max(known_ns) as f64 / period_ns.min(known_ns).max(1) as f64;
+            period_ns <= 0 || (ratio - ratio.round()).abs() < 0.08
+        };
         self.period_ns = self
             .period_ns
+            .filter(is_multiple)
             .into_iter()
             .chain([period_ns])
             .filter(|&ns| ns > 0)
@@ -58,21 +67,26 @@ impl Refreshes {
 
 fn count_missed(
     frame: Res<OxrFrameState>,
-    mut refreshes: Local<Refreshes>,
+    mut refreshes: ResMut<Refreshes>,
     mut judder: ResMut<Judder>,
 ) {
     let (display, period) = (frame.predicted_display_time, frame.predicted_display_period);
     judder.note(refreshes.missed_before(display.as_nanos(), period.as_nanos()));
+    judder.period_ms = refreshes.period_ns.map(|ns| ns as f32 / 1e6);
+}
+
+fn forget_period(_: On<RateChanged>, mut refreshes: ResMut<Refreshes>) {
+    *refreshes = default();
 }
 
 /// The eyes are located once more just before drawing, and that is the pose that the player sees.
 fn note_eyes(
     views: Res<OxrViews>,
     frame: Res<OxrFrameState>,
-    instance: Res<OxrInstance>,
+    (instance, posed): (Res<OxrInstance>, Res<Posed>),
     mut row: ResMut<OpenRow>,
 ) {
-    let Some(row) = &mut row.0 else {
+    let Some(Draft { row, .. }) = &mut row.0 else {
         return;
     };
     let [left, right] = &views[..] else {
@@ -81,7 +95,7 @@ fn note_eyes(
     };
     let [left, right] = [left.pose, right.pose].map(locate::pose);
 
-    row.head = Some(row.rig.pose() * left.lerp(right, 0.5));
+    row.head = Some(posed.world_from_tracked * left.lerp(right, 0.5));
     let age = instance.now().map(|now| frame.predicted_display_time - now);
     row.pose_age_ms = age.ok().map(|age| age.as_nanos() as f32 / 1e6);
 }
@@ -96,5 +110,13 @@ mod tests {
         let frames = [(1000, 100), (1101, 100), (1399, 200), (1600, 200)];
         let missed = frames.map(|(display, period)| refreshes.missed_before(display, period));
         assert_eq!(missed, [None, Some(0), Some(2), Some(1)]);
+    }
+
+    #[test]
+    fn a_display_that_goes_from_144_to_90_hz_misses_nothing() {
+        let mut refreshes = Refreshes::default();
+        let frames = [(0, 694), (694, 694), (1805, 1111), (2916, 1111)];
+        let missed = frames.map(|(display, period)| refreshes.missed_before(display, period));
+        assert_eq!(missed, [None, Some(0), Some(0), Some(0)]);
     }
 }

@@ -16,15 +16,26 @@ use super::{locate, reading};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::bindings::Profile;
-use crate::input::{Feed, Hand, Poses, Sided};
+use crate::input::{Feed, Hand, Poses, Side, Sided};
+use crate::math::Pose;
+use crate::meter::{Account, Meter};
 use crate::settings::Settings;
+use crate::telemetry::OpenRow;
+
+/// A tick this near the display's time takes its poses, which spares five calls to the runtime.
+const SAME_MOMENT: Duration = Duration::from_micros(500);
 
 pub(super) fn plugin(app: &mut App) {
     let sampling = (sample.run_if(is_running), pause.run_if(not(is_running)));
-    app.add_systems(XrSessionCreated, make_spaces)
+    app.init_resource::<Sampled>()
+        .add_systems(XrSessionCreated, make_spaces)
         .add_observer(recentre)
         .add_systems(Update, sampling.in_set(FramePhase::Sample));
 }
+
+/// For each hand on this frame: its grip's space, where that was, and the hand that came of it.
+#[derive(Resource, Default)]
+pub(super) struct Sampled(pub Sided<Option<(XrSpace, Pose, Hand)>>);
 
 /// The session owns these, and destroys them with itself.
 #[derive(Resource)]
@@ -57,30 +68,50 @@ fn make_spaces(
 fn sample(
     (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
-    (controllers, library): (Res<Controllers>, Res<Library>),
+    (controllers, library, meter): (Res<Controllers>, Res<Library>, Res<Meter>),
     settings: Query<&Settings>,
-    mut feed: ResMut<Feed>,
+    (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
     let tracker = Tracker {
         session: &session,
         spaces: &spaces,
         floor: &floor,
+        meter: &meter,
         profiles,
     };
-    let newest = tracker.poses(frame.predicted_display_time);
+    let display = frame.predicted_display_time;
+    let hands = tracker.hands(display);
+    sampled.0 =
+        Sided::from_fn(|side| hands[side].map(|(grip, hand)| (spaces.grips[side], grip, hand)));
+    let newest = tracker.with_head(hands, display);
     feed.newest = newest.unwrap_or(feed.newest);
+    if let Some(draft) = &mut row.0 {
+        draft.row.is_head_lost = newest.is_none();
+    }
     let Some(newest) = newest.filter(|_| attention.is_ours()) else {
         feed.pause();
         return Ok(());
     };
-    let readings = Sided::try_from_fn(|side| actions.read(&session, side))?;
+    let readings = meter.time(Account::Sync, || {
+        Sided::try_from_fn(|side| actions.read(&session, side))
+    })?;
+    let changed_at = Side::BOTH
+        .iter()
+        .filter_map(|&side| readings[side].1)
+        .map(since_epoch)
+        .min();
     let main_hand = settings.single().copied().unwrap_or_default().handedness;
-    feed.sample(reading::controls(readings, profiles, main_hand));
-    // After a long hitch, a runtime may no longer remember the earliest ticks' times.
-    feed.advance(since_epoch(frame.predicted_display_time), |time, _| {
+    let controls = reading::controls(readings.map(|it| it.0), profiles, main_hand);
+    feed.sample_timed(controls, changed_at);
+    feed.advance(since_epoch(display), |time, _| {
+        if time.abs_diff(since_epoch(display)) < SAME_MOMENT {
+            return newest;
+        }
+        // After a long hitch, a runtime may no longer remember the earliest ticks' times.
+        let time = Time::from_nanos(time.as_nanos() as i64);
         tracker
-            .poses(Time::from_nanos(time.as_nanos() as i64))
+            .with_head(tracker.hands(time), time)
             .unwrap_or(newest)
     });
     Ok(())
@@ -102,24 +133,34 @@ struct Tracker<'a> {
     session: &'a OxrSession,
     spaces: &'a Spaces,
     floor: &'a XrSpace,
+    meter: &'a Meter,
     profiles: Sided<Option<&'a Profile>>,
 }
 
 impl Tracker<'_> {
-    /// `None` if the head is not tracked.
-    fn poses(&self, time: Time) -> Option<Poses> {
-        let hand = |side| {
+    /// Each one's grip, and the hand that holds it.
+    fn hands(&self, time: Time) -> Sided<Option<(Pose, Hand)>> {
+        Sided::from_fn(|side| {
             let grip = self.locate(&self.spaces.grips[side], time)?;
             let aim = self.locate(&self.spaces.aims[side], time)?.pose;
-            Some(reading::hand(grip, aim, self.profiles[side], side))
-        };
+            Some((
+                grip.pose,
+                reading::hand(grip, aim, self.profiles[side], side),
+            ))
+        })
+    }
+
+    /// `None` if the head is not tracked.
+    fn with_head(&self, hands: Sided<Option<(Pose, Hand)>>, time: Time) -> Option<Poses> {
         Some(Poses {
             head: self.locate(&self.spaces.head, time)?.pose,
-            hands: Sided::from_fn(hand),
+            hands: hands.map(|hand| Some(hand?.1)),
         })
     }
 
     fn locate(&self, space: &XrSpace, time: Time) -> Option<Hand> {
-        locate::space(self.session, space, self.floor, time)
+        (self.meter).time(Account::Locate, || {
+            locate::space(self.session, space, self.floor, time)
+        })
     }
 }

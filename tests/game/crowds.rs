@@ -236,3 +236,32 @@ fn a_doorway_is_on_the_navmesh_however_the_grid_falls_and_is_shut_until_it_is_op
         assert!(path(0).is_none() && path(1).is_some(), "step {step}");
     }
 }
+
+#[test]
+fn distant_calm_minds_take_turns_to_think_and_all_of_them_keep_walking() {
+    let guard = |number: u8| {
+        let x = f32::from(number) * 2.0 - 36.0;
+        format!(
+            "{{ name = 'g{number}', archetype = 'watchman', at = [{x}, 0, -60], patrol = [[{x}, 0, -75], [{x}, 0, -60]] }},"
+        )
+    };
+    let mut scene = Scene::new(
+        "{ box = [80, 1, 30], at = [0, -1, -65], paint = 'flags' }",
+        &format!("enemies = [{}]", (0..36).map(guard).collect::<String>()),
+    );
+    let has_thought = |scene: &Scene| {
+        let minds = (0..36).filter_map(|it| scene.object(&format!("g{it}")).mind.as_ref());
+        minds
+            .filter(|mind| mind.nodes.iter().any(|&node| node != 0))
+            .count()
+    };
+    for quotas in 1..=3 {
+        assert_eq!(
+            has_thought(&scene),
+            quotas * content().fights.quotas.distant_minds
+        );
+        scene.tick();
+    }
+    scene.wait(6.0);
+    assert!((0..36).all(|it| scene.at(&format!("g{it}")).z < -62.0));
+}

@@ -1,10 +1,10 @@
 //! The real binary in a real window, under Xvfb.
 
-use crate::harness::assert_near;
 use crate::harness::display::{
     Display, difference, is_health_green, share_of, shows_the_boathouse, shows_the_world, take_turn,
 };
 use crate::harness::process::Sandbox;
+use crate::harness::{assert_near, eventually};
 
 #[test]
 fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_desk() {
@@ -174,4 +174,41 @@ fn the_controls_are_shown_on_the_first_start_only() {
     let is_enamel = |pixel: [u8; 3]| (0..3).all(|c| pixel[c].abs_diff([14, 22, 32][c]) <= 1);
     assert!(share_of(&first, is_enamel) > 0.05 && share_of(&second, is_enamel) < 0.01);
     assert!(shows_the_world(&second) && difference(&first, &second) < 0.3);
+}
+
+#[test]
+fn an_operator_changes_a_setting_from_the_panel_and_telemetry_is_kept_unasked() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    let _game = sandbox.start("play --desktop --level range --record run");
+    display.xdotool("search --sync --name ^Skerry$ windowsize 900 200 windowfocus --sync");
+    let frames = || {
+        let run = sandbox
+            .path("data/telemetry")
+            .read_dir()
+            .ok()?
+            .next()?
+            .ok()?;
+        Some(
+            std::fs::read_to_string(run.path().join("frames.csv"))
+                .ok()?
+                .lines()
+                .count(),
+        )
+    };
+    let settle = || {
+        let seen = frames().unwrap_or(0);
+        assert!(eventually(|| frames() > Some(seen + 8)));
+    };
+    // The arrow that steps the preset on is near the top of the panel at the right.
+    for action in ["key F2", "mousemove 532 81", "mousedown 1", "mouseup 1"] {
+        settle();
+        display.xdotool(action);
+    }
+    assert!(eventually(|| sandbox
+        .history("run")
+        .iter()
+        .any(|it| it["change"]["value"] == "moderate")));
+    assert!(sandbox.history("run").iter().all(|it| it["kind"] != "shot"));
 }

@@ -27,6 +27,16 @@ fn assert_ended_cleanly(ran: &Ran) {
     }
 }
 
+/// On the menu, the first answer is straight ahead, and each of the others 4 cm below the last.
+fn answer(index: f32) -> Vec3 {
+    Vec3::new(0.0, 1.6 - index * 0.038, -0.65)
+}
+
+fn pointing_at(index: f32, palm: Vec3) -> Pose {
+    let aim = |hand: Pose, _| Pose::facing(palm, answer(index) - anatomy::fingertip(hand).position);
+    (0..4).fold(Pose::new(palm, Quat::IDENTITY), aim)
+}
+
 #[test]
 fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
     with_headset(|sandbox, headset| {
@@ -39,9 +49,17 @@ fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
         assert!(shows_the_world(&left) && shows_the_world(&right));
         assert!(difference(&left, &right) > 0.01, "the eyes see the same");
         assert_near(still["head_y"], 1.6, 0.001);
-        for column in ["cpu_ms", "pose_age_ms", "missed"] {
+        for column in ["cpu_ms", "pose_age_ms", "missed", "period_ms", "xr_end_ms"] {
             assert!(still.contains_key(column), "{column} is empty");
         }
+        for offered in [
+            "depth: submitted",
+            "triangles for eye 0",
+            "triangles for eye 1",
+        ] {
+            assert!(game.output().contains(offered), "{}", game.output());
+        }
+        assert_eq!(left.get_pixel(1, 1).0, [0; 3], "the mask hides the corner");
 
         let [yaw, pitch, roll] = [30f32, -10.0, 5.0].map(f32::to_radians);
         let leaning = Pose::new(
@@ -92,6 +110,21 @@ fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
         let shows_wrist = |eye: &_| share_of(eye, is_health_green) > 0.001;
         game.wait_until("the wrist", || headset.eyes().iter().all(shows_wrist));
 
+        let frames = game.frames();
+        let answered = frames
+            .iter()
+            .filter(|it| it.contains_key("input_to_display_ms"));
+        assert_eq!(
+            answered.count(),
+            3,
+            "the stick went out and came back, and the trigger was pulled"
+        );
+        assert!(
+            frames
+                .iter()
+                .all(|it| it["warming"] == 1.0 || it["pipelines_built"] == 0.0)
+        );
+
         game.interrupt();
         assert_ended_cleanly(&game.finish());
     });
@@ -109,12 +142,7 @@ fn the_first_start_mirrors_an_eye_and_asks_its_questions_by_ray_and_by_finger() 
             shows_the_boathouse(&headset.display.photograph(0, 320, 180))
         });
 
-        // The first answer is straight ahead, and each of the others 4 cm below the last.
-        let answer = |index: f32| Vec3::new(0.0, 1.6 - index * 0.038, -0.65);
-        let palm = Vec3::new(-0.05, 1.5, -0.2);
-        let aim =
-            |hand: Pose, _| Pose::facing(palm, answer(1.0) - anatomy::fingertip(hand).position);
-        headset.act(|rig| rig.hands[Left].pose = (0..4).fold(Pose::new(palm, Quat::IDENTITY), aim));
+        headset.act(|rig| rig.hands[Left].pose = pointing_at(1.0, Vec3::new(-0.05, 1.5, -0.2)));
         game.settle();
         headset.act(|rig| rig.hands[Left].trigger = 1.0);
         assert_eq!(game.wait_for_event("setting")["change"]["value"], "seated");
@@ -291,5 +319,100 @@ fn when_the_runtime_is_killed_the_game_says_so_and_closes_its_recording() {
             .assert_failed_saying(&["the OpenXR runtime stopped answering"]);
         let history = sandbox.run("history run");
         assert_eq!((history.status, history.stderr.as_str()), (Some(0), ""));
+    });
+}
+
+#[test]
+fn a_stall_in_one_group_is_blamed_on_it_and_every_missed_frame_has_a_cause() {
+    with_headset(|sandbox, _| {
+        let game = sandbox.play(
+            "--no-window --level range --bot wander --stall navigation=900 --set refresh_rate=144",
+        );
+        let stalled = game.wait_for_frame("a stall", |it| {
+            it["navigation_ms"] >= 900.0 && it["warming"] == 0.0
+        });
+        game.settle();
+        let (frames, hitches) = (game.frames(), game.notes("hitch"));
+        let hitch_on = |frame: f64| {
+            hitches
+                .iter()
+                .find(|it| it["frame"].as_f64() == Some(frame))
+        };
+        assert_eq!(hitch_on(stalled["frame"]).unwrap()["cause"], "navigation");
+        let mut late = frames.iter().filter(|it| it.get("missed") > Some(&0.0));
+        assert!(late.all(|it| hitch_on(it["frame"] - 1.0).is_some()));
+        assert!(
+            game.output().contains("and not 144 Hz"),
+            "{}",
+            game.output()
+        );
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+    });
+}
+
+#[test]
+fn a_participant_agrees_answers_sees_added_latency_rates_on_the_wrist_and_is_stopped() {
+    with_headset(|sandbox, headset| {
+        sandbox.write(
+            "late.toml",
+            "title = 'Late'\nseconds = 600\nrating_every_seconds = 4\nstop_above = 1\n\
+             conditions = [{ name = 'late', added_latency_ms = 500, drop_every = 5, settings = { floor_grid = 'on' } }]",
+        );
+        let game = sandbox.watch(
+            "tune late.toml --no-window --participant =1+1 --study study",
+            "study/001",
+        );
+        game.settle();
+        let answers = || game.file("answers.csv");
+        let pull = |headset: &mut Headset, trigger| {
+            headset.act(|rig| rig.hands[Right].trigger = trigger);
+            game.settle();
+        };
+        headset.act(|rig| rig.hands[Right].pose = pointing_at(0.0, Vec3::new(0.05, 1.5, -0.2)));
+        game.settle();
+        // Consent, sixteen items, and Begin.
+        for _ in 0..18 {
+            assert!(game.frames().iter().all(|it| it["trial_ms"] == 0.0));
+            pull(headset, 0.0);
+            headset.act(|rig| rig.hands[Right].trigger = 1.0);
+            let rows = answers().lines().count();
+            game.wait_until("an answer", || answers().lines().count() > rows);
+        }
+        game.wait_for_frame("a dropped frame", |it| it["trial_ms"] > 0.0);
+        headset.act(|rig| (rig.head.position.x, rig.hands[Right].trigger) = (0.3, 0.0));
+        let leant = game.wait_for_frame("the lean", |it| it["head_x"] > 0.29);
+        // A change of the controls is on the frame that first saw it, which the head went with.
+        let seen = game
+            .frames()
+            .into_iter()
+            .rfind(|it| it.contains_key("input_to_display_ms"))
+            .unwrap();
+        assert!(leant["tick"] - seen["tick"] >= 30.0, "{seen:?} {leant:?}");
+
+        game.wait_for_frame("the question", |it| it["paused"] == 1.0);
+        for x in [1.0, 0.0, 1.0, 0.0] {
+            headset.act(|rig| rig.hands[Left].stick.x = x);
+            game.settle();
+        }
+        pull(headset, 1.0);
+        game.wait_until("the stop", || answers().contains("stopped_by"));
+        assert!(game.frames().iter().all(|it| it["quality"] == 0.0));
+        assert_eq!(game.notes("rating")[0]["value"], 2.0);
+        let rating = answers().lines().rev().nth(1).unwrap().to_owned();
+        let (utc, rest) = rating.split_once(',').unwrap();
+        assert!(
+            utc.parse::<jiff::Timestamp>().is_ok() && rest == "'=1+1,late,1,late,fms,2",
+            "{rating}"
+        );
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+        assert!(
+            sandbox
+                .run("score study/001/ssq.csv")
+                .stdout
+                .contains("'=1+1 (before),0.00")
+        );
+        assert!(!sandbox.path("data/settings.toml").exists());
     });
 }

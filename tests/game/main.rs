@@ -21,9 +21,11 @@ mod headset;
 mod levels;
 mod promises;
 mod recordings;
+mod reports;
 mod riveter;
 mod runtime;
 mod scenes;
+mod scoring;
 mod senses;
 mod settings;
 #[cfg(target_os = "linux")]
@@ -32,5 +34,6 @@ mod steering;
 mod story;
 mod terns;
 mod trees;
+mod trials;
 mod warden;
 mod watchman;

@@ -16,7 +16,7 @@ use crate::input::Input;
 
 const MAGIC: &[u8; 8] = b"SKERRY\r\n";
 /// The version of the format that this build writes. Each has only added to the one before.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// No chunk is larger than this, packed or unpacked.
 const LARGEST_CHUNK_BYTES: usize = 64 << 20;
 

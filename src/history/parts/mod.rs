@@ -33,6 +33,12 @@ pub enum Phase {
     Lose,
 }
 
+impl Phase {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Win | Self::Lose)
+    }
+}
+
 /// Phase, score, lives and progress.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Game {

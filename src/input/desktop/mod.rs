@@ -16,6 +16,7 @@ use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::math::{Pose, TICK_S};
+use crate::tools::Tools;
 use arms::Arms;
 use routines::Kit;
 use window::Mouse;
@@ -98,7 +99,7 @@ fn read_events(
     pads: Query<&Gamepad>,
     kit: Kit,
     (mut desk, mut mouse, mut feed): (ResMut<Desk>, ResMut<Mouse>, ResMut<Feed>),
-    (library, time): (Res<Library>, Res<Time<Real>>),
+    (library, time, tools): (Res<Library>, Res<Time<Real>>, Res<Tools>),
     mut commands: Commands,
 ) {
     let keys = &library.keys;
@@ -117,6 +118,9 @@ fn read_events(
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 changes.push((Switch::Key(key.key_code), key.state.is_pressed()));
             }
+            WindowEvent::MouseButtonInput(click) if tools.has_mouse && click.state.is_pressed() => {
+            }
+            WindowEvent::MouseMotion(_) if tools.has_mouse => {}
             WindowEvent::MouseButtonInput(click)
                 if click.state.is_pressed() && *mouse == Mouse::Free =>
             {

@@ -8,10 +8,12 @@ use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::keys::DeskAction;
 use crate::history::parts::{Game, Phase};
-use crate::view::{Drawn, Feeder, NEAR_M};
+use crate::tools::Tools;
+use crate::view::{Drawn, Feeder, Lens, NEAR_M};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Mouse>()
+        .init_resource::<Tools>()
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (follow_head, hold_mouse).in_set(FramePhase::Draw))
         .add_observer(free_mouse_in_menus);
@@ -34,11 +36,11 @@ fn spawn_camera(library: Res<Library>, mut commands: Commands) {
         near: NEAR_M,
         ..default()
     };
-    commands.spawn((Camera3d::default(), Projection::Perspective(projection)));
+    commands.spawn((Lens::default(), Projection::Perspective(projection)));
 }
 
 fn follow_head(
-    mut camera: Single<&mut Transform, (With<Camera3d>, Without<Feeder>)>,
+    mut camera: Single<&mut Transform, (With<Lens>, Without<Feeder>)>,
     drawn: Res<Drawn>,
 ) {
     **camera = drawn.head.into();
@@ -57,10 +59,10 @@ fn free_mouse_in_menus(pressed: On<Pressed>, game: Single<&Game>, mut mouse: Res
 
 fn hold_mouse(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    mouse: Res<Mouse>,
+    (mouse, tools): (Res<Mouse>, Res<Tools>),
 ) {
     let (window, mut cursor) = window.into_inner();
-    let is_held = *mouse == Mouse::Captured && window.focused;
+    let is_held = *mouse == Mouse::Captured && window.focused && !tools.has_mouse;
     let grab_mode = if is_held {
         CursorGrabMode::Locked
     } else {

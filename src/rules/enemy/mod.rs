@@ -58,7 +58,7 @@ pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content
 #[require(senses::Sighting, Orders)]
 pub(super) struct Active;
 
-/// What a tree has chosen for this tick. It is chosen afresh on every tick, so it is not game
+/// What a tree has chosen. It is chosen afresh whenever the tree is ticked, so it is not game
 /// state, and halting one branch cannot cancel what another has just chosen.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 struct Orders {

@@ -38,7 +38,17 @@ fn think(
     (bench, turns): (Bench, Res<Turns>),
 ) {
     let (tuning, now) = (&bench.library.fights.enemies, bench.clock.now);
+    let (quotas, head) = (&bench.library.fights.quotas, player.head().position);
+    let can_wait = |it: &ThinkerItem| {
+        *it.awareness == Awareness::Calm && it.place.position.distance(head) > quotas.distant_m
+    };
+    let waiting = enemies.iter().filter(|(it, ..)| can_wait(it)).count();
+    let mut turns_to_think =
+        (now.0 as usize..).map(|it| it % waiting.div_ceil(quotas.distant_minds) == 0);
     for (it, mut mind, mut orders) in &mut enemies {
+        if can_wait(&it) && turns_to_think.next() == Some(false) {
+            continue;
+        }
         let archetype = &bench.library.archetypes[&it.enemy.archetype];
         let may_attack = now < mind.tracking_until && turns.is_free && it.attack.is_ready(now);
         let weapons = archetype.weapons.iter().enumerate().filter(|(_, weapon)| {

@@ -14,7 +14,7 @@ use crate::session::Live;
 use crate::settings::{Settings, Switch};
 use crate::view::Drawn;
 use crate::view::props::shown;
-use crate::view::scenes::{ShowScenes, Spoken};
+use crate::view::scenes::Spoken;
 use crate::view::sound::{Play, Source, Sources, Sustained};
 
 const LINES: usize = 3;
@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, spawn_lines)
         .add_systems(
             Update,
-            (caption_scenes.after(ShowScenes), show.after(Drifting))
+            (caption_scenes, show.after(Drifting))
                 .chain()
                 .in_set(FramePhase::Draw),
         );

@@ -94,7 +94,7 @@ fn show_card(
 
     let (rows, gap_px) = match *mode {
         Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset => (headset_rows(settings), 10.0),
+        Mode::Headset | Mode::Offscreen => (headset_rows(settings), 10.0),
     };
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));

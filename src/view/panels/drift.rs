@@ -43,7 +43,7 @@ fn drift(drawn: Res<Drawn>, time: Res<Time<Real>>, mut drift: ResMut<Drift>) {
 /// than the pistol, which would hide it.
 pub(super) fn nearness(mode: Mode, distance_m: f32) -> f32 {
     match mode {
-        Mode::Headset => 1.0,
+        Mode::Headset | Mode::Offscreen => 1.0,
         Mode::Desktop => 0.2 / distance_m,
     }
 }

@@ -82,7 +82,7 @@ impl Messages<'_, '_> {
             objective
                 .filter(|_| is_stuck)
                 .and_then(|objective| objective.hint.as_deref()),
-            is_deaf.then_some("No sound device. Captions are in Settings"),
+            is_deaf.then_some("No sound device. Try captions."),
         ]
         .into_iter()
         .flatten()

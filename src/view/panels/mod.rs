@@ -7,13 +7,13 @@ mod menu;
 mod messages;
 mod placing;
 mod pointer;
+mod prompt;
 mod signs;
 mod style;
 mod subtitles;
 mod wrist;
 
 use bevy::camera::RenderTarget;
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -22,8 +22,9 @@ use bevy::render::render_resource::TextureFormat;
 pub use controls::ShowControls;
 pub use menu::{Chosen, MENU_M, Screen};
 pub use messages::Notice;
+pub use prompt::{Answered, Asking, Dial, Prompt};
 
-use super::render::{CopyTo, Finish, Lean, SceneBuffer};
+use super::render::{Coat, CopyTo, Finish, Shape, Shaped};
 
 /// Glyphs reach their atlas a frame after their text is laid out, so one drawing is not enough.
 const DRAWINGS_PER_CHANGE: u8 = 2;
@@ -41,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
             ),
             controls::plugin,
             wrist::plugin,
-            messages::plugin,
+            (messages::plugin, prompt::plugin),
             pointer::plugin,
         ))
         .add_systems(Last, draw_changed_panels);
@@ -76,10 +77,8 @@ impl Panel {
 #[derive(SystemParam)]
 struct PanelMaker<'w, 's> {
     commands: Commands<'w, 's>,
-    scene: Res<'w, SceneBuffer>,
     images: ResMut<'w, Assets<Image>>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<Lean>>,
+    shapes: ResMut<'w, Assets<Shape>>,
 }
 
 impl PanelMaker<'_, '_> {
@@ -113,13 +112,8 @@ impl PanelMaker<'_, '_> {
                 // A drawing, even of nothing, builds its pipelines before play.
                 drawings_left: DRAWINGS_PER_CHANGE + 1,
             },
-            Mesh3d(self.meshes.add(Rectangle::from_size(size_m))),
-            MeshMaterial3d(
-                self.materials
-                    .add(self.scene.material(Finish::Panel, Some(picture))),
-            ),
-            // Its pipeline must be built on the first frame, not at the first glance.
-            NoFrustumCulling,
+            Shaped(self.shapes.add(Shape::card(size_m))),
+            Coat::with(Finish::Panel, picture),
         ))
     }
 }

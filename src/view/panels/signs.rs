@@ -1,6 +1,5 @@
 //! The level's signs.
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 
 use super::style::{self, Fonts};
@@ -64,8 +63,10 @@ fn hang_signs(
             children![(words, layout)],
         );
         let pose = Place::new(sign.at, sign.yaw.to_radians()).pose();
-        (maker.spawn(SIZE_PX, sign.width_m, page))
-            .insert((Hung, Transform::from(pose), tint(LAMPLIGHT)))
-            .remove::<NoFrustumCulling>();
+        (maker.spawn(SIZE_PX, sign.width_m, page)).insert((
+            Hung,
+            Transform::from(pose),
+            tint(LAMPLIGHT),
+        ));
     }
 }

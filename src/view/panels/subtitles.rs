@@ -13,7 +13,7 @@ use crate::session::Live;
 use crate::settings::{Settings, Switch};
 use crate::view::Drawn;
 use crate::view::props::shown;
-use crate::view::scenes::{ShowScenes, Spoken};
+use crate::view::scenes::Spoken;
 
 const SIZE_PX: UVec2 = UVec2::new(1280, 280);
 /// It is this wide for each metre that it is away, which makes its text 1.6° high.
@@ -31,7 +31,7 @@ const IN_VIEW_DEG: [f32; 2] = [22.0, 30.0];
 const GLIDE_PER_S: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let show = show.after(Drifting).after(ShowScenes);
+    let show = show.after(Drifting);
     app.add_systems(Startup, spawn_panel)
         .add_systems(Update, show.in_set(FramePhase::Draw));
 }

@@ -10,14 +10,14 @@ use bevy::render::render_resource::{
     Extent3d, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureViewDescriptor,
 };
 use bevy::render::renderer::{
-    PendingCommandBuffers, RenderDevice, RenderGraph, RenderGraphSystems,
+    PendingCommandBuffers, RenderAdapterInfo, RenderDevice, RenderGraph, RenderGraphSystems,
 };
 use bevy::render::texture::GpuImage;
 use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
-const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub(super) fn plugin(app: &mut App) {
     let copy = copy
@@ -25,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         .after(RenderGraphSystems::Render)
         .before(RenderGraphSystems::Submit);
     app.add_plugins(ExtractComponentPlugin::<CopyTo>::default())
+        .add_observer(choose_filter)
         .sub_app_mut(RenderApp)
         .add_systems(RenderStartup, make_blitter)
         .add_systems(RenderGraph, copy);
@@ -55,12 +56,26 @@ impl CopyTo {
         );
         image.texture_descriptor.mip_level_count = mip_levels;
         image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
-        image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-            anisotropy_clamp: 8,
-            ..ImageSamplerDescriptor::linear()
-        });
         image
     }
+}
+
+/// Text that is seen at a slant stays sharp, except in software: Mesa 22's anisotropic filter can
+/// loop for ever there.
+fn choose_filter(
+    added: On<Add, CopyTo>,
+    copies: Query<&CopyTo>,
+    adapter: Res<RenderAdapterInfo>,
+    mut images: ResMut<Assets<Image>>,
+) -> Result {
+    let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
+    let picture = images.get_mut(&copies.get(added.entity)?.0);
+    picture.ok_or("there is no such picture")?.sampler =
+        ImageSampler::Descriptor(ImageSamplerDescriptor {
+            anisotropy_clamp: if is_software { 1 } else { 8 },
+            ..ImageSamplerDescriptor::linear()
+        });
+    Ok(())
 }
 
 #[derive(Resource)]

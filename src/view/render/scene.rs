@@ -1,10 +1,9 @@
 //! What every shader knows about the frame. `shaders/scene.wgsl` has the same layout.
 
 use bevy::prelude::*;
-use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages, ShaderType, encase};
-use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
+use bevy::render::render_resource::ShaderType;
 
-use super::{Finish, Lean};
 use crate::bake::Grid;
 use crate::content::Library;
 use crate::session::Live;
@@ -18,6 +17,8 @@ const MOST_SHAFTS: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Probes>()
+        .init_resource::<Scene>()
+        .add_plugins(ExtractResourcePlugin::<Scene>::default())
         .add_systems(PostUpdate, write_scene.after(TransformSystems::Propagate));
 }
 
@@ -40,22 +41,11 @@ pub struct Shade {
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct Shaft(pub Vec3);
 
-/// Where the present level's probes are.
+/// The present level's probes.
 #[derive(Resource, Default)]
-pub struct Probes(pub Grid);
-
-#[derive(Resource)]
-pub struct SceneBuffer(Buffer);
-
-impl SceneBuffer {
-    pub fn material(&self, finish: Finish, picture: Option<Handle<Image>>) -> Lean {
-        let scene = self.0.clone();
-        Lean {
-            finish,
-            scene,
-            picture,
-        }
-    }
+pub struct Probes {
+    pub light: Handle<Image>,
+    pub grid: Grid,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -73,8 +63,8 @@ struct Sweep {
     colour: Vec3,
 }
 
-#[derive(ShaderType)]
-struct Scene {
+#[derive(Resource, ExtractResource, ShaderType, Clone, Default)]
+pub(super) struct Scene {
     zenith: Vec3,
     time: f32,
     horizon: Vec3,
@@ -105,23 +95,14 @@ struct Scene {
     sweeps: [Sweep; MOST_SHAFTS],
 }
 
-pub(super) fn make_buffer(device: Res<RenderDevice>, mut commands: Commands) {
-    commands.insert_resource(SceneBuffer(device.create_buffer(&BufferDescriptor {
-        label: Some("scene"),
-        size: Scene::min_size().get(),
-        usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })));
-}
-
 fn write_scene(
     glows: Query<(&Glow, &GlobalTransform, &InheritedVisibility)>,
     shades: Query<(&Shade, &GlobalTransform, &InheritedVisibility)>,
     shafts: Query<(&Shaft, &GlobalTransform, &InheritedVisibility)>,
     (live, library): (Live, Res<Library>),
     (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
-    (buffer, queue, probes): (Res<SceneBuffer>, Res<RenderQueue>, Res<Probes>),
-) -> Result {
+    (probes, mut scene): (Res<Probes>, ResMut<Scene>),
+) {
     let (level, head) = (&live.stage().level, drawn.head.position);
     let sky = level.sky(&library);
     let light = |position, reach, colour| Light {
@@ -153,7 +134,7 @@ fn write_scene(
         });
     let [clear, dark] = veil.vignette_angles_deg(&library.tuning.comfort);
 
-    let scene = Scene {
+    *scene = Scene {
         zenith: *sky.zenith,
         time: time.elapsed_secs_wrapped(),
         horizon: *sky.horizon,
@@ -164,11 +145,11 @@ fn write_scene(
         fade: veil.fade,
         sea: *sky.sea,
         hurt: veil.hurt,
-        probe_origin: probes.0.origin,
+        probe_origin: probes.grid.origin,
         dim: veil.dim,
-        probe_counts: probes.0.counts,
-        probe_spacing: probes.0.spacing_m,
-        probe_row: probes.0.first_row,
+        probe_counts: probes.grid.counts,
+        probe_spacing: probes.grid.spacing_m,
+        probe_row: probes.grid.first_row,
         vignette_clear_cos: clear.to_radians().cos(),
         head,
         vignette_dark_cos: dark.to_radians().cos(),
@@ -183,10 +164,6 @@ fn write_scene(
         lamps,
         sweeps: std::array::from_fn(|_| sweeps.next().unwrap_or_default()),
     };
-    let mut bytes = encase::StorageBuffer::new(Vec::new());
-    bytes.write(&scene)?;
-    queue.write_buffer(&buffer.0, 0, bytes.as_ref());
-    Ok(())
 }
 
 /// As many as there is room for of those that loom largest from `head`, and how many that is.

@@ -1,6 +1,5 @@
 //! The level's props, and the animation and activation tracks that move and show them.
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -15,7 +14,7 @@ use crate::math::{Pose, Tick};
 use crate::session::Live;
 use crate::view::follow::LevelBegan;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::{Lean, Materials, Shaft, tint};
+use crate::view::render::{Coat, Finish, Shaft, tint};
 
 const ECHO_LIGHT: Vec3 = Vec3::new(0.36, 0.72, 1.1);
 /// The outline of a thing that is missing is warm, as is all that leads the way.
@@ -23,9 +22,7 @@ const WANTING_LIGHT: Vec3 = Vec3::new(0.7, 0.4, 0.12);
 const IDLE_S: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Actors>()
-        .add_systems(Startup, warm_pipelines)
-        .add_observer(set_stage);
+    app.init_resource::<Actors>().add_observer(set_stage);
 }
 
 /// Each prop's entity.
@@ -41,21 +38,7 @@ pub(super) struct Actor {
     glimmer: Option<Vec3>,
 }
 
-/// Draws nothing, once for each of the two shaders that no level starts with in view.
-fn warm_pipelines(materials: Res<Materials>, mut maker: PropMaker) {
-    let unseen = || (NoFrustumCulling, tint(Vec3::ZERO));
-    let bead = maker.spawn("bead", unseen()).root;
-    (maker.commands.entity(bead)).insert(MeshMaterial3d(materials.echo.clone()));
-    let beam = (maker.props.card(), MeshMaterial3d(materials.beam.clone()));
-    maker.commands.spawn((beam, unseen()));
-}
-
-fn set_stage(
-    _: On<LevelBegan>,
-    (live, materials): (Live, Res<Materials>),
-    mut actors: ResMut<Actors>,
-    mut maker: PropMaker,
-) {
+fn set_stage(_: On<LevelBegan>, live: Live, mut actors: ResMut<Actors>, mut maker: PropMaker) {
     for (_, entity) in actors.0.drain() {
         maker.commands.entity(entity).despawn();
     }
@@ -73,10 +56,8 @@ fn set_stage(
         let parts = parts.collect();
         let beam = prop.beam.map(|beam| {
             let size = Transform::from_scale(Vec3::new(beam.width_m, 1.0, beam.length_m));
-            let look = (maker.props.card(), MeshMaterial3d(materials.beam.clone()));
-            (maker.commands)
-                .spawn((look, size, MeshTag(0), NoFrustumCulling, ChildOf(entity)))
-                .id()
+            let look = maker.props.card(Finish::Beam);
+            (maker.commands).spawn((look, size, ChildOf(entity))).id()
         });
         maker.commands.entity(entity).insert(Actor {
             parts,
@@ -89,7 +70,7 @@ fn set_stage(
 
 pub(super) fn act(
     scenes: Scenes,
-    (actors, materials): (Res<Actors>, Res<Materials>),
+    actors: Res<Actors>,
     sockets: Query<(&ObjectId, &Socket)>,
     mut figures: Query<(&mut Actor, &mut Visibility)>,
     mut transforms: Query<&mut Transform>,
@@ -122,12 +103,10 @@ pub(super) fn act(
                 .insert((tint(colour), Shaft(colour)));
         }
         if std::mem::replace(&mut actor.glimmer, glimmer) != glimmer {
-            let material = glimmer.map_or(&materials.figure, |_| &materials.echo);
+            let finish = glimmer.map_or(Finish::Figure, |_| Finish::Echo);
             for &part in &actor.parts {
                 let tag = glimmer.map_or(MeshTag(0), tint);
-                commands
-                    .entity(part)
-                    .insert((MeshMaterial3d::<Lean>(material.clone()), tag));
+                commands.entity(part).insert((Coat::of(finish), tag));
             }
         }
         if is_shown

@@ -27,11 +27,8 @@ pub(super) fn plugin(app: &mut App) {
     let tracks = (actors::act, (lights::shine, monitors::film, speech::speak)).chain();
     app.add_plugins((actors::plugin, lights::plugin, monitors::plugin))
         .init_resource::<Spoken>()
-        .add_systems(Update, tracks.in_set(ShowScenes).in_set(FramePhase::Draw));
+        .add_systems(Update, tracks.in_set(FramePhase::Perform));
 }
-
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ShowScenes;
 
 /// A scene that has begun, and may have ended.
 struct Showing<'a> {

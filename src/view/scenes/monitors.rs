@@ -1,7 +1,7 @@
 //! Camera tracks, and the monitors that they feed. One camera serves them all, and draws only for
 //! the nearest that the player could see.
 
-use bevy::camera::RenderTarget;
+use bevy::camera::{CameraOutputMode, RenderTarget};
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
@@ -12,8 +12,8 @@ use crate::app::Mode;
 use crate::history::ObjectId;
 use crate::session::Live;
 use crate::settings::{Mirror, Settings};
-use crate::view::Drawn;
-use crate::view::render::{CopyTo, Finish, Lean, SceneBuffer, tint};
+use crate::view::render::{Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};
+use crate::view::{Drawn, Quality};
 
 const SIZE_PX: UVec2 = UVec2::new(768, 432);
 const MIP_LEVELS: u32 = 5;
@@ -33,7 +33,6 @@ pub struct Feeder;
 #[derive(Resource)]
 pub struct Monitors {
     picture: Handle<Image>,
-    material: Handle<Lean>,
     is_mirrored: bool,
 }
 
@@ -49,11 +48,7 @@ impl Monitors {
 #[derive(Component)]
 pub(super) struct Screen(ObjectId);
 
-fn spawn_feeder(
-    scene: Res<SceneBuffer>,
-    (mut images, mut materials): (ResMut<Assets<Image>>, ResMut<Assets<Lean>>),
-    mut commands: Commands,
-) {
+fn spawn_feeder(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     let format = TextureFormat::Rgba8UnormSrgb;
     let canvas = images.add(Image::new_target_texture(
         SIZE_PX.x, SIZE_PX.y, format, None,
@@ -62,12 +57,12 @@ fn spawn_feeder(
     let camera = Camera {
         order: -2,
         is_active: false,
+        output_mode: CameraOutputMode::Skip,
         ..default()
     };
     let target = (RenderTarget::Image(canvas.into()), CopyTo(picture.clone()));
-    commands.spawn((Feeder, Camera3d::default(), camera, target));
+    commands.spawn((Feeder, Lens::default(), camera, target));
     commands.insert_resource(Monitors {
-        material: materials.add(scene.material(Finish::Panel, Some(picture.clone()))),
         picture,
         is_mirrored: false,
     });
@@ -76,7 +71,7 @@ fn spawn_feeder(
 fn fit_screen(
     added: On<Add, Actor>,
     (live, actors, monitors): (Live, Res<Actors>, Res<Monitors>),
-    mut meshes: ResMut<Assets<Mesh>>,
+    mut shapes: ResMut<Assets<Shape>>,
     mut commands: Commands,
 ) {
     let mut props = live.stage().level.props.iter();
@@ -86,8 +81,8 @@ fn fit_screen(
         let size_m = SIZE_PX.as_vec2() * width_m / SIZE_PX.x as f32;
         commands.spawn((
             Screen(prop.id.clone()),
-            Mesh3d(meshes.add(Rectangle::from_size(size_m))),
-            MeshMaterial3d(monitors.material.clone()),
+            Shaped(shapes.add(Shape::card(size_m))),
+            Coat::with(Finish::Panel, monitors.picture.clone()),
             tint(Vec3::ZERO),
             ChildOf(added.entity),
         ));
@@ -99,6 +94,7 @@ pub(super) fn film(
     feeder: Single<(&mut Camera, &mut Projection, &mut Transform), With<Feeder>>,
     mut screens: Query<(&Screen, &mut MeshTag)>,
     (settings, drawn, mode): (Single<&Settings>, Res<Drawn>, Res<Mode>),
+    (quality, frames): (Res<Quality>, Res<bevy::diagnostic::FrameCount>),
     mut monitors: ResMut<Monitors>,
 ) {
     let (mut camera, mut projection, mut transform) = feeder.into_inner();
@@ -117,7 +113,7 @@ pub(super) fn film(
     });
     let fed = fed.min_by(|a, b| b.1.cmp(&a.1).then(a.0.total_cmp(&b.0)));
     monitors.is_mirrored = fed.is_some_and(|(_, is_mirrored, ..)| is_mirrored);
-    camera.is_active = fed.is_some();
+    camera.is_active = fed.is_some() && frames.0.is_multiple_of(quality.grade.monitor_frames);
     for (screen, mut tag) in &mut screens {
         let is_fed = fed.is_some_and(|(.., it, track)| *it.cast_as(&track.role) == screen.0);
         tag.set_if_neq(tint(PHOSPHOR * f32::from(is_fed)));

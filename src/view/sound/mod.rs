@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
 use kira::AudioManager;
 
 pub use device::{check_device, output_device};
@@ -46,17 +48,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(cues::plugin)
         .add_observer(play)
         .add_observer(hush)
+        .add_systems(Startup, open_first)
         .add_systems(
             Update,
-            (
-                open.run_if(resource_changed::<AudioChoice>),
-                follow,
-                sustained::choose_loops,
-                sustained::sustain,
-            )
+            (reopen, follow, sustained::choose_loops, sustained::sustain)
                 .chain()
-                .after(super::scenes::ShowScenes)
-                .in_set(FramePhase::Draw),
+                .in_set(FramePhase::Hear),
         );
 }
 
@@ -233,21 +230,39 @@ impl Listener<'_, '_> {
     }
 }
 
-fn open(choice: Res<AudioChoice>, library: Res<Library>, mut speaker: ResMut<Speaker>) {
-    let wanted = choice.asked.as_deref().or(choice.headset.as_deref());
-    if speaker
-        .output()
-        .is_some_and(|output| output.device_id.as_deref() == wanted)
-    {
-        return;
+impl AudioChoice {
+    fn wanted(&self) -> Option<&str> {
+        self.asked.as_deref().or(self.headset.as_deref())
     }
-    let (manager, name) = match device::open(wanted, MOST_WITH_WARNINGS + MOST_SUSTAINED) {
-        Ok(opened) => opened,
-        Err(cause) if speaker.has_device() => {
-            return warn!("cannot change the audio device: {cause}");
+}
+
+fn open_first(choice: Res<AudioChoice>, library: Res<Library>, mut speaker: ResMut<Speaker>) {
+    speaker.output = open(choice.wanted(), &library).map(Mutex::new);
+}
+
+/// Opening a device reads files and takes time, so during play another thread does it.
+fn reopen(
+    (choice, library): (Res<AudioChoice>, Res<Library>),
+    mut opening: Local<Option<Task<Option<Output>>>>,
+    mut speaker: ResMut<Speaker>,
+) {
+    if let Some(opened) = opening.as_mut().and_then(check_ready) {
+        *opening = None;
+        if let Some(old) = opened.and_then(|new| speaker.output.replace(Mutex::new(new))) {
+            IoTaskPool::get().spawn(async move { drop(old) }).detach();
         }
-        Err(cause) => return warn!("playing with no sound: {cause}"),
-    };
+    }
+    let is_open = |output: &mut Output| output.device_id.as_deref() == choice.wanted();
+    if choice.is_changed() && !choice.is_added() && !speaker.output().is_some_and(is_open) {
+        let (wanted, library) = (choice.wanted().map(str::to_owned), library.clone());
+        *opening = Some(IoTaskPool::get().spawn(async move { open(wanted.as_deref(), &library) }));
+    }
+}
+
+fn open(wanted: Option<&str>, library: &Library) -> Option<Output> {
+    let (manager, name) = device::open(wanted, MOST_WITH_WARNINGS + MOST_SUSTAINED)
+        .inspect_err(|cause| warn!("playing with no sound from this device: {cause}"))
+        .ok()?;
     info!("audio: {name}");
     let bank = library.sounds.recipes.iter().map(|(cue, layers)| {
         let mut samples = synth::render(layers);
@@ -256,13 +271,13 @@ fn open(choice: Res<AudioChoice>, library: Res<Library>, mut speaker: ResMut<Spe
         }
         (cue.clone(), samples.into())
     });
-    speaker.output = Some(Mutex::new(Output {
+    Some(Output {
         manager,
         device_id: wanted.map(str::to_owned),
         bank: bank.collect(),
         playing: Vec::new(),
         held: Vec::new(),
-    }));
+    })
 }
 
 fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {

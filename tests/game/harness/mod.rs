@@ -13,6 +13,8 @@ mod scene;
 use proptest::test_runner::{Config, RngSeed};
 
 pub use enemies::{block, enemy};
+#[cfg(target_os = "linux")]
+pub use playing::eventually;
 pub use scene::{Scene, content, named_stage, shipped, stage};
 
 /// A property test's configuration: this many cases, and the same ones every time.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,11 +16,17 @@ const PATIENCE: Duration = Duration::from_secs(90);
 impl Sandbox {
     /// Starts `skerry play` with a recording and telemetry, which show what it is doing.
     pub fn play(&self, arguments: &str) -> Playing<'_> {
+        self.watch(&format!("play {arguments} --record run --telemetry ."), ".")
+    }
+
+    /// Starts a command that writes its telemetry in `folder`.
+    pub fn watch(&self, arguments: &str, folder: &str) -> Playing<'_> {
         let output = File::create(self.path("output")).unwrap();
-        let mut command = self.command(&format!("play {arguments} --record run --telemetry ."));
+        let mut command = self.command(arguments);
         command.stdout(output.try_clone().unwrap()).stderr(output);
         let game = Playing {
             sandbox: self,
+            folder: self.path(folder),
             child: Killed(command.spawn().unwrap()),
         };
         game.wait_until("the first tick", || {
@@ -70,6 +77,7 @@ pub type Frame = HashMap<String, f64>;
 /// A run that is going on.
 pub struct Playing<'a> {
     sandbox: &'a Sandbox,
+    folder: PathBuf,
     child: Killed,
 }
 
@@ -79,10 +87,24 @@ impl Playing<'_> {
         fs::read_to_string(self.sandbox.path("output")).unwrap()
     }
 
+    /// The whole lines so far of a file in the telemetry folder.
+    pub fn file(&self, name: &str) -> String {
+        let mut text = fs::read_to_string(self.folder.join(name)).unwrap_or_default();
+        text.truncate(text.rfind('\n').unwrap_or(0));
+        text
+    }
+
+    pub fn notes(&self, kind: &str) -> Vec<Value> {
+        let text = self.file("notes.jsonl");
+        let notes = text
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
+        notes.filter(|note| note["kind"] == kind).collect()
+    }
+
     pub fn frames(&self) -> Vec<Frame> {
-        let text = fs::read_to_string(self.sandbox.path("frames.csv")).unwrap_or_default();
-        let whole_lines = &text[..text.rfind('\n').unwrap_or(0)];
-        let mut rows = csv::Reader::from_reader(whole_lines.as_bytes());
+        let text = self.file("frames.csv");
+        let mut rows = csv::Reader::from_reader(text.as_bytes());
         let filled = |row: HashMap<String, Option<f64>>| {
             row.into_iter()
                 .filter_map(|(column, cell)| Some((column, cell?)))

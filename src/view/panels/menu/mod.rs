@@ -11,7 +11,7 @@ pub use pages::Screen;
 use super::placing::{open_heading, stand};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
-use super::{Panel, PanelMaker};
+use super::{Answered, Asking, Panel, PanelMaker};
 use crate::app::{FramePhase, Mode, Quit};
 use crate::content::sound::Cue;
 use crate::history::parts::Mover;
@@ -75,11 +75,14 @@ fn write_menu(
     menu: Single<(&mut Menu, &mut Panel)>,
     settings: Single<&Settings>,
     (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
-    live: Live,
+    (live, asking): (Live, Option<Res<Asking>>),
     mut commands: Commands,
 ) {
     let (mut menu, mut panel) = menu.into_inner();
-    let page = pages::page(*screen, &live, &settings, veil.is_strained);
+    let page = match asking {
+        Some(asking) => asking.0.as_ref().map(pages::prompt_page),
+        None => pages::page(*screen, &live, &settings, veil.is_strained),
+    };
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
         layout::write(page, &fonts, panel.rewrite(&mut commands));
     }
@@ -170,6 +173,7 @@ fn choose(
     *screen = choice.then.unwrap_or(*screen);
     let changes = match &choice.deed {
         Deed::Nothing => return,
+        Deed::Answer(label) => return commands.trigger(Answered(label)),
         Deed::Quit => return commands.trigger(Quit),
         Deed::Send(command) => return feed.command(command.clone()),
         Deed::Set(changes) => changes.clone(),

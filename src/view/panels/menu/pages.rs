@@ -8,18 +8,9 @@ use crate::input::Command;
 use crate::math::Tick;
 use crate::session::Session;
 use crate::settings::{Change, ENTRIES, Settings, Tab};
+use crate::view::Prompt;
 
 const MOST_BUTTONS: usize = 6;
-const TABS: [Tab; 8] = [
-    Tab::Move,
-    Tab::Turn,
-    Tab::Body,
-    Tab::Hands,
-    Tab::Sight,
-    Tab::Sound,
-    Tab::Story,
-    Tab::Fight,
-];
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -89,6 +80,7 @@ pub(super) enum Deed {
     Set(Vec<Change>),
     /// Takes the head's present height as the player's.
     Calibrate,
+    Answer(&'static str),
     Quit,
 }
 
@@ -116,6 +108,15 @@ pub(super) fn page(
         Screen::Credits(index) => credits_page(index, session),
         Screen::SetUp(question) => set_up_page(question),
     })
+}
+
+pub(super) fn prompt_page(prompt: &Prompt) -> Page {
+    let answer = |&label: &&'static str| button(label, Deed::Answer(label), None);
+    Page::Choices {
+        title: prompt.title,
+        line: prompt.line.clone(),
+        buttons: prompt.answers.iter().map(answer).collect(),
+    }
 }
 
 fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page {
@@ -235,7 +236,7 @@ fn settings_page(open: Tab, settings: &Settings) -> Page {
     let calibrate =
         (open == Tab::Body).then(|| button("Measure my height now", Deed::Calibrate, None));
     Page::Settings {
-        tabs: TABS
+        tabs: Tab::ALL
             .map(|tab| button(&format!("{tab:?}"), Deed::Nothing, Screen::Settings(tab)))
             .into(),
         open,

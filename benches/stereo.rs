@@ -1,0 +1,168 @@
+//! The story's busiest fight in stereo, as Skerry draws it and as Bevy's defaults would.
+//!
+//!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--out DIR]
+
+#[path = "stereo/stock.rs"]
+mod stock;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use clap::Parser;
+use skerry::app::offscreen::{Eye, Offscreen, story};
+use skerry::content::{Content, Files};
+use skerry::history::parts::{Awareness, Presence};
+use skerry::input::bot::Bot;
+use skerry::math::{TICK_HZ, percentile};
+use skerry::session::Session;
+use skerry::telemetry::Recent;
+use skerry::view::Lens;
+
+const WARMING_FRAMES: u32 = 8;
+
+#[derive(Parser)]
+struct Options {
+    /// Draw 2016 × 2240 pixels an eye, and not 480 × 540
+    #[arg(long)]
+    full: bool,
+    #[arg(long, default_value_t = 20)]
+    frames: u32,
+    /// Save both pictures there
+    #[arg(long, default_value = "target/stereo")]
+    out: PathBuf,
+    /// Cargo gives this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// The first tick with the most enemies fighting, in front of the bot and near it.
+fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
+    let (mut session, mut bot) = story(content)?;
+    let mut busiest = (0, 0);
+    while !session.game().phase.is_over() {
+        session.tick(bot.input(&session))?;
+        let objects = session.history().objects();
+        let head = objects["player"].rig.context("no rig")?.pose() * bot.poses().head;
+        let fighting = objects.values().filter(|it| {
+            it.awareness == Some(Awareness::Combat)
+                && it.presence == Some(Presence::Present)
+                && it.health.is_some_and(|it| it.is_alive())
+        });
+        let ways = fighting.filter_map(|it| Some(it.place?.position - head.position));
+        let seen = ways
+            .filter(|way| way.length() < 20.0 && way.angle_between(head.forward()) < 0.8)
+            .count();
+        if seen > busiest.0 {
+            busiest = (seen, session.history().tick().0);
+        }
+    }
+    println!(
+        "the busiest fight has {} enemies in view, at tick {}",
+        busiest.0, busiest.1
+    );
+    Ok(busiest.1)
+}
+
+fn played_to(tick: u32, content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
+    let (mut session, mut bot) = story(content)?;
+    while session.history().tick().0 < tick {
+        session.tick(bot.input(&session))?;
+    }
+    Ok((session, bot))
+}
+
+/// The median of whole frames, and of the GPU's own timestamps, in milliseconds.
+fn measure(mut game: Offscreen, frames: u32, picture: &Path) -> anyhow::Result<(f32, Option<f32>)> {
+    let mut times_ms = Vec::new();
+    for frame in 0..WARMING_FRAMES + frames {
+        let began = Instant::now();
+        game.frame(Duration::from_secs(1) / TICK_HZ)?;
+        times_ms.extend((frame >= WARMING_FRAMES).then(|| began.elapsed().as_secs_f32() * 1000.0));
+    }
+    let (save, saved) = mpsc::channel();
+    let world = game.app.world_mut();
+    let eyes: Vec<_> = world
+        .query::<(&Eye, &RenderTarget)>()
+        .iter(world)
+        .map(|it| (it.0.0, it.1.clone()))
+        .collect();
+    for (side, target) in eyes {
+        let save = save.clone();
+        let keep = move |shot: On<ScreenshotCaptured>| _ = save.send((side, shot.image.clone()));
+        world.spawn(Screenshot(target)).observe(keep);
+    }
+    let mut eyes = Vec::new();
+    for _ in 0..50 {
+        game.frame(Duration::ZERO)?;
+        std::thread::sleep(Duration::from_millis(150));
+        eyes.extend(saved.try_iter());
+        if eyes.len() == 2 {
+            break;
+        }
+    }
+    let size = eyes.get(1).context("no picture came")?.1.size();
+    let mut both = image::RgbImage::new(size.x * 2, size.y);
+    for (side, eye) in eyes {
+        let left = i64::from(size.x) * side as i64;
+        image::imageops::replace(&mut both, &eye.try_into_dynamic()?.to_rgb8(), left, 0);
+    }
+    both.save(picture)?;
+    let gpu_ms = game
+        .app
+        .world()
+        .resource::<Recent>()
+        .percentile(0.5, |row| row.gpu_ms);
+    game.finish()?;
+    Ok((percentile(&mut times_ms, 0.5).context("no frames")?, gpu_ms))
+}
+
+fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    let size = if options.full {
+        UVec2::new(2016, 2240)
+    } else {
+        UVec2::new(480, 540)
+    };
+    let content = Arc::new(Content::load(Files::default())?);
+    let tick = busiest_tick(&content)?;
+    println!(
+        "{} × {} an eye with 4× MSAA, on {}",
+        size.x,
+        size.y,
+        skerry::app::probe::gpu()?
+    );
+    let own = |app: &mut App, eyes: [Entity; 2]| {
+        for eye in eyes {
+            app.world_mut().entity_mut(eye).insert(Lens::default());
+        }
+    };
+    let mut found = Vec::new();
+    for (name, dress) in [("skerry", own as fn(&mut App, _)), ("bevy", stock::dress)] {
+        let game = Offscreen::start(
+            content.clone(),
+            played_to(tick, &content)?,
+            size,
+            &options.out.join(name),
+            dress,
+        )?;
+        let picture = options.out.join(format!("{name}.png"));
+        let (whole_ms, gpu_ms) = measure(game, options.frames, &picture)?;
+        let gpu = gpu_ms.map_or("no GPU timestamps".into(), |ms| {
+            format!("{ms:.2} ms on the GPU")
+        });
+        println!(
+            "{name}: {whole_ms:.2} ms a frame, {gpu}; see {}",
+            picture.display()
+        );
+        found.push(whole_ms);
+    }
+    let ratio = found[0] / found[1];
+    println!("Skerry takes {ratio:.3} of the time");
+    ensure!(ratio <= 1.0 / 3.0, "the target is a third");
+    Ok(())
+}

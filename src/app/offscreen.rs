@@ -1,0 +1,157 @@
+//! A game that a bot plays and two eyes draw into images, at a pace that the caller sets. The
+//! benchmarks run this.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::renderer::RenderDevice;
+use bevy::time::TimeUpdateStrategy;
+
+use super::{Ending, FramePhase, Game, Mode, engine};
+use crate::content::{Content, Library};
+use crate::input::bot::{Bot, BotKind};
+use crate::input::{Feed, Side};
+use crate::math::Pose;
+use crate::rules::Opening;
+use crate::rules::stage::Stage;
+use crate::session::{LivePlugin, Session};
+use crate::settings::file::SettingsFile;
+use crate::telemetry::folder::Destination;
+use crate::telemetry::{About, Scribe};
+use crate::view::{Drawn, NEAR_M};
+
+const BETWEEN_EYES_M: f32 = 0.064;
+const VERTICAL_FOV_DEG: f32 = 100.0;
+
+/// On a camera, which the caller gives a way to draw.
+#[derive(Component)]
+pub struct Eye(pub Side);
+
+/// The story at its start, and a bot that will win it.
+pub fn story(content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
+    let game = &content.tuning.game;
+    let route: Vec<String> = [&game.first_level]
+        .into_iter()
+        .chain(&game.later_levels)
+        .cloned()
+        .collect();
+    let stages = route
+        .iter()
+        .map(|name| Stage::load(name, content).map(Arc::new));
+    let stages: Vec<_> = stages.collect::<Result<_, _>>()?;
+    let first = Opening::of(stages[0].clone(), 0);
+    let session = Session::start(
+        content.clone(),
+        Opening {
+            stages,
+            route,
+            ..first
+        },
+        None,
+    )?;
+    Ok((session, Bot::new(BotKind::Win, 0)))
+}
+
+pub struct Offscreen {
+    pub app: App,
+    scribe: Scribe,
+}
+
+impl Offscreen {
+    /// Telemetry goes to `folder`. `dress` finishes the app, and its two [`Eye`]s.
+    pub fn start(
+        content: Arc<Content>,
+        (session, bot): (Session, Bot),
+        eye_size: UVec2,
+        folder: &std::path::Path,
+        dress: impl FnOnce(&mut App, [Entity; 2]),
+    ) -> anyhow::Result<Self> {
+        super::probe::gpu()?;
+        let about = About::new(&content.budgets);
+        let (scribe, telemetry) =
+            Scribe::start(Destination::Asked(folder.into()), about, Instant::now())?;
+        let mut app = engine::app(Mode::Offscreen, false);
+        let game = Game {
+            mode: Mode::Offscreen,
+            session: LivePlugin::new(session, Some(bot), default()),
+            library: Library(content),
+            ending: Ending {
+                after: None,
+                with_the_level: false,
+                screenshot: None,
+            },
+            show_controls: false,
+            needs_set_up: false,
+            settings_file: SettingsFile::in_folder(folder),
+            audio_device: None,
+            telemetry,
+        };
+        game.install(&mut app);
+        let eyes = Side::BOTH.map(|side| {
+            let picture = Image::new_target_texture(
+                eye_size.x,
+                eye_size.y,
+                TextureFormat::Rgba8UnormSrgb,
+                None,
+            );
+            let target = RenderTarget::Image(app.world_mut().add_asset(picture).into());
+            let lens = PerspectiveProjection {
+                fov: VERTICAL_FOV_DEG.to_radians(),
+                near: NEAR_M,
+                ..default()
+            };
+            let camera = Camera {
+                order: side as isize,
+                ..default()
+            };
+            app.world_mut()
+                .spawn((Eye(side), camera, target, Projection::Perspective(lens)))
+                .id()
+        });
+        dress(&mut app, eyes);
+        app.finish();
+        app.cleanup();
+        engine::use_one_thread(&mut app);
+        Ok(Self { app, scribe })
+    }
+
+    /// Moves the game on by `step`, and waits until the GPU has drawn it.
+    pub fn frame(&mut self, step: Duration) -> anyhow::Result<()> {
+        self.app
+            .insert_resource(TimeUpdateStrategy::ManualDuration(step))
+            .update();
+        let device = self.app.world().resource::<RenderDevice>();
+        device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    /// Closes the telemetry.
+    pub fn finish(self) -> anyhow::Result<()> {
+        self.scribe.finish()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (
+            pace.in_set(FramePhase::Sample),
+            follow_head.in_set(FramePhase::Draw),
+        ),
+    );
+}
+
+fn pace(time: Res<Time<Real>>, mut feed: ResMut<Feed>) {
+    let poses = feed.newest;
+    feed.advance(time.elapsed() + Duration::from_secs(1), |_, _| poses);
+}
+
+fn follow_head(mut eyes: Query<(&Eye, &mut Transform)>, drawn: Res<Drawn>) {
+    for (eye, mut transform) in &mut eyes {
+        let aside = Vec3::X * eye.0.sign() * BETWEEN_EYES_M / 2.0;
+        *transform = (drawn.head * Pose::new(aside, Quat::IDENTITY)).into();
+    }
+}

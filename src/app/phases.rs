@@ -1,0 +1,99 @@
+//! The order of a frame, and whose budget each part of it comes out of.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+use clap::ValueEnum;
+
+use crate::meter::{Account, Meter};
+
+/// The phases of a displayed frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FramePhase {
+    /// The headset or the desk gives the newest poses, and an input for each tick that is due.
+    Sample,
+    /// The rules run those ticks.
+    Tick,
+    /// Whatever is in charge of the run, such as a trial, acts on them.
+    Conduct,
+    /// The view reads what they added to the History.
+    Follow,
+    /// Scenes' tracks are played.
+    Perform,
+    /// The view poses everything else for this frame.
+    Draw,
+    /// Sounds are placed.
+    Hear,
+    /// Telemetry takes its notes, and the run may end.
+    Report,
+}
+
+/// A tick charges its own steps.
+const ORDER: [(FramePhase, Account); 8] = [
+    (FramePhase::Sample, Account::Input),
+    (FramePhase::Tick, Account::Input),
+    (FramePhase::Conduct, Account::Input),
+    (FramePhase::Follow, Account::View),
+    (FramePhase::Perform, Account::Timelines),
+    (FramePhase::Draw, Account::View),
+    (FramePhase::Hear, Account::Audio),
+    (FramePhase::Report, Account::Telemetry),
+];
+
+/// After everything else in the main world.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Handover;
+
+pub(super) fn plugin(app: &mut App) {
+    for pair in ORDER.windows(2) {
+        let ((before, _), (after, account)) = (pair[0], pair[1]);
+        app.configure_sets(Update, before.before(after))
+            .add_systems(Update, Meter::charging(account).after(before).before(after));
+    }
+    let stalling = stall
+        .run_if(resource_exists::<Stall>)
+        .in_set(FramePhase::Sample);
+    app.add_systems(
+        Update,
+        (
+            stalling,
+            Meter::charging(Account::View).after(FramePhase::Report),
+        ),
+    )
+    .add_systems(Handover, Meter::charging(Account::Render));
+    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+    order.insert_after(Last, Handover);
+}
+
+/// Holds up one group, once in a while.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct Stall(Account, Duration);
+
+const FRAMES_A_STALL: u32 = 30;
+
+fn stall(stall: Res<Stall>, meter: Res<Meter>, frames: Res<bevy::diagnostic::FrameCount>) {
+    if frames.0.is_multiple_of(FRAMES_A_STALL) {
+        meter.stall(stall.0, stall.1);
+    }
+}
+
+impl FromStr for Stall {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let stall = text.split_once('=').and_then(|(group, ms)| {
+            let group = Account::from_str(group, true)
+                .ok()
+                .filter(|it| Account::GROUPS.contains(it))?;
+            Some(Self(
+                group,
+                Duration::from_millis(ms.parse::<u16>().ok()?.into()),
+            ))
+        });
+        let groups = Account::GROUPS.map(|group| group.label().to_lowercase());
+        stall.ok_or_else(|| format!("write it as GROUP=MS, with one of {}", groups.join(", ")))
+    }
+}

@@ -1,0 +1,159 @@
+//! What every command that shows the game shares: a headset or a window, sound and telemetry.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::ensure;
+use bevy::prelude::*;
+use clap::Args;
+
+use super::Folders;
+use crate::app::{Ending, Game, Mode, engine, probe};
+use crate::content::{Content, Library};
+use crate::session::LivePlugin;
+use crate::settings::Change;
+use crate::settings::file::SettingsFile;
+use crate::telemetry::folder::Destination;
+use crate::telemetry::{About, Scribe};
+use crate::tools::Tools;
+use crate::{view, xr};
+
+#[derive(Args, Default, PartialEq)]
+pub(super) struct Screen {
+    /// Insist on a headset
+    #[arg(long)]
+    vr: bool,
+    /// Play on the desktop, even if there is a headset
+    #[arg(long, conflicts_with_all = ["vr", "no_window"])]
+    desktop: bool,
+    /// Play in a headset with no mirror window
+    #[arg(long)]
+    no_window: bool,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Open the operator's panel in the window, as F2 does
+    #[arg(long, conflicts_with = "no_window")]
+    panel: bool,
+    /// Send sound to the device with this id. A wrong one lists them
+    #[arg(long, value_name = "ID")]
+    audio_device: Option<String>,
+    /// Spread each frame's systems over threads, which may help where cores are many
+    #[arg(long)]
+    parallel: bool,
+}
+
+pub(super) struct Launch {
+    screen: Screen,
+    began: Instant,
+    pub content: Arc<Content>,
+    pub settings_file: SettingsFile,
+    /// What the player has changed. Once it is [`open`](Self::open), a desk's defaults are among them.
+    pub saved: Vec<Change>,
+    pub mode: Mode,
+    pub ending: Ending,
+    pub show_controls: bool,
+    pub needs_set_up: bool,
+    pub telemetry: Destination,
+    pub about: About,
+}
+
+impl Launch {
+    pub fn new(mut screen: Screen, folders: &Folders) -> anyhow::Result<Self> {
+        let (began, content) = (Instant::now(), folders.content()?);
+        screen
+            .audio_device
+            .as_deref()
+            .map_or(Ok(()), view::check_device)?;
+        let settings_file = SettingsFile::in_folder(&folders.data()?);
+        Ok(Self {
+            ending: Ending {
+                after: None,
+                with_the_level: false,
+                screenshot: screen.screenshot.take(),
+            },
+            screen,
+            began,
+            saved: settings_file.load()?,
+            settings_file,
+            mode: Mode::Desktop,
+            show_controls: false,
+            needs_set_up: false,
+            telemetry: Destination::shelf(folders.data()?.join("telemetry")),
+            about: About::new(&content.budgets),
+            content,
+        })
+    }
+
+    /// Finds a headset or a window, and starts the engine on it.
+    pub fn open(&mut self) -> anyhow::Result<App> {
+        self.mode = choose_mode(&self.screen)?;
+        let has_window = match (self.mode, self.screen.no_window) {
+            (Mode::Headset, true) => false,
+            (Mode::Headset, false) => probe::display()
+                .inspect_err(|f| warn!("no mirror: {}", f.what))
+                .is_ok(),
+            _ => probe::display().and_then(|()| probe::gpu()).map(|_| true)?,
+        };
+        let app = engine::app(self.mode, has_window);
+        if self.mode == Mode::Headset && !xr::has_started(&app) {
+            let fault = "the OpenXR runtime cannot draw with this GPU; `skerry doctor` may say why";
+            ensure!(has_window && !self.screen.vr, fault);
+            warn!("playing on the desktop, because {fault}");
+            self.mode = Mode::Desktop;
+        }
+        if self.mode == Mode::Desktop {
+            let after_preset = self
+                .saved
+                .iter()
+                .take_while(|change| change.is_preset())
+                .count();
+            self.saved.insert(after_preset, Change::walking());
+        }
+        Ok(app)
+    }
+
+    /// Runs the game to its end, with whatever `add` adds to it.
+    pub fn run(
+        self,
+        mut app: App,
+        session: LivePlugin,
+        add: impl FnOnce(&mut App),
+    ) -> anyhow::Result<()> {
+        let (scribe, telemetry) = Scribe::start(self.telemetry, self.about, self.began)?;
+        app.insert_resource(Tools {
+            shows_operator: self.screen.panel,
+            ..default()
+        });
+        let game = Game {
+            mode: self.mode,
+            session,
+            library: Library(self.content),
+            ending: self.ending,
+            show_controls: self.show_controls,
+            needs_set_up: self.needs_set_up,
+            settings_file: self.settings_file,
+            audio_device: self.screen.audio_device,
+            telemetry,
+        };
+        game.install(&mut app);
+        add(&mut app);
+        engine::run(app, self.screen.parallel).and(scribe.finish())
+    }
+}
+
+fn choose_mode(screen: &Screen) -> anyhow::Result<Mode> {
+    if !screen.desktop {
+        match xr::probe::all() {
+            Ok(headset) => {
+                info!("runtime: {headset}");
+                return Ok(Mode::Headset);
+            }
+            Err(fault) if screen.vr || screen.no_window => return Err(fault.into()),
+            Err(fault) => warn!("playing on the desktop, because {fault}"),
+        }
+    }
+    info!("runtime: none, on the desktop");
+    Ok(Mode::Desktop)
+}

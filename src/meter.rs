@@ -1,0 +1,164 @@
+//! Charges every moment of a frame to one account, so that no time goes unexplained: promise 3.
+
+use std::ops::{Index, IndexMut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+macro_rules! accounts {
+    ($($(#[$doc:meta])* $name:ident $column:literal $label:literal,)*) => {
+        /// What a frame's time can go on: a group of systems, a call to OpenXR, or one of two others.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Account { $($(#[$doc])* $name,)* }
+
+        impl Account {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            /// In `frames.csv`.
+            pub fn column(self) -> &'static str {
+                match self { $(Self::$name => $column,)* }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label,)* }
+            }
+        }
+    };
+}
+
+// In the order in which a frame first comes to them.
+accounts! {
+    Poll "xr_poll_ms" "xrPollEvent",
+    /// At a desk, the wait for the window's next image.
+    Wait "xr_wait_ms" "xrWaitFrame",
+    /// With the reading of each action's state.
+    Sync "xr_sync_ms" "xrSyncActions",
+    /// With `xrLocateViews`.
+    Locate "xr_locate_ms" "xrLocateSpace",
+    Input "input_ms" "input",
+    Physics "physics_ms" "physics",
+    Ai "ai_ms" "AI",
+    Navigation "navigation_ms" "navigation",
+    Timelines "timelines_ms" "timelines",
+    History "history_ms" "History",
+    View "view_ms" "view",
+    Audio "audio_ms" "audio",
+    /// A frame that a trial drops on purpose.
+    Trial "trial_ms" "the trial",
+    Telemetry "telemetry_ms" "telemetry",
+    Begin "xr_begin_ms" "xrBeginFrame",
+    Acquire "xr_acquire_ms" "xrAcquireSwapchainImage",
+    WaitImage "xr_wait_image_ms" "xrWaitSwapchainImage",
+    Render "render_ms" "render",
+    Release "xr_release_ms" "xrReleaseSwapchainImage",
+    End "xr_end_ms" "xrEndFrame",
+}
+
+impl Account {
+    /// Those that have a budget.
+    pub const GROUPS: [Self; 9] = {
+        use Account::*;
+        [
+            Input, Physics, Ai, Navigation, Timelines, History, View, Audio, Render,
+        ]
+    };
+
+    pub fn is_call(self) -> bool {
+        self.column().starts_with("xr_")
+    }
+}
+
+/// Milliseconds, for each account.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spent([f32; Account::ALL.len()]);
+
+impl Spent {
+    /// On the game's own work.
+    pub fn work_ms(&self) -> f32 {
+        Account::GROUPS.iter().map(|&group| self[group]).sum()
+    }
+}
+
+impl Index<Account> for Spent {
+    type Output = f32;
+
+    fn index(&self, account: Account) -> &f32 {
+        &self.0[account as usize]
+    }
+}
+
+impl IndexMut<Account> for Spent {
+    fn index_mut(&mut self, account: Account) -> &mut f32 {
+        &mut self.0[account as usize]
+    }
+}
+
+/// One clock that every world shares. Only telemetry reads it, so it is no wall clock to the rules.
+#[derive(Resource, Clone)]
+pub struct Meter(Arc<Mutex<Running>>);
+
+struct Running {
+    account: Account,
+    since: Instant,
+    spent: Spent,
+    stall: Option<(Account, Duration)>,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new(Running {
+            account: Account::Input,
+            since: Instant::now(),
+            spent: default(),
+            stall: None,
+        })))
+    }
+}
+
+impl Meter {
+    /// A system that charges `account` from its turn on.
+    pub fn charging(account: Account) -> impl Fn(Res<Self>) {
+        move |meter| _ = meter.charge(account)
+    }
+
+    /// Charges `account` from now on, and says which was being charged.
+    pub fn charge(&self, account: Account) -> Account {
+        let mut running = self.lock();
+        let (now, last) = (Instant::now(), running.account);
+        let lap = now - running.since;
+        running.spent[last] += lap.as_secs_f32() * 1000.0;
+        (running.account, running.since) = (account, now);
+        if let Some((_, length)) = running.stall.take_if(|stall| stall.0 == account) {
+            std::thread::sleep(length);
+        }
+        last
+    }
+
+    /// Charges `account` for one piece of work.
+    pub fn time<T>(&self, account: Account, work: impl FnOnce() -> T) -> T {
+        let last = self.charge(account);
+        let result = work();
+        self.charge(last);
+        result
+    }
+
+    /// Holds up whatever work is next charged to `account`, to check that telemetry finds it out.
+    pub(crate) fn stall(&self, account: Account, length: Duration) {
+        self.lock().stall = Some((account, length));
+    }
+
+    /// What has been spent since the last reading.
+    pub(crate) fn read(&self) -> Spent {
+        self.time(Account::Telemetry, || {
+            std::mem::take(&mut self.lock().spent)
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Running> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

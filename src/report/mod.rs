@@ -1,0 +1,15 @@
+//! Reads telemetry folders, and writes one page on them. `docs/telemetry.md` says what each figure means.
+
+mod chart;
+mod figures;
+mod map;
+mod page;
+mod ratings;
+mod run;
+mod statistics;
+mod trace;
+
+pub use figures::Figures;
+pub use page::page;
+pub use run::{Run, folders_in};
+pub use trace::write_trace;

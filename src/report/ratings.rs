@@ -1,0 +1,88 @@
+//! What participants said, by condition and against the motion that they had seen.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec2;
+use maud::{Markup, html};
+
+use super::Run;
+use super::chart::{Chart, Series};
+use super::statistics::Estimate;
+use crate::telemetry::{Scale, What};
+
+const SCALES: [(Scale, &str); 3] = [
+    (Scale::Fms, "Sickness, 0 to 20"),
+    (Scale::Presence, "Presence, 1 to 7"),
+    (Scale::ThresholdMs, "Least latency noticed, ms"),
+];
+
+/// Each condition's ratings on one scale, by participant: the dose at the time, and the rating.
+type Given<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<Vec2>>>;
+
+fn given(runs: &[Run], wanted: Scale) -> Given<'_> {
+    let mut given = Given::new();
+    for (run, note) in runs
+        .iter()
+        .flat_map(|run| run.notes.iter().map(move |note| (run, note)))
+    {
+        if let What::Rating {
+            condition,
+            scale,
+            value,
+            dose,
+        } = &note.what
+            && *scale == wanted
+        {
+            let own = given
+                .entry(condition)
+                .or_default()
+                .entry(&run.name)
+                .or_default();
+            own.push(Vec2::new(*dose, *value));
+        }
+    }
+    given
+}
+
+fn mean(ratings: &[Vec2]) -> f32 {
+    ratings.iter().map(|it| it.y).sum::<f32>() / ratings.len() as f32
+}
+
+pub fn section(runs: &[Run]) -> Markup {
+    let sickness = given(runs, Scale::Fms);
+    let series = sickness.iter().map(|(&name, people)| Series {
+        name: name.into(),
+        points: people.values().flatten().copied().collect(),
+        is_joined: false,
+    });
+    let chart = Chart {
+        title: "Sickness against motion dose",
+        across: "motion dose at the time",
+        up: "sickness rating",
+        series: series.collect(),
+        ..Default::default()
+    };
+    html! { @if !sickness.is_empty() { section {
+        h2 { "Ratings" }
+        p { "Each participant counts once, by their own mean. A difference is taken within each participant who \
+             had both conditions. If its interval takes in zero, these ratings do not tell the two apart." }
+        div.charts { (chart.draw()) @for (scale, title) in SCALES { (table(title, &given(runs, scale))) } }
+    } } }
+}
+
+fn table(title: &str, given: &Given) -> Markup {
+    let show =
+        |samples: Vec<f32>| Estimate::mean_of(&samples).map_or("–".into(), |it| it.to_string());
+    html! { @if let Some((first_name, first)) = given.first_key_value() { table {
+        caption { (title) }
+        tr { th { "Condition" } th { "People" } th { "Mean" } th { "Less " (first_name) } }
+        @for (name, people) in given { tr {
+            th { (name) }
+            td { (people.len()) }
+            td { (show(people.values().map(|it| mean(it)).collect())) }
+            td { @if name != first_name {
+                (show(people.iter().filter_map(|(who, own)| Some(mean(own) - mean(first.get(who)?))).collect()))
+            } }
+        } }
+    } } }
+}

@@ -1,0 +1,125 @@
+//! Telemetry's folders on disk, and the bound on those that nobody asked for.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::notes::utc_now;
+use super::{About, Note, Row};
+
+pub const FRAMES: &str = "frames.csv";
+pub const NOTES: &str = "notes.jsonl";
+pub const ABOUT: &str = "run.json";
+
+#[derive(Clone)]
+pub enum Destination {
+    /// This folder, whatever it comes to.
+    Asked(PathBuf),
+    /// A new folder in this one, and another each time that a fifth of `most_bytes` is filled. The
+    /// oldest are deleted to keep within that.
+    Shelf { root: PathBuf, most_bytes: u64 },
+}
+
+impl Destination {
+    /// About five hours at 90 Hz.
+    pub fn shelf(root: PathBuf) -> Self {
+        Self::Shelf {
+            root,
+            most_bytes: 500_000_000,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Asked(path) | Self::Shelf { root: path, .. } => path,
+        }
+    }
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    frames: BufWriter<File>,
+    notes: BufWriter<File>,
+    room_bytes: u64,
+}
+
+impl Folder {
+    pub fn create(destination: &Destination, about: &About) -> io::Result<Self> {
+        fs::create_dir_all(destination.path())?;
+        let (path, room_bytes) = match destination {
+            Destination::Asked(path) => (path.clone(), u64::MAX),
+            Destination::Shelf { root, most_bytes } => {
+                clear_oldest(root, most_bytes / 4 * 3)?;
+                let stamp = utc_now().replace(':', "") + "-";
+                let mut name = tempfile::Builder::new();
+                (
+                    name.prefix(&stamp).rand_bytes(3).tempdir_in(root)?.keep(),
+                    most_bytes / 5,
+                )
+            }
+        };
+        fs::write(path.join(ABOUT), serde_json::to_string(about)? + "\n")?;
+        let open = |name| File::create(path.join(name)).map(BufWriter::new);
+        let mut folder = Self {
+            frames: open(FRAMES)?,
+            notes: open(NOTES)?,
+            room_bytes,
+            path,
+        };
+        writeln!(folder.frames, "{}", Row::header())?;
+        folder.flush().map(|()| folder)
+    }
+
+    pub fn write(&mut self, row: &Row, notes: &[Note]) -> io::Result<()> {
+        let mut put = |file: &mut BufWriter<File>, line: String| {
+            self.room_bytes = self.room_bytes.saturating_sub(line.len() as u64 + 1);
+            file.write_all((line + "\n").as_bytes())
+        };
+        put(&mut self.frames, row.to_string())?;
+        notes
+            .iter()
+            .try_for_each(|note| put(&mut self.notes, serde_json::to_string(note)?))
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.notes.flush().and(self.frames.flush())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.room_bytes == 0
+    }
+}
+
+/// It touches only the files that telemetry writes, in folders that still have the names it gave.
+/// So to keep a run, rename its folder.
+fn clear_oldest(root: &Path, kept_bytes: u64) -> io::Result<()> {
+    let is_ours = |folder: &PathBuf| {
+        let name = folder
+            .file_name()
+            .and_then(|name| name.to_str()?.rsplit_once('-'));
+        name.is_some_and(|(stamp, tail)| {
+            tail.len() == 3 && jiff::civil::DateTime::strptime("%FT%H%M%S%.fZ", stamp).is_ok()
+        })
+    };
+    let mut folders: Vec<_> = fs::read_dir(root)?
+        .flatten()
+        .map(|it| it.path())
+        .filter(is_ours)
+        .collect();
+    folders.sort();
+    let mut bytes = 0;
+    for folder in folders.iter().rev() {
+        let files = [FRAMES, NOTES, ABOUT].map(|name| folder.join(name));
+        bytes += files
+            .iter()
+            .flat_map(fs::metadata)
+            .map(|it| it.len())
+            .sum::<u64>();
+        if bytes > kept_bytes {
+            // Another run may have got there first, or the player may have left a file of their own.
+            files.iter().for_each(|file| _ = fs::remove_file(file));
+            fs::remove_dir(folder).ok();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! What a telemetry folder holds besides its frames: `run.json`, and the lines of `notes.jsonl`.
+
+use std::fmt::{self, Display};
+
+use bevy::prelude::Vec3;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::content::budgets::Budgets;
+use crate::math::Tick;
+use crate::meter::Account;
+
+/// The version of the folder's formats. Each has only added to the one before.
+pub const VERSION: u32 = 2;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    pub version: u32,
+    pub build: String,
+    pub started_utc: Option<String>,
+    pub budgets: Option<Budgets>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub participant: Option<String>,
+}
+
+impl About {
+    /// A run that starts now.
+    pub fn new(budgets: &Budgets) -> Self {
+        Self {
+            version: VERSION,
+            build: crate::BUILD.into(),
+            started_utc: Some(utc_now()),
+            budgets: Some(budgets.clone()),
+            participant: None,
+        }
+    }
+}
+
+pub fn utc_now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub frame: u64,
+    pub time_s: f64,
+    pub tick: Tick,
+    #[serde(flatten)]
+    pub what: What,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum What {
+    /// The frames from here on are in this level.
+    Level {
+        name: String,
+    },
+    Hitch(Hitch),
+    PresenceBreak {
+        input_to_display_ms: f32,
+    },
+    /// A trial's condition began.
+    Condition {
+        name: String,
+    },
+    Rating {
+        condition: String,
+        scale: Scale,
+        value: f32,
+        dose: f32,
+    },
+}
+
+/// A frame that missed its refresh. At a desk, one whose work took longer than the period.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hitch {
+    pub missed: Option<u32>,
+    /// From the start of this frame to the start of the next.
+    pub length_ms: f32,
+    pub cause: Culprit,
+    /// What the cause took, where that is known.
+    pub cause_ms: Option<f32>,
+    /// The head.
+    pub at: Option<Vec3>,
+    /// The latest, as `skerry history` prints them.
+    pub events: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Culprit {
+    Gpu,
+    Runtime,
+    /// A group, or the trial.
+    #[serde(untagged)]
+    Own(Account),
+}
+
+impl Display for Culprit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Gpu => "the GPU",
+            Self::Runtime => "the runtime",
+            Self::Own(account) => account.label(),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    /// Sickness, from 0 to 20.
+    Fms,
+    /// From 1 to 7.
+    Presence,
+    /// The least latency that a staircase found to be noticed.
+    ThresholdMs,
+}

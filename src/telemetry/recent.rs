@@ -1,0 +1,70 @@
+//! The last few seconds' rows, for the panels that show them live.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::mpsc::Receiver;
+
+use bevy::prelude::*;
+
+use super::{Hitch, Note, Row, What};
+
+const ROWS_KEPT: usize = 360;
+const HITCHES_KEPT: usize = 6;
+
+#[derive(Resource)]
+pub struct Recent {
+    /// Oldest first, as are the hitches.
+    pub rows: VecDeque<Row>,
+    /// Each with its time.
+    pub hitches: VecDeque<(f64, Hitch)>,
+    pub presence_breaks: usize,
+    finished: Mutex<Receiver<(Row, Vec<Note>)>>,
+}
+
+impl Recent {
+    pub(super) fn new(finished: Receiver<(Row, Vec<Note>)>) -> Self {
+        Self {
+            rows: default(),
+            hitches: default(),
+            presence_breaks: 0,
+            finished: finished.into(),
+        }
+    }
+
+    /// The value that this share of the rows which have one do not exceed.
+    pub fn percentile(&self, share: f64, figure: impl Fn(&Row) -> Option<f32>) -> Option<f32> {
+        crate::math::percentile(
+            &mut self.rows.iter().filter_map(figure).collect::<Vec<_>>(),
+            share,
+        )
+    }
+
+    /// The share of the display's refreshes that got a new frame.
+    pub fn served(&self) -> Option<f32> {
+        let known = || self.rows.iter().filter_map(|row| row.missed);
+        let refreshes: u32 = known().map(|missed| missed + 1).sum();
+        (refreshes > 0).then(|| known().count() as f32 / refreshes as f32)
+    }
+}
+
+pub(super) fn catch_up(mut recent: ResMut<Recent>) {
+    let Recent {
+        rows,
+        hitches,
+        presence_breaks,
+        finished,
+    } = &mut *recent;
+    let arrived = finished.get_mut().into_iter().flat_map(|it| it.try_iter());
+    for (row, notes) in arrived.filter(|(row, _)| !row.is_warming) {
+        rows.push_back(row);
+        for note in notes {
+            match note.what {
+                What::Hitch(hitch) => hitches.push_back((note.time_s, hitch)),
+                What::PresenceBreak { .. } => *presence_breaks += 1,
+                _ => {}
+            }
+        }
+    }
+    rows.drain(..rows.len().saturating_sub(ROWS_KEPT));
+    hitches.drain(..hitches.len().saturating_sub(HITCHES_KEPT));
+}

@@ -1,0 +1,248 @@
+//! The thread that finishes each row and puts it on disk.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use bevy::log::{info, warn};
+
+use super::blame::Inspector;
+use super::folder::{Destination, Folder};
+use super::{About, Note, Row, What};
+use crate::content::budgets::Budgets;
+use crate::history::Record;
+
+/// It wakes this often, and not for every frame, which would take a core from the game each time.
+const NAP: Duration = Duration::from_millis(100);
+/// How long a row waits for the GPU's answer. It must be on disk within a second.
+const GPU_PATIENCE: Duration = Duration::from_millis(750);
+
+/// A frame, as its own thread leaves it.
+pub struct Draft {
+    pub row: Row,
+    pub(super) began: Instant,
+    pub(super) ended: Instant,
+    /// The GPU answers a frame or two later.
+    pub(super) gpu_ms: Option<Arc<OnceLock<f32>>>,
+    /// Those with a context.
+    pub(super) records: Vec<Arc<Record>>,
+    pub notes: Vec<What>,
+}
+
+impl Draft {
+    pub(super) fn begin() -> Self {
+        let now = Instant::now();
+        Self {
+            row: Row::default(),
+            began: now,
+            ended: now,
+            gpu_ms: None,
+            records: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The frame's work is done.
+    pub fn end(&mut self) {
+        self.ended = Instant::now();
+    }
+}
+
+/// The game's ends of the thread's channels.
+pub struct Line {
+    /// `None` closes the files.
+    pub(super) drafts: Sender<Option<Draft>>,
+    pub(super) finished: Receiver<(Row, Vec<Note>)>,
+}
+
+pub struct Scribe {
+    drafts: Sender<Option<Draft>>,
+    thread: JoinHandle<anyhow::Result<()>>,
+}
+
+struct Desk {
+    destination: Destination,
+    about: About,
+    budgets: Budgets,
+    /// Gone once it has failed.
+    folder: Option<Folder>,
+    fault: Option<io::Error>,
+    level: Option<What>,
+    inspector: Inspector,
+}
+
+impl Scribe {
+    /// Times are counted from `launched`. A fault in a folder that nobody asked for is only a warning.
+    pub fn start(
+        destination: Destination,
+        about: About,
+        launched: Instant,
+    ) -> anyhow::Result<(Self, Line)> {
+        let mut desk = Desk {
+            budgets: about.budgets.clone().context("a run has budgets")?,
+            destination,
+            about,
+            folder: None,
+            fault: None,
+            level: None,
+            inspector: Inspector::default(),
+        };
+        desk.open();
+        desk.outcome()?;
+        let ((drafts, queue), (finish, finished)) = (mpsc::channel(), mpsc::channel());
+        let thread = thread::spawn(move || desk.work(&queue, &finish, launched));
+        let line = Line {
+            drafts: drafts.clone(),
+            finished,
+        };
+        Ok((Self { drafts, thread }, line))
+    }
+
+    /// Waits for the last rows.
+    pub fn finish(self) -> anyhow::Result<()> {
+        self.drafts.send(None).ok();
+        self.thread.join().expect("the scribe does not panic")
+    }
+}
+
+impl Desk {
+    fn work(
+        mut self,
+        queue: &Receiver<Option<Draft>>,
+        finish: &Sender<(Row, Vec<Note>)>,
+        launched: Instant,
+    ) -> anyhow::Result<()> {
+        for frame in 0.. {
+            let Some(draft) = self.next(queue) else { break };
+            let is_awaited = |answer: &OnceLock<f32>| {
+                answer.get().is_none() && draft.ended.elapsed() < GPU_PATIENCE
+            };
+            while draft.gpu_ms.as_deref().is_some_and(is_awaited) {
+                self.nap();
+            }
+            let row = Row {
+                frame,
+                time_s: (draft.began - launched).as_secs_f64(),
+                cpu_ms: (draft.ended - draft.began).as_secs_f32() * 1000.0,
+                gpu_ms: draft.gpu_ms.and_then(|answer| answer.get().copied()),
+                ..draft.row
+            };
+            let mut notes = self.inspector.inspect(&row, &draft.records, &self.budgets);
+            if self.folder.as_ref().is_some_and(Folder::is_full) {
+                self.attempt(Folder::flush);
+                self.open();
+                notes.splice(..0, self.level.clone().map(|level| row.note(level)));
+            }
+            let level = draft
+                .notes
+                .iter()
+                .rfind(|it| matches!(it, What::Level { .. }));
+            self.level = level.cloned().or(self.level.take());
+            notes.extend(draft.notes.into_iter().map(|what| row.note(what)));
+            self.attempt(|folder| folder.write(&row, &notes));
+            finish.send((row, notes)).ok();
+        }
+        self.attempt(Folder::flush);
+        self.outcome()
+    }
+
+    fn next(&mut self, queue: &Receiver<Option<Draft>>) -> Option<Draft> {
+        loop {
+            match queue.try_recv() {
+                Err(TryRecvError::Empty) => self.nap(),
+                received => return received.ok().flatten(),
+            }
+        }
+    }
+
+    fn nap(&mut self) {
+        self.attempt(Folder::flush);
+        thread::sleep(NAP);
+    }
+
+    fn open(&mut self) {
+        match Folder::create(&self.destination, &self.about) {
+            Ok(folder) => {
+                info!("telemetry: {}", folder.path.display());
+                self.folder = Some(folder);
+            }
+            Err(cause) => self.give_up(cause),
+        }
+    }
+
+    fn attempt(&mut self, write: impl FnOnce(&mut Folder) -> io::Result<()>) {
+        if let Some(Err(cause)) = self.folder.as_mut().map(write) {
+            self.give_up(cause);
+        }
+    }
+
+    fn give_up(&mut self, cause: io::Error) {
+        self.folder = None;
+        match &self.destination {
+            Destination::Asked(_) => self.fault = Some(cause),
+            Destination::Shelf { root, .. } => {
+                warn!("{}: cannot keep telemetry there: {cause}", root.display())
+            }
+        }
+    }
+
+    fn outcome(&mut self) -> anyhow::Result<()> {
+        let written = self.fault.take().map_or(Ok(()), Err);
+        written.with_context(|| {
+            format!(
+                "{}: cannot write telemetry there",
+                self.destination.path().display()
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::super::folder::{FRAMES, NOTES};
+    use super::*;
+    use crate::content::{Content, Files};
+
+    #[test]
+    fn a_long_run_keeps_within_its_bound_with_its_newest_frames_and_spares_what_the_player_kept() {
+        let shelf = tempfile::tempdir().unwrap();
+        let kept = shelf.path().join("the bad evening");
+        fs::create_dir(&kept).unwrap();
+        fs::write(kept.join(FRAMES), "mine").unwrap();
+        let destination = Destination::Shelf {
+            root: shelf.path().into(),
+            most_bytes: 500_000,
+        };
+        let about = About::new(&Content::load(Files::default()).unwrap().budgets);
+        let (scribe, line) = Scribe::start(destination, about, Instant::now()).unwrap();
+        for frame in 0..20_000 {
+            let mut draft = Draft::begin();
+            draft.notes.extend((frame == 0).then(|| What::Level {
+                name: "range".into(),
+            }));
+            line.drafts.send(Some(draft)).unwrap();
+        }
+        scribe.finish().unwrap();
+
+        assert_eq!(fs::read_to_string(kept.join(FRAMES)).unwrap(), "mine");
+        let folders = shelf
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|it| it.unwrap().path());
+        let read = |it: std::path::PathBuf| {
+            [FRAMES, NOTES].map(|name| fs::read_to_string(it.join(name)).unwrap())
+        };
+        let files: Vec<_> = folders.filter(|it| *it != kept).map(read).collect();
+        assert!(
+            (300_000..=500_000).contains(&files.iter().flatten().map(String::len).sum::<usize>())
+        );
+        assert!(files.iter().any(|[frames, _]| frames.contains("\n19999,")));
+        assert!(files.iter().all(|[_, notes]| notes.contains("range")));
+    }
+}

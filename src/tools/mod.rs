@@ -1,0 +1,96 @@
+//! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
+
+mod operator;
+
+use bevy::camera::CameraOutputMode;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+use bevy::render::render_resource::BlendState;
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+
+use crate::app::{FramePhase, Mode};
+
+/// The overlay draws on these whatever is open, to build its pipelines before play.
+const WARMING_FRAMES: u32 = 3;
+const ENAMEL: egui::Color32 = egui::Color32::from_rgb(14, 22, 32);
+const BRASS: egui::Color32 = egui::Color32::from_rgb(204, 156, 74);
+const EMBER: egui::Color32 = egui::Color32::from_rgb(255, 107, 64);
+const SEA_GREEN: egui::Color32 = egui::Color32::from_rgb(107, 214, 168);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((EguiPlugin::default(), operator::plugin))
+        .init_resource::<Tools>()
+        .add_systems(PreStartup, spawn_overlay)
+        .add_systems(EguiPrimaryContextPass, (dress.run_if(run_once), warm))
+        .add_systems(Update, open_and_shut.in_set(FramePhase::Draw));
+    let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
+    settings.auto_create_primary_context = false;
+}
+
+/// Which panels are open.
+#[derive(Resource, Default)]
+pub struct Tools {
+    pub shows_operator: bool,
+    /// Whether the mouse is theirs, and not the game's.
+    pub has_mouse: bool,
+}
+
+/// The camera that draws last in the window.
+#[derive(Component)]
+pub struct Overlay;
+
+fn spawn_overlay(mut commands: Commands) {
+    let camera = Camera {
+        order: 2,
+        clear_color: Color::NONE.into(),
+        output_mode: CameraOutputMode::Write {
+            blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            clear_color: ClearColorConfig::Default,
+        },
+        ..default()
+    };
+    commands.spawn((
+        Overlay,
+        PrimaryEguiContext,
+        Camera2d,
+        camera,
+        Msaa::Off,
+        Tonemapping::None,
+    ));
+}
+
+fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
+    contexts.ctx_mut()?.set_visuals(egui::Visuals {
+        window_fill: ENAMEL,
+        window_stroke: egui::Stroke::new(1.0, BRASS),
+        override_text_color: Some(egui::Color32::from_rgb(245, 235, 209)),
+        ..egui::Visuals::dark()
+    });
+    Ok(())
+}
+
+fn warm(mut contexts: bevy_egui::EguiContexts, frames: Res<FrameCount>) -> Result {
+    if frames.0 < WARMING_FRAMES {
+        let dot = egui::Rect::from_min_size(default(), egui::Vec2::ONE);
+        contexts
+            .ctx_mut()?
+            .debug_painter()
+            .rect_filled(dot, 0, egui::Color32::BLACK);
+    }
+    Ok(())
+}
+
+fn open_and_shut(
+    mut overlay: Single<&mut Camera, With<Overlay>>,
+    (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
+    mut tools: ResMut<Tools>,
+) {
+    tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
+    tools.has_mouse = tools.shows_operator;
+    // It also draws a headset's mirror.
+    let is_needed = tools.has_mouse || *mode == Mode::Headset || frames.0 < WARMING_FRAMES;
+    if overlay.is_active != is_needed {
+        overlay.is_active = is_needed;
+    }
+}

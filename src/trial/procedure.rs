@@ -1,0 +1,416 @@
+//! The course of one participant's trial, as a plain state machine.
+
+use std::time::Duration;
+
+use super::protocol::Condition;
+use super::staircase::Staircase;
+use super::{Handicap, Protocol, ssq};
+use crate::settings::Change;
+use crate::telemetry::Scale;
+
+pub(super) const AGREE: &str = "I agree to take part";
+pub(super) const STOP: &str = "Stop the trial";
+pub(super) const FINISH: &str = "Finish";
+pub(super) const KEEP: &str = "Keep them";
+pub(super) const LOOKS: [&str; 2] = ["The first", "The second"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Stage {
+    Consent,
+    Questions {
+        is_after: bool,
+        answers: Vec<u8>,
+    },
+    Rest {
+        left_s: f32,
+    },
+    /// Waiting to begin a condition, or a look.
+    Ready,
+    Course,
+    /// Play has stopped: by the menu button, or at the end of a lap.
+    Halted {
+        is_lap_over: bool,
+    },
+    Rating {
+        scale: Scale,
+        value: u8,
+    },
+    /// The menu button was pressed at a rating.
+    Leaving {
+        rating: Box<Stage>,
+    },
+    Which,
+    Stopped,
+    Offer,
+    Done,
+}
+
+/// What the procedure needs of the world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// One row of `answers.csv`.
+    Answer {
+        part: Option<(usize, String)>,
+        question: String,
+        answer: String,
+    },
+    Rated {
+        condition: String,
+        scale: Scale,
+        value: f32,
+    },
+    Questionnaire {
+        is_after: bool,
+        answers: Vec<u8>,
+    },
+    /// A condition begins, with these changes to the participant's own settings.
+    Begin {
+        name: String,
+        changes: Vec<Change>,
+    },
+    /// Back to the start of the course.
+    Lap,
+    Keep(Vec<Change>),
+    Quit,
+}
+
+pub struct Procedure {
+    pub(super) protocol: Protocol,
+    pub(super) stage: Stage,
+    pub(super) order: Vec<usize>,
+    /// An index into `order`.
+    pub(super) part: usize,
+    has_begun_part: bool,
+    /// Which of a staircase's two looks this is, and which has the latency.
+    pub(super) look: usize,
+    lagged_look: usize,
+    staircase: Option<Staircase>,
+    played_s: f32,
+    since_rating_s: f32,
+    /// For each part so far, its sickness ratings and then its presence.
+    ratings: Vec<(Vec<u8>, Option<u8>)>,
+    has_stopped: bool,
+    dice: fastrand::Rng,
+    effects: Vec<Effect>,
+}
+
+impl Procedure {
+    /// `number` counts the participants, from 1.
+    pub fn new(protocol: Protocol, number: usize) -> Self {
+        let mut dice = fastrand::Rng::with_seed(number as u64);
+        Self {
+            stage: Stage::Consent,
+            order: protocol.order(number),
+            part: 0,
+            has_begun_part: false,
+            look: 0,
+            lagged_look: dice.usize(..2),
+            staircase: protocol.staircase.map(Staircase::new),
+            played_s: 0.0,
+            since_rating_s: 0.0,
+            ratings: Vec::new(),
+            has_stopped: false,
+            dice,
+            effects: Vec::new(),
+            protocol,
+        }
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.stage == Stage::Course
+    }
+
+    /// Nothing is degraded anywhere but on the course, which comes after consent.
+    pub fn handicap(&self) -> Handicap {
+        match &self.staircase {
+            _ if !self.is_playing() => Handicap::default(),
+            Some(staircase) if self.look == self.lagged_look => Handicap {
+                latency: Duration::from_secs_f32(staircase.latency_ms / 1000.0),
+                drop_every: None,
+            },
+            _ => self.condition().handicap,
+        }
+    }
+
+    /// Takes one of the present prompt's answers. Any other is from a page that has gone.
+    pub fn answer(&mut self, label: &str) {
+        if !self.prompt().is_some_and(|it| it.answers.contains(&label)) {
+            return;
+        }
+        match self.stage.clone() {
+            _ if label == FINISH => self.effects.push(Effect::Quit),
+            _ if label == STOP => self.stop("the participant"),
+            Stage::Consent if label == AGREE => {
+                self.record(None, "consent", "yes");
+                self.stage = Stage::Questions {
+                    is_after: false,
+                    answers: Vec::new(),
+                };
+            }
+            Stage::Consent => self.effects.push(Effect::Quit),
+            Stage::Questions { is_after, answers } => self.answer_item(is_after, answers, label),
+            Stage::Ready => self.begin(),
+            Stage::Halted { is_lap_over } => {
+                self.effects.extend(is_lap_over.then_some(Effect::Lap));
+                self.stage = Stage::Course;
+            }
+            Stage::Leaving { rating } => self.stage = *rating,
+            Stage::Which => self.answer_which(label == LOOKS[self.lagged_look]),
+            Stage::Stopped => {
+                self.stage = Stage::Questions {
+                    is_after: true,
+                    answers: Vec::new(),
+                }
+            }
+            Stage::Offer => {
+                let best = self.best().filter(|_| label == KEEP).cloned();
+                self.record(None, "kept", best.as_ref().map_or("nothing", |it| &it.name));
+                self.effects.extend(best.map(|it| Effect::Keep(it.changes)));
+                self.stage = Stage::Done;
+            }
+            Stage::Rest { .. } | Stage::Course | Stage::Rating { .. } | Stage::Done => {}
+        }
+    }
+
+    /// Moves the rating on the wrist.
+    pub fn turn_dial(&mut self, steps: i8) {
+        let ends = self.prompt().and_then(|it| it.dial).map(|it| it.ends);
+        if let (Stage::Rating { value, .. }, Some([(least, _), (most, _)])) =
+            (&mut self.stage, ends)
+        {
+            *value = value.saturating_add_signed(steps).clamp(least, most);
+        }
+    }
+
+    pub fn confirm_dial(&mut self) {
+        let Stage::Rating { scale, value } = self.stage else {
+            return;
+        };
+        self.rate(scale, value.into());
+        let (sickness, presence) = &mut self.ratings[self.part];
+        if scale == Scale::Presence {
+            *presence = Some(value);
+            return self.next_part();
+        }
+        sickness.push(value);
+        self.since_rating_s = 0.0;
+        match value > self.protocol.stop_above {
+            true => self.stop("a rating past the threshold"),
+            false => self.go_on(),
+        }
+    }
+
+    /// Time has gone by: all of it on the clock, and some of it in play.
+    pub fn pass(&mut self, clock_s: f32, played_s: f32) {
+        match &mut self.stage {
+            Stage::Rest { left_s } if *left_s > clock_s => *left_s -= clock_s,
+            Stage::Rest { .. } => self.stage = Stage::Ready,
+            Stage::Course => {
+                self.played_s += played_s;
+                self.since_rating_s += played_s;
+                self.go_on();
+            }
+            _ => {}
+        }
+    }
+
+    /// The game has stopped play by itself.
+    pub fn halt(&mut self, is_lap_over: bool) {
+        if self.is_playing() {
+            self.stage = Stage::Halted { is_lap_over };
+        }
+    }
+
+    /// The menu button was pressed while play was stopped.
+    pub fn press_menu(&mut self) {
+        self.stage = match self.stage.clone() {
+            Stage::Halted { is_lap_over: false } => Stage::Course,
+            rating @ Stage::Rating { .. } => Stage::Leaving {
+                rating: rating.into(),
+            },
+            Stage::Leaving { rating } => *rating,
+            other => other,
+        };
+    }
+
+    pub fn stop(&mut self, by: &str) {
+        let is_closing = matches!(
+            self.stage,
+            Stage::Questions { is_after: true, .. } | Stage::Offer
+        );
+        match self.stage {
+            Stage::Consent => self.effects.push(Effect::Quit),
+            Stage::Stopped | Stage::Done => {}
+            _ => {
+                self.record(self.this_part(), "stopped_by", by);
+                let has_played = !self.ratings.is_empty();
+                self.has_stopped = true;
+                self.stage = if has_played && !is_closing {
+                    Stage::Stopped
+                } else {
+                    Stage::Done
+                };
+            }
+        }
+    }
+
+    fn condition(&self) -> &Condition {
+        &self.protocol.conditions[self.order[self.part]]
+    }
+
+    fn this_part(&self) -> Option<(usize, String)> {
+        self.has_begun_part
+            .then(|| (self.part + 1, self.condition().name.clone()))
+    }
+
+    fn record(&mut self, part: Option<(usize, String)>, question: &str, answer: impl ToString) {
+        let (question, answer) = (question.into(), answer.to_string());
+        self.effects.push(Effect::Answer {
+            part,
+            question,
+            answer,
+        });
+    }
+
+    fn rate(&mut self, scale: Scale, value: f32) {
+        let question = match scale {
+            Scale::Fms => "fms",
+            Scale::Presence => "presence",
+            Scale::ThresholdMs => "threshold_ms",
+        };
+        self.record(self.this_part(), question, (value * 10.0).round() / 10.0);
+        let condition = self.condition().name.clone();
+        self.effects.push(Effect::Rated {
+            condition,
+            scale,
+            value,
+        });
+    }
+
+    fn answer_item(&mut self, is_after: bool, mut answers: Vec<u8>, label: &str) {
+        let answer = ssq::SCALE.iter().take_while(|it| **it != label).count() as u8;
+        let when = if is_after { "after" } else { "before" };
+        self.record(
+            None,
+            &format!("ssq_{when}_{}", ssq::column(answers.len())),
+            answer,
+        );
+        answers.push(answer);
+        if answers.len() < ssq::ITEMS.len() {
+            self.stage = Stage::Questions { is_after, answers };
+            return;
+        }
+        self.effects
+            .push(Effect::Questionnaire { is_after, answers });
+        self.stage = match is_after {
+            false => Stage::Ready,
+            true if self.best().is_some() => Stage::Offer,
+            true => Stage::Done,
+        };
+    }
+
+    fn begin(&mut self) {
+        if !std::mem::replace(&mut self.has_begun_part, true) {
+            let Condition { name, changes, .. } = self.condition().clone();
+            self.record(self.this_part(), "began", "yes");
+            self.effects
+                .extend([Effect::Begin { name, changes }, Effect::Lap]);
+            self.ratings.push(Default::default());
+        }
+        (self.stage, self.played_s) = (Stage::Course, 0.0);
+    }
+
+    fn answer_which(&mut self, is_right: bool) {
+        let Some(staircase) = &mut self.staircase else {
+            return;
+        };
+        let question = format!("noticed_{:.1}_ms", staircase.latency_ms);
+        staircase.answer(is_right);
+        let threshold_ms = staircase.threshold_ms();
+        self.record(
+            self.this_part(),
+            &question,
+            if is_right { "yes" } else { "no" },
+        );
+        if let Some(threshold_ms) = threshold_ms {
+            self.rate(Scale::ThresholdMs, threshold_ms);
+        }
+        (self.look, self.lagged_look) = (LOOKS.len(), self.dice.usize(..2));
+        self.go_on();
+    }
+
+    /// Works out what is due. A staircase's ratings wait for the end of a pair.
+    fn go_on(&mut self) {
+        let is_time_up = self.played_s >= self.protocol.seconds;
+        let is_over = self
+            .staircase
+            .as_ref()
+            .map_or(is_time_up, Staircase::is_over);
+        let is_rating_due = self.since_rating_s >= self.protocol.rating_every_seconds
+            || is_over && self.since_rating_s > 0.0;
+        let is_in_pair = self.staircase.is_some() && self.look < LOOKS.len();
+        self.stage = if is_in_pair {
+            match (is_time_up, self.look) {
+                (false, _) => Stage::Course,
+                (true, 0) => {
+                    self.look = 1;
+                    Stage::Ready
+                }
+                (true, _) => Stage::Which,
+            }
+        } else if is_rating_due {
+            let last = self.ratings[self.part].0.last();
+            Stage::Rating {
+                scale: Scale::Fms,
+                value: last.copied().unwrap_or(0),
+            }
+        } else if is_over {
+            Stage::Rating {
+                scale: Scale::Presence,
+                value: 4,
+            }
+        } else if self.staircase.is_some() {
+            self.look = 0;
+            Stage::Ready
+        } else {
+            Stage::Course
+        };
+    }
+
+    fn next_part(&mut self) {
+        self.has_begun_part = false;
+        if self.part + 1 < self.order.len() {
+            self.part += 1;
+            self.stage = Stage::Rest {
+                left_s: self.protocol.rest_seconds,
+            };
+        } else {
+            self.stage = Stage::Questions {
+                is_after: true,
+                answers: Vec::new(),
+            };
+        }
+    }
+
+    /// The least sickening, and of equals the most present. One that is degraded is no way to play.
+    fn best(&self) -> Option<&Condition> {
+        let rated =
+            self.order
+                .iter()
+                .zip(&self.ratings)
+                .filter_map(|(&index, (sickness, presence))| {
+                    let mean = sickness.iter().map(|&it| f32::from(it)).sum::<f32>()
+                        / sickness.len() as f32;
+                    Some((mean, (*presence)?, &self.protocol.conditions[index]))
+                });
+        let sound =
+            rated.filter(|(.., it)| it.handicap == Handicap::default() && !it.changes.is_empty());
+        let best = sound.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))?;
+        (self.protocol.offers_best && self.staircase.is_none() && !self.has_stopped)
+            .then_some(best.2)
+    }
+}

@@ -1,0 +1,167 @@
+//! Gives up detail when the GPU is short of time, and takes it back when there is time to spare.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+
+use super::{Feeder, Judder, Lens};
+use crate::app::FramePhase;
+use crate::content::Library;
+use crate::content::budgets::{Governing, Grade};
+use crate::settings::{QualityChoice, Settings};
+
+/// A step up that lasts this long has held.
+const HELD_S: f32 = 20.0;
+/// A whole level or more, so that a step which never holds is all but never tried.
+const LONGEST_PATIENCE_S: f32 = 600.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Quality>()
+        .init_resource::<GpuTime>()
+        .add_systems(Update, govern.in_set(FramePhase::Follow));
+}
+
+/// While this exists, neither quality nor the vignette adapts, so that a trial's conditions stay as set.
+#[derive(Resource)]
+pub struct Frozen;
+
+/// The latest frame that the GPU has timed: its quality level, and its milliseconds.
+#[derive(Resource, Clone, Default)]
+pub struct GpuTime(pub Arc<Mutex<Option<(usize, f32)>>>);
+
+#[derive(Resource)]
+pub struct Quality {
+    /// 0 is the best.
+    pub level: usize,
+    pub grade: Grade,
+}
+
+impl FromWorld for Quality {
+    fn from_world(world: &mut World) -> Self {
+        let grade = world.resource::<Library>().budgets.governor.grades[0];
+        Self { level: 0, grade }
+    }
+}
+
+#[derive(Default)]
+struct Governor {
+    level: usize,
+    /// How long there has been time to spare.
+    easy_s: f32,
+    /// Since the latest step up, until it has held.
+    since_up_s: Option<f32>,
+    failed_steps: i32,
+}
+
+impl Governor {
+    /// Takes in a frame that was drawn at the present level, and took this share of the period.
+    fn note(&mut self, load: f32, period_s: f32, rules: &Governing) {
+        self.since_up_s = self.since_up_s.map(|since_s| since_s + period_s);
+        if self
+            .since_up_s
+            .take_if(|since_s| *since_s > HELD_S)
+            .is_some()
+        {
+            self.failed_steps = 0;
+        }
+        self.easy_s = if load < rules.up_below {
+            self.easy_s + period_s
+        } else {
+            0.0
+        };
+        let patience_s = (rules.patience_s * 2f32.powi(self.failed_steps)).min(LONGEST_PATIENCE_S);
+        if load > rules.down_past && self.level + 1 < rules.grades.len() {
+            self.level += 1;
+            self.failed_steps += i32::from(self.since_up_s.take().is_some());
+        } else if self.level > 0 && self.easy_s >= patience_s {
+            // At worst, the cost goes with the pixels.
+            let growth =
+                (rules.grades[self.level - 1].scale / rules.grades[self.level].scale).powi(2);
+            if load * growth < rules.down_past {
+                self.level -= 1;
+                (self.easy_s, self.since_up_s) = (0.0, Some(0.0));
+            }
+        }
+    }
+}
+
+/// A desk has no period to keep to, so there it stays at its best.
+fn govern(
+    mut eyes: Query<&mut Lens, Without<Feeder>>,
+    (settings, frozen): (Single<&Settings>, Option<Res<Frozen>>),
+    (gpu, judder, library): (Res<GpuTime>, Res<Judder>, Res<Library>),
+    mut governor: Local<Governor>,
+    mut quality: ResMut<Quality>,
+) {
+    let (rules, timed) = (
+        &library.budgets.governor,
+        gpu.0.lock().ok().and_then(|mut it| it.take()),
+    );
+    if frozen.is_some() || settings.quality == QualityChoice::Full {
+        *governor = default();
+    } else if let Some(((level, gpu_ms), period_ms)) = timed.zip(judder.period_ms)
+        && level == governor.level
+    {
+        governor.note(gpu_ms / period_ms, period_ms / 1000.0, rules);
+    }
+    (quality.level, quality.grade) = (governor.level, rules.grades[governor.level]);
+    for mut eye in &mut eyes {
+        eye.scale = quality.grade.scale;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::content::{Content, Files};
+
+    static RULES: LazyLock<Governing> =
+        LazyLock::new(|| Content::load(Files::default()).unwrap().budgets.governor);
+
+    /// The level after each frame of so many seconds at 90 Hz.
+    fn run(governor: &mut Governor, seconds: usize, load_at: impl Fn(usize) -> f32) -> Vec<usize> {
+        let frame = |_| {
+            governor.note(load_at(governor.level), 1.0 / 90.0, &RULES);
+            governor.level
+        };
+        (0..seconds * 90).map(frame).collect()
+    }
+
+    fn changes(levels: &[usize]) -> usize {
+        levels.windows(2).filter(|pair| pair[0] != pair[1]).count()
+    }
+
+    #[test]
+    fn quality_falls_on_the_first_slow_frame_rests_in_between_and_climbs_a_level_at_a_time() {
+        let mut governor = Governor::default();
+        assert_eq!(run(&mut governor, 1, |_| 0.91)[..6], [1, 2, 3, 4, 5, 5]);
+        assert_eq!(changes(&run(&mut governor, 60, |_| 0.71)), 0);
+        let climb = run(&mut governor, 20, |_| 0.3);
+        assert_eq!([2, 4, 7, 16].map(|second| climb[second * 90]), [5, 4, 3, 0]);
+    }
+
+    #[test]
+    fn a_step_up_that_never_holds_is_tried_ever_more_seldom() {
+        let levels = run(
+            &mut default(),
+            1200,
+            |level| if level == 0 { 1.2 } else { 0.4 },
+        );
+        assert!(changes(&levels[600 * 90..]) <= 2 && changes(&levels) > 2);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, ..crate::math::seeded() })]
+
+        #[test]
+        fn under_any_steady_load_it_comes_to_rest(fixed in 0.0..0.8f32, by_pixel in 0.0..3f32, first in 0..6usize) {
+            let mut governor = Governor { level: first, ..default() };
+            let levels = run(&mut governor, 90, |level| fixed + by_pixel * RULES.grades[level].scale.powi(2));
+            prop_assert_eq!(changes(&levels[30 * 90..]), 0);
+        }
+    }
+}

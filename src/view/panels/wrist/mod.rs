@@ -1,0 +1,137 @@
+//! The wrist instrument. There is no other HUD.
+
+mod dial;
+mod status;
+mod timing;
+
+use std::time::Duration;
+
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::messages::Messages;
+use super::style::{self, Fonts};
+use super::{Asking, Dial, Panel, PanelMaker};
+use crate::app::FramePhase;
+use crate::history::parts::{Glance, Health, Pistol};
+use crate::rules::anatomy;
+use crate::session::Live;
+use crate::settings::{Settings, WristPage};
+use crate::telemetry::Recent;
+use crate::view::props::{PropMaker, shown};
+use crate::view::render::{OnHand, tint};
+use crate::view::{Drawn, Veil};
+
+const SIZE_PX: UVec2 = UVec2::new(704, 512);
+const WIDTH_M: f32 = 0.14;
+/// From 40 cm this is 1.54° high.
+const TEXT_PX: f32 = 54.0;
+/// Its backlight while nobody looks at it.
+const ASLEEP: f32 = 0.06;
+const GRAPH_EVERY: Duration = Duration::from_millis(250);
+const WAKING_RATE: f32 = 14.0;
+/// A face made larger stands higher, to clear the back of the glove that it now overhangs.
+const LIFT_PER_SIZE_M: f32 = 0.05;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, (spawn_face, fit_case).chain())
+        .add_systems(Update, (wear, update_face).in_set(FramePhase::Draw));
+}
+
+#[derive(Component, Default)]
+struct Wrist {
+    shown: Option<Face>,
+    backlight: f32,
+}
+
+#[derive(PartialEq)]
+enum Face {
+    Status(status::Reading),
+    Timing(timing::Reading),
+    Dial(Dial),
+}
+
+fn spawn_face(mut maker: PanelMaker) {
+    maker
+        .spawn(SIZE_PX, WIDTH_M, style::page(18.0, 6.0))
+        .insert((Wrist::default(), OnHand(None), tint(Vec3::ZERO)));
+}
+
+fn fit_case(face: Single<Entity, With<Wrist>>, mut maker: PropMaker) {
+    maker.spawn("wrist-case", ChildOf(*face));
+}
+
+fn wear(
+    face: Single<(
+        &mut Wrist,
+        &mut Transform,
+        &mut Visibility,
+        &mut MeshTag,
+        &mut OnHand,
+    )>,
+    (settings, glance): (Single<&Settings>, Single<&Glance>),
+    (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
+    asking: Option<Res<Asking>>,
+) {
+    let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
+    let side = settings.wrist_hand();
+    on_hand.0 = Some(side);
+    visibility.set_if_neq(shown(drawn.gloves[side].is_some()));
+    if let Some(hand) = drawn.gloves[side] {
+        let lift_m = (settings.text_size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
+        *transform = Transform::from(anatomy::wrist(hand, side))
+            * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
+    }
+    let wanted = if **glance == Glance::Away && dial_of(&asking).is_none() {
+        ASLEEP
+    } else {
+        1.0
+    };
+    wrist
+        .backlight
+        .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
+    *tag = tint(Vec3::splat(wrist.backlight).lerp(Vec3::new(4.0, 0.15, 0.1), veil.hurt));
+}
+
+fn update_face(
+    face: Single<(&mut Wrist, &mut Panel)>,
+    player: Single<(&Health, &Pistol, &Glance)>,
+    (messages, settings, live): (Messages, Single<&Settings>, Live),
+    (asking, recent): (Option<Res<Asking>>, Res<Recent>),
+    (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
+    mut commands: Commands,
+) {
+    let (mut wrist, mut panel) = face.into_inner();
+    let (&health, pistol, &glance) = *player;
+    let face = match (dial_of(&asking), settings.wrist_page) {
+        (Some(dial), _) => Face::Dial(dial),
+        (None, WristPage::Status) => Face::Status(status::Reading::of(
+            health,
+            pistol,
+            messages.current(),
+            &live,
+        )),
+        (None, WristPage::Timing) => {
+            // Drawing the graph costs time of its own, so that is done seldom, and only for a reader.
+            let is_due = glance != Glance::Away && time.elapsed() >= *graphed + GRAPH_EVERY;
+            if matches!(wrist.shown, Some(Face::Timing(_))) && !is_due {
+                return;
+            }
+            *graphed = time.elapsed();
+            Face::Timing(timing::Reading::of(&recent, &live.content().budgets))
+        }
+    };
+    if wrist.shown.as_ref() != Some(&face) {
+        let page = panel.rewrite(&mut commands);
+        match &face {
+            Face::Status(reading) => status::write(reading, &fonts, page),
+            Face::Timing(reading) => timing::write(reading, &fonts, page),
+            Face::Dial(shown) => dial::write(shown, &fonts, page),
+        }
+        wrist.shown = Some(face);
+    }
+}
+
+fn dial_of(asking: &Option<Res<Asking>>) -> Option<Dial> {
+    asking.as_ref()?.0.as_ref()?.dial
+}

@@ -1,0 +1,88 @@
+//! How a shape is coloured: which shader, with what picture, and with what tint.
+
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+/// Which shader a shape is drawn with. Those that hide what is behind them are drawn in this order,
+/// which leaves the sea and the sky only the pixels that nothing else has taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Finish {
+    /// What a headset's optics hide.
+    Mask,
+    Panel,
+    /// Painted shapes that move, and are lit by the probes.
+    #[default]
+    Figure,
+    /// Painted shapes with a lightmap, which lie where they were built.
+    Scenery,
+    Sea,
+    Sky,
+    /// A figure as pale light.
+    Echo,
+    /// A shaft of light.
+    Beam,
+    /// The glow in the air round a light.
+    Halo,
+    /// A particle or a warning light.
+    Sprite,
+}
+
+impl Finish {
+    pub(super) const ALL: [Self; 10] = {
+        use Finish::*;
+        [
+            Mask, Panel, Figure, Scenery, Sea, Sky, Echo, Beam, Halo, Sprite,
+        ]
+    };
+
+    pub(super) fn is_blended(self) -> bool {
+        self >= Self::Echo
+    }
+
+    /// Whether its shapes are closed, so that a face turned away is never seen.
+    pub(super) fn is_solid(self) -> bool {
+        matches!(self, Self::Figure | Self::Scenery | Self::Echo)
+    }
+
+    /// Whether its shader takes the corners beyond the shape's own bounds.
+    pub(super) fn is_boundless(self) -> bool {
+        matches!(self, Self::Mask | Self::Sea | Self::Sky | Self::Beam)
+    }
+}
+
+#[derive(Component, Clone, Default)]
+pub struct Coat {
+    pub finish: Finish,
+    /// A panel's face or a lightmap. Whatever has none gets the level's probes.
+    pub picture: Option<Handle<Image>>,
+}
+
+impl Coat {
+    pub fn of(finish: Finish) -> Self {
+        let picture = None;
+        Self { finish, picture }
+    }
+
+    pub fn with(finish: Finish, picture: Handle<Image>) -> Self {
+        let picture = Some(picture);
+        Self { finish, picture }
+    }
+}
+
+/// The colour of a halo, or of a figure's glowing paint, as the shaders' `tint` unpacks it.
+pub fn tint(colour: Vec3) -> MeshTag {
+    const BRIGHTEST: f32 = 8.0;
+    let [r, g, b] = (colour / BRIGHTEST)
+        .to_array()
+        .map(|c| (c.clamp(0.0, 1.0).sqrt() * 1023.0) as u32);
+    MeshTag(1 << 30 | b << 20 | g << 10 | r)
+}
+
+/// A colour to wash over the whole of a figure, and how strongly, from 0 to 1.
+pub fn wash(colour: Vec3, strength: f32) -> MeshTag {
+    let bytes = colour
+        .extend(strength * 0.5)
+        .to_array()
+        .map(|part| (part.clamp(0.0, 1.0) * 127.0) as u8);
+    MeshTag(1 << 31 | u32::from_le_bytes(bytes))
+}

@@ -1,0 +1,216 @@
+//! A camera's two passes: the world with MSAA, and then that picture stretched over its target.
+
+use bevy::camera::CameraOutputMode;
+use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::render_asset::RenderAssets;
+use bevy::render::render_phase::TrackedRenderPass;
+use bevy::render::render_resource::*;
+use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
+use bevy::render::texture::TextureCache;
+use bevy::render::view::{ViewDepthTexture, ViewTarget};
+use bevy::render::{RenderApp, RenderStartup};
+
+use super::bindings::Bindings;
+use super::lists::{Draw, Lists};
+use super::pipelines::{Job, Pipelines};
+use super::shape::GpuShape;
+use super::{DepthTarget, Finish, Lens, Shape};
+
+/// A driver may put off some of a pipeline's work until it is used, so each is used on these.
+const WARMING_PICTURES: u32 = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.sub_app_mut(RenderApp)
+        .add_systems(RenderStartup, make_nothing)
+        .add_systems(DrawView, draw_view);
+}
+
+/// The schedule that draws one camera.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct DrawView;
+
+/// A triangle with no area.
+#[derive(Resource)]
+struct Nothing(GpuShape);
+
+fn make_nothing(device: Res<RenderDevice>, mut commands: Commands) {
+    let shape = Shape::of_corners([default()], vec![0; 3]);
+    commands.insert_resource(Nothing(GpuShape::new(shape, &device)));
+}
+
+#[derive(SystemParam)]
+struct Painter<'w> {
+    lists: Res<'w, Lists>,
+    bindings: Res<'w, Bindings>,
+    pipelines: Res<'w, Pipelines>,
+    cache: Res<'w, PipelineCache>,
+    shapes: Res<'w, RenderAssets<GpuShape>>,
+    nothing: Res<'w, Nothing>,
+}
+
+impl Painter<'_> {
+    fn draw<'a>(
+        &'a self,
+        draw: &Draw,
+        job: Job,
+        format: TextureFormat,
+        pass: &mut TrackedRenderPass<'a>,
+    ) -> Option<()> {
+        let shape = self.shapes.get(draw.batch.shape)?;
+        let indices = match draw.batch.finish {
+            Finish::Scenery => self.lists.picked.buffer()?,
+            _ => &shape.indices,
+        };
+        pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
+        pass.set_bind_group(1, self.bindings.pictures.get(&draw.batch.picture)?, &[]);
+        pass.set_vertex_buffer(0, shape.vertices.slice(..));
+        pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
+        pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
+        pass.draw_indexed(draw.indices.clone(), 0, draw.instances.clone());
+        Some(())
+    }
+
+    fn warm<'a>(
+        &'a self,
+        job: Job,
+        format: TextureFormat,
+        pass: &mut TrackedRenderPass<'a>,
+    ) -> Option<()> {
+        pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
+        pass.set_bind_group(1, self.bindings.pictures.get(&AssetId::default())?, &[]);
+        pass.set_vertex_buffer(0, self.nothing.0.vertices.slice(..));
+        pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
+        pass.set_index_buffer(self.nothing.0.indices.slice(..), IndexFormat::Uint32);
+        pass.draw_indexed(0..3, 0, 0..1);
+        Some(())
+    }
+}
+
+fn draw_view(
+    view: ViewQuery<(
+        &Lens,
+        &ExtractedCamera,
+        &ViewTarget,
+        &ViewDepthTexture,
+        Option<&DepthTarget>,
+    )>,
+    painter: Painter,
+    mut textures: ResMut<TextureCache>,
+    mut pictures: Local<u32>,
+    mut context: RenderContext,
+) {
+    let entity = view.entity();
+    let (lens, camera, target, depth, depth_target) = view.into_inner();
+    let (Some(draws), Some(&offset), Some((_, drawn)), Some(whole)) = (
+        painter.lists.draws.get(&entity),
+        painter.bindings.offsets.get(&entity),
+        painter.bindings.drawn.get(&entity),
+        camera.physical_target_size,
+    ) else {
+        return;
+    };
+    *pictures = pictures.saturating_add(1);
+    let is_warming = *pictures <= WARMING_PICTURES;
+    let is_lettered = lens.scale < 1.0 || *pictures <= WARMING_PICTURES / 2;
+    let has_depth = is_lettered || depth_target.is_some();
+
+    let mut colour = target.get_color_attachment();
+    colour.ops.store = StoreOp::Discard;
+    let kept = if has_depth {
+        StoreOp::Store
+    } else {
+        StoreOp::Discard
+    };
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("world"),
+        color_attachments: &[Some(colour)],
+        depth_stencil_attachment: Some(cleared(depth.view(), kept)),
+        ..default()
+    });
+    let (size, format) = (
+        lens.drawn_size(whole).as_vec2(),
+        target.main_texture_format(),
+    );
+    pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
+    pass.set_bind_group(0, &painter.bindings.frame, &[offset]);
+    for job in Job::of_the_world().filter(|_| is_warming) {
+        painter.warm(job, format, &mut pass);
+    }
+    for draw in draws {
+        let (finish, is_mirrored) = (draw.batch.finish, draw.batch.is_mirrored);
+        painter.draw(
+            draw,
+            Job::World {
+                finish,
+                is_mirrored,
+            },
+            format,
+            &mut pass,
+        );
+    }
+    drop(pass);
+
+    let format = target.out_texture_view_format();
+    let Some(format) = format.filter(|_| !matches!(camera.output_mode, CameraOutputMode::Skip))
+    else {
+        return;
+    };
+    let Some(present) = (painter.pipelines).get(Job::Present { has_depth }, format, &painter.cache)
+    else {
+        return;
+    };
+    let depth = has_depth.then(|| match depth_target {
+        Some(target) => target.0.clone(),
+        None => {
+            textures
+                .get(context.render_device(), flat_depth(whole))
+                .default_view
+        }
+    });
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("present"),
+        color_attachments: &[target.out_texture_color_attachment(Some(LinearRgba::BLACK))],
+        depth_stencil_attachment: depth.as_ref().map(|it| cleared(it, StoreOp::Store)),
+        ..default()
+    });
+    pass.set_render_pipeline(present);
+    pass.set_bind_group(0, &painter.bindings.frame, &[offset]);
+    pass.set_bind_group(1, drawn, &[]);
+    pass.draw(0..3, 0..1);
+    if is_lettered && is_warming {
+        painter.warm(Job::Letter, format, &mut pass);
+    }
+    let panels = draws.iter().filter(|it| it.batch.finish == Finish::Panel);
+    for panel in panels.filter(|_| is_lettered) {
+        painter.draw(panel, Job::Letter, format, &mut pass);
+    }
+}
+
+/// Depth is reversed, so 0 is infinitely far.
+fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachment<'_> {
+    RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(Operations {
+            load: LoadOp::Clear(0.0),
+            store,
+        }),
+        stencil_ops: None,
+    }
+}
+
+fn flat_depth(size: UVec2) -> TextureDescriptor<'static> {
+    TextureDescriptor {
+        label: Some("presented depth"),
+        size: bevy::image::ToExtents::to_extents(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: TextureDimension::D2,
+        format: CORE_3D_DEPTH_FORMAT,
+        usage: TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    }
+}

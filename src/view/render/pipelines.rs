@@ -1,0 +1,247 @@
+//! Every pipeline that a camera could need, built before its first picture.
+
+use bevy::asset::uuid::Uuid;
+use bevy::core_pipeline::FullscreenShader;
+use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::mesh::VertexBufferLayout;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::render::render_resource::binding_types::{
+    sampler, texture_2d, texture_depth_2d_multisampled, uniform_buffer_sized,
+};
+use bevy::render::render_resource::*;
+use bevy::render::view::ViewTarget;
+use bevy::render::{Render, RenderApp, RenderSystems};
+
+use super::{Finish, Lens};
+use crate::content::Library;
+
+const SHADERS: [&str; 11] = [
+    "scene", "surface", "echo", "beam", "sky", "sea", "halo", "sprite", "panel", "mask", "present",
+];
+/// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
+const FIRST_INSTANCE_LOCATION: u32 = 8;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, load_shaders);
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Pipelines>()
+        .add_systems(Render, queue_all.in_set(RenderSystems::Queue));
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Job {
+    /// Draws the world, with MSAA.
+    World { finish: Finish, is_mirrored: bool },
+    /// Stretches that over the camera's target.
+    Present { has_depth: bool },
+    /// Draws panels over that, at the target's own resolution.
+    Letter,
+}
+
+impl Job {
+    pub fn of_the_world() -> impl Iterator<Item = Self> {
+        Finish::ALL.into_iter().flat_map(|finish| {
+            let sides = [false, true].into_iter();
+            let sides =
+                sides.filter(move |&it| !it || finish.is_solid() && finish != Finish::Scenery);
+            sides.map(move |is_mirrored| Self::World {
+                finish,
+                is_mirrored,
+            })
+        })
+    }
+}
+
+#[derive(Resource)]
+pub(super) struct Pipelines {
+    queued: HashMap<(Job, TextureFormat), CachedRenderPipelineId>,
+    /// The view and the scene.
+    pub frame_layout: BindGroupLayoutDescriptor,
+    pub picture_layout: BindGroupLayoutDescriptor,
+    /// The colour and the depth that the world was drawn to.
+    pub drawn_layout: BindGroupLayoutDescriptor,
+}
+
+impl Default for Pipelines {
+    fn default() -> Self {
+        let picture = texture_2d(TextureSampleType::Float { filterable: true });
+        let (filter, stages) = (
+            sampler(SamplerBindingType::Filtering),
+            ShaderStages::VERTEX_FRAGMENT,
+        );
+        let frame = (
+            uniform_buffer_sized(true, None),
+            uniform_buffer_sized(false, None),
+        );
+        let drawn = (picture, filter, texture_depth_2d_multisampled());
+        let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
+        Self {
+            queued: default(),
+            frame_layout: layout(&BindGroupLayoutEntries::sequential(stages, frame)),
+            picture_layout: layout(&BindGroupLayoutEntries::sequential(
+                stages,
+                (picture, filter),
+            )),
+            drawn_layout: layout(&BindGroupLayoutEntries::sequential(stages, drawn)),
+        }
+    }
+}
+
+impl Pipelines {
+    /// `None` if its shader is at fault, which Bevy has logged.
+    pub fn get<'a>(
+        &self,
+        job: Job,
+        format: TextureFormat,
+        cache: &'a PipelineCache,
+    ) -> Option<&'a RenderPipeline> {
+        cache.get_render_pipeline(*self.queued.get(&(job, format))?)
+    }
+
+    fn describe(
+        &self,
+        job: Job,
+        format: TextureFormat,
+        whole: &FullscreenShader,
+    ) -> RenderPipelineDescriptor {
+        match job {
+            Job::World {
+                finish,
+                is_mirrored,
+            } => self.shapes(finish, is_mirrored, format, 4),
+            Job::Letter => {
+                let mut pipeline = self.shapes(Finish::Panel, false, format, 1);
+                pipeline.vertex.shader_defs.push("LETTER".into());
+                pipeline
+            }
+            Job::Present { has_depth } => RenderPipelineDescriptor {
+                label: Some("present".into()),
+                layout: vec![self.frame_layout.clone(), self.drawn_layout.clone()],
+                vertex: whole.to_vertex_state(),
+                depth_stencil: has_depth.then(|| depth(true, CompareFunction::Always)),
+                fragment: Some(FragmentState {
+                    shader: shader("present"),
+                    shader_defs: has_depth.then(|| "DEPTH".into()).into_iter().collect(),
+                    targets: vec![Some(format.into())],
+                    ..default()
+                }),
+                ..default()
+            },
+        }
+    }
+
+    fn shapes(
+        &self,
+        finish: Finish,
+        is_mirrored: bool,
+        format: TextureFormat,
+        samples: u32,
+    ) -> RenderPipelineDescriptor {
+        let name = match finish {
+            Finish::Scenery | Finish::Figure => "surface".into(),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        let shader_defs: Vec<_> = (finish == Finish::Scenery)
+            .then(|| "BAKED".into())
+            .into_iter()
+            .collect();
+        use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint32};
+        let buffers = vec![
+            VertexBufferLayout::from_vertex_formats(
+                VertexStepMode::Vertex,
+                [Three, Three, Four, Four, Three, Four],
+            ),
+            VertexBufferLayout::from_vertex_formats(
+                VertexStepMode::Instance,
+                [Three, Three, Three, Three, Uint32],
+            )
+            .offset_locations_by(FIRST_INSTANCE_LOCATION),
+        ];
+        RenderPipelineDescriptor {
+            layout: vec![self.frame_layout.clone(), self.picture_layout.clone()],
+            vertex: VertexState {
+                shader: shader(&name),
+                shader_defs: shader_defs.clone(),
+                buffers,
+                ..default()
+            },
+            primitive: PrimitiveState {
+                front_face: if is_mirrored {
+                    FrontFace::Cw
+                } else {
+                    FrontFace::Ccw
+                },
+                cull_mode: finish.is_solid().then_some(Face::Back),
+                ..default()
+            },
+            depth_stencil: Some(depth(!finish.is_blended(), CompareFunction::GreaterEqual)),
+            multisample: MultisampleState {
+                count: samples,
+                ..default()
+            },
+            fragment: Some(FragmentState {
+                shader: shader(&name),
+                shader_defs,
+                targets: vec![Some(ColorTargetState {
+                    blend: finish
+                        .is_blended()
+                        .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    ..format.into()
+                })],
+                ..default()
+            }),
+            label: Some(name.into()),
+            ..default()
+        }
+    }
+}
+
+fn depth(is_written: bool, compare: CompareFunction) -> DepthStencilState {
+    DepthStencilState {
+        format: CORE_3D_DEPTH_FORMAT,
+        depth_write_enabled: Some(is_written),
+        depth_compare: Some(compare),
+        stencil: default(),
+        bias: default(),
+    }
+}
+
+fn queue_all(
+    targets: Query<&ViewTarget, With<Lens>>,
+    (cache, whole): (Res<PipelineCache>, Res<FullscreenShader>),
+    mut pipelines: ResMut<Pipelines>,
+) {
+    for target in &targets {
+        // The monitors' camera may not draw until late in the story, so its format is always there.
+        let formats = [target.main_texture_format(), super::copy::FORMAT];
+        let world = Job::of_the_world().flat_map(|job| formats.map(|format| (job, format)));
+        let last = [
+            Job::Present { has_depth: false },
+            Job::Present { has_depth: true },
+            Job::Letter,
+        ];
+        let last = last
+            .into_iter()
+            .filter_map(|job| Some((job, target.out_texture_view_format()?)));
+        for key in world.chain(last) {
+            if !pipelines.queued.contains_key(&key) {
+                let id = cache.queue_render_pipeline(pipelines.describe(key.0, key.1, &whole));
+                pipelines.queued.insert(key, id);
+            }
+        }
+    }
+}
+
+fn shader(name: &str) -> Handle<Shader> {
+    Uuid::from_u128(xxhash_rust::xxh3::xxh3_128(name.as_bytes())).into()
+}
+
+fn load_shaders(library: Res<Library>, mut shaders: ResMut<Assets<Shader>>) -> Result {
+    for name in SHADERS {
+        let path = format!("shaders/{name}.wgsl");
+        let text = library.files.read(&path)?.text().to_owned();
+        shaders.insert(&shader(name), Shader::from_wgsl(text, path))?;
+    }
+    Ok(())
+}

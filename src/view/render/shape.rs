@@ -1,0 +1,199 @@
+//! Geometry, as it is kept and as the GPU has it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParamItem;
+use bevy::ecs::system::lifetimeless::SRes;
+use bevy::math::bounding::BoundingSphere;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+use bevy::render::render_asset::{PrepareAssetError, RenderAsset, RenderAssetPlugin};
+use bevy::render::render_resource::{Buffer, BufferInitDescriptor, BufferUsages};
+use bevy::render::renderer::RenderDevice;
+use bytemuck::{Pod, Zeroable};
+
+use super::Coat;
+use crate::math::Plane;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_asset::<Shape>()
+        .add_plugins(RenderAssetPlugin::<GpuShape>::default());
+}
+
+/// An entity that every [`Lens`](super::Lens) draws.
+#[derive(Component, Clone)]
+#[require(Transform, Visibility, Coat, MeshTag)]
+pub struct Shaped(pub Handle<Shape>);
+
+#[derive(Asset, TypePath, Clone)]
+pub struct Shape(pub(super) Arc<Geometry>);
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(super) struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    /// The colour, and then the glow.
+    pub paint: [f32; 4],
+    /// A place in the paint's courses in metres, or on a panel's picture. Then the size of a block.
+    pub courses: [f32; 4],
+    /// Its texel in the lightmap, and then the paint's sheen.
+    pub light: [f32; 3],
+    /// The least and the greatest texel of its chart.
+    pub chart: [f32; 4],
+}
+
+/// Every solid is kept twice, because from far enough off its chamfers are too fine to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Chamfered,
+    Plain,
+}
+
+pub(super) struct Geometry {
+    pub vertices: Vec<Vertex>,
+    /// For each [`Detail`].
+    pub cuts: [Cut; 2],
+    pub solids: Vec<Solid>,
+    pub bounds: BoundingSphere,
+    /// The deepest of its chamfers.
+    pub chamfer_m: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Cut {
+    pub indices: Vec<u32>,
+    pub facets: Vec<Facet>,
+}
+
+pub(super) struct Facet {
+    pub plane: Plane,
+    pub indices: Range<usize>,
+}
+
+/// One convex piece.
+pub(super) struct Solid {
+    pub bounds: BoundingSphere,
+    pub chamfer_m: f32,
+    /// In each cut.
+    pub facets: [Range<usize>; 2],
+}
+
+impl Shape {
+    /// Unpainted triangles, with each corner's place on a picture.
+    pub fn of_corners(corners: impl IntoIterator<Item = (Vec3, Vec2)>, indices: Vec<u32>) -> Self {
+        let (positions, places): (Vec<Vec3>, Vec<Vec2>) = corners.into_iter().unzip();
+        let vertices = positions.iter().zip(places).map(|(at, place)| Vertex {
+            position: at.to_array(),
+            courses: [place.x, place.y, 0.0, 0.0],
+            ..default()
+        });
+        let cut = || Cut {
+            indices: indices.clone(),
+            facets: Vec::new(),
+        };
+        Self(Arc::new(Geometry {
+            vertices: vertices.collect(),
+            cuts: [cut(), cut()],
+            solids: Vec::new(),
+            bounds: BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &positions),
+            chamfer_m: 0.0,
+        }))
+    }
+
+    /// One of Bevy's primitives.
+    pub(in crate::view) fn of_primitive(primitive: impl Into<Mesh>) -> Self {
+        let mesh = primitive.into();
+        let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION);
+        let positions = positions.and_then(|it| it.as_float3()).unwrap_or_default();
+        let indices = mesh.indices().into_iter().flat_map(|it| it.iter());
+        Self::of_corners(
+            positions.iter().map(|&at| (at.into(), Vec2::ZERO)),
+            indices.map(|index| index as u32).collect(),
+        )
+    }
+
+    /// A rectangle that faces +Z, with the whole of a picture on it.
+    pub(in crate::view) fn card(size_m: Vec2) -> Self {
+        let corners = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(|place| {
+            let at = Vec2::new(place.x - 0.5, 0.5 - place.y) * size_m;
+            (at.extend(0.0), place)
+        });
+        Self::of_corners(corners, vec![0, 1, 2, 0, 2, 3])
+    }
+
+    /// Each chamfered solid's middle, and the position, normal and colour of its triangles' corners.
+    pub fn solids(&self) -> impl Iterator<Item = (Vec3, Vec<[Vec3; 3]>)> {
+        let (cut, vertices) = (&self.0.cuts[0], &self.0.vertices);
+        self.0.solids.iter().map(move |solid| {
+            let facets = cut.facets[solid.facets[0].clone()].iter();
+            let corners = facets.flat_map(|it| &cut.indices[it.indices.clone()]);
+            let corners = corners.map(|&index| {
+                let it = vertices[index as usize];
+                [
+                    it.position.into(),
+                    it.normal.into(),
+                    Vec3::from_slice(&it.paint),
+                ]
+            });
+            (solid.bounds.center.into(), corners.collect())
+        })
+    }
+}
+
+impl Geometry {
+    /// Where a cut lies among the GPU's indices.
+    pub fn indices(&self, detail: Detail) -> Range<u32> {
+        let [chamfered, plain] = self.cuts.each_ref().map(|cut| cut.indices.len() as u32);
+        match detail {
+            Detail::Chamfered => 0..chamfered,
+            Detail::Plain => chamfered..chamfered + plain,
+        }
+    }
+}
+
+pub(super) struct GpuShape {
+    pub geometry: Arc<Geometry>,
+    pub vertices: Buffer,
+    pub indices: Buffer,
+}
+
+impl GpuShape {
+    pub fn new(Shape(geometry): Shape, device: &RenderDevice) -> Self {
+        let upload = |contents: &[u8], usage| {
+            device.create_buffer_with_data(&BufferInitDescriptor {
+                label: Some("shape"),
+                contents,
+                usage,
+            })
+        };
+        let indices = geometry
+            .cuts
+            .each_ref()
+            .map(|cut| &cut.indices[..])
+            .concat();
+        Self {
+            vertices: upload(
+                bytemuck::cast_slice(&geometry.vertices),
+                BufferUsages::VERTEX,
+            ),
+            indices: upload(bytemuck::cast_slice(&indices), BufferUsages::INDEX),
+            geometry,
+        }
+    }
+}
+
+impl RenderAsset for GpuShape {
+    type SourceAsset = Shape;
+    type Param = SRes<RenderDevice>;
+
+    fn prepare_asset(
+        shape: Shape,
+        _: AssetId<Shape>,
+        device: &mut SystemParamItem<Self::Param>,
+        _: Option<&Self>,
+    ) -> Result<Self, PrepareAssetError<Shape>> {
+        Ok(Self::new(shape, device))
+    }
+}

@@ -1,0 +1,140 @@
+//! Turns painted pieces into a shape for `shaders/surface.wgsl`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::math::bounding::{BoundingSphere, BoundingVolume};
+use bevy::prelude::*;
+
+use super::shape::{Cut, Detail, Facet, Geometry, Shape, Solid, Vertex};
+use crate::bake::Chart;
+use crate::content::model::Piece;
+use crate::math::{Convex, Face};
+
+/// A chamfer's depth, as a share of its piece's thickness, and at most.
+const CHAMFER_SHARE: f32 = 0.09;
+const DEEPEST_CHAMFER_M: f32 = 0.035;
+/// Edges are worn, and so paler.
+const CHAMFER_PALENESS: f32 = 1.25;
+/// No two pieces are painted quite alike.
+const PAINT_SPREAD: f32 = 0.14;
+
+/// A shape being built.
+#[derive(Default)]
+pub struct Surfaces {
+    vertices: Vec<Vertex>,
+    cuts: [Cut; 2],
+    solids: Vec<Solid>,
+}
+
+impl Surfaces {
+    /// Adds a piece for the probes to light.
+    pub fn add(&mut self, piece: &Piece) {
+        self.add_solid(piece, &|_| Some(None));
+    }
+
+    /// Adds those faces of a piece that have a chart. `chart` is given each, and its normal.
+    pub fn add_lit<'a>(&mut self, piece: &Piece, chart: impl Fn(&Face, Vec3) -> Option<&'a Chart>) {
+        self.add_solid(piece, &|face| {
+            chart(face, piece.pose.rotation * face.plane.normal).map(Some)
+        });
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.cuts[Detail::Chamfered as usize].indices.len() / 3
+    }
+
+    /// `None` if there is nothing to see.
+    pub fn into_shape(self) -> Option<Shape> {
+        let bounds = self.solids.iter().map(|solid| solid.bounds);
+        Some(Shape(Arc::new(Geometry {
+            bounds: bounds.reduce(|a, b| a.merge(&b))?,
+            chamfer_m: self
+                .solids
+                .iter()
+                .map(|it| it.chamfer_m)
+                .fold(0.0, f32::max),
+            vertices: self.vertices,
+            cuts: self.cuts,
+            solids: self.solids,
+        })))
+    }
+
+    fn add_solid<'a>(&mut self, piece: &Piece, light: &Light<'_, 'a>) {
+        let chamfer_m = (piece.form.size().min_element() * CHAMFER_SHARE).min(DEEPEST_CHAMFER_M);
+        let facets = [
+            self.add_cut(
+                Detail::Chamfered,
+                &piece.form.chamfered(chamfer_m),
+                piece,
+                light,
+            ),
+            self.add_cut(Detail::Plain, &piece.form, piece, light),
+        ];
+        if !facets[0].is_empty() {
+            let pose = Isometry3d::new(piece.pose.position, piece.pose.rotation);
+            self.solids.push(Solid {
+                bounds: BoundingSphere::from_point_cloud(pose, piece.form.hull().points()),
+                chamfer_m,
+                facets,
+            });
+        }
+    }
+
+    fn add_cut(
+        &mut self,
+        detail: Detail,
+        form: &Convex,
+        piece: &Piece,
+        light: &Light,
+    ) -> Range<usize> {
+        let Cut { indices, facets } = &mut self.cuts[detail as usize];
+        let first_facet = facets.len();
+        for (face, chart) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
+            let (first, first_index) = (self.vertices.len() as u32, indices.len());
+            let corners = face.corners.iter().map(|&at| piece.pose.point(at));
+            (self.vertices).extend(corners.map(|at| vertex(piece, face, at, chart)));
+            let fan = first + 2..self.vertices.len() as u32;
+            indices.extend(fan.flat_map(|it| [first, it - 1, it]));
+            facets.push(Facet {
+                plane: face.plane.placed(piece.pose),
+                indices: first_index..indices.len(),
+            });
+        }
+        first_facet..facets.len()
+    }
+}
+
+/// Says whether a face can be seen, and then whether it has a chart.
+type Light<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a Chart>> + 'f;
+
+fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&Chart>) -> Vertex {
+    let Piece { pose, paint, .. } = piece;
+    let seed = pose.position.dot(Vec3::new(127.1, 311.7, 74.7)).to_bits();
+    let shade = 1.0 + (fastrand::Rng::with_seed(seed.into()).f32() - 0.5) * PAINT_SPREAD;
+    let normal = pose.rotation * face.plane.normal;
+    // Courses run level on a wall or a roof, and along the piece's own X on a floor.
+    let along = Vec3::Y.cross(face.plane.normal).normalize_or(Vec3::X);
+    let along = pose.rotation
+        * if face.plane.normal.y.abs() > 0.999 {
+            Vec3::X
+        } else {
+            along
+        };
+    let on_face = Vec2::new(position.dot(along), position.dot(normal.cross(along)));
+    let (shade, block) = if face.is_chamfer {
+        (shade * CHAMFER_PALENESS, Vec2::ZERO)
+    } else {
+        (shade, paint.courses)
+    };
+    let Rect { min, max } = chart.map(Chart::bounds).unwrap_or_default();
+    let texel = chart.map_or(Vec2::ZERO, |chart| chart.texel(position));
+    Vertex {
+        position: position.into(),
+        normal: normal.into(),
+        paint: (*paint.colour * shade).extend(paint.glow).into(),
+        courses: [on_face.x, on_face.y, block.x, block.y],
+        light: texel.extend(paint.sheen).into(),
+        chart: [min.x, min.y, max.x, max.y],
+    }
+}
