@@ -6,6 +6,7 @@
 //! `docs/architecture.md` gives the reasons.
 
 pub mod app;
+pub mod audit;
 pub mod bake;
 pub mod cli;
 pub mod content;
@@ -18,9 +19,11 @@ pub mod rules;
 pub mod session;
 pub mod settings;
 mod sheet;
+mod stamp;
 pub mod telemetry;
 mod tools;
 pub mod trial;
+pub mod tutorial;
 pub mod view;
 mod xr;
 

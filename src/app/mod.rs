@@ -16,7 +16,7 @@ use crate::content::Library;
 use crate::session::LivePlugin;
 use crate::settings::file::SettingsFile;
 use crate::view::{AudioChoice, Screen, ShowControls};
-use crate::{input, telemetry, tools, view, xr};
+use crate::{input, telemetry, tools, tutorial, view, xr};
 
 /// Where the poses come from and the pictures go.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,7 @@ impl Game {
                 phases::plugin,
                 self.session,
                 view::plugin,
+                tutorial::plugin,
                 ending::plugin,
                 saving::plugin,
             ));

@@ -32,12 +32,7 @@ pub struct Eye(pub Side);
 
 /// The story at its start, and a bot that will win it.
 pub fn story(content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
-    let game = &content.tuning.game;
-    let route: Vec<String> = [&game.first_level]
-        .into_iter()
-        .chain(&game.later_levels)
-        .cloned()
-        .collect();
+    let route: Vec<String> = content.tuning.game.chapters().collect();
     let stages = route
         .iter()
         .map(|name| Stage::load(name, content).map(Arc::new));

@@ -36,6 +36,9 @@ pub(super) struct Screen {
     /// Open the operator's panel in the window, as F2 does
     #[arg(long, conflicts_with = "no_window")]
     panel: bool,
+    /// Open the history browser in the window, as F3 does
+    #[arg(long, conflicts_with = "no_window")]
+    browser: bool,
     /// Send sound to the device with this id. A wrong one lists them
     #[arg(long, value_name = "ID")]
     audio_device: Option<String>,
@@ -124,6 +127,7 @@ impl Launch {
         let (scribe, telemetry) = Scribe::start(self.telemetry, self.about, self.began)?;
         app.insert_resource(Tools {
             shows_operator: self.screen.panel,
+            shows_browser: self.screen.browser,
             ..default()
         });
         let game = Game {

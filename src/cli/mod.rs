@@ -1,10 +1,12 @@
 //! The command line. `docs/commands.md` is its manual.
 
+mod audit;
 mod bake;
 mod doctor;
 mod history;
 mod launch;
 mod play;
+mod replay;
 mod report;
 mod score;
 mod simulate;
@@ -21,11 +23,15 @@ use anyhow::Context;
 use bevy::log::error;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::content::{Content, Files};
-use crate::history::parts::Phase;
-use crate::input::bot::BotKind;
+use crate::content::{Content, Files, unknown};
+use crate::history::ObjectId;
+use crate::history::parts::{Effect, Phase, TriggerState};
+use crate::input;
+use crate::input::bot::{Bot, BotKind};
+use crate::math::Tick;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
+use crate::session::{Recorded, Session};
 use crate::settings::{Change, Settings};
 use crate::telemetry::log;
 
@@ -51,7 +57,14 @@ enum Command {
     Doctor,
     /// Print a recording's events as JSON Lines
     History {
-        /// A file written by --record
+        /// A recording or a save
+        file: PathBuf,
+    },
+    /// Show a recording, or check that its inputs give the same states again
+    Replay(replay::Options),
+    /// Check that a recording keeps the promises: no forced move of the view, no unannounced hit
+    Audit {
+        /// A recording or a save
         file: PathBuf,
     },
     /// Run a comfort or latency trial with one participant
@@ -73,7 +86,7 @@ enum Command {
 
 #[derive(Args)]
 struct Folders {
-    /// Keep settings and logs here instead of in the platform's own folder
+    /// Keep settings, saves, logs and telemetry here instead of in the platform's own folder
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// Lay this folder's files over the embedded content
@@ -124,6 +137,15 @@ struct RunOptions {
     /// Write a recording there
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Go on from this recording or save, which is left as it is
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "checkpoint"])]
+    from: Option<PathBuf>,
+    /// With --from, take over at this tick, and not at the end
+    #[arg(long, value_name = "N", requires = "from")]
+    tick: Option<u32>,
+    /// Start at this checkpoint. A wrong name lists them
+    #[arg(long, value_name = "NAME")]
+    checkpoint: Option<String>,
 }
 
 impl RunOptions {
@@ -164,17 +186,55 @@ impl RunOptions {
         })
     }
 
-    /// The named level alone, or else the story's, after `home`.
-    fn route(&self, content: &Content, home: Option<&String>) -> Vec<String> {
-        let game = &content.tuning.game;
-        let story = home
-            .into_iter()
-            .chain([&game.first_level])
-            .chain(&game.later_levels);
-        match &self.level {
-            Some(level) => vec![level.clone()],
-            None => story.map(|name| name.to_lowercase()).collect(),
+    /// The named level alone, or else these.
+    fn route(&self, story: impl Iterator<Item = String>) -> Vec<String> {
+        self.level
+            .clone()
+            .map_or_else(|| story.collect(), |level| vec![level])
+    }
+
+    /// The run that `--from` goes on from, if it was given.
+    fn recorded(&self, content: &Arc<Content>) -> anyhow::Result<Option<(Recorded, Tick)>> {
+        let Some(path) = &self.from else {
+            return Ok(None);
+        };
+        let recorded = Recorded::open(path, content, &[])?;
+        let tick = self.tick.map_or(recorded.reel.last, Tick);
+        Ok(Some((recorded, tick)))
+    }
+
+    /// Has the `win` bot play up to `--checkpoint`, so that all is as a player would find it there.
+    fn play_to_checkpoint(&self, session: &mut Session) -> anyhow::Result<()> {
+        let Some(wanted) = &self.checkpoint else {
+            return Ok(());
+        };
+        let levels = session.stages().iter().map(|stage| &stage.level);
+        let checkpoints = levels
+            .flat_map(|it| &it.triggers)
+            .filter(|it| it.part.effect == Effect::Checkpoint);
+        let names: Vec<ObjectId> = checkpoints.map(|it| it.id.clone()).collect();
+        let name = names
+            .iter()
+            .find(|it| it.to_string().eq_ignore_ascii_case(wanted));
+        let name = name.with_context(|| unknown("checkpoint", wanted, &names))?;
+        let mut bot = Bot::new(BotKind::Win, self.seed).calling_at(name.clone());
+        while session
+            .history()
+            .objects()
+            .get(name)
+            .and_then(|it| it.trigger_state)
+            != Some(TriggerState::Spent)
+        {
+            let is_lost = session.game().phase.is_over()
+                || session.history().tick().seconds() > simulate::LONGEST_RUN.as_secs_f64();
+            anyhow::ensure!(
+                !is_lost,
+                "the bot did not come to `{name}`; try another --seed"
+            );
+            session.tick(bot.input(session))?;
         }
+        session.command(input::Command::Handover);
+        Ok(())
     }
 }
 
@@ -205,6 +265,8 @@ pub fn run() -> ExitCode {
             logged(&folders, "simulate", || simulate::run(&options, &folders))
         }
         Command::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
+        Command::Replay(options) => logged(&folders, "replay", || replay::run(options, &folders)),
+        Command::Audit { file } => exit_status(audit::run(&file), complain),
         Command::Report(options) => exit_status(report::run(&options, &folders), complain),
         Command::Score { files } => exit_status(score::run(&files), complain),
         Command::Bake(options) => exit_status(bake::run(&options, &folders), complain),

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
+use bevy::prelude::*;
 use clap::Args;
 
 use super::launch::{Launch, Screen};
@@ -11,8 +13,12 @@ use super::{Folders, RunOptions};
 use crate::app::{Mode, Stall};
 use crate::input::bot::Bot;
 use crate::math::Ticks;
-use crate::session::{LivePlugin, Loader, Session};
+use crate::rules::Opening;
+use crate::session::saves::Saves;
+use crate::session::{Keeping, LivePlugin, Loader, Session};
 use crate::telemetry::folder::Destination;
+use crate::tutorial::Tutorial;
+use crate::view::Notice;
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Options {
@@ -34,33 +40,94 @@ pub(super) struct Options {
 pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let mut launch = Launch::new(options.screen, folders)?;
     let (content, run) = (launch.content.clone(), options.run);
-    let tuning = &content.tuning.game;
-    let route = run.route(&content, tuning.home_level.as_ref());
+    let recorded = run.recorded(&content)?;
+    let route = run.route(content.tuning.game.story());
     let mut first = route.clone();
-    first.extend(run.level.is_none().then(|| tuning.practice_level.clone()));
+    first.extend(
+        run.level
+            .is_none()
+            .then(|| content.tuning.game.practice_level.clone()),
+    );
     // A bot that plays ahead does not wait for a thread.
-    let later = first.split_off(options.ahead.map_or(1, |_| first.len()));
-    let mut opening = run.opening(&content, &first, &route, &launch.saved)?;
+    let plays_ahead = options.ahead.is_some() || run.checkpoint.is_some();
+    let later = first.split_off(if plays_ahead || recorded.is_some() {
+        first.len()
+    } else {
+        1
+    });
+    let opening = recorded
+        .is_none()
+        .then(|| run.opening(&content, &first, &route, &launch.saved))
+        .transpose()?;
     let app = launch.open()?;
-    opening.settings = run.settings(&content, &launch.saved)?;
+    let settings = run.settings(&content, &launch.saved)?;
 
-    let mut session = Session::start(content.clone(), opening, run.record.as_deref())?;
+    let saves = Saves::in_folder(&folders.data()?);
+    let is_story = run.level.is_none()
+        && run.bot.is_none()
+        && recorded.as_ref().is_none_or(|(it, _)| it.is_story());
+    let is_resumed = recorded.is_some() || run.checkpoint.is_some();
+    let start = |path: Option<&Path>| match (&recorded, opening.clone()) {
+        (Some((recorded, tick)), _) => recorded.take_over(*tick, path),
+        (None, opening) => Ok(Session::start(
+            content.clone(),
+            Opening {
+                settings,
+                ..opening.context("no level")?
+            },
+            path,
+        )?),
+    };
+    let mut session = match &run.record {
+        Some(path) => start(Some(path))?,
+        // A full disk is no reason not to play. The wrist says that nothing is being saved.
+        None => {
+            let path = saves.new_file(is_story, run.from.as_deref());
+            start(
+                path.inspect_err(|cause| error!("cannot make a save: {cause}"))
+                    .ok()
+                    .as_deref(),
+            )?
+        }
+    };
+    session
+        .recorder()
+        .inspect(|it| info!("recording: {}", it.path.display()));
+    run.play_to_checkpoint(&mut session)?;
+    if is_resumed {
+        session.hand_to_player(&settings);
+    }
     let mut bot = run.bot.map(|kind| Bot::new(kind, run.seed));
     if let Some((bot, ahead)) = bot.as_mut().zip(options.ahead) {
         for _ in 0..Ticks::from_seconds(ahead.as_secs_f32()).0 {
             session.tick(bot.input(&session))?;
         }
     }
+    launch.needs_set_up = is_story && !is_resumed && !launch.settings_file.exists();
+    let tutorial = Tutorial::new(launch.needs_set_up);
     launch.show_controls = bot.is_none() && is_first_start(&folders.data()?, launch.mode);
-    launch.needs_set_up = bot.is_none() && run.level.is_none() && !launch.settings_file.exists();
     (launch.ending.after, launch.ending.with_the_level) = (run.seconds, run.level.is_some());
     if let Some(folder) = options.telemetry {
         launch.telemetry = Destination::Asked(folder);
     }
     let session = LivePlugin::new(session, bot, Loader::start(later, &content));
     launch.run(app, session, |app| {
+        app.insert_resource(Keeping {
+            saves,
+            is_story,
+            take_over: (None, settings),
+        })
+        .insert_resource(tutorial);
         if let Some(stall) = options.stall {
             app.insert_resource(stall);
+        }
+        if let Some(loss) = recorded
+            .and_then(|(it, _)| it.loss())
+            .filter(|_| run.tick.is_none())
+        {
+            app.add_systems(Startup, move |mut commands: Commands| {
+                commands.trigger(Notice::of(loss.clone()))
+            });
         }
     })
 }

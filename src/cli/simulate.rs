@@ -8,13 +8,14 @@ use serde::Serialize;
 
 use super::{Folders, RunOptions};
 use crate::history::parts::Phase;
+use crate::input::Command;
 use crate::input::bot::{Bot, BotKind};
 use crate::math::Ticks;
 use crate::session::Session;
 use crate::settings::file::SettingsFile;
 
 /// A bot that can neither win nor lose stops here, unless `--seconds` says otherwise.
-const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);
+pub(super) const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Serialize)]
 struct Summary {
@@ -28,11 +29,25 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
     info!("runtime and GPU: none, in a simulation");
     let content = folders.content()?;
     let saved = SettingsFile::in_folder(&folders.data()?).load()?;
-    let route = options.route(&content, None);
-    let opening = options.opening(&content, &route, &route, &saved)?;
-    let mut session = Session::start(content, opening, options.record.as_deref())?;
+    let mut session = match options.recorded(&content)? {
+        Some((recorded, tick)) => {
+            let mut session = recorded.take_over(tick, options.record.as_deref())?;
+            options
+                .set
+                .iter()
+                .for_each(|change| session.command(Command::Set(change.clone())));
+            session
+        }
+        None => {
+            let route = options.route(content.tuning.game.chapters());
+            let opening = options.opening(&content, &route, &route, &saved)?;
+            Session::start(content, opening, options.record.as_deref())?
+        }
+    };
+    options.play_to_checkpoint(&mut session)?;
     let mut bot = Bot::new(options.bot.unwrap_or(BotKind::Win), options.seed);
-    let Ticks(limit) = Ticks::from_seconds(options.seconds.unwrap_or(LONGEST_RUN).as_secs_f32());
+    let limit = session.history().tick()
+        + Ticks::from_seconds(options.seconds.unwrap_or(LONGEST_RUN).as_secs_f32());
 
     let mut levels: Vec<String> = Vec::new();
     let outcome = loop {
@@ -43,7 +58,7 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
         match session.game().phase {
             Phase::Win => break "win",
             Phase::Lose => break "lose",
-            _ if session.history().tick().0 >= limit => break "timeout",
+            _ if session.history().tick() >= limit => break "timeout",
             _ => session.tick(bot.input(&session))?,
         }
     };

@@ -25,6 +25,8 @@ pub enum Action {
     /// A button that stands in for pushing the stick forward.
     Teleport,
     Menu,
+    /// Marks the moment in the recording.
+    Mark,
     Haptic,
 }
 

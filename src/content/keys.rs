@@ -36,6 +36,7 @@ pub enum DeskAction {
     Crouch,
     Menu,
     Help,
+    Mark,
 }
 
 impl DeskAction {

@@ -6,6 +6,7 @@ pub mod bindings;
 pub mod budgets;
 pub mod fights;
 mod files;
+mod fit;
 pub mod fixture;
 pub mod keys;
 pub mod level;
@@ -44,6 +45,7 @@ use timeline::Timeline;
 use tuning::Tuning;
 
 use crate::history::parts::FixtureKind;
+use crate::math::digest;
 use crate::settings::{Preset, Presets, file};
 
 /// The content that every level shares.
@@ -64,6 +66,8 @@ pub struct Content {
     pub profiles: Vec<Profile>,
     pub keys: Keys,
     pub budgets: Budgets,
+    /// Of all that the rules read. With the same build, the same digest means the same game.
+    pub digest: u64,
 }
 
 impl Content {
@@ -91,6 +95,7 @@ impl Content {
             keys: Keys::load(&files)?,
             budgets: Budgets::load(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
+            digest: digest_of(&files, &timelines),
             timelines,
             look,
             prefabs,
@@ -98,6 +103,28 @@ impl Content {
             files,
         })
     }
+}
+
+/// How a file's lines end makes no difference, and nor do bindings, sounds and shaders.
+fn digest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> u64 {
+    let folders = ["levels", "prefabs", "enemies", "timelines"].map(|it| (it, "toml"));
+    let listed = folders
+        .into_iter()
+        .chain([("trees", "xml")])
+        .flat_map(|(folder, kind)| files.list(folder, kind).into_values());
+    let single =
+        ["tuning", "fights", "things", "fixtures", "presets"].map(|name| format!("{name}.toml"));
+    let mut digests = Vec::new();
+    for path in listed.chain(single) {
+        // One that cannot be read is reported by whatever needs it.
+        let text = files
+            .read(&path)
+            .map(|it| it.text().replace(['\r', '\u{feff}'], ""));
+        digests.push(digest(&text.ok()));
+    }
+    // Speech sets these.
+    let lengths_s: Vec<f32> = timelines.values().map(|it| it.length_s).collect();
+    digest(&(digests, lengths_s))
 }
 
 #[derive(serde::Deserialize)]

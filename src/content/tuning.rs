@@ -42,6 +42,23 @@ pub struct GameTuning {
     pub hint_after_s: f32,
 }
 
+impl GameTuning {
+    /// The levels that lead one to the next, from the home level if there is one.
+    pub fn story(&self) -> impl Iterator<Item = String> {
+        self.home_level
+            .iter()
+            .map(|name| name.to_lowercase())
+            .chain(self.chapters())
+    }
+
+    pub fn chapters(&self) -> impl Iterator<Item = String> {
+        [&self.first_level]
+            .into_iter()
+            .chain(&self.later_levels)
+            .map(|name| name.to_lowercase())
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BodyTuning {

@@ -115,6 +115,11 @@ pub enum Event {
         attack: ObjectId,
         actor: ObjectId,
     },
+    /// An enemy fell while its attack was under way.
+    Cancel {
+        attack: ObjectId,
+        actor: ObjectId,
+    },
     /// A rivet or a grenade left an enemy.
     Launch {
         attack: ObjectId,
@@ -207,7 +212,32 @@ pub enum Event {
     Score {
         amount: u16,
         total: u32,
+        /// The enemy that it was for, if it was not for an objective.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<ObjectId>,
     },
+    /// The player has marked this moment, for someone to find again.
+    Mark,
+    /// Other hands have the controls from here on.
+    Handover,
+}
+
+impl Event {
+    /// Whether someone looking through a recording would want to stop at it.
+    pub fn is_notable(&self) -> bool {
+        use Event::*;
+        match self {
+            Damage { target, .. } => target.is_player(),
+            other => matches!(
+                other,
+                Mark | Handover
+                    | LevelStart { .. }
+                    | Checkpoint { .. }
+                    | TimelineStart { .. }
+                    | Death { .. }
+            ),
+        }
+    }
 }
 
 /// What did some damage.

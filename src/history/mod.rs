@@ -4,9 +4,11 @@ mod event;
 pub mod file;
 mod object;
 pub mod parts;
+mod person;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,20 +16,33 @@ pub use event::{Cause, Deed, Event, Handling, Refusal, Spot};
 pub use object::{Object, ObjectId, Part, PartVisitor};
 
 use crate::math::{Tick, digest};
+use crate::settings::Settings;
+use object::bounded;
+use parts::{Clock, Game, Story};
+pub use person::Person;
 
 /// Records kept in memory for readers to catch up from. The file holds the rest. It is over twice
 /// what a frame can add, and no more, because a busy tick's record is large enough to crowd the cache.
-const RECORDS_KEPT: usize = 48;
+pub const RECORDS_KEPT: usize = 48;
+/// Longer than any action lasts.
+const LATELY_S: f32 = 5.0;
+const MOST_LATELY: usize = 256;
+const WHOLE: &str = "the rules, and the reader of a file, give only whole start states";
 
 /// Objects, by id. They are boxed because they are large, and a map moves its values about.
 pub type Objects = BTreeMap<ObjectId, Box<Object>>;
 
-/// Every object, as a level begins.
+/// Every object: as a level begins, as a run is taken over, or for a reader who joins late.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub tick: Tick,
     pub level: String,
+    #[serde(deserialize_with = "bounded")]
     pub objects: Objects,
+    /// The events of the last few seconds, each with the play clock's time, for whatever is still
+    /// acting them out. There are none as a level begins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lately: Vec<(Tick, Event)>,
 }
 
 /// What one tick did.
@@ -35,7 +50,11 @@ pub struct Start {
 pub struct Frame {
     pub tick: Tick,
     /// The new state of each part that changed.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(
+        default,
+        skip_serializing_if = "BTreeMap::is_empty",
+        deserialize_with = "bounded"
+    )]
     pub changed: Objects,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<ObjectId>,
@@ -53,6 +72,13 @@ pub enum Record {
 }
 
 impl Record {
+    pub fn tick(&self) -> Tick {
+        match self {
+            Self::Start(start) => start.tick,
+            Self::Frame(frame) => frame.tick,
+        }
+    }
+
     /// Its context.
     pub fn events(&self) -> impl Iterator<Item = Timed<'_>> {
         let (tick, context) = match self {
@@ -73,16 +99,37 @@ pub struct Timed<'a> {
 
 /// How far a reader has got.
 #[derive(Default)]
-pub struct Cursor(usize);
+pub struct Cursor {
+    /// Of its History, or none for whichever it first reads.
+    serial: Option<u64>,
+    read: usize,
+}
 
 /// The latest records, and the state that all the records add up to.
-#[derive(Default)]
 pub struct History {
+    /// Tells it from every other in this process.
+    serial: u64,
     recent: VecDeque<Arc<Record>>,
     appended: usize,
     tick: Tick,
     level: String,
     objects: Objects,
+    lately: VecDeque<(Tick, Event)>,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self {
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
+            recent: VecDeque::new(),
+            appended: 0,
+            tick: Tick(0),
+            level: String::new(),
+            objects: Objects::new(),
+            lately: VecDeque::new(),
+        }
+    }
 }
 
 impl History {
@@ -92,6 +139,7 @@ impl History {
                 self.tick = start.tick;
                 self.level.clone_from(&start.level);
                 self.objects.clone_from(&start.objects);
+                self.lately = start.lately.iter().cloned().collect();
             }
             Record::Frame(frame) => {
                 self.tick = frame.tick;
@@ -104,6 +152,7 @@ impl History {
                 for id in &frame.removed {
                     self.objects.remove(id);
                 }
+                self.remember(&frame.context);
             }
         }
         if self.recent.len() == RECORDS_KEPT {
@@ -121,7 +170,7 @@ impl History {
         &'a self,
         cursor: &mut Cursor,
     ) -> impl Iterator<Item = &'a Arc<Record>> + use<'a> {
-        let unread = self.appended - std::mem::replace(&mut cursor.0, self.appended);
+        let unread = self.appended - std::mem::replace(cursor, self.end()).read;
         let first = self.recent.len().checked_sub(unread);
         let first = first.expect("readers keep up, because catch-up is bounded");
         self.recent.range(first..)
@@ -133,8 +182,60 @@ impl History {
             tick: self.tick,
             level: self.level.clone(),
             objects: self.objects.clone(),
+            lately: self.lately.iter().cloned().collect(),
         };
-        (start, Cursor(self.appended))
+        (start, self.end())
+    }
+
+    /// A cursor with nothing left to read.
+    pub fn end(&self) -> Cursor {
+        Cursor {
+            serial: Some(self.serial),
+            read: self.appended,
+        }
+    }
+
+    /// Whether a reader can [`read`](Self::read) on from there. If not, a save has been loaded or a
+    /// replay has jumped, and it must [`join`](Self::join) again.
+    pub fn goes_on_from(&self, cursor: &Cursor) -> bool {
+        cursor.serial == Some(self.serial) && self.appended - cursor.read <= self.recent.len()
+    }
+
+    pub fn level(&self) -> &str {
+        &self.level
+    }
+
+    /// Phase, score and lives.
+    pub fn game(&self) -> &Game {
+        self.objects[ObjectId::GAME].game.as_ref().expect(WHOLE)
+    }
+
+    pub fn story(&self) -> &Story {
+        self.objects[ObjectId::GAME].story.as_ref().expect(WHOLE)
+    }
+
+    /// The play clock.
+    pub fn clock(&self) -> Clock {
+        self.objects[ObjectId::GAME].clock.expect(WHOLE)
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.objects[ObjectId::GAME].settings.expect(WHOLE)
+    }
+
+    pub fn player(&self) -> Person<'_> {
+        Person::of(&self.objects).expect(WHOLE)
+    }
+
+    fn remember(&mut self, context: &[Event]) {
+        let clock = self.objects.get(ObjectId::GAME).and_then(|game| game.clock);
+        let now = clock.map_or(Tick(0), |clock| clock.now);
+        self.lately
+            .extend(context.iter().map(|event| (now, event.clone())));
+        let is_old = |(at, _): &(Tick, Event)| at.after(LATELY_S) < now;
+        while self.lately.len() > MOST_LATELY || self.lately.front().is_some_and(is_old) {
+            self.lately.pop_front();
+        }
     }
 
     /// The latest tick.

@@ -5,8 +5,10 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Objects;
 use super::parts::*;
 use crate::input::Poses;
 use crate::math::Place;
@@ -58,6 +60,35 @@ impl Display for ObjectId {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.0)
     }
+}
+
+/// Far more than any level can have. An object is large even when a file says nothing of it.
+pub(super) const MOST_OBJECTS: usize = 20_000;
+
+/// Reads objects, and refuses too many before they can fill the memory.
+pub(super) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D::Error> {
+    struct Counter;
+
+    impl<'de> Visitor<'de> for Counter {
+        type Value = Objects;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            write!(out, "at most {MOST_OBJECTS} objects")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Objects, A::Error> {
+            let mut objects = Objects::new();
+            while let Some((id, object)) = entries.next_entry()? {
+                objects.insert(id, object);
+                if objects.len() > MOST_OBJECTS {
+                    return Err(de::Error::invalid_length(objects.len(), &self));
+                }
+            }
+            Ok(objects)
+        }
+    }
+
+    source.deserialize_map(Counter)
 }
 
 /// A component that is game state.

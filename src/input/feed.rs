@@ -109,6 +109,11 @@ impl Feed {
         (self.now, self.response) = (now, seen.map(|since| now.saturating_sub(since)));
     }
 
+    /// As the latest tick had them.
+    pub fn controls(&self) -> Controls {
+        self.latch.last_taken()
+    }
+
     pub fn now(&self) -> Duration {
         self.now
     }

@@ -44,6 +44,10 @@ impl Latch {
         is_change
     }
 
+    pub fn last_taken(&self) -> Controls {
+        self.last_taken
+    }
+
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty()
     }

@@ -36,6 +36,24 @@ pub struct Poses {
     pub hands: Sided<Option<Hand>>,
 }
 
+impl Poses {
+    /// Part of the way to `other`, which says which hands are tracked.
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        let hand = |side| {
+            let to: Hand = other.hands[side]?;
+            let from = self.hands[side].unwrap_or(to);
+            Some(Hand {
+                pose: from.pose.lerp(to.pose, share),
+                ..to
+            })
+        };
+        Self {
+            head: self.head.lerp(other.head, share),
+            hands: Sided::from_fn(hand),
+        }
+    }
+}
+
 impl Default for Poses {
     /// Standing in the middle of the play space.
     fn default() -> Self {
@@ -102,6 +120,9 @@ pub enum Command {
     Recentre,
     /// Ticks have started again after a pause, so no button has just gone down or come up.
     Refocus,
+    /// Another head and hands have the controls, and are wherever the last were.
+    Handover,
+    Mark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]

@@ -41,9 +41,19 @@ impl Input {
 }
 
 fn pose(pose: Pose) -> Pose {
-    let unit = Vec4::from(pose.rotation).normalize_or(Vec4::W);
-    let rotation = Quat::from_vec4(unit.map(|x| round(x, STEPS_PER_ROTATION)));
-    Pose::new(vector(pose.position, STEPS_PER_METRE), rotation)
+    let rounded = |raw: Vec4| raw.map(|x| round(x, STEPS_PER_ROTATION));
+    let raw = Vec4::from(pose.rotation);
+    // Normalising again could move it a step, and a recorded input must come through as it is.
+    let is_done = raw == rounded(raw) && (raw.length() - 1.0).abs() < 2.0 / STEPS_PER_ROTATION;
+    let unit = if is_done {
+        raw
+    } else {
+        raw.normalize_or(Vec4::W)
+    };
+    Pose::new(
+        vector(pose.position, STEPS_PER_METRE),
+        Quat::from_vec4(rounded(unit)),
+    )
 }
 
 fn vector(vector: Vec3, steps: f32) -> Vec3 {
@@ -73,10 +83,11 @@ mod tests {
         }
 
         #[test]
-        fn rounding_is_too_fine_to_notice(numbers in prop::array::uniform6(-3.0..3.0f32)) {
+        fn rounding_is_too_fine_to_notice_and_is_done_once(numbers in prop::array::uniform6(-3.0..3.0f32)) {
             let turn = Quat::from_scaled_axis(Vec3::from_slice(&numbers[3..]));
             let raw = Pose::new(Vec3::from_slice(&numbers), turn);
             let rounded = pose(raw);
+            prop_assert_eq!(pose(rounded), rounded);
             prop_assert!(rounded.position.distance(raw.position) < 0.00011);
             prop_assert!(rounded.forward().distance(raw.forward()) < 0.02f32.to_radians());
         }

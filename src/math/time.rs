@@ -35,6 +35,17 @@ impl Tick {
         self.0.saturating_sub(earlier.0) as f32 * TICK_S
     }
 
+    /// A second before, from where what happens on this tick can be watched.
+    pub fn lead_up(self) -> Self {
+        Self(self.0.saturating_sub(TICK_HZ))
+    }
+
+    /// As minutes and seconds since tick zero.
+    pub fn as_clock(self) -> String {
+        let seconds = self.0 / TICK_HZ;
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    }
+
     /// Seconds since tick zero.
     pub fn seconds(self) -> f64 {
         f64::from(self.0) / f64::from(TICK_HZ)

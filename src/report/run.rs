@@ -198,7 +198,7 @@ fn read_frames(path: &Path) -> anyhow::Result<Frames> {
     Ok(it)
 }
 
-pub(super) fn read_notes(path: &Path) -> anyhow::Result<Vec<Note>> {
+pub fn read_notes(path: &Path) -> anyhow::Result<Vec<Note>> {
     let (Some(mut file), mut notes) = (open_if_there(path)?, Vec::new()) else {
         return Ok(Vec::new());
     };

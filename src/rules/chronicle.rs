@@ -38,10 +38,12 @@ impl Chronicle {
         let mut chronicle = Self(Schedule::default());
         chronicle.0.set_executor(SingleThreadedExecutor::new());
         Object::visit_parts(&mut chronicle);
+        world.insert_resource(Pages::default());
         let start = Start {
             tick,
             level: world.resource::<OnStage>().level.name.clone(),
             objects: chronicle.changes(world),
+            lately: Vec::new(),
         };
         (chronicle, start)
     }

@@ -20,7 +20,7 @@ use crate::content::{Content, Library};
 use crate::history::parts::{
     Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Story, Travel,
 };
-use crate::history::{Event, Handling, ObjectId, Refusal};
+use crate::history::{Event, Handling, Object, ObjectId, Refusal};
 use crate::input::Side;
 use crate::math::{Place, Pose, TICK_S};
 
@@ -44,13 +44,7 @@ pub(super) fn bundle(
     content: &Content,
     space: &mut Space,
 ) -> impl Bundle + use<> {
-    let mechanism = &content.mechanisms[&marker.part.kind];
-    let pieces = mechanism
-        .prefab
-        .joints
-        .first()
-        .map_or(&[][..], |joint| &joint.model.pieces);
-    let body = space.add_fixture(pieces, mechanism.pose(&marker.part, marker.place, 0.0));
+    let body = add_body(&marker.part, marker.place, content, space);
     (
         marker.id.clone(),
         marker.place,
@@ -58,6 +52,25 @@ pub(super) fn bundle(
         Travel::default(),
         body,
     )
+}
+
+/// Its moving part, where that is before it has travelled.
+pub(super) fn add_body(
+    fixture: &Fixture,
+    place: Place,
+    content: &Content,
+    space: &mut Space,
+) -> Physical {
+    let mechanism = &content.mechanisms[&fixture.kind];
+    let moving = mechanism.prefab.joints.first();
+    let pieces = moving.map_or(&[][..], |joint| &joint.model.pieces);
+    space.add_fixture(pieces, mechanism.pose(fixture, place, 0.0))
+}
+
+/// Where a recorded fixture's moving part is.
+pub(super) fn pose_of(object: &Object, content: &Content) -> Option<Pose> {
+    let fixture = object.fixture.as_ref()?;
+    Some(content.mechanisms[&fixture.kind].pose(fixture, object.place?, object.travel?.share))
 }
 
 impl Fixture {

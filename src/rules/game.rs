@@ -78,10 +78,14 @@ impl Ledger<'_, '_> {
         self.context.push(Event::Phase { phase });
     }
 
-    fn award(&mut self, amount: u16) {
+    fn award(&mut self, amount: u16, target: Option<ObjectId>) {
         self.game.score += u32::from(amount);
         let total = self.game.score;
-        self.context.push(Event::Score { amount, total });
+        self.context.push(Event::Score {
+            amount,
+            total,
+            target,
+        });
     }
 }
 
@@ -124,6 +128,8 @@ fn obey_commands(
                 });
             }
             (Command::Resume | Command::Skip, Phase::Menu) => ledger.begin(Phase::Play),
+            (Command::Mark, _) => ledger.context.push(Event::Mark),
+            (Command::Handover, _) => ledger.context.push(Event::Handover),
             (Command::Pause, Phase::Play) => ledger.begin(Phase::Menu),
             (Command::Skip | Command::Pause, _) => {}
             (Command::Respawn, Phase::Down) => {
@@ -148,11 +154,16 @@ fn advance_clock(mut clock: Single<&mut Clock>) {
     clock.now.0 += 1;
 }
 
-fn count_death(died: On<Died>, mut ledger: Ledger, enemies: Query<&Enemy>, library: Res<Library>) {
-    if let Ok(enemy) = enemies.get(died.entity) {
-        ledger.award(library.archetypes[&enemy.archetype].score);
+fn count_death(
+    died: On<Died>,
+    mut ledger: Ledger,
+    enemies: Query<(&ObjectId, &Enemy)>,
+    library: Res<Library>,
+) {
+    if let Ok((id, enemy)) = enemies.get(died.entity) {
+        ledger.award(library.archetypes[&enemy.archetype].score, Some(id.clone()));
     } else {
-        ledger.game.lives -= 1;
+        ledger.game.lives = ledger.game.lives.saturating_sub(1);
         let is_last_life = ledger.game.lives == 0;
         ledger.begin(if is_last_life {
             Phase::Lose
@@ -172,7 +183,7 @@ fn count_objective(
     ledger.game.progressed_at = ledger.clock.now;
     let text = met.text.clone();
     ledger.context.push(Event::Objective { text });
-    ledger.award(library.tuning.game.objective_score);
+    ledger.award(library.tuning.game.objective_score, None);
     match onward.0 {
         _ if !met.is_last => {}
         Some(_) => commands.trigger(LevelLeft),

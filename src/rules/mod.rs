@@ -18,6 +18,8 @@ mod loot;
 mod noise;
 mod objectives;
 mod player;
+mod resuming;
+mod scaffold;
 mod sockets;
 pub mod space;
 pub mod stage;
@@ -31,12 +33,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub use enemy::behaviour;
+pub use hands::Guard;
 pub use judge::{Judge, Landing, Teleport};
 pub use player::facing_on_landing;
+pub use scaffold::Scaffold;
 
 use crate::content::{Content, Library};
 use crate::history::parts::{Chance, Clock, Game, Phase};
-use crate::history::{Deed, Event, ObjectId, Record, Refusal};
+use crate::history::{Deed, Event, ObjectId, Record, Refusal, Start};
 use crate::input::{Command, Input, Poses};
 use crate::math::{Place, Tick};
 use crate::meter::{Account, Meter};
@@ -48,6 +52,7 @@ use tick::{RunTick, TickInput};
 use venue::{Carried, Venue};
 
 /// How a run begins.
+#[derive(Clone)]
 pub struct Opening {
     /// The levels that can be entered. The run starts in the first.
     pub stages: Vec<Arc<Stage>>,
@@ -112,6 +117,43 @@ impl Rules {
             tick: Tick(0),
         };
         (rules, Record::Start(start))
+    }
+
+    /// A game that goes on from a recorded state, and the start state that it has made of that.
+    /// The first of `stages` is the state's own level.
+    pub fn resume(
+        content: Arc<Content>,
+        stages: Vec<Arc<Stage>>,
+        route: Vec<String>,
+        state: &Start,
+    ) -> (Self, Record) {
+        let opening = Opening {
+            route,
+            stages: stages.clone(),
+            ..Opening::of(stages[0].clone(), 0)
+        };
+        let (mut rules, _) = Self::new(content, opening);
+        resuming::restore(&mut rules.venue, &state.objects);
+        rules.venue.world.resource_mut::<Context>().clear();
+        let (chronicle, start) = Chronicle::start(&mut rules.venue.world, state.tick);
+        (rules.chronicle, rules.tick) = (chronicle, state.tick);
+        (
+            rules,
+            Record::Start(Start {
+                lately: state.lately.clone(),
+                ..start
+            }),
+        )
+    }
+
+    /// The levels that lead one to the next.
+    pub fn route(&self) -> &[String] {
+        &self.route
+    }
+
+    /// From now on, ticks are charged to this.
+    pub fn share_meter(&mut self, meter: Meter) {
+        self.venue.world.insert_resource(meter);
     }
 
     /// Runs one tick. It gives a frame, after a start state if a level was entered.

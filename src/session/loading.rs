@@ -27,6 +27,10 @@ impl Loader {
         }
     }
 
+    pub(super) fn is_done(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
     /// The next level, once it is ready.
     pub(super) fn poll(&mut self) -> Option<Result<Stage, ContentError>> {
         let stage = check_ready(self.tasks.first_mut()?)?;

@@ -1,20 +1,32 @@
-//! Joins input, rules, History and file. Only a [`Session`] appends to the History.
+//! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
+//! [`Replay`] reads one back in.
 
 mod live;
 mod loading;
+mod recorded;
+mod replay;
+pub mod saves;
+mod verify;
+mod viewed;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub use live::Live;
-pub(crate) use live::{LivePlugin, finish};
+pub(crate) use live::{
+    Keeping, LivePlugin, LoadSave, Pace, SaveInSlot, SaveList, TakeOver, Transport, finish,
+};
 pub(crate) use loading::Loader;
+pub use recorded::Recorded;
+pub use replay::Replay;
+pub use verify::{Verdict, verify};
+pub use viewed::Viewed;
 
 use crate::content::Content;
-use crate::history::file::{Entry, Recorder, WriteError};
+use crate::history::file::{Entry, Header, LevelSource, Recorder, WriteError};
 use crate::history::parts::{Clock, Game, Story};
-use crate::history::{History, ObjectId, Record};
-use crate::input::Input;
+use crate::history::{Event, History, Record, Start};
+use crate::input::{Command, Input};
 use crate::meter::Meter;
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
@@ -25,6 +37,8 @@ pub struct Session {
     rules: Rules,
     history: History,
     recorder: Option<Recorder>,
+    /// To go with the next input.
+    commands: Vec<Command>,
 }
 
 impl Session {
@@ -34,31 +48,80 @@ impl Session {
         opening: Opening,
         recording: Option<&Path>,
     ) -> Result<Self, WriteError> {
-        let header = Entry::Header {
+        let recorder = recording.map(Recorder::create).transpose()?;
+        Ok(Self::open(
+            Rules::new(content.clone(), opening),
+            content,
+            recorder,
+        ))
+    }
+
+    /// Goes on from a recorded state, with whoever gives the next input at the controls.
+    /// `recorder` already has all that led to that state.
+    pub fn resume(
+        content: Arc<Content>,
+        (mut stages, route): (Vec<Arc<Stage>>, Vec<String>),
+        state: &Start,
+        recorder: impl FnOnce() -> anyhow::Result<Option<Recorder>>,
+    ) -> anyhow::Result<Self> {
+        stages.sort_by_key(|stage| stage.level.name != state.level);
+        anyhow::ensure!(
+            stages
+                .first()
+                .is_some_and(|it| it.level.name == state.level),
+            "there is no level named `{}`",
+            state.level
+        );
+        content
+            .check_fit(&state.objects, state.objects.keys())
+            .map_err(anyhow::Error::msg)?;
+        let mut session = Self::open(
+            Rules::resume(content.clone(), stages, route, state),
+            content,
+            recorder()?,
+        );
+        session.command(Command::Handover);
+        Ok(session)
+    }
+
+    fn open(
+        (rules, start): (Rules, Record),
+        content: Arc<Content>,
+        recorder: Option<Recorder>,
+    ) -> Self {
+        let levels = rules.stages().iter().map(|stage| LevelSource {
+            name: stage.level.name.clone(),
+            text: stage.level.text.clone(),
+        });
+        let header = Header {
             build: crate::BUILD.into(),
-            seed: opening.seed,
+            content: content.digest,
+            levels: levels.collect(),
+            route: rules.route().into(),
         };
-        let (rules, start) = Rules::new(content.clone(), opening);
         let mut session = Self {
             content,
             rules,
             history: History::default(),
-            recorder: recording.map(Recorder::create).transpose()?,
+            recorder,
+            commands: Vec::new(),
         };
-        session.write(header)?;
-        session.append(start)?;
-        Ok(session)
+        session.append(Entry::Header(header), [start].into_iter());
+        session
     }
 
-    /// Runs one tick. An error means that the recording has stopped; the tick has still run.
-    pub fn tick(&mut self, input: Input) -> Result<(), WriteError> {
+    /// Adds a command to the next input.
+    pub fn command(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// Runs one tick. An error means that the disk is taking no more; the tick has still run.
+    pub fn tick(&mut self, mut input: Input) -> Result<(), WriteError> {
+        input.commands.splice(..0, self.commands.drain(..));
         let input = input.quantised();
         let records = self.rules.tick(&input);
-        let mut written = self.write(Entry::Input(input.into()));
-        for record in records {
-            written = written.and(self.append(record));
-        }
-        written
+        self.append(Entry::Input(input.into()), records);
+        self.recorder.as_ref().map_or(Ok(()), Recorder::health)
     }
 
     /// Closes the recording, and waits until it is on disk.
@@ -66,25 +129,24 @@ impl Session {
         self.recorder.take().map_or(Ok(()), Recorder::finish)
     }
 
+    pub fn recorder(&self) -> Option<&Recorder> {
+        self.recorder.as_ref()
+    }
+
     pub fn history(&self) -> &History {
         &self.history
     }
 
-    /// Phase, score and lives, as the History has them.
     pub fn game(&self) -> &Game {
-        let game = self.history.objects()[ObjectId::GAME].game.as_ref();
-        game.expect("every start state holds the game")
+        self.history.game()
     }
 
     pub fn story(&self) -> &Story {
-        let story = self.history.objects()[ObjectId::GAME].story.as_ref();
-        story.expect("every start state holds the story")
+        self.history.story()
     }
 
-    /// The play clock, as the History has it.
     pub fn clock(&self) -> Clock {
-        let clock = self.history.objects()[ObjectId::GAME].clock;
-        clock.expect("every start state holds the clock")
+        self.history.clock()
     }
 
     pub fn meter(&self) -> &Meter {
@@ -119,15 +181,20 @@ impl Session {
         &self.content
     }
 
-    fn append(&mut self, record: Record) -> Result<(), WriteError> {
-        let record = Arc::new(record);
-        self.history.append(record.clone());
-        self.write(Entry::Record(record))
-    }
-
-    fn write(&mut self, entry: Entry) -> Result<(), WriteError> {
-        self.recorder
-            .as_mut()
-            .map_or(Ok(()), |recorder| recorder.append(entry))
+    fn append(&mut self, cause: Entry, records: impl Iterator<Item = Record>) {
+        let (mut entries, mut is_landmark) = (vec![cause], false);
+        for record in records.map(Arc::new) {
+            is_landmark |= record
+                .events()
+                .any(|it| matches!(it.event, Event::Checkpoint { .. } | Event::Mark));
+            self.history.append(record.clone());
+            entries.push(Entry::Record(record));
+        }
+        if let Some(recorder) = &self.recorder {
+            recorder.append(entries);
+            if is_landmark {
+                recorder.flush();
+            }
+        }
     }
 }

@@ -193,6 +193,26 @@ impl Settings {
             .collect()
     }
 
+    /// For a replay: how things look and sound is for whoever is watching to say.
+    pub fn as_watched_by(self, own: &Self) -> Self {
+        Self {
+            brightness: own.brightness,
+            text_size: own.text_size,
+            flashing: own.flashing,
+            volume: own.volume,
+            effects_volume: own.effects_volume,
+            voices_volume: own.voices_volume,
+            ambience_volume: own.ambience_volume,
+            music_volume: own.music_volume,
+            mono: own.mono,
+            subtitles: own.subtitles,
+            captions: own.captions,
+            refresh_rate: own.refresh_rate,
+            quality: own.quality,
+            ..self
+        }
+    }
+
     /// Whether this hand takes part in play.
     pub fn uses(&self, side: Side) -> bool {
         self.controllers == Controllers::Both || side == self.handedness

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::notes::utc_now;
 use super::{About, Note, Row};
+use crate::stamp;
 
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";
@@ -50,12 +50,9 @@ impl Folder {
             Destination::Asked(path) => (path.clone(), u64::MAX),
             Destination::Shelf { root, most_bytes } => {
                 clear_oldest(root, most_bytes / 4 * 3)?;
-                let stamp = utc_now().replace(':', "") + "-";
-                let mut name = tempfile::Builder::new();
-                (
-                    name.prefix(&stamp).rand_bytes(3).tempdir_in(root)?.keep(),
-                    most_bytes / 5,
-                )
+                let path = root.join(stamp::now());
+                fs::create_dir(&path)?;
+                (path, most_bytes / 5)
             }
         };
         fs::write(path.join(ABOUT), serde_json::to_string(about)? + "\n")?;
@@ -93,14 +90,7 @@ impl Folder {
 /// It touches only the files that telemetry writes, in folders that still have the names it gave.
 /// So to keep a run, rename its folder.
 fn clear_oldest(root: &Path, kept_bytes: u64) -> io::Result<()> {
-    let is_ours = |folder: &PathBuf| {
-        let name = folder
-            .file_name()
-            .and_then(|name| name.to_str()?.rsplit_once('-'));
-        name.is_some_and(|(stamp, tail)| {
-            tail.len() == 3 && jiff::civil::DateTime::strptime("%FT%H%M%S%.fZ", stamp).is_ok()
-        })
-    };
+    let is_ours = |folder: &PathBuf| folder.file_name().is_some_and(stamp::is_one);
     let mut folders: Vec<_> = fs::read_dir(root)?
         .flatten()
         .map(|it| it.path())

@@ -108,7 +108,8 @@ fn note_history(
     (mut cursor, mut level): (Local<Option<Cursor>>, Local<String>),
 ) {
     let history = live.history();
-    let records = history.read(cursor.get_or_insert_with(|| history.join().1));
+    cursor.take_if(|cursor| !history.goes_on_from(cursor));
+    let records = history.read(cursor.get_or_insert_with(|| history.end()));
     let Some(draft) = &mut open.0 else {
         return;
     };

@@ -1,6 +1,8 @@
 //! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
 
+mod browser;
 mod operator;
+mod transport;
 
 use bevy::camera::CameraOutputMode;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -9,7 +11,10 @@ use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
+pub use transport::Hitches;
+
 use crate::app::{FramePhase, Mode};
+use crate::session::Live;
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
 const WARMING_FRAMES: u32 = 3;
@@ -19,11 +24,19 @@ const EMBER: egui::Color32 = egui::Color32::from_rgb(255, 107, 64);
 const SEA_GREEN: egui::Color32 = egui::Color32::from_rgb(107, 214, 168);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), operator::plugin))
-        .init_resource::<Tools>()
-        .add_systems(PreStartup, spawn_overlay)
-        .add_systems(EguiPrimaryContextPass, (dress.run_if(run_once), warm))
-        .add_systems(Update, open_and_shut.in_set(FramePhase::Draw));
+    app.add_plugins((
+        EguiPlugin::default(),
+        operator::plugin,
+        browser::plugin,
+        transport::plugin,
+    ))
+    .init_resource::<Tools>()
+    .add_systems(PreStartup, spawn_overlay)
+    .add_systems(
+        EguiPrimaryContextPass,
+        (dress.run_if(run_once), warm, note_typing),
+    )
+    .add_systems(Update, open_and_shut.in_set(FramePhase::Draw));
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.auto_create_primary_context = false;
 }
@@ -32,8 +45,11 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Tools {
     pub shows_operator: bool,
+    pub shows_browser: bool,
     /// Whether the mouse is theirs, and not the game's.
     pub has_mouse: bool,
+    /// Whether someone is typing in one.
+    pub has_keys: bool,
 }
 
 /// The camera that draws last in the window.
@@ -81,15 +97,24 @@ fn warm(mut contexts: bevy_egui::EguiContexts, frames: Res<FrameCount>) -> Resul
     Ok(())
 }
 
+fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<Tools>) -> Result {
+    tools.has_keys = contexts.ctx_mut()?.egui_wants_keyboard_input();
+    Ok(())
+}
+
 fn open_and_shut(
     mut overlay: Single<&mut Camera, With<Overlay>>,
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
+    (live, buttons): (Live, Res<ButtonInput<MouseButton>>),
     mut tools: ResMut<Tools>,
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
-    tools.has_mouse = tools.shows_operator;
+    tools.shows_browser ^= keys.just_pressed(KeyCode::F3);
+    let is_open = tools.shows_operator || tools.shows_browser || live.replay().is_some();
+    // In a replay, the right button borrows the mouse to look round with.
+    tools.has_mouse = is_open && !(live.replay().is_some() && buttons.pressed(MouseButton::Right));
     // It also draws a headset's mirror.
-    let is_needed = tools.has_mouse || *mode == Mode::Headset || frames.0 < WARMING_FRAMES;
+    let is_needed = is_open || *mode == Mode::Headset || frames.0 < WARMING_FRAMES;
     if overlay.is_active != is_needed {
         overlay.is_active = is_needed;
     }

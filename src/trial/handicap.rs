@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::Trial;
 use super::protocol::MOST_LATENCY_MS;
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::input::{Feed, Hand, Poses, Sided};
+use crate::input::{Feed, Poses};
 use crate::math::Pose;
 use crate::meter::{Account, Meter};
 use crate::view::Judder;
@@ -47,16 +47,7 @@ impl DelayLine {
         let share = then
             .saturating_sub(from_time)
             .div_duration_f32((to_time - from_time).max(Duration::from_nanos(1)));
-        Poses {
-            head: from.head.lerp(to.head, share),
-            hands: Sided::from_fn(|side| {
-                let (to, from) = (to.hands[side]?, from.hands[side]?);
-                Some(Hand {
-                    pose: from.pose.lerp(to.pose, share),
-                    ..to
-                })
-            }),
-        }
+        from.lerp(to, share)
     }
 }
 

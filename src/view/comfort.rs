@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::follow::{Before, Drawn, Playhead};
+use super::follow::{Before, Drawn, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::tint;
 use super::track::{Act, Began, Track};
@@ -29,6 +29,14 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Blink>()
         .init_resource::<Judder>()
         .add_observer(blink)
+        .add_observer(
+            |_: On<Moved>, blink: ResMut<Blink>, library: Res<Library>| {
+                *blink.into_inner() = Blink {
+                    left: 1.0,
+                    length_s: library.tuning.comfort.arrival_fade_s,
+                };
+            },
+        )
         .add_systems(Startup, spawn_grid)
         .add_systems(
             Update,
@@ -93,8 +101,23 @@ struct Blink {
     length_s: f32,
 }
 
-fn blink(began: On<Began>, mut blink: ResMut<Blink>, library: Res<Library>) {
+/// While this exists, whoever is looking is not the player, and nothing that befalls the player
+/// touches their view.
+#[derive(Resource)]
+pub struct Onlooking;
+
+/// An onlooker has been put somewhere else.
+#[derive(Event)]
+pub struct Moved;
+
+fn blink(
+    began: On<Began>,
+    mut blink: ResMut<Blink>,
+    library: Res<Library>,
+    onlooking: Option<Res<Onlooking>>,
+) {
     let length_s = match began.act {
+        _ if onlooking.is_some() => return,
         Act::Jump(Mover::Teleport | Mover::Crouch) => library.tuning.comfort.blink_s,
         Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => {
             library.tuning.comfort.arrival_fade_s
@@ -111,12 +134,21 @@ fn fade(
     footing: Single<&Footing>,
     (mut veil, mut blink): (ResMut<Veil>, ResMut<Blink>),
     (drawn, feed, time): (Res<Drawn>, Res<Feed>, Res<Time<Real>>),
-    live: Live,
+    (live, onlooking): (Live, Option<Res<Onlooking>>),
 ) {
     let (comfort, phase) = (&live.content().tuning.comfort, live.game().phase);
     if !blink.is_changed() && blink.left > 0.0 {
         let blink = blink.bypass_change_detection();
         blink.left = (blink.left - time.delta_secs() / blink.length_s).max(0.0);
+    }
+    if onlooking.is_some() {
+        (veil.fade, veil.dim) = (
+            blink
+                .left
+                .max(live.judge().nearness_fade(drawn.head.position)),
+            0.0,
+        );
+        return;
     }
     if let (Footing::Falling { speed_m_s }, Phase::Play) = (*footing, phase) {
         let fall = f32::inverse_lerp(
@@ -141,13 +173,14 @@ fn vignette(
     player: Single<(&Before<Rig>, &Rig, &Dose)>,
     settings: Single<&Settings>,
     (feed, judder, library): (Res<Feed>, Res<Judder>, Res<Library>),
+    onlooking: Option<Res<Onlooking>>,
     (time, frozen): (Res<Time<Real>>, Option<Res<super::Frozen>>),
     mut veil: ResMut<Veil>,
 ) {
     let (before, rig, dose) = *player;
     let comfort = &library.tuning.comfort;
     veil.is_strained = frozen.is_none() && (dose.is_high || judder.share > comfort.missed_share);
-    let motion = if feed.is_paused() {
+    let motion = if feed.is_paused() || onlooking.is_some() {
         0.0
     } else {
         motion(before.0, rig.0, comfort)
@@ -181,7 +214,7 @@ fn strength(setting: f32, is_strained: bool, comfort: &ComfortTuning) -> f32 {
 fn wound(
     track: Single<&Track, With<Rig>>,
     settings: Single<&Settings>,
-    (drawn, playhead): (Res<Drawn>, Res<Playhead>),
+    (drawn, playhead): (Res<Played>, Res<Playhead>),
     mut veil: ResMut<Veil>,
 ) {
     veil.brightness = settings.brightness;

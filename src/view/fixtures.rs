@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::follow::{Before, Drawn, Playhead};
+use super::follow::{Before, Played, Playhead};
 use super::props::PropMaker;
 use super::things::HandHold;
 use crate::app::FramePhase;
@@ -48,7 +48,7 @@ fn move_parts(
         Option<&Children>,
     )>,
     mut parts: Query<&mut Transform, With<MovingPart>>,
-    (library, playhead, drawn): (Res<Library>, Res<Playhead>, Res<Drawn>),
+    (library, playhead, drawn): (Res<Library>, Res<Playhead>, Res<Played>),
 ) {
     for (fixture, &place, before, travel, mut hold, children) in &mut fixtures {
         let mechanism = &library.mechanisms[&fixture.kind];

@@ -1,5 +1,7 @@
 //! Follows the History: each object gets an entity here, with a copy of its parts and a track.
 
+use std::sync::Arc;
+
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
@@ -7,22 +9,25 @@ use super::track::{Act, Began, Track, choreograph};
 use crate::app::FramePhase;
 use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Travel};
 use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
-use crate::input::{Feed, Sided};
+use crate::input::{Feed, Poses, Sided};
 use crate::math::{Place, Pose, TICK_S, Tick};
-use crate::session::Live;
+use crate::session::{Live, Pace};
 use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
-    let follow = (read_history, set_playhead, place_objects, place_player).chain();
+    let follow = (read_history, set_playhead, place_objects, place_player)
+        .chain()
+        .in_set(PlacePlayer);
     app.init_resource::<Cast>()
         .init_resource::<Playhead>()
         .init_resource::<Drawn>()
-        .add_systems(PostStartup, join_history)
+        .init_resource::<Played>()
         .add_systems(Update, follow.in_set(FramePhase::Follow));
 }
 
-/// The player as this frame shows them, in the world.
-#[derive(Resource, Default)]
+/// Whoever is looking, as this frame has them in the world. That is the player, except in a replay
+/// that is watched from somewhere else.
+#[derive(Resource, Default, Clone, Copy)]
 pub struct Drawn {
     pub rig: Place,
     pub head: Pose,
@@ -31,6 +36,14 @@ pub struct Drawn {
     /// The same hands, stopped at walls.
     pub gloves: Sided<Option<Pose>>,
 }
+
+/// The player.
+#[derive(Resource, Default, Deref)]
+pub struct Played(Drawn);
+
+/// After this, whatever looks from elsewhere may change [`Drawn`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PlacePlayer;
 
 /// The moment of play that this frame shows, which is between the last two ticks.
 #[derive(Resource, Default, Clone, Copy)]
@@ -75,28 +88,25 @@ pub(super) struct Before<T: Component>(T);
 #[derive(Resource, Default, Deref)]
 pub(super) struct Cast(HashMap<ObjectId, Entity>);
 
-#[derive(Resource)]
-struct Reading(Cursor);
-
-/// The view starts from the present, however long the game has been going.
-fn join_history(live: Live, mut commands: Commands) {
-    let (start, cursor) = live.history().join();
-    commands.insert_resource(Reading(cursor));
+/// The view starts from the present, however long the game has been going, and again if that jumps.
+fn read_history(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
+    let records: Vec<Arc<Record>> = if live.history().goes_on_from(&cursor) {
+        live.history().read(&mut cursor).cloned().collect()
+    } else {
+        let start;
+        (start, *cursor) = live.history().join();
+        vec![Record::Start(start).into()]
+    };
     commands.queue(move |world: &mut World| {
-        world.resource_scope(|world, mut cast: Mut<Cast>| cast.begin(&start, world));
-    });
-}
-
-fn read_history(live: Live, mut reading: ResMut<Reading>, mut commands: Commands) {
-    for record in live.history().read(&mut reading.0) {
-        let record = record.clone();
-        commands.queue(move |world: &mut World| {
-            world.resource_scope(|world, mut cast: Mut<Cast>| match &*record {
-                Record::Start(start) => cast.begin(start, world),
-                Record::Frame(frame) => cast.advance(frame, world),
-            });
+        world.resource_scope(|world, mut cast: Mut<Cast>| {
+            for record in &records {
+                match &**record {
+                    Record::Start(start) => cast.begin(start, world),
+                    Record::Frame(frame) => cast.advance(frame, world),
+                }
+            }
         });
-    }
+    });
 }
 
 impl Cast {
@@ -105,6 +115,15 @@ impl Cast {
             world.despawn(entity);
         }
         self.apply(&start.objects, world);
+        // These began before the view was looking, so they are posed but not heard.
+        for (at, event) in &start.lately {
+            let act = choreograph(event).and_then(|(id, act)| Some((*self.0.get(&id)?, act)));
+            if let Some((mut track, act)) =
+                act.and_then(|(entity, act)| Some((world.get_mut::<Track>(entity)?, act)))
+            {
+                track.add(act, *at);
+            }
+        }
         let name = start.level.clone();
         world.trigger(LevelBegan { name });
     }
@@ -161,18 +180,19 @@ fn settle(mut entity: EntityWorldMut) {
     }
     keep::<Place>(&mut entity);
     keep::<Rig>(&mut entity);
+    keep::<Poses>(&mut entity);
     keep::<Thing>(&mut entity);
     keep::<Travel>(&mut entity);
 }
 
-fn set_playhead(game: Single<(&Game, &Clock)>, feed: Res<Feed>, mut playhead: ResMut<Playhead>) {
+fn set_playhead(game: Single<(&Game, &Clock)>, pace: Res<Pace>, mut playhead: ResMut<Playhead>) {
     let (game, clock) = *game;
     *playhead = Playhead {
         tick: clock.now,
         share: if game.phase == Phase::Menu {
             1.0
         } else {
-            feed.overstep()
+            pace.overstep
         },
     };
 }
@@ -187,20 +207,24 @@ fn place_objects(
 }
 
 fn place_player(
-    player: Single<(&Before<Rig>, &Rig)>,
+    player: Single<(&Before<Rig>, &Rig, &Before<Poses>, &Poses)>,
     settings: Single<&Settings>,
     things: Query<&Thing>,
-    (feed, live): (Res<Feed>, Live),
-    mut drawn: ResMut<Drawn>,
+    (feed, pace, live): (Res<Feed>, Res<Pace>, Live),
+    (mut drawn, mut played): (ResMut<Drawn>, ResMut<Played>),
 ) {
-    let (before, rig) = *player;
-    let rig = before.lerp(rig.0, feed.overstep());
-    let head = rig.pose() * feed.newest.head;
+    let (before, rig, poses_before, &poses) = *player;
+    let rig = before.lerp(rig.0, pace.overstep);
+    let (poses, has_hands) = match live.replay() {
+        Some(_) => (poses_before.lerp(poses, pace.overstep), true),
+        None => (feed.newest, !feed.is_paused()),
+    };
+    let head = rig.pose() * poses.head;
     let hands = Sided::from_fn(|side| {
         // Any hand can work a panel, so that no setting can lock the player out of the menu.
         let is_in_use = settings.uses(side) || live.game().phase != Phase::Play;
-        feed.newest.hands[side]
-            .filter(|_| is_in_use && !feed.is_paused())
+        poses.hands[side]
+            .filter(|_| is_in_use && has_hands)
             .map(|hand| rig.pose() * hand.pose)
     });
     let gloves = Sided::from_fn(|side| {
@@ -215,19 +239,20 @@ fn place_player(
         hands,
         gloves,
     };
+    played.0 = *drawn;
 }
 
 #[cfg(test)]
 pub(super) mod tests {
-    use std::sync::Arc;
     use std::time::Duration;
 
     use super::*;
     use crate::content::{Content, Files, Library};
+    use crate::input::bot::{Bot, BotKind};
     use crate::input::{Hand, Side};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
-    use crate::session::{LivePlugin, Session};
+    use crate::session::{LivePlugin, Recorded, Replay, Session};
 
     /// An app that follows a game of this level, and draws nothing.
     pub fn following(level: &str) -> App {
@@ -239,6 +264,68 @@ pub(super) mod tests {
             .init_resource::<crate::app::Outcome>()
             .add_plugins((LivePlugin::new(session, None, default()), plugin));
         app
+    }
+
+    #[test]
+    fn a_replay_begins_every_action_that_play_did_on_the_same_objects() {
+        #[derive(Resource, Default)]
+        struct Acts(Vec<(ObjectId, Act)>);
+
+        let (folder, content) = (
+            tempfile::tempdir().unwrap(),
+            Arc::new(Content::load(Files::default()).unwrap()),
+        );
+        let (path, stage) = (
+            folder.path().join("run"),
+            Arc::new(Stage::load("slipway", &content).unwrap()),
+        );
+        let watch = |source: LivePlugin| {
+            let mut app = App::new();
+            app.insert_resource(Library(content.clone()))
+                .init_resource::<crate::app::Outcome>()
+                .init_resource::<Acts>()
+                .init_resource::<Time<Real>>()
+                .configure_sets(Update, FramePhase::Tick.before(FramePhase::Follow))
+                .add_plugins((source, plugin))
+                .add_observer(
+                    |began: On<Began>, ids: Query<&ObjectId>, mut acts: ResMut<Acts>| {
+                        acts.0
+                            .push((ids.get(began.entity).unwrap().clone(), began.act));
+                    },
+                );
+            app.update();
+            let mut now = Duration::from_secs(1);
+            while app.world().resource::<Playhead>().tick < Tick(4000) {
+                now += Duration::from_millis(50);
+                app.world_mut()
+                    .resource_mut::<Feed>()
+                    .advance(now, |_, _| default());
+                app.world_mut()
+                    .resource_mut::<Time<Real>>()
+                    .advance_by(Duration::from_millis(50));
+                app.update();
+            }
+            crate::session::finish(app.world_mut());
+            app.world_mut().remove_resource::<Acts>().unwrap().0
+        };
+        let session =
+            Session::start(content.clone(), Opening::of(stage.clone(), 0), Some(&path)).unwrap();
+        let played = watch(LivePlugin::new(
+            session,
+            Some(Bot::new(BotKind::Win, 0)),
+            default(),
+        ));
+        let recorded = Recorded::open(&path, &content, &[stage]).unwrap();
+        let replayed = watch(LivePlugin::replaying(
+            Replay::new(recorded.into(), Tick(0)).unwrap(),
+        ));
+        // Each stops within a frame of the same tick.
+        assert!(played.starts_with(&replayed) && replayed.len() + 3 > played.len());
+        assert!(
+            played
+                .iter()
+                .any(|(_, act)| matches!(act, Act::WindUp { .. }))
+        );
     }
 
     #[test]

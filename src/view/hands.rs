@@ -1,12 +1,13 @@
 //! The gloves, drawn from the newest poses, with fingers that follow the inputs.
 
+use bevy::ecs::query::QueryFilter;
 use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
-use super::{Drawn, Veil};
+use super::{Played, Veil};
 use crate::app::FramePhase;
 use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
 use crate::input::{Feed, Side};
@@ -61,7 +62,7 @@ fn spawn_gloves(mut maker: PropMaker) {
 fn place_gloves(
     mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, veil, feed): (Res<Drawn>, Res<Veil>, Res<Feed>),
+    (drawn, veil, feed): (Res<Played>, Res<Veil>, Res<Feed>),
     mut tags: Query<&mut MeshTag>,
 ) {
     for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
@@ -112,11 +113,21 @@ fn curl_fingers(
         glove
             .curls
             .smooth_nudge(&wanted, CURLING_RATE, time.delta_secs());
-        for (name, curl, [straight_rad, curled_rad]) in JOINTS {
-            if let Some(&joint) = glove.joints.get(name) {
-                joints.get_mut(joint)?.rotation =
-                    Quat::from_rotation_y(straight_rad.lerp(curled_rad, glove.curls[curl]));
-            }
+        pose_fingers(glove.curls, &glove.joints, &mut joints)?;
+    }
+    Ok(())
+}
+
+/// Curls a glove's forefinger, other fingers and thumb, each from 0 to 1.
+pub(super) fn pose_fingers(
+    curls: Vec3,
+    joints: &HashMap<String, Entity>,
+    placed: &mut Query<&mut Transform, impl QueryFilter>,
+) -> Result {
+    for (name, curl, [straight_rad, curled_rad]) in JOINTS {
+        if let Some(&joint) = joints.get(name) {
+            placed.get_mut(joint)?.rotation =
+                Quat::from_rotation_y(straight_rad.lerp(curled_rad, curls[curl]));
         }
     }
     Ok(())

@@ -24,8 +24,14 @@ pub struct Buzz {
     pub length_s: f32,
 }
 
-fn feel_action(began: On<Began>, settings: Single<&Settings>, mut commands: Commands) {
+fn feel_action(
+    began: On<Began>,
+    settings: Single<&Settings>,
+    onlooking: Option<Res<super::Onlooking>>,
+    mut commands: Commands,
+) {
     match began.act {
+        _ if onlooking.is_some() => {}
         Act::Handle(side, deed) => commands.trigger(Feel(side, deed)),
         Act::Flinch { .. } => {
             for side in Side::BOTH {
@@ -34,7 +40,7 @@ fn feel_action(began: On<Began>, settings: Single<&Settings>, mut commands: Comm
         }
         Act::BeRefused(_) => commands.trigger(Feel(settings.handedness, Handling::Touch)),
         // The wrist has something new to say.
-        Act::Progress | Act::Checkpoint | Act::BeTaken | Act::Fill => {
+        Act::Progress | Act::Checkpoint | Act::Mark | Act::BeTaken | Act::Fill => {
             commands.trigger(Feel(settings.wrist_hand(), Handling::Stow))
         }
         _ => {}

@@ -4,8 +4,10 @@
 mod comfort;
 mod effects;
 mod enemies;
+mod figure;
 mod fixtures;
 mod follow;
+mod ghost;
 mod governor;
 mod hands;
 mod haptics;
@@ -22,14 +24,17 @@ mod teleport_marker;
 mod terns;
 mod things;
 mod track;
+pub(crate) mod watching;
 
 use bevy::prelude::*;
 
-pub use comfort::{Judder, Veil};
-pub use follow::Drawn;
+pub use comfort::{Judder, Moved, Onlooking, Veil};
+pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::Buzz;
-pub use panels::{Answered, Asking, Chosen, Dial, MENU_M, Notice, Prompt, Screen, ShowControls};
+pub use panels::{
+    Answered, Asking, Chosen, Dial, MENU_M, Notice, Prompt, Pulled, Screen, ShowControls,
+};
 pub use render::{
     Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape, Shaped,
 };
@@ -51,7 +56,7 @@ pub fn plugin(app: &mut App) {
             fixtures::plugin,
             haptics::plugin,
         ),
-        teleport_marker::plugin,
+        (teleport_marker::plugin, figure::plugin, ghost::plugin),
         comfort::plugin,
         panels::plugin,
         sound::plugin,

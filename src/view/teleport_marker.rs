@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::follow::Drawn;
+use super::follow::Played;
 use super::props::{PropMaker, shown};
 use super::render::tint;
 use crate::app::FramePhase;
@@ -55,7 +55,7 @@ fn show_marker(
     )>,
     gesture: Single<&Gesture>,
     settings: Single<&Settings>,
-    drawn: Res<Drawn>,
+    drawn: Res<Played>,
     live: Live,
 ) {
     let hand =

@@ -6,7 +6,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::Veil;
-use super::follow::{Before, Drawn, Playhead};
+use super::follow::{Before, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::{Glow, OnHand, Shade, tint};
 use super::teleport_marker::beam;
@@ -138,7 +138,7 @@ fn place_things(
         &mut Visibility,
     )>,
     (settings, track): (Single<&Settings>, Single<&Track, With<Rig>>),
-    (drawn, playhead, time): (Res<Drawn>, Res<Playhead>, Res<Time<Real>>),
+    (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
     live: Live,
 ) {
     let wearer = Wearer {
@@ -211,7 +211,7 @@ fn place_marks(
     mut marks: Query<(&Mark, &mut Transform, &mut Visibility)>,
     holds: Query<(&ObjectId, &HandHold)>,
     (hands, settings): (Single<&Hands>, Single<&Settings>),
-    drawn: Res<Drawn>,
+    drawn: Res<Played>,
     live: Live,
 ) {
     let hold_of = |id: &ObjectId| {
@@ -246,7 +246,7 @@ fn place_marks(
 fn aim_bead(
     bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
     things: Query<&Thing>,
-    drawn: Res<Drawn>,
+    drawn: Res<Played>,
     live: Live,
 ) {
     let (mut transform, mut visibility) = bead.into_inner();

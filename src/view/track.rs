@@ -60,6 +60,7 @@ pub(super) enum Act {
     /// A prop takes its thing.
     Fill,
     Checkpoint,
+    Mark,
     Progress,
     Enter(Phase),
 }
@@ -167,6 +168,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Death { ref target, .. } => (target, Act::Fall),
         Event::Pickup { ref pickup, .. } => (pickup, Act::BeTaken),
         Event::Fit { ref socket, .. } => (socket, Act::Fill),
+        Event::Mark => (&game, Act::Mark),
         Event::Checkpoint { .. } => (&game, Act::Checkpoint),
         Event::Objective { .. } => (&game, Act::Progress),
         Event::Phase { phase } => (&game, Act::Enter(phase)),
@@ -178,6 +180,8 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         | Event::Dose { .. }
         | Event::Setting { .. }
         | Event::Miss { .. }
+        | Event::Cancel { .. }
+        | Event::Handover
         | Event::Loot { .. }
         | Event::TimelineStart { .. }
         | Event::TimelineEnd { .. }

@@ -49,6 +49,7 @@ pub(super) struct Actions {
     stick_press: openxr::Action<bool>,
     teleport: openxr::Action<bool>,
     menu: openxr::Action<bool>,
+    mark: openxr::Action<bool>,
     haptic: openxr::Action<Haptic>,
 }
 
@@ -67,6 +68,7 @@ impl Actions {
             teleport: set.create_action("teleport", "Teleport", &both)?,
             haptic: set.create_action("haptic", "Vibration", &both)?,
             menu: set.create_action("menu", "Menu", &both)?,
+            mark: set.create_action("mark", "Mark this moment", &both)?,
             hands,
             set,
         })
@@ -91,6 +93,7 @@ impl Actions {
             is_stick_pressed: reader.read(&self.stick_press)?,
             teleport: reader.read(&self.teleport)?,
             menu: reader.read(&self.menu)?,
+            mark: reader.read(&self.mark)?,
         };
         Ok((reading, reader.changed_at))
     }
@@ -139,6 +142,7 @@ impl Actions {
             Action::StickPress => openxr::Binding::new(&self.stick_press, path),
             Action::Teleport => openxr::Binding::new(&self.teleport, path),
             Action::Haptic => openxr::Binding::new(&self.haptic, path),
+            Action::Mark => openxr::Binding::new(&self.mark, path),
             Action::Menu => openxr::Binding::new(&self.menu, path),
         })
     }

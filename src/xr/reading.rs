@@ -15,6 +15,7 @@ pub struct Reading {
     pub is_stick_pressed: bool,
     pub teleport: bool,
     pub menu: bool,
+    pub mark: bool,
 }
 
 pub fn controls(

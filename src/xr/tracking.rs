@@ -16,7 +16,7 @@ use super::{locate, reading};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::bindings::Profile;
-use crate::input::{Feed, Hand, Poses, Side, Sided};
+use crate::input::{Command, Feed, Hand, Poses, Side, Sided};
 use crate::math::Pose;
 use crate::meter::{Account, Meter};
 use crate::settings::Settings;
@@ -69,7 +69,7 @@ fn sample(
     (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
     (controllers, library, meter): (Res<Controllers>, Res<Library>, Res<Meter>),
-    settings: Query<&Settings>,
+    (settings, mut was_marking): (Query<&Settings>, Local<bool>),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
@@ -101,6 +101,10 @@ fn sample(
         .filter_map(|&side| readings[side].1)
         .map(since_epoch)
         .min();
+    let is_marking = Side::BOTH.iter().any(|&side| readings[side].0.mark);
+    if !std::mem::replace(&mut *was_marking, is_marking) && is_marking {
+        feed.command(Command::Mark);
+    }
     let main_hand = settings.single().copied().unwrap_or_default().handedness;
     let controls = reading::controls(readings.map(|it| it.0), profiles, main_hand);
     feed.sample_timed(controls, changed_at);

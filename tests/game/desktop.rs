@@ -4,7 +4,7 @@ use crate::harness::display::{
     Display, difference, is_health_green, share_of, shows_the_boathouse, shows_the_world, take_turn,
 };
 use crate::harness::process::Sandbox;
-use crate::harness::{assert_near, eventually};
+use crate::harness::{Playing, assert_near, eventually};
 
 #[test]
 fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_desk() {
@@ -211,4 +211,137 @@ fn an_operator_changes_a_setting_from_the_panel_and_telemetry_is_kept_unasked() 
         .iter()
         .any(|it| it["change"]["value"] == "moderate")));
     assert!(sandbox.history("run").iter().all(|it| it["kind"] != "shot"));
+}
+
+#[test]
+fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves_in_a_slot() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    let focus = || {
+        display.xdotool(
+            "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
+        )
+    };
+    let game = sandbox.watch("play --desktop --telemetry first", "first");
+    focus();
+    let act = |game: &Playing, keys: &str| {
+        game.settle();
+        display.xdotool(keys);
+    };
+    (0..5).for_each(|_| act(&game, "click 1"));
+    game.wait_for_frame("play", |frame| frame["paused"] == 0.0);
+    // Each step's keys, and those to try again until it is done.
+    let steps: [(_, &[_], _); 9] = [
+        ("Move", &[], "keydown w sleep 0.3 keyup w"),
+        ("Turn", &["key e"; 4], "sleep 0"),
+        ("Glance", &[], "keydown Tab"),
+        ("Grab", &["keyup Tab", "key 3"], "sleep 0"),
+        // The workbench is a little below the line of sight.
+        ("Pull", &[], "mousemove_relative 0 6 key f"),
+        ("Fire", &["key 1"], "click 1"),
+        ("Reload", &[], "key r"),
+        ("Parry", &["key 2"], "keydown z"),
+        ("Shutter", &["keyup z"], "key l"),
+    ];
+    for (step, first, again) in steps {
+        let is_done = || game.output().contains(&format!("{step} is done"));
+        game.settle();
+        assert!(!is_done(), "{step} did not wait");
+        first.iter().for_each(|keys| act(&game, keys));
+        game.wait_until(step, || {
+            act(&game, again);
+            game.settle();
+            is_done()
+        });
+    }
+    // While a scene plays, the menu has one more button.
+    let save = sandbox.path("data/saves").read_dir().unwrap().next();
+    let save = save.unwrap().unwrap().path().display().to_string();
+    game.wait_until("the end of Harbour's call", || {
+        sandbox
+            .history(&save)
+            .iter()
+            .any(|it| it["kind"] == "timeline_end")
+    });
+    let left = game.settle();
+    drop(game);
+
+    let game = sandbox.watch("play --desktop --telemetry second", "second");
+    focus();
+    game.wait_until("the saves and levels", || {
+        game.output().contains("raised `range`")
+    });
+    act(&game, "click 1");
+    let loaded = game.wait_for_frame("the save", |frame| {
+        (frame["rig_z"] - left["rig_z"]).abs() < 0.01
+    });
+    assert!(loaded["tick"] > left["tick"] - 180.0 && game.settle()["paused"] == 1.0);
+    // Down to the third button, Saves and levels, and up to the second: Save in a slot, and then Anchor.
+    for keys in [
+        "mousemove_relative 0 42",
+        "click 1",
+        "mousemove_relative -- 0 -21",
+        "click 1",
+        "click 1",
+    ] {
+        act(&game, keys);
+    }
+    game.wait_until("the slot", || {
+        sandbox.path("data/saves/slots/Anchor.skerry").exists()
+    });
+    assert_eq!(
+        sandbox
+            .run("replay data/saves/slots/Anchor.skerry --verify")
+            .status,
+        Some(0)
+    );
+}
+
+#[test]
+fn a_tester_marks_a_moment_and_its_reader_goes_there_steps_and_takes_over() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    let focus = || {
+        display.xdotool(
+            "search --sync --name ^Skerry$ windowsize 320 180 windowfocus --sync mousemove 160 20",
+        )
+    };
+    let game = sandbox.play("--desktop --level range");
+    focus();
+    game.wait_for_frame("a while", |frame| frame["tick"] > 200.0);
+    display.xdotool("key e key m");
+    let marked = game.wait_for_event("mark")["tick"].as_f64().unwrap();
+    game.interrupt();
+    game.finish();
+    let original = std::fs::read(sandbox.path("run")).unwrap();
+
+    let replay = sandbox.watch(
+        "replay run --desktop --mark 1 --paused --camera chase --record onward --telemetry seen",
+        "seen",
+    );
+    focus();
+    let paused = replay.settle();
+    assert!(
+        paused["tick"] == marked - 90.0 && paused["head_z"] > 2.0,
+        "{paused:?}"
+    );
+    for (key, ticks) in [("period", 89.0), ("comma", 90.0), ("comma", 91.0)] {
+        display.xdotool(&format!("key {key}"));
+        replay.wait_for_frame("a step", |frame| frame["tick"] == marked - ticks);
+    }
+    display.xdotool("key t");
+    let playing = replay.wait_for_frame("the take-over", |frame| frame["tick"] > marked);
+    assert_near(playing["head_z"], 0.0, 0.01);
+    replay.interrupt();
+    assert_eq!(replay.finish().status, Some(0));
+    assert_eq!(sandbox.run("replay onward --verify").status, Some(0));
+    assert!(
+        sandbox
+            .history("onward")
+            .iter()
+            .all(|it| it["kind"] != "mark")
+    );
+    assert_eq!(std::fs::read(sandbox.path("run")).unwrap(), original);
 }

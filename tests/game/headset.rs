@@ -416,3 +416,44 @@ fn a_participant_agrees_answers_sees_added_latency_rates_on_the_wrist_and_is_sto
         assert!(!sandbox.path("data/settings.toml").exists());
     });
 }
+
+#[test]
+fn in_a_replay_a_recorded_head_never_moves_the_live_one() {
+    with_headset(|sandbox, headset| {
+        sandbox.run(
+            "simulate --level range --bot wander --set preset=intense --seconds 120 --record wild",
+        );
+        let replay = sandbox.watch("replay wild --no-window --telemetry seen", "seen");
+        let first = replay.settle();
+        replay.wait_for_frame("some play", |frame| frame["tick"] > first["tick"] + 400.0);
+        let pose = |it: &std::collections::HashMap<String, f64>| {
+            [
+                "head_x",
+                "head_y",
+                "head_z",
+                "head_yaw_deg",
+                "head_roll_deg",
+                "vignette",
+            ]
+            .map(|name| it[name])
+        };
+        assert!(
+            replay.frames()[first["frame"] as usize..]
+                .iter()
+                .all(|it| pose(it) == pose(&first))
+        );
+        assert!(
+            headset
+                .eyes()
+                .iter()
+                .all(|eye| share_of(eye, |[.., b]| b > 40) > 0.3)
+        );
+
+        headset.act(|rig| rig.head.position.y = 1.2);
+        replay.wait_for_frame("the onlooker to stoop", |frame| {
+            (frame["head_y"] - first["head_y"] + 0.4).abs() < 0.001
+        });
+        replay.interrupt();
+        assert_ended_cleanly(&replay.finish());
+    });
+}

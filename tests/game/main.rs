@@ -1,6 +1,7 @@
 //! Skerry's tests, in one binary so that the engine is linked once. Each gives the game input and
 //! looks at what a player would notice.
 
+mod audit;
 mod baking;
 mod bindings;
 mod body;
@@ -21,9 +22,11 @@ mod headset;
 mod levels;
 mod promises;
 mod recordings;
+mod replays;
 mod reports;
 mod riveter;
 mod runtime;
+mod saves;
 mod scenes;
 mod scoring;
 mod senses;
@@ -35,5 +38,6 @@ mod story;
 mod terns;
 mod trees;
 mod trials;
+mod tutorial;
 mod warden;
 mod watchman;

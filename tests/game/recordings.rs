@@ -1,18 +1,15 @@
 //! Recordings: what they hold, and what is left of a damaged one.
 
 use std::fs;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use skerry::history::History;
-use skerry::history::file::{Entry, Reader};
-use skerry::history::parts::Phase;
-use skerry::rules::stage::Stage;
-use skerry::rules::{Opening, Rules};
-use skerry::settings::Settings;
+use skerry::history::file::{Entry, Reader, Reel};
+use skerry::math::Tick;
 
 use crate::harness::process::Sandbox;
-use crate::harness::{content, seeded};
+use crate::harness::seeded;
 
 /// A minute of restless play with noisy tracking: its bytes, its entries and its state hash.
 static MINUTE: LazyLock<(Vec<u8>, Vec<Entry>, String)> = LazyLock::new(|| {
@@ -46,30 +43,6 @@ fn the_history_in_a_file_adds_up_to_the_final_state_with_no_rules() {
         }
     }
     assert_eq!(format!("{:016x}", history.state_hash()), MINUTE.2);
-}
-
-#[test]
-fn the_inputs_in_a_file_give_its_history_again() {
-    let Entry::Header { seed, .. } = MINUTE.1[0] else {
-        panic!("the header comes first");
-    };
-    let opening = Opening {
-        route: Vec::new(),
-        stages: vec![Arc::new(Stage::load("landing", &content()).unwrap())],
-        phase: Phase::Play,
-        seed,
-        settings: Settings::default(),
-    };
-    let (mut rules, start) = Rules::new(content(), opening);
-    let mut again = vec![MINUTE.1[0].clone(), Entry::Record(start.into())];
-    for entry in &MINUTE.1 {
-        if let Entry::Input(input) = entry {
-            again.push(entry.clone());
-            again.extend(rules.tick(input).map(|record| Entry::Record(record.into())));
-        }
-    }
-    again.push(Entry::End);
-    assert!(again == MINUTE.1);
 }
 
 #[test]
@@ -124,11 +97,105 @@ fn a_recording_of_each_format_version_opens_whole() {
         let ran = sandbox.run("history run");
         assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
         assert!(ran.lines().iter().any(|event| event["phase"] == "win"));
+        let audit = sandbox.run("audit run");
+        assert_eq!(audit.status, Some(0), "version {version}: {audit:?}");
+        let onward = sandbox.run("simulate --from run --tick 300 --record onward --seconds 2");
+        assert_eq!(
+            onward.lines()[0]["ticks"],
+            480,
+            "version {version}: {onward:?}"
+        );
+        assert!(sandbox.history("onward").starts_with(&ran.lines()[..2]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_claims_to_be_huge_is_refused_in_a_gigabyte() {
+    use std::io::Write;
+
+    let chunk = |plain: &[u8]| {
+        let mut packer =
+            flate2::write::DeflateEncoder::new(vec![2, 0, 0, 0, 0], flate2::Compression::fast());
+        packer.write_all(plain).unwrap();
+        let payload = packer.finish().unwrap();
+        let length = (payload.len() as u32).to_le_bytes();
+        [
+            &length[..],
+            &crc32fast::hash(&[&length[..], &payload].concat()).to_le_bytes(),
+            &payload,
+        ]
+        .concat()
+    };
+    let start = b"\xa1\x66record\xa1\x65start\xa1\x67objects\xbf";
+    let objects =
+        (0..800_000).flat_map(|id| [&b"\x67"[..], format!("{id:07}").as_bytes(), b"\xa0"].concat());
+    let claims = [
+        (vec![0xff; 8], "length is impossible"),
+        (chunk(&vec![0; 100 << 20]), "too large"),
+        (
+            chunk(b"\xa1\x66header\xa1\x65route\x9b\x00\x00\xff\xff\xff\xff\xff\xff"),
+            "cannot be understood",
+        ),
+        (
+            chunk(
+                &[
+                    &b"\xa1\x66header\xa1\x65route\x9f"[..],
+                    &vec![0x60; 8_000_000],
+                ]
+                .concat(),
+            ),
+            "cannot be understood",
+        ),
+        (
+            chunk(&start.iter().copied().chain(objects).collect::<Vec<_>>()),
+            "at most 20000 objects",
+        ),
+    ];
+    for (claim, cause) in claims {
+        let sandbox = Sandbox::new();
+        sandbox.write("run", [&MINUTE.0[..12], &claim].concat());
+        for command in [
+            "history run",
+            "audit run",
+            "replay run --verify",
+            "simulate --from run",
+        ] {
+            sandbox
+                .run_within("--as=1000000000", command)
+                .assert_failed_saying(&[cause]);
+        }
     }
 }
 
 proptest! {
     #![proptest_config(seeded(16))]
+
+    #[test]
+    fn a_file_that_is_cut_or_has_a_bit_flipped_opens_at_a_true_state_and_says_what_is_lost(
+        at in 20_000..MINUTE.0.len(), flip in prop::option::of(0..8u8),
+    ) {
+        let (sandbox, mut bytes) = (Sandbox::new(), MINUTE.0.clone());
+        match flip {
+            Some(bit) => bytes[at] ^= 1 << bit,
+            None => bytes.truncate(at),
+        }
+        sandbox.write("run", bytes);
+        let reel = Reel::open(&sandbox.path("run")).unwrap();
+        let mut truth = History::default();
+        for entry in &MINUTE.1 {
+            if let Entry::Record(record) = entry && record.tick() <= reel.last {
+                truth.append(record.clone());
+            }
+        }
+        prop_assert_eq!(reel.seek(Tick(u32::MAX)).unwrap().history.state_hash(), truth.state_hash());
+        prop_assert!(!reel.is_closed());
+        let lost_s = reel.damage.and_then(|it| it.lost_s);
+        prop_assert!(reel.last.seconds() > at as f64 / MINUTE.0.len() as f64 * 60.0 - 12.0);
+        prop_assert!(flip.is_some() || lost_s.is_none(), "what is cut off cannot be weighed");
+        let is_near = |lost_s: f64| (lost_s / (60.0 - reel.last.seconds()).max(0.1) - 1.0).abs() < 0.5;
+        prop_assert!(reel.last < Tick(900) || lost_s.is_none_or(is_near));
+    }
 
     #[test]
     fn a_changed_byte_anywhere_is_caught_and_all_before_it_is_read_truly(

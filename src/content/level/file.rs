@@ -145,6 +145,7 @@ impl Level {
             title: file.title,
             origin: source.whole().clone(),
             file: None,
+            text: Some(source.text().into()),
             start: file.start.get_ref().place(),
             start_origin: source.at(file.start.span()),
             sea_m: file.sea_m,

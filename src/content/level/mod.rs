@@ -9,6 +9,7 @@ mod scenes;
 mod soundscape;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::prelude::Vec3;
 
@@ -32,6 +33,8 @@ pub struct Level {
     pub origin: Origin,
     /// Its path, if it is not one of the content's own.
     pub file: Option<PathBuf>,
+    /// As it was written, if it is not one of the content's own.
+    pub text: Option<Arc<str>>,
     pub start: Place,
     pub start_origin: Origin,
     /// The height of the sea.
@@ -100,7 +103,11 @@ impl Level {
         let paths = content.files.list("levels", "toml");
         let name = name_or_path.to_lowercase();
         if let Some(path) = paths.get(&name) {
-            return Self::parse(name, &content.files.read(path)?, content);
+            let level = Self::parse(name, &content.files.read(path)?, content)?;
+            return Ok(Self {
+                text: None,
+                ..level
+            });
         }
         let path = Path::new(name_or_path);
         if path.extension().is_none() && !path.exists() {

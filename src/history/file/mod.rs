@@ -1,7 +1,10 @@
-//! Recordings: the History and the inputs, in checksummed, compressed chunks.
-//! `docs/recordings.md` describes the format.
+//! Recordings and saves, which are one format: the History and the inputs, in checksummed,
+//! compressed chunks. `docs/recordings.md` describes it.
 
+mod chunk;
+mod packer;
 mod reader;
+mod reel;
 mod writer;
 
 use std::sync::Arc;
@@ -9,37 +12,51 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use reader::{ReadError, Reader};
+pub use reel::{Damage, Reel, Sought};
 pub use writer::{Recorder, WriteError};
 
-use super::Record;
+use super::{Record, Start};
 use crate::input::Input;
 
 const MAGIC: &[u8; 8] = b"SKERRY\r\n";
-/// The version of the format that this build writes. Each has only added to the one before.
+/// The version of the format that this build writes.
 pub const VERSION: u32 = 3;
-/// No chunk is larger than this, packed or unpacked.
-const LARGEST_CHUNK_BYTES: usize = 64 << 20;
 
 /// One item of a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
-    /// Always first.
-    Header {
-        build: String,
-        seed: u64,
-    },
+    /// The first, and again wherever the run was loaded or taken over. A start state follows.
+    Header(Header),
     /// A tick's input. The records that came of it follow.
     Input(Box<Input>),
     Record(Arc<Record>),
+    /// The state so far, to seek to. It is no part of the History.
+    Snapshot(Box<Start>),
     /// The run closed its file.
     End,
 }
 
-/// Covers the length too, so that a chunk of zeros does not pass.
-fn checksum(packed: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&(packed.len() as u32).to_le_bytes());
-    hasher.update(packed);
-    hasher.finalize()
+/// What the rules were set up with, besides the start state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Header {
+    pub build: String,
+    /// A digest of the content that the rules read.
+    pub content: u64,
+    /// Those that could be entered.
+    pub levels: Vec<LevelSource>,
+    pub route: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LevelSource {
+    pub name: String,
+    /// Of a level that is not part of the content, so that the one file is all that a reader needs.
+    pub text: Option<Arc<str>>,
+}
+
+/// How every file of this version begins.
+fn preamble() -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
 }

@@ -1,22 +1,27 @@
 //! Reads a recording, entry by entry, up to any damage.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use flate2::read::DeflateDecoder;
-
-use super::{Entry, LARGEST_CHUNK_BYTES, MAGIC, VERSION, checksum};
+use super::chunk::{Chunk, up_to};
+use super::{Entry, MAGIC, VERSION};
+use crate::history::object::MOST_OBJECTS;
+use crate::history::parts::{Bearing, Presence, Story};
+use crate::history::{ObjectId, Person, Record, Start};
+use crate::math::Tick;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
 pub struct ReadError {
-    path: PathBuf,
-    fault: Fault,
+    pub(super) path: PathBuf,
+    pub(super) fault: Fault,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+pub(super) enum Fault {
     #[error("cannot read the recording: {0}")]
     Io(#[from] std::io::Error),
     #[error("this is not a Skerry recording")]
@@ -27,84 +32,139 @@ enum Fault {
     Version(u32),
     #[error("damaged at byte {offset}: {cause}; everything before that is whole")]
     Damaged { offset: u64, cause: String },
+    #[error("damaged at byte {0}: the file is cut off; everything before that is whole")]
+    CutOff(u64),
+    #[error("it ends before its first tick")]
+    Empty,
 }
 
-/// The entries of a recording. After an error it yields no more.
+/// The entries of a recording. They add up to a whole state. After an error it yields no more.
 pub struct Reader {
-    path: PathBuf,
+    pub(super) path: PathBuf,
+    pub(super) version: u32,
     /// Gone once it has failed.
     file: Option<BufReader<File>>,
     chunk: Cursor<Vec<u8>>,
     chunk_offset: u64,
-    next_offset: u64,
+    pub(super) next_offset: u64,
+    /// The latest tick, and the objects that there then were.
+    so_far: Option<(Tick, BTreeSet<ObjectId>)>,
+}
+
+impl ReadError {
+    /// Whether only a later build can read the file.
+    pub fn is_too_new(&self) -> bool {
+        matches!(self.fault, Fault::Version(version) if version > VERSION)
+    }
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let path = path.to_owned();
         match open(&path) {
-            Ok(file) => Ok(Self {
+            Ok((file, version)) => Ok(Self {
                 path,
+                version,
                 file: Some(file),
                 chunk: Cursor::default(),
                 chunk_offset: 0,
-                next_offset: MAGIC.len() as u64 + 4,
+                next_offset: super::preamble().len() as u64,
+                so_far: None,
             }),
             Err(fault) => Err(ReadError { path, fault }),
         }
     }
 
-    fn entry(&mut self) -> Result<Option<Entry>, Fault> {
-        while self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            let Some(plain) = self.next_chunk()? else {
-                return Ok(None);
-            };
-            self.chunk = Cursor::new(plain);
-        }
-        ciborium::from_reader(&mut self.chunk).map_err(|error| Fault::Damaged {
-            offset: self.chunk_offset,
-            cause: format!("an entry cannot be understood ({error})"),
-        })
+    /// From a chunk that begins with a header or a snapshot.
+    pub(super) fn open_at(path: &Path, offset: u64) -> Result<Self, ReadError> {
+        let mut reader = Self::open(path)?;
+        reader.next_offset = offset;
+        let sought = reader
+            .file
+            .iter_mut()
+            .try_for_each(|file| file.seek(SeekFrom::Start(offset)).map(drop));
+        sought.map_err(|cause| reader.fail(cause.into()))?;
+        Ok(reader)
     }
 
-    fn next_chunk(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+    /// The next chunk, still packed.
+    pub(super) fn next_chunk(&mut self) -> Result<Option<Chunk>, Fault> {
         let Some(file) = &mut self.file else {
             return Ok(None);
         };
-        let offset = self.next_offset;
-        let damaged = |cause: &str| Fault::Damaged {
-            offset,
-            cause: cause.into(),
+        let chunk = Chunk::read(file, self.next_offset, self.version)?;
+        self.next_offset = chunk.as_ref().map_or(self.next_offset, Chunk::end);
+        Ok(chunk)
+    }
+
+    pub(super) fn fail(&mut self, fault: Fault) -> ReadError {
+        (self.file, self.chunk) = Default::default();
+        ReadError {
+            path: self.path.clone(),
+            fault,
+        }
+    }
+
+    fn entry(&mut self) -> Result<Option<Entry>, Fault> {
+        while self.chunk.position() == self.chunk.get_ref().len() as u64 {
+            let Some(chunk) = self.next_chunk()? else {
+                return Ok(None);
+            };
+            (self.chunk, self.chunk_offset) = (Cursor::new(chunk.unpack()?), chunk.offset);
+        }
+        let offset = self.chunk_offset;
+        let damaged = |cause| Fault::Damaged { offset, cause };
+        let mut entry = ciborium::from_reader(&mut self.chunk)
+            .map_err(|error| damaged(format!("an entry cannot be understood ({error})")))?;
+        self.vet(&mut entry)
+            .map_err(|cause| damaged(cause.into()))?;
+        Ok(Some(entry))
+    }
+
+    /// A checksum shows that the bytes are as they were written, and not that they make sense.
+    fn vet(&mut self, entry: &mut Entry) -> Result<(), &'static str> {
+        let start = match entry {
+            Entry::Snapshot(start) => &mut **start,
+            Entry::Record(record) => match Arc::make_mut(record) {
+                Record::Start(start) => start,
+                Record::Frame(frame) => {
+                    let (tick, ids) = self
+                        .so_far
+                        .as_mut()
+                        .ok_or("a frame comes before any start state")?;
+                    let is_next =
+                        std::mem::replace(tick, frame.tick).0.checked_add(1) == Some(frame.tick.0);
+                    ids.extend(frame.changed.keys().cloned());
+                    frame.removed.iter().for_each(|id| _ = ids.remove(id));
+                    let is_whole = ids.contains(ObjectId::GAME) && ids.contains(ObjectId::PLAYER);
+                    return match is_next && is_whole && ids.len() <= MOST_OBJECTS {
+                        true => Ok(()),
+                        false => Err("a frame does not follow from the one before"),
+                    };
+                }
+            },
+            _ => return Ok(()),
         };
-        let (length, sum) = match up_to(file, 8)?[..] {
-            [] => return Ok(None),
-            [a, b, c, d, e, f, g, h] => (
-                u32::from_le_bytes([a, b, c, d]) as usize,
-                u32::from_le_bytes([e, f, g, h]),
-            ),
-            _ => return Err(damaged("the file is cut off")),
-        };
-        if length > LARGEST_CHUNK_BYTES {
-            return Err(damaged("a chunk's length is impossible"));
+        if self.version == 1 {
+            add_what_version_1_lacks(start);
         }
-        let packed = up_to(file, length)?;
-        if packed.len() < length {
-            return Err(damaged("the file is cut off"));
+        let game = start.objects.get(ObjectId::GAME);
+        let has_game = game.is_some_and(|it| {
+            it.game.is_some()
+                && it.story.is_some()
+                && it.clock.is_some()
+                && it.settings.is_some()
+                && it.chance.is_some()
+        });
+        let is_next = self
+            .so_far
+            .as_ref()
+            .is_none_or(|(tick, _)| *tick == start.tick);
+        self.so_far = Some((start.tick, start.objects.keys().cloned().collect()));
+        match has_game && is_next && Person::of(&start.objects).is_some() {
+            true => Ok(()),
+            false => Err("a start state is out of place, or lacks the game or the player"),
         }
-        if checksum(&packed) != sum {
-            return Err(damaged("a chunk fails its checksum"));
-        }
-        let plain = up_to(
-            &mut DeflateDecoder::new(&packed[..]),
-            LARGEST_CHUNK_BYTES + 1,
-        )
-        .ok();
-        let plain = plain.filter(|plain| plain.len() <= LARGEST_CHUNK_BYTES);
-        self.chunk_offset = offset;
-        self.next_offset += 8 + length as u64;
-        plain
-            .map(Some)
-            .ok_or_else(|| damaged("a chunk cannot be unpacked"))
     }
 }
 
@@ -112,31 +172,31 @@ impl Iterator for Reader {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let entry = self.entry().map_err(|fault| {
-            self.file = None;
-            self.chunk = Cursor::default();
-            let path = self.path.clone();
-            ReadError { path, fault }
-        });
-        entry.transpose()
+        self.entry().map_err(|fault| self.fail(fault)).transpose()
     }
 }
 
-fn open(path: &Path) -> Result<BufReader<File>, Fault> {
+fn add_what_version_1_lacks(start: &mut Start) {
+    for object in start.objects.values_mut() {
+        if object.game.is_some() {
+            object.story.get_or_insert_with(Story::default);
+        }
+        if object.enemy.is_some() {
+            object.bearing.get_or_insert(Bearing::Upright);
+            object.presence.get_or_insert(Presence::Present);
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<(BufReader<File>, u32), Fault> {
     let mut file = BufReader::new(File::open(path)?);
     let start = up_to(&mut file, MAGIC.len() + 4)?;
     let version = start
         .strip_prefix(MAGIC)
         .and_then(|rest| rest.try_into().ok());
     match version.map(u32::from_le_bytes) {
-        Some(1..=VERSION) => Ok(file),
+        Some(version @ 1..=VERSION) => Ok((file, version)),
         Some(other) => Err(Fault::Version(other)),
         None => Err(Fault::NotARecording),
     }
-}
-
-fn up_to(source: &mut impl Read, bytes: usize) -> std::io::Result<Vec<u8>> {
-    let mut read = Vec::new();
-    source.take(bytes as u64).read_to_end(&mut read)?;
-    Ok(read)
 }

@@ -1,131 +1,285 @@
 //! Appends entries to a recording, on a thread of its own.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use bevy::log::error;
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
+use bevy::log::{error, info};
 
-use super::{Entry, MAGIC, VERSION, checksum};
+use super::packer::Packer;
+use super::{Entry, MAGIC, Reel, preamble};
+use crate::history::Record;
+use crate::math::Tick;
 
 /// The longest that an entry waits before it is on disk.
 const FLUSH_EVERY: Duration = Duration::from_millis(750);
-/// A run that is faster than real time closes a chunk at this size instead.
-const CHUNK_BYTES: usize = 128 << 10;
 /// About a minute of play. A disk that stalls for longer holds up the game rather than lose any.
-const QUEUED_ENTRIES: usize = 12_000;
+const QUEUED_TICKS: usize = 6000;
+/// What a full disk will not take waits in memory, up to this much: some hours of play.
+const MOST_WAITING_BYTES: usize = 256 << 20;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{}: cannot write the recording: {cause}", path.display())]
 pub struct WriteError {
     path: PathBuf,
-    cause: io::Error,
+    cause: Arc<io::Error>,
 }
+
+impl WriteError {
+    fn at(path: &Path) -> impl Fn(io::Error) -> Self + use<> {
+        let path = path.to_owned();
+        move |cause| Self {
+            path: path.clone(),
+            cause: cause.into(),
+        }
+    }
+}
+
+enum Order {
+    /// All of one tick, so that a chunk never ends within one.
+    Append(Vec<Entry>),
+    Flush,
+    Copy(PathBuf, mpsc::Sender<Result<(), WriteError>>),
+}
+
+type Health = Arc<Mutex<Result<(), WriteError>>>;
 
 /// An open recording. Dropping it writes what is queued, but only [`finish`](Self::finish) marks
 /// the file as closed.
 pub struct Recorder {
+    pub path: PathBuf,
     /// Declared before the thread, so that the thread sees it close before it is joined.
-    entries: SyncSender<Entry>,
+    orders: SyncSender<Order>,
     thread: Joined,
+    health: Health,
 }
 
-struct Joined(Option<JoinHandle<Result<(), WriteError>>>);
-
-impl Joined {
-    fn join(&mut self) -> Result<(), WriteError> {
-        let join = |thread: JoinHandle<_>| thread.join().expect("the recorder does not panic");
-        self.0.take().map_or(Ok(()), join)
-    }
-}
+struct Joined(Option<JoinHandle<()>>);
 
 impl Drop for Joined {
     fn drop(&mut self) {
-        if let Err(error) = self.join() {
-            error!("{error}");
-        }
+        self.0.take().map(JoinHandle::join);
     }
 }
 
 impl Recorder {
-    /// Starts a recording. It may replace an older one, but no other kind of file.
+    /// Starts a recording. It may replace an older one, but no other kind of file, and none that
+    /// another copy of the game is writing.
     pub fn create(path: &Path) -> Result<Self, WriteError> {
-        let owned = path.to_owned();
-        let explain = move |cause| WriteError { path: owned, cause };
-        let file = open(path).map_err(explain.clone())?;
-        let (entries, queue) = mpsc::sync_channel(QUEUED_ENTRIES);
-        let thread = thread::spawn(move || write_chunks(file, &queue).map_err(explain));
-        let thread = Joined(Some(thread));
-        Ok(Self { entries, thread })
+        let file = replace(path).map_err(WriteError::at(path))?;
+        let mut packer = Packer::default();
+        packer.out = preamble();
+        Ok(Self::start(path, file, 0, packer))
     }
 
-    /// Queues an entry. The first call after a write has failed returns that failure.
-    pub fn append(&mut self, entry: Entry) -> Result<(), WriteError> {
-        self.entries.send(entry).or_else(|_| self.thread.join())
+    /// Goes on at the end of a recording. That must be whole, and of this version.
+    pub fn extend(reel: &Reel) -> Result<Self, WriteError> {
+        let open = || {
+            let file = claim(&reel.path)?;
+            let is_whole = reel.source() == reel.path && file.metadata()?.len() == reel.whole_bytes;
+            is_whole
+                .then_some(file)
+                .ok_or(io::Error::other("it is damaged, or of an earlier version"))
+        };
+        let file = open().map_err(WriteError::at(&reel.path))?;
+        Ok(Self::start(
+            &reel.path,
+            file,
+            reel.whole_bytes,
+            Packer::default(),
+        ))
+    }
+
+    /// Starts a recording with all that another has up to `tick`. The other is only read.
+    pub fn fork(reel: &Reel, tick: Tick, path: &Path) -> Result<Self, WriteError> {
+        let (tick, key, mut packer) = (tick.min(reel.last), reel.key_for(tick), Packer::default());
+        let mut copy = || {
+            if same_file::is_same_file(path, &reel.path).unwrap_or(false) {
+                return Err(io::Error::other(
+                    "that is the original; choose another name",
+                ));
+            }
+            let mut file = replace(path)?;
+            io::copy(&mut File::open(reel.source())?.take(key), &mut file)?;
+            for entry in reel.read_from(key).map_err(io::Error::other)? {
+                let entry = entry.map_err(io::Error::other)?;
+                packer.add(&entry);
+                match entry {
+                    Entry::Record(record) if Record::tick(&record) >= tick => break,
+                    Entry::Snapshot(start) if start.tick >= tick => break,
+                    _ => {}
+                }
+            }
+            Ok(file)
+        };
+        let file = copy().map_err(WriteError::at(path))?;
+        Ok(Self::start(path, file, key, packer))
+    }
+
+    fn start(path: &Path, file: File, whole_bytes: u64, packer: Packer) -> Self {
+        let ((orders, queue), health) = (
+            mpsc::sync_channel(QUEUED_TICKS),
+            Arc::new(Mutex::new(Ok(()))),
+        );
+        let disk = Disk {
+            path: path.into(),
+            file,
+            whole_bytes,
+            packer,
+            health: health.clone(),
+        };
+        let thread = Joined(Some(thread::spawn(move || disk.work(&queue))));
+        Self {
+            path: path.into(),
+            orders,
+            thread,
+            health,
+        }
+    }
+
+    /// Queues one tick's entries.
+    pub fn append(&self, entries: Vec<Entry>) {
+        // If the thread has given up, `health` says why.
+        self.orders.send(Order::Append(entries)).ok();
+    }
+
+    /// Has everything so far put on disk at once.
+    pub fn flush(&self) {
+        self.orders.send(Order::Flush).ok();
+    }
+
+    /// Has a copy of everything so far put at `path`, in one step. The answer comes later.
+    pub fn copy_to(&self, path: PathBuf) -> Receiver<Result<(), WriteError>> {
+        let (answer, answered) = mpsc::channel();
+        self.orders.send(Order::Copy(path, answer)).ok();
+        answered
+    }
+
+    /// An error means that the disk is taking no more. The recorder keeps trying.
+    pub fn health(&self) -> Result<(), WriteError> {
+        self.health
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Closes the file, and waits until it is on disk.
-    pub fn finish(mut self) -> Result<(), WriteError> {
-        self.append(Entry::End)?;
-        drop(self.entries);
-        self.thread.join()
+    pub fn finish(self) -> Result<(), WriteError> {
+        self.append(vec![Entry::End]);
+        drop((self.orders, self.thread));
+        self.health
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 }
 
-fn open(path: &Path) -> io::Result<File> {
+/// Opens a file for this process alone to write. Others can still read it.
+fn claim(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // A lock on Windows would keep readers out too.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let file = options
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    #[cfg(unix)]
+    if path.is_file() && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        return Err(io::Error::other("another copy of Skerry is writing it"));
+    }
+    Ok(file)
+}
+
+fn replace(path: &Path) -> io::Result<File> {
+    let file = claim(path)?;
     if path.is_file() {
-        let mut start = Vec::new();
-        File::open(path)?
-            .take(MAGIC.len() as u64)
-            .read_to_end(&mut start)?;
-        if !MAGIC.starts_with(&start) {
+        if !MAGIC.starts_with(&super::chunk::up_to(&mut File::open(path)?, MAGIC.len())?) {
             return Err(io::Error::other(
                 "another kind of file is there; choose another name",
             ));
         }
+        file.set_len(0)?;
     }
-    let mut file = File::create(path)?;
-    file.write_all(MAGIC)?;
-    file.write_all(&VERSION.to_le_bytes())?;
     Ok(file)
 }
 
-fn write_chunks(mut file: File, queue: &Receiver<Entry>) -> io::Result<()> {
-    let can_sync = file.metadata()?.is_file();
-    let mut plain = Vec::new();
-    let mut due = Instant::now() + FLUSH_EVERY;
-    loop {
-        let received = queue.recv_timeout(due.saturating_duration_since(Instant::now()));
-        if let Ok(entry) = &received {
-            ciborium::into_writer(entry, &mut plain).map_err(io::Error::other)?;
-        }
-        let closed = matches!(received, Err(RecvTimeoutError::Disconnected));
-        let flush = closed || Instant::now() >= due;
-        if plain.len() >= CHUNK_BYTES || flush && !plain.is_empty() {
-            file.write_all(&chunk(&plain)?)?;
-            plain.clear();
-        }
-        if flush && can_sync {
-            file.sync_data()?;
-        }
-        if closed {
-            return Ok(());
-        }
-        if flush {
-            due = Instant::now() + FLUSH_EVERY;
-        }
-    }
+/// The thread's end.
+struct Disk {
+    path: PathBuf,
+    file: File,
+    /// What is known to be on disk.
+    whole_bytes: u64,
+    packer: Packer,
+    health: Health,
 }
 
-fn chunk(plain: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(plain)?;
-    let packed = encoder.finish()?;
-    let length = (packed.len() as u32).to_le_bytes();
-    Ok([&length[..], &checksum(&packed).to_le_bytes(), &packed].concat())
+impl Disk {
+    fn work(mut self, queue: &Receiver<Order>) {
+        let mut due = Instant::now();
+        while self.packer.out.len() < MOST_WAITING_BYTES {
+            match queue.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                Ok(Order::Append(entries)) => entries.iter().for_each(|it| self.packer.add(it)),
+                Ok(Order::Flush) | Err(RecvTimeoutError::Timeout) => due = Instant::now(),
+                Ok(Order::Copy(path, answer)) => {
+                    _ = answer.send(self.flush().and_then(|()| self.copy(&path)))
+                }
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            // The first chunk is not kept waiting, so that even the shortest run opens.
+            if Instant::now() >= due || self.whole_bytes <= preamble().len() as u64 {
+                due = Instant::now() + FLUSH_EVERY;
+                self.flush().ok();
+            }
+        }
+        self.flush().ok();
+    }
+
+    fn flush(&mut self) -> Result<(), WriteError> {
+        self.packer.close();
+        let written = self.write().map_err(WriteError::at(&self.path));
+        let mut health = self.health.lock().unwrap_or_else(PoisonError::into_inner);
+        match (std::mem::replace(&mut *health, written.clone()), &written) {
+            (Ok(()), Err(cause)) => error!("{cause}; it waits in memory"),
+            (Err(_), Ok(())) => info!("{}: the recording has caught up", self.path.display()),
+            _ => {}
+        }
+        written
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let (file, bytes) = (&mut self.file, &mut self.packer.out);
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        if file.metadata()?.is_file() {
+            file.seek(SeekFrom::Start(self.whole_bytes))?;
+            let written = file.write_all(bytes).and_then(|()| file.sync_data());
+            // Half a chunk would read as damage.
+            written.inspect_err(|_| _ = file.set_len(self.whole_bytes))?;
+        } else {
+            file.write_all(bytes)?;
+        }
+        self.whole_bytes += std::mem::take(bytes).len() as u64;
+        Ok(())
+    }
+
+    fn copy(&self, path: &Path) -> Result<(), WriteError> {
+        let copy = || {
+            let folder = path.parent().unwrap_or(Path::new("."));
+            fs::create_dir_all(folder)?;
+            let mut fresh = tempfile::NamedTempFile::new_in(folder)?;
+            io::copy(&mut File::open(&self.path)?, &mut fresh)?;
+            fresh.write_all(&self.packer.ending())?;
+            fresh.as_file().sync_all()?;
+            fresh.persist(path)?;
+            Ok(())
+        };
+        copy().map_err(WriteError::at(path))
+    }
 }

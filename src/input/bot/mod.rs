@@ -86,6 +86,12 @@ impl Bot {
         self
     }
 
+    /// Has the `win` bot go to this trigger and stay, once its way passes near.
+    pub fn calling_at(mut self, trigger: ObjectId) -> Self {
+        self.quest.call = Some(trigger);
+        self
+    }
+
     /// The input for the next tick.
     pub fn input(&mut self, session: &Session) -> Input {
         let sight = Sight::of(session).expect("every start state holds the game and the player");

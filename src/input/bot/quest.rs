@@ -18,6 +18,8 @@ const LOOK_ROUND_EVERY: u32 = 20;
 const PATIENCE_S: f32 = 60.0;
 /// It gives each kind of enemy this long to show how it fights.
 const COURTESY_S: f32 = 15.0;
+const STEP_ASIDE_M: f32 = 12.0;
+const SAME_FLOOR_M: f32 = 0.5;
 const ON_LIFT_M: f32 = 0.75;
 /// It opens a door from this near, and waits for it from where the leaf cannot touch it.
 const DOOR_M: f32 = 2.6;
@@ -26,6 +28,8 @@ const CLEAR_OF_LEAF_M: f32 = 1.6;
 #[derive(Default)]
 pub(super) struct Quest {
     pub manner: Manner,
+    /// A trigger that may lie off its way, which it steps aside for.
+    pub call: Option<ObjectId>,
     /// The scene that it is going to see, and when it will give up.
     detour: Option<(ObjectId, Tick)>,
     /// The scenes that it has tried, and the things that it has thrown away.
@@ -45,6 +49,7 @@ impl Quest {
             .get(session.game().objectives_done);
         let errand = (sight.flares_needed().map(Errand::Go))
             .or_else(|| self.listen(sight))
+            .or_else(|| self.pay_call(sight))
             .or_else(|| self.take_detour(sight))
             .or_else(|| errands::towards(&objective?.when, sight));
         let is_quarry = |id: &ObjectId| {
@@ -115,6 +120,14 @@ impl Quest {
         })?;
         let watch = Errand::Watch(scene.look_at.map(|(at, _)| at));
         (self.manner == Manner::Watches && !is_fighting).then_some(watch)
+    }
+
+    fn pay_call<'a>(&self, sight: &Sight<'a>) -> Option<Errand<'a>> {
+        let at = sight.object(self.call.as_ref()?)?.place?.position;
+        let is_near = (at.y - sight.feet.y).abs() < SAME_FLOOR_M
+            && at.distance(sight.feet) < STEP_ASIDE_M
+            && Way::to(at, sight)?.length_m() < STEP_ASIDE_M;
+        is_near.then_some(Errand::Go(at))
     }
 
     fn take_detour<'a>(&mut self, sight: &Sight<'a>) -> Option<Errand<'a>> {

@@ -115,6 +115,7 @@ fn read_events(
     let mut changes = Vec::new();
     for event in window_events.read() {
         match event {
+            WindowEvent::KeyboardInput(key) if tools.has_keys && key.state.is_pressed() => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 changes.push((Switch::Key(key.key_code), key.state.is_pressed()));
             }
@@ -163,6 +164,9 @@ fn read_events(
         {
             if is_down {
                 commands.trigger(Pressed(action));
+            }
+            if is_down && action == DeskAction::Mark {
+                feed.command(Command::Mark);
             }
             let is_wanted = if is_down {
                 desk.waiting.len() < MOST_WAITING

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Active;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
-use crate::history::parts::{Attack, Bearing, Clock, Enemy, Health, Mind};
+use crate::history::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
 use crate::history::{Cause, Event, ObjectId, Spot};
 use crate::math::{Place, level};
 use crate::rules::chronicle::Context;
@@ -94,11 +94,17 @@ fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<Spot>, 
 
 fn fall(
     died: On<Died>,
-    mut enemies: Query<(&mut Mind, &mut Attack, &mut Bearing)>,
+    mut enemies: Query<(&ObjectId, &mut Mind, &mut Attack, &mut Bearing)>,
+    mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
-    if let Ok((mut mind, mut attack, mut bearing)) = enemies.get_mut(died.entity) {
-        (*mind, attack.blow, *bearing) = default();
+    if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(died.entity) {
+        let cancel = |blow: Blow| Event::Cancel {
+            attack: blow.id,
+            actor: id.clone(),
+        };
+        context.extend(attack.blow.take().map(cancel));
+        (*mind, *bearing) = default();
         commands.entity(died.entity).remove::<Active>();
     }
 }

@@ -19,6 +19,11 @@ const SHAFT_RADIUS_M: f32 = 0.06;
 pub struct Guard(Option<(Side, Vec3, Vec3)>);
 
 impl Guard {
+    /// With a hook in that hand, from its grip to its tip.
+    pub fn of(side: Side, grip: Vec3, tip: Vec3) -> Self {
+        Self(Some((side, grip, tip)))
+    }
+
     /// The hand whose hook is in the way of a blow at `head` from `attacker`.
     pub fn parries(&self, head: Vec3, attacker: Vec3, guard_m: f32) -> Option<Side> {
         let (side, grip, tip) = self.0?;

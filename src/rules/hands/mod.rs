@@ -13,7 +13,7 @@ mod things;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub(super) use hook::Guard;
+pub use hook::Guard;
 
 use super::anatomy::Wearer;
 use super::chronicle::Context;

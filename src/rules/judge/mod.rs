@@ -66,6 +66,11 @@ impl Judge<'_> {
         if !self.can_lean_to(head) {
             return 1.0;
         }
+        self.nearness_fade(head)
+    }
+
+    /// The same, for a head with no body.
+    pub fn nearness_fade(&self, head: Vec3) -> f32 {
         let comfort = &self.content.tuning.comfort;
         let gap_m = self.space.clearance(head, comfort.wall_fade_from_m);
         let span_m = (comfort.wall_fade_from_m - comfort.wall_fade_full_m).max(f32::EPSILON);

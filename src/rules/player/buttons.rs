@@ -57,10 +57,12 @@ fn read_buttons(
     };
     let mut before = std::mem::replace(&mut *held, now);
     // What the hands did while the game was not listening is not a press, a release or a gesture.
-    let is_refocused = input
-        .commands
-        .iter()
-        .any(|command| matches!(command, Command::Refocus | Command::Enter(_)));
+    let is_refocused = input.commands.iter().any(|command| {
+        matches!(
+            command,
+            Command::Refocus | Command::Handover | Command::Enter(_)
+        )
+    });
     if is_refocused {
         (before, *gesture) = (now, Gesture::Spent);
     }

@@ -61,7 +61,8 @@ fn recentre(
     let turn_rad = if input.commands.contains(&Command::Recentre) {
         std::mem::replace(&mut player.stance.forward_rad, head.heading()) - head.heading()
     } else if *player.footing != Footing::Arriving
-        && has_jumped(&before.0, player.poses, &library.tuning.body)
+        && (input.commands.contains(&Command::Handover)
+            || has_jumped(&before.0, player.poses, &library.tuning.body))
     {
         let turn_rad = before.0.head.heading() - head.heading();
         player.stance.forward_rad = turn_between(turn_rad, player.stance.forward_rad);

@@ -47,6 +47,11 @@ impl Space {
         self.world.bodies[fixture.0].set_next_kinematic_position(to_rapier(pose));
     }
 
+    /// The same, as if it had always been there, so that it knocks nothing on its way.
+    pub(in crate::rules) fn put_fixture(&mut self, fixture: Physical, pose: Pose) {
+        self.world.bodies[fixture.0].set_position(to_rapier(pose), true);
+    }
+
     /// Whether a fixture in that pose would be in the body's way.
     pub(in crate::rules) fn would_touch(&self, fixture: Physical, pose: Pose, body: Body) -> bool {
         let parts = self.world.bodies[fixture.0].colliders().iter();

@@ -14,7 +14,8 @@ pub use navmesh::Navmesh;
 
 use super::space::{Body, Space};
 use crate::content::level::Level;
-use crate::content::{Content, ContentError, Origin};
+use crate::content::{Content, ContentError, Origin, Source};
+use crate::history::file::LevelSource;
 use crate::history::parts::{Effect, FixtureKind};
 
 /// A level, and the answers to any question about its shape. It never changes.
@@ -33,6 +34,20 @@ impl Stage {
     /// Reads and builds the level of that name, or the file at that path.
     pub fn load(name_or_path: &str, content: &Content) -> Result<Self, ContentError> {
         Self::build(Level::load(name_or_path, content)?, content)
+    }
+
+    /// Builds a level that a recording names, or holds. Its name is never taken as a path.
+    pub fn recorded(source: &LevelSource, content: &Content) -> Result<Self, ContentError> {
+        let name = &source.name;
+        let level = match &source.text {
+            Some(text) => Level::parse(name.clone(), &Source::new(name, text.to_string()), content),
+            None if content.files.list("levels", "toml").contains_key(name) => {
+                Level::load(name, content)
+            }
+            None => Err(Origin::file(format!("levels/{name}.toml"))
+                .error("the recording needs this level; lay it over with --assets")),
+        };
+        Self::build(level?, content)
     }
 
     /// Builds a level, and checks that everyone in it has somewhere to stand.

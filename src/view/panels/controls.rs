@@ -87,7 +87,9 @@ fn show_card(
         );
     }
     show.0 &= transform.translation.distance(drawn.head.position) < LEFT_BEHIND_M;
-    visibility.set_if_neq(shown(show.0 || game.phase == Phase::Menu));
+    visibility.set_if_neq(shown(
+        (show.0 || game.phase == Phase::Menu) && live.replay().is_none(),
+    ));
     if card.written_for.replace(settings) == Some(settings) {
         return;
     }
@@ -157,7 +159,7 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
         ("Wrist", hold(Wrist)),
         ("Crouch", hold(Crouch)),
         ("Menu", both(&[Menu])),
-        ("This card", both(&[Help])),
+        ("Card, mark", both(&[Help, Mark])),
     ];
     if settings.locomotion == Locomotion::Smooth {
         rows.splice(1..1, [("Walk", walk), ("Run", hold(Run))]);

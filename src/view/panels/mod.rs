@@ -3,6 +3,7 @@
 mod captions;
 mod controls;
 mod drift;
+mod lesson;
 mod menu;
 mod messages;
 mod placing;
@@ -22,6 +23,7 @@ use bevy::render::render_resource::TextureFormat;
 pub use controls::ShowControls;
 pub use menu::{Chosen, MENU_M, Screen};
 pub use messages::Notice;
+pub use pointer::Pulled;
 pub use prompt::{Answered, Asking, Dial, Prompt};
 
 use super::render::{Coat, CopyTo, Finish, Shape, Shaped};
@@ -42,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
             ),
             controls::plugin,
             wrist::plugin,
-            (messages::plugin, prompt::plugin),
+            (messages::plugin, prompt::plugin, lesson::plugin),
             pointer::plugin,
         ))
         .add_systems(Last, draw_changed_panels);

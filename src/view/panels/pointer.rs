@@ -11,6 +11,7 @@ use crate::history::Handling;
 use crate::input::Side;
 use crate::math::Pose;
 use crate::rules::anatomy;
+use crate::session::Live;
 use crate::settings::Settings;
 use crate::view::Drawn;
 use crate::view::haptics::Feel;
@@ -31,6 +32,7 @@ const STUB_M: f32 = 0.25;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_pointers)
         .add_systems(Update, point.in_set(FramePhase::Draw))
+        .add_observer(follow_presses)
         .add_observer(pull_trigger)
         .add_observer(feel_button);
 }
@@ -67,10 +69,20 @@ fn spawn_pointers(mut maker: PropMaker) {
     }
 }
 
+/// That hand's trigger was pulled at a panel.
+#[derive(Event)]
+pub struct Pulled(pub Side);
+
 /// Presses come from the History, so that one shorter than a frame still counts.
-fn pull_trigger(began: On<Began>, mut pointers: Query<&mut HandPointer>) {
+fn follow_presses(began: On<Began>, live: Live, mut commands: Commands) {
+    if let (Act::Point(side), None) = (began.act, live.replay()) {
+        commands.trigger(Pulled(side));
+    }
+}
+
+fn pull_trigger(pulled: On<Pulled>, mut pointers: Query<&mut HandPointer>) {
     for mut pointer in &mut pointers {
-        pointer.is_pulled |= began.act == Act::Point(pointer.side);
+        pointer.is_pulled |= pointer.side == pulled.0;
     }
 }
 

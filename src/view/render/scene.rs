@@ -7,7 +7,7 @@ use bevy::render::render_resource::ShaderType;
 use crate::bake::Grid;
 use crate::content::Library;
 use crate::session::Live;
-use crate::view::{Drawn, Veil};
+use crate::view::{Drawn, Onlooking, Veil};
 
 /// Of each, those nearest the head are drawn.
 const MOST_GLOWS: usize = 6;
@@ -102,6 +102,7 @@ fn write_scene(
     (live, library): (Live, Res<Library>),
     (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
     (probes, mut scene): (Res<Probes>, ResMut<Scene>),
+    onlooking: Option<Res<Onlooking>>,
 ) {
     let (level, head) = (&live.stage().level, drawn.head.position);
     let sky = level.sky(&library);
@@ -144,7 +145,7 @@ fn write_scene(
         afterglow_direction: sky.afterglow_direction(),
         fade: veil.fade,
         sea: *sky.sea,
-        hurt: veil.hurt,
+        hurt: veil.hurt * f32::from(onlooking.is_none()),
         probe_origin: probes.grid.origin,
         dim: veil.dim,
         probe_counts: probes.grid.counts,

@@ -6,7 +6,7 @@ use super::{Scenes, Whereabouts};
 use crate::content::sound::Group;
 use crate::content::timeline::Line;
 use crate::history::parts::Phase;
-use crate::input::Feed;
+use crate::session::Pace;
 use crate::view::Drawn;
 use crate::view::sound::{Source, Sustain, Sustained};
 
@@ -21,10 +21,10 @@ pub struct Spoken(pub Option<(Line, Option<Vec3>)>);
 
 pub(super) fn speak(
     (scenes, whereabouts): (Scenes, Whereabouts),
-    (feed, drawn): (Res<Feed>, Res<Drawn>),
+    (pace, drawn): (Res<Pace>, Res<Drawn>),
     (mut sustained, mut spoken): (ResMut<Sustained>, ResMut<Spoken>),
 ) {
-    let is_paused = feed.is_paused() || scenes.live.game().phase == Phase::Menu;
+    let is_paused = !pace.is_real_time || scenes.live.game().phase == Phase::Menu;
     let mut latest: Option<(f32, &Line, Option<Vec3>)> = None;
     sustained.clear();
     let begun = scenes.begun();

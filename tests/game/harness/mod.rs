@@ -8,13 +8,14 @@ pub mod monado;
 #[cfg(target_os = "linux")]
 mod playing;
 pub mod process;
+pub mod recorded;
 mod scene;
 
 use proptest::test_runner::{Config, RngSeed};
 
 pub use enemies::{block, enemy};
 #[cfg(target_os = "linux")]
-pub use playing::eventually;
+pub use playing::{Playing, eventually};
 pub use scene::{Scene, content, named_stage, shipped, stage};
 
 /// A property test's configuration: this many cases, and the same ones every time.

@@ -54,11 +54,21 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
+        Self::wait_for(self.command(arguments))
+    }
+
+    /// Under one of `prlimit`'s limits.
+    #[cfg(target_os = "linux")]
+    pub fn run_within(&self, limit: &str, arguments: &str) -> Ran {
+        Self::wait_for(self.command_through(&["prlimit", limit], arguments))
+    }
+
+    fn wait_for(mut command: Command) -> Ran {
         let Output {
             status,
             stdout,
             stderr,
-        } = self.command(arguments).output().unwrap();
+        } = command.output().unwrap();
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
         Ran {
@@ -74,11 +84,17 @@ impl Sandbox {
     }
 
     pub(super) fn command(&self, arguments: &str) -> Command {
+        self.command_through(&[], arguments)
+    }
+
+    fn command_through(&self, wrapper: &[&str], arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skerry"));
         if cfg!(target_os = "linux") {
             // Tests that are started in the background inherit a Ctrl+C that is ignored.
             command = Command::new("env");
-            command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_skerry")]);
+            // A file that has reached its limit should then fail to grow, as on a full disk.
+            command.args(["--default-signal=INT", "--ignore-signal=XFSZ"]);
+            command.args(wrapper).arg(env!("CARGO_BIN_EXE_skerry"));
         }
         command
             .current_dir(&self.folder)

@@ -2,12 +2,14 @@
 
 mod layout;
 mod pages;
+mod saves;
 
 use bevy::picking::hover::HoverMap;
 use bevy::prelude::*;
 
 pub use pages::Screen;
 
+use super::messages::{Latest, UNSAVED};
 use super::placing::{open_heading, stand};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
@@ -17,13 +19,14 @@ use crate::content::sound::Cue;
 use crate::history::parts::Mover;
 use crate::input::{Command, Feed};
 use crate::rules::anatomy;
-use crate::session::Live;
+use crate::session::{Keeping, Live, LoadSave, SaveInSlot, SaveList};
 use crate::settings::{Change, Settings};
+use crate::tutorial::{Teach, Tutorial};
 use crate::view::props::shown;
 use crate::view::sound::Play;
 use crate::view::track::{Act, Began};
 use crate::view::{Drawn, Veil};
-use pages::{Choice, Deed, Page};
+use pages::{Choice, Deed, Page, Situation};
 
 /// From the eyes to the menu: within a finger's reach.
 pub const MENU_M: f32 = 0.65;
@@ -63,8 +66,14 @@ fn spawn_menu(mut maker: PanelMaker) {
     menu.insert((Menu::default(), Pointable, Visibility::Hidden));
 }
 
-fn stand_again(began: On<Began>, mut menu: Single<&mut Menu>, mut screen: ResMut<Screen>) {
+fn stand_again(
+    began: On<Began>,
+    mut menu: Single<&mut Menu>,
+    mut screen: ResMut<Screen>,
+    live: Live,
+) {
     match began.act {
+        _ if live.replay().is_some() => {}
         Act::Enter(_) => (menu.stance, *screen) = (None, Screen::Main),
         Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => menu.stance = None,
         _ => {}
@@ -73,15 +82,25 @@ fn stand_again(began: On<Began>, mut menu: Single<&mut Menu>, mut screen: ResMut
 
 fn write_menu(
     menu: Single<(&mut Menu, &mut Panel)>,
-    settings: Single<&Settings>,
+    (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
-    (live, asking): (Live, Option<Res<Asking>>),
+    (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
+    (keeping, saves): (Option<Res<Keeping>>, Res<SaveList>),
     mut commands: Commands,
 ) {
     let (mut menu, mut panel) = menu.into_inner();
+    let is_unsaved = keeping.is_some() && live.is_unsaved();
+    let now = Situation {
+        session: &*live,
+        settings: &settings,
+        is_strained: veil.is_strained,
+        saves: keeping.filter(|it| it.is_story).map(|_| &saves.0[..]),
+        is_in_tutorial: tutorial.is_on(),
+        news: is_unsaved.then_some(UNSAVED).or(latest.text(&time)),
+    };
     let page = match asking {
         Some(asking) => asking.0.as_ref().map(pages::prompt_page),
-        None => pages::page(*screen, &live, &settings, veil.is_strained),
+        None => pages::page(*screen, &now),
     };
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
         layout::write(page, &fonts, panel.rewrite(&mut commands));
@@ -92,13 +111,13 @@ fn write_menu(
 fn place_menu(
     menu: Single<(&mut Menu, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, time): (Res<Drawn>, Res<Time<Real>>),
+    (drawn, time, veil): (Res<Drawn>, Res<Time<Real>>, Res<Veil>),
     live: Live,
 ) {
     let (mut menu, mut transform, mut visibility) = menu.into_inner();
     visibility.set_if_neq(shown(menu.page.is_some()));
     if menu.page.is_none() {
-        menu.unfolded = 0.0;
+        (menu.unfolded, menu.stance) = (0.0, None);
         return;
     }
     let (judge, head) = (live.judge(), drawn.head.position);
@@ -106,7 +125,7 @@ fn place_menu(
         let is_out_of_use = open.translation.distance(head) > LEFT_BEHIND_M
             || !judge.space.is_clear(head, open.translation);
         // While the head is in a wall the view is black, and the menu waits for it to come out.
-        *text_size != settings.text_size || is_out_of_use || judge.wall_fade(head) == 1.0
+        *text_size != settings.text_size || is_out_of_use || veil.fade == 1.0
     });
     let (open, _) = *menu.stance.get_or_insert_with(|| {
         let space = judge.space;
@@ -174,6 +193,12 @@ fn choose(
     let changes = match &choice.deed {
         Deed::Nothing => return,
         Deed::Answer(label) => return commands.trigger(Answered(label)),
+        Deed::Load(path) => return commands.trigger(LoadSave(path.clone())),
+        Deed::Save(name) => return commands.trigger(SaveInSlot(name)),
+        Deed::Tutorial(is_wanted) => {
+            feed.command(Command::Resume);
+            return commands.trigger(Teach(*is_wanted));
+        }
         Deed::Quit => return commands.trigger(Quit),
         Deed::Send(command) => return feed.command(command.clone()),
         Deed::Set(changes) => changes.clone(),

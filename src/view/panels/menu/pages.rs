@@ -1,22 +1,29 @@
 //! What the menu says and offers, at each moment of the game.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 
+use super::saves;
 use crate::content::level::Level;
 use crate::history::parts::{Phase, Playback};
 use crate::input::Command;
 use crate::math::Tick;
-use crate::session::Session;
+use crate::session::Viewed;
+use crate::session::saves::Save;
 use crate::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
-
-const MOST_BUTTONS: usize = 6;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub enum Screen {
     Main,
     Settings(Tab),
+    /// Saving, loading and starting again.
+    Run,
+    Slots,
+    /// The page of saves with this index.
+    Load(usize),
     Levels,
     /// The page with this index.
     Credits(usize),
@@ -81,10 +88,14 @@ pub(super) enum Deed {
     /// Takes the head's present height as the player's.
     Calibrate,
     Answer(&'static str),
+    Load(PathBuf),
+    Save(&'static str),
+    /// Starts the tutorial or ends it, and goes on with the game.
+    Tutorial(bool),
     Quit,
 }
 
-fn button(label: &str, deed: Deed, then: impl Into<Option<Screen>>) -> Button {
+pub(super) fn button(label: &str, deed: Deed, then: impl Into<Option<Screen>>) -> Button {
     (
         label.to_owned(),
         Choice {
@@ -94,18 +105,28 @@ fn button(label: &str, deed: Deed, then: impl Into<Option<Screen>>) -> Button {
     )
 }
 
+/// All that the pages go by.
+pub(super) struct Situation<'a> {
+    pub session: &'a dyn Viewed,
+    pub settings: &'a Settings,
+    pub is_strained: bool,
+    /// `None` if this run cannot be saved in a slot, or left for a save.
+    pub saves: Option<&'a [Save]>,
+    pub is_in_tutorial: bool,
+    /// What the wrist has to say of saving and loading.
+    pub news: Option<&'a str>,
+}
+
 /// The page to show, if there is one.
-pub(super) fn page(
-    screen: Screen,
-    session: &Session,
-    settings: &Settings,
-    is_strained: bool,
-) -> Option<Page> {
-    (session.game().phase != Phase::Play).then(|| match screen {
-        Screen::Main => main_page(session, settings, is_strained),
-        Screen::Settings(tab) => settings_page(tab, settings),
-        Screen::Levels => levels_page(session),
-        Screen::Credits(index) => credits_page(index, session),
+pub(super) fn page(screen: Screen, now: &Situation) -> Option<Page> {
+    (now.session.game().phase != Phase::Play).then(|| match screen {
+        Screen::Main => main_page(now),
+        Screen::Settings(tab) => settings_page(tab, now.settings),
+        Screen::Run => saves::run_page(now),
+        Screen::Slots => saves::slots_page(now),
+        Screen::Load(index) => saves::load_page(index, now),
+        Screen::Levels => levels_page(now.session),
+        Screen::Credits(index) => credits_page(index, now.session),
         Screen::SetUp(question) => set_up_page(question),
     })
 }
@@ -119,7 +140,13 @@ pub(super) fn prompt_page(prompt: &Prompt) -> Page {
     }
 }
 
-fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page {
+fn main_page(now: &Situation) -> Page {
+    let Situation {
+        session,
+        settings,
+        is_strained,
+        ..
+    } = *now;
     let (game, here) = (session.game(), &session.stage().level);
     let send = |label: &str, command| button(label, Deed::Send(command), None);
     let again = |label| send(label, Command::Enter(here.name.clone()));
@@ -127,7 +154,19 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
     let (title, line, mut buttons) = match game.phase {
         Phase::Menu if game.since == Tick(0) => {
             let line = "The great lamp is dark, and the night ferry is due.";
-            ("Skerry", line.into(), vec![send("Begin", Command::Resume)])
+            let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
+            let tutorial =
+                is_home.then(|| button("Begin with the tutorial", Deed::Tutorial(true), None));
+            let buttons = [
+                saves::continue_button(now),
+                Some(send("Begin", Command::Resume)),
+                tutorial,
+            ];
+            (
+                "Skerry",
+                now.news.unwrap_or(line).into(),
+                buttons.into_iter().flatten().collect(),
+            )
         }
         Phase::Menu | Phase::Play => {
             let gentler = is_strained
@@ -135,8 +174,13 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
                 .flatten();
             let gentler =
                 gentler.map(|changes| button("Use gentler motion", Deed::Set(changes), None));
-            let skip = has_a_scene(session).then(|| send("Skip this scene", Command::Skip));
-            let line = if is_strained {
+            let skip = match now.is_in_tutorial {
+                true => Some(button("Skip the tutorial", Deed::Tutorial(false), None)),
+                false => has_a_scene(session).then(|| send("Skip this scene", Command::Skip)),
+            };
+            let line = if let Some(news) = now.news {
+                news.into()
+            } else if is_strained {
                 "A few minutes' rest helps.\nThe game will wait.".into()
             } else {
                 score
@@ -166,13 +210,7 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
         Deed::Nothing,
         Screen::Settings(Tab::Move),
     ));
-    // Not next to Resume, where a slip of the hand would cost the run.
-    buttons
-        .extend((game.phase == Phase::Menu && game.since > Tick(0)).then(|| again("Start again")));
-    let has_others = session.stages().len() > 1 && game.phase != Phase::Down;
-    let has_room = buttons.len() + 2 <= MOST_BUTTONS;
-    buttons
-        .extend((has_others && has_room).then(|| button("Levels", Deed::Nothing, Screen::Levels)));
+    buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
     buttons.push(button("Quit", Deed::Quit, None));
     Page::Choices {
         title,
@@ -181,7 +219,7 @@ fn main_page(session: &Session, settings: &Settings, is_strained: bool) -> Page 
     }
 }
 
-fn has_a_scene(session: &Session) -> bool {
+fn has_a_scene(session: &dyn Viewed) -> bool {
     session.history().objects().values().any(|object| {
         let timeline = object
             .scene
@@ -191,7 +229,7 @@ fn has_a_scene(session: &Session) -> bool {
     })
 }
 
-fn levels_page(session: &Session) -> Page {
+fn levels_page(session: &dyn Viewed) -> Page {
     let levels = session.stages().iter().map(|stage| &stage.level);
     let enter = |level: &Level| {
         button(
@@ -208,7 +246,7 @@ fn levels_page(session: &Session) -> Page {
     }
 }
 
-fn credits_page(index: usize, session: &Session) -> Page {
+fn credits_page(index: usize, session: &dyn Viewed) -> Page {
     let pages = &session.content().credits;
     let next = match index + 1 < pages.len() {
         true => button("More", Deed::Nothing, Screen::Credits(index + 1)),

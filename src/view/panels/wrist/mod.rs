@@ -20,7 +20,7 @@ use crate::settings::{Settings, WristPage};
 use crate::telemetry::Recent;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{OnHand, tint};
-use crate::view::{Drawn, Veil};
+use crate::view::{Played, Veil};
 
 const SIZE_PX: UVec2 = UVec2::new(704, 512);
 const WIDTH_M: f32 = 0.14;
@@ -70,7 +70,7 @@ fn wear(
         &mut OnHand,
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
-    (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
+    (drawn, veil, time): (Res<Played>, Res<Veil>, Res<Time<Real>>),
     asking: Option<Res<Asking>>,
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
@@ -109,7 +109,7 @@ fn update_face(
             health,
             pistol,
             messages.current(),
-            &live,
+            &*live,
         )),
         (None, WristPage::Timing) => {
             // Drawing the graph costs time of its own, so that is done seldom, and only for a reader.

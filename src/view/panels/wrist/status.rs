@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::TEXT_PX;
 use crate::history::parts::{Health, Pistol};
-use crate::session::Session;
+use crate::session::Viewed;
 use crate::view::panels::style::{self, Fonts};
 
 #[derive(Clone, PartialEq)]
@@ -18,7 +18,12 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn of(health: Health, pistol: &Pistol, message: Option<&str>, session: &Session) -> Self {
+    pub fn of(
+        health: Health,
+        pistol: &Pistol,
+        message: Option<&str>,
+        session: &dyn Viewed,
+    ) -> Self {
         let (level, game) = (&session.stage().level, session.game());
         let objective = level.objectives.get(game.objectives_done);
         Self {

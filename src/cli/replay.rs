@@ -1,0 +1,175 @@
+//! `skerry replay`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+
+use super::launch::{Launch, Screen};
+use super::{Folders, RunOptions};
+use crate::history::Event;
+use crate::history::file::{Entry, Reel};
+use crate::math::Tick;
+use crate::session::saves::Saves;
+use crate::session::{Keeping, LivePlugin, Recorded, Replay, Verdict, verify};
+use crate::telemetry::What;
+use crate::tools::Hitches;
+use crate::view::watching::{self, Viewpoint};
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("start").conflicts_with("verify"))]
+pub(super) struct Options {
+    /// A recording or a save
+    file: PathBuf,
+    /// Show nothing: run its inputs again, and name the first tick and object that differ
+    #[arg(long)]
+    verify: bool,
+    /// Start at this tick
+    #[arg(long, value_name = "N", group = "start")]
+    tick: Option<u32>,
+    /// Start a second before this mark, counted from 1
+    #[arg(long, value_name = "N", group = "start")]
+    mark: Option<usize>,
+    /// Start a second before this hitch, counted from the worst as a report lists them
+    #[arg(long, value_name = "N", group = "start", requires = "hitches")]
+    hitch: Option<usize>,
+    /// The run's telemetry folder, to list its hitches
+    #[arg(long, value_name = "DIR")]
+    hitches: Option<PathBuf>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Where to watch from at a desk
+    #[arg(long, ignore_case = true, default_value = "eyes")]
+    camera: Viewpoint,
+    /// Stop after this long, in wall time
+    #[arg(long, value_name = "N", value_parser = super::seconds)]
+    seconds: Option<Duration>,
+    /// If you take over, write the new recording there
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write telemetry there, instead of in the data folder
+    #[arg(long, value_name = "DIR")]
+    telemetry: Option<PathBuf>,
+    #[command(flatten)]
+    screen: Screen,
+}
+
+pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+    if options.verify {
+        return check(&options.file, folders);
+    }
+    let mut launch = Launch::new(options.screen, folders)?;
+    let recorded = Arc::new(Recorded::open(&options.file, &launch.content, &[])?);
+    let hitches = options
+        .hitches
+        .as_deref()
+        .map_or(Ok(Vec::new()), read_hitches)?;
+    let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
+        let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
+        tick.map(|it| it.lead_up())
+            .with_context(|| format!("there is no {noun} {number}; there are {}", ticks.len()))
+    };
+    let start = match (options.mark, options.hitch) {
+        (Some(number), _) => nth(marks(&recorded.reel)?, number, "mark")?,
+        (_, Some(number)) => nth(hitches.iter().map(|it| it.0).collect(), number, "hitch")?,
+        _ => Tick(options.tick.unwrap_or(0)),
+    };
+    let last = recorded.reel.last;
+    ensure!(
+        start <= last,
+        "{}: there is no tick {}; its last is {}",
+        options.file.display(),
+        start.0,
+        last.0
+    );
+    let mut replay = Replay::new(recorded, start)?;
+    replay.is_paused = options.paused;
+
+    let app = launch.open()?;
+    launch.ending.after = options.seconds;
+    if let Some(folder) = options.telemetry {
+        launch.telemetry = crate::telemetry::folder::Destination::Asked(folder);
+    }
+    let own = RunOptions::default().settings(&launch.content, &launch.saved)?;
+    let keeping = Keeping {
+        saves: Saves::in_folder(&folders.data()?),
+        is_story: false,
+        take_over: (options.record, own),
+    };
+    launch.run(app, LivePlugin::replaying(replay), |app| {
+        app.add_plugins(watching::plugin).insert_resource(keeping);
+        app.insert_resource(options.camera)
+            .insert_resource(Hitches(hitches));
+    })
+}
+
+fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {
+    let (name, since) = (path.display(), |from: Tick| {
+        if from == Tick(0) {
+            String::new()
+        } else {
+            format!("from tick {} on, ", from.0)
+        }
+    });
+    match verify(path, &folders.content()?)? {
+        Verdict::Same { last, state_hash } => Ok(writeln!(
+            io::stdout(),
+            "verified: all {} ticks are the same, and the state hash is {state_hash:016x}",
+            last.0
+        )?),
+        Verdict::Differs { tick, what } => {
+            bail!("{name}: it first differs at tick {}: {what}", tick.0)
+        }
+        Verdict::OtherBuild { from, build } => {
+            bail!(
+                "{name}: {}it was made by another build, {build}, and this is {}. Only that one can verify it",
+                since(from),
+                crate::BUILD
+            )
+        }
+        Verdict::OtherContent { from } => bail!(
+            "{name}: {}it was made with other content. Give the same --assets to verify it",
+            since(from)
+        ),
+    }
+}
+
+fn marks(reel: &Reel) -> anyhow::Result<Vec<Tick>> {
+    let marked = reel.entries()?.filter_map(|entry| match entry {
+        Entry::Record(record) if record.events().any(|it| *it.event == Event::Mark) => {
+            Some(record.tick())
+        }
+        _ => None,
+    });
+    Ok(marked.collect())
+}
+
+/// The worst first.
+fn read_hitches(folder: &Path) -> anyhow::Result<Vec<(Tick, String)>> {
+    let path = folder.join(crate::telemetry::folder::NOTES);
+    ensure!(
+        path.is_file(),
+        "{}: there is no such file; give a run's own telemetry folder",
+        path.display()
+    );
+    let notes = crate::report::read_notes(&path).with_context(|| path.display().to_string())?;
+    let hitches = notes.into_iter().filter_map(|note| match note.what {
+        What::Hitch(hitch) => Some((note.tick, hitch)),
+        _ => None,
+    });
+    let mut hitches: Vec<_> = hitches.collect();
+    hitches.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
+    Ok(hitches
+        .into_iter()
+        .map(|(tick, it)| {
+            (
+                tick,
+                format!("{:.0} ms, because of {}", it.length_ms, it.cause),
+            )
+        })
+        .collect())
+}

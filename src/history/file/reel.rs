@@ -1,0 +1,208 @@
+//! A recording that is open for seeking.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::NamedTempFile;
+
+use super::chunk::Opening;
+use super::packer::Packer;
+use super::reader::Fault;
+use super::{Entry, Header, LevelSource, ReadError, Reader, VERSION};
+use crate::history::{History, Record};
+use crate::math::Tick;
+
+pub struct Reel {
+    pub path: PathBuf,
+    /// A file of an earlier version is read through a copy in this one.
+    migrated: Option<NamedTempFile>,
+    /// Where each chunk that can be read from begins, and the tick before it.
+    keys: Vec<(Tick, u64)>,
+    /// The latest, with every level that any has named.
+    pub header: Header,
+    /// The last tick that is whole.
+    pub last: Tick,
+    /// Where the last whole chunk ends.
+    pub(super) whole_bytes: u64,
+    pub damage: Option<Damage>,
+}
+
+/// What comes after the last whole chunk.
+pub struct Damage {
+    error: ReadError,
+    /// Going by its size. Of a file that is cut off, there is no telling.
+    pub lost_s: Option<f64>,
+}
+
+impl Display for Damage {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.lost_s {
+            Some(lost_s) => write!(
+                out,
+                "{}, and about {:.0} s of play after it are lost",
+                self.error,
+                lost_s.ceil()
+            ),
+            None => write!(out, "{}, and any play after it is lost", self.error),
+        }
+    }
+}
+
+/// The state at one tick.
+pub struct Sought {
+    pub history: History,
+    /// What led to it: a start state, and the records since.
+    pub lead_in: Vec<Arc<Record>>,
+    /// What comes after it.
+    pub rest: Reader,
+}
+
+impl Reel {
+    /// It checks every chunk, and unpacks only the headers.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let mut reader = Reader::open(path)?;
+        if reader.version < VERSION {
+            return Self::migrate(reader);
+        }
+        let mut reel = Self {
+            path: path.into(),
+            migrated: None,
+            keys: Vec::new(),
+            header: Header::default(),
+            last: Tick(0),
+            whole_bytes: 0,
+            damage: None,
+        };
+        let error = loop {
+            let chunk = match reader.next_chunk() {
+                Ok(Some(chunk)) => chunk,
+                ended => break ended.err().map(|fault| reader.fail(fault)),
+            };
+            let (opening, last) = chunk.label().unwrap_or_default();
+            if opening == Opening::Header
+                && let Some(Entry::Header(header)) =
+                    Reader::open_at(path, chunk.offset)?.next().transpose()?
+            {
+                let earlier = std::mem::replace(&mut reel.header, header).levels;
+                earlier
+                    .into_iter()
+                    .for_each(|level| reel.header.include(level));
+            }
+            reel.keys
+                .extend((opening != Opening::Other).then_some((reel.last, chunk.offset)));
+            (reel.last, reel.whole_bytes) = (last, chunk.end());
+        };
+        if reel.keys.is_empty() {
+            return Err(error.unwrap_or_else(|| reader.fail(Fault::Empty)));
+        }
+        reel.damage = error.map(|error| reel.weigh(error, reel.whole_bytes));
+        Ok(reel)
+    }
+
+    /// The state after that tick, or after the last if there is no such tick.
+    pub fn seek(&self, tick: Tick) -> Result<Sought, ReadError> {
+        let (tick, mut rest) = (tick.min(self.last), self.read_from(self.key_for(tick))?);
+        let (mut history, mut lead_in) = (History::default(), Vec::new());
+        while lead_in.is_empty() || history.tick() < tick {
+            let record = match rest
+                .next()
+                .unwrap_or_else(|| Err(rest.fail(Fault::Empty)))?
+            {
+                Entry::Record(record) => record,
+                Entry::Snapshot(start) => Record::Start(*start).into(),
+                _ => continue,
+            };
+            history.append(record.clone());
+            lead_in.push(record);
+        }
+        Ok(Sought {
+            history,
+            lead_in,
+            rest,
+        })
+    }
+
+    /// Every entry that is whole, from the first.
+    pub fn entries(&self) -> Result<impl Iterator<Item = Entry> + use<>, ReadError> {
+        Ok(self.read_from(self.keys[0].1)?.map_while(Result::ok))
+    }
+
+    /// Whether its run came to a proper end, and not to a crash.
+    pub fn is_closed(&self) -> bool {
+        let tail = self.read_from(self.key_for(self.last));
+        matches!(tail.map(Iterator::last), Ok(Some(Ok(Entry::End))))
+    }
+
+    pub(super) fn key_for(&self, tick: Tick) -> u64 {
+        let after = self
+            .keys
+            .partition_point(|&(before, _)| before < tick.min(self.last));
+        self.keys[after.saturating_sub(1)].1
+    }
+
+    /// The file that has its bytes in this version.
+    pub(super) fn source(&self) -> &Path {
+        self.migrated
+            .as_ref()
+            .map_or(&self.path, |copy| copy.path())
+    }
+
+    pub(super) fn read_from(&self, offset: u64) -> Result<Reader, ReadError> {
+        let mut reader = Reader::open_at(self.source(), offset)?;
+        reader.path.clone_from(&self.path);
+        Ok(reader)
+    }
+
+    fn weigh(&self, error: ReadError, whole_bytes: u64) -> Damage {
+        let all_bytes = self.path.metadata().map_or(0, |it| it.len());
+        let lost_share = all_bytes.saturating_sub(whole_bytes) as f64 / whole_bytes as f64;
+        Damage {
+            lost_s: (!matches!(error.fault, Fault::CutOff(_)))
+                .then(|| self.last.seconds() * lost_share),
+            error,
+        }
+    }
+
+    fn migrate(mut old: Reader) -> Result<Self, ReadError> {
+        let (mut packer, mut names, mut error) = (Packer::default(), Header::default(), None);
+        let mut copy = || {
+            let mut copy = NamedTempFile::new()?;
+            copy.write_all(&super::preamble())?;
+            for entry in old
+                .by_ref()
+                .filter_map(|it| it.map_err(|cause| error = Some(cause)).ok())
+            {
+                if let Entry::Record(record) = &entry
+                    && let Record::Start(start) = &**record
+                {
+                    names.include(LevelSource {
+                        name: start.level.clone(),
+                        text: None,
+                    });
+                }
+                packer.add(&entry);
+                copy.write_all(&std::mem::take(&mut packer.out))?;
+            }
+            packer.close();
+            copy.write_all(&packer.out).map(|()| copy)
+        };
+        let copy = copy().map_err(|cause| old.fail(cause.into()))?;
+        if names.levels.is_empty() {
+            return Err(error.unwrap_or_else(|| old.fail(Fault::Empty)));
+        }
+        let mut reel = Self::open(copy.path())?;
+        (reel.path, reel.migrated, reel.header.levels) = (old.path, Some(copy), names.levels);
+        reel.damage = error.map(|error| reel.weigh(error, old.next_offset));
+        Ok(reel)
+    }
+}
+
+impl Header {
+    fn include(&mut self, level: LevelSource) {
+        if self.levels.iter().all(|other| other.name != level.name) {
+            self.levels.push(level);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The player's parts, which every start state has.
+
+use super::parts::{Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Stance, Stride};
+use super::{ObjectId, Objects};
+use crate::input::Poses;
+use crate::math::{Place, Pose};
+
+#[derive(Clone, Copy)]
+pub struct Person<'a> {
+    pub feet: Place,
+    pub rig: Place,
+    pub poses: Poses,
+    pub stance: Stance,
+    pub stride: Stride,
+    pub health: Health,
+    pub pistol: Pistol,
+    pub gesture: Gesture,
+    pub glance: Glance,
+    pub footing: &'a Footing,
+    pub moves: &'a Moves,
+    pub hands: &'a Hands,
+}
+
+impl<'a> Person<'a> {
+    pub fn of(objects: &'a Objects) -> Option<Self> {
+        let it = objects.get(ObjectId::PLAYER)?;
+        Some(Self {
+            feet: it.place?,
+            rig: it.rig?.0,
+            poses: it.poses?,
+            stance: it.stance?,
+            stride: it.stride?,
+            health: it.health?,
+            pistol: it.pistol?,
+            gesture: it.gesture?,
+            glance: it.glance?,
+            footing: it.footing.as_ref()?,
+            moves: it.moves.as_ref()?,
+            hands: it.hands.as_ref()?,
+        })
+    }
+
+    /// In the world.
+    pub fn head(&self) -> Pose {
+        self.rig.pose() * self.poses.head
+    }
+}

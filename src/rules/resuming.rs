@@ -1,0 +1,84 @@
+//! Lays a recorded state over a fresh world of its level, and builds again all that follows from
+//! that state, physics included. Whatever a later build has added to the level is left as it starts.
+
+use bevy::prelude::*;
+
+use super::enemy::Active;
+use super::facts::Awaited;
+use super::space::{Physical, Space};
+use super::stage::OnStage;
+use super::{Venue, fixtures};
+use crate::content::Library;
+use crate::history::parts::{Game, Mind, Presence, Thing};
+use crate::history::{Object, ObjectId, Objects};
+
+pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
+    let world = &mut venue.world;
+    let (library, stage) = (
+        world.resource::<Library>().clone(),
+        world.resource::<OnStage>().clone(),
+    );
+    let mut space = world
+        .remove_resource::<Space>()
+        .expect("a venue has a space");
+    let mut ids = world.query::<(Entity, &ObjectId)>();
+    let fresh: Vec<_> = ids
+        .iter(world)
+        .map(|(entity, id)| (entity, id.clone()))
+        .collect();
+    for (entity, id) in &fresh {
+        let mut entity = world.entity_mut(*entity);
+        let body = entity.get::<Physical>().copied();
+        match (saved.get(id), body) {
+            (Some(object), _) => {
+                let mind = entity.get::<Mind>().cloned();
+                object.copy_to(&mut entity);
+                if let Some(fresh_mind) = mind {
+                    wake(&mut entity, object, fresh_mind, stage.level.cover.len());
+                }
+                if let Some((pose, body)) = fixtures::pose_of(object, &library).zip(body) {
+                    space.put_fixture(body, pose);
+                }
+            }
+            // It has sunk, or gone into a socket.
+            (None, Some(body)) if entity.contains::<Thing>() => {
+                space.remove(body);
+                entity.despawn();
+            }
+            (None, _) => {}
+        }
+    }
+    // Enemies and fixtures come only with a level, so any others have since been taken out of it.
+    let made_in_play = saved.iter().filter(|(id, it)| {
+        it.enemy.is_none() && it.fixture.is_none() && fresh.iter().all(|(_, other)| other != *id)
+    });
+    for (id, object) in made_in_play {
+        let mut entity = world.spawn(id.clone());
+        object.copy_to(&mut entity);
+        // A grenade is given a body when it needs one.
+        if let (Some(thing), None) = (&object.thing, &object.grenade) {
+            entity.insert((space.add_thing(&library.things[&thing.kind]), Awaited));
+        }
+    }
+    space.step();
+    world.insert_resource(space);
+    let mut game = venue.part_mut::<Game>(venue.game);
+    game.objectives_done = game.objectives_done.min(stage.level.objectives.len());
+}
+
+/// A mind that was made for other trees, or other cover, starts afresh.
+fn wake(enemy: &mut EntityWorldMut, saved: &Object, fresh: Mind, covers: usize) {
+    let fits = |mind: &Mind| {
+        mind.nodes.len() == fresh.nodes.len()
+            && mind.tree < fresh.nodes.len()
+            && mind.cover.is_none_or(|index| index < covers)
+    };
+    let is_alive = saved.health.is_some_and(|it| it.is_alive());
+    if is_alive && !saved.mind.as_ref().is_some_and(fits) {
+        enemy.insert(fresh);
+    }
+    match is_alive && saved.presence == Some(Presence::Present) {
+        true => enemy.insert(Active),
+        false => enemy.remove::<Active>(),
+    };
+}

@@ -1,0 +1,67 @@
+//! The solids of a recorded state. They let a [`Judge`] answer the view when no rules are running.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::space::{Physical, Space};
+use super::stage::Stage;
+use super::{Judge, fixtures};
+use crate::content::Content;
+use crate::history::{History, ObjectId, Objects};
+use crate::math::Pose;
+
+pub struct Scaffold {
+    pub stage: Arc<Stage>,
+    space: Space,
+    fixtures: BTreeMap<ObjectId, (Physical, Option<Pose>)>,
+}
+
+impl Scaffold {
+    pub fn new(stage: Arc<Stage>, content: &Content) -> Self {
+        let mut space = Space::new(&stage.level, &content.tuning.body);
+        let markers = stage.level.fixtures.iter();
+        let bodies = markers.map(|it| {
+            (
+                it.id.clone(),
+                (
+                    fixtures::add_body(&it.part, it.place, content, &mut space),
+                    None,
+                ),
+            )
+        });
+        Self {
+            fixtures: bodies.collect(),
+            space,
+            stage,
+        }
+    }
+
+    /// Puts each door and lift where these objects have it.
+    pub fn follow(&mut self, objects: &Objects, content: &Content) {
+        let mut has_moved = false;
+        for (id, (body, last)) in &mut self.fixtures {
+            let now = objects
+                .get(id)
+                .and_then(|it| fixtures::pose_of(it, content));
+            if let Some(pose) = now.filter(|_| std::mem::replace(last, now) != now) {
+                self.space.put_fixture(*body, pose);
+                has_moved = true;
+            }
+        }
+        if has_moved {
+            self.space.step();
+        }
+    }
+
+    pub fn judge<'a>(&'a self, history: &History, content: &'a Content) -> Judge<'a> {
+        let player = history.player();
+        Judge {
+            space: &self.space,
+            stage: &self.stage,
+            content,
+            feet: player.feet.position,
+            stance: player.stance,
+            now: history.clock().now,
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! A session or a replay inside the running app.
+
+mod switching;
+
+use std::ops::Deref;
+use std::sync::Mutex;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::WindowFocused;
+
+pub use switching::{Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
+
+use super::{Loader, Replay, Session, Viewed};
+use crate::app::{FramePhase, Outcome, Quit};
+use crate::input::bot::Bot;
+use crate::input::{Feed, Input};
+use crate::meter::{Account, Meter};
+
+/// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
+pub struct LivePlugin(Mutex<Option<Running>>, Meter);
+
+impl LivePlugin {
+    pub fn new(session: Session, bot: Option<Bot>, loader: Loader) -> Self {
+        let meter = session.meter().clone();
+        Self(
+            Some(Running::Playing(Box::new(Playing {
+                session,
+                bot,
+                loader,
+            })))
+            .into(),
+            meter,
+        )
+    }
+
+    pub fn replaying(replay: Replay) -> Self {
+        Self(Some(Running::Replaying(replay.into())).into(), default())
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.1.clone()
+    }
+}
+
+impl Plugin for LivePlugin {
+    fn build(&self, app: &mut App) {
+        let running = self.0.lock().ok().and_then(|mut slot| slot.take());
+        app.insert_resource(running.expect("a plugin is built once"))
+            .init_resource::<Feed>()
+            .init_resource::<Pace>()
+            .add_message::<WindowFocused>()
+            .add_plugins(switching::plugin)
+            .add_observer(work_transport)
+            .add_systems(
+                Update,
+                (take_levels, advance, save_when_left)
+                    .chain()
+                    .in_set(FramePhase::Tick),
+            );
+    }
+}
+
+/// Private, so that no other module can ask for it mutably.
+#[derive(Resource)]
+enum Running {
+    Playing(Box<Playing>),
+    Replaying(Box<Replay>),
+}
+
+struct Playing {
+    session: Session,
+    bot: Option<Bot>,
+    loader: Loader,
+}
+
+/// What is running, to read. This is all that the view can get.
+#[derive(SystemParam)]
+pub struct Live<'w> {
+    running: Res<'w, Running>,
+}
+
+impl Live<'_> {
+    pub fn replay(&self) -> Option<&Replay> {
+        match &*self.running {
+            Running::Playing(_) => None,
+            Running::Replaying(replay) => Some(replay),
+        }
+    }
+
+    /// Whether a game is being played that is not reaching the disk.
+    pub fn is_unsaved(&self) -> bool {
+        matches!(&*self.running, Running::Playing(it) if it.session.recorder().is_none_or(|it| it.health().is_err()))
+    }
+}
+
+impl Deref for Live<'_> {
+    type Target = dyn Viewed;
+
+    fn deref(&self) -> &Self::Target {
+        match &*self.running {
+            Running::Playing(playing) => &playing.session,
+            Running::Replaying(replay) => &**replay,
+        }
+    }
+}
+
+/// How the History is moving on this frame.
+#[derive(Resource, Default)]
+pub struct Pace {
+    /// How far the frame is from the tick before to the latest, from 0 to 1.
+    pub overstep: f32,
+    /// Whether it keeps time with the clock, as speech needs it to.
+    pub is_real_time: bool,
+}
+
+/// Works a replay's controls.
+#[derive(Event, Clone, Copy, Debug, PartialEq)]
+pub enum Transport {
+    PlayOrPause,
+    Step { is_forward: bool },
+    Speed(f32),
+    Seek(crate::math::Tick),
+}
+
+fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {
+    if let Running::Replaying(replay) = &mut *running {
+        match *asked {
+            Transport::PlayOrPause => {
+                if replay.is_at_end() {
+                    replay.seek(default());
+                }
+                replay.is_paused ^= true;
+            }
+            Transport::Step { is_forward } => replay.step(is_forward),
+            Transport::Speed(speed) => replay.speed = speed,
+            Transport::Seek(tick) => replay.seek(tick),
+        }
+    }
+}
+
+/// A story with a broken level cannot be finished, so the run ends at once, and not at that door.
+fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands: Commands) {
+    let Running::Playing(playing) = &mut *running else {
+        return;
+    };
+    match playing.loader.poll() {
+        Some(Ok(stage)) => playing.session.offer(stage.into()),
+        Some(Err(error)) => {
+            outcome.fail(error);
+            commands.trigger(Quit);
+        }
+        None => {}
+    }
+}
+
+fn advance(
+    mut running: ResMut<Running>,
+    (mut feed, mut pace): (ResMut<Feed>, ResMut<Pace>),
+    (time, outcome): (Option<Res<Time<Real>>>, Res<Outcome>),
+    mut commands: Commands,
+) {
+    let inputs = feed.take_due();
+    match &mut *running {
+        Running::Playing(playing) => {
+            playing.tick(inputs, &mut feed);
+            *pace = Pace {
+                overstep: feed.overstep(),
+                is_real_time: !feed.is_paused(),
+            };
+        }
+        Running::Replaying(replay) => {
+            let seconds = time
+                .filter(|_| !feed.is_paused())
+                .map_or(0.0, |time| time.delta_secs());
+            if let Err(error) = replay.advance(seconds) {
+                outcome.fail(error);
+                commands.write_message(AppExit::Success);
+            }
+            let is_real_time = !feed.is_paused() && !replay.is_paused && replay.speed == 1.0;
+            *pace = Pace {
+                overstep: replay.overstep(),
+                is_real_time,
+            };
+        }
+    }
+}
+
+impl Playing {
+    fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed) {
+        for mut input in inputs {
+            if let Some(bot) = &mut self.bot {
+                self.session.meter().charge(Account::Input);
+                let mut played: Input = bot.input(&self.session);
+                played.commands.append(&mut input.commands);
+                input = played;
+            }
+            // The recorder logs a full disk and keeps trying, and the wrist tells the player.
+            self.session.tick(input).ok();
+        }
+        if let Some(bot) = &self.bot {
+            feed.newest = bot.poses();
+        }
+    }
+}
+
+/// A runtime may kill a program that has lost the focus, with no more warning.
+fn save_when_left(
+    running: Res<Running>,
+    feed: Res<Feed>,
+    mut focuses: MessageReader<WindowFocused>,
+    mut was_paused: Local<bool>,
+) {
+    let has_paused = !std::mem::replace(&mut *was_paused, feed.is_paused()) && feed.is_paused();
+    let is_left = focuses.read().filter(|it| !it.focused).count() > 0 || has_paused;
+    if let (true, Running::Playing(playing)) = (is_left, &*running) {
+        playing
+            .session
+            .recorder()
+            .inspect(|recorder| recorder.flush());
+    }
+}
+
+/// Closes the recording.
+pub fn finish(world: &mut World) {
+    let saves = world.get_resource::<Keeping>().map(|it| it.saves.clone());
+    if let Running::Playing(playing) = &mut *world.resource_mut::<Running>() {
+        let closed = match saves {
+            Some(saves) => saves.close(&mut playing.session),
+            None => playing.session.finish().map_err(Into::into),
+        };
+        closed.unwrap_or_else(|error| world.resource::<Outcome>().fail(error));
+    }
+}

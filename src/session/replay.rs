@@ -1,0 +1,251 @@
+//! Plays a recording's History back, with no rules. A thread of its own does the reading.
+
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender, TryRecvError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
+
+use anyhow::{Context, anyhow};
+
+use super::{Recorded, Viewed};
+use crate::content::Content;
+use crate::history::file::{Entry, ReadError, Reader, Reel};
+use crate::history::{Event, History, RECORDS_KEPT, Record};
+use crate::math::{TICK_HZ, Tick};
+use crate::rules::stage::Stage;
+use crate::rules::{Judge, Scaffold};
+
+const READ_AHEAD: usize = 256;
+/// The view reads what a frame has added from the History's memory, and a tick may be two records.
+const MOST_TICKS_A_FRAME: f32 = (RECORDS_KEPT - 8) as f32;
+
+/// Each is sent with the number of the seek that it follows from.
+enum Cue {
+    Jump(Box<History>, Vec<Arc<Record>>),
+    Record(Arc<Record>),
+    Fault(ReadError),
+}
+
+pub struct Replay {
+    pub recorded: Arc<Recorded>,
+    /// Times the speed of play.
+    pub speed: f32,
+    pub is_paused: bool,
+    history: History,
+    lead_in: Vec<Arc<Record>>,
+    scaffold: Scaffold,
+    /// Ticks that are due, and the part of the next that has gone by.
+    owed: f32,
+    seeks: Sender<(u64, Tick)>,
+    cues: Mutex<Receiver<(u64, Cue)>>,
+    seek_count: u64,
+    seeking: Option<Tick>,
+    events: Arc<OnceLock<Vec<(Tick, Event)>>>,
+}
+
+impl Replay {
+    pub fn new(recorded: Arc<Recorded>, tick: Tick) -> anyhow::Result<Self> {
+        let sought = recorded.reel.seek(tick)?;
+        let ((seeks, asked), (cue, cues)) = (mpsc::channel(), mpsc::sync_channel(READ_AHEAD));
+        let events = Arc::new(OnceLock::new());
+        let (projected, listed, list) = (recorded.clone(), recorded.clone(), events.clone());
+        thread::spawn(move || project(&projected.reel, sought.rest, &asked, &cue));
+        thread::spawn(move || list.set(list_events(&listed.reel)));
+        let mut replay = Self {
+            scaffold: Scaffold::new(stage_of(&recorded, &sought.history)?, &recorded.content),
+            speed: 1.0,
+            is_paused: false,
+            history: sought.history,
+            lead_in: sought.lead_in,
+            owed: 0.0,
+            seeks,
+            cues: cues.into(),
+            seek_count: 0,
+            seeking: None,
+            events,
+            recorded,
+        };
+        replay.settle(None)?;
+        Ok(replay)
+    }
+
+    /// Where it is, or is about to be.
+    pub fn tick(&self) -> Tick {
+        self.seeking.unwrap_or(self.history.tick())
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.tick() >= self.recorded.reel.last
+    }
+
+    /// How far it is from the tick before to the latest, from 0 to 1.
+    pub fn overstep(&self) -> f32 {
+        if self.is_paused {
+            1.0
+        } else {
+            self.owed.min(1.0)
+        }
+    }
+
+    /// Every event of the recording, once they have all been read.
+    pub fn events(&self) -> Option<&[(Tick, Event)]> {
+        self.events.get().map(Vec::as_slice)
+    }
+
+    pub fn seek(&mut self, tick: Tick) {
+        let tick = tick.min(self.recorded.reel.last);
+        (self.seek_count, self.seeking, self.owed) = (self.seek_count + 1, Some(tick), 0.0);
+        self.seeks.send((self.seek_count, tick)).ok();
+    }
+
+    /// Pauses, a tick further on or back. A tick forward is acted out, with its sounds.
+    pub fn step(&mut self, is_forward: bool) {
+        match is_forward {
+            true => {
+                self.owed = if self.is_paused {
+                    self.owed.floor() + 1.0
+                } else {
+                    1.0
+                }
+            }
+            false => self.seek(Tick(self.tick().0.saturating_sub(1))),
+        }
+        self.is_paused = true;
+    }
+
+    /// Moves on by so much real time, as far as has been read. After an error it cannot be shown.
+    pub fn advance(&mut self, seconds: f32) -> anyhow::Result<()> {
+        if !self.is_paused {
+            self.owed += seconds * self.speed * TICK_HZ as f32;
+        }
+        self.owed = self.owed.min(MOST_TICKS_A_FRAME);
+        while self.seeking.is_some() || self.owed >= 1.0 && !self.is_at_end() {
+            let Ok((seek, cue)) = self
+                .cues
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .try_recv()
+            else {
+                break;
+            };
+            match cue {
+                // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
+                Cue::Jump(history, lead_in) => {
+                    (self.history, self.lead_in, self.owed) = (*history, lead_in, 0.0);
+                    self.seeking.take_if(|_| seek == self.seek_count);
+                    self.settle(None)?;
+                }
+                _ if seek != self.seek_count => {}
+                Cue::Fault(error) => return Err(error.into()),
+                Cue::Record(record) => {
+                    self.history.append(record.clone());
+                    self.owed -= f32::from(matches!(*record, Record::Frame(_)));
+                    self.settle(Some(&record))?;
+                }
+            }
+        }
+        self.is_paused |= self.seeking.is_none() && self.is_at_end();
+        Ok(())
+    }
+
+    /// Checks what is new, and has the solids follow it.
+    fn settle(&mut self, latest: Option<&Record>) -> anyhow::Result<()> {
+        let (content, objects) = (&self.recorded.content, self.history.objects());
+        if self.scaffold.stage.level.name != self.history.level() {
+            self.scaffold = Scaffold::new(stage_of(&self.recorded, &self.history)?, content);
+        }
+        let new = match latest {
+            Some(Record::Frame(frame)) => &frame.changed,
+            _ => objects,
+        };
+        let fit = content.check_fit(objects, new.keys());
+        fit.map_err(|cause| anyhow!("{}: {cause}", self.recorded.reel.path.display()))?;
+        self.scaffold.follow(objects, content);
+        Ok(())
+    }
+}
+
+impl Viewed for Replay {
+    fn history(&self) -> &History {
+        &self.history
+    }
+
+    fn content(&self) -> &Content {
+        &self.recorded.content
+    }
+
+    fn judge(&self) -> Judge<'_> {
+        self.scaffold.judge(&self.history, self.content())
+    }
+
+    fn stage(&self) -> &Stage {
+        &self.scaffold.stage
+    }
+
+    fn stages(&self) -> &[Arc<Stage>] {
+        &self.recorded.stages
+    }
+
+    fn lead_in(&self) -> &[Arc<Record>] {
+        &self.lead_in
+    }
+}
+
+fn stage_of(recorded: &Recorded, history: &History) -> anyhow::Result<Arc<Stage>> {
+    let stage = recorded
+        .stages
+        .iter()
+        .find(|it| it.level.name == history.level());
+    stage.cloned().with_context(|| {
+        format!(
+            "{}: there is no level named `{}`",
+            recorded.reel.path.display(),
+            history.level()
+        )
+    })
+}
+
+/// Reads on from the latest seek, until the replay is dropped.
+fn project(
+    reel: &Reel,
+    first: Reader,
+    seeks: &Receiver<(u64, Tick)>,
+    cues: &SyncSender<(u64, Cue)>,
+) -> Option<()> {
+    let (mut count, mut rest) = (0, Some(first));
+    loop {
+        let asked = match seeks.try_recv() {
+            Err(TryRecvError::Empty) if rest.is_some() => None,
+            Err(_) => Some(seeks.recv().ok()?),
+            Ok(seek) => Some(seek),
+        };
+        let cue = match asked.into_iter().chain(seeks.try_iter()).last() {
+            Some((number, tick)) => {
+                (count, rest) = (number, None);
+                reel.seek(tick).map_or_else(Cue::Fault, |sought| {
+                    rest = Some(sought.rest);
+                    Cue::Jump(sought.history.into(), sought.lead_in)
+                })
+            }
+            None => match rest.as_mut()?.next() {
+                Some(Ok(Entry::Record(record))) => Cue::Record(record),
+                Some(Ok(_)) => continue,
+                Some(Err(error)) => Cue::Fault(error),
+                None => {
+                    rest = None;
+                    continue;
+                }
+            },
+        };
+        cues.send((count, cue)).ok()?;
+    }
+}
+
+fn list_events(reel: &Reel) -> Vec<(Tick, Event)> {
+    let mut events = Vec::new();
+    for entry in reel.entries().into_iter().flatten() {
+        if let Entry::Record(record) = entry {
+            events.extend(record.events().map(|it| (it.tick, it.event.clone())));
+        }
+    }
+    events
+}

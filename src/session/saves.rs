@@ -1,0 +1,193 @@
+//! The data folder's saves. Each is the whole recording of a run, and none is ever written over.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use bevy::log::{error, info};
+
+use super::{Recorded, Session};
+use crate::history::History;
+use crate::history::file::{Recorder, Reel};
+use crate::history::parts::Phase;
+use crate::math::Tick;
+use crate::stamp;
+
+/// A headset has no keyboard, so the menu offers these names. A file may be given any other.
+pub const SLOTS: [&str; 4] = ["Anchor", "Bell", "Compass", "Davit"];
+const EXTENSION: &str = "skerry";
+/// Of the runs that are nobody's progress: a bot's, or of one level.
+const OTHERS_KEPT: usize = 20;
+const MOST_LISTED: usize = 40;
+
+#[derive(Clone)]
+pub struct Saves {
+    data: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Save {
+    pub path: PathBuf,
+    /// A slot's. A run that has only saved itself has none.
+    pub name: Option<String>,
+    pub age: Duration,
+    /// Its level, its length and its phase, or why it cannot be opened.
+    pub progress: Result<(String, Tick, Phase), String>,
+}
+
+impl Saves {
+    pub fn in_folder(data: &Path) -> Self {
+        Self { data: data.into() }
+    }
+
+    pub fn slot(&self, name: &str) -> PathBuf {
+        self.data
+            .join("saves/slots")
+            .join(format!("{name}.{EXTENSION}"))
+    }
+
+    /// A name that no other run has, in this copy of the game or another, for one that can be continued.
+    pub fn new_run(&self) -> io::Result<PathBuf> {
+        claim_name(&self.data.join("saves"))
+    }
+
+    /// For any run. One that is not of the story is kept only in case it shows a fault, and takes the
+    /// place of the oldest such, but never of the `original` that it goes on from.
+    pub fn new_file(&self, is_story: bool, original: Option<&Path>) -> io::Result<PathBuf> {
+        if is_story {
+            return self.new_run();
+        }
+        let folder = self.data.join("recordings");
+        let is_original = |path: &Path| {
+            original.is_some_and(|it| same_file::is_same_file(it, path).unwrap_or(false))
+        };
+        let mut ours: Vec<_> = files_in(&folder)
+            .filter(|path| is_unnamed(path) && !is_original(path))
+            .collect();
+        ours.sort();
+        // Another run may have got there first.
+        ours.iter()
+            .rev()
+            .skip(OTHERS_KEPT - 1)
+            .for_each(|old| _ = fs::remove_file(old));
+        claim_name(&folder)
+    }
+
+    /// Keeps what is in a slot among the runs, before the slot is used again.
+    pub fn clear_slot(&self, name: &str) -> io::Result<()> {
+        match self.slot(name) {
+            slot if slot.exists() => fs::rename(slot, self.new_run()?),
+            _ => Ok(()),
+        }
+    }
+
+    /// The newest first.
+    pub fn list(&self) -> Vec<Save> {
+        let files = ["saves", "saves/slots"].map(|it| self.data.join(it));
+        let dated = files.iter().flat_map(|it| files_in(it)).filter_map(|path| {
+            let about = path.metadata().ok().filter(|it| it.len() > 0)?;
+            Some((
+                SystemTime::now()
+                    .duration_since(about.modified().ok()?)
+                    .unwrap_or_default(),
+                path,
+            ))
+        });
+        let mut dated: Vec<_> = dated.collect();
+        dated.sort();
+        let mut runs = 0;
+        dated.retain(|(_, path)| {
+            runs += usize::from(is_unnamed(path));
+            runs <= MOST_LISTED || !is_unnamed(path)
+        });
+        let read = |(age, path): (Duration, PathBuf)| {
+            let history = Reel::open(&path)
+                .and_then(|reel| reel.seek(reel.last))
+                .map(|it| it.history);
+            let progress = match history {
+                Ok(it) if !has_begun(&it) => return None,
+                Ok(it) => Ok((it.level().to_owned(), it.tick(), it.game().phase)),
+                Err(error) => Err(error.to_string()),
+            };
+            let name = path.file_stem().filter(|_| !is_unnamed(&path));
+            Some(Save {
+                name: name.map(|it| it.to_string_lossy().into()),
+                path,
+                age,
+                progress,
+            })
+        };
+        dated.into_iter().filter_map(read).collect()
+    }
+
+    /// Goes on with a save. A run's own file is added to. A slot, or a file that is damaged, old or
+    /// in use, is left as it is, and the run goes on in a copy. With no room for that, the new file
+    /// starts from the present.
+    pub fn go_on(&self, recorded: &Recorded) -> anyhow::Result<Session> {
+        let reel = &recorded.reel;
+        recorded.go_on(|| {
+            let is_run =
+                is_unnamed(&reel.path) && reel.path.parent() == Some(&self.data.join("saves"));
+            let extended =
+                is_run.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
+            let anew = || {
+                let path = self.new_run()?;
+                copy(reel, &path).or_else(|cause| {
+                    error!("{cause:#}");
+                    anyhow::Ok(Recorder::create(&path)?)
+                })
+            };
+            let complain = |cause: &anyhow::Error| error!("cannot make a save: {cause:#}");
+            extended
+                .flatten()
+                .or_else(|| anew().inspect_err(complain).ok())
+        })
+    }
+
+    /// Closes a run's file. One that never left the title menu is not worth keeping.
+    pub fn close(&self, session: &mut Session) -> anyhow::Result<()> {
+        let path = session.recorder().map(|it| it.path.clone());
+        let closed = session.finish();
+        match path.filter(|it| it.starts_with(self.data.join("saves")) && is_unnamed(it)) {
+            Some(path) if !has_begun(session.history()) => Ok(fs::remove_file(path)?),
+            _ => Ok(closed?),
+        }
+    }
+}
+
+/// It takes its name only when it is whole, because part of one would pass for the newest save.
+fn copy(reel: &Reel, path: &Path) -> anyhow::Result<Recorder> {
+    let part = tempfile::TempPath::try_from_path(path.with_extension("part"))?;
+    Recorder::fork(reel, reel.last, &part)?.finish()?;
+    part.persist(path)?;
+    Ok(Recorder::extend(&Reel::open(path)?)?)
+}
+
+/// The play clock does not run in the title menu.
+fn has_begun(history: &History) -> bool {
+    history.clock().now > Tick(0) || history.game().phase != Phase::Menu
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    paths.filter(|path| {
+        path.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
+    })
+}
+
+/// Whether it still has the name that the game gave it.
+fn is_unnamed(path: &Path) -> bool {
+    path.file_stem().is_some_and(stamp::is_one)
+}
+
+fn claim_name(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let path = folder.join(format!("{}.{EXTENSION}", stamp::now()));
+    fs::File::create_new(&path).map(|_| path)
+}

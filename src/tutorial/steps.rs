@@ -1,0 +1,113 @@
+//! The tutorial's steps, and how each is known to have been done.
+
+use crate::content::Content;
+use crate::history::parts::{Glance, Holder, Mover, Tool};
+use crate::history::{Event, Handling, History, Record};
+use crate::math::{level, turn_between};
+use crate::rules::Guard;
+use crate::settings::Turning;
+
+/// A walk or a smooth turn counts after this many ticks of it.
+const HELD_TICKS: u32 = 30;
+/// With turning off, the body turns this far.
+const BODY_TURN_RAD: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Move,
+    Turn,
+    Glance,
+    Grab,
+    Pull,
+    Fire,
+    Reload,
+    Parry,
+    Shutter,
+}
+
+impl Step {
+    pub const ALL: [Self; 9] = {
+        use Step::*;
+        [Move, Turn, Glance, Grab, Pull, Fire, Reload, Parry, Shutter]
+    };
+}
+
+/// Watches a History for one step.
+#[derive(Default)]
+pub struct Watcher {
+    held_ticks: u32,
+    first_heading_rad: Option<f32>,
+}
+
+impl Watcher {
+    /// Takes in a record that `history` already has, and says whether the step is now done.
+    pub fn sees(
+        &mut self,
+        step: Step,
+        record: &Record,
+        history: &History,
+        content: &Content,
+    ) -> bool {
+        let player = history.player();
+        let has = |wanted: &dyn Fn(&Event) -> bool| record.events().any(|it| wanted(it.event));
+        let did = |wanted| has(&|it| matches!(it, Event::Handle { deed, .. } if *deed == wanted));
+        let heading_rad = player.poses.head.heading();
+        let turned_rad = turn_between(
+            *self.first_heading_rad.get_or_insert(heading_rad),
+            heading_rad,
+        )
+        .abs();
+        let mut keeps = |is_doing: bool| {
+            self.held_ticks += u32::from(is_doing);
+            self.held_ticks >= HELD_TICKS
+        };
+        match step {
+            Step::Move => {
+                has(&|it| matches!(it, Event::Teleport { .. } | Event::Dash { .. }))
+                    || keeps(player.moves.0.contains(&Mover::Walk))
+            }
+            Step::Turn => {
+                has(&|it| matches!(it, Event::Turn { .. }))
+                    || keeps(player.moves.0.contains(&Mover::SmoothTurn))
+                    // Not every controller has a stick to turn with.
+                    || turned_rad > BODY_TURN_RAD * if history.settings().turn == Turning::Off { 1.0 } else { 2.5 }
+            }
+            Step::Glance => keeps(player.glance != Glance::Away),
+            Step::Grab => did(Handling::Grab),
+            Step::Pull => did(Handling::Pull),
+            // With no flares there is nothing to wait for.
+            Step::Fire => did(Handling::Fire) || player.pistol.flares == 0,
+            Step::Reload => {
+                did(Handling::Load)
+                    || player.pistol.flares == player.pistol.loaded
+                        && player.pistol.loaded < content.tuning.pistol.chambers
+            }
+            Step::Parry => keeps(is_guarding(history, content)),
+            Step::Shutter => did(Handling::Shutter),
+        }
+    }
+}
+
+/// Whether the hook would parry a blow from straight ahead. Nothing in the boathouse strikes one.
+fn is_guarding(history: &History, content: &Content) -> bool {
+    let (player, hook) = (history.player(), history.objects().get(&Tool::Hook.id()));
+    let Some(Holder::Hand { side, offset }) = hook.and_then(|it| Some(it.thing.as_ref()?.holder))
+    else {
+        return false;
+    };
+    player.poses.hands[side].is_some_and(|hand| {
+        let (head, grip) = (player.poses.head, hand.pose * offset);
+        let guard = Guard::of(
+            side,
+            grip.position,
+            grip.point(content.things[Tool::Hook.name()].tip),
+        );
+        guard
+            .parries(
+                head.position,
+                head.position + level(head.forward()),
+                content.tuning.hook.guard_m,
+            )
+            .is_some()
+    })
+}

@@ -1,0 +1,68 @@
+//! A head and a coat for someone of whom only the head and hands are known.
+
+use bevy::prelude::*;
+
+use super::props::{PropMaker, shown};
+use super::{Drawn, Onlooking, Played};
+use crate::app::FramePhase;
+use crate::math::{Place, Pose};
+
+const PREFAB: &str = "keeper";
+/// From between the eyes to the head's joint, and from that to the torso's.
+const NECK: Vec3 = Vec3::new(0.0, -0.118, 0.089);
+const HIPS: Vec3 = Vec3::new(0.0, -0.54, 0.02);
+/// From nearer than this, the figure would be in the onlooker's face.
+const CLOSEST_M: f32 = 0.45;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, |mut maker: PropMaker| {
+        Bust::spawn(&mut maker, (Recorded, Visibility::Hidden))
+    })
+    .add_systems(Update, show_player.in_set(FramePhase::Draw));
+}
+
+#[derive(Component, Clone, Copy)]
+pub(super) enum Bust {
+    Head,
+    Torso,
+}
+
+impl Bust {
+    /// Spawns both parts, each with `extra`.
+    pub fn spawn(maker: &mut PropMaker, extra: impl Bundle + Clone) {
+        for (part, name) in [(Self::Head, "head"), (Self::Torso, "torso")] {
+            let mut joints = maker.library.prefabs[PREFAB].joints.iter();
+            if let Some(joint) = joints.position(|joint| joint.name == name) {
+                maker.spawn_part(PREFAB, Some(joint), (part, extra.clone()));
+            }
+        }
+    }
+
+    pub fn pose(self, head: Pose) -> Pose {
+        match self {
+            Self::Head => Pose::new(head.point(NECK), head.rotation),
+            Self::Torso => {
+                Place::new(head.point(NECK), head.heading()).pose()
+                    * Pose::new(HIPS, Quat::IDENTITY)
+            }
+        }
+    }
+}
+
+/// Of the player in a replay.
+#[derive(Component, Clone)]
+struct Recorded;
+
+fn show_player(
+    mut parts: Query<(&Bust, &mut Transform, &mut Visibility), With<Recorded>>,
+    (played, drawn, onlooking): (Res<Played>, Res<Drawn>, Option<Res<Onlooking>>),
+) {
+    let is_seen =
+        onlooking.is_some() && played.head.position.distance(drawn.head.position) > CLOSEST_M;
+    for (part, mut transform, mut visibility) in &mut parts {
+        visibility.set_if_neq(shown(is_seen));
+        if is_seen {
+            *transform = part.pose(played.head).into();
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The card beside the tutorial's ghost, which names the player's own keys, buttons and hands.
+
+use bevy::prelude::*;
+
+use super::placing::stand;
+use super::style::{self, Fonts};
+use super::{Panel, PanelMaker};
+use crate::app::{FramePhase, Mode};
+use crate::content::bindings::{Action, Profile};
+use crate::content::keys::{DeskAction, Keys, Switch};
+use crate::input::{Side, Sided};
+use crate::math::{Place, turn_between, yaw_of};
+use crate::session::Live;
+use crate::settings::{Controllers, Locomotion, Settings, Turning};
+use crate::tutorial::{Step, Tutorial};
+use crate::view::Drawn;
+use crate::view::ghost::{Ghost, ShowGhost};
+use crate::view::props::shown;
+
+const SIZE_PX: UVec2 = UVec2::new(896, 640);
+const WIDTH_M: f32 = 0.8;
+const READING_M: f32 = 1.6;
+const BESIDE_GHOST_RAD: f32 = 0.42;
+/// From there this is 1.8° high.
+const TEXT_PX: f32 = 56.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_card)
+        .add_systems(Update, show.after(ShowGhost).in_set(FramePhase::Draw));
+}
+
+#[derive(Component, Default)]
+struct Card {
+    words: String,
+    beside: Option<Place>,
+}
+
+fn spawn_card(mut maker: PanelMaker) {
+    let mut card = maker.spawn(SIZE_PX, WIDTH_M, style::page(36.0, 16.0));
+    card.insert((Card::default(), Visibility::Hidden));
+}
+
+fn show(
+    card: Single<(&mut Card, &mut Panel, &mut Transform, &mut Visibility)>,
+    (tutorial, ghost, drawn): (Res<Tutorial>, Res<Ghost>, Res<Drawn>),
+    (mode, controllers): (Res<Mode>, Option<Res<crate::xr::Controllers>>),
+    (live, fonts): (Live, Res<Fonts>),
+    mut commands: Commands,
+) {
+    let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
+    visibility.set_if_neq(shown(ghost.stand.is_some()));
+    let Some(((clip, number), beside)) = tutorial.lesson().zip(ghost.stand) else {
+        return;
+    };
+    let (settings, head) = (live.history().settings(), drawn.head.position);
+    let words = match *mode {
+        Mode::Desktop => at_a_desk(clip.step, &live.content().keys, &settings),
+        _ => in_a_headset(
+            clip.step,
+            controllers.map_or(default(), |it| it.profiles(live.content())),
+            &settings,
+        ),
+    };
+    if card.beside.replace(beside) != Some(beside) || card.words != words {
+        // Before a wall the ghost has no room to stand in view, but the card has.
+        let wanted_rad = yaw_of(beside.position - head) - BESIDE_GHOST_RAD;
+        let aside_rad = turn_between(drawn.head.heading(), wanted_rad);
+        let yaw_rad = drawn.head.heading() + aside_rad.clamp(-BESIDE_GHOST_RAD, BESIDE_GHOST_RAD);
+        *transform = stand(
+            head,
+            yaw_rad,
+            READING_M,
+            panel.size_m,
+            settings.text_size,
+            live.judge().space,
+        );
+        let count = format!("{number} of {}. The menu can skip these.", Step::ALL.len());
+        panel.rewrite(&mut commands).insert(children![
+            fonts.heading(&format!("{:?}", clip.step), 84.0),
+            (
+                fonts.body(&words, TEXT_PX, style::CREAM),
+                Node {
+                    flex_grow: 1.0,
+                    ..default()
+                }
+            ),
+            fonts.body(&count, 46.0, style::MIST),
+        ]);
+        card.words = words;
+    }
+}
+
+fn at_a_desk(step: Step, keys: &Keys, settings: &Settings) -> String {
+    use DeskAction::*;
+    let key = |action| {
+        let switches = keys.switches(action);
+        let [own, pad] = [false, true].map(|on_pad| {
+            switches
+                .iter()
+                .find(|it| matches!(it, Switch::Pad(_)) == on_pad)
+        });
+        match (own, pad) {
+            (Some(own), Some(pad)) => format!("{own} (pad: {pad})"),
+            _ => own.or(pad).map_or("no key".into(), Switch::to_string),
+        }
+    };
+    match step {
+        Step::Move if settings.locomotion == Locomotion::Smooth => {
+            format!("Hold {} to walk, or push the left stick.", key(Forward))
+        }
+        Step::Move => format!("Hold {} to aim, and let go.", key(Teleport)),
+        Step::Turn if settings.turn == Turning::Off => "Look round with the mouse.".into(),
+        Step::Turn => format!("Press {} or {}.", key(TurnLeft), key(TurnRight)),
+        Step::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
+        Step::Grab => format!(
+            "Take up your lantern with {}, or hold {} at a thing.",
+            key(Lantern),
+            key(Grab)
+        ),
+        Step::Pull => format!("Look at a thing on the workbench, and press {}.", key(Use)),
+        Step::Fire => format!("{} draws the pistol. Fire with {}.", key(Pistol), key(Fire)),
+        Step::Reload => format!("After a shot, press {}.", key(Reload)),
+        Step::Parry => format!(
+            "Take the boat hook with {}, and hold {}.",
+            key(Hook),
+            key(Guard)
+        ),
+        Step::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
+    }
+}
+
+fn in_a_headset(step: Step, profiles: Sided<Option<&Profile>>, settings: &Settings) -> String {
+    let (main, off) = (settings.handedness, settings.wrist_hand());
+    let name = |side: Side| format!("{side:?}").to_lowercase();
+    // As the runtime's paths have it: `thumbstick`, `trackpad`, `squeeze`, `select`.
+    let input = |side: Side, action| {
+        let bindings = profiles[side].into_iter().flat_map(|it| &it.bindings);
+        let mut own =
+            bindings.filter(|it| it.action == action && it.path.starts_with(side.user_path()));
+        own.next()
+            .and_then(|it| it.path.split('/').nth(5))
+            .map(|it| format!("{} {}", name(side), it.replace("squeeze", "grip")))
+    };
+    let trigger =
+        |side| input(side, Action::Trigger).unwrap_or_else(|| format!("{} trigger", name(side)));
+    let (stick, grip) = (input(main, Action::Stick), input(off, Action::Squeeze));
+    let take = grip.clone().map_or_else(
+        || format!("press the {}", trigger(off)),
+        |it| format!("squeeze the {it}"),
+    );
+    let free = if settings.controllers == Controllers::One {
+        "Put the pistol at your hip first. "
+    } else {
+        ""
+    };
+    match (step, stick) {
+        (Step::Move, Some(_)) if settings.locomotion == Locomotion::Smooth => format!(
+            "Push the {} to walk.",
+            input(off, Action::Stick).unwrap_or_default()
+        ),
+        (Step::Move, Some(stick)) => {
+            format!("Push the {stick} forward, aim at the floor, and let go.")
+        }
+        (Step::Move, None) => format!(
+            "Hold the {} button, aim at the floor, and let go.",
+            input(main, Action::Teleport).unwrap_or_else(|| name(main))
+        ),
+        (Step::Turn, Some(stick)) if settings.turn != Turning::Off => {
+            format!("Push the {stick} sideways.")
+        }
+        (Step::Turn, _) => "Turn right round with your body.".into(),
+        (Step::Glance, _) => format!("Look at the back of your {} wrist.", name(off)),
+        (Step::Grab, _) => {
+            format!("{free}Reach to a thing, or the lantern at your hip, and {take}.")
+        }
+        (Step::Pull, _) if grip.is_some() => {
+            format!("Point an empty hand at a thing on the workbench, {take}, and flick it back.")
+        }
+        (Step::Pull, _) => format!("Point an empty hand at a thing on the workbench, and {take}."),
+        (Step::Fire, _) => format!("With the pistol in hand, pull the {}.", trigger(main)),
+        (Step::Reload, _) => "After a shot, dip the pistol to the pouch on your belt.".into(),
+        (Step::Parry, _) => format!(
+            "{free}Reach over your {} shoulder, {take}, and hold the hook across you.",
+            name(main)
+        ),
+        (Step::Shutter, _) => format!(
+            "With an empty hand at the lantern, or holding it, pull the {}.",
+            trigger(off)
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    #[test]
+    fn the_card_names_the_players_own_hand_controller_and_keys() {
+        let content = Content::load(Files::default()).unwrap();
+        let left = Settings {
+            handedness: Side::Left,
+            ..default()
+        };
+        let says = |step, name: &str| {
+            in_a_headset(
+                step,
+                Sided::from_fn(|_| content.profiles.iter().find(|it| it.name.contains(name))),
+                &left,
+            )
+        };
+        assert!(
+            says(Step::Move, "Index").contains("left thumbstick")
+                && says(Step::Move, "Vive").contains("left trackpad")
+        );
+        assert!(
+            says(Step::Grab, "Touch").contains("squeeze the right grip")
+                && says(Step::Grab, "imple").contains("right select")
+        );
+        assert_eq!(
+            at_a_desk(Step::Reload, &content.keys, &left),
+            "After a shot, press R (pad: X)."
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! The menu's pages for saving, loading and starting again.
+
+use super::pages::{Button, Deed, Page, Screen, Situation, button};
+use crate::history::parts::Phase;
+use crate::input::Command;
+use crate::math::Tick;
+use crate::session::saves::{SLOTS, Save};
+
+const SAVES_A_PAGE: usize = 4;
+const LONGEST_NAME: usize = 12;
+
+fn page(
+    title: &'static str,
+    line: &str,
+    now: &Situation,
+    buttons: impl IntoIterator<Item = Button>,
+) -> Page {
+    Page::Choices {
+        title,
+        line: now.news.unwrap_or(line).into(),
+        buttons: buttons.into_iter().collect(),
+    }
+}
+
+/// For the newest save, unless that is of a story that has been won.
+pub(super) fn continue_button(now: &Situation) -> Option<Button> {
+    let newest = now
+        .saves?
+        .first()
+        .filter(|it| !matches!(it.progress, Ok((.., Phase::Win))))?;
+    Some(button(
+        &format!("Continue: {}", progress(newest, now)),
+        Deed::Load(newest.path.clone()),
+        None,
+    ))
+}
+
+pub(super) fn run_page(now: &Situation) -> Page {
+    let (game, here) = (now.session.game(), &now.session.stage().level);
+    let go = |label, screen: Screen| button(label, Deed::Nothing, screen);
+    let has_begun = game.phase != Phase::Menu || game.since > Tick(0);
+    let buttons = [
+        Some(go("Back", Screen::Main)),
+        now.saves
+            .filter(|_| has_begun)
+            .map(|_| go("Save in a slot", Screen::Slots)),
+        now.saves
+            .filter(|it| !it.is_empty())
+            .map(|_| go("Load", Screen::Load(0))),
+        has_begun.then(|| button("Mark this moment", Deed::Send(Command::Mark), Screen::Main)),
+        (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels)),
+        has_begun.then(|| {
+            button(
+                "Start this level again",
+                Deed::Send(Command::Enter(here.name.clone())),
+                None,
+            )
+        }),
+    ];
+    page(
+        "Saves",
+        "The game saves itself as you play.",
+        now,
+        buttons.into_iter().flatten(),
+    )
+}
+
+pub(super) fn slots_page(now: &Situation) -> Page {
+    let slot = |name: &'static str| {
+        let held = now
+            .saves
+            .into_iter()
+            .flatten()
+            .find(|it| it.name.as_deref() == Some(name));
+        let label = format!(
+            "{name}: {}",
+            held.map_or("empty".into(), |it| progress(it, now))
+        );
+        button(&label, Deed::Save(name), Screen::Main)
+    };
+    let back = button("Back", Deed::Nothing, Screen::Run);
+    page(
+        "Save",
+        "What a slot held can still be loaded.",
+        now,
+        [back].into_iter().chain(SLOTS.map(slot)),
+    )
+}
+
+pub(super) fn load_page(index: usize, now: &Situation) -> Page {
+    let mut saves: Vec<&Save> = now.saves.into_iter().flatten().collect();
+    saves.sort_by_key(|it| it.name.is_none());
+    let load = |save: &&Save| {
+        let name = save.name.as_ref().map_or_else(
+            || age(save),
+            |name| name.chars().take(LONGEST_NAME).collect(),
+        );
+        button(
+            &format!("{name}: {}", progress(save, now)),
+            Deed::Load(save.path.clone()),
+            Screen::Main,
+        )
+    };
+    let mut pages = saves.chunks(SAVES_A_PAGE).skip(index);
+    let listed = pages.next().into_iter().flatten().map(load);
+    let more = pages
+        .next()
+        .map(|_| button("More", Deed::Nothing, Screen::Load(index + 1)));
+    let back = button("Back", Deed::Nothing, Screen::Run);
+    page(
+        "Load",
+        "This run is kept too.",
+        now,
+        [back].into_iter().chain(listed).chain(more),
+    )
+}
+
+fn progress(save: &Save, now: &Situation) -> String {
+    let Ok((level, length, _)) = &save.progress else {
+        return "cannot be opened".into();
+    };
+    let stage = now
+        .session
+        .stages()
+        .iter()
+        .find(|it| it.level.name == *level);
+    format!(
+        "{}, {:.0} min",
+        stage.map_or(level, |it| &it.level.title),
+        (length.seconds() / 60.0).ceil()
+    )
+}
+
+fn age(save: &Save) -> String {
+    match save.age.as_secs() / 60 {
+        minutes @ ..120 => format!("{minutes} min ago"),
+        minutes @ ..2880 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

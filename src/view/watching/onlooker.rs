@@ -1,0 +1,148 @@
+//! A headset in a replay. Its wearer stands in the scene, in a play space that only they move: a
+//! recorded head never drives a live one.
+
+use std::f32::consts::FRAC_PI_4;
+
+use bevy::prelude::*;
+
+use crate::app::Quit;
+use crate::input::{Controls, Feed, Side, Sided};
+use crate::math::{Place, Tick, Ticks, level, yaw_of};
+use crate::session::{Live, Replay, TakeOver, Transport};
+use crate::view::{Answered, Asking, Drawn, Moved, Onlooking, Played, Prompt, Pulled};
+
+const BESIDE_M: f32 = 1.8;
+const SKIP: Ticks = Ticks(900);
+const PLAY: &str = "Play or pause";
+const BACK: &str = "Back 10 s";
+const NEXT: &str = "Next mark, scene or hit";
+const SPEED: &str = "Change speed";
+const TAKE_OVER: &str = "Take over here";
+const QUIT: &str = "Quit";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(obey);
+}
+
+#[derive(Default)]
+pub(super) struct Onlooker {
+    /// The level that they were put in, and their play space.
+    placed: Option<(String, Place)>,
+    controls: Controls,
+    has_menu: bool,
+}
+
+pub(super) fn stand(
+    (feed, played, live): (Res<Feed>, Res<Played>, Live),
+    mut onlooker: Local<Onlooker>,
+    (mut drawn, mut asking): (ResMut<Drawn>, ResMut<Asking>),
+    mut commands: Commands,
+) {
+    let (poses, tuning, now) = (feed.newest, &live.content().tuning, feed.controls());
+    let before = std::mem::replace(&mut onlooker.controls, now);
+    let push = |it: Controls| it.sticks[Side::Left] + it.sticks[Side::Right];
+    let flick = Some(push(now)).filter(|it| {
+        it.length() >= tuning.sticks.engage && push(before).length() < tuning.sticks.engage
+    });
+    let is_called = flick.is_some_and(|it| it.y > it.x.abs());
+    let level_name = &live.stage().level.name;
+    onlooker
+        .placed
+        .take_if(|(name, _)| name != level_name || is_called);
+    let (_, rig) = onlooker.placed.get_or_insert_with(|| {
+        commands.insert_resource(Onlooking);
+        commands.trigger(Moved);
+        let (spot, stance) = (beside(&played, &live), live.history().player());
+        let yaw_rad = yaw_of(played.head.position - spot) - poses.head.heading();
+        let under_head = Quat::from_rotation_y(yaw_rad) * level(poses.head.position);
+        (
+            level_name.clone(),
+            Place::new(spot.with_y(stance.feet.position.y) - under_head, yaw_rad),
+        )
+    });
+    if let Some(flick) = flick.filter(|it| it.x.abs() >= it.y.abs()) {
+        *rig = rig.turned_about(
+            rig.pose().point(poses.head.position),
+            -flick.x.signum() * FRAC_PI_4,
+        );
+    }
+    let hands = Sided::from_fn(|side| {
+        Some(rig.pose() * poses.hands[side].filter(|_| !feed.is_paused())?.pose)
+    });
+    *drawn = Drawn {
+        rig: *rig,
+        head: rig.pose() * poses.head,
+        hands,
+        gloves: hands,
+    };
+
+    for side in Side::BOTH {
+        if now.triggers[side] >= tuning.hands.press && before.triggers[side] < tuning.hands.press {
+            commands.trigger(Pulled(side));
+        }
+    }
+    onlooker.has_menu ^= now.menu && !before.menu;
+    let replay = live.replay().filter(|it| onlooker.has_menu || it.is_paused);
+    asking.set_if_neq(Asking(replay.map(controls)));
+}
+
+/// Somewhere near the player's head with a clear view of it, behind and to one side if that can be.
+fn beside(played: &Played, live: &Live) -> Vec3 {
+    let (head, space) = (played.head, live.judge().space);
+    let spots = [1.0, 0.5].into_iter().flat_map(|share| {
+        let turns_rad = [0.7, -0.7, 1.6, -1.6, 0.0, 2.4, -2.4];
+        turns_rad.map(|turn_rad| {
+            head.position
+                + Quat::from_rotation_y(head.heading() + turn_rad) * Vec3::Z * BESIDE_M * share
+        })
+    });
+    let is_good = |&spot: &Vec3| {
+        space.is_wide_open(head.position, spot, 0.25) && !space.is_clear(spot, spot - Vec3::Y * 2.5)
+    };
+    spots
+        .into_iter()
+        .find(is_good)
+        .unwrap_or(head.position + level(head.forward()) * -0.01)
+}
+
+fn controls(replay: &Replay) -> Prompt {
+    let [now, whole] = [replay.tick(), replay.recorded.reel.last].map(Tick::as_clock);
+    Prompt {
+        title: "Replay",
+        line: format!(
+            "{now} of {whole}, at {}×.\nFlick a stick forward to go to the player.\nThe menu button hides this.",
+            replay.speed
+        ),
+        answers: vec![PLAY, BACK, NEXT, SPEED, TAKE_OVER, QUIT],
+        dial: None,
+    }
+}
+
+fn obey(answered: On<Answered>, live: Live, mut commands: Commands) {
+    let Some(replay) = live.replay() else {
+        return;
+    };
+    let now = replay.tick();
+    match answered.0 {
+        PLAY => commands.trigger(Transport::PlayOrPause),
+        BACK => commands.trigger(Transport::Seek(Tick(now.0.saturating_sub(SKIP.0)))),
+        NEXT => {
+            let mut later = replay
+                .events()
+                .into_iter()
+                .flatten()
+                .filter(|(tick, event)| tick.lead_up() > now && event.is_notable());
+            later
+                .next()
+                .into_iter()
+                .for_each(|(tick, _)| commands.trigger(Transport::Seek(tick.lead_up())));
+        }
+        SPEED => commands.trigger(Transport::Speed(if replay.speed >= 4.0 {
+            0.25
+        } else {
+            replay.speed * 2.0
+        })),
+        TAKE_OVER => commands.trigger(TakeOver),
+        _ => commands.trigger(Quit),
+    }
+}
