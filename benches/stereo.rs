@@ -5,6 +5,7 @@
 #[path = "stereo/stock.rs"]
 mod stock;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ use skerry::history::parts::{Awareness, Presence};
 use skerry::input::bot::Bot;
 use skerry::math::{TICK_HZ, percentile};
 use skerry::session::Session;
-use skerry::telemetry::Recent;
+use skerry::telemetry::folder::FRAMES;
 use skerry::view::Lens;
 
 const WARMING_FRAMES: u32 = 8;
@@ -77,7 +78,7 @@ fn played_to(tick: u32, content: &Arc<Content>) -> anyhow::Result<(Session, Bot)
 }
 
 /// The median of whole frames, and of the GPU's own timestamps, in milliseconds.
-fn measure(mut game: Offscreen, frames: u32, picture: &Path) -> anyhow::Result<(f32, Option<f32>)> {
+fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f32, Option<f32>)> {
     let mut times_ms = Vec::new();
     for frame in 0..WARMING_FRAMES + frames {
         let began = Instant::now();
@@ -111,13 +112,19 @@ fn measure(mut game: Offscreen, frames: u32, picture: &Path) -> anyhow::Result<(
         let left = i64::from(size.x) * side as i64;
         image::imageops::replace(&mut both, &eye.try_into_dynamic()?.to_rgb8(), left, 0);
     }
-    both.save(picture)?;
-    let gpu_ms = game
-        .app
-        .world()
-        .resource::<Recent>()
-        .percentile(0.5, |row| row.gpu_ms);
+    both.save(folder.with_extension("png"))?;
     game.finish()?;
+    let mut rows = csv::Reader::from_path(folder.join(FRAMES))?;
+    let rows = rows.deserialize::<HashMap<String, Option<f32>>>();
+    let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
+    let timed = rows
+        .iter()
+        .skip(WARMING_FRAMES as usize)
+        .take(frames as usize);
+    let gpu_ms = percentile(
+        &mut timed.filter_map(|row| row["gpu_ms"]).collect::<Vec<_>>(),
+        0.5,
+    );
     Ok((percentile(&mut times_ms, 0.5).context("no frames")?, gpu_ms))
 }
 
@@ -143,21 +150,21 @@ fn main() -> anyhow::Result<()> {
     };
     let mut found = Vec::new();
     for (name, dress) in [("skerry", own as fn(&mut App, _)), ("bevy", stock::dress)] {
+        let folder = options.out.join(name);
         let game = Offscreen::start(
             content.clone(),
             played_to(tick, &content)?,
             size,
-            &options.out.join(name),
+            &folder,
             dress,
         )?;
-        let picture = options.out.join(format!("{name}.png"));
-        let (whole_ms, gpu_ms) = measure(game, options.frames, &picture)?;
+        let (whole_ms, gpu_ms) = measure(game, options.frames, &folder)?;
         let gpu = gpu_ms.map_or("no GPU timestamps".into(), |ms| {
             format!("{ms:.2} ms on the GPU")
         });
         println!(
             "{name}: {whole_ms:.2} ms a frame, {gpu}; see {}",
-            picture.display()
+            folder.with_extension("png").display()
         );
         found.push(whole_ms);
     }
