@@ -14,6 +14,7 @@ pub mod history;
 pub mod input;
 pub mod math;
 pub mod meter;
+pub mod net;
 pub mod report;
 pub mod rules;
 pub mod session;

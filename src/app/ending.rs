@@ -12,7 +12,7 @@ use bevy::window::WindowCloseRequested;
 
 use super::FramePhase;
 use crate::session::{self, Live};
-use crate::view::{Feeder, Lens};
+use crate::view::{Aside, Lens};
 
 /// How long a level's result stays up before a run of one level ends.
 const RESULT_S: f32 = 4.0;
@@ -94,7 +94,7 @@ fn quit_when_due(
 fn quit(
     _: On<Quit>,
     ending: Res<Ending>,
-    mut cameras: Query<(&mut Lens, &RenderTarget, &Camera), Without<Feeder>>,
+    mut cameras: Query<(&mut Lens, &RenderTarget, &Camera), Without<Aside>>,
     awaiting: Option<Res<AwaitingScreenshot>>,
     time: Res<Time<Real>>,
     mut commands: Commands,

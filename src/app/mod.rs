@@ -23,6 +23,8 @@ use crate::{input, telemetry, tools, tutorial, view, xr};
 pub enum Mode {
     Headset,
     Desktop,
+    /// A window on a game that is played on another PC.
+    Gunner,
     Offscreen,
 }
 
@@ -71,6 +73,7 @@ impl Game {
         match self.mode {
             Mode::Headset => app.add_plugins(xr::plugin),
             Mode::Desktop => app.add_plugins(input::desktop::plugin),
+            Mode::Gunner => app.add_plugins(view::watching::joined::plugin),
             Mode::Offscreen => app.add_plugins(offscreen::plugin),
         };
         telemetry::install(app, self.telemetry);

@@ -47,6 +47,15 @@ pub(super) struct Screen {
     parallel: bool,
 }
 
+impl Screen {
+    pub fn of_a_gunner(screenshot: Option<PathBuf>) -> Self {
+        Self {
+            screenshot,
+            ..default()
+        }
+    }
+}
+
 pub(super) struct Launch {
     screen: Screen,
     began: Instant,
@@ -115,6 +124,13 @@ impl Launch {
             self.saved.insert(after_preset, Change::walking());
         }
         Ok(app)
+    }
+
+    /// Starts the engine on a window, for a gunner.
+    pub fn open_post(&mut self) -> anyhow::Result<App> {
+        probe::display().and_then(|()| probe::gpu())?;
+        self.mode = Mode::Gunner;
+        Ok(engine::app(self.mode, true))
     }
 
     /// Runs the game to its end, with whatever `add` adds to it.

@@ -4,6 +4,7 @@ mod audit;
 mod bake;
 mod doctor;
 mod history;
+mod join;
 mod launch;
 mod play;
 mod replay;
@@ -14,6 +15,7 @@ mod tree;
 mod tune;
 
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -25,13 +27,13 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::content::{Content, Files, unknown};
 use crate::history::ObjectId;
-use crate::history::parts::{Effect, Phase, TriggerState};
+use crate::history::parts::{Consent, Effect, Phase, TriggerState};
 use crate::input;
 use crate::input::bot::{Bot, BotKind};
 use crate::math::Tick;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
-use crate::session::{Recorded, Session};
+use crate::session::{Crew, Recorded, Session};
 use crate::settings::{Change, Settings};
 use crate::telemetry::log;
 
@@ -53,6 +55,8 @@ enum Command {
     Play(play::Options),
     /// Run the rules with no window, GPU or audio, as fast as they go
     Simulate(RunOptions),
+    /// Join a hosted game as a harbour gunner
+    Join(join::Options),
     /// Check the loader, runtime, headset, controllers, GPU and audio
     Doctor,
     /// Print a recording's events as JSON Lines
@@ -146,6 +150,15 @@ struct RunOptions {
     /// Start at this checkpoint. A wrong name lists them
     #[arg(long, value_name = "NAME")]
     checkpoint: Option<String>,
+    /// Add a harbour gunner who fires at the player
+    #[arg(long)]
+    gunner_bot: bool,
+    /// Let gunners join over the network at once, and print the address and the code. A simulation then keeps to real time
+    #[arg(long)]
+    host: bool,
+    /// When hosting, listen there, and not on port 7537 of every network
+    #[arg(long, value_name = "IP:PORT")]
+    listen: Option<SocketAddr>,
 }
 
 impl RunOptions {
@@ -191,6 +204,27 @@ impl RunOptions {
         self.level
             .clone()
             .map_or_else(|| story.collect(), |level| vec![level])
+    }
+
+    /// The gunners that were asked for. To ask for any is to agree to be slowed.
+    fn crew(&self, session: &Session) -> anyhow::Result<Crew> {
+        let mut crew = Crew::new(self.listen);
+        if self.gunner_bot || self.host {
+            crew.agree_to(Consent::Anyone);
+        }
+        if self.gunner_bot {
+            crew.add_bot();
+        }
+        if self.host {
+            let host = crew.start_hosting(session)?;
+            writeln!(
+                io::stdout(),
+                "skerry join {} --code {}",
+                host.shown_address(),
+                host.code
+            )?;
+        }
+        Ok(crew)
     }
 
     /// The run that `--from` goes on from, if it was given.
@@ -264,6 +298,7 @@ pub fn run() -> ExitCode {
         Command::Simulate(options) => {
             logged(&folders, "simulate", || simulate::run(&options, &folders))
         }
+        Command::Join(options) => logged(&folders, "join", || join::run(options, &folders)),
         Command::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
         Command::Replay(options) => logged(&folders, "replay", || replay::run(options, &folders)),
         Command::Audit { file } => exit_status(audit::run(&file), complain),

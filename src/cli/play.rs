@@ -97,10 +97,13 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     if is_resumed {
         session.hand_to_player(&settings);
     }
+    let mut crew = run.crew(&session)?;
     let mut bot = run.bot.map(|kind| Bot::new(kind, run.seed));
     if let Some((bot, ahead)) = bot.as_mut().zip(options.ahead) {
         for _ in 0..Ticks::from_seconds(ahead.as_secs_f32()).0 {
-            session.tick(bot.input(&session))?;
+            let mut input = bot.input(&session);
+            input.commands.extend(crew.commands(&session));
+            session.tick(input)?;
         }
     }
     launch.needs_set_up = is_story && !is_resumed && !launch.settings_file.exists();
@@ -117,7 +120,8 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
             is_story,
             take_over: (None, settings),
         })
-        .insert_resource(tutorial);
+        .insert_resource(tutorial)
+        .insert_resource(crew);
         if let Some(stall) = options.stall {
             app.insert_resource(stall);
         }

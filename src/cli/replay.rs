@@ -10,14 +10,16 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
+use crate::content::budgets::Budgets;
 use crate::history::Event;
 use crate::history::file::{Entry, Reel};
 use crate::math::Tick;
+use crate::report::Run;
 use crate::session::saves::Saves;
 use crate::session::{Keeping, LivePlugin, Recorded, Replay, Verdict, verify};
-use crate::telemetry::What;
+use crate::telemetry::{Hitch, Note};
 use crate::tools::Hitches;
-use crate::view::watching::{self, Viewpoint};
+use crate::view::watching::{self, OwnSettings, Viewpoint};
 
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("start").conflicts_with("verify"))]
@@ -67,7 +69,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let hitches = options
         .hitches
         .as_deref()
-        .map_or(Ok(Vec::new()), read_hitches)?;
+        .map_or(Ok(Vec::new()), |folder| {
+            read_hitches(folder, &launch.content.budgets)
+        })?;
     let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
         let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
         tick.map(|it| it.lead_up())
@@ -101,7 +105,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         take_over: (options.record, own),
     };
     launch.run(app, LivePlugin::replaying(replay), |app| {
-        app.add_plugins(watching::plugin).insert_resource(keeping);
+        app.add_plugins(watching::plugin)
+            .insert_resource(keeping)
+            .insert_resource(OwnSettings(own));
         app.insert_resource(options.camera)
             .insert_resource(Hitches(hitches));
     })
@@ -149,27 +155,13 @@ fn marks(reel: &Reel) -> anyhow::Result<Vec<Tick>> {
 }
 
 /// The worst first.
-fn read_hitches(folder: &Path) -> anyhow::Result<Vec<(Tick, String)>> {
-    let path = folder.join(crate::telemetry::folder::NOTES);
-    ensure!(
-        path.is_file(),
-        "{}: there is no such file; give a run's own telemetry folder",
-        path.display()
-    );
-    let notes = crate::report::read_notes(&path).with_context(|| path.display().to_string())?;
-    let hitches = notes.into_iter().filter_map(|note| match note.what {
-        What::Hitch(hitch) => Some((note.tick, hitch)),
-        _ => None,
-    });
-    let mut hitches: Vec<_> = hitches.collect();
-    hitches.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
-    Ok(hitches
-        .into_iter()
-        .map(|(tick, it)| {
-            (
-                tick,
-                format!("{:.0} ms, because of {}", it.length_ms, it.cause),
-            )
-        })
-        .collect())
+fn read_hitches(folder: &Path, budgets: &Budgets) -> anyhow::Result<Vec<(Tick, String)>> {
+    let run = Run::read(folder, budgets)?;
+    let describe = |(note, hitch): (&Note, &Hitch)| {
+        (
+            note.tick,
+            format!("{:.0} ms, because of {}", hitch.length_ms, hitch.cause),
+        )
+    };
+    Ok(run.worst_hitches().into_iter().map(describe).collect())
 }

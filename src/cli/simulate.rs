@@ -1,7 +1,7 @@
 //! `skerry simulate`.
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::log::info;
 use serde::Serialize;
@@ -49,6 +49,8 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
     let limit = session.history().tick()
         + Ticks::from_seconds(options.seconds.unwrap_or(LONGEST_RUN).as_secs_f32());
 
+    let mut crew = options.crew(&session)?;
+    let (began, first) = (Instant::now(), session.history().tick());
     let mut levels: Vec<String> = Vec::new();
     let outcome = loop {
         let here = &session.stage().level.name;
@@ -59,10 +61,19 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
             Phase::Win => break "win",
             Phase::Lose => break "lose",
             _ if session.history().tick() >= limit => break "timeout",
-            _ => session.tick(bot.input(&session))?,
+            _ => {}
+        }
+        let mut input = bot.input(&session);
+        input.commands.extend(crew.commands(&session));
+        session.tick(input)?;
+        crew.publish(&session);
+        if options.host {
+            let due = Duration::from_secs_f64(session.history().tick().seconds() - first.seconds());
+            std::thread::sleep(due.saturating_sub(began.elapsed()));
         }
     };
     session.finish()?;
+    crew.finish();
     let summary = Summary {
         outcome,
         ticks: session.history().tick().0,

@@ -12,6 +12,7 @@ pub mod keys;
 pub mod level;
 pub mod look;
 pub mod model;
+pub mod mortar;
 pub mod particles;
 pub mod recording;
 mod shape;
@@ -39,6 +40,7 @@ use fixture::Mechanism;
 use keys::Keys;
 use look::Look;
 use model::Prefabs;
+use mortar::Mortar;
 use sound::Sounds;
 use thing::ThingKind;
 use timeline::Timeline;
@@ -53,6 +55,7 @@ pub struct Content {
     pub files: Files,
     pub tuning: Tuning,
     pub fights: Fights,
+    pub mortar: Mortar,
     pub look: Look,
     pub prefabs: Prefabs,
     pub archetypes: BTreeMap<String, Archetype>,
@@ -66,8 +69,8 @@ pub struct Content {
     pub profiles: Vec<Profile>,
     pub keys: Keys,
     pub budgets: Budgets,
-    /// Of all that the rules read. With the same build, the same digest means the same game.
-    pub digest: u64,
+    /// A digest of each file that the rules read, by its path.
+    pub manifest: BTreeMap<String, u64>,
 }
 
 impl Content {
@@ -87,6 +90,7 @@ impl Content {
         Ok(Self {
             tuning: Tuning::load(&files)?,
             fights: Fights::load(&files)?,
+            mortar: Mortar::load(&files)?,
             archetypes,
             things: thing::load_all(&files, &prefabs)?,
             mechanisms: fixture::load_all(&files, &prefabs)?,
@@ -95,7 +99,7 @@ impl Content {
             keys: Keys::load(&files)?,
             budgets: Budgets::load(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
-            digest: digest_of(&files, &timelines),
+            manifest: manifest_of(&files, &timelines),
             timelines,
             look,
             prefabs,
@@ -103,28 +107,36 @@ impl Content {
             files,
         })
     }
+
+    /// With the same build, the same digest means the same game.
+    pub fn digest(&self) -> u64 {
+        digest(&self.manifest)
+    }
 }
 
 /// How a file's lines end makes no difference, and nor do bindings, sounds and shaders.
-fn digest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> u64 {
+fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMap<String, u64> {
     let folders = ["levels", "prefabs", "enemies", "timelines"].map(|it| (it, "toml"));
     let listed = folders
         .into_iter()
         .chain([("trees", "xml")])
         .flat_map(|(folder, kind)| files.list(folder, kind).into_values());
-    let single =
-        ["tuning", "fights", "things", "fixtures", "presets"].map(|name| format!("{name}.toml"));
-    let mut digests = Vec::new();
-    for path in listed.chain(single) {
+    let single = [
+        "tuning", "fights", "mortar", "things", "fixtures", "presets",
+    ]
+    .map(|name| format!("{name}.toml"));
+    let digests = listed.chain(single).map(|path| {
         // One that cannot be read is reported by whatever needs it.
         let text = files
             .read(&path)
             .map(|it| it.text().replace(['\r', '\u{feff}'], ""));
-        digests.push(digest(&text.ok()));
-    }
+        (path.to_lowercase(), digest(&text.ok()))
+    });
     // Speech sets these.
     let lengths_s: Vec<f32> = timelines.values().map(|it| it.length_s).collect();
-    digest(&(digests, lengths_s))
+    digests
+        .chain([("voices".into(), digest(&lengths_s))])
+        .collect()
 }
 
 #[derive(serde::Deserialize)]

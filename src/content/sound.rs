@@ -57,6 +57,9 @@ pub enum Cue {
     Blast,
     Wings,
     Cry,
+    Mortar,
+    Whistle,
+    Foam,
     /// One that an attack, a timeline or a level asks for by name.
     #[serde(untagged)]
     Named(Arc<str>),
@@ -172,7 +175,7 @@ impl Sounds {
         Some(Cue::of(&format!("voices/{crc:08x}"))).filter(|it| self.recordings.contains_key(it))
     }
 
-    pub(super) fn length_s(&self, cue: &Cue) -> f32 {
+    pub fn length_s(&self, cue: &Cue) -> f32 {
         let layers = self.recipes.get(cue).into_iter().flatten();
         let recipe_s = layers.fold(0.0, |end_s, it| (it.start_s + it.length_s).max(end_s));
         self.recordings.get(cue).map_or(recipe_s, |it| it.length_s)

@@ -4,7 +4,7 @@ use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
-use super::parts::{Awareness, Effect, Mover, Phase};
+use super::parts::{Awareness, Consent, Effect, Mover, Nickname, Phase};
 use crate::input::Side;
 use crate::settings::Change;
 
@@ -216,6 +216,34 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<ObjectId>,
     },
+    /// The player has let gunners in, restricted them or sent them away.
+    Consent {
+        consent: Consent,
+    },
+    Joined {
+        actor: ObjectId,
+        name: Nickname,
+    },
+    Left {
+        actor: ObjectId,
+    },
+    /// A gunner fired.
+    Lob {
+        actor: ObjectId,
+        shell: ObjectId,
+        from: Vec3,
+        mark: Vec3,
+    },
+    /// A shell burst.
+    Foam {
+        shell: ObjectId,
+        at: Vec3,
+    },
+    Slowed {
+        target: ObjectId,
+        actor: ObjectId,
+        speed_factor: f32,
+    },
     /// The player has marked this moment, for someone to find again.
     Mark,
     /// Other hands have the controls from here on.
@@ -323,8 +351,14 @@ pub enum Refusal {
     Locked,
     /// What a fixture needs has not been done.
     NotYet,
-    /// The pistol or the teleport was used a moment ago.
+    /// The pistol, the teleport or the mortar was used a moment ago.
     NotReady,
+    /// A gunner's mark is too near the post.
+    TooClose,
+    /// It is too far off, or above the top of the arc.
+    OutOfRange,
+    /// The gunner has not been let in.
+    Unwelcome,
     /// It makes no sense in this phase.
     NotNow,
 }

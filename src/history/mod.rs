@@ -5,6 +5,7 @@ pub mod file;
 mod object;
 pub mod parts;
 mod person;
+mod vetter;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -14,12 +15,13 @@ use serde::{Deserialize, Serialize};
 
 pub use event::{Cause, Deed, Event, Handling, Refusal, Spot};
 pub use object::{Object, ObjectId, Part, PartVisitor};
+pub use person::Person;
+pub use vetter::Vetter;
 
 use crate::math::{Tick, digest};
 use crate::settings::Settings;
 use object::bounded;
-use parts::{Clock, Game, Story};
-pub use person::Person;
+use parts::{Clock, Consent, Game, Harbour, Story};
 
 /// Records kept in memory for readers to catch up from. The file holds the rest. It is over twice
 /// what a frame can add, and no more, because a busy tick's record is large enough to crowd the cache.
@@ -187,6 +189,16 @@ impl History {
         (start, self.end())
     }
 
+    /// What came after `cursor`, or the present as a start state if it cannot go on from there.
+    pub fn catch_up(&self, cursor: &mut Cursor) -> Vec<Arc<Record>> {
+        if self.goes_on_from(cursor) {
+            return self.read(cursor).cloned().collect();
+        }
+        let start;
+        (start, *cursor) = self.join();
+        vec![Record::Start(start).into()]
+    }
+
     /// A cursor with nothing left to read.
     pub fn end(&self) -> Cursor {
         Cursor {
@@ -221,6 +233,18 @@ impl History {
 
     pub fn settings(&self) -> Settings {
         self.objects[ObjectId::GAME].settings.expect(WHOLE)
+    }
+
+    /// A recording from before version 4 has no gunners.
+    pub fn harbour(&self) -> &Harbour {
+        static EMPTY: Harbour = Harbour {
+            consent: Consent::NoGunners,
+            gunners: BTreeMap::new(),
+        };
+        self.objects[ObjectId::GAME]
+            .harbour
+            .as_ref()
+            .unwrap_or(&EMPTY)
     }
 
     pub fn player(&self) -> Person<'_> {

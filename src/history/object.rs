@@ -180,4 +180,7 @@ parts! {
     scene: Scene,
     playback: Playback,
     socket: Socket,
+    harbour: Harbour,
+    shell: Shell,
+    slowed: Slowed,
 }

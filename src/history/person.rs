@@ -1,6 +1,8 @@
 //! The player's parts, which every start state has.
 
-use super::parts::{Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Stance, Stride};
+use super::parts::{
+    Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Slowed, Stance, Stride,
+};
 use super::{ObjectId, Objects};
 use crate::input::Poses;
 use crate::math::{Place, Pose};
@@ -19,6 +21,7 @@ pub struct Person<'a> {
     pub footing: &'a Footing,
     pub moves: &'a Moves,
     pub hands: &'a Hands,
+    pub slowed: Option<&'a Slowed>,
 }
 
 impl<'a> Person<'a> {
@@ -37,6 +40,7 @@ impl<'a> Person<'a> {
             footing: it.footing.as_ref()?,
             moves: it.moves.as_ref()?,
             hands: it.hands.as_ref()?,
+            slowed: it.slowed.as_ref(),
         })
     }
 

@@ -6,6 +6,7 @@ mod feed;
 mod latch;
 mod pacer;
 mod quantise;
+pub(crate) mod sights;
 
 use std::ops::{Index, IndexMut};
 
@@ -14,7 +15,9 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 pub use feed::Feed;
+pub use quantise::quantised_mark;
 
+use crate::history::parts::{Consent, Nickname, Seat};
 use crate::math::Pose;
 use crate::settings::Change;
 
@@ -99,7 +102,7 @@ pub struct Controls {
     pub menu: bool,
 }
 
-/// A choice made on a panel, or news from the runtime.
+/// A choice made on a panel, a gunner's order, or news from the runtime.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
@@ -123,6 +126,19 @@ pub enum Command {
     /// Another head and hands have the controls, and are wherever the last were.
     Handover,
     Mark,
+    /// Let gunners in, restrict them, or send them away.
+    Consent(Consent),
+    Gunner(Seat, Order),
+}
+
+/// All that a harbour gunner can do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    Join(Nickname),
+    Leave,
+    /// At this mark in the world.
+    Fire(Vec3),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Controls, Hand, Input, Poses};
+use super::{Command, Controls, Hand, Input, Order, Poses};
 use crate::math::Pose;
 
 // Powers of two, which a float holds exactly.
@@ -12,10 +12,17 @@ const STEPS_PER_SPEED: f32 = 128.0;
 const STEPS_PER_STICK: f32 = 128.0;
 /// No tracked thing is further from the play space's origin, or faster, than this.
 const LARGEST: f32 = 100.0;
+/// A mark is in the world, which is larger, so its grid is coarser by this much.
+const MARK_SCALE: f32 = 16.0;
 
 impl Input {
     /// This input as the rules see it and a recording holds it.
-    pub fn quantised(self) -> Self {
+    pub fn quantised(mut self) -> Self {
+        for command in &mut self.commands {
+            if let Command::Gunner(_, Order::Fire(mark)) = command {
+                *mark = quantised_mark(*mark);
+            }
+        }
         let Poses { head, hands } = self.poses;
         let hand = |hand: Hand| Hand {
             pose: pose(hand.pose),
@@ -38,6 +45,11 @@ impl Input {
             commands: self.commands,
         }
     }
+}
+
+/// A gunner's mark as the rules see it, which is the one to preview.
+pub fn quantised_mark(mark: Vec3) -> Vec3 {
+    vector(mark / MARK_SCALE, STEPS_PER_METRE) * MARK_SCALE
 }
 
 fn pose(pose: Pose) -> Pose {

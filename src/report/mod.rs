@@ -11,5 +11,5 @@ mod trace;
 
 pub use figures::Figures;
 pub use page::page;
-pub use run::{Run, folders_in, read_notes};
+pub use run::{Run, folders_in};
 pub use trace::write_trace;

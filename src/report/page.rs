@@ -11,7 +11,7 @@ use super::statistics::{known, percentile_of, stretches};
 use super::{Figures, Run, map, ratings};
 use crate::content::Content;
 use crate::math::percentile;
-use crate::telemetry::{Culprit, Hitch, Note, Scale, What};
+use crate::telemetry::{Culprit, Scale, What};
 
 /// A chart over time has this many points, each the worst frame of its stretch.
 const POINTS: usize = 400;
@@ -49,17 +49,10 @@ pub fn page(runs: &[Run], figures: &[Figures], content: &Content) -> String {
     page.into_string()
 }
 
-fn hitches(run: &Run) -> impl Iterator<Item = (&Note, &Hitch)> {
-    run.notes.iter().filter_map(|note| match &note.what {
-        What::Hitch(hitch) => Some((note, hitch)),
-        _ => None,
-    })
-}
-
-/// The commonest first.
 fn causes(run: &Run) -> Vec<(Culprit, usize)> {
     let mut counts = BTreeMap::new();
-    hitches(run).for_each(|(_, hitch)| *counts.entry(hitch.cause).or_default() += 1);
+    run.hitches()
+        .for_each(|(_, hitch)| *counts.entry(hitch.cause).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
@@ -231,8 +224,7 @@ fn budget_use(run: &Run, figures: &Figures) -> Markup {
 }
 
 fn worst_hitches(run: &Run) -> Markup {
-    let mut worst: Vec<_> = hitches(run).collect();
-    worst.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
+    let worst = run.worst_hitches();
     let describe = |event: &serde_json::Value| {
         let words = ["kind", "actor", "target", "name"].map(|field| event[field].as_str());
         format!(

@@ -11,6 +11,7 @@ use crate::meter::Account;
 use crate::sheet::Sheet;
 use crate::telemetry::folder::{ABOUT, FRAMES, NOTES};
 use crate::telemetry::{About, Note, VERSION};
+use crate::telemetry::{Hitch, What};
 
 const LONGEST_NOTE_BYTES: u64 = 1 << 20;
 
@@ -77,9 +78,7 @@ impl Run {
         let mut notes = read_notes(&folder.join(NOTES)).with_context(within(NOTES))?;
         // The file's times are rounded.
         let began_s = frames.time_s[0] - 1e-3;
-        notes.retain(|note| {
-            note.time_s >= began_s || matches!(note.what, crate::telemetry::What::Level { .. })
-        });
+        notes.retain(|note| note.time_s >= began_s || matches!(note.what, What::Level { .. }));
         let own_name = std::path::absolute(folder)?
             .file_name()
             .map(|it| it.to_string_lossy().into_owned());
@@ -94,6 +93,20 @@ impl Run {
             frames,
             notes,
         })
+    }
+
+    pub fn hitches(&self) -> impl Iterator<Item = (&Note, &Hitch)> {
+        self.notes.iter().filter_map(|note| match &note.what {
+            What::Hitch(hitch) => Some((note, hitch)),
+            _ => None,
+        })
+    }
+
+    /// The worst first.
+    pub fn worst_hitches(&self) -> Vec<(&Note, &Hitch)> {
+        let mut worst: Vec<_> = self.hitches().collect();
+        worst.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
+        worst
     }
 
     pub fn length_s(&self) -> f64 {
@@ -198,7 +211,7 @@ fn read_frames(path: &Path) -> anyhow::Result<Frames> {
     Ok(it)
 }
 
-pub fn read_notes(path: &Path) -> anyhow::Result<Vec<Note>> {
+pub(super) fn read_notes(path: &Path) -> anyhow::Result<Vec<Note>> {
     let (Some(mut file), mut notes) = (open_if_there(path)?, Vec::new()) else {
         return Ok(Vec::new());
     };

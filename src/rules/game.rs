@@ -120,8 +120,16 @@ fn obey_commands(
     let main_hand = settings.handedness;
     for command in &input.commands {
         match (command, ledger.game.phase) {
-            // `Rules::tick`, the director and the player's own systems deal with these.
-            (Command::Enter(_) | Command::Loaded(_) | Command::Recentre | Command::Refocus, _) => {}
+            // `Rules::tick`, the director, and the player's and gunners' own systems deal with these.
+            (
+                Command::Enter(_)
+                | Command::Loaded(_)
+                | Command::Recentre
+                | Command::Refocus
+                | Command::Consent(_)
+                | Command::Gunner(..),
+                _,
+            ) => {}
             (Command::Set(change), _) if settings.apply(change, &library.presets).is_ok() => {
                 ledger.context.push(Event::Setting {
                     change: change.clone(),

@@ -9,7 +9,9 @@ mod enemy;
 mod facts;
 mod fixtures;
 mod flare;
+mod foam;
 mod game;
+mod gunners;
 mod hands;
 mod health;
 mod judge;
@@ -34,12 +36,12 @@ use bevy::prelude::*;
 
 pub use enemy::behaviour;
 pub use hands::Guard;
-pub use judge::{Judge, Landing, Teleport};
+pub use judge::{Judge, Landing, Lob, Teleport};
 pub use player::facing_on_landing;
 pub use scaffold::Scaffold;
 
 use crate::content::{Content, Library};
-use crate::history::parts::{Chance, Clock, Game, Phase};
+use crate::history::parts::{Chance, Clock, Game, Harbour, Phase, Slowed};
 use crate::history::{Deed, Event, ObjectId, Record, Refusal, Start};
 use crate::input::{Command, Input, Poses};
 use crate::math::{Place, Tick};
@@ -96,6 +98,7 @@ impl Rules {
             },
             settings: opening.settings,
             dose: default(),
+            harbour: default(),
             poses: default(),
             meter: default(),
         };
@@ -183,12 +186,14 @@ impl Rules {
     /// Tries commands against the present state, without committing them.
     pub fn judge(&self) -> Judge<'_> {
         let venue = &self.venue;
+        let now = venue.part::<Clock>(venue.game).now;
         Judge {
             stage: self.stage(),
             space: venue.world.resource(),
             content: venue.world.resource::<Library>(),
             stance: *venue.part(venue.player),
-            now: venue.part::<Clock>(venue.game).now,
+            now,
+            pace: Slowed::pace(venue.world.get(venue.player), now),
             feet: venue.part::<Place>(venue.player).position,
         }
     }
@@ -254,6 +259,7 @@ impl Rules {
             chance: *venue.part(venue.game),
             settings: *venue.part(venue.game),
             dose: *venue.part(venue.player),
+            harbour: venue.part::<Harbour>(venue.game).clone().reloaded(),
             poses: *poses,
             meter: self.meter().clone(),
         };

@@ -7,6 +7,7 @@ use super::space::{Physical, Space};
 use super::stage::Stage;
 use super::{Judge, fixtures};
 use crate::content::Content;
+use crate::history::parts::Slowed;
 use crate::history::{History, ObjectId, Objects};
 use crate::math::Pose;
 
@@ -62,6 +63,7 @@ impl Scaffold {
             feet: player.feet.position,
             stance: player.stance,
             now: history.clock().now,
+            pace: Slowed::pace(player.slowed, history.clock().now),
         }
     }
 }

@@ -17,13 +17,13 @@ pub(super) fn plugin(app: &mut App) {
     });
     use Step::*;
     let world = (
-        Muster, Sense, Decide, Search, Attack, Walk, Flares, Missiles, Flock,
+        Muster, Sense, Decide, Search, Attack, Walk, Flares, Shells, Missiles, Flock,
     )
         .chain()
         .run_if(clock_runs);
     schedule.configure_sets(
         (
-            (Read, Obey, Track, Steer).chain(),
+            (Read, Obey, Gunners, Track, Steer).chain(),
             (Grasp, Work).chain().run_if(playing),
             Simulate.run_if(clock_runs),
             (Move.run_if(playing), Use.run_if(playing)).chain(),
@@ -64,6 +64,8 @@ pub(super) enum Step {
     Read,
     /// Carry out the panels' commands, and move the clock on.
     Obey,
+    /// Gunners come, go and fire.
+    Gunners,
     /// Take in the poses, and keep the play space true to the body.
     Track,
     /// Turn and teleport.
@@ -92,6 +94,8 @@ pub(super) enum Step {
     Walk,
     /// The player's flares fly.
     Flares,
+    /// The gunners' shells fly, and burst.
+    Shells,
     /// Rivets and grenades fly.
     Missiles,
     /// Terns go up and come back.

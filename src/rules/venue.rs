@@ -10,13 +10,13 @@ use super::game::Onward;
 use super::space::Space;
 use super::stage::{OnStage, Stage};
 use super::{
-    chronicle, director, enemy, facts, fixtures, flare, game, hands, health, loot, objectives,
-    player, sockets, terns, tick, triggers,
+    chronicle, director, enemy, facts, fixtures, flare, foam, game, gunners, hands, health, loot,
+    objectives, player, sockets, terns, tick, triggers,
 };
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::history::Event;
-use crate::history::parts::{Chance, Dose, Phase, Playback};
+use crate::history::parts::{Chance, Dose, Harbour, Phase, Playback};
 use crate::input::Poses;
 use crate::meter::Meter;
 use crate::settings::Settings;
@@ -33,6 +33,7 @@ pub(super) struct Carried {
     pub chance: Chance,
     pub settings: Settings,
     pub dose: Dose,
+    pub harbour: Harbour,
     pub poses: Poses,
     pub meter: Meter,
 }
@@ -52,13 +53,15 @@ impl Venue {
             (enemy::plugin, flare::plugin, terns::plugin),
             (triggers::plugin, health::plugin, loot::plugin),
             (sockets::plugin, facts::plugin, director::plugin),
-            objectives::plugin,
+            (objectives::plugin, gunners::plugin, foam::plugin),
         ));
         let mut world = std::mem::take(app.world_mut());
 
         let (level, tuning) = (&stage.level, &library.tuning);
         let game = game::bundle(level, tuning, phase);
-        let game = world.spawn((game, carried.chance, carried.settings)).id();
+        let game = world
+            .spawn((game, carried.chance, carried.settings, carried.harbour))
+            .id();
         let player = player::bundle(level, tuning, carried.poses, carried.dose);
         let player = world.spawn((player, hands::bundle(tuning))).id();
         populate(&mut world, level, &library, carried.settings);

@@ -1,24 +1,31 @@
 //! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
-//! [`Replay`] reads one back in.
+//! [`Screening`] shows one that was made elsewhere.
 
+mod crew;
+mod joined;
 mod live;
 mod loading;
 mod recorded;
 mod replay;
 pub mod saves;
+mod screening;
 mod verify;
 mod viewed;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use crew::Crew;
+pub use joined::Joined;
 pub use live::Live;
 pub(crate) use live::{
-    Keeping, LivePlugin, LoadSave, Pace, SaveInSlot, SaveList, TakeOver, Transport, finish,
+    Fire, Keeping, LivePlugin, LoadSave, Pace, SaveInSlot, SaveList, StartHosting, TakeOver,
+    Transport, finish,
 };
 pub(crate) use loading::Loader;
 pub use recorded::Recorded;
 pub use replay::Replay;
+pub use screening::Screening;
 pub use verify::{Verdict, verify};
 pub use viewed::Viewed;
 
@@ -89,16 +96,6 @@ impl Session {
         content: Arc<Content>,
         recorder: Option<Recorder>,
     ) -> Self {
-        let levels = rules.stages().iter().map(|stage| LevelSource {
-            name: stage.level.name.clone(),
-            text: stage.level.text.clone(),
-        });
-        let header = Header {
-            build: crate::BUILD.into(),
-            content: content.digest,
-            levels: levels.collect(),
-            route: rules.route().into(),
-        };
         let mut session = Self {
             content,
             rules,
@@ -106,8 +103,21 @@ impl Session {
             recorder,
             commands: Vec::new(),
         };
-        session.append(Entry::Header(header), [start].into_iter());
+        session.append(Entry::Header(session.header()), [start].into_iter());
         session
+    }
+
+    fn header(&self) -> Header {
+        let levels = self.stages().iter().map(|stage| LevelSource {
+            name: stage.level.name.clone(),
+            text: stage.level.text.clone(),
+        });
+        Header {
+            build: crate::BUILD.into(),
+            content: self.content.digest(),
+            levels: levels.collect(),
+            route: self.rules.route().into(),
+        }
     }
 
     /// Adds a command to the next input.

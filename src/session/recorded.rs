@@ -7,8 +7,9 @@ use anyhow::{Context, ensure};
 use bevy::log::warn;
 
 use super::Session;
+use super::screening::{is_story, stages_for};
 use crate::content::Content;
-use crate::history::file::{LevelSource, Recorder, Reel};
+use crate::history::file::{Recorder, Reel};
 use crate::math::Tick;
 use crate::rules::stage::Stage;
 
@@ -34,28 +35,7 @@ impl Recorded {
         } else {
             header.route.clone()
         };
-        let mut wanted = header.levels.clone();
-        // Those of a story may have loaded after it began.
-        for name in route
-            .iter()
-            .chain([&game.practice_level])
-            .filter(|_| route.len() > 1)
-        {
-            if wanted.iter().all(|it| it.name != *name) {
-                wanted.push(LevelSource {
-                    name: name.clone(),
-                    text: None,
-                });
-            }
-        }
-        let build = |source: &LevelSource| {
-            let twin = built
-                .iter()
-                .find(|it| it.level.name == source.name && it.level.text == source.text);
-            twin.cloned()
-                .map_or_else(|| Stage::recorded(source, content).map(Arc::new), Ok)
-        };
-        let stages = wanted.iter().map(build).collect::<Result<_, _>>();
+        let stages = stages_for(&header.levels, &route, content, built);
         Ok(Self {
             stages: stages.with_context(|| path.display().to_string())?,
             reel,
@@ -66,7 +46,7 @@ impl Recorded {
 
     /// Whether it is of more than one level, and so may be someone's progress.
     pub fn is_story(&self) -> bool {
-        self.route.len() > 1
+        is_story(&self.route)
     }
 
     /// What a player who goes on from its end should be told, if anything is missing from it.

@@ -1,22 +1,20 @@
 //! Plays a recording's History back, with no rules. A thread of its own does the reading.
 
+use std::ops::Deref;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender, TryRecvError};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 
-use super::{Recorded, Viewed};
-use crate::content::Content;
+use super::{Recorded, Screening, Viewed};
 use crate::history::file::{Entry, ReadError, Reader, Reel};
 use crate::history::{Event, History, RECORDS_KEPT, Record};
 use crate::math::{TICK_HZ, Tick};
-use crate::rules::stage::Stage;
-use crate::rules::{Judge, Scaffold};
 
 const READ_AHEAD: usize = 256;
 /// The view reads what a frame has added from the History's memory, and a tick may be two records.
-const MOST_TICKS_A_FRAME: f32 = (RECORDS_KEPT - 8) as f32;
+pub(super) const MOST_TICKS_A_FRAME: f32 = (RECORDS_KEPT - 8) as f32;
 
 /// Each is sent with the number of the seek that it follows from.
 enum Cue {
@@ -30,9 +28,7 @@ pub struct Replay {
     /// Times the speed of play.
     pub speed: f32,
     pub is_paused: bool,
-    history: History,
-    lead_in: Vec<Arc<Record>>,
-    scaffold: Scaffold,
+    screening: Screening,
     /// Ticks that are due, and the part of the next that has gone by.
     owed: f32,
     seeks: Sender<(u64, Tick)>,
@@ -50,12 +46,17 @@ impl Replay {
         let (projected, listed, list) = (recorded.clone(), recorded.clone(), events.clone());
         thread::spawn(move || project(&projected.reel, sought.rest, &asked, &cue));
         thread::spawn(move || list.set(list_events(&listed.reel)));
-        let mut replay = Self {
-            scaffold: Scaffold::new(stage_of(&recorded, &sought.history)?, &recorded.content),
+        let screening = Screening::new(
+            recorded.content.clone(),
+            recorded.stages.clone(),
+            sought.history,
+            sought.lead_in,
+        );
+        Ok(Self {
+            screening: screening.with_context(|| recorded.reel.path.display().to_string())?,
             speed: 1.0,
             is_paused: false,
-            history: sought.history,
-            lead_in: sought.lead_in,
+
             owed: 0.0,
             seeks,
             cues: cues.into(),
@@ -63,14 +64,12 @@ impl Replay {
             seeking: None,
             events,
             recorded,
-        };
-        replay.settle(None)?;
-        Ok(replay)
+        })
     }
 
     /// Where it is, or is about to be.
     pub fn tick(&self) -> Tick {
-        self.seeking.unwrap_or(self.history.tick())
+        self.seeking.unwrap_or(self.history().tick())
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -127,81 +126,33 @@ impl Replay {
             else {
                 break;
             };
+            let name = || self.recorded.reel.path.display().to_string();
             match cue {
                 // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
                 Cue::Jump(history, lead_in) => {
-                    (self.history, self.lead_in, self.owed) = (*history, lead_in, 0.0);
+                    self.owed = 0.0;
                     self.seeking.take_if(|_| seek == self.seek_count);
-                    self.settle(None)?;
+                    self.screening.jump(*history, lead_in).with_context(name)?;
                 }
                 _ if seek != self.seek_count => {}
                 Cue::Fault(error) => return Err(error.into()),
                 Cue::Record(record) => {
-                    self.history.append(record.clone());
                     self.owed -= f32::from(matches!(*record, Record::Frame(_)));
-                    self.settle(Some(&record))?;
+                    self.screening.append(record).with_context(name)?;
                 }
             }
         }
         self.is_paused |= self.seeking.is_none() && self.is_at_end();
         Ok(())
     }
-
-    /// Checks what is new, and has the solids follow it.
-    fn settle(&mut self, latest: Option<&Record>) -> anyhow::Result<()> {
-        let (content, objects) = (&self.recorded.content, self.history.objects());
-        if self.scaffold.stage.level.name != self.history.level() {
-            self.scaffold = Scaffold::new(stage_of(&self.recorded, &self.history)?, content);
-        }
-        let new = match latest {
-            Some(Record::Frame(frame)) => &frame.changed,
-            _ => objects,
-        };
-        let fit = content.check_fit(objects, new.keys());
-        fit.map_err(|cause| anyhow!("{}: {cause}", self.recorded.reel.path.display()))?;
-        self.scaffold.follow(objects, content);
-        Ok(())
-    }
 }
 
-impl Viewed for Replay {
-    fn history(&self) -> &History {
-        &self.history
-    }
+impl Deref for Replay {
+    type Target = Screening;
 
-    fn content(&self) -> &Content {
-        &self.recorded.content
+    fn deref(&self) -> &Screening {
+        &self.screening
     }
-
-    fn judge(&self) -> Judge<'_> {
-        self.scaffold.judge(&self.history, self.content())
-    }
-
-    fn stage(&self) -> &Stage {
-        &self.scaffold.stage
-    }
-
-    fn stages(&self) -> &[Arc<Stage>] {
-        &self.recorded.stages
-    }
-
-    fn lead_in(&self) -> &[Arc<Record>] {
-        &self.lead_in
-    }
-}
-
-fn stage_of(recorded: &Recorded, history: &History) -> anyhow::Result<Arc<Stage>> {
-    let stage = recorded
-        .stages
-        .iter()
-        .find(|it| it.level.name == history.level());
-    stage.cloned().with_context(|| {
-        format!(
-            "{}: there is no level named `{}`",
-            recorded.reel.path.display(),
-            history.level()
-        )
-    })
 }
 
 /// Reads on from the latest seek, until the replay is dropped.

@@ -61,7 +61,7 @@ pub fn verify(path: &Path, content: &Arc<Content>) -> anyhow::Result<Verdict> {
             Entry::Header(Header { build, .. }) if build != crate::BUILD => {
                 return Ok(Verdict::OtherBuild { from, build });
             }
-            Entry::Header(it) if it.content != content.digest => {
+            Entry::Header(it) if it.content != content.digest() => {
                 return Ok(Verdict::OtherContent { from });
             }
             Entry::Header(it) => header

@@ -43,7 +43,7 @@ choices! {
     Flashing { Full, Limited }
     Difficulty { Story, Normal, Hard }
     /// What a headset's window shows. With `Scenes`, a camera track takes it over while one plays.
-    Mirror { Eye, Scenes }
+    Mirror { Eye, Chase, Scenes, Gunner }
     /// With `Automatic`, the governor gives up detail to keep the frame rate.
     QualityChoice { Automatic, Full }
     /// With `Timing`, a graph of frame times.

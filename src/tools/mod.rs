@@ -1,6 +1,7 @@
 //! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
 
 mod browser;
+mod gunsight;
 mod operator;
 mod transport;
 
@@ -11,6 +12,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
+pub use gunsight::PostPicture;
 pub use transport::Hitches;
 
 use crate::app::{FramePhase, Mode};
@@ -19,6 +21,7 @@ use crate::session::Live;
 /// The overlay draws on these whatever is open, to build its pipelines before play.
 const WARMING_FRAMES: u32 = 3;
 const ENAMEL: egui::Color32 = egui::Color32::from_rgb(14, 22, 32);
+const CREAM: egui::Color32 = egui::Color32::from_rgb(245, 235, 209);
 const BRASS: egui::Color32 = egui::Color32::from_rgb(204, 156, 74);
 const EMBER: egui::Color32 = egui::Color32::from_rgb(255, 107, 64);
 const SEA_GREEN: egui::Color32 = egui::Color32::from_rgb(107, 214, 168);
@@ -27,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         EguiPlugin::default(),
         operator::plugin,
+        gunsight::plugin,
         browser::plugin,
         transport::plugin,
     ))
@@ -54,7 +58,21 @@ pub struct Tools {
 
 /// The camera that draws last in the window.
 #[derive(Component)]
-pub struct Overlay;
+struct Overlay;
+
+/// In egui's pass: whatever fills the window, under everything else.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Backdrop;
+
+/// While this exists, the window keeps its last picture for this frame.
+#[derive(Resource)]
+pub struct Resting;
+
+/// Where a picture of this shape lies when it just covers the window.
+pub fn cover(window: egui::Rect, shape: Vec2) -> egui::Rect {
+    let shape = egui::vec2(shape.x, shape.y);
+    egui::Rect::from_center_size(window.center(), shape * (window.size() / shape).max_elem())
+}
 
 fn spawn_overlay(mut commands: Commands) {
     let camera = Camera {
@@ -80,7 +98,7 @@ fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
     contexts.ctx_mut()?.set_visuals(egui::Visuals {
         window_fill: ENAMEL,
         window_stroke: egui::Stroke::new(1.0, BRASS),
-        override_text_color: Some(egui::Color32::from_rgb(245, 235, 209)),
+        override_text_color: Some(CREAM),
         ..egui::Visuals::dark()
     });
     Ok(())
@@ -105,7 +123,7 @@ fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<Tools>) 
 fn open_and_shut(
     mut overlay: Single<&mut Camera, With<Overlay>>,
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
-    (live, buttons): (Live, Res<ButtonInput<MouseButton>>),
+    (live, buttons, resting): (Live, Res<ButtonInput<MouseButton>>, Option<Res<Resting>>),
     mut tools: ResMut<Tools>,
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
@@ -113,8 +131,9 @@ fn open_and_shut(
     let is_open = tools.shows_operator || tools.shows_browser || live.replay().is_some();
     // In a replay, the right button borrows the mouse to look round with.
     tools.has_mouse = is_open && !(live.replay().is_some() && buttons.pressed(MouseButton::Right));
-    // It also draws a headset's mirror.
-    let is_needed = is_open || *mode == Mode::Headset || frames.0 < WARMING_FRAMES;
+    // It also draws a headset's mirror, and a gunner's sights.
+    let is_wanted = is_open || matches!(*mode, Mode::Headset | Mode::Gunner);
+    let is_needed = is_wanted && resting.is_none() || frames.0 < WARMING_FRAMES;
     if overlay.is_active != is_needed {
         overlay.is_active = is_needed;
     }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Color32, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::{BRASS, EMBER, SEA_GREEN, Tools};
+use crate::app::Mode;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::input::{Command, Feed};
@@ -25,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 fn show(
     mut contexts: EguiContexts,
     (recent, library, settings): (Res<Recent>, Res<Library>, Single<&Settings>),
-    (mut feed, mut trial): (ResMut<Feed>, Option<ResMut<Trial>>),
+    (mut feed, mut trial, mode): (ResMut<Feed>, Option<ResMut<Trial>>, Res<Mode>),
     mut tab: Local<usize>,
     mut commands: Commands,
 ) -> Result {
@@ -52,6 +53,10 @@ fn show(
                 ));
             }
         });
+    if *mode == Mode::Gunner {
+        // The settings are the player's.
+        return Ok(());
+    }
     let title = if trial.is_some() { "Trial" } else { "Settings" };
     window(title)
         .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])

@@ -36,7 +36,8 @@ fn scatter(
         Act::Burst { at } => (Some(at), &["flash", "embers"]),
         Act::Ricochet { at } => (Some(at), &["ricochet"]),
         Act::Blast { at } => (Some(at), &["fireball", "sparks", "smoke"]),
-        Act::Launch { from } => (Some(from), &["muzzle_steam"]),
+        Act::Launch { from } | Act::Lob { from } => (Some(from), &["muzzle_steam"]),
+        Act::Foam { at } => (Some(at + Vec3::Y * 0.15), &["foam"]),
         Act::Dent(Some(Spot::WeakPoint)) | Act::Rally => (chest, &["sparks", "steam"]),
         Act::Fall => (chest, &["flash", "sparks", "smoke"]),
         Act::Startle => (

@@ -1,8 +1,11 @@
 //! A head and a coat for someone of whom only the head and hands are known.
 
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::props::{PropMaker, shown};
+use super::foam::Foamed;
+use super::props::PropMaker;
+use super::render::{Aside, Lens, Outward};
 use super::{Drawn, Onlooking, Played};
 use crate::app::FramePhase;
 use crate::math::{Place, Pose};
@@ -16,7 +19,7 @@ const CLOSEST_M: f32 = 0.45;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut maker: PropMaker| {
-        Bust::spawn(&mut maker, (Recorded, Visibility::Hidden))
+        Bust::spawn(&mut maker, Outward)
     })
     .add_systems(Update, show_player.in_set(FramePhase::Draw));
 }
@@ -49,20 +52,22 @@ impl Bust {
     }
 }
 
-/// Of the player in a replay.
-#[derive(Component, Clone)]
-struct Recorded;
-
 fn show_player(
-    mut parts: Query<(&Bust, &mut Transform, &mut Visibility), With<Recorded>>,
+    mut parts: Query<(&Bust, &mut Transform, &mut MeshTag), With<Outward>>,
+    mut cameras: Query<(&mut Lens, &Transform, Has<Aside>), Without<Outward>>,
     (played, drawn, onlooking): (Res<Played>, Res<Drawn>, Option<Res<Onlooking>>),
+    foamed: Foamed,
 ) {
-    let is_seen =
-        onlooking.is_some() && played.head.position.distance(drawn.head.position) > CLOSEST_M;
-    for (part, mut transform, mut visibility) in &mut parts {
-        visibility.set_if_neq(shown(is_seen));
-        if is_seen {
-            *transform = part.pose(played.head).into();
-        }
+    for (part, mut transform, mut tag) in &mut parts {
+        (*transform, *tag) = (part.pose(played.head).into(), foamed.wash_of_player());
+    }
+    for (mut lens, transform, is_aside) in &mut cameras {
+        let eye = if is_aside {
+            transform.translation
+        } else {
+            drawn.head.position
+        };
+        lens.shows_player =
+            (is_aside || onlooking.is_some()) && played.head.position.distance(eye) > CLOSEST_M;
     }
 }

@@ -1,7 +1,5 @@
 //! Follows the History: each object gets an entity here, with a copy of its parts and a track.
 
-use std::sync::Arc;
-
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
@@ -90,13 +88,7 @@ pub(super) struct Cast(HashMap<ObjectId, Entity>);
 
 /// The view starts from the present, however long the game has been going, and again if that jumps.
 fn read_history(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
-    let records: Vec<Arc<Record>> = if live.history().goes_on_from(&cursor) {
-        live.history().read(&mut cursor).cloned().collect()
-    } else {
-        let start;
-        (start, *cursor) = live.history().join();
-        vec![Record::Start(start).into()]
-    };
+    let records = live.history().catch_up(&mut cursor);
     commands.queue(move |world: &mut World| {
         world.resource_scope(|world, mut cast: Mut<Cast>| {
             for record in &records {
@@ -215,9 +207,9 @@ fn place_player(
 ) {
     let (before, rig, poses_before, &poses) = *player;
     let rig = before.lerp(rig.0, pace.overstep);
-    let (poses, has_hands) = match live.replay() {
-        Some(_) => (poses_before.lerp(poses, pace.overstep), true),
-        None => (feed.newest, !feed.is_paused()),
+    let (poses, has_hands) = match live.is_played_here() {
+        true => (feed.newest, !feed.is_paused()),
+        false => (poses_before.lerp(poses, pace.overstep), true),
     };
     let head = rig.pose() * poses.head;
     let hands = Sided::from_fn(|side| {
@@ -244,6 +236,7 @@ fn place_player(
 
 #[cfg(test)]
 pub(super) mod tests {
+    use std::sync::Arc;
     use std::time::Duration;
 
     use super::*;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 
-use super::{Feeder, Judder, Lens};
+use super::{Aside, Judder, Lens};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
@@ -34,12 +34,18 @@ pub struct Quality {
     /// 0 is the best.
     pub level: usize,
     pub grade: Grade,
+    /// The share of the period that the GPU took, if it has timed a frame since the last.
+    pub load: Option<f32>,
 }
 
 impl FromWorld for Quality {
     fn from_world(world: &mut World) -> Self {
         let grade = world.resource::<Library>().budgets.governor.grades[0];
-        Self { level: 0, grade }
+        Self {
+            level: 0,
+            grade,
+            load: None,
+        }
     }
 }
 
@@ -87,7 +93,7 @@ impl Governor {
 
 /// A desk has no period to keep to, so there it stays at its best.
 fn govern(
-    mut eyes: Query<&mut Lens, Without<Feeder>>,
+    mut eyes: Query<&mut Lens, Without<Aside>>,
     (settings, frozen): (Single<&Settings>, Option<Res<Frozen>>),
     (gpu, judder, library): (Res<GpuTime>, Res<Judder>, Res<Library>),
     mut governor: Local<Governor>,
@@ -97,6 +103,9 @@ fn govern(
         &library.budgets.governor,
         gpu.0.lock().ok().and_then(|mut it| it.take()),
     );
+    quality.load = timed
+        .zip(judder.period_ms)
+        .map(|((_, gpu_ms), period_ms)| gpu_ms / period_ms);
     if frozen.is_some() || settings.quality == QualityChoice::Full {
         *governor = default();
     } else if let Some(((level, gpu_ms), period_ms)) = timed.zip(judder.period_ms)

@@ -5,6 +5,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::foam::Foamed;
 use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
 use super::{Played, Veil};
@@ -63,7 +64,7 @@ fn place_gloves(
     mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
     (drawn, veil, feed): (Res<Played>, Res<Veil>, Res<Feed>),
-    mut tags: Query<&mut MeshTag>,
+    (mut tags, foamed): (Query<&mut MeshTag>, Foamed),
 ) {
     for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
         let (side, rig) = (glove.side, drawn.rig.pose());
@@ -77,10 +78,10 @@ fn place_gloves(
         visibility.set_if_neq(shown(pose.is_some()));
         // The prefab is a right hand.
         *transform = Transform::from(pose.unwrap_or_default()).with_scale(side.mirror());
-        let tag = if drawn.gloves[side].is_some() {
-            wash(WOUNDED, veil.hurt * 0.8)
-        } else {
-            wash(LOST, 0.8)
+        let tag = match drawn.gloves[side] {
+            None => wash(LOST, 0.8),
+            Some(_) if veil.hurt > 0.0 => wash(WOUNDED, veil.hurt * 0.8),
+            Some(_) => foamed.wash_of_player(),
         };
         for &part in glove.joints.values().chain([&entity]) {
             if let Ok(mut worn) = tags.get_mut(part) {

@@ -1,16 +1,17 @@
-//! Rivets in flight, and the mark that shows where a grenade's blast will reach.
+//! Rivets and shells in flight, and the marks that show where a blast or foam will reach.
 
 use std::f32::consts::TAU;
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::foam::FROST;
 use super::follow::Playhead;
 use super::particles::Fount;
 use super::props::PropMaker;
 use super::render::{Glow, tint};
 use crate::app::FramePhase;
-use crate::history::parts::{Grenade, Rivet};
+use crate::history::parts::{Grenade, Rivet, Shell};
 use crate::math::Pose;
 
 /// The radius that the prefab stands for.
@@ -23,10 +24,11 @@ const COUNTDOWN_S: f32 = 3.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress_rivet)
         .add_observer(dress_grenade)
+        .add_observer(dress_shell)
         .add_systems(Update, lay_marks.in_set(FramePhase::Draw));
 }
 
-/// A ring on the floor. It goes when its grenade does.
+/// A ring on the floor. It goes when its missile does.
 #[derive(Component)]
 #[relationship(relationship_target = Marks)]
 struct MarkOf(Entity);
@@ -68,16 +70,36 @@ fn dress_grenade(added: On<Add, Grenade>, mut maker: PropMaker) {
     }
 }
 
+fn dress_shell(added: On<Add, Shell>, mut maker: PropMaker) {
+    let trail = Fount::of(&maker.library, "shell_trail");
+    maker.spawn("shell", (ChildOf(added.entity), trail));
+    for _ in ["edge", "countdown"] {
+        maker.spawn("foam-ring", (MarkOf(added.entity), tint(FROST * 1.3)));
+    }
+}
+
 fn lay_marks(
     grenades: Query<(&Grenade, &Marks)>,
+    shells: Query<(&Shell, &Marks)>,
     mut rings: Query<&mut Transform, With<MeshTag>>,
     playhead: Res<Playhead>,
 ) -> Result {
-    for (grenade, marks) in &grenades {
-        let left = (grenade.bursts_at.seconds_since(playhead.tick()) / COUNTDOWN_S).min(1.0);
+    let grenades = grenades.iter().map(|(it, marks)| {
+        let left = (it.bursts_at.seconds_since(playhead.tick()) / COUNTDOWN_S).min(1.0);
+        (marks, it.mark, it.blast_m, left)
+    });
+    let shells = shells.iter().map(|(it, marks)| {
+        (
+            marks,
+            it.lands,
+            it.radius_m,
+            1.0 - playhead.between(it.fired_at, it.lands_at),
+        )
+    });
+    for (marks, at, reach_m, left) in grenades.chain(shells) {
         for (ring, share) in marks.iter().zip([1.0, left * 0.9]) {
-            let radius_m = grenade.blast_m * share;
-            *rings.get_mut(ring)? = Transform::from_translation(grenade.mark)
+            let radius_m = reach_m * share;
+            *rings.get_mut(ring)? = Transform::from_translation(at)
                 .with_rotation(Quat::from_rotation_y(share * TAU / 4.0))
                 .with_scale(Vec3::new(radius_m, 1.0, radius_m).max(Vec3::splat(0.01)));
         }

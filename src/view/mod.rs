@@ -6,12 +6,14 @@ mod effects;
 mod enemies;
 mod figure;
 mod fixtures;
+mod foam;
 mod follow;
 mod ghost;
 mod governor;
 mod hands;
 mod haptics;
 mod missiles;
+mod mortars;
 mod panels;
 mod particles;
 mod pickups;
@@ -36,9 +38,10 @@ pub use panels::{
     Answered, Asking, Chosen, Dial, MENU_M, Notice, Prompt, Pulled, Screen, ShowControls,
 };
 pub use render::{
-    Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape, Shaped,
+    Aside, Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape,
+    Shaped,
 };
-pub use scenes::{Feeder, Monitors};
+pub use scenes::Monitors;
 pub use sound::{AudioChoice, check_device, output_device};
 
 pub fn plugin(app: &mut App) {
@@ -48,6 +51,7 @@ pub fn plugin(app: &mut App) {
         props::plugin,
         (scenery::plugin, scenes::plugin),
         (enemies::plugin, missiles::plugin, terns::plugin),
+        (mortars::plugin, foam::plugin),
         pickups::plugin,
         (particles::plugin, effects::plugin),
         (

@@ -42,6 +42,13 @@ pub(super) enum Act {
     Blast {
         at: Vec3,
     },
+    /// A shell leaves the mortar.
+    Lob {
+        from: Vec3,
+    },
+    Foam {
+        at: Vec3,
+    },
     /// An enemy comes in, from wherever it was kept.
     Arrive,
     Reload,
@@ -138,7 +145,11 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Startle { ref actor, .. } => (actor, Act::Startle),
         Event::Refused {
             ref actor, reason, ..
-        } => (actor, Act::BeRefused(reason)),
+        } if actor.is_player() => (actor, Act::BeRefused(reason)),
+        Event::Lob {
+            ref shell, from, ..
+        } => (shell, Act::Lob { from }),
+        Event::Foam { ref shell, at } => (shell, Act::Foam { at }),
         Event::Point { ref actor, hand } => (actor, Act::Point(hand)),
         Event::Shot { ref actor, .. } => (actor, Act::Fire),
         Event::Burst { ref flare, at } => (flare, Act::Burst { at }),
@@ -182,6 +193,11 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         | Event::Miss { .. }
         | Event::Cancel { .. }
         | Event::Handover
+        | Event::Refused { .. }
+        | Event::Consent { .. }
+        | Event::Joined { .. }
+        | Event::Left { .. }
+        | Event::Slowed { .. }
         | Event::Loot { .. }
         | Event::TimelineStart { .. }
         | Event::TimelineEnd { .. }

@@ -14,6 +14,7 @@ use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 use super::frame::FrameCall;
 use super::lifecycle::{MaskChanged, is_running};
 use super::locate;
+use super::mirror::{EyeShot, LatestShot};
 use super::tracking::Sampled;
 use crate::input::{Feed, Side, Sided};
 use crate::math::Pose;
@@ -76,7 +77,7 @@ fn note_poses(
 fn pose_eyes(
     mut eyes: Query<(&XrCamera, &mut ExtractedView)>,
     views: Res<OxrViews>,
-    posed: Res<Posed>,
+    (posed, latest): (Res<Posed>, Option<Res<LatestShot>>),
 ) {
     for (eye, mut camera) in &mut eyes {
         if let Some(&openxr::View { pose, fov }) = views.get(eye.0 as usize) {
@@ -92,6 +93,18 @@ fn pose_eyes(
                 angle_down,
                 angle_up,
             };
+            if let (0, Some(Ok(mut latest))) = (eye.0, latest.as_ref().map(|it| it.0.lock())) {
+                let edges = Rect::new(
+                    angle_left.tan(),
+                    angle_down.tan(),
+                    angle_right.tan(),
+                    angle_up.tan(),
+                );
+                *latest = Some(EyeShot {
+                    rotation: locate::pose(pose).rotation,
+                    edges,
+                });
+            }
             camera.clip_from_view = calculate_projection(NEAR_M, fov);
             camera.world_from_view =
                 Transform::from(posed.world_from_tracked * locate::pose(pose)).into();

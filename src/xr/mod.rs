@@ -36,10 +36,13 @@ pub fn plugin(app: &mut App) {
         session_plugin,
         tracking::plugin,
         audio::plugin,
-        (eyes::plugin, mirror::plugin),
+        eyes::plugin,
         (depth::plugin, display::plugin),
         timing::plugin,
     ));
+    if app.is_plugin_added::<bevy::winit::WinitPlugin>() {
+        app.add_plugins(mirror::plugin);
+    }
 }
 
 /// Keeps a session running with its actions bound, and no more.

@@ -457,3 +457,79 @@ fn in_a_replay_a_recorded_head_never_moves_the_live_one() {
         assert_ended_cleanly(&replay.finish());
     });
 }
+
+#[test]
+fn a_player_lets_a_gunner_in_at_the_pc_hosts_and_sends_them_all_away() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--level range --listen 127.0.0.1:0");
+        headset
+            .display
+            .xdotool("search --sync --name ^Skerry$ windowsize 320 180 windowfocus --sync");
+        let pick = |headset: &mut Headset, index: f32| {
+            headset
+                .act(|rig| rig.hands[Right].pose = pointing_at(index, Vec3::new(0.05, 1.5, -0.2)));
+            for trigger in [0.0, 1.0, 0.0] {
+                headset.act(|rig| rig.hands[Right].trigger = trigger);
+                game.settle();
+            }
+        };
+        let press_menu = |headset: &mut Headset| {
+            for is_down in [true, false] {
+                headset.act(|rig| rig.hands[Right].b = is_down);
+                game.settle();
+            }
+        };
+        game.settle();
+        press_menu(headset);
+        pick(headset, 3.0);
+        pick(headset, 2.0);
+        assert_eq!(game.wait_for_event("consent")["consent"], "anyone");
+        pick(headset, 2.0);
+        assert_eq!(game.wait_for_event("joined")["name"], "At the PC");
+        assert!(!game.output().contains("hosting at"));
+        pick(headset, 3.0);
+        game.wait_until("hosting", || {
+            game.output().contains("hosting at 127.0.0.1:")
+        });
+
+        press_menu(headset);
+        let before = game.settle();
+        headset.display.xdotool("key Return");
+        assert_eq!(game.wait_for_event("slowed")["actor"], "gunner#5");
+        let after = game.settle();
+        for column in [
+            "head_x",
+            "head_y",
+            "head_z",
+            "head_yaw_deg",
+            "head_pitch_deg",
+            "fade",
+            "vignette",
+        ] {
+            assert_eq!(before[column], after[column], "{column}");
+        }
+
+        press_menu(headset);
+        pick(headset, 3.0);
+        pick(headset, 5.0);
+        game.wait_for_event("left");
+        let output = game.output();
+        let address = output
+            .split("hosting at ")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .next()
+            .unwrap();
+        game.wait_until("the port to be free", || {
+            std::net::UdpSocket::bind(address).is_ok()
+        });
+        assert!(
+            game.frames()
+                .iter()
+                .all(|it| it["warming"] == 1.0 || it["pipelines_built"] == 0.0)
+        );
+        game.interrupt();
+        assert_ended_cleanly(&game.finish());
+    });
+}

@@ -15,6 +15,7 @@ mod fairness;
 mod fender;
 mod fixtures;
 mod game;
+mod gunners;
 mod hands;
 mod harness;
 #[cfg(target_os = "linux")]
@@ -36,6 +37,8 @@ mod sound;
 mod steering;
 mod story;
 mod terns;
+#[cfg(target_os = "linux")]
+mod together;
 mod trees;
 mod trials;
 mod tutorial;

@@ -7,10 +7,11 @@ use toml::Spanned;
 use super::encounters::EncounterEntry;
 use super::entries::*;
 use super::names::{Named, Names};
+use super::posts::PostEntry;
 use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
-use super::{Level, Reader, read_each};
+use super::{Level, Post, Reader, read_each};
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
 use crate::content::shape::ShapeEntry;
@@ -21,7 +22,7 @@ use crate::math::Place;
 const MOST_OBJECTS: usize = 512;
 /// Of each: enemies with those in reserve, terns, points of cover, and entrances.
 const MOST_OF_A_KIND: usize = 512;
-/// Of each: props, scenes, signs and rooms.
+/// Of each: props, scenes, signs, rooms and posts.
 const MOST_FOR_THE_STORY: usize = 128;
 
 #[derive(Deserialize)]
@@ -49,6 +50,8 @@ struct LevelFile {
     cover: Vec<Spanned<Vec3>>,
     #[serde(default)]
     terns: Vec<PlaceEntry>,
+    #[serde(default)]
+    posts: Vec<Spanned<PostEntry>>,
     #[serde(default)]
     vents: Vec<VentEntry>,
     #[serde(default)]
@@ -92,6 +95,7 @@ impl LevelFile {
             self.scenes.len(),
             self.signs.len(),
             self.rooms.len(),
+            self.posts.len(),
         ];
         self.triggers.len() + self.things.len() + self.fixtures.len() <= MOST_OBJECTS
             && kinds.iter().all(|&count| count <= MOST_OF_A_KIND)
@@ -124,7 +128,7 @@ impl Level {
         if !file.is_within_limits() {
             return Err(source.whole().error(format!(
                 "the limits are {MOST_OF_A_KIND} each of enemies, entrances, terns and points of \
-                 cover, {MOST_FOR_THE_STORY} each of props, scenes, signs and rooms, and \
+                 cover, {MOST_FOR_THE_STORY} each of props, scenes, signs, rooms and posts, and \
                  {MOST_OBJECTS} other objects"
             )));
         }
@@ -160,12 +164,17 @@ impl Level {
             perches: file.terns.iter().map(PlaceEntry::place).collect(),
             things: read_each(file.things, |entry| reader.thing(entry))?,
             fixtures: Vec::new(),
+            posts: read_each(file.posts, |entry| reader.post(entry))?,
             props: read_each(file.props, |entry| reader.prop(entry))?,
             signs: read_each(file.signs, |entry| reader.sign(entry))?,
             scenes: Vec::new(),
             soundscape: reader.soundscape(file.ambience, file.rooms, file.music)?,
             objectives: read_each(file.objectives, |entry| reader.objective(entry))?,
         };
+        if level.posts.is_empty() {
+            let post = Post::outdoors(level.start.position, level.start_origin.clone(), content);
+            level.posts.push(post);
+        }
         read_each(file.fixtures, |entry| reader.fixture(entry, &mut level))?;
         level.scenes = read_each(file.scenes, |entry| reader.scene(entry, &level))?;
         Ok(level)

@@ -4,6 +4,7 @@ mod encounters;
 mod entries;
 mod file;
 mod names;
+mod posts;
 mod props;
 mod scenes;
 mod soundscape;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use bevy::prelude::Vec3;
 
 pub use encounters::Encounter;
+pub use posts::Post;
 pub use props::{Beam, Prop, PropLook, Sign};
 pub use soundscape::Soundscape;
 
@@ -50,6 +52,8 @@ pub struct Level {
     pub cover: Vec<(Vec3, Origin)>,
     /// The terns' perches.
     pub perches: Vec<Place>,
+    /// There is at least one.
+    pub posts: Vec<Post>,
     pub props: Vec<Prop>,
     pub signs: Vec<Sign>,
     pub scenes: Vec<(ObjectId, Scene)>,

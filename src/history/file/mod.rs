@@ -20,7 +20,7 @@ use crate::input::Input;
 
 const MAGIC: &[u8; 8] = b"SKERRY\r\n";
 /// The version of the format that this build writes.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// One item of a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,5 @@
 //! Reads a recording, entry by entry, up to any damage.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -8,10 +7,8 @@ use std::sync::Arc;
 
 use super::chunk::{Chunk, up_to};
 use super::{Entry, MAGIC, VERSION};
-use crate::history::object::MOST_OBJECTS;
 use crate::history::parts::{Bearing, Presence, Story};
-use crate::history::{ObjectId, Person, Record, Start};
-use crate::math::Tick;
+use crate::history::{Record, Start, Vetter};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
@@ -47,8 +44,7 @@ pub struct Reader {
     chunk: Cursor<Vec<u8>>,
     chunk_offset: u64,
     pub(super) next_offset: u64,
-    /// The latest tick, and the objects that there then were.
-    so_far: Option<(Tick, BTreeSet<ObjectId>)>,
+    vetter: Vetter,
 }
 
 impl ReadError {
@@ -69,7 +65,7 @@ impl Reader {
                 chunk: Cursor::default(),
                 chunk_offset: 0,
                 next_offset: super::preamble().len() as u64,
-                so_far: None,
+                vetter: Vetter::default(),
             }),
             Err(fault) => Err(ReadError { path, fault }),
         }
@@ -121,50 +117,19 @@ impl Reader {
         Ok(Some(entry))
     }
 
-    /// A checksum shows that the bytes are as they were written, and not that they make sense.
     fn vet(&mut self, entry: &mut Entry) -> Result<(), &'static str> {
         let start = match entry {
             Entry::Snapshot(start) => &mut **start,
             Entry::Record(record) => match Arc::make_mut(record) {
                 Record::Start(start) => start,
-                Record::Frame(frame) => {
-                    let (tick, ids) = self
-                        .so_far
-                        .as_mut()
-                        .ok_or("a frame comes before any start state")?;
-                    let is_next =
-                        std::mem::replace(tick, frame.tick).0.checked_add(1) == Some(frame.tick.0);
-                    ids.extend(frame.changed.keys().cloned());
-                    frame.removed.iter().for_each(|id| _ = ids.remove(id));
-                    let is_whole = ids.contains(ObjectId::GAME) && ids.contains(ObjectId::PLAYER);
-                    return match is_next && is_whole && ids.len() <= MOST_OBJECTS {
-                        true => Ok(()),
-                        false => Err("a frame does not follow from the one before"),
-                    };
-                }
+                Record::Frame(frame) => return self.vetter.frame(frame),
             },
             _ => return Ok(()),
         };
         if self.version == 1 {
             add_what_version_1_lacks(start);
         }
-        let game = start.objects.get(ObjectId::GAME);
-        let has_game = game.is_some_and(|it| {
-            it.game.is_some()
-                && it.story.is_some()
-                && it.clock.is_some()
-                && it.settings.is_some()
-                && it.chance.is_some()
-        });
-        let is_next = self
-            .so_far
-            .as_ref()
-            .is_none_or(|(tick, _)| *tick == start.tick);
-        self.so_far = Some((start.tick, start.objects.keys().cloned().collect()));
-        match has_game && is_next && Person::of(&start.objects).is_some() {
-            true => Ok(()),
-            false => Err("a start state is out of place, or lacks the game or the player"),
-        }
+        self.vetter.start(start)
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod enemy;
 mod hands;
+mod harbour;
 mod missile;
 mod player;
 mod story;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use enemy::*;
 pub use hands::*;
+pub use harbour::*;
 pub use missile::*;
 pub use player::*;
 pub use story::*;

@@ -4,6 +4,7 @@
 mod dodge;
 mod errands;
 mod fight;
+mod gunner;
 mod handiwork;
 mod puppet;
 mod quest;
@@ -12,6 +13,8 @@ mod wander;
 
 use bevy::prelude::*;
 use clap::ValueEnum;
+
+pub use gunner::GunnerBot;
 
 use super::{Command, Input, Poses};
 use crate::history::parts::{Awareness, Effect, Fixture, Phase, Pistol, Presence, TriggerState};

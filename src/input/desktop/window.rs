@@ -9,7 +9,7 @@ use crate::content::Library;
 use crate::content::keys::DeskAction;
 use crate::history::parts::{Game, Phase};
 use crate::tools::Tools;
-use crate::view::{Drawn, Feeder, Lens, NEAR_M};
+use crate::view::{Aside, Drawn, Lens, NEAR_M};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Mouse>()
@@ -40,7 +40,7 @@ fn spawn_camera(library: Res<Library>, mut commands: Commands) {
 }
 
 fn follow_head(
-    mut camera: Single<&mut Transform, (With<Lens>, Without<Feeder>)>,
+    mut camera: Single<&mut Transform, (With<Lens>, Without<Aside>)>,
     drawn: Res<Drawn>,
 ) {
     **camera = drawn.head.into();

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::crowd::{Crowd, Walker, give_room};
 use super::{Active, Motion, Orders, routes};
 use crate::content::archetype::{Archetype, Physique};
-use crate::history::parts::{Attack, Awareness, Enemy, Rig, Route};
+use crate::history::parts::{Attack, Awareness, Enemy, Rig, Route, Slowed};
 use crate::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
@@ -33,6 +33,7 @@ struct Legs {
     orders: &'static Orders,
     attack: &'static Attack,
     awareness: &'static Awareness,
+    slowed: Option<&'static Slowed>,
     place: &'static mut Place,
     route: &'static mut Route,
 }
@@ -97,7 +98,7 @@ impl LegsItem<'_, '_> {
                 let corner = self.route.next_corner(feet, within_m);
                 (
                     corner.map(|corner| level(corner - feet).normalize()),
-                    speed_m_s,
+                    speed_m_s * Slowed::pace(self.slowed, now),
                 )
             }
             Motion::Stand | Motion::Face { .. } => (None, 0.0),

@@ -2,11 +2,13 @@
 //! asks for its previews, so a preview cannot disagree with its result.
 
 mod carrying;
+mod lob;
 mod teleport;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+pub use lob::Lob;
 pub use teleport::{Landing, Teleport};
 
 use super::anatomy;
@@ -15,7 +17,7 @@ use super::space::{Body, Space};
 use super::stage::{OnStage, Stage};
 use crate::content::{Content, Library};
 use crate::history::Refusal;
-use crate::history::parts::{Clock, Stance};
+use crate::history::parts::{Clock, Slowed, Stance};
 use crate::math::{Pose, Tick};
 
 /// The radius of the least opening that a head passes through.
@@ -30,6 +32,8 @@ pub struct Judge<'a> {
     pub(super) feet: Vec3,
     pub(super) stance: Stance,
     pub(super) now: Tick,
+    /// The share of their speed that foam leaves the player.
+    pub(super) pace: f32,
 }
 
 /// What most systems of the rules need to read, and a way to make a [`Judge`] of it.
@@ -50,6 +54,7 @@ impl Bench<'_, '_> {
             feet: player.feet.position,
             stance: *player.stance,
             now: self.clock.now,
+            pace: Slowed::pace(player.slowed, self.clock.now),
         }
     }
 }

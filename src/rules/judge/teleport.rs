@@ -88,7 +88,8 @@ impl Judge<'_> {
         while at.y > self.lowest_m() && arc.len() < MOST_ARC_STEPS {
             let pull = Vec3::NEG_Y * tuning.body.gravity_m_s2 * ARC_STEP_S;
             let next = at + (velocity + pull / 2.0) * ARC_STEP_S;
-            let within_range = level(next - self.feet).clamp_length_max(tuning.teleport.range_m);
+            let within_range =
+                level(next - self.feet).clamp_length_max(tuning.teleport.range_m * self.pace);
             let next = (self.feet + within_range).with_y(next.y.max(self.lowest_m()));
             velocity += pull;
             let hit = self.space.ray(at, next);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
-use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Stance};
+use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Slowed, Stance};
 use crate::history::{Event, ObjectId};
 use crate::input::{Hand, Poses, Side};
 use crate::math::{Place, Pose, TICK_S, turn_between};
@@ -40,6 +40,7 @@ pub struct Player {
     pub footing: &'static mut Footing,
     pub stance: &'static mut Stance,
     pub poses: &'static Poses,
+    pub slowed: Option<&'static Slowed>,
     rig: &'static mut Rig,
     tally: &'static mut Tally,
 }

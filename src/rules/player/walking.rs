@@ -38,7 +38,8 @@ pub(super) fn walk(
     } else {
         settings.walk_speed
     };
-    let wanted = heading * Vec3::new(push.x, 0.0, -push.y) * top_m_s;
+    let pace = bench.judge(&player).pace;
+    let wanted = heading * Vec3::new(push.x, 0.0, -push.y) * top_m_s * pace;
     let ramp_m_s = if stride.0.length() > settings.walk_speed {
         settings.run_speed.max(top_m_s)
     } else {
@@ -47,7 +48,7 @@ pub(super) fn walk(
     stride.0 = stride
         .0
         .move_towards(wanted, ramp_m_s * TICK_S / settings.ramp_seconds);
-    let spare_m_s = (bench.library.tuning.teleport.pace_m_s - stride.0.length()).max(0.0);
+    let spare_m_s = (bench.library.tuning.teleport.pace_m_s * pace - stride.0.length()).max(0.0);
     player.stance.teleport_debt_m = (player.stance.teleport_debt_m - spare_m_s * TICK_S).max(0.0);
 
     let is_on_foot = matches!(*player.footing, Footing::Grounded | Footing::Falling { .. });

@@ -75,6 +75,9 @@ impl Stage {
         for (at, origin) in &mut level.cover {
             *at = settle(*at, origin)?;
         }
+        for post in &mut level.posts {
+            post.at = settle(post.at, &post.origin)?;
+        }
         for encounter in &mut level.encounters {
             for at in &mut encounter.entrances {
                 *at = settle(*at, &encounter.origin)?;

@@ -1,4 +1,4 @@
-//! A session or a replay inside the running app.
+//! A session, a replay or a joined game, inside the running app.
 
 mod switching;
 
@@ -11,11 +11,13 @@ use bevy::window::WindowFocused;
 
 pub use switching::{Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
-use super::{Loader, Replay, Session, Viewed};
+use super::{Crew, Joined, Loader, Replay, Session, Viewed};
 use crate::app::{FramePhase, Outcome, Quit};
 use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
 use crate::meter::{Account, Meter};
+use crate::net::{Link, Parting};
+use crate::view::Notice;
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
 pub struct LivePlugin(Mutex<Option<Running>>, Meter);
@@ -38,6 +40,10 @@ impl LivePlugin {
         Self(Some(Running::Replaying(replay.into())).into(), default())
     }
 
+    pub fn joined(joined: Joined) -> Self {
+        Self(Some(Running::Joined(joined.into())).into(), default())
+    }
+
     pub fn meter(&self) -> Meter {
         self.1.clone()
     }
@@ -49,9 +55,12 @@ impl Plugin for LivePlugin {
         app.insert_resource(running.expect("a plugin is built once"))
             .init_resource::<Feed>()
             .init_resource::<Pace>()
+            .init_resource::<Crew>()
             .add_message::<WindowFocused>()
             .add_plugins(switching::plugin)
             .add_observer(work_transport)
+            .add_observer(start_hosting)
+            .add_observer(fire)
             .add_systems(
                 Update,
                 (take_levels, advance, save_when_left)
@@ -66,6 +75,7 @@ impl Plugin for LivePlugin {
 enum Running {
     Playing(Box<Playing>),
     Replaying(Box<Replay>),
+    Joined(Box<Joined>),
 }
 
 struct Playing {
@@ -83,9 +93,22 @@ pub struct Live<'w> {
 impl Live<'_> {
     pub fn replay(&self) -> Option<&Replay> {
         match &*self.running {
-            Running::Playing(_) => None,
             Running::Replaying(replay) => Some(replay),
+            Running::Playing(_) | Running::Joined(_) => None,
         }
+    }
+
+    /// To the host, if the game is on another PC.
+    pub fn link(&self) -> Option<Link> {
+        match &*self.running {
+            Running::Joined(joined) => Some(joined.guest.link()),
+            Running::Playing(_) | Running::Replaying(_) => None,
+        }
+    }
+
+    /// Whether the head and hands at this PC are the player's.
+    pub fn is_played_here(&self) -> bool {
+        matches!(*self.running, Running::Playing(_))
     }
 
     /// Whether a game is being played that is not reaching the disk.
@@ -100,7 +123,8 @@ impl Deref for Live<'_> {
     fn deref(&self) -> &Self::Target {
         match &*self.running {
             Running::Playing(playing) => &playing.session,
-            Running::Replaying(replay) => &**replay,
+            Running::Replaying(replay) => &***replay,
+            Running::Joined(joined) => &***joined,
         }
     }
 }
@@ -139,6 +163,36 @@ fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {
     }
 }
 
+/// The player has chosen to host.
+#[derive(Event)]
+pub struct StartHosting;
+
+fn start_hosting(
+    _: On<StartHosting>,
+    running: Res<Running>,
+    mut crew: ResMut<Crew>,
+    mut commands: Commands,
+) {
+    if let Running::Playing(playing) = &*running
+        && let Err(error) = crew.start_hosting(&playing.session)
+    {
+        error!("{error:#}");
+        commands.trigger(Notice::of("Cannot host. The log says why"));
+    }
+}
+
+/// The gunner at this PC fires at this mark.
+#[derive(Event)]
+pub struct Fire(pub Vec3);
+
+fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<Crew>) {
+    match &*running {
+        Running::Playing(_) => crew.window_mark = Some(fire.0),
+        Running::Joined(joined) => joined.guest.fire(fire.0),
+        Running::Replaying(_) => {}
+    }
+}
+
 /// A story with a broken level cannot be finished, so the run ends at once, and not at that door.
 fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands: Commands) {
     let Running::Playing(playing) = &mut *running else {
@@ -156,14 +210,14 @@ fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands
 
 fn advance(
     mut running: ResMut<Running>,
-    (mut feed, mut pace): (ResMut<Feed>, ResMut<Pace>),
+    (mut feed, mut pace, mut crew): (ResMut<Feed>, ResMut<Pace>, ResMut<Crew>),
     (time, outcome): (Option<Res<Time<Real>>>, Res<Outcome>),
     mut commands: Commands,
 ) {
     let inputs = feed.take_due();
     match &mut *running {
         Running::Playing(playing) => {
-            playing.tick(inputs, &mut feed);
+            playing.tick(inputs, &mut feed, &mut crew);
             *pace = Pace {
                 overstep: feed.overstep(),
                 is_real_time: !feed.is_paused(),
@@ -183,11 +237,30 @@ fn advance(
                 is_real_time,
             };
         }
+        Running::Joined(joined) => {
+            let advanced = joined.advance(time.map_or(0.0, |time| time.delta_secs()));
+            match (advanced, joined.guest.link()) {
+                (Err(error), _) => {
+                    outcome.fail(error.context("the host's game cannot be shown"));
+                    commands.write_message(AppExit::Success);
+                }
+                (_, Link::Over(Parting::Farewell(_))) => commands.trigger(Quit),
+                (_, Link::Over(parting)) => {
+                    outcome.fail(parting);
+                    commands.trigger(Quit);
+                }
+                (_, Link::Up(_) | Link::Rejoining) => {}
+            }
+            *pace = Pace {
+                overstep: joined.overstep(),
+                is_real_time: true,
+            };
+        }
     }
 }
 
 impl Playing {
-    fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed) {
+    fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed, crew: &mut Crew) {
         for mut input in inputs {
             if let Some(bot) = &mut self.bot {
                 self.session.meter().charge(Account::Input);
@@ -195,9 +268,11 @@ impl Playing {
                 played.commands.append(&mut input.commands);
                 input = played;
             }
+            input.commands.extend(crew.commands(&self.session));
             // The recorder logs a full disk and keeps trying, and the wrist tells the player.
             self.session.tick(input).ok();
         }
+        crew.publish(&self.session);
         if let Some(bot) = &self.bot {
             feed.newest = bot.poses();
         }
@@ -221,8 +296,9 @@ fn save_when_left(
     }
 }
 
-/// Closes the recording.
+/// Closes the recording, and any connections.
 pub fn finish(world: &mut World) {
+    world.resource_mut::<Crew>().finish();
     let saves = world.get_resource::<Keeping>().map(|it| it.saves.clone());
     if let Running::Playing(playing) = &mut *world.resource_mut::<Running>() {
         let closed = match saves {

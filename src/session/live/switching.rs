@@ -14,6 +14,7 @@ use crate::history::file::ReadError;
 use crate::input::Command;
 use crate::meter::Meter;
 use crate::session::saves::{Save, Saves};
+use crate::session::screening::is_story;
 use crate::session::{Recorded, Session};
 use crate::settings::Settings;
 use crate::view::{Moved, Notice};
@@ -145,7 +146,7 @@ fn switch(
             return commands.trigger(Notice::of(news));
         }
     };
-    keeping.is_story = session.rules.route().len() > 1;
+    keeping.is_story = is_story(session.rules.route());
     session.rules.share_meter(meter.clone());
     session
         .recorder()

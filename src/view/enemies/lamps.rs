@@ -11,10 +11,11 @@ use bevy::prelude::*;
 use super::Figure;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
-use crate::history::parts::{Attack, Awareness, Blow, Enemy, Health, Mind};
+use crate::history::parts::{Attack, Awareness, Blow, Enemy, Health, Mind, Slowed};
 use crate::math::Tick;
 use crate::session::Live;
 use crate::view::Drawn;
+use crate::view::foam::wash_of;
 use crate::view::follow::Playhead;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{Glow, Speck, tint};
@@ -57,8 +58,8 @@ pub(super) fn fit(
         maker.commands.spawn(warning).id()
     });
     let warnings = warnings.collect();
-    for &joint in &figure.joints {
-        maker.commands.entity(joint).insert(MeshTag(0));
+    for &part in figure.joints.iter().chain([&figure.root]) {
+        maker.commands.entity(part).insert(MeshTag(0));
     }
     Lamps {
         beacon: maker.commands.spawn(beacon).id(),
@@ -78,7 +79,7 @@ fn warning_of(blow: &Blow, playhead: Playhead) -> f32 {
 
 pub(super) fn light_eyes(
     enemies: Query<(
-        (&Figure, &Lamps, &Track),
+        (&Figure, &Lamps, &Track, Option<&Slowed>),
         (&Awareness, &Mind, &Health, &Attack),
     )>,
     mut lights: Query<(&mut Glow, &mut Transform)>,
@@ -86,7 +87,7 @@ pub(super) fn light_eyes(
     (playhead, library): (Res<Playhead>, Res<Library>),
 ) -> Result {
     let (eyes, time_s) = (&library.look.eyes, playhead.seconds_since(Tick(0)));
-    for ((figure, lamps, track), (awareness, mind, health, attack)) in &enemies {
+    for ((figure, lamps, track, slowed), (awareness, mind, health, attack)) in &enemies {
         let certainty = mind.certainty(playhead.tick(), library.fights.enemies.lead_s);
         let (mood, size) = match awareness {
             Awareness::Calm => (*eyes.calm, 0.6),
@@ -109,12 +110,13 @@ pub(super) fn light_eyes(
         transform.scale = Vec3::splat(size);
         tags.get_mut(lamps.beacon)?.set_if_neq(tint(colour));
         // Whatever else glows on it, such as a firebox, goes out with the eye.
-        for &joint in figure
-            .joints
-            .iter()
-            .filter(|&&joint| life == 0.0 || Some(joint) == lamps.eye)
-        {
-            tags.get_mut(joint)?.set_if_neq(tint(colour));
+        for &part in figure.joints.iter().chain([&figure.root]) {
+            let is_lit = life == 0.0 || Some(part) == lamps.eye;
+            tags.get_mut(part)?.set_if_neq(if is_lit {
+                tint(colour)
+            } else {
+                wash_of(slowed, playhead.tick())
+            });
         }
     }
     Ok(())

@@ -88,7 +88,7 @@ fn show_card(
     }
     show.0 &= transform.translation.distance(drawn.head.position) < LEFT_BEHIND_M;
     visibility.set_if_neq(shown(
-        (show.0 || game.phase == Phase::Menu) && live.replay().is_none(),
+        (show.0 || game.phase == Phase::Menu) && live.is_played_here(),
     ));
     if card.written_for.replace(settings) == Some(settings) {
         return;
@@ -96,7 +96,7 @@ fn show_card(
 
     let (rows, gap_px) = match *mode {
         Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset | Mode::Offscreen => (headset_rows(settings), 10.0),
+        Mode::Headset | Mode::Offscreen | Mode::Gunner => (headset_rows(settings), 10.0),
     };
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::history::Refusal;
+use crate::app::FramePhase;
 use crate::history::parts::Pistol;
+use crate::history::{self, Cursor, Refusal};
 use crate::input::{Feed, Side};
-use crate::session::{Keeping, Live};
+use crate::session::{Crew, Keeping, Live};
 use crate::settings::{Controllers, Settings, Switch};
 use crate::view::Veil;
+use crate::view::foam::Foamed;
 use crate::view::sound::Speaker;
 use crate::view::track::{Act, Began};
 
@@ -20,7 +22,8 @@ const NOTICE_S: f32 = 8.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Latest>()
         .add_observer(keep_notice)
-        .add_observer(notice_action);
+        .add_observer(notice_action)
+        .add_systems(Update, notice_gunners.in_set(FramePhase::Draw));
 }
 
 /// Something to tell the player, for a few seconds.
@@ -59,6 +62,27 @@ fn notice_action(began: On<Began>, mut commands: Commands) {
     }));
 }
 
+/// The player always knows who is there.
+fn notice_gunners(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
+    let history = live.history();
+    let name_of = |id| {
+        history
+            .harbour()
+            .gunners
+            .iter()
+            .find(|(seat, _)| seat.id() == id)
+            .map(|(_, it)| &it.name)
+    };
+    for record in history.catch_up(&mut cursor) {
+        let news = record.events().filter_map(|it| match it.event {
+            history::Event::Joined { name, .. } => Some(format!("{name} has joined")),
+            history::Event::Left { actor } => Some(format!("{} has left", name_of(actor.clone())?)),
+            _ => None,
+        });
+        news.for_each(|news| commands.trigger(Notice::of(news)));
+    }
+}
+
 #[derive(SystemParam)]
 pub(super) struct Messages<'w, 's> {
     pistol: Single<'w, 's, &'static Pistol>,
@@ -70,14 +94,16 @@ pub(super) struct Messages<'w, 's> {
     speaker: Res<'w, Speaker>,
     live: Live<'w>,
     keeping: Option<Res<'w, Keeping>>,
+    crew: Res<'w, Crew>,
+    foamed: Foamed<'w, 's>,
 }
 
 impl Messages<'_, '_> {
     /// The most pressing one.
-    pub fn current(&self) -> Option<&str> {
+    pub fn current(&self) -> Option<Cow<'_, str>> {
         let (game, content) = (self.live.game(), self.live.content());
         let is_lost =
-            |&side: &Side| self.feed.newest.hands[side].is_none() && self.live.replay().is_none();
+            |&side: &Side| self.feed.newest.hands[side].is_none() && self.live.is_played_here();
         let is_hand_lost =
             self.settings.controllers == Controllers::Both && Side::BOTH.iter().any(is_lost);
         let offer = || match self.settings.gentler(&content.presets) {
@@ -88,9 +114,15 @@ impl Messages<'_, '_> {
             self.live.clock().now >= game.progressed_at.after(content.tuning.game.hint_after_s);
         let is_deaf = !self.speaker.has_device() && self.settings.captions == Switch::Off;
         let objective = self.live.stage().level.objectives.get(game.objectives_done);
+        let code = || {
+            self.crew
+                .host()
+                .map(|host| format!("Gunners' code: {}", host.code).into())
+        };
         [
             is_hand_lost.then_some("The other controller cannot be seen"),
             (self.keeping.is_some() && self.live.is_unsaved()).then_some(UNSAVED),
+            (self.foamed.player() > 0.0).then_some("Slowed by foam"),
             self.latest.text(&self.time),
             (self.pistol.loaded == 0 && self.pistol.flares > 0)
                 .then_some("Reload: dip the pistol to your belt pouch"),
@@ -98,10 +130,12 @@ impl Messages<'_, '_> {
             objective
                 .filter(|_| is_stuck)
                 .and_then(|objective| objective.hint.as_deref()),
-            is_deaf.then_some("No sound device. Try captions."),
         ]
         .into_iter()
         .flatten()
         .next()
+        .map(Cow::from)
+        .or_else(code)
+        .or(is_deaf.then_some("No sound device. Try captions.".into()))
     }
 }

@@ -75,7 +75,7 @@ pub struct Pulled(pub Side);
 
 /// Presses come from the History, so that one shorter than a frame still counts.
 fn follow_presses(began: On<Began>, live: Live, mut commands: Commands) {
-    if let (Act::Point(side), None) = (began.act, live.replay()) {
+    if let (Act::Point(side), true) = (began.act, live.is_played_here()) {
         commands.trigger(Pulled(side));
     }
 }

@@ -15,7 +15,7 @@ use super::lists::Lists;
 use super::pipelines::Pipelines;
 use super::scene::Scene;
 
-/// Two eyes, the monitors' camera, and one to spare.
+/// Two eyes, the monitors' camera and the window's.
 const MOST_VIEWS: usize = 4;
 /// The largest alignment that a device may ask of a dynamic offset.
 const VIEW_BYTES: usize = 256;

@@ -32,6 +32,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default, PartialEq)]
 pub struct OnHand(pub Option<Side>);
 
+/// A part of the player that only others see.
+#[derive(Component, Clone)]
+pub struct Outward;
+
 /// In the render world: how each hand has moved since the frame was posed.
 #[derive(Resource, Default)]
 pub struct LateHands(pub Sided<Affine3A>);
@@ -46,6 +50,7 @@ struct Item {
     pose: Affine3A,
     tag: u32,
     hand: Option<Side>,
+    is_outward: bool,
 }
 
 /// `Instance` in `shaders/scene.wgsl`.
@@ -102,6 +107,7 @@ fn gather(
             &Coat,
             &GlobalTransform,
             &MeshTag,
+            Has<Outward>,
         )>,
     >,
     riders: Extract<Query<(Entity, &OnHand)>>,
@@ -117,14 +123,17 @@ fn gather(
     }
     let visible = shaped.iter().filter(|it| it.1.get());
     shown.0.clear();
-    (shown.0).extend(visible.map(|(entity, _, shaped, coat, pose, tag)| Item {
-        shape: shaped.0.id(),
-        finish: coat.finish,
-        picture: coat.picture.as_ref().unwrap_or(&probes.light).id(),
-        pose: pose.affine(),
-        tag: tag.0,
-        hand: hands.get(&entity).copied(),
-    }));
+    (shown.0).extend(
+        visible.map(|(entity, _, shaped, coat, pose, tag, is_outward)| Item {
+            shape: shaped.0.id(),
+            finish: coat.finish,
+            picture: coat.picture.as_ref().unwrap_or(&probes.light).id(),
+            pose: pose.affine(),
+            tag: tag.0,
+            hand: hands.get(&entity).copied(),
+            is_outward,
+        }),
+    );
 }
 
 fn list(
@@ -156,8 +165,13 @@ fn list(
             pose: default(),
             tag: 0,
             hand: None,
+            is_outward: false,
         });
-        let draws = lists.add(shown.0.iter().chain(&mask), &sight, &shapes);
+        let items = shown
+            .0
+            .iter()
+            .filter(|it| lens.shows_player || !it.is_outward);
+        let draws = lists.add(items.chain(&mask), &sight, &shapes);
         if lens.wants_census && !std::mem::replace(&mut *has_counted, true) {
             let triangles = draws
                 .iter()

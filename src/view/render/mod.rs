@@ -23,7 +23,7 @@ pub use coat::{Coat, Finish};
 pub(super) use coat::{tint, wash};
 pub use copy::{CopyPictures, CopyTo};
 pub use lists::LateHands;
-pub(super) use lists::OnHand;
+pub(super) use lists::{OnHand, Outward};
 pub use scene::Glow;
 pub(super) use scene::{Probes, Shade, Shaft};
 pub use shape::{Shape, Shaped};
@@ -70,6 +70,8 @@ pub struct Lens {
     pub scale: f32,
     /// What a headset's optics hide, on the plane a metre ahead. Nothing behind it is shaded.
     pub mask: Option<Handle<Shape>>,
+    /// Whether it draws what is [`Outward`].
+    pub shows_player: bool,
     /// Whether to log the draws and triangles of its next picture.
     pub wants_census: bool,
 }
@@ -79,6 +81,7 @@ impl Default for Lens {
         Self {
             scale: 1.0,
             mask: None,
+            shows_player: false,
             wants_census: false,
         }
     }
@@ -90,6 +93,10 @@ impl Lens {
         (whole.as_vec2() * self.scale).ceil().as_uvec2()
     }
 }
+
+/// On a camera that is not the eye of whoever this PC's game is for.
+#[derive(Component, Default)]
+pub struct Aside;
 
 /// On a camera in the render world: where to leave this frame's depth.
 #[derive(Component)]

@@ -9,7 +9,7 @@ mod speech;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub use monitors::{Feeder, Monitors};
+pub use monitors::Monitors;
 pub(super) use speech::Spoken;
 
 use super::follow::{Cast, Playhead};
@@ -19,6 +19,7 @@ use crate::history::ObjectId;
 use crate::history::parts::{Enemy, Playback, Scene};
 use crate::session::Live;
 use actors::{Actor, Actors};
+use monitors::Feeder;
 
 /// An enemy is heard from this far above its feet.
 const ENEMY_FACE_M: f32 = 1.5;

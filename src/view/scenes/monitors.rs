@@ -12,7 +12,7 @@ use crate::app::Mode;
 use crate::history::ObjectId;
 use crate::session::Live;
 use crate::settings::{Mirror, Settings};
-use crate::view::render::{Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};
+use crate::view::render::{Aside, Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};
 use crate::view::{Drawn, Quality};
 
 const SIZE_PX: UVec2 = UVec2::new(768, 432);
@@ -26,9 +26,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(fit_screen);
 }
 
-/// The camera whose picture the monitors show. It is never one of the player's eyes.
+/// The camera whose picture the monitors show.
 #[derive(Component)]
-pub struct Feeder;
+#[require(Aside)]
+pub(super) struct Feeder;
 
 #[derive(Resource)]
 pub struct Monitors {
@@ -37,7 +38,7 @@ pub struct Monitors {
 }
 
 impl Monitors {
-    /// The picture and its size, while the mirror window should show it.
+    /// The picture and its shape, while the mirror window should show it.
     pub fn for_mirror(&self) -> Option<(&Handle<Image>, Vec2)> {
         self.is_mirrored
             .then_some((&self.picture, SIZE_PX.as_vec2()))

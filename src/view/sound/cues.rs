@@ -6,7 +6,7 @@ use super::{Hush, Play, Source};
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
 use crate::content::sound::Cue;
-use crate::history::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Tern};
+use crate::history::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Shell, Tern};
 use crate::history::{Handling, Refusal, Spot};
 use crate::math::Place;
 use crate::view::Drawn;
@@ -14,9 +14,12 @@ use crate::view::track::{Act, Began};
 
 /// A long wind-up slows its sound to match, but by no more than this.
 const SLOWEST: f32 = 0.45;
+const WHISTLE_M: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(cue_action).add_observer(light_fuse);
+    app.add_observer(cue_action)
+        .add_observer(light_fuse)
+        .add_observer(whistle);
 }
 
 fn cue_action(
@@ -50,6 +53,24 @@ fn light_fuse(added: On<Add, Grenade>, mut commands: Commands) {
     commands.trigger(Play::on(Cue::Fuse, added.entity, 0.2).urgent());
 }
 
+/// It comes from where the shell will land, which is what a player needs to know, and ends as it does.
+fn whistle(
+    added: On<Add, Shell>,
+    shells: Query<&Shell>,
+    library: Res<Library>,
+    mut commands: Commands,
+) -> Result {
+    let shell = shells.get(added.entity)?;
+    let speed = library.sounds.length_s(&Cue::Whistle) / shell.arc.seconds;
+    let over_the_mark = shell.lands + Vec3::Y * WHISTLE_M;
+    commands.trigger(
+        Play::at(Cue::Whistle, over_the_mark)
+            .pitched(speed.clamp(SLOWEST, 1.0 / SLOWEST))
+            .urgent(),
+    );
+    Ok(())
+}
+
 fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play> {
     let voice = |cue| Play::close(cue).pitched(archetype.voice_pitch);
     let weapon = attack
@@ -81,6 +102,8 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
         Act::Knock { at } => return Some(Play::at(Cue::Knock, at + Vec3::Y * 0.1)),
         Act::Ricochet { at } => return Some(Play::at(Cue::Ricochet, at)),
         Act::Blast { at } => return Some(Play::at(Cue::Blast, at)),
+        Act::Lob { from } => return Some(Play::at(Cue::Mortar, from)),
+        Act::Foam { at } => return Some(Play::at(Cue::Foam, at + Vec3::Y * 0.3)),
         Act::Fill => return Some(Play::at(Cue::Load, place?.position).pitched(0.6)),
         Act::Notch => return Some(Play::at(Cue::Notch, place?.position + Vec3::Y * 1.5)),
         Act::Handle(side, deed) => {

@@ -1,17 +1,22 @@
-//! Where a replay is watched from.
+//! Where the game is watched from, by anyone but the player.
 
 mod cameras;
+mod chase;
+pub mod joined;
 mod onlooker;
+pub mod post;
 
 use bevy::prelude::*;
 
 pub use cameras::Viewpoint;
+pub use chase::Chase;
 
 use super::{Asking, Onlooking, PlacePlayer};
 use crate::app::{FramePhase, Mode};
-use crate::session::{Keeping, Live};
+use crate::session::Live;
 use crate::settings::Settings;
 
+/// For a replay.
 pub fn plugin(app: &mut App) {
     let is_replaying = |live: Live| live.replay().is_some();
     let is_in_headset = || resource_equals(Mode::Headset);
@@ -37,8 +42,12 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-fn suit_the_watcher(mut shown: Single<&mut Settings>, keeping: Res<Keeping>) {
-    let suited = shown.as_watched_by(&keeping.take_over.1);
+/// Those of whoever is watching.
+#[derive(Resource)]
+pub struct OwnSettings(pub Settings);
+
+fn suit_the_watcher(mut shown: Single<&mut Settings>, own: Res<OwnSettings>) {
+    let suited = shown.as_watched_by(&own.0);
     shown.set_if_neq(suited);
 }
 

@@ -6,6 +6,8 @@ mod enemies;
 #[cfg(target_os = "linux")]
 pub mod monado;
 #[cfg(target_os = "linux")]
+pub mod network;
+#[cfg(target_os = "linux")]
 mod playing;
 pub mod process;
 pub mod recorded;

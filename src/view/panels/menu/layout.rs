@@ -9,6 +9,7 @@ use crate::view::panels::style::{self, Fonts};
 const TEXT_PX: f32 = 46.0;
 const BUTTON_PX: f32 = 74.0;
 /// The heading takes this much, which puts the first button where the player is already looking.
+/// It gives way to a seventh button, and takes more for a long list.
 const HEADING_PX: f32 = 420.0;
 
 pub(super) fn write(page: &Page, fonts: &Fonts, mut root: EntityCommands) {
@@ -20,8 +21,7 @@ pub(super) fn write(page: &Page, fonts: &Fonts, mut root: EntityCommands) {
         } => {
             let centred = || TextLayout::default().with_justify(Justify::Center);
             let heading = Node {
-                height: px(HEADING_PX),
-                flex_shrink: 0.0,
+                flex_basis: px(HEADING_PX),
                 flex_direction: FlexDirection::Column,
                 justify_content: JustifyContent::Center,
                 row_gap: px(24),

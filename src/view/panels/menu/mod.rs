@@ -1,5 +1,6 @@
 //! The menu, which unfolds from the wrist and then stays put in the world.
 
+mod gunners;
 mod layout;
 mod pages;
 mod saves;
@@ -19,7 +20,7 @@ use crate::content::sound::Cue;
 use crate::history::parts::Mover;
 use crate::input::{Command, Feed};
 use crate::rules::anatomy;
-use crate::session::{Keeping, Live, LoadSave, SaveInSlot, SaveList};
+use crate::session::{Crew, Keeping, Live, LoadSave, SaveInSlot, SaveList, StartHosting};
 use crate::settings::{Change, Settings};
 use crate::tutorial::{Teach, Tutorial};
 use crate::view::props::shown;
@@ -73,7 +74,7 @@ fn stand_again(
     live: Live,
 ) {
     match began.act {
-        _ if live.replay().is_some() => {}
+        _ if !live.is_played_here() => {}
         Act::Enter(_) => (menu.stance, *screen) = (None, Screen::Main),
         Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => menu.stance = None,
         _ => {}
@@ -85,7 +86,8 @@ fn write_menu(
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
     (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
-    (keeping, saves): (Option<Res<Keeping>>, Res<SaveList>),
+    (keeping, saves, crew): (Option<Res<Keeping>>, Res<SaveList>, Res<Crew>),
+    (mode, windows): (Res<Mode>, Query<(), With<Window>>),
     mut commands: Commands,
 ) {
     let (mut menu, mut panel) = menu.into_inner();
@@ -96,6 +98,8 @@ fn write_menu(
         is_strained: veil.is_strained,
         saves: keeping.filter(|it| it.is_story).map(|_| &saves.0[..]),
         is_in_tutorial: tutorial.is_on(),
+        crew: &crew,
+        has_mirror: *mode == Mode::Headset && !windows.is_empty(),
         news: is_unsaved.then_some(UNSAVED).or(latest.text(&time)),
     };
     let page = match asking {
@@ -180,7 +184,7 @@ fn choose(
     choices: Query<&Choice>,
     settings: Single<&Settings>,
     mode: Res<Mode>,
-    (mut feed, mut screen): (ResMut<Feed>, ResMut<Screen>),
+    (mut feed, mut screen, mut crew): (ResMut<Feed>, ResMut<Screen>, ResMut<Crew>),
     mut commands: Commands,
 ) {
     press.propagate(false);
@@ -199,6 +203,9 @@ fn choose(
             feed.command(Command::Resume);
             return commands.trigger(Teach(*is_wanted));
         }
+        Deed::Agree(consent) => return crew.agree_to(*consent),
+        Deed::Host(true) => return commands.trigger(StartHosting),
+        Deed::Host(false) => return crew.stop_hosting(),
         Deed::Quit => return commands.trigger(Quit),
         Deed::Send(command) => return feed.command(command.clone()),
         Deed::Set(changes) => changes.clone(),

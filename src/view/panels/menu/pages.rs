@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::saves;
+use super::{gunners, saves};
 use crate::content::level::Level;
-use crate::history::parts::{Phase, Playback};
+use crate::history::parts::{Consent, Phase, Playback};
 use crate::input::Command;
 use crate::math::Tick;
-use crate::session::Viewed;
 use crate::session::saves::Save;
+use crate::session::{Crew, Viewed};
 use crate::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
 
@@ -25,6 +25,8 @@ pub enum Screen {
     /// The page of saves with this index.
     Load(usize),
     Levels,
+    Gunners,
+    Scores,
     /// The page with this index.
     Credits(usize),
     /// One of the first start's questions.
@@ -90,6 +92,9 @@ pub(super) enum Deed {
     Answer(&'static str),
     Load(PathBuf),
     Save(&'static str),
+    Agree(Consent),
+    /// Starts hosting, or stops.
+    Host(bool),
     /// Starts the tutorial or ends it, and goes on with the game.
     Tutorial(bool),
     Quit,
@@ -113,6 +118,9 @@ pub(super) struct Situation<'a> {
     /// `None` if this run cannot be saved in a slot, or left for a save.
     pub saves: Option<&'a [Save]>,
     pub is_in_tutorial: bool,
+    pub crew: &'a Crew,
+    /// Whether a headset's window is open, for a gunner to use.
+    pub has_mirror: bool,
     /// What the wrist has to say of saving and loading.
     pub news: Option<&'a str>,
 }
@@ -126,6 +134,8 @@ pub(super) fn page(screen: Screen, now: &Situation) -> Option<Page> {
         Screen::Slots => saves::slots_page(now),
         Screen::Load(index) => saves::load_page(index, now),
         Screen::Levels => levels_page(now.session),
+        Screen::Gunners => gunners::page(now),
+        Screen::Scores => gunners::scores_page(now),
         Screen::Credits(index) => credits_page(index, now.session),
         Screen::SetUp(question) => set_up_page(question),
     })
@@ -211,6 +221,8 @@ fn main_page(now: &Situation) -> Page {
         Screen::Settings(Tab::Move),
     ));
     buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
+    let has_begun = game.phase != Phase::Menu || game.since > Tick(0);
+    buttons.extend(has_begun.then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)));
     buttons.push(button("Quit", Deed::Quit, None));
     Page::Choices {
         title,

@@ -18,6 +18,7 @@ use crate::rules::anatomy;
 use crate::session::Live;
 use crate::settings::{Settings, WristPage};
 use crate::telemetry::Recent;
+use crate::view::foam::{FROST, Foamed};
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{OnHand, tint};
 use crate::view::{Played, Veil};
@@ -71,7 +72,7 @@ fn wear(
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
     (drawn, veil, time): (Res<Played>, Res<Veil>, Res<Time<Real>>),
-    asking: Option<Res<Asking>>,
+    (asking, foamed): (Option<Res<Asking>>, Foamed),
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
     let side = settings.wrist_hand();
@@ -90,7 +91,8 @@ fn wear(
     wrist
         .backlight
         .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
-    *tag = tint(Vec3::splat(wrist.backlight).lerp(Vec3::new(4.0, 0.15, 0.1), veil.hurt));
+    let lit = Vec3::splat(wrist.backlight).lerp(FROST * 2.5, foamed.player());
+    *tag = tint(lit.lerp(Vec3::new(4.0, 0.15, 0.1), veil.hurt));
 }
 
 fn update_face(
@@ -108,7 +110,7 @@ fn update_face(
         (None, WristPage::Status) => Face::Status(status::Reading::of(
             health,
             pistol,
-            messages.current(),
+            messages.current().as_deref(),
             &*live,
         )),
         (None, WristPage::Timing) => {

@@ -1,0 +1,151 @@
+//! A gunner's controls: a mouse and keyboard, or a gamepad, steer a crosshair over the level's plan.
+
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
+use bevy::math::bounding::BoundingVolume;
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+
+use crate::app::FramePhase;
+use crate::content::keys::{DeskAction, Switch};
+use crate::history::parts::Seat;
+use crate::session::{self, Live, Viewed};
+use crate::tools::Tools;
+
+/// At the usual zoom.
+const STEERING_M_S: f32 = 9.0;
+const METRES_A_COUNT: f32 = 0.012;
+const RUNNING: f32 = 3.0;
+const ZOOMS: [f32; 2] = [0.5, 3.0];
+const ZOOM_A_NOTCH: f32 = 1.15;
+const PAD_NOTCHES_A_SECOND: f32 = 8.0;
+/// How far past the mortar's reach the crosshair can stray.
+const BEYOND_M: f32 = 3.0;
+
+pub fn plugin(app: &mut App) {
+    let steering = (steer.run_if(is_manned), hold_mouse).chain();
+    app.init_resource::<Sights>()
+        .add_systems(Update, steering.in_set(FramePhase::Sample));
+}
+
+#[derive(Resource)]
+pub struct Sights {
+    /// Of whoever is at this window, while it shows the post.
+    pub seat: Option<Seat>,
+    /// X and Z in the world.
+    pub crosshair: Vec2,
+    pub zoom: f32,
+    pub has_mouse: bool,
+    /// Where the mortar was on the last frame.
+    post: Option<Vec3>,
+}
+
+impl Default for Sights {
+    fn default() -> Self {
+        Self {
+            seat: None,
+            crosshair: Vec2::ZERO,
+            zoom: 1.0,
+            has_mouse: false,
+            post: None,
+        }
+    }
+}
+
+pub fn is_manned(sights: Res<Sights>) -> bool {
+    sights.seat.is_some()
+}
+
+/// Up the screen is the way that the level starts.
+pub fn heading(game: &dyn Viewed) -> Quat {
+    game.stage().level.start.pose().rotation
+}
+
+fn steer(
+    (keys, buttons, pads): (
+        Res<ButtonInput<KeyCode>>,
+        Res<ButtonInput<MouseButton>>,
+        Query<&Gamepad>,
+    ),
+    (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
+    (live, time, tools): (Live, Res<Time<Real>>, Res<Tools>),
+    mut sights: ResMut<Sights>,
+    mut commands: Commands,
+) {
+    use DeskAction::*;
+    let had_mouse = sights.has_mouse;
+    let states = |action| {
+        live.content()
+            .keys
+            .switches(action)
+            .iter()
+            .map(|&switch| match switch {
+                Switch::Key(key) if !tools.has_keys => (keys.pressed(key), keys.just_pressed(key)),
+                Switch::Mouse(button) if had_mouse => {
+                    (buttons.pressed(button), buttons.just_pressed(button))
+                }
+                Switch::Pad(button) => (
+                    pads.iter().any(|it| it.pressed(button)),
+                    pads.iter().any(|it| it.just_pressed(button)),
+                ),
+                Switch::Key(_) | Switch::Mouse(_) => (false, false),
+            })
+    };
+    let (held, pressed) = (
+        |action| states(action).any(|it| it.0),
+        |action| states(action).any(|it| it.1),
+    );
+    sights.has_mouse = (had_mouse || buttons.just_pressed(MouseButton::Left))
+        && !pressed(Menu)
+        && !tools.has_mouse;
+
+    let pad_notches = pads.iter().map(|it| it.right_stick().y).sum::<f32>()
+        * PAD_NOTCHES_A_SECOND
+        * time.delta_secs();
+    let notches = scroll.delta.y.clamp(-1.0, 1.0) + pad_notches;
+    sights.zoom = (sights.zoom / ZOOM_A_NOTCH.powf(notches)).clamp(ZOOMS[0], ZOOMS[1]);
+
+    let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
+    let stick: Vec2 = pads.iter().map(Gamepad::left_stick).sum();
+    let push = (Vec2::new(axis(Left, Right), axis(Back, Forward)) + stick * stick.length())
+        .clamp_length_max(1.0);
+    let speed_m_s = STEERING_M_S * if held(Run) { RUNNING } else { 1.0 };
+    let on_screen = push * Vec2::new(1.0, -1.0) * speed_m_s * time.delta_secs()
+        + motion.delta * METRES_A_COUNT * f32::from(had_mouse);
+    let step = (heading(&*live) * on_screen.extend(0.0).xzy()).xz() * sights.zoom;
+
+    let (judge, post) = (live.judge(), live.judge().post());
+    let is_new_post = sights.post.replace(post.at) != Some(post.at);
+    let from = if is_new_post || held(Use) || pressed(Use) {
+        live.history().player().feet.position.xz()
+    } else {
+        sights.crosshair
+    };
+    let reach = (from + step - post.at.xz())
+        .clamp_length_max(post.ballistics.furthest_m + BEYOND_M)
+        + post.at.xz();
+    let room = post.room.map(|room| room.grow(Vec3::splat(BEYOND_M)));
+    sights.crosshair = room.map_or(reach, |room| reach.clamp(room.min.xz(), room.max.xz()));
+
+    let gunner = sights
+        .seat
+        .and_then(|seat| live.history().harbour().seated(seat));
+    if pressed(Fire) && judge.readiness(gunner, live.game()).is_ok() {
+        commands.trigger(session::Fire(judge.mark_under(sights.crosshair)));
+    }
+}
+
+fn hold_mouse(
+    window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
+    mut sights: ResMut<Sights>,
+) {
+    let (window, mut cursor) = window.into_inner();
+    sights.has_mouse &= window.focused && sights.seat.is_some();
+    if cursor.visible == sights.has_mouse {
+        cursor.visible = !sights.has_mouse;
+        cursor.grab_mode = if sights.has_mouse {
+            CursorGrabMode::Locked
+        } else {
+            CursorGrabMode::None
+        };
+    }
+}

@@ -1,0 +1,171 @@
+//! How a connection begins. Each end proves that it has the code, by SPAKE2, without giving away
+//! anything that a listener or an impostor could try guesses against. The proof covers this very
+//! connection's keys, so that nobody can sit between the two.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::SocketAddr;
+
+use quinn::{Connection, Endpoint, RecvStream, SendStream};
+use ring::hmac;
+use serde::{Deserialize, Serialize};
+use spake2::{Ed25519Group, Identity, Password, Spake2};
+
+use super::endpoints::SERVER_NAME;
+use super::wire::{LARGE_BYTES, MIDDLING_BYTES, SMALL_BYTES, receive, send};
+use super::{Code, Parting};
+use crate::content::Content;
+use crate::history::file::Header;
+use crate::history::parts::{Nickname, Seat};
+
+const MOST_NAMED: usize = 3;
+/// Of any name that a refusal repeats.
+const LONGEST_QUOTE_CHARS: usize = 80;
+
+/// A connection, and its one stream.
+pub struct Line {
+    pub connection: Connection,
+    pub sending: SendStream,
+    pub receiving: RecvStream,
+}
+
+/// What a gunner says first.
+#[derive(Clone)]
+pub struct Hello {
+    /// It goes alone, so that any two builds can tell each other apart.
+    pub build: String,
+    pub particulars: Particulars,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Particulars {
+    pub name: Nickname,
+    /// Tells one who is rejoining from another of the same name.
+    pub ticket: u64,
+    pub manifest: BTreeMap<String, u64>,
+}
+
+impl Hello {
+    pub fn of(name: Nickname, content: &Content) -> Self {
+        Self {
+            build: crate::BUILD.into(),
+            particulars: Particulars {
+                name,
+                ticket: super::code::random_bits(),
+                manifest: content.manifest.clone(),
+            },
+        }
+    }
+}
+
+/// The host's answer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Welcome {
+    pub seat: Seat,
+    pub header: Header,
+}
+
+/// A gunner's side of it.
+pub async fn call(
+    endpoint: &Endpoint,
+    host: SocketAddr,
+    code: Code,
+    hello: &Hello,
+) -> Result<(Line, Welcome), Parting> {
+    let connecting = endpoint.connect(host, SERVER_NAME);
+    let connection = connecting
+        .map_err(|error| Parting::Refused(error.to_string()))?
+        .await?;
+    let (sending, receiving) = connection.open_bi().await?;
+    let mut line = Line {
+        connection,
+        sending,
+        receiving,
+    };
+    let key = line.agree_on_key(code).await?;
+    line.prove(&key, b"gunner").await?;
+    line.check_proof(&key, b"host").await?;
+    send(&mut line.sending, &hello.build).await?;
+    send(&mut line.sending, &hello.particulars).await?;
+    let welcome = receive(&mut line.receiving, LARGE_BYTES).await?;
+    Ok((line, welcome))
+}
+
+impl Line {
+    /// The host's side, as far as the code.
+    pub(super) async fn challenge(&mut self, code: Code) -> Result<(), Parting> {
+        let key = self.agree_on_key(code).await?;
+        self.check_proof(&key, b"gunner").await?;
+        self.prove(&key, b"host").await
+    }
+
+    /// And from there on, for a host with this content.
+    pub(super) async fn hear_hello(
+        &mut self,
+        manifest: &BTreeMap<String, u64>,
+    ) -> Result<Particulars, Parting> {
+        let quote = |text: &str| {
+            text.chars()
+                .filter(|it| !it.is_control())
+                .take(LONGEST_QUOTE_CHARS)
+                .collect::<String>()
+        };
+        let build: String = receive(&mut self.receiving, SMALL_BYTES).await?;
+        if build != crate::BUILD {
+            return Err(Parting::Refused(format!(
+                "the host has Skerry {} and the gunner has {}; both need the same",
+                crate::BUILD,
+                quote(&build),
+            )));
+        }
+        let theirs: Particulars = receive(&mut self.receiving, MIDDLING_BYTES).await?;
+        let paths: BTreeSet<&String> = manifest.keys().chain(theirs.manifest.keys()).collect();
+        let mut differing = paths
+            .into_iter()
+            .filter(|&path| manifest.get(path) != theirs.manifest.get(path));
+        let named: Vec<_> = differing
+            .by_ref()
+            .take(MOST_NAMED)
+            .map(|it| quote(it))
+            .collect();
+        let more = if differing.count() > 0 {
+            " and more"
+        } else {
+            ""
+        };
+        if named.is_empty() {
+            return Ok(theirs);
+        }
+        Err(Parting::Refused(format!(
+            "the host's content differs from the gunner's in {}{more}; both need the same mods and --assets",
+            named.join(", ")
+        )))
+    }
+
+    /// Both ends get the same key only if they have the same code.
+    async fn agree_on_key(&mut self, code: Code) -> Result<hmac::Key, Parting> {
+        let mut binding = [0; 32];
+        let exported = self
+            .connection
+            .export_keying_material(&mut binding, b"skerry gunner", b"");
+        exported.expect("TLS exports a key of that length");
+        let (password, identity) = (Password::new(code.to_string()), Identity::new(&binding));
+        let (own, message) = Spake2::<Ed25519Group>::start_symmetric(&password, &identity);
+        send(&mut self.sending, &message).await?;
+        let theirs: Vec<u8> = receive(&mut self.receiving, SMALL_BYTES).await?;
+        let key = own.finish(&theirs).map_err(|_| wrong_code())?;
+        Ok(hmac::Key::new(hmac::HMAC_SHA256, &key))
+    }
+
+    async fn prove(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Parting> {
+        send(&mut self.sending, &hmac::sign(key, role).as_ref()).await
+    }
+
+    async fn check_proof(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Parting> {
+        let proof: Vec<u8> = receive(&mut self.receiving, SMALL_BYTES).await?;
+        hmac::verify(key, role, &proof).map_err(|_| wrong_code())
+    }
+}
+
+fn wrong_code() -> Parting {
+    Parting::Refused("the code is wrong; the player's wrist shows it".into())
+}

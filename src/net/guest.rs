@@ -1,0 +1,218 @@
+//! A gunner's end. Its thread reads all that the host sends, however slow the picture is, and calls
+//! again when the link drops.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use bevy::log::{info, warn};
+use bevy::prelude::Vec3;
+use quinn::{Endpoint, RecvStream, SendStream};
+use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
+
+use super::greeting::{Hello, Line, Welcome, call};
+use super::wire::{self, Unpacker};
+use super::{Code, Parting, calling};
+use crate::history::parts::Seat;
+use crate::history::{History, Record, Vetter};
+
+/// A picture that is further behind than this, three seconds, jumps to the present.
+const MOST_WAITING: usize = 270;
+const LONGEST_GREETING: Duration = Duration::from_secs(20);
+/// It calls this often after a drop, for this long.
+const BETWEEN_CALLS: Duration = Duration::from_secs(1);
+const PATIENCE: Duration = Duration::from_secs(120);
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Link {
+    Up(Seat),
+    Rejoining,
+    Over(Parting),
+}
+
+struct Inbox {
+    records: VecDeque<Arc<Record>>,
+    link: Link,
+    /// All that has come over the wire, with QUIC's own share.
+    bytes: u64,
+}
+
+pub struct Guest {
+    inbox: Shared,
+    marks: Option<mpsc::Sender<Vec3>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Clone)]
+struct Shared(Arc<Mutex<Inbox>>);
+
+impl Shared {
+    fn open(&self) -> MutexGuard<'_, Inbox> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Caller {
+    endpoint: Endpoint,
+    host: SocketAddr,
+    code: Code,
+    hello: Hello,
+}
+
+impl Guest {
+    /// Waits until the host has let it in.
+    pub fn join(host: SocketAddr, code: Code, hello: Hello) -> anyhow::Result<(Self, Welcome)> {
+        let runtime = super::runtime()?;
+        let endpoint = runtime.block_on(async { calling(host) })?;
+        let caller = Caller {
+            endpoint,
+            host,
+            code,
+            hello,
+        };
+        let (line, welcome) = runtime.block_on(caller.call())?;
+        let inbox = Inbox {
+            records: VecDeque::new(),
+            link: Link::Up(welcome.seat),
+            bytes: 0,
+        };
+        let (inbox, (marks, fired)) = (Shared(Arc::new(inbox.into())), mpsc::channel(4));
+        let shared = inbox.clone();
+        let thread = thread::spawn(move || runtime.block_on(caller.attend(line, &shared, fired)));
+        Ok((
+            Self {
+                inbox,
+                marks: Some(marks),
+                thread: Some(thread),
+            },
+            welcome,
+        ))
+    }
+
+    pub fn link(&self) -> Link {
+        self.inbox.open().link.clone()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.inbox.open().records.len()
+    }
+
+    /// The first is a start state, and so is the first after any gap.
+    pub fn next_record(&self) -> Option<Arc<Record>> {
+        self.inbox.open().records.pop_front()
+    }
+
+    pub fn bytes_received(&self) -> u64 {
+        self.inbox.open().bytes
+    }
+
+    pub fn fire(&self, mark: Vec3) {
+        self.marks.iter().for_each(|marks| _ = marks.try_send(mark));
+    }
+}
+
+impl Drop for Guest {
+    /// It says goodbye, so that the seat is free at once.
+    fn drop(&mut self) {
+        self.marks = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl Caller {
+    async fn call(&self) -> Result<(Line, Welcome), Parting> {
+        let called = timeout(
+            LONGEST_GREETING,
+            call(&self.endpoint, self.host, self.code, &self.hello),
+        )
+        .await;
+        called.unwrap_or(Err(Parting::Dropped("the greeting took too long".into())))
+    }
+
+    async fn attend(self, mut line: Line, inbox: &Shared, mut marks: mpsc::Receiver<Vec3>) {
+        let parting = loop {
+            let Err(parting) = tokio::select! {
+                parting = take_history(&mut line.receiving, &line.connection, inbox) => parting,
+                parting = send_marks(&mut line.sending, &mut marks) => parting,
+            };
+            parting.announce(&line.connection);
+            let Parting::Dropped(why) = &parting else {
+                break parting;
+            };
+            warn!("rejoining, because {why}");
+            inbox.open().link = Link::Rejoining;
+            // Whatever is fired meanwhile would land too late.
+            let has_left = async { while marks.recv().await.is_some() {} };
+            tokio::select! {
+                () = has_left => break parting,
+                called = self.call_again() => match called {
+                    Ok((new, welcome)) => (line, inbox.open().link) = (new, Link::Up(welcome.seat)),
+                    Err(parting) => break parting,
+                },
+            }
+            info!("rejoined");
+        };
+        info!("the link is closed: {parting}");
+        inbox.open().link = Link::Over(parting);
+        timeout(LAST_WORDS, self.endpoint.wait_idle()).await.ok();
+    }
+
+    async fn call_again(&self) -> Result<(Line, Welcome), Parting> {
+        let began = Instant::now();
+        loop {
+            match self.call().await {
+                Err(Parting::Dropped(_)) if began.elapsed() < PATIENCE => {
+                    sleep(BETWEEN_CALLS).await
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+async fn take_history(
+    stream: &mut RecvStream,
+    connection: &quinn::Connection,
+    inbox: &Shared,
+) -> Result<Infallible, Parting> {
+    let (mut unpacker, mut vetter, mut history) =
+        (Unpacker::new(), Vetter::default(), History::default());
+    let earlier_bytes = inbox.open().bytes;
+    loop {
+        for record in unpacker.receive(stream).await? {
+            let vetted = match &*record {
+                // The host may have loaded a save, so a start state need not follow from anything.
+                Record::Start(start) => {
+                    vetter = Vetter::default();
+                    vetter.start(start)
+                }
+                Record::Frame(frame) => vetter.frame(frame),
+            };
+            vetted.map_err(|cause| {
+                Parting::Refused(format!("the host's game makes no sense: {cause}"))
+            })?;
+            history.append(record.clone());
+            let mut inbox = inbox.open();
+            inbox.records.push_back(record);
+            if inbox.records.len() > MOST_WAITING {
+                inbox.records = [Record::Start(history.join().0).into()].into();
+            }
+        }
+        inbox.open().bytes = earlier_bytes + connection.stats().udp_rx.bytes;
+    }
+}
+
+async fn send_marks(
+    stream: &mut SendStream,
+    marks: &mut mpsc::Receiver<Vec3>,
+) -> Result<Infallible, Parting> {
+    while let Some(mark) = marks.recv().await {
+        wire::send(stream, &mark).await?;
+    }
+    Err(Parting::Farewell("the gunner has left".into()))
+}

@@ -1,0 +1,272 @@
+//! What is drawn over a gunner's view: the crosshair, the arc, who is where, and the scores.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+
+use super::{BRASS, Backdrop, CREAM, EMBER, ENAMEL, SEA_GREEN, cover};
+use crate::content::keys::{DeskAction, Keys};
+use crate::history::Refusal;
+use crate::history::parts::{Consent, Gunner, Harbour, Presence, Seat};
+use crate::input::sights::Sights;
+use crate::net::Link;
+use crate::rules::Lob;
+use crate::session::Live;
+use crate::view::Played;
+use crate::view::watching::post::PostView;
+
+const FROST: Color32 = Color32::from_rgb(150, 220, 255);
+/// A pointer to the player keeps this far inside the window.
+const MARGIN_PX: f32 = 28.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let is_manned = |sights: Option<Res<Sights>>| sights.is_some_and(|it| it.seat.is_some());
+    app.add_systems(
+        EguiPrimaryContextPass,
+        draw.run_if(is_manned).after(Backdrop),
+    );
+}
+
+/// The shape of the picture under the gunsight, if that is not the window's own.
+#[derive(Resource)]
+pub struct PostPicture(pub Vec2);
+
+/// Draws on the window at places in the world.
+struct Glass {
+    painter: Painter,
+    picture: egui::Rect,
+    clip_from_world: Mat4,
+}
+
+impl Glass {
+    fn place(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.clip_from_world * point.extend(1.0);
+        let place = clip.xy() / clip.w.max(0.5);
+        (clip.w > 0.5).then(|| {
+            self.picture.center() + egui::vec2(place.x, -place.y) * self.picture.size() / 2.0
+        })
+    }
+
+    /// It has a dark edge, so that it shows on anything.
+    fn line(&self, points: impl Iterator<Item = Vec3>, width_px: f32, colour: Color32) {
+        let places: Vec<_> = points.map(|point| self.place(point)).collect();
+        for run in places.split(Option::is_none) {
+            self.stroke(run.iter().flatten().copied().collect(), width_px, colour);
+        }
+    }
+
+    fn stroke(&self, places: Vec<Pos2>, width_px: f32, colour: Color32) {
+        self.painter.line(
+            places.clone(),
+            Stroke::new(width_px + 2.0, Color32::from_black_alpha(110)),
+        );
+        self.painter.line(places, Stroke::new(width_px, colour));
+    }
+
+    fn words(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        size_px: f32,
+        colour: Color32,
+    ) -> egui::Rect {
+        let galley =
+            self.painter
+                .layout_no_wrap(text.into(), FontId::proportional(size_px), colour);
+        let rect = anchor.anchor_size(at, galley.size());
+        self.painter.rect_filled(
+            rect.expand2(egui::vec2(8.0, 3.0)),
+            4,
+            ENAMEL.gamma_multiply(0.8),
+        );
+        self.painter.galley(rect.min, galley, colour);
+        rect
+    }
+
+    fn pointer(&self, tip: Pos2, colour: Color32) {
+        let corners = vec![
+            tip,
+            tip + egui::vec2(-7.0, -12.0),
+            tip + egui::vec2(7.0, -12.0),
+        ];
+        self.painter.add(Shape::convex_polygon(
+            corners,
+            colour,
+            Stroke::new(1.5, ENAMEL),
+        ));
+    }
+}
+
+fn draw(
+    mut contexts: EguiContexts,
+    (sights, view, picture): (Res<Sights>, Res<PostView>, Option<Res<PostPicture>>),
+    (live, played): (Live, Res<Played>),
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let window = context.content_rect();
+    let picture = picture.map_or(window, |it| cover(window, it.0));
+    let painter = context.layer_painter(egui::LayerId::background());
+    let glass = Glass {
+        painter,
+        picture,
+        clip_from_world: view.clip_from_world(picture.aspect_ratio()),
+    };
+
+    let (judge, harbour) = (live.judge(), live.history().harbour());
+    let gunner = sights.seat.and_then(|seat| harbour.seated(seat));
+    let lob = judge
+        .readiness(gunner, live.game())
+        .and_then(|()| judge.lob(view.mark));
+    point_out_bodies(&glass, window, &live, played.head.position);
+    if let Ok(lob) = &lob {
+        preview(&glass, lob, judge.post().ballistics.radius_m);
+    }
+    let is_unreachable = judge.lob(view.mark).map_or_else(
+        |reason| reason == Refusal::OutOfRange,
+        |it| !it.reaches_mark(),
+    );
+    crosshair(&glass, view.mark, is_unreachable);
+
+    let (status, colour) = status(&lob, gunner, &live);
+    let help = help(&live.content().keys, sights.has_mouse);
+    let below = glass.words(
+        window.center_bottom() - egui::vec2(0.0, 10.0),
+        Align2::CENTER_BOTTOM,
+        &help,
+        13.0,
+        CREAM,
+    );
+    glass.words(
+        below.center_top() - egui::vec2(0.0, 12.0),
+        Align2::CENTER_BOTTOM,
+        &status,
+        22.0,
+        colour,
+    );
+    scores(&glass, window, harbour, sights.seat);
+    Ok(())
+}
+
+fn preview(glass: &Glass, lob: &Lob, radius_m: f32) {
+    let colour = if lob.reaches_mark() { FROST } else { EMBER };
+    glass.line(lob.path.iter().copied(), 2.5, colour);
+    let rim = (0..=48u8)
+        .map(|step| Quat::from_rotation_y(f32::from(step) / 48.0 * TAU) * Vec3::X * radius_m);
+    glass.line(rim.map(|out| lob.end() + out), 2.0, colour);
+}
+
+/// It is upright for a mark that can be reached, and a saltire for one that cannot.
+fn crosshair(glass: &Glass, mark: Vec3, is_unreachable: bool) {
+    let (turn, colour) = if is_unreachable {
+        (0.125, EMBER)
+    } else {
+        (0.0, CREAM)
+    };
+    for (middle, quarter) in glass
+        .place(mark)
+        .into_iter()
+        .flat_map(|at| [0.0, 0.25, 0.5, 0.75].map(|it| (at, it)))
+    {
+        let way = egui::Vec2::angled((quarter + turn) * TAU);
+        glass.stroke(vec![middle + way * 5.0, middle + way * 16.0], 2.5, colour);
+    }
+}
+
+fn point_out_bodies(glass: &Glass, window: egui::Rect, live: &Live, head: Vec3) {
+    let floor_m = live.history().player().feet.position.y;
+    let is_cut = |feet: Vec3| {
+        live.judge()
+            .cut_m()
+            .is_some_and(|cut_m| (feet.y - floor_m).abs() > cut_m - floor_m)
+    };
+    let enemies = live.history().objects().values().filter_map(|it| {
+        let is_standing = it.presence == Some(Presence::Present) && it.health?.is_alive();
+        let height_m = live.content().archetypes[&it.enemy.as_ref()?.archetype]
+            .body
+            .height_m;
+        let feet = Some(it.place?.position).filter(|&feet| is_standing && !is_cut(feet))?;
+        glass.place(feet + Vec3::Y * (height_m + 0.3))
+    });
+    enemies.for_each(|tip| glass.pointer(tip, EMBER));
+
+    let over_head = glass
+        .place(head + Vec3::Y * 0.4)
+        .unwrap_or(window.center_bottom());
+    let tip = window.shrink(MARGIN_PX * 2.0).clamp(over_head);
+    glass.pointer(tip, BRASS);
+    glass.words(
+        tip - egui::vec2(0.0, 17.0),
+        Align2::CENTER_BOTTOM,
+        "Keeper",
+        13.0,
+        BRASS,
+    );
+}
+
+fn status(lob: &Result<Lob, Refusal>, gunner: Option<&Gunner>, live: &Live) -> (String, Color32) {
+    let (text, colour) = match lob {
+        _ if live.link() == Some(Link::Rejoining) => ("The link has dropped. Rejoining…", EMBER),
+        Ok(lob) if lob.reaches_mark() => ("Ready", SEA_GREEN),
+        Ok(_) => ("Something is in the way", EMBER),
+        Err(Refusal::NotReady) => {
+            let left_s = gunner.map_or(0.0, |it| it.ready_at.seconds_since(live.clock().now));
+            return (format!("Reloading: {left_s:.1} s"), CREAM);
+        }
+        Err(Refusal::TooClose) => ("Too close to the mortar", CREAM),
+        Err(Refusal::OutOfRange) => ("Out of range", EMBER),
+        Err(Refusal::Unwelcome) => (
+            "The player can let you in, under Harbour gunners in their menu",
+            CREAM,
+        ),
+        Err(_) => ("Play has stopped", CREAM),
+    };
+    (text.into(), colour)
+}
+
+fn help(keys: &Keys, has_mouse: bool) -> String {
+    use DeskAction::*;
+    let first = |action| {
+        keys.switches(action)
+            .first()
+            .map(ToString::to_string)
+            .unwrap_or_default()
+    };
+    let (steering, mouse) = (
+        [Forward, Left, Back, Right].map(first).concat(),
+        match has_mouse {
+            true => format!("{} frees the mouse", first(Menu)),
+            false => "Click to take the mouse".into(),
+        },
+    );
+    format!(
+        "Mouse or {steering} aims  ·  {} fires  ·  {} finds the keeper  ·  Wheel zooms  ·  {mouse}",
+        first(Fire),
+        first(Use)
+    )
+}
+
+fn scores(glass: &Glass, window: egui::Rect, harbour: &Harbour, own: Option<Seat>) {
+    let terms = match harbour.consent {
+        Consent::NoGunners => return,
+        Consent::EnemiesOnly => "Foam slows only the automata",
+        Consent::Anyone => "Foam slows the automata and the keeper",
+    };
+    let present = harbour.gunners.iter().filter(|(_, it)| it.is_present);
+    let lines = present.map(|(&seat, it)| {
+        let line = format!(
+            "{}: {} for the keeper, {} for the automata",
+            it.name, it.for_keeper, it.for_automata
+        );
+        (line, if Some(seat) == own { BRASS } else { CREAM })
+    });
+    let mut at = window.left_top() + egui::vec2(16.0, 12.0);
+    for (line, colour) in [(terms.into(), FROST)].into_iter().chain(lines) {
+        at.y = glass
+            .words(at, Align2::LEFT_TOP, &line, 15.0, colour)
+            .bottom()
+            + 8.0;
+    }
+}

@@ -1,0 +1,69 @@
+//! The window of a gunner who has joined from another PC.
+
+use bevy::prelude::*;
+
+use super::OwnSettings;
+use super::post::{self, PostView, Spot};
+use crate::app::FramePhase;
+use crate::input::Feed;
+use crate::input::sights::Sights;
+use crate::math::Pose;
+use crate::net::Link;
+use crate::session::Live;
+use crate::settings::{Settings, Switch};
+use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};
+
+/// The gunner listens from this far above the mark.
+const EARS_M: f32 = 2.5;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(post::plugin)
+        .insert_resource(Onlooking)
+        .init_resource::<Asking>()
+        .add_systems(Startup, |mut commands: Commands| {
+            _ = commands.spawn(Lens::default())
+        })
+        .add_systems(
+            Update,
+            (
+                take_seat.in_set(FramePhase::Sample),
+                look.after(Spot).in_set(FramePhase::Follow),
+            ),
+        );
+}
+
+fn take_seat(
+    live: Live,
+    time: Res<Time<Real>>,
+    mut sights: ResMut<Sights>,
+    mut feed: ResMut<Feed>,
+) {
+    if let Some(Link::Up(seat)) = live.link() {
+        sights.seat = Some(seat);
+    }
+    // No tick runs here, but a feed that is paused would dim the world.
+    feed.advance(time.elapsed(), |_, _| default());
+}
+
+fn look(
+    camera: Single<(&mut Transform, &mut Projection), (With<Lens>, Without<Aside>)>,
+    mut shown: Single<&mut Settings>,
+    (view, own): (Res<PostView>, Res<OwnSettings>),
+    mut drawn: ResMut<Drawn>,
+) {
+    let (mut transform, mut projection) = camera.into_inner();
+    view.aim(&mut transform, &mut projection);
+    (drawn.head, drawn.hands) = (
+        Pose::new(view.mark + Vec3::Y * EARS_M, view.pose.rotation),
+        default(),
+    );
+    // These hang before the listener's face, which is not where the camera is.
+    let (subtitles, captions, floor_grid) = (Switch::Off, Switch::Off, Switch::Off);
+    let suited = Settings {
+        subtitles,
+        captions,
+        floor_grid,
+        ..shown.as_watched_by(&own.0)
+    };
+    shown.set_if_neq(suited);
+}

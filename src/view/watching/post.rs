@@ -1,0 +1,90 @@
+//! A gunner's view, which looks down on the crosshair. Indoors, all that is overhead is cut away.
+
+use bevy::camera::CameraProjection;
+use bevy::prelude::*;
+
+use crate::app::FramePhase;
+use crate::input::sights::{self, Sights};
+use crate::math::Pose;
+use crate::session::Live;
+use crate::view::PlacePlayer;
+
+const FOV_RAD: f32 = 0.7;
+/// How far off the camera is, and how steeply it looks down: outdoors, and indoors.
+const RANGE_M: [f32; 2] = [24.0, 14.0];
+const PITCH_RAD: [f32; 2] = [0.85, 1.05];
+/// Of the camera's height, as the crosshair goes over a roof.
+const FOLLOWING_RATE: f32 = 4.0;
+
+pub fn plugin(app: &mut App) {
+    let spotting = spot
+        .run_if(sights::is_manned)
+        .after(PlacePlayer)
+        .in_set(Spot);
+    app.init_resource::<PostView>()
+        .add_plugins(sights::plugin)
+        .add_systems(Update, spotting.in_set(FramePhase::Follow));
+}
+
+/// After this, [`PostView`] is this frame's.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spot;
+
+#[derive(Resource, Default)]
+pub struct PostView {
+    pub pose: Pose,
+    pub lens: PerspectiveProjection,
+    /// What is under the crosshair.
+    pub mark: Vec3,
+}
+
+impl PostView {
+    pub fn clip_from_world(&self, aspect_ratio: f32) -> Mat4 {
+        let lens = PerspectiveProjection {
+            aspect_ratio,
+            ..self.lens
+        };
+        lens.get_clip_from_view() * Transform::from(self.pose.inverse()).to_matrix()
+    }
+
+    /// Puts a camera there.
+    pub fn aim(&self, transform: &mut Transform, projection: &mut Projection) {
+        *transform = self.pose.into();
+        if let Projection::Perspective(lens) = projection {
+            *lens = PerspectiveProjection {
+                aspect_ratio: lens.aspect_ratio,
+                ..self.lens
+            };
+        }
+    }
+}
+
+fn spot(
+    (sights, live, time): (Res<Sights>, Live, Res<Time<Real>>),
+    mut height_m: Local<Option<f32>>,
+    mut view: ResMut<PostView>,
+) {
+    let (judge, feet) = (live.judge(), live.history().player().feet.position);
+    let (mark, cut_m) = (judge.mark_under(sights.crosshair), judge.cut_m());
+    let wanted_m = cut_m.map_or(mark.y, |_| feet.y);
+    let height_m = height_m.get_or_insert(wanted_m);
+    height_m.smooth_nudge(&wanted_m, FOLLOWING_RATE, time.delta_secs());
+
+    let indoors = usize::from(cut_m.is_some());
+    let rotation = sights::heading(&*live) * Quat::from_rotation_x(-PITCH_RAD[indoors]);
+    let mut position = mark.with_y(*height_m) + rotation * Vec3::Z * RANGE_M[indoors] * sights.zoom;
+    let mut lens = PerspectiveProjection {
+        fov: FOV_RAD,
+        ..default()
+    };
+    if let Some(cut_m) = cut_m {
+        position.y = position.y.max(cut_m + 1.0);
+        // The near plane lies level, so that the cut costs the shaders nothing.
+        lens.near_clip_plane = (rotation.inverse() * Vec3::NEG_Y).extend(cut_m - position.y);
+    }
+    *view = PostView {
+        pose: Pose::new(position, rotation),
+        lens,
+        mark,
+    };
+}

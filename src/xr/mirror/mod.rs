@@ -1,0 +1,151 @@
+//! A headset's window: the left eye, a chase camera, a scene's camera or the gunner's post.
+
+mod pace;
+mod steady;
+
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
+
+pub(super) use steady::{EyeShot, LatestShot};
+
+use crate::app::FramePhase;
+use crate::history::parts::Seat;
+use crate::input::sights::Sights;
+use crate::input::{Command, Feed};
+use crate::session::{Crew, Live};
+use crate::settings::{Change, Mirror};
+use crate::tools::{Backdrop, PostPicture, Resting, Tools, cover};
+use crate::trial::Trial;
+use crate::view::watching::Chase;
+use crate::view::watching::post::{self, PostView};
+use crate::view::{Aside, Chosen, Lens, Monitors, Played};
+use pace::WindowPace;
+use steady::Steadied;
+
+const SIZE_PX: UVec2 = UVec2::new(1280, 720);
+const CHASE_FOV_RAD: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((post::plugin, pace::plugin, steady::plugin))
+        .insert_resource(PostPicture(SIZE_PX.as_vec2()))
+        .add_systems(Startup, spawn_camera)
+        .add_systems(
+            Update,
+            (
+                choose.in_set(FramePhase::Conduct),
+                film.in_set(FramePhase::Perform),
+            ),
+        )
+        .add_systems(EguiPrimaryContextPass, fill_window.in_set(Backdrop));
+}
+
+/// The window's own camera, and its picture. It is a third full render, so the eye is copied instead.
+#[derive(Component)]
+#[require(Aside, Lens)]
+struct Filming(Handle<Image>);
+
+fn spawn_camera(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
+    let picture = images.add(Image::new_target_texture(
+        SIZE_PX.x,
+        SIZE_PX.y,
+        TextureFormat::Rgba8UnormSrgb,
+        None,
+    ));
+    let camera = Camera {
+        order: -3,
+        is_active: false,
+        ..default()
+    };
+    commands.spawn((
+        Filming(picture.clone()),
+        camera,
+        RenderTarget::Image(picture.into()),
+    ));
+}
+
+/// Whoever is at the PC can change what it shows, with F4.
+fn choose(
+    (keys, tools, trial): (Res<ButtonInput<KeyCode>>, Res<Tools>, Option<Res<Trial>>),
+    (live, mut feed): (Live, ResMut<Feed>),
+    (mut sights, mut crew): (ResMut<Sights>, ResMut<Crew>),
+    mut commands: Commands,
+) {
+    let settings = live.history().settings();
+    if keys.just_pressed(KeyCode::F4) && !tools.has_keys && trial.is_none() && live.is_played_here()
+    {
+        let next = match settings.mirror {
+            Mirror::Eye => "chase",
+            Mirror::Chase => "scenes",
+            Mirror::Scenes => "gunner",
+            Mirror::Gunner => "eye",
+        };
+        let change = Change::of("mirror", next);
+        feed.command(Command::Set(change.clone()));
+        commands.trigger(Chosen(change));
+    }
+    crew.is_window_manned = settings.mirror == Mirror::Gunner;
+    sights.seat = crew.is_window_manned.then_some(Seat::Window);
+}
+
+fn film(
+    camera: Single<(&mut Camera, &mut Lens, &mut Transform, &mut Projection), With<Filming>>,
+    (live, played, post): (Live, Res<Played>, Res<PostView>),
+    (pace, resting, time): (Res<WindowPace>, Option<Res<Resting>>, Res<Time<Real>>),
+    mut chase: Local<Chase>,
+) {
+    let (mut camera, mut lens, mut transform, mut projection) = camera.into_inner();
+    let mirror = live.history().settings().mirror;
+    (camera.is_active, lens.scale) = (is_filmed(mirror) && resting.is_none(), pace.scale());
+    if mirror == Mirror::Chase {
+        chase.turn(played.head, time.delta_secs());
+        let pose = chase.pose(
+            played.head,
+            Quat::IDENTITY,
+            time.delta_secs(),
+            live.judge().space,
+        );
+        let lens = PerspectiveProjection {
+            fov: CHASE_FOV_RAD,
+            ..default()
+        };
+        PostView {
+            pose,
+            lens,
+            ..default()
+        }
+        .aim(&mut transform, &mut projection);
+    } else if mirror == Mirror::Gunner {
+        post.aim(&mut transform, &mut projection);
+    }
+}
+
+fn is_filmed(mirror: Mirror) -> bool {
+    matches!(mirror, Mirror::Chase | Mirror::Gunner)
+}
+
+fn fill_window(
+    mut contexts: EguiContexts,
+    filming: Single<&Filming>,
+    (live, monitors, steadied): (Live, Res<Monitors>, Res<Steadied>),
+) -> Result {
+    let filmed =
+        is_filmed(live.history().settings().mirror).then_some((&filming.0, SIZE_PX.as_vec2()));
+    let flat = filmed.or(monitors.for_mirror());
+    let Some(picture) = flat.map(|it| it.0).or(steadied.picture()) else {
+        return Ok(());
+    };
+    let texture = contexts.add_image(EguiTextureHandle::Weak(picture.id()));
+    let context = contexts.ctx_mut()?;
+    let (window, mut mesh) = (context.content_rect(), egui::Mesh::with_texture(texture));
+    match flat {
+        Some((_, shape)) => {
+            let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+            mesh.add_rect_with_uv(cover(window, shape), whole, egui::Color32::WHITE);
+        }
+        None => steadied.weave(window, &mut mesh),
+    }
+    context.layer_painter(egui::LayerId::background()).add(mesh);
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The window gives up its own frames, and its sharpness, before the headset has to.
+
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+
+use crate::app::FramePhase;
+use crate::content::Library;
+use crate::content::budgets::Governing;
+use crate::telemetry::Recent;
+use crate::tools::Resting;
+use crate::view::{Judder, Quality};
+
+/// How many of the headset's frames each picture lasts, and the share of its width that is drawn.
+const STEPS: [(u32, f32); 5] = [(1, 1.0), (2, 1.0), (3, 0.75), (4, 0.6), (6, 0.5)];
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<WindowPace>()
+        .add_systems(Update, pace.in_set(FramePhase::Conduct));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct WindowPace {
+    step: usize,
+    /// How long there has been time to spare.
+    easy_s: f32,
+}
+
+impl WindowPace {
+    pub fn scale(&self) -> f32 {
+        STEPS[self.step].1
+    }
+
+    /// Takes in a frame that took this share of the period. It gives way at a lighter load than the governor.
+    fn note(&mut self, load: f32, period_s: f32, rules: &Governing) {
+        self.easy_s = if load < rules.up_below {
+            self.easy_s + period_s
+        } else {
+            0.0
+        };
+        if load > rules.up_below.midpoint(rules.down_past) {
+            self.step = (self.step + 1).min(STEPS.len() - 1);
+        } else if self.easy_s >= rules.patience_s {
+            *self = Self {
+                step: self.step.saturating_sub(1),
+                easy_s: 0.0,
+            };
+        }
+    }
+}
+
+fn pace(
+    (recent, library, frames): (Res<Recent>, Res<Library>, Res<FrameCount>),
+    (quality, judder): (Res<Quality>, Res<Judder>),
+    (mut pace, mut seen): (ResMut<WindowPace>, Local<u64>),
+    mut commands: Commands,
+) {
+    // The CPU's times come some frames late, by way of the telemetry.
+    let unseen = recent.rows.iter().rev().take_while(|row| row.frame > *seen);
+    let cpu_loads = unseen.map(|row| row.spent.work_ms() / row.budget_period_ms());
+    let has_missed = judder.latest.is_some_and(|it| it > 0);
+    let load = cpu_loads
+        .chain(quality.load)
+        .fold(f32::from(has_missed), f32::max);
+    *seen = recent.rows.back().map_or(0, |row| row.frame);
+    pace.note(
+        load,
+        judder.period_ms.unwrap_or(0.0) / 1000.0,
+        &library.budgets.governor,
+    );
+    match frames.0.is_multiple_of(STEPS[pace.step].0) {
+        true => commands.remove_resource::<Resting>(),
+        false => commands.insert_resource(Resting),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    #[test]
+    fn the_window_slows_while_the_headset_still_has_time_and_recovers_when_it_has_more() {
+        let rules = Content::load(Files::default()).unwrap().budgets.governor;
+        let mut pace = WindowPace::default();
+        (0..5).for_each(|_| pace.note(rules.down_past - 0.02, 0.011, &rules));
+        assert_eq!(STEPS[pace.step], (6, 0.5));
+        (0..2000).for_each(|_| pace.note(rules.up_below + 0.02, 0.011, &rules));
+        assert_eq!(STEPS[pace.step], (6, 0.5));
+        (0..2000).for_each(|_| pace.note(0.4, 0.011, &rules));
+        assert_eq!(STEPS[pace.step], (1, 1.0));
+    }
+}
