@@ -4,6 +4,7 @@
 RUST_VERSION=1.95.0
 SKERRY_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/skerry
 MONADO_ROOT=$SKERRY_CACHE/monado
+WINDOWS=x86_64-pc-windows-msvc
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -89,4 +90,20 @@ install_python() {
     install_packages "python3 python3-venv" python3 python
     python3 -m venv "$root" && "$root/bin/pip" install --quiet --requirement "$1" >&2 &&
         cp "$1" "$root/requirements.txt"
+}
+
+# Rust's standard library for Windows, from rustup or else from conda-forge. Sets WINDOWS_SYSROOT.
+install_windows_std() {
+    local version
+    version=$(rustc --version | cut -d ' ' -f 2)
+    for WINDOWS_SYSROOT in "$(rustc --print sysroot)" "$SKERRY_CACHE/windows-$version"; do
+        [ -d "$WINDOWS_SYSROOT/lib/rustlib/$WINDOWS" ] && return
+    done
+    if command -v micromamba >/dev/null; then
+        micromamba create --yes --quiet --prefix "$WINDOWS_SYSROOT" --channel conda-forge \
+            "rust-std-$WINDOWS=$version" >&2
+    else
+        WINDOWS_SYSROOT=$(rustc --print sysroot)
+        rustup target add "$WINDOWS" >&2
+    fi
 }

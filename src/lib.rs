@@ -8,6 +8,7 @@
 pub mod app;
 pub mod audit;
 pub mod bake;
+pub mod check;
 pub mod cli;
 pub mod content;
 pub mod history;

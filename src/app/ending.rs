@@ -42,6 +42,10 @@ pub struct Ending {
 #[derive(Event)]
 pub struct Quit;
 
+/// While this exists, closing the window does not end the run, and whoever put it there must ask.
+#[derive(Resource)]
+pub struct Unsaved;
+
 /// The first thing that went wrong. It outlives the app, to become the exit status.
 #[derive(Resource, Clone, Default)]
 pub struct Outcome(Arc<Mutex<Option<anyhow::Error>>>);
@@ -74,7 +78,7 @@ fn quit_when_due(
     live: Live,
     (time, frames): (Res<Time<Real>>, Res<bevy::diagnostic::FrameCount>),
     mut first_picture: Local<Duration>,
-    mut closes: MessageReader<WindowCloseRequested>,
+    (mut closes, unsaved): (MessageReader<WindowCloseRequested>, Option<Res<Unsaved>>),
     mut commands: Commands,
 ) {
     // The first frames build the pipelines.
@@ -86,7 +90,10 @@ fn quit_when_due(
         .after
         .is_some_and(|after| time.elapsed() - *first_picture >= after);
     let is_level_over = game.phase.is_over() && live.clock().now >= game.since.after(RESULT_S);
-    if is_time_up || ending.with_the_level && is_level_over || closes.read().count() > 0 {
+    if is_time_up
+        || ending.with_the_level && is_level_over
+        || closes.read().count() > 0 && unsaved.is_none()
+    {
         commands.trigger(Quit);
     }
 }

@@ -25,7 +25,7 @@ pub fn app(mode: Mode, has_window: bool) -> App {
         // The headset sets the pace, and a mirror must never hold it up.
         present_mode: match mode {
             Mode::Headset => PresentMode::AutoNoVsync,
-            Mode::Desktop | Mode::Gunner | Mode::Offscreen => PresentMode::AutoVsync,
+            _ => PresentMode::AutoVsync,
         },
         ..default()
     };

@@ -6,11 +6,13 @@ pub mod offscreen;
 mod phases;
 pub mod probe;
 mod saving;
+mod signals;
 
 use bevy::prelude::*;
 
-pub use ending::{Ending, Outcome, Quit};
+pub use ending::{Ending, Outcome, Quit, Unsaved};
 pub use phases::{FramePhase, Stall};
+pub use signals::{Moved, Notice};
 
 use crate::content::Library;
 use crate::session::LivePlugin;
@@ -25,6 +27,7 @@ pub enum Mode {
     Desktop,
     /// A window on a game that is played on another PC.
     Gunner,
+    Editor,
     Offscreen,
 }
 
@@ -74,8 +77,12 @@ impl Game {
             Mode::Headset => app.add_plugins(xr::plugin),
             Mode::Desktop => app.add_plugins(input::desktop::plugin),
             Mode::Gunner => app.add_plugins(view::watching::joined::plugin),
+            Mode::Editor => app.add_plugins(tools::editor::plugin),
             Mode::Offscreen => app.add_plugins(offscreen::plugin),
         };
         telemetry::install(app, self.telemetry);
+        if self.mode == Mode::Headset {
+            app.add_plugins(xr::timing::telemetry_plugin);
+        }
     }
 }

@@ -6,10 +6,11 @@ use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
 
+use super::Notice;
 use crate::content::Library;
 use crate::settings::Change;
 use crate::settings::file::SettingsFile;
-use crate::view::{Chosen, Notice};
+use crate::view::Chosen;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save)

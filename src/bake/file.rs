@@ -11,7 +11,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::{Layout, Lighting, WIDTH};
 use crate::content::level::Level;
-use crate::content::{Content, ContentError, Files};
+use crate::content::{Content, ContentError, Files, Origin, Problem, within};
 use crate::math::digest;
 
 const MAGIC: &[u8; 8] = b"SKERRYLT";
@@ -21,8 +21,8 @@ const LARGEST_LAYOUT_BYTES: u64 = 128 << 20;
 const MOST_ROWS: u32 = 8192;
 
 /// Where a level's bake goes: beside its file, or else in this folder of content.
-pub fn path(level: &Level, folder: &Path) -> PathBuf {
-    beside(level).unwrap_or_else(|| folder.join(in_content(level)))
+pub fn path(level: &Level, folder: &Path) -> Result<PathBuf, ContentError> {
+    beside(level).map_or_else(|| within(folder, folder.join(in_content(level))), Ok)
 }
 
 fn beside(level: &Level) -> Option<PathBuf> {
@@ -48,20 +48,46 @@ pub fn to_bytes(lighting: &Lighting, level: &Level, content: &Content) -> io::Re
     Ok(bytes)
 }
 
+/// Why a level has no bake to use.
+#[derive(Debug, thiserror::Error)]
+pub enum Unlit {
+    #[error("{0}: this level has not been baked")]
+    Unbaked(Origin),
+    #[error("{0}: this bake is stale: its level has changed since")]
+    Stale(Origin),
+    #[error(transparent)]
+    Unreadable(#[from] ContentError),
+}
+
+impl Unlit {
+    /// A bake has no lines, so this is put down to its level.
+    pub fn problem(&self, level: &Level) -> Problem {
+        let cause = match self {
+            Self::Unbaked(_) => "this level has not been baked, and is lit with a draft".into(),
+            Self::Stale(bake) => format!("its bake, {bake}, is stale"),
+            Self::Unreadable(error) => error.to_string(),
+        };
+        level
+            .origin
+            .top()
+            .problem(format!("{cause}; run `skerry bake`"))
+    }
+}
+
 /// The uppermost bake that was made from the level as it now is.
-pub fn load(level: &Level, content: &Content) -> Result<Lighting, ContentError> {
+pub fn load(level: &Level, content: &Content) -> Result<Lighting, Unlit> {
     let copies = match beside(level) {
         Some(path) => Vec::from_iter(path.exists().then(|| Files::bytes_from_disk(&path))),
         None => content.files.bytes(&in_content(level)).collect(),
     };
     let header = header(level, content);
-    let mut fault = level.origin.error("this level has not been baked");
+    let mut fault = Unlit::Unbaked(level.origin.clone());
     for copy in copies {
         let (origin, bytes) = copy?;
         match bytes.strip_prefix(&header[..]).map(parse) {
             Some(Some(lighting)) => return Ok(lighting),
-            Some(None) => return Err(origin.error("this bake is damaged")),
-            None => fault = origin.error("this bake is stale: its level has changed since"),
+            Some(None) => return Err(origin.error("this bake is damaged").into()),
+            None => fault = Unlit::Stale(origin),
         }
     }
     Err(fault)

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Folders;
 use crate::bake::{Lighting, Quality, file};
 use crate::content::level::Level;
+use crate::content::write_atomically;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -29,16 +30,15 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
         let quality = file::load(&level, &content)?.layout.quality;
         return Ok(writeln!(io::stdout(), "fresh ({quality:?})")?);
     }
-    let folder = folders
-        .assets
-        .clone()
-        .map_or_else(|| folders.overrides(), Ok)?;
-    let path = file::path(&level, &folder);
+    for warning in &level.warnings {
+        writeln!(io::stderr(), "warning: {warning}")?;
+    }
+    let path = file::path(&level, &folders.writable()?)?;
     let cannot = || format!("{}: cannot write the bake", path.display());
     // Found before the tracing, so that none of it is wasted.
     let folder = std::path::absolute(&path)?.with_file_name("");
     std::fs::create_dir_all(&folder).with_context(cannot)?;
-    let mut unfinished = tempfile::NamedTempFile::new_in(folder).with_context(cannot)?;
+    tempfile::tempfile_in(folder).with_context(cannot)?;
 
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::no_length()
@@ -52,7 +52,6 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
     let lighting = Lighting::bake(&level, &content, quality, &bar);
     bar.finish();
     let bytes = file::to_bytes(&lighting, &level, &content)?;
-    unfinished.write_all(&bytes).with_context(cannot)?;
-    unfinished.persist(&path).with_context(cannot)?;
+    write_atomically(&path, &bytes).with_context(cannot)?;
     Ok(writeln!(io::stdout(), "{}", path.display())?)
 }

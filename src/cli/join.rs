@@ -10,6 +10,7 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
+use crate::app::Mode;
 use crate::history::parts::Nickname;
 use crate::input::bot::GunnerBot;
 use crate::math::TICK_S;
@@ -47,7 +48,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     if options.gunner_bot {
         return leave_it_to_a_bot(joined, options.seconds);
     }
-    let app = launch.open_post()?;
+    let app = launch.open_window(Mode::Gunner)?;
     launch.ending.after = options.seconds;
     let own = RunOptions::default().settings(&launch.content, &launch.saved)?;
     launch.run(app, LivePlugin::joined(joined), |app| {

@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::ensure;
 use bevy::prelude::*;
 use clap::Args;
+use tempfile::TempDir;
 
 use super::Folders;
 use crate::app::{Ending, Game, Mode, engine, probe};
@@ -39,6 +40,9 @@ pub(super) struct Screen {
     /// Open the history browser in the window, as F3 does
     #[arg(long, conflicts_with = "no_window")]
     browser: bool,
+    /// Open the debug views in the window, as F5 does
+    #[arg(long, conflicts_with = "no_window")]
+    debug: bool,
     /// Send sound to the device with this id. A wrong one lists them
     #[arg(long, value_name = "ID")]
     audio_device: Option<String>,
@@ -69,11 +73,24 @@ pub(super) struct Launch {
     pub needs_set_up: bool,
     pub telemetry: Destination,
     pub about: About,
+    /// Takes the telemetry of a window that nobody plays in, which would push real runs off the shelf.
+    scratch: Option<TempDir>,
 }
 
 impl Launch {
-    pub fn new(mut screen: Screen, folders: &Folders) -> anyhow::Result<Self> {
-        let (began, content) = (Instant::now(), folders.content()?);
+    pub fn new(screen: Screen, folders: &Folders) -> anyhow::Result<Self> {
+        let began = Instant::now();
+        Ok(Self {
+            began,
+            ..Self::with_content(folders.content()?, screen, folders)?
+        })
+    }
+
+    pub fn with_content(
+        content: Arc<Content>,
+        mut screen: Screen,
+        folders: &Folders,
+    ) -> anyhow::Result<Self> {
         screen
             .audio_device
             .as_deref()
@@ -86,7 +103,7 @@ impl Launch {
                 screenshot: screen.screenshot.take(),
             },
             screen,
-            began,
+            began: Instant::now(),
             saved: settings_file.load()?,
             settings_file,
             mode: Mode::Desktop,
@@ -94,6 +111,7 @@ impl Launch {
             needs_set_up: false,
             telemetry: Destination::shelf(folders.data()?.join("telemetry")),
             about: About::new(&content.budgets),
+            scratch: None,
             content,
         })
     }
@@ -126,10 +144,11 @@ impl Launch {
         Ok(app)
     }
 
-    /// Starts the engine on a window, for a gunner.
-    pub fn open_post(&mut self) -> anyhow::Result<App> {
+    /// Starts the engine on a window, for a gunner or the editors.
+    pub fn open_window(&mut self, mode: Mode) -> anyhow::Result<App> {
         probe::display().and_then(|()| probe::gpu())?;
-        self.mode = Mode::Gunner;
+        self.mode = mode;
+        self.telemetry = Destination::Asked(self.scratch.insert(TempDir::new()?).path().into());
         Ok(engine::app(self.mode, true))
     }
 
@@ -144,6 +163,7 @@ impl Launch {
         app.insert_resource(Tools {
             shows_operator: self.screen.panel,
             shows_browser: self.screen.browser,
+            shows_debug: self.screen.debug,
             ..default()
         });
         let game = Game {

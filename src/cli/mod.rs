@@ -2,44 +2,50 @@
 
 mod audit;
 mod bake;
+mod check;
 mod doctor;
+mod edit;
+mod extract;
+mod folders;
 mod history;
 mod join;
 mod launch;
 mod play;
 mod replay;
 mod report;
+mod run;
 mod score;
 mod simulate;
 mod tree;
+mod trenchbroom;
 mod tune;
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use bevy::log::error;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::content::{Content, Files, unknown};
-use crate::history::ObjectId;
-use crate::history::parts::{Consent, Effect, Phase, TriggerState};
-use crate::input;
-use crate::input::bot::{Bot, BotKind};
-use crate::math::Tick;
-use crate::rules::Opening;
-use crate::rules::stage::Stage;
-use crate::session::{Crew, Recorded, Session};
-use crate::settings::{Change, Settings};
 use crate::telemetry::log;
+use folders::Folders;
+use run::RunOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  skerry                                 Play, in a headset if there is one
+  skerry doctor                          Find out why the headset does not answer
+  skerry --desktop --level slipway       Meet each kind of enemy, at a desk
+  skerry join 192.168.1.20               Man the mortar in a friend's game
+  skerry replay run.skerry --mark 1      Watch a recording from its first mark
+  skerry --assets mine --level pier      Play a level of your own, and see each edit at once
+  skerry check --assets mine             Find every problem in it
+  skerry simulate --bot win              Have a bot play the story, with no picture";
 
 /// A first-person VR game on a lighthouse rock. With no command, it plays.
 #[derive(Parser)]
-#[command(name = "skerry", version = crate::BUILD)]
+#[command(name = "skerry", version = crate::BUILD, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -52,224 +58,86 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play in a headset if one answers, and otherwise on the desktop
+    #[command(
+        after_help = "Examples:\n  skerry play --set preset=moderate\n  skerry play --desktop --level landing --record run.skerry"
+    )]
     Play(play::Options),
     /// Run the rules with no window, GPU or audio, as fast as they go
+    #[command(after_help = "Example:\n  skerry simulate --level works --bot win --gunner-bot")]
     Simulate(RunOptions),
     /// Join a hosted game as a harbour gunner
+    #[command(after_help = "Example:\n  skerry join 192.168.1.20 --code 1234-5678 --name Ann")]
     Join(join::Options),
     /// Check the loader, runtime, headset, controllers, GPU and audio
     Doctor,
     /// Print a recording's events as JSON Lines
+    #[command(after_help = "Example:\n  skerry history run.skerry")]
     History {
         /// A recording or a save
         file: PathBuf,
     },
     /// Show a recording, or check that its inputs give the same states again
+    #[command(
+        after_help = "Examples:\n  skerry replay run.skerry --camera chase\n  skerry replay run.skerry --verify"
+    )]
     Replay(replay::Options),
     /// Check that a recording keeps the promises: no forced move of the view, no unannounced hit
+    #[command(after_help = "Example:\n  skerry audit run.skerry")]
     Audit {
         /// A recording or a save
         file: PathBuf,
     },
     /// Run a comfort or latency trial with one participant
+    #[command(after_help = "Example:\n  skerry tune vignette --participant p01")]
     Tune(tune::Options),
     /// Write one HTML page on the telemetry of one or more runs
+    #[command(after_help = "Example:\n  skerry report telemetry -o report.html")]
     Report(report::Options),
     /// Score sickness questionnaires (SSQ and VRSQ)
+    #[command(after_help = "Example:\n  skerry score answers.csv")]
     Score {
         /// A CSV file with the columns participant and q1 to q16
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
     /// Trace a level's light, and keep it for every later run
+    #[command(
+        after_help = "Examples:\n  skerry bake pier --assets mine\n  skerry bake pier.map --draft"
+    )]
     Bake(bake::Options),
+    /// Report every problem in content, with its file and line
+    #[command(after_help = "Examples:\n  skerry check pier.map\n  skerry check --mod my-mod")]
+    Check {
+        /// One file, or a folder of content. Without it, all that the game would read
+        path: Option<PathBuf>,
+    },
+    /// Open the tree and particle editors
+    #[command(
+        after_help = "Examples:\n  skerry edit --assets mine\n  skerry edit mine/trees/sentry.xml"
+    )]
+    Edit(edit::Options),
+    /// Copy built-in files out, to edit: to --assets or --mod, or else to your overrides
+    #[command(
+        after_help = "Examples:\n  skerry extract xr-config/desktop.toml\n  skerry extract enemies/riveter.toml trees/riveter.xml --assets mine"
+    )]
+    Extract {
+        /// With none, they are listed
+        paths: Vec<String>,
+    },
+    /// Write TrenchBroom's game configuration, entity definitions and textures
+    #[command(after_help = "Example:\n  skerry trenchbroom ~/.TrenchBroom/games/Skerry")]
+    Trenchbroom {
+        /// A folder named Skerry in TrenchBroom's `games`
+        folder: PathBuf,
+    },
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  skerry completions bash > ~/.local/share/bash-completion/completions/skerry"
+    )]
+    Completions { shell: clap_complete::Shell },
     /// Work with behaviour trees
     #[command(subcommand)]
     Tree(tree::Command),
-}
-
-#[derive(Args)]
-struct Folders {
-    /// Keep settings, saves, logs and telemetry here instead of in the platform's own folder
-    #[arg(long, global = true, value_name = "DIR")]
-    data_dir: Option<PathBuf>,
-    /// Lay this folder's files over the embedded content
-    #[arg(long, global = true, value_name = "DIR")]
-    assets: Option<PathBuf>,
-}
-
-impl Folders {
-    fn data(&self) -> anyhow::Result<PathBuf> {
-        let own =
-            || directories::ProjectDirs::from("", "", "Skerry").map(|d| d.data_local_dir().into());
-        self.data_dir
-            .clone()
-            .or_else(own)
-            .context("there is no home folder; give --data-dir")
-    }
-
-    fn overrides(&self) -> anyhow::Result<PathBuf> {
-        Ok(self.data()?.join("overrides"))
-    }
-
-    fn content(&self) -> anyhow::Result<Arc<Content>> {
-        let overrides = Some(self.overrides()?).filter(|folder| folder.is_dir());
-        let mut overlays = overrides.iter().chain(&self.assets);
-        let files = overlays.try_fold(Files::default(), |files, folder| files.overlaid(folder))?;
-        Ok(Arc::new(Content::load(files)?))
-    }
-}
-
-/// What `play` and `simulate` share.
-#[derive(Args, Default, PartialEq)]
-struct RunOptions {
-    /// Start there at once, and end when that level ends
-    #[arg(long, value_name = "NAME|FILE")]
-    level: Option<String>,
-    /// The rules' random seed
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Stop after this long: wall time for play, and game time for simulate
-    #[arg(long, value_name = "N", value_parser = seconds)]
-    seconds: Option<Duration>,
-    /// Let a bot play
-    #[arg(long, ignore_case = true)]
-    bot: Option<BotKind>,
-    /// Change a setting for this run, such as preset=moderate or handedness=left
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Change>,
-    /// Write a recording there
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// Go on from this recording or save, which is left as it is
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "checkpoint"])]
-    from: Option<PathBuf>,
-    /// With --from, take over at this tick, and not at the end
-    #[arg(long, value_name = "N", requires = "from")]
-    tick: Option<u32>,
-    /// Start at this checkpoint. A wrong name lists them
-    #[arg(long, value_name = "NAME")]
-    checkpoint: Option<String>,
-    /// Add a harbour gunner who fires at the player
-    #[arg(long)]
-    gunner_bot: bool,
-    /// Let gunners join over the network at once, and print the address and the code. A simulation then keeps to real time
-    #[arg(long)]
-    host: bool,
-    /// When hosting, listen there, and not on port 7537 of every network
-    #[arg(long, value_name = "IP:PORT")]
-    listen: Option<SocketAddr>,
-}
-
-impl RunOptions {
-    /// The defaults, then what was saved, then what was asked for on the command line.
-    fn settings(&self, content: &Content, saved: &[Change]) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        let mut asked = self.set.clone();
-        asked.sort_by_key(|change| !change.is_preset());
-        for change in [Change::of("preset", "gentle")]
-            .iter()
-            .chain(saved)
-            .chain(&asked)
-        {
-            settings
-                .apply(change, &content.presets)
-                .map_err(anyhow::Error::msg)?;
-        }
-        Ok(settings)
-    }
-
-    /// A run that starts in the first of `stages`, at once if a level was named and else behind the menu.
-    fn opening(
-        &self,
-        content: &Content,
-        stages: &[String],
-        route: &[String],
-        saved: &[Change],
-    ) -> anyhow::Result<Opening> {
-        let stages = stages
-            .iter()
-            .map(|it| Stage::load(it, content).map(Arc::new));
-        Ok(Opening {
-            stages: stages.collect::<Result<_, _>>()?,
-            route: route.to_vec(),
-            phase: self.level.as_ref().map_or(Phase::Menu, |_| Phase::Play),
-            seed: self.seed,
-            settings: self.settings(content, saved)?,
-        })
-    }
-
-    /// The named level alone, or else these.
-    fn route(&self, story: impl Iterator<Item = String>) -> Vec<String> {
-        self.level
-            .clone()
-            .map_or_else(|| story.collect(), |level| vec![level])
-    }
-
-    /// The gunners that were asked for. To ask for any is to agree to be slowed.
-    fn crew(&self, session: &Session) -> anyhow::Result<Crew> {
-        let mut crew = Crew::new(self.listen);
-        if self.gunner_bot || self.host {
-            crew.agree_to(Consent::Anyone);
-        }
-        if self.gunner_bot {
-            crew.add_bot();
-        }
-        if self.host {
-            let host = crew.start_hosting(session)?;
-            writeln!(
-                io::stdout(),
-                "skerry join {} --code {}",
-                host.shown_address(),
-                host.code
-            )?;
-        }
-        Ok(crew)
-    }
-
-    /// The run that `--from` goes on from, if it was given.
-    fn recorded(&self, content: &Arc<Content>) -> anyhow::Result<Option<(Recorded, Tick)>> {
-        let Some(path) = &self.from else {
-            return Ok(None);
-        };
-        let recorded = Recorded::open(path, content, &[])?;
-        let tick = self.tick.map_or(recorded.reel.last, Tick);
-        Ok(Some((recorded, tick)))
-    }
-
-    /// Has the `win` bot play up to `--checkpoint`, so that all is as a player would find it there.
-    fn play_to_checkpoint(&self, session: &mut Session) -> anyhow::Result<()> {
-        let Some(wanted) = &self.checkpoint else {
-            return Ok(());
-        };
-        let levels = session.stages().iter().map(|stage| &stage.level);
-        let checkpoints = levels
-            .flat_map(|it| &it.triggers)
-            .filter(|it| it.part.effect == Effect::Checkpoint);
-        let names: Vec<ObjectId> = checkpoints.map(|it| it.id.clone()).collect();
-        let name = names
-            .iter()
-            .find(|it| it.to_string().eq_ignore_ascii_case(wanted));
-        let name = name.with_context(|| unknown("checkpoint", wanted, &names))?;
-        let mut bot = Bot::new(BotKind::Win, self.seed).calling_at(name.clone());
-        while session
-            .history()
-            .objects()
-            .get(name)
-            .and_then(|it| it.trigger_state)
-            != Some(TriggerState::Spent)
-        {
-            let is_lost = session.game().phase.is_over()
-                || session.history().tick().seconds() > simulate::LONGEST_RUN.as_secs_f64();
-            anyhow::ensure!(
-                !is_lost,
-                "the bot did not come to `{name}`; try another --seed"
-            );
-            session.tick(bot.input(session))?;
-        }
-        session.command(input::Command::Handover);
-        Ok(())
-    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -305,10 +173,24 @@ pub fn run() -> ExitCode {
         Command::Report(options) => exit_status(report::run(&options, &folders), complain),
         Command::Score { files } => exit_status(score::run(&files), complain),
         Command::Bake(options) => exit_status(bake::run(&options, &folders), complain),
+        Command::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
+        Command::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
+        Command::Extract { paths } => exit_status(extract::run(&paths, &folders), complain),
+        Command::Trenchbroom { folder } => {
+            exit_status(trenchbroom::run(&folder, &folders), complain)
+        }
+        Command::Completions { shell } => exit_status(print_completions(shell), complain),
         Command::Tree(command) => exit_status(tree::run(command), complain),
         Command::Doctor => exit_status(doctor::run(&folders), complain),
         Command::History { file } => exit_status(history::run(&file), complain),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // It would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "skerry", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 /// Runs a command with a log, which also gets its failure.

@@ -10,15 +10,15 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
-use crate::app::{Mode, Stall};
+use crate::app::{Mode, Notice, Stall};
+use crate::content::Watcher;
 use crate::input::bot::Bot;
 use crate::math::Ticks;
 use crate::rules::Opening;
 use crate::session::saves::Saves;
-use crate::session::{Keeping, LivePlugin, Loader, Session};
+use crate::session::{Keeping, LivePlugin, Loader, Reloading, Session};
 use crate::telemetry::folder::Destination;
 use crate::tutorial::Tutorial;
-use crate::view::Notice;
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Options {
@@ -43,18 +43,16 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let recorded = run.recorded(&content)?;
     let route = run.route(content.tuning.game.story());
     let mut first = route.clone();
-    first.extend(
-        run.level
-            .is_none()
-            .then(|| content.tuning.game.practice_level.clone()),
-    );
     // A bot that plays ahead does not wait for a thread.
     let plays_ahead = options.ahead.is_some() || run.checkpoint.is_some();
-    let later = first.split_off(if plays_ahead || recorded.is_some() {
+    let mut later = first.split_off(if plays_ahead || recorded.is_some() {
         first.len()
     } else {
         1
     });
+    if run.level.is_none() && recorded.is_none() {
+        later.extend(content.side_levels());
+    }
     let opening = recorded
         .is_none()
         .then(|| run.opening(&content, &first, &route, &launch.saved))
@@ -113,6 +111,14 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     if let Some(folder) = options.telemetry {
         launch.telemetry = Destination::Asked(folder);
     }
+    let level_file = session.stage().level.file.as_deref();
+    let edited: Vec<&Path> = folders.edited().collect();
+    let watcher =
+        (level_file.is_some() || !edited.is_empty()).then(|| Watcher::start(&edited, level_file));
+    let watcher = watcher.and_then(|it| {
+        it.inspect_err(|cause| warn!("edits will not be reloaded: {cause}"))
+            .ok()
+    });
     let session = LivePlugin::new(session, bot, Loader::start(later, &content));
     launch.run(app, session, |app| {
         app.insert_resource(Keeping {
@@ -122,6 +128,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         })
         .insert_resource(tutorial)
         .insert_resource(crew);
+        if let Some(watcher) = watcher {
+            app.insert_resource(Reloading::new(watcher));
+        }
         if let Some(stall) = options.stall {
             app.insert_resource(stall);
         }

@@ -1,4 +1,4 @@
-//! `skerry tree run`.
+//! `skerry tree`.
 
 use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
-use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary};
+use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary, palette};
 use crate::content::{ContentError, Files, Source};
 use crate::math::Tick;
 use crate::rules::behaviour::{Agent, Status, Walk};
@@ -25,6 +25,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "ID")]
         tree: Option<String>,
     },
+    /// Print Skerry's own nodes as a TreeNodesModel, for Groot2 to import
+    Palette,
 }
 
 /// A leaf's result, or a new value for a key of the blackboard.
@@ -115,7 +117,9 @@ impl Scripted {
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<()> {
-    let Command::Run { file, leaves, tree } = command;
+    let Command::Run { file, leaves, tree } = command else {
+        return Ok(write!(io::stdout(), "{}", palette::for_groot())?);
+    };
     let (mut forest, mut agent) = (Forest::default(), Scripted::default());
     let root = TreeFile::parse(&Files::read_from_disk(&file)?)?.plant(
         tree.as_deref(),

@@ -47,13 +47,22 @@ struct AnimationFile {
 
 impl Animation {
     /// Every track must be one of the prefab's joints.
-    pub(super) fn read(source: &Source, prefab: &Prefab) -> Result<Self, ContentError> {
+    pub fn read(source: &Source, prefab: &Prefab) -> Result<Self, ContentError> {
         Self::read_tracks(source, prefab, Err)
     }
 
     /// For an enemy that names no animation: the Watchman's, on whichever of its joints are there.
     pub(super) fn usual(files: &Files, prefab: &Prefab) -> Result<Self, ContentError> {
         Self::read_tracks(&files.read(USUAL)?, prefab, |_| Ok(()))
+    }
+
+    /// All that can be told of one whose prefab is not known.
+    pub fn check_alone(source: &Source) -> Result<(), ContentError> {
+        let bare = Prefab {
+            model: default(),
+            joints: Vec::new(),
+        };
+        Self::read_tracks(source, &bare, |_| Ok(())).map(drop)
     }
 
     fn read_tracks(
@@ -105,6 +114,30 @@ impl Animation {
     }
 }
 
+impl Clip {
+    /// The most that it turns one of these tracks, in degrees.
+    pub(super) fn largest_turn_deg(&self, counts: impl Fn(usize) -> bool) -> f32 {
+        let keys = self.0.iter().filter(|it| counts(it.0)).flat_map(|it| &it.1);
+        keys.map(|&key| rotation_of(key).angle_between(Quat::IDENTITY).to_degrees())
+            .fold(0.0, f32::max)
+    }
+
+    /// How far it moves the whole of a figure with this many joints.
+    pub(super) fn largest_shift_m(&self, joints: usize) -> f32 {
+        let keys = self
+            .0
+            .iter()
+            .filter(|it| it.0 == joints + 1)
+            .flat_map(|it| &it.1);
+        keys.map(|key| key.length()).fold(0.0, f32::max)
+    }
+}
+
+fn rotation_of(key: Vec3) -> Quat {
+    let [pitch, yaw, roll] = key.to_array().map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
+}
+
 impl Posture {
     /// Straightens every joint.
     pub fn reset(&mut self, joints: usize) {
@@ -120,8 +153,7 @@ impl Posture {
     }
 
     pub fn joint(&self, index: usize) -> Quat {
-        let [pitch, yaw, roll] = self.0[index].to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
+        rotation_of(self.0[index])
     }
 
     /// The whole figure, from where it stands.

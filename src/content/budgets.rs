@@ -20,6 +20,8 @@ pub struct Budgets {
     /// By refresh rate.
     shares: BTreeMap<u16, Shares>,
     pub governor: Governing,
+    #[serde(default)]
+    pub level: LevelBudget,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -49,12 +51,31 @@ pub struct Grade {
     pub monitor_frames: u32,
 }
 
+/// What `skerry check` holds each level to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LevelBudget {
+    pub thousand_triangles: usize,
+    pub enemies: usize,
+}
+
+impl Default for LevelBudget {
+    fn default() -> Self {
+        Self {
+            thousand_triangles: 300,
+            enemies: 50,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     targets: Targets,
     shares: BTreeMap<String, Spanned<Shares>>,
     governor: Spanned<Governing>,
+    #[serde(default)]
+    level: LevelBudget,
 }
 
 impl Budgets {
@@ -100,6 +121,7 @@ impl Budgets {
                 .map(check)
                 .collect::<Result<_, _>>()?,
             governor,
+            level: file.level,
         })
     }
 

@@ -1,9 +1,9 @@
-//! The embedded content, with a folder laid over it.
+//! The embedded content, with folders laid over it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -24,30 +24,101 @@ static XR_CONFIG: Dir = include_dir!("$CARGO_MANIFEST_DIR/xr-config");
 #[derive(Clone, Default)]
 pub struct Files {
     /// The uppermost first.
-    overlays: Vec<PathBuf>,
+    overlays: Vec<Overlay>,
+    /// Files in them that are taken not to be there, by the names that errors give them.
+    masked: BTreeSet<String>,
+}
+
+#[derive(Clone)]
+enum Overlay {
+    Folder {
+        root: PathBuf,
+        is_mod: bool,
+    },
+    /// One file from anywhere, which stands at `path`.
+    Stray {
+        path: String,
+        file: PathBuf,
+    },
 }
 
 impl Files {
     /// These files, with those in `folder` taking their place.
-    pub fn overlaid(mut self, folder: &Path) -> Result<Self, ContentError> {
+    pub fn overlaid(self, folder: &Path) -> Result<Self, ContentError> {
+        self.with_folder(folder, false)
+    }
+
+    /// The same, for a folder that may not hold just anything.
+    pub fn with_mod(self, folder: &Path) -> Result<Self, ContentError> {
+        self.with_folder(folder, true)
+    }
+
+    /// These files, with `file` at `path`.
+    pub fn with_stray(mut self, path: String, file: &Path) -> Self {
+        self.overlays.insert(
+            0,
+            Overlay::Stray {
+                path,
+                file: file.into(),
+            },
+        );
+        self
+    }
+
+    fn with_folder(mut self, folder: &Path, is_mod: bool) -> Result<Self, ContentError> {
         fs::read_dir(folder).map_err(|error| {
             Origin::file(folder.display()).error(format!("cannot open this folder: {error}"))
         })?;
-        self.overlays.insert(0, folder.to_owned());
+        self.overlays.insert(
+            0,
+            Overlay::Folder {
+                root: folder.into(),
+                is_mod,
+            },
+        );
         Ok(self)
+    }
+
+    /// Takes a file that is laid over away, and says whether that is news.
+    pub fn mask(&mut self, origin: &Origin) -> bool {
+        Path::new(origin.file_name()).is_file() && self.masked.insert(origin.file_name().into())
+    }
+
+    /// Those that are laid over.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.overlays.iter().filter_map(|overlay| match overlay {
+            Overlay::Folder { root, .. } => Some(&**root),
+            Overlay::Stray { .. } => None,
+        })
+    }
+
+    /// Only the mods, or all but them.
+    pub(super) fn keeping_mods(&self, keeps_mods: bool) -> Self {
+        let mut files = self.clone();
+        files
+            .overlays
+            .retain(|it| matches!(it, Overlay::Folder { is_mod: true, .. }) == keeps_mods);
+        files
+    }
+
+    pub(super) fn is_bare(&self) -> bool {
+        self.overlays.is_empty()
     }
 
     /// Reads one file.
     pub fn read(&self, path: &str) -> Result<Source, ContentError> {
         match self.laid_over(path).next() {
-            Some(laid_over) => Self::read_from_disk(&laid_over),
+            Some(laid_over) => Self::read_from_disk(&laid_over?),
             None => read_embedded(path),
         }
     }
 
     /// Reads every copy of a catalogue, the embedded one first, for each to add to those before.
     pub fn layers(&self, path: &str) -> Result<Vec<Source>, ContentError> {
-        let laid_over = self.laid_over(path).rev().map(|p| Self::read_from_disk(&p));
+        let laid_over = self
+            .laid_over(path)
+            .rev()
+            .map(|it| Self::read_from_disk(&it?));
         [read_embedded(path)].into_iter().chain(laid_over).collect()
     }
 
@@ -55,7 +126,7 @@ impl Files {
     pub fn bytes(&self, path: &str) -> impl Iterator<Item = Result<Binary, ContentError>> {
         let embedded = ASSETS.get_file(path);
         let embedded = embedded.map(|file| Ok((Origin::file(path), file.contents().into())));
-        let laid_over = self.laid_over(path).map(|it| Self::bytes_from_disk(&it));
+        let laid_over = self.laid_over(path).map(|it| Self::bytes_from_disk(&it?));
         laid_over.chain(embedded)
     }
 
@@ -71,9 +142,24 @@ impl Files {
         Ok((origin, bytes.into()))
     }
 
-    fn laid_over(&self, path: &str) -> impl DoubleEndedIterator<Item = PathBuf> {
-        let paths = self.overlays.iter().map(move |folder| folder.join(path));
-        paths.filter(|path| path.exists())
+    fn laid_over(
+        &self,
+        path: &str,
+    ) -> impl DoubleEndedIterator<Item = Result<PathBuf, ContentError>> {
+        self.overlays
+            .iter()
+            .filter_map(move |overlay| match overlay {
+                Overlay::Folder { root, .. } => Some(root.join(path))
+                    .filter(|it| self.has(it))
+                    .map(|it| within(root, it)),
+                Overlay::Stray { path: own, file } => {
+                    (own == path && self.has(file)).then(|| Ok(file.clone()))
+                }
+            })
+    }
+
+    fn has(&self, file: &Path) -> bool {
+        file.exists() && !self.masked.contains(&file.display().to_string())
     }
 
     /// Reads a file that is not part of the content folders.
@@ -92,20 +178,43 @@ impl Files {
 
     /// The path of each `*.extension` file in `folder`, by its name in lower case.
     pub fn list(&self, folder: &str, extension: &str) -> BTreeMap<String, String> {
+        self.list_any(folder, &[extension])
+    }
+
+    /// The same for the levels, which are of two kinds.
+    pub fn levels(&self) -> BTreeMap<String, String> {
+        self.list_any("levels", &["toml", "map"])
+    }
+
+    fn list_any(&self, folder: &str, extensions: &[&str]) -> BTreeMap<String, String> {
         let (root, inner) = embedded(folder);
         let embedded = root.get_dir(inner).into_iter().flat_map(Dir::files);
         let laid_over = self
             .overlays
             .iter()
             .rev()
-            .flat_map(|o| fs::read_dir(o.join(folder)));
+            .flat_map(|overlay| match overlay {
+                Overlay::Folder { root, .. } => {
+                    let entries = fs::read_dir(root.join(folder))
+                        .into_iter()
+                        .flatten()
+                        .flatten();
+                    let mut paths: Vec<_> = entries
+                        .map(|it| it.path())
+                        .filter(|it| self.has(it))
+                        .collect();
+                    paths.sort();
+                    paths
+                }
+                Overlay::Stray { path, file } => Vec::from_iter(
+                    Some(PathBuf::from(path))
+                        .filter(|it| it.parent() == Some(folder.as_ref()) && self.has(file)),
+                ),
+            });
         embedded
             .map(|file| file.path().to_owned())
-            .chain(laid_over.flatten().flatten().map(|entry| entry.path()))
-            .filter(|path| {
-                path.extension()
-                    .is_some_and(|e| e.eq_ignore_ascii_case(extension))
-            })
+            .chain(laid_over)
+            .filter(|path| extensions.iter().any(|it| has_extension(path, it)))
             .filter_map(|path| {
                 let name = path.file_stem()?.to_str()?.to_lowercase();
                 let path = format!("{folder}/{}", path.file_name()?.to_str()?);
@@ -113,6 +222,66 @@ impl Files {
                 (!name.starts_with('.')).then_some((name, path))
             })
             .collect()
+    }
+}
+
+/// Every embedded file, by its path in a folder that is laid over.
+pub fn embedded_files() -> BTreeMap<String, &'static [u8]> {
+    let (mut files, mut folders) = (
+        BTreeMap::new(),
+        vec![
+            ("", &ASSETS),
+            ("shaders/", &SHADERS),
+            ("xr-config/", &XR_CONFIG),
+        ],
+    );
+    while let Some((prefix, folder)) = folders.pop() {
+        files.extend(
+            folder
+                .files()
+                .map(|it| (format!("{prefix}{}", it.path().display()), it.contents())),
+        );
+        folders.extend(folder.dirs().map(|it| (prefix, it)));
+    }
+    files
+}
+
+/// In any letter case.
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref()
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+/// Puts a file in place in one step, so that nothing ever finds half of it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A file that is a link, as kept dotfiles are, stays one.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    let mut fresh = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+    if let Ok(old) = path.metadata() {
+        fresh.as_file().set_permissions(old.permissions())?;
+    }
+    fresh.write_all(bytes)?;
+    fresh.as_file().sync_all()?;
+    fresh.persist(&path)?;
+    Ok(())
+}
+
+/// Gives `file` back if it is, or would be, a plain file inside `root`. A link could lead anywhere,
+/// and a pipe could never end.
+pub fn within(root: &Path, file: PathBuf) -> Result<PathBuf, ContentError> {
+    let mut under_root = file.ancestors().take_while(|it| it.starts_with(root));
+    let real = under_root.find_map(|it| it.canonicalize().ok());
+    let is_inside =
+        real.is_none_or(|it| root.canonicalize().is_ok_and(|root| it.starts_with(root)));
+    match is_inside && (file.is_file() || !file.exists()) {
+        true => Ok(file),
+        false => Err(Origin::file(file.display()).error(format!(
+            "this is not a plain file inside {}; copy it there",
+            root.display()
+        ))),
     }
 }
 

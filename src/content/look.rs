@@ -29,7 +29,7 @@ impl From<Colour> for String {
 }
 
 /// What a shape's surface looks like.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Paint {
     pub colour: Colour,
@@ -92,19 +92,25 @@ pub struct Look {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LookFile {
-    sky: Sky,
-    eyes: EyeColours,
+    sky: Option<Sky>,
+    eyes: Option<EyeColours>,
+    #[serde(default)]
     paints: BTreeMap<String, Paint>,
 }
 
 impl Look {
     pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
-        let LookFile { sky, eyes, .. } = files.read("look.toml")?.toml()?;
-        let mut paints = BTreeMap::new();
+        let (mut sky, mut eyes, mut paints) = (None, None, BTreeMap::new());
         for source in files.layers("look.toml")? {
-            let added = source.toml::<LookFile>()?.paints.into_iter();
-            paints.extend(added.map(|(name, paint)| (name.to_lowercase(), paint)));
+            let file: LookFile = source.toml()?;
+            (sky, eyes) = (file.sky.or(sky), file.eyes.or(eyes));
+            paints.extend(
+                file.paints
+                    .into_iter()
+                    .map(|(name, paint)| (name.to_lowercase(), paint)),
+            );
         }
+        let (sky, eyes) = sky.zip(eyes).expect("the embedded file has both");
         Ok(Self {
             sky,
             eyes,

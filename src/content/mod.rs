@@ -11,7 +11,9 @@ pub mod fixture;
 pub mod keys;
 pub mod level;
 pub mod look;
+pub mod map;
 pub mod model;
+mod mods;
 pub mod mortar;
 pub mod particles;
 pub mod recording;
@@ -22,15 +24,19 @@ pub mod thing;
 pub mod timeline;
 pub mod tree;
 pub mod tuning;
+mod warnings;
+mod watcher;
+pub mod wrist;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::{Deref, Resource};
 
-pub use files::Files;
+pub use files::{Files, embedded_files, has_extension, within, write_atomically};
 pub(crate) use source::unknown;
-pub use source::{ContentError, Origin, Source};
+pub use source::{ContentError, Origin, Problem, Problems, Source};
+pub use watcher::Watcher;
 
 use archetype::Archetype;
 use bindings::Profile;
@@ -69,12 +75,13 @@ pub struct Content {
     pub profiles: Vec<Profile>,
     pub keys: Keys,
     pub budgets: Budgets,
+    pub wrist_pages: BTreeMap<String, wrist::Page>,
     /// A digest of each file that the rules read, by its path.
     pub manifest: BTreeMap<String, u64>,
 }
 
 impl Content {
-    /// Reads it all, and stops at the first fault.
+    /// Reads it all, and stops at the first file that is at fault.
     pub fn load(files: Files) -> Result<Self, ContentError> {
         let look = Look::load(&files)?;
         let prefabs = Prefabs::load(&files, &look)?;
@@ -87,7 +94,7 @@ impl Content {
             weapons.any(|weapon| [&weapon.warning.sound, &weapon.strike_sound].contains(&cue))
                 || clips.any(|clip| clip.sound.as_ref() == Some(cue))
         })?;
-        Ok(Self {
+        let content = Self {
             tuning: Tuning::load(&files)?,
             fights: Fights::load(&files)?,
             mortar: Mortar::load(&files)?,
@@ -98,6 +105,7 @@ impl Content {
             profiles: bindings::load_all(&files)?,
             keys: Keys::load(&files)?,
             budgets: Budgets::load(&files)?,
+            wrist_pages: wrist::load_all(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
             manifest: manifest_of(&files, &timelines),
             timelines,
@@ -105,7 +113,8 @@ impl Content {
             prefabs,
             sounds,
             files,
-        })
+        };
+        content.check_mods().map(|()| content)
     }
 
     /// With the same build, the same digest means the same game.
@@ -116,7 +125,7 @@ impl Content {
 
 /// How a file's lines end makes no difference, and nor do bindings, sounds and shaders.
 fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMap<String, u64> {
-    let folders = ["levels", "prefabs", "enemies", "timelines"].map(|it| (it, "toml"));
+    let folders = ["prefabs", "enemies", "timelines"].map(|it| (it, "toml"));
     let listed = folders
         .into_iter()
         .chain([("trees", "xml")])
@@ -125,13 +134,16 @@ fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMa
         "tuning", "fights", "mortar", "things", "fixtures", "presets",
     ]
     .map(|name| format!("{name}.toml"));
-    let digests = listed.chain(single).map(|path| {
-        // One that cannot be read is reported by whatever needs it.
-        let text = files
-            .read(&path)
-            .map(|it| it.text().replace(['\r', '\u{feff}'], ""));
-        (path.to_lowercase(), digest(&text.ok()))
-    });
+    let digests = listed
+        .chain(files.levels().into_values())
+        .chain(single)
+        .map(|path| {
+            // One that cannot be read is reported by whatever needs it.
+            let text = files
+                .read(&path)
+                .map(|it| it.text().replace(['\r', '\u{feff}'], ""));
+            (path.to_lowercase(), digest(&text.ok()))
+        });
     // Speech sets these.
     let lengths_s: Vec<f32> = timelines.values().map(|it| it.length_s).collect();
     digests

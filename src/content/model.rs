@@ -10,13 +10,16 @@ use toml::Spanned;
 use super::look::{Colour, Look, Paint};
 use super::particles::Emitter;
 use super::shape::{Form, ShapeEntry};
-use super::{ContentError, Files, Source};
+use super::{ContentError, Files, Origin, Problems, Source};
 use crate::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
 const DEEPEST_NESTING: usize = 8;
 const MOST_LAMPS: usize = 64;
 const MOST_VENTS: usize = 64;
+/// A chamfer's depth, as a share of its piece's thickness, and at most.
+const CHAMFER_SHARE: f32 = 0.09;
+const DEEPEST_CHAMFER_M: f32 = 0.035;
 
 /// One painted convex shape.
 #[derive(Clone)]
@@ -26,9 +29,26 @@ pub struct Piece {
     pub paint: Paint,
     /// Whether it stops bodies, sight and flares.
     pub solid: bool,
+    /// Chamfers would open gaps between pieces that only touch along an edge, as brushes do.
+    pub is_sharp: bool,
+    /// The outermost entry that put it here.
+    pub origin: Origin,
 }
 
 impl Piece {
+    pub fn chamfer_m(&self) -> f32 {
+        (self.form.size().min_element() * CHAMFER_SHARE).min(DEEPEST_CHAMFER_M)
+    }
+
+    /// As it is drawn from near by.
+    pub fn finished(&self) -> Convex {
+        if self.is_sharp {
+            Convex::clone(&self.form)
+        } else {
+            self.form.chamfered(self.chamfer_m())
+        }
+    }
+
     /// Its triangles, where it lies.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         let triangles = self.form.triangles();
@@ -76,16 +96,22 @@ pub struct Model {
 }
 
 impl Model {
-    /// Adds a copy of `other` at `pose`.
-    pub fn place(&mut self, other: &Self, pose: Pose, solid: bool) -> Result<(), String> {
+    /// Adds a copy of `other` at `pose`, for the entry at `origin`.
+    pub fn place(
+        &mut self,
+        other: &Self,
+        pose: Pose,
+        solid: bool,
+        origin: &Origin,
+    ) -> Result<(), ContentError> {
         if self.pieces.len() + other.pieces.len() > MOST_PIECES {
-            return Err(format!("this makes more than {MOST_PIECES} shapes"));
+            return Err(origin.error(format!("this makes more than {MOST_PIECES} shapes")));
         }
         if self.lamps.len() + other.lamps.len() > MOST_LAMPS {
-            return Err(format!("this makes more than {MOST_LAMPS} lamps"));
+            return Err(origin.error(format!("this makes more than {MOST_LAMPS} lamps")));
         }
         if self.vents.len() + other.vents.len() > MOST_VENTS {
-            return Err(format!("this makes more than {MOST_VENTS} vents"));
+            return Err(origin.error(format!("this makes more than {MOST_VENTS} vents")));
         }
         self.vents.extend(other.vents.iter().map(|vent| Vent {
             at: pose.point(vent.at),
@@ -94,6 +120,7 @@ impl Model {
         self.pieces.extend(other.pieces.iter().map(|piece| Piece {
             pose: pose * piece.pose,
             solid: solid && piece.solid,
+            origin: origin.clone(),
             ..piece.clone()
         }));
         self.lamps.extend(other.lamps.iter().map(|&lamp| Lamp {
@@ -112,71 +139,85 @@ pub(super) fn assemble(
     look: &Look,
     mut prefab: impl FnMut(&Spanned<String>) -> Result<Arc<Prefab>, ContentError>,
 ) -> Result<Model, ContentError> {
-    let mut model = Model::default();
+    let (mut model, mut problems) = (Model::default(), Problems::default());
     for lamp in lamps {
-        let here = source.at(lamp.span());
-        let lamp = *lamp.get_ref();
-        if lamp.reach_m <= 0.0 || lamp.power < 0.0 || lamp.halo_m < 0.0 {
-            return Err(here.error("a lamp needs some reach, and no negative power or halo"));
-        }
+        let (here, lamp) = (source.at(lamp.span()), *lamp.get_ref());
+        let is_sound = lamp.reach_m > 0.0 && lamp.power >= 0.0 && lamp.halo_m >= 0.0;
+        problems.note(
+            is_sound.then_some(()).ok_or_else(|| {
+                here.error("a lamp needs some reach, and no negative power or halo")
+            }),
+        );
         model.digest = digest(&(model.digest, lamp));
-        let lit = Model {
-            lamps: vec![lamp],
-            ..default()
-        };
-        let placed = model.place(&lit, Pose::default(), true);
-        placed.map_err(|cause| here.error(cause))?;
+        model.place(
+            &Model {
+                lamps: vec![lamp],
+                ..default()
+            },
+            Pose::default(),
+            true,
+            &here,
+        )?;
     }
     for &VentEntry { at, ref emitter } in vents {
         let here = source.at(emitter.span());
-        let emitter = source
-            .look_up(emitter, "emitter", &look.emitters)?
-            .1
-            .clone();
-        let vented = Model {
-            vents: vec![Vent { at, emitter }],
-            ..default()
-        };
-        let placed = model.place(&vented, Pose::default(), true);
-        placed.map_err(|cause| here.error(cause))?;
-    }
-    for shape in shapes {
-        let here = source.at(shape.span());
-        let shape = shape.get_ref();
-        let (single, named);
-        let part = match (
-            shape.form().map_err(|cause| here.error(cause))?,
-            &shape.paint,
-        ) {
-            (Form::Solid(form), Some(paint)) => {
-                let paint = *source.look_up(paint, "paint", &look.paints)?.1;
-                let pieces = vec![Piece {
-                    form,
-                    pose: Pose::default(),
-                    paint,
-                    solid: true,
-                }];
-                single = Model {
-                    pieces,
-                    digest: digest(&paint),
-                    ..default()
-                };
-                &single
-            }
-            (Form::Prefab(name), None) => {
-                named = prefab(name)?;
-                &named.model
-            }
-            (Form::Solid(_), None) => return Err(here.error("this shape needs a `paint`")),
-            (Form::Prefab(_), Some(_)) => return Err(here.error("a prefab takes no `paint`")),
-        };
-        model.digest = digest(&(model.digest, shape, part.digest));
-        for pose in shape.poses() {
-            let placed = model.place(part, pose, shape.solid.unwrap_or(true));
-            placed.map_err(|cause| here.error(cause))?;
+        if let Some((_, emitter)) =
+            problems.note(source.look_up(emitter, "emitter", &look.emitters))
+        {
+            let vents = vec![Vent {
+                at,
+                emitter: emitter.clone(),
+            }];
+            model.place(&Model { vents, ..default() }, Pose::default(), true, &here)?;
         }
     }
-    Ok(model)
+    for shape in shapes {
+        let (here, shape) = (source.at(shape.span()), shape.get_ref());
+        let Some(part) = problems.note(part_for(shape, (source, &here), look, &mut prefab)) else {
+            continue;
+        };
+        model.digest = digest(&(model.digest, shape, part.model.digest));
+        for pose in shape.poses() {
+            model.place(&part.model, pose, shape.solid.unwrap_or(true), &here)?;
+        }
+    }
+    problems.verdict().map(|()| model)
+}
+
+fn part_for(
+    shape: &ShapeEntry,
+    (source, here): (&Source, &Origin),
+    look: &Look,
+    mut prefab: impl FnMut(&Spanned<String>) -> Result<Arc<Prefab>, ContentError>,
+) -> Result<Arc<Prefab>, ContentError> {
+    match (
+        shape.form().map_err(|cause| here.error(cause))?,
+        &shape.paint,
+    ) {
+        (Form::Solid(form), Some(paint)) => {
+            let paint = *source.look_up(paint, "paint", &look.paints)?.1;
+            let pieces = vec![Piece {
+                form,
+                pose: Pose::default(),
+                paint,
+                solid: true,
+                is_sharp: shape.sharp,
+                origin: here.clone(),
+            }];
+            let model = Model {
+                pieces,
+                digest: digest(&paint),
+                ..default()
+            };
+            Ok(Arc::new(Prefab {
+                model,
+                joints: Vec::new(),
+            }))
+        }
+        (Form::Prefab(name), None) => prefab(name),
+        (Form::Solid(_), None) => Err(here.error("this shape needs a `paint`")),
+        (Form::Prefab(_), Some(_)) => Err(here.error("a prefab takes no `paint`")),
+    }
 }
 
 /// A rigid part that the view can turn.
@@ -237,6 +278,7 @@ impl Prefabs {
             look,
             paths: &paths,
             loaded: BTreeMap::new(),
+            failed: BTreeMap::new(),
         };
         for name in paths.keys() {
             loader.load(name, 0)?;
@@ -250,6 +292,8 @@ struct Loader<'a> {
     look: &'a Look,
     paths: &'a BTreeMap<String, String>,
     loaded: BTreeMap<String, Arc<Prefab>>,
+    /// So that one which is at fault is not read again for each copy of it.
+    failed: BTreeMap<String, ContentError>,
 }
 
 impl Loader<'_> {
@@ -257,6 +301,14 @@ impl Loader<'_> {
         if let Some(prefab) = self.loaded.get(name) {
             return Ok(prefab.clone());
         }
+        if let Some(error) = self.failed.get(name) {
+            return Err(error.clone());
+        }
+        self.read(name, depth)
+            .inspect_err(|error| _ = self.failed.insert(name.into(), error.clone()))
+    }
+
+    fn read(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
         let source = self.files.read(&self.paths[name])?;
         let file: PrefabFile = source.toml()?;
         let (look, paths) = (self.look, self.paths);

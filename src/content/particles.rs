@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::Context;
 use bevy::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
+use toml_edit::DocumentMut;
 
 use super::look::Colour;
-use super::{ContentError, Files};
+use super::{ContentError, Files, Source};
 
-const MOST_IN_A_BURST: u16 = 100;
-const MOST_A_SECOND: f32 = 200.0;
-const LONGEST_LIFE_S: f32 = 10.0;
+pub const MOST_IN_A_BURST: u16 = 100;
+pub const MOST_A_SECOND: f32 = 200.0;
+pub const LONGEST_LIFE_S: f32 = 10.0;
 
 /// The shapes that `shaders/sprite.wgsl` draws, in its order.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sprite {
     Dot,
@@ -29,8 +31,17 @@ pub enum Sprite {
     Down,
 }
 
+impl Sprite {
+    pub const ALL: [Self; 9] = {
+        use self::Sprite::*;
+        [
+            Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down,
+        ]
+    };
+}
+
 /// A pair is the least and the most, unless it says otherwise.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Emitter {
     pub sprites: Vec<Sprite>,
@@ -68,18 +79,72 @@ pub type Emitters = BTreeMap<String, Arc<Emitter>>;
 pub(super) fn load_all(files: &Files) -> Result<Emitters, ContentError> {
     let mut emitters = Emitters::new();
     for source in files.layers("particles.toml")? {
-        for (name, emitter) in source.toml::<BTreeMap<String, Spanned<Emitter>>>()? {
-            if !emitter.get_ref().is_within_limits() {
-                return Err(source.at(emitter.span()).error(format!(
-                    "an emitter has some `sprites`, a `burst` of at most {MOST_IN_A_BURST}, at \
-                     most {MOST_A_SECOND} `per_second`, a life of 0.01 to {LONGEST_LIFE_S} s, an \
-                     `opacity` of 0 to 1, and no negative width or drag"
-                )));
-            }
-            emitters.insert(name.to_lowercase(), Arc::new(emitter.into_inner()));
-        }
+        emitters.extend(read(&source)?);
     }
     Ok(emitters)
+}
+
+pub fn read(source: &Source) -> Result<Emitters, ContentError> {
+    let check =
+        |(name, emitter): (String, Spanned<Emitter>)| match emitter.get_ref().is_within_limits() {
+            true => Ok((name.to_lowercase(), Arc::new(emitter.into_inner()))),
+            false => Err(source.at(emitter.span()).error(format!(
+                "an emitter has some `sprites`, a `burst` of at most {MOST_IN_A_BURST}, at \
+             most {MOST_A_SECOND} `per_second`, a life of 0.01 to {LONGEST_LIFE_S} s, an \
+             `opacity` of 0 to 1, and no negative width or drag"
+            ))),
+        };
+    let entries: BTreeMap<String, Spanned<Emitter>> = source.toml()?;
+    Ok(ContentError::gather(entries.into_iter().map(check))?
+        .into_iter()
+        .collect())
+}
+
+/// A file's text with this emitter in it. Only the values that differ are written again.
+pub fn rewritten(source: &Source, name: &str, emitter: &Emitter) -> anyhow::Result<String> {
+    // By way of text, in which a number has no more digits than it needs.
+    let values =
+        |it: &Emitter| serde_json::from_str::<serde_json::Map<_, _>>(&serde_json::to_string(it)?);
+    let old = read(source)?
+        .get(name)
+        .map(|it| values(it))
+        .transpose()?
+        .unwrap_or_default();
+    let text = source.text().trim_start_matches('\u{feff}');
+    let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;
+    let written = document
+        .iter()
+        .map(|(key, _)| key)
+        .find(|it| it.to_lowercase() == name)
+        .unwrap_or(name)
+        .to_owned();
+    let table = document
+        .entry(&written)
+        .or_insert(toml_edit::table())
+        .as_table_like_mut()
+        .context("an emitter is a table")?;
+    for (key, value) in values(emitter)?
+        .into_iter()
+        .filter(|(key, value)| old.get(key) != Some(value))
+    {
+        if value.is_null() {
+            table.remove(&key);
+            continue;
+        }
+        let mut value: toml_edit::Value = value.to_string().replace(',', ", ").parse()?;
+        match table.get_mut(&key).and_then(|it| it.as_value_mut()) {
+            Some(old) => {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            None => _ = table.insert(&key, value.into()),
+        }
+    }
+    let (mark, eol) = (
+        &source.text()[..source.text().len() - text.len()],
+        if text.contains("\r\n") { "\r\n" } else { "\n" },
+    );
+    Ok(format!("{mark}{}", document.to_string().replace('\n', eol)))
 }
 
 impl Emitter {

@@ -10,7 +10,8 @@ use toml::Spanned;
 use crate::math::{Convex, Pose};
 
 const THINNEST_M: f32 = 0.002;
-const MOST_CORNERS: usize = 64;
+const MOST_CORNERS: usize = 256;
+const MOST_SIDES: usize = 32;
 
 /// A shape as it is written. `at` is the middle of its base.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +37,9 @@ pub(super) struct ShapeEntry {
     sides: Option<usize>,
     seed: Option<u64>,
     pub solid: Option<bool>,
+    /// Left out of a bake's digest unless it is set, so that bakes made without it stay fresh.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sharp: bool,
     repeat: Option<u16>,
     #[serde(default)]
     step: Vec3,
@@ -76,8 +80,8 @@ impl ShapeEntry {
 
     fn cylinder(&self, size: Vec2, taper: Vec2) -> Result<Vec<Vec3>, String> {
         let sides = self.sides.unwrap_or(8);
-        if !(3..=MOST_CORNERS / 2).contains(&sides) {
-            return Err(format!("a cylinder has 3 to {} sides", MOST_CORNERS / 2));
+        if !(3..=MOST_SIDES).contains(&sides) {
+            return Err(format!("a cylinder has 3 to {MOST_SIDES} sides"));
         }
         let corner = |side| Vec2::from_angle((side as f32 + 0.5) / sides as f32 * TAU) / 2.0;
         let ring: Vec<Vec2> = (0..sides).map(corner).collect();

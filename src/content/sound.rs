@@ -13,12 +13,15 @@ use super::{ContentError, Files, Origin, Source};
 const LONGEST_SOUND_S: f32 = 30.0;
 /// One line of the captions' panel.
 const LONGEST_CAPTION_CHARS: usize = 28;
+/// The shortest attack. A sound that starts at once clicks.
+const SOFTEST_CLICK_S: f32 = 0.001;
 const MOST_LAYERS: usize = 16;
 
 /// An occasion for a sound.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cue {
+    #[default]
     Surf,
     Shot,
     Empty,
@@ -224,6 +227,18 @@ impl Sounds {
 }
 
 impl Layer {
+    /// Times are from its own start.
+    pub fn hz_at(&self, time_s: f32) -> f32 {
+        self.hz[0] * (self.hz[1] / self.hz[0]).powf(time_s / self.length_s)
+    }
+
+    pub fn gain_at(&self, time_s: f32) -> f32 {
+        let swell = (time_s / self.attack_s.max(SOFTEST_CLICK_S)).clamp(0.0, 1.0);
+        let decay = ((self.length_s - time_s) / (self.length_s - self.attack_s)).clamp(0.0, 1.0);
+        let pulse = 1.0 - (time_s * self.pulse_hz).fract();
+        self.gain * swell * decay.powi(2) * pulse.powi(2)
+    }
+
     fn is_playable(&self) -> bool {
         self.hz.iter().all(|hz| (20.0..=20_000.0).contains(hz))
             && (0.0..=1.0).contains(&self.gain)

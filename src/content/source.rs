@@ -1,6 +1,6 @@
 //! The text of one content file, and errors that point into it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -12,9 +12,15 @@ use toml::de::{DeTable, DeValue};
 /// No number in a content file is larger than this, either way.
 const LARGEST_NUMBER: f64 = 100_000.0;
 const LARGEST_MEASURE: f64 = 1000.0;
+const MOST_SHOWN: usize = 5;
+const MOST_KEPT: usize = 200;
+/// Of the names that could have been meant.
+const MOST_LISTED: usize = 24;
+const MOST_SUGGESTED: usize = 4;
+const LEAST_LIKENESS: f64 = 0.7;
 
 /// A file, and perhaps a line and column in it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Origin {
     file: Arc<str>,
     line_and_column: Option<(usize, usize)>,
@@ -29,12 +35,29 @@ impl Origin {
         }
     }
 
+    pub fn file_name(&self) -> &str {
+        &self.file
+    }
+
+    /// The top of its file.
+    pub fn top(&self) -> Self {
+        Self {
+            line_and_column: Some((1, 1)),
+            ..self.clone()
+        }
+    }
+
     /// A fault found here.
-    pub fn error(&self, cause: impl Display) -> ContentError {
-        ContentError {
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem {
             origin: self.clone(),
             cause: cause.to_string(),
         }
+    }
+
+    /// The same, of one that stops it loading.
+    pub fn error(&self, cause: impl Display) -> ContentError {
+        ContentError(vec![self.problem(cause)])
     }
 }
 
@@ -47,12 +70,98 @@ impl Display for Origin {
     }
 }
 
-/// What is wrong with a content file, and where.
+/// One thing that is wrong with a content file, and where.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub origin: Origin,
+    pub cause: String,
+}
+
+impl Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.origin, self.cause)
+    }
+}
+
+/// One or more problems, which stopped something from loading.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{origin}: {cause}")]
-pub struct ContentError {
-    origin: Origin,
-    cause: String,
+pub struct ContentError(Vec<Problem>);
+
+impl ContentError {
+    /// Every value, or else every problem, so that one does not hide the next.
+    pub fn gather<T>(results: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
+        let mut problems = Problems::default();
+        let values = problems.sift(results);
+        problems.verdict().map(|()| values)
+    }
+
+    /// With more said after each cause.
+    pub fn advised(mut self, advice: impl Fn(&Problem) -> Option<String>) -> Self {
+        for problem in &mut self.0 {
+            problem
+                .cause
+                .extend(advice(problem).map(|it| format!("; {it}")));
+        }
+        self
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+impl Display for ContentError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut lines: Vec<String> = self
+            .0
+            .iter()
+            .take(MOST_SHOWN)
+            .map(Problem::to_string)
+            .collect();
+        lines.extend(
+            (self.0.len() > MOST_SHOWN).then(|| "and more, which `skerry check` lists".into()),
+        );
+        out.write_str(&lines.join("\n"))
+    }
+}
+
+/// Problems so far, in something that is read on past them.
+#[derive(Default)]
+pub struct Problems(BTreeSet<Problem>);
+
+impl Problems {
+    pub fn note<T>(&mut self, result: Result<T, ContentError>) -> Option<T> {
+        result
+            .map_err(|error| {
+                self.0.extend(
+                    error
+                        .0
+                        .into_iter()
+                        .take(MOST_KEPT.saturating_sub(self.0.len())),
+                )
+            })
+            .ok()
+    }
+
+    /// The values of those that have one.
+    pub fn sift<T>(
+        &mut self,
+        results: impl IntoIterator<Item = Result<T, ContentError>>,
+    ) -> Vec<T> {
+        results
+            .into_iter()
+            .filter_map(|result| self.note(result))
+            .collect()
+    }
+
+    /// An error if there have been any since it was last asked.
+    pub fn verdict(&mut self) -> Result<(), ContentError> {
+        let problems = Vec::from_iter(std::mem::take(&mut self.0));
+        problems
+            .is_empty()
+            .then_some(())
+            .ok_or(ContentError(problems))
+    }
 }
 
 /// A content file's name and text.
@@ -60,6 +169,8 @@ pub struct Source {
     whole: Origin,
     text: String,
     line_starts: Vec<usize>,
+    /// If the text is a translation, the line of the original that each of its lines came from.
+    original_lines: Vec<usize>,
 }
 
 impl Source {
@@ -68,7 +179,17 @@ impl Source {
         Self {
             whole: Origin::file(name),
             line_starts: std::iter::once(0).chain(breaks).collect(),
+            original_lines: Vec::new(),
             text,
+        }
+    }
+
+    /// Text that was made from `self`, as lines that each have the number of their original.
+    pub fn translated(&self, lines: Vec<(usize, String)>) -> Self {
+        let (original_lines, lines): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
+        Self {
+            original_lines,
+            ..Self::new(&self.whole, lines.join("\n"))
         }
     }
 
@@ -84,7 +205,11 @@ impl Source {
     /// A line and column, each counted from 1.
     pub fn at_line(&self, line: usize, column: usize) -> Origin {
         Origin {
-            line_and_column: Some((line, column)),
+            line_and_column: Some(
+                self.original_lines
+                    .get(line.wrapping_sub(1))
+                    .map_or((line, column), |&line| (line, 1)),
+            ),
             ..self.whole.clone()
         }
     }
@@ -92,7 +217,13 @@ impl Source {
     /// Where a range of bytes starts.
     pub fn at(&self, span: Range<usize>) -> Origin {
         let line = self.line_starts.partition_point(|&at| at <= span.start);
-        self.at_line(line, span.start - self.line_starts[line - 1] + 1)
+        let mark_bytes = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        self.at_line(
+            line,
+            span.start
+                .saturating_sub(self.line_starts[line - 1].max(mark_bytes))
+                + 1,
+        )
     }
 
     /// Reads the text as TOML.
@@ -186,12 +317,21 @@ pub(crate) fn unknown(
     name: impl Display,
     known: impl IntoIterator<Item = impl Display>,
 ) -> String {
-    let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
-    match known.as_slice() {
-        [] => format!("there is no {noun} named `{name}`"),
-        _ => format!(
-            "there is no {noun} named `{name}`; choose from {}",
-            known.join(", ")
-        ),
+    let mut lead = "choose from";
+    let (name, mut known): (String, Vec<String>) = (
+        name.to_string(),
+        known.into_iter().map(|it| it.to_string()).collect(),
+    );
+    // Of a long list, only the most alike are any help.
+    if known.len() > MOST_LISTED {
+        let likeness = |other: &str| strsim::jaro(&name.to_lowercase(), other);
+        known.retain(|it| likeness(it) >= LEAST_LIKENESS);
+        known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+        known.truncate(MOST_SUGGESTED);
+        lead = "perhaps";
+    }
+    match known.join(", ") {
+        listed if listed.is_empty() => format!("there is no {noun} named `{name}`"),
+        listed => format!("there is no {noun} named `{name}`; {lead} {listed}"),
     }
 }

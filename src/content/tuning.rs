@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{ContentError, Files};
+use super::{ContentError, Files, unknown};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,20 @@ pub struct Tuning {
 
 impl Tuning {
     pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
-        files.read("tuning.toml")?.toml_of_positives()
+        let source = files.read("tuning.toml")?;
+        let tuning: Self = source.toml_of_positives()?;
+        // Anywhere else a name that is not a level's would be taken for a path.
+        let (game, levels) = (&tuning.game, files.levels());
+        let names = game.story().chain([game.practice_level.to_lowercase()]);
+        let missing = names.filter(|name| !levels.contains_key(name)).map(|name| {
+            let at = source.text().to_ascii_lowercase().find(&name).unwrap_or(0);
+            Err::<(), _>(
+                source
+                    .at(at..at)
+                    .error(unknown("level", name, levels.keys())),
+            )
+        });
+        ContentError::gather(missing).map(|_| tuning)
     }
 }
 
@@ -59,7 +72,7 @@ impl GameTuning {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BodyTuning {
     pub height_m: f32,
@@ -79,7 +92,7 @@ pub struct BodyTuning {
     pub wading_depth_m: f32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StickTuning {
     pub dead_zone: f32,
@@ -87,7 +100,7 @@ pub struct StickTuning {
     pub release: f32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TeleportTuning {
     pub range_m: f32,
@@ -114,7 +127,7 @@ pub struct PistolTuning {
     pub burn_s: f32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ComfortTuning {
     pub blink_s: f32,
@@ -157,7 +170,7 @@ pub struct HookTuning {
     pub stagger_s: f32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DoseTuning {
     pub metres_per_unit: f32,

@@ -1,6 +1,7 @@
 //! The only way into the rules. A headset, a desk and a bot all make the same [`Input`].
 
 pub mod bot;
+mod controllers;
 pub(crate) mod desktop;
 mod feed;
 mod latch;
@@ -14,6 +15,7 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+pub use controllers::Controllers;
 pub use feed::Feed;
 pub use quantise::quantised_mark;
 

@@ -68,7 +68,7 @@ fn map(run: &Run, name: &str, visits: &[Range<f64>], content: &Content) -> Optio
         .map(|at| Rect::from_center_size(at, Vec2::ZERO));
     let area = points.reduce(|a, b| a.union(b))?.inflate(MARGIN_M);
     // A name from a file is never taken as a path.
-    let is_known = content.files.list("levels", "toml").contains_key(name);
+    let is_known = content.files.levels().contains_key(name);
     let level = is_known.then(|| Level::load(name, content).ok()).flatten();
     let head_near = |at: Vec3| {
         let nearest = trodden

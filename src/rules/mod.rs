@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-pub use enemy::behaviour;
+pub use enemy::{Inspection, behaviour};
 pub use hands::Guard;
 pub use judge::{Judge, Landing, Lob, Teleport};
 pub use player::facing_on_landing;

@@ -69,6 +69,12 @@ fn touch(
                 let name = id.clone();
                 commands.trigger(CheckpointReached { name, place });
             }
+            // Its marks are at its base, and a floor over that would hide them.
+            Effect::Hurt(_)
+                if !space.is_clear(
+                    feet.position + knee * 2.0,
+                    feet.position.with_y(place.position.y.min(feet.position.y)) + knee,
+                ) => {}
             Effect::Hurt(amount) => {
                 *state = rest(library.tuning.game.hazard_interval_s);
                 let cause = Cause::Hazard { hazard: id.clone() };

@@ -10,7 +10,7 @@ use crate::rules::stage::Stage;
 #[derive(Default)]
 pub struct Loader {
     /// Declared before the pool, so that they are called off before it waits for its thread.
-    tasks: Vec<Task<Result<Stage, ContentError>>>,
+    tasks: Vec<(String, Task<Result<Stage, ContentError>>)>,
     _pool: Option<TaskPool>,
 }
 
@@ -19,7 +19,10 @@ impl Loader {
         let pool = TaskPoolBuilder::new().num_threads(1).build();
         let load = |name: String| {
             let content = content.clone();
-            pool.spawn(async move { Stage::load(&name, &content) })
+            (
+                name.clone(),
+                pool.spawn(async move { Stage::load(&name, &content) }),
+            )
         };
         Self {
             tasks: names.into_iter().map(load).collect(),
@@ -31,10 +34,9 @@ impl Loader {
         self.tasks.is_empty()
     }
 
-    /// The next level, once it is ready.
-    pub(super) fn poll(&mut self) -> Option<Result<Stage, ContentError>> {
-        let stage = check_ready(self.tasks.first_mut()?)?;
-        drop(self.tasks.remove(0));
-        Some(stage)
+    /// The next level, by the name that it was asked for by, once it is ready.
+    pub(super) fn poll(&mut self) -> Option<(String, Result<Stage, ContentError>)> {
+        let stage = check_ready(&mut self.tasks.first_mut()?.1)?;
+        Some((self.tasks.remove(0).0, stage))
     }
 }

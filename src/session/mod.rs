@@ -7,6 +7,7 @@ mod live;
 mod loading;
 mod recorded;
 mod replay;
+mod revision;
 pub mod saves;
 mod screening;
 mod verify;
@@ -19,18 +20,19 @@ pub use crew::Crew;
 pub use joined::Joined;
 pub use live::Live;
 pub(crate) use live::{
-    Fire, Keeping, LivePlugin, LoadSave, Pace, SaveInSlot, SaveList, StartHosting, TakeOver,
-    Transport, finish,
+    Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList, StartHosting,
+    TakeOver, Transport, finish,
 };
 pub(crate) use loading::Loader;
 pub use recorded::Recorded;
 pub use replay::Replay;
+pub use revision::Revision;
 pub use screening::Screening;
 pub use verify::{Verdict, verify};
 pub use viewed::Viewed;
 
 use crate::content::Content;
-use crate::history::file::{Entry, Header, LevelSource, Recorder, WriteError};
+use crate::history::file::{Entry, Header, Recorder, WriteError};
 use crate::history::parts::{Clock, Game, Story};
 use crate::history::{Event, History, Record, Start};
 use crate::input::{Command, Input};
@@ -108,14 +110,10 @@ impl Session {
     }
 
     fn header(&self) -> Header {
-        let levels = self.stages().iter().map(|stage| LevelSource {
-            name: stage.level.name.clone(),
-            text: stage.level.text.clone(),
-        });
         Header {
             build: crate::BUILD.into(),
             content: self.content.digest(),
-            levels: levels.collect(),
+            levels: self.stages().iter().map(|stage| stage.source()).collect(),
             route: self.rules.route().into(),
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Context;
+use bevy::log::warn;
 
 use super::Viewed;
 use crate::content::Content;
@@ -112,14 +113,12 @@ pub(super) fn stages_for(
     built: &[Arc<Stage>],
 ) -> anyhow::Result<Vec<Arc<Stage>>> {
     let mut wanted = levels.to_vec();
-    // Those of a story may have loaded after it began.
-    let later = route.iter().chain([&content.tuning.game.practice_level]);
-    for name in later.filter(|_| is_story(route)) {
-        if wanted.iter().all(|it| it.name != *name) {
-            wanted.push(LevelSource {
-                name: name.clone(),
-                text: None,
-            });
+    if is_story(route) {
+        // These may have loaded after it began.
+        for name in route.iter().cloned().chain(content.side_levels()) {
+            if wanted.iter().all(|it| it.name != name) {
+                wanted.push(LevelSource { name, text: None });
+            }
         }
     }
     let build = |source: &LevelSource| {
@@ -129,7 +128,15 @@ pub(super) fn stages_for(
         twin.cloned()
             .map_or_else(|| Stage::recorded(source, content).map(Arc::new), Ok)
     };
-    Ok(wanted.iter().map(build).collect::<Result<_, _>>()?)
+    // A save must outlive a mod whose level it only had on offer.
+    let built = wanted.iter().filter_map(|source| match build(source) {
+        Err(error) if is_story(route) && !route.contains(&source.name) => {
+            warn!("{error}\n`{}` is left out", source.name);
+            None
+        }
+        other => Some(other),
+    });
+    Ok(built.collect::<Result<_, _>>()?)
 }
 
 /// Whether a run is of more than one level, and so may be someone's progress.

@@ -1,8 +1,6 @@
 //! `settings.toml`, which holds only what the player has changed.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -10,7 +8,7 @@ use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
 use super::{Change, Presets, Settings};
-use crate::content::{ContentError, Files, Source};
+use crate::content::{ContentError, Files, Source, write_atomically};
 
 const VERSION: i64 = 1;
 
@@ -74,7 +72,7 @@ impl SettingsFile {
             *value.decor_mut() = old.decor().clone();
         }
         document[&change.key] = value.into();
-        self.replace(&document.to_string())
+        write_atomically(&self.0, document.to_string().as_bytes())
             .with_context(|| format!("{}: cannot save", self.0.display()))
     }
 
@@ -94,17 +92,5 @@ impl SettingsFile {
         }
         let changes = changes_in(&table, &source)?;
         Ok((source, changes))
-    }
-
-    fn replace(&self, text: &str) -> std::io::Result<()> {
-        // A file that is a link, as kept dotfiles are, stays one.
-        let path = fs::canonicalize(&self.0).unwrap_or_else(|_| self.0.clone());
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut fresh = tempfile::NamedTempFile::new_in(folder)?;
-        fresh.write_all(text.as_bytes())?;
-        fresh.as_file().sync_all()?;
-        fresh.persist(&path)?;
-        Ok(())
     }
 }

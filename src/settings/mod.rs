@@ -2,6 +2,7 @@
 //! `docs/comfort.md` gives the reason for each default.
 
 pub mod file;
+mod page_name;
 mod scale;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,10 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+pub use page_name::PageName;
+
 use crate::input::Side;
+use page_name::AnyPage;
 use scale::{Between, OneOf, Scale};
 
 macro_rules! choices {
@@ -46,8 +50,6 @@ choices! {
     Mirror { Eye, Chase, Scenes, Gunner }
     /// With `Automatic`, the governor gives up detail to keep the frame rate.
     QualityChoice { Automatic, Full }
-    /// With `Timing`, a graph of frame times.
-    WristPage { Status, Timing }
     Switch { Off, On }
 }
 
@@ -164,7 +166,7 @@ settings! {
     Game, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
     Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
     Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
-    Display, "Wrist shows", wrist_page: WristPage = WristPage::Status, OneOf;
+    Display, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
     Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn install(app: &mut App, line: Line) {
             ),
         );
     if *app.world().resource::<Mode>() == Mode::Headset {
-        app.add_plugins(crate::xr::timing::telemetry_plugin);
+        // The adapter times a headset's frames.
         return;
     }
     let waiting = Meter::charging(Account::Wait).before(prepare_windows);

@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke};
+use bevy_egui::egui::{self, Align2, Color32};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-use super::{BRASS, Backdrop, CREAM, EMBER, ENAMEL, SEA_GREEN, cover};
+use super::glass::{Glass, Pictured};
+use super::{BRASS, Backdrop, CREAM, EMBER, SEA_GREEN};
 use crate::content::keys::{DeskAction, Keys};
 use crate::history::Refusal;
 use crate::history::parts::{Consent, Gunner, Harbour, Presence, Seat};
@@ -29,92 +30,14 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// The shape of the picture under the gunsight, if that is not the window's own.
-#[derive(Resource)]
-pub struct PostPicture(pub Vec2);
-
-/// Draws on the window at places in the world.
-struct Glass {
-    painter: Painter,
-    picture: egui::Rect,
-    clip_from_world: Mat4,
-}
-
-impl Glass {
-    fn place(&self, point: Vec3) -> Option<Pos2> {
-        let clip = self.clip_from_world * point.extend(1.0);
-        let place = clip.xy() / clip.w.max(0.5);
-        (clip.w > 0.5).then(|| {
-            self.picture.center() + egui::vec2(place.x, -place.y) * self.picture.size() / 2.0
-        })
-    }
-
-    /// It has a dark edge, so that it shows on anything.
-    fn line(&self, points: impl Iterator<Item = Vec3>, width_px: f32, colour: Color32) {
-        let places: Vec<_> = points.map(|point| self.place(point)).collect();
-        for run in places.split(Option::is_none) {
-            self.stroke(run.iter().flatten().copied().collect(), width_px, colour);
-        }
-    }
-
-    fn stroke(&self, places: Vec<Pos2>, width_px: f32, colour: Color32) {
-        self.painter.line(
-            places.clone(),
-            Stroke::new(width_px + 2.0, Color32::from_black_alpha(110)),
-        );
-        self.painter.line(places, Stroke::new(width_px, colour));
-    }
-
-    fn words(
-        &self,
-        at: Pos2,
-        anchor: Align2,
-        text: &str,
-        size_px: f32,
-        colour: Color32,
-    ) -> egui::Rect {
-        let galley =
-            self.painter
-                .layout_no_wrap(text.into(), FontId::proportional(size_px), colour);
-        let rect = anchor.anchor_size(at, galley.size());
-        self.painter.rect_filled(
-            rect.expand2(egui::vec2(8.0, 3.0)),
-            4,
-            ENAMEL.gamma_multiply(0.8),
-        );
-        self.painter.galley(rect.min, galley, colour);
-        rect
-    }
-
-    fn pointer(&self, tip: Pos2, colour: Color32) {
-        let corners = vec![
-            tip,
-            tip + egui::vec2(-7.0, -12.0),
-            tip + egui::vec2(7.0, -12.0),
-        ];
-        self.painter.add(Shape::convex_polygon(
-            corners,
-            colour,
-            Stroke::new(1.5, ENAMEL),
-        ));
-    }
-}
-
 fn draw(
     mut contexts: EguiContexts,
-    (sights, view, picture): (Res<Sights>, Res<PostView>, Option<Res<PostPicture>>),
+    (sights, view, pictured): (Res<Sights>, Res<PostView>, Res<Pictured>),
     (live, played): (Live, Res<Played>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.content_rect();
-    let picture = picture.map_or(window, |it| cover(window, it.0));
-    let painter = context.layer_painter(egui::LayerId::background());
-    let glass = Glass {
-        painter,
-        picture,
-        clip_from_world: view.clip_from_world(picture.aspect_ratio()),
-    };
-
+    let glass = Glass::over(&pictured, context);
     let (judge, harbour) = (live.judge(), live.history().harbour());
     let gunner = sights.seat.and_then(|seat| harbour.seated(seat));
     let lob = judge
@@ -153,9 +76,7 @@ fn draw(
 fn preview(glass: &Glass, lob: &Lob, radius_m: f32) {
     let colour = if lob.reaches_mark() { FROST } else { EMBER };
     glass.line(lob.path.iter().copied(), 2.5, colour);
-    let rim = (0..=48u8)
-        .map(|step| Quat::from_rotation_y(f32::from(step) / 48.0 * TAU) * Vec3::X * radius_m);
-    glass.line(rim.map(|out| lob.end() + out), 2.0, colour);
+    glass.ring(lob.end(), radius_m, 2.0, colour);
 }
 
 /// It is upright for a mark that can be reached, and a saltire for one that cannot.
@@ -171,7 +92,7 @@ fn crosshair(glass: &Glass, mark: Vec3, is_unreachable: bool) {
         .flat_map(|at| [0.0, 0.25, 0.5, 0.75].map(|it| (at, it)))
     {
         let way = egui::Vec2::angled((quarter + turn) * TAU);
-        glass.stroke(vec![middle + way * 5.0, middle + way * 16.0], 2.5, colour);
+        glass.stroke([middle + way * 5.0, middle + way * 16.0], 2.5, colour);
     }
 }
 

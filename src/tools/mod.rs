@@ -1,6 +1,9 @@
 //! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
 
 mod browser;
+mod debug;
+pub mod editor;
+mod glass;
 mod gunsight;
 mod operator;
 mod transport;
@@ -12,11 +15,13 @@ use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
-pub use gunsight::PostPicture;
+pub use glass::{Pictured, cover};
 pub use transport::Hitches;
 
 use crate::app::{FramePhase, Mode};
-use crate::session::Live;
+use crate::math::Pose;
+use crate::session::{Live, Reloading};
+use crate::view::{Aside, Lens};
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
 const WARMING_FRAMES: u32 = 3;
@@ -31,16 +36,26 @@ pub(crate) fn plugin(app: &mut App) {
         EguiPlugin::default(),
         operator::plugin,
         gunsight::plugin,
+        debug::plugin,
         browser::plugin,
         transport::plugin,
     ))
     .init_resource::<Tools>()
+    .init_resource::<Pictured>()
     .add_systems(PreStartup, spawn_overlay)
     .add_systems(
         EguiPrimaryContextPass,
-        (dress.run_if(run_once), warm, note_typing),
+        (dress.run_if(run_once), warm, note_typing, show_fault),
     )
-    .add_systems(Update, open_and_shut.in_set(FramePhase::Draw));
+    .add_systems(
+        Update,
+        (
+            open_and_shut.in_set(FramePhase::Draw),
+            note_camera
+                .run_if(not(resource_equals(Mode::Headset)))
+                .in_set(FramePhase::Report),
+        ),
+    );
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.auto_create_primary_context = false;
 }
@@ -50,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct Tools {
     pub shows_operator: bool,
     pub shows_browser: bool,
+    pub shows_debug: bool,
     /// Whether the mouse is theirs, and not the game's.
     pub has_mouse: bool,
     /// Whether someone is typing in one.
@@ -67,12 +83,6 @@ pub struct Backdrop;
 /// While this exists, the window keeps its last picture for this frame.
 #[derive(Resource)]
 pub struct Resting;
-
-/// Where a picture of this shape lies when it just covers the window.
-pub fn cover(window: egui::Rect, shape: Vec2) -> egui::Rect {
-    let shape = egui::vec2(shape.x, shape.y);
-    egui::Rect::from_center_size(window.center(), shape * (window.size() / shape).max_elem())
-}
 
 fn spawn_overlay(mut commands: Commands) {
     let camera = Camera {
@@ -120,19 +130,48 @@ fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<Tools>) 
     Ok(())
 }
 
+/// A headset's window has its own cameras, and says for itself.
+fn note_camera(
+    camera: Single<(&Transform, &Projection), (With<Lens>, Without<Aside>)>,
+    mut pictured: ResMut<Pictured>,
+) {
+    if let (transform, Projection::Perspective(lens)) = *camera {
+        (pictured.pose, pictured.fov_rad) = (
+            Pose::new(transform.translation, transform.rotation),
+            lens.fov,
+        );
+    }
+}
+
+fn show_fault(mut contexts: bevy_egui::EguiContexts, reloading: If<Res<Reloading>>) -> Result {
+    if let Some(fault) = &reloading.fault {
+        let context = contexts.ctx_mut()?;
+        let window = egui::Window::new("The last good version is still running")
+            .anchor(egui::Align2::CENTER_TOP, [0.0, 8.0]);
+        window
+            .resizable(false)
+            .default_width(context.content_rect().width() * 0.8)
+            .show(context, |ui| ui.colored_label(EMBER, fault));
+    }
+    Ok(())
+}
+
 fn open_and_shut(
     mut overlay: Single<&mut Camera, With<Overlay>>,
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
     (live, buttons, resting): (Live, Res<ButtonInput<MouseButton>>, Option<Res<Resting>>),
-    mut tools: ResMut<Tools>,
+    (mut tools, reloading, layers): (ResMut<Tools>, Option<Res<Reloading>>, Res<debug::Layers>),
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
     tools.shows_browser ^= keys.just_pressed(KeyCode::F3);
-    let is_open = tools.shows_operator || tools.shows_browser || live.replay().is_some();
+    tools.shows_debug ^= keys.just_pressed(KeyCode::F5);
+    let is_open =
+        tools.shows_operator || tools.shows_browser || tools.shows_debug || live.replay().is_some();
     // In a replay, the right button borrows the mouse to look round with.
     tools.has_mouse = is_open && !(live.replay().is_some() && buttons.pressed(MouseButton::Right));
     // It also draws a headset's mirror, and a gunner's sights.
-    let is_wanted = is_open || matches!(*mode, Mode::Headset | Mode::Gunner);
+    let has_fault = reloading.is_some_and(|it| it.fault.is_some());
+    let is_wanted = is_open || has_fault || !layers.is_empty() || *mode != Mode::Desktop;
     let is_needed = is_wanted && resting.is_none() || frames.0 < WARMING_FRAMES;
     if overlay.is_active != is_needed {
         overlay.is_active = is_needed;

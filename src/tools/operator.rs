@@ -53,7 +53,7 @@ fn show(
                 ));
             }
         });
-    if *mode == Mode::Gunner {
+    if matches!(*mode, Mode::Gunner | Mode::Editor) {
         // The settings are the player's.
         return Ok(());
     }
@@ -67,7 +67,7 @@ fn show(
                 if ui.button("Stop the trial").clicked() {
                     trial.stop("the operator");
                 }
-            } else if let Some(change) = choose_setting(ui, &settings, &mut tab) {
+            } else if let Some(change) = choose_setting(ui, &settings, &library, &mut tab) {
                 feed.command(Command::Set(change.clone()));
                 commands.trigger(Chosen(change));
             }
@@ -144,7 +144,12 @@ fn figures(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
     });
 }
 
-fn choose_setting(ui: &mut Ui, settings: &Settings, tab: &mut usize) -> Option<Change> {
+fn choose_setting(
+    ui: &mut Ui,
+    settings: &Settings,
+    library: &Library,
+    tab: &mut usize,
+) -> Option<Change> {
     ui.horizontal(|ui| {
         for (index, name) in Tab::ALL.iter().enumerate() {
             ui.selectable_value(tab, index, format!("{name:?}"));
@@ -157,7 +162,7 @@ fn choose_setting(ui: &mut Ui, settings: &Settings, tab: &mut usize) -> Option<C
             for entry in ENTRIES.iter().filter(|entry| entry.tab == Tab::ALL[*tab]) {
                 for (sign, notches) in [("⏴", -1), ("⏵", 1)] {
                     if ui.button(sign).clicked() {
-                        chosen = Some(entry.stepped(settings, notches));
+                        chosen = Some(library.stepped(entry, settings, notches));
                     }
                 }
                 ui.label(entry.label);

@@ -12,13 +12,12 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 pub use steps::{Step, Watcher};
 pub use tutor::{Clip, record};
 
-use crate::app::FramePhase;
+use crate::app::{FramePhase, Notice};
 use crate::content::{ContentError, Library};
 use crate::history::Cursor;
 use crate::history::parts::Phase;
 use crate::session::Live;
 use crate::settings::Settings;
-use crate::view::Notice;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Tutorial>()

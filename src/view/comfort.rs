@@ -6,7 +6,7 @@ use super::follow::{Before, Drawn, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::tint;
 use super::track::{Act, Began, Track};
-use crate::app::FramePhase;
+use crate::app::{FramePhase, Moved};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
 use crate::history::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
@@ -105,10 +105,6 @@ struct Blink {
 /// touches their view.
 #[derive(Resource)]
 pub struct Onlooking;
-
-/// An onlooker has been put somewhere else.
-#[derive(Event)]
-pub struct Moved;
 
 fn blink(
     began: On<Began>,

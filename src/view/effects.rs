@@ -50,6 +50,6 @@ fn scatter(
         _ => return,
     };
     for (at, &emitter) in at.into_iter().cycle().zip(emitters) {
-        commands.trigger(Burst(emitter, at));
+        commands.trigger(Burst(library.look.emitters[emitter].clone(), at));
     }
 }

@@ -74,9 +74,7 @@ impl Playhead {
 
 /// A start state was read, and every object is new.
 #[derive(Event)]
-pub(super) struct LevelBegan {
-    pub name: String,
-}
+pub(super) struct LevelBegan;
 
 /// A part as it was on the tick before the latest.
 #[derive(Component, Deref)]
@@ -116,8 +114,7 @@ impl Cast {
                 track.add(act, *at);
             }
         }
-        let name = start.level.clone();
-        world.trigger(LevelBegan { name });
+        world.trigger(LevelBegan);
     }
 
     fn advance(&mut self, frame: &Frame, world: &mut World) {

@@ -30,18 +30,17 @@ pub(crate) mod watching;
 
 use bevy::prelude::*;
 
-pub use comfort::{Judder, Moved, Onlooking, Veil};
+pub use comfort::{Judder, Onlooking, Veil};
 pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::Buzz;
-pub use panels::{
-    Answered, Asking, Chosen, Dial, MENU_M, Notice, Prompt, Pulled, Screen, ShowControls,
-};
+pub use panels::{Answered, Asking, Chosen, Dial, MENU_M, Prompt, Pulled, Screen, ShowControls};
+pub use particles::{Burst, Fount};
 pub use render::{
     Aside, Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape,
     Shaped,
 };
-pub use scenes::Monitors;
+pub use scenes::{Monitors, Scrub};
 pub use sound::{AudioChoice, check_device, output_device};
 
 pub fn plugin(app: &mut App) {

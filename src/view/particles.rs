@@ -30,14 +30,14 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (pour, fly).chain().in_set(FramePhase::Draw));
 }
 
-/// Lets off the burst of the emitter of this name, which the embedded `particles.toml` has.
+/// Lets off an emitter's burst.
 #[derive(Event)]
-pub(super) struct Burst(pub &'static str, pub Vec3);
+pub struct Burst(pub Arc<Emitter>, pub Vec3);
 
 /// Gives off particles all the time that it is shown, evenly along the way that it moves.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub(super) struct Fount {
+pub struct Fount {
     emitter: Arc<Emitter>,
     /// Where it was, and when it last gave one off.
     last: Option<(Vec3, f32)>,
@@ -52,6 +52,11 @@ impl Fount {
             last: None,
             is_decoration: false,
         }
+    }
+
+    /// It goes on from where it was, with another emitter.
+    pub fn refill(&mut self, emitter: Arc<Emitter>) {
+        self.emitter = emitter;
     }
 
     pub fn decorative(self) -> Self {
@@ -160,9 +165,8 @@ fn burst(
     burst: On<Burst>,
     mut pool: ResMut<Pool>,
     (playhead, quality): (Res<Playhead>, Res<Quality>),
-    library: Res<Library>,
 ) {
-    let emitter = &library.look.emitters[burst.0];
+    let emitter = &burst.0;
     for _ in 0..(f32::from(emitter.burst) * quality.grade.particles).ceil() as u32 {
         pool.emit(emitter, burst.1, playhead.seconds_since(Tick(0)));
     }

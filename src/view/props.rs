@@ -6,11 +6,15 @@ use bevy::prelude::*;
 
 use super::particles::Fount;
 use super::render::{Coat, Finish, Glow, Shape, Shaped, Surfaces, tint};
+use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::model::{Model, Vent};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, make_props);
+    let remaking =
+        make_props.run_if(resource_changed::<Library>.and_then(not(resource_added::<Library>)));
+    app.add_systems(PreStartup, make_props)
+        .add_systems(Update, remaking.in_set(FramePhase::Conduct));
 }
 
 /// Every prefab's shapes, made before play.
@@ -123,19 +127,31 @@ pub(super) fn shown(is_shown: bool) -> Visibility {
     }
 }
 
-fn make_props(library: Res<Library>, mut assets: ResMut<Assets<Shape>>, mut commands: Commands) {
+/// A part keeps its handle when the content is reloaded, so that whatever shows it changes too.
+fn make_props(
+    library: Res<Library>,
+    old: Option<Res<Props>>,
+    mut assets: ResMut<Assets<Shape>>,
+    mut commands: Commands,
+) {
     let card = Shaped(assets.add(Shape::card(Vec2::ONE)));
-    let mut shape_of = |model: &Model| {
+    let mut shape_of = |name: &String, (index, model): (usize, &Model)| {
         let mut surfaces = Surfaces::default();
-        for piece in &model.pieces {
-            surfaces.add(piece);
-        }
-        Some(Shaped(assets.add(surfaces.into_shape()?)))
+        model.pieces.iter().for_each(|piece| surfaces.add(piece));
+        let old = old
+            .as_ref()
+            .and_then(|it| it.shapes.get(name)?.get(index)?.clone());
+        let shaped = old.unwrap_or_else(|| Shaped(assets.reserve_handle()));
+        assets.insert(&shaped.0, surfaces.into_shape()?).ok()?;
+        Some(shaped)
     };
     let shapes = library.prefabs.iter().map(|(name, prefab)| {
         let joints = prefab.joints.iter().map(|joint| &joint.model);
         let models = [&prefab.model].into_iter().chain(joints);
-        (name.clone(), models.map(&mut shape_of).collect())
+        (
+            name.clone(),
+            models.enumerate().map(|it| shape_of(name, it)).collect(),
+        )
     });
     let shapes = shapes.collect();
     commands.insert_resource(Props { shapes, card });

@@ -9,7 +9,6 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::follow::LevelBegan;
 use super::props::{Props, shown, vent_of};
 use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
 use crate::app::FramePhase;
@@ -22,14 +21,18 @@ use crate::session::Live;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_sea_and_sky, raise_first_levels))
-        .add_systems(Update, raise_next_level.in_set(FramePhase::Draw))
-        .add_observer(show_level);
+        .add_systems(
+            Update,
+            (raise_next_level, show_level)
+                .chain()
+                .in_set(FramePhase::Draw),
+        );
 }
 
-/// The root of the named level's scenery.
+/// The root of a level's scenery.
 #[derive(Component)]
 struct Scenery {
-    name: String,
+    stage: Arc<Stage>,
     light: Handle<Image>,
     grid: Grid,
 }
@@ -62,27 +65,40 @@ fn spawn_sea_and_sky(mut shapes: ResMut<Assets<Shape>>, mut commands: Commands) 
 
 fn raise_first_levels(live: Live, mut raiser: Raiser) {
     for stage in live.stages() {
-        raiser.raise(&stage.level, prepare(&stage.level, live.content()));
+        raiser.raise(stage, prepare(&stage.level, live.content()));
     }
 }
 
 /// Later levels are prepared on another thread, and the rules are told of each once it could be
-/// drawn, so that going through a door waits for nothing.
+/// drawn, so that going through a door waits for nothing. So are levels that have been edited.
 fn raise_next_level(
     (live, library): (Live, Res<Library>),
-    raised: Query<&Scenery>,
+    raised: Query<(Entity, &Scenery)>,
     mut preparing: Local<Option<(Arc<Stage>, Task<Prepared>)>>,
     mut raiser: Raiser,
     mut feed: ResMut<Feed>,
 ) {
-    let is_new = |it: &&Arc<Stage>| raised.iter().all(|scenery| scenery.name != it.level.name);
+    let is_new = |it: &&Arc<Stage>| {
+        raised
+            .iter()
+            .all(|(_, scenery)| !Arc::ptr_eq(&scenery.stage, it))
+    };
+    let wanted = live.stages().iter().chain(live.offered()).filter(is_new);
     if let Some((stage, task)) = &mut *preparing {
         if let Some(prepared) = check_ready(task) {
-            raiser.raise(&stage.level, prepared);
-            feed.command(Command::Loaded(stage.level.name.clone()));
+            for (outdated, _) in raised
+                .iter()
+                .filter(|(_, it)| it.stage.level.name == stage.level.name)
+            {
+                raiser.commands.entity(outdated).despawn();
+            }
+            raiser.raise(stage, prepared);
+            if live.offered().iter().any(|it| Arc::ptr_eq(it, stage)) {
+                feed.command(Command::Loaded(stage.level.name.clone()));
+            }
             *preparing = None;
         }
-    } else if let Some(stage) = live.offered().iter().find(is_new) {
+    } else if let Some(stage) = wanted.min_by_key(|it| it.level.name != live.history().level()) {
         let (sent, library) = (stage.clone(), library.clone());
         let task = AsyncComputeTaskPool::get().spawn(async move { prepare(&sent.level, &library) });
         *preparing = Some((stage.clone(), task));
@@ -111,11 +127,12 @@ fn prepare(level: &Level, content: &Content) -> Prepared {
 }
 
 impl Raiser<'_, '_> {
-    fn raise(&mut self, level: &Level, prepared: Prepared) {
+    fn raise(&mut self, stage: &Arc<Stage>, prepared: Prepared) {
+        let level = &stage.level;
         let light = self.images.add(prepared.light);
         let coat = Coat::with(Finish::Scenery, light.clone());
         let scenery = Scenery {
-            name: level.name.clone(),
+            stage: stage.clone(),
             light,
             grid: prepared.grid,
         };
@@ -134,13 +151,13 @@ impl Raiser<'_, '_> {
 }
 
 fn show_level(
-    began: On<LevelBegan>,
     mut levels: Query<(&Scenery, &mut Visibility)>,
+    live: Live,
     mut probes: ResMut<Probes>,
 ) {
     for (scenery, mut visibility) in &mut levels {
-        *visibility = shown(scenery.name == began.name);
-        if scenery.name == began.name {
+        let is_here = scenery.stage.level.name == live.history().level();
+        if visibility.set_if_neq(shown(is_here)) && is_here {
             (probes.light, probes.grid) = (scenery.light.clone(), scenery.grid);
         }
     }

@@ -12,8 +12,9 @@ use openxr::{
 
 use super::lifecycle::{ControllersChanged, Link, is_running};
 use super::reading::Reading;
+use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
-use crate::content::{Content, Library};
+use crate::input::Controllers;
 use crate::input::{Side, Sided};
 use crate::meter::{Account, Meter};
 use crate::view::Buzz;
@@ -25,16 +26,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, sync.run_if(is_running))
         .add_observer(buzz)
         .add_observer(name_controllers);
-}
-
-/// For each hand, the index of the binding file that the runtime has matched its controller to.
-#[derive(Resource, Default, Clone)]
-pub struct Controllers(Sided<Option<usize>>);
-
-impl Controllers {
-    pub fn profiles<'a>(&self, content: &'a Content) -> Sided<Option<&'a Profile>> {
-        self.0.map(|index| content.profiles.get(index?))
-    }
 }
 
 #[derive(Resource)]

@@ -7,9 +7,9 @@ use bevy_mod_xr::camera::XrCamera;
 use openxr::{ViewConfigurationType, VisibilityMaskTypeKHR};
 
 use super::lifecycle::{MaskChanged, is_running};
-use crate::app::FramePhase;
+use crate::app::{FramePhase, Notice};
 use crate::settings::{RefreshRate, Settings};
-use crate::view::{Lens, Notice, Shape};
+use crate::view::{Lens, Shape};
 
 /// A runtime may give 90 Hz as 89.91.
 const SAME_RATE_HZ: f32 = 1.0;

@@ -28,8 +28,6 @@ use bevy_mod_xr::camera::XrCameraPlugin;
 use bevy_mod_xr::session::XrSessionPlugin;
 use wgpu::TextureFormat;
 
-pub use actions::Controllers;
-
 /// Plays in the headset.
 pub fn plugin(app: &mut App) {
     app.add_plugins((

@@ -10,12 +10,13 @@ use bevy_mod_xr::session::XrSessionCreated;
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 use openxr::{ReferenceSpaceType, Time};
 
-use super::actions::{Actions, Controllers};
+use super::actions::Actions;
 use super::lifecycle::{Attention, Recentring, is_running};
 use super::{locate, reading};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::bindings::Profile;
+use crate::input::Controllers;
 use crate::input::{Command, Feed, Hand, Poses, Side, Sided};
 use crate::math::Pose;
 use crate::meter::{Account, Meter};

@@ -196,3 +196,69 @@ fn doctor_gives_a_remedy_and_fails() {
         assert!(ran.stdout.contains(phrase), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn every_command_is_in_the_docs_and_the_completions_and_every_example_in_the_help_parses() {
+    let sandbox = Sandbox::new();
+    let (help, script) = (
+        sandbox.run("--help").stdout,
+        sandbox.run("completions bash").stdout,
+    );
+    let listed = help
+        .split("Commands:")
+        .nth(1)
+        .unwrap()
+        .split("Options:")
+        .next()
+        .unwrap();
+    let commands: Vec<_> = listed
+        .lines()
+        .filter_map(|it| it.split_whitespace().next())
+        .filter(|&it| it != "help")
+        .collect();
+    assert!(commands.len() > 12);
+    let mut pages = help.clone();
+    for command in commands {
+        assert!(
+            include_str!("../../docs/commands.md").contains(&format!("`skerry {command}")),
+            "{command}"
+        );
+        assert!(script.contains(&format!("skerry,{command})")), "{command}");
+        pages += &sandbox.run(&format!("{command} --help")).stdout;
+    }
+    let examples = pages.lines().filter_map(|it| it.strip_prefix("  skerry "));
+    let examples: Vec<_> = examples
+        .map(|it| it.split('>').next().unwrap().split("  ").next().unwrap())
+        .collect();
+    assert!(examples.len() > 20);
+    for example in examples {
+        // A fault in what comes before it is found first.
+        assert_eq!(
+            sandbox.run(&format!("{example} --help")).status,
+            Some(0),
+            "{example}"
+        );
+    }
+}
+
+#[test]
+fn a_built_in_file_is_copied_out_to_edit_and_never_over_an_edited_one() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.run("extract").stdout;
+    assert!(
+        listed.contains("\nxr-config/bindings/touch.toml\n")
+            && listed.contains("\nshaders/sky.wgsl\n")
+    );
+    let copy = sandbox.path(sandbox.run("extract Tuning.toml").stdout.trim());
+    let text = std::fs::read_to_string(&copy).unwrap();
+    std::fs::write(&copy, text.replace("lives = 3", "lives = 'many'")).unwrap();
+    sandbox
+        .run("extract tuning.toml")
+        .assert_failed_saying(&["already"]);
+    sandbox
+        .run("simulate")
+        .assert_failed_saying(&["overrides", "tuning.toml:"]);
+    sandbox
+        .run("extract enemies/rivetter.toml")
+        .assert_failed_saying(&["enemies/riveter.toml"]);
+}

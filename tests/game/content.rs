@@ -259,6 +259,8 @@ fn a_catalogue_that_is_laid_over_adds_to_the_embedded_one() {
         "mod/things.toml",
         "stone = { prefab = 'net-float', mass_kg = 1 }",
     );
+    sandbox.write("mod/look.toml", "[paints]\nteal = { colour = '#008080' }");
+    sandbox.edit(LANDING, "paint = \"planks\"", "paint = 'teal'");
     sandbox.edit("enemies/riveter.toml", "\"rivet_charge\"", "'gong'");
     sandbox.edit(LANDING, "kind = \"float\"", "kind = 'stone'");
     assert_eq!(

@@ -13,9 +13,7 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_de
     let display = Display::start(&mut sandbox);
     let game = sandbox.play("");
     let window = || display.photograph(0, 320, 180);
-    display.xdotool(
-        "search --sync --name ^Skerry$ windowsize 320 180 windowfocus --sync mousemove 160 90",
-    );
+    display.take_window(320, 180);
     assert!(
         game.output()
             .contains("playing on the desktop, because no OpenXR runtime answers")
@@ -95,9 +93,7 @@ fn keys_work_the_hands_the_tools_and_the_fixtures() {
          fixtures = [{ name = 'button', kind = 'button', at = [1.5, 0.5, 0], yaw = -90 }]",
     );
     let game = sandbox.play("--desktop --level room.toml --set snap_degrees=90");
-    display.xdotool(
-        "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
-    );
+    display.take_window(160, 90);
     game.settle();
     let steps = [
         ("click 1", "fire", 1),
@@ -144,9 +140,7 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
          fixtures = [{ name = 'ladder', kind = 'ladder', at = [0, 0, 0.62], yaw = 180, rise_m = 4 }]",
     );
     let game = sandbox.play("--desktop --level room.toml --assets mod --set turn=about_face");
-    display.xdotool(
-        "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
-    );
+    display.take_window(160, 90);
     game.settle();
     for (keys, deed) in [("key 2 keydown z", "parry"), ("keyup z click 1", "strike")] {
         display.xdotool(keys);
@@ -218,11 +212,7 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
-    let focus = || {
-        display.xdotool(
-            "search --sync --name ^Skerry$ windowsize 160 90 windowfocus --sync mousemove 80 45",
-        )
-    };
+    let focus = || display.take_window(160, 90);
     let game = sandbox.watch("play --desktop --telemetry first", "first");
     focus();
     let act = |game: &Playing, keys: &str| {

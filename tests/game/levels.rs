@@ -11,7 +11,7 @@ use skerry::session::Session;
 use crate::harness::{content, shipped};
 
 fn names() -> Vec<String> {
-    content().files.list("levels", "toml").into_keys().collect()
+    content().files.levels().into_keys().collect()
 }
 
 #[test]

@@ -5,14 +5,19 @@ mod audit;
 mod baking;
 mod bindings;
 mod body;
+mod checks;
 mod cli;
 mod comfort;
 mod content;
 mod crowds;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod editors;
 mod fairness;
 mod fender;
+mod files;
+mod first_level;
 mod fixtures;
 mod game;
 mod gunners;
@@ -20,9 +25,13 @@ mod hands;
 mod harness;
 #[cfg(target_os = "linux")]
 mod headset;
+mod layers;
 mod levels;
+mod maps;
+mod mods;
 mod promises;
 mod recordings;
+mod reloading;
 mod replays;
 mod reports;
 mod riveter;

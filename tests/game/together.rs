@@ -204,9 +204,7 @@ fn a_gunner_at_a_window_sees_the_arc_steers_and_fires() {
     let display = Display::start(&mut sandbox);
     let host = sandbox.host("--level range --bot idle --seconds 200");
     let _gunner = sandbox.start(&host.join(host.address));
-    display.xdotool(
-        "search --sync --name ^Skerry$ windowsize 480 270 windowfocus --sync mousemove 240 135",
-    );
+    display.take_window(480, 270);
     let is_ready_green = |[r, g, b]: [u8; 3]| r < 130 && g > 180 && (140..190).contains(&b);
     assert!(eventually(|| share_of(
         &display.photograph(0, 480, 270),

@@ -26,6 +26,8 @@ const MOST_PHASES: usize = 8;
 /// A kind of enemy.
 pub struct Archetype {
     pub prefab: String,
+    /// Its file in `trees`.
+    pub tree_path: String,
     pub animation: Animation,
     pub trees: Trees,
     pub body: Physique,
@@ -261,12 +263,13 @@ fn load(
     let weapons = [("attack".into(), file.attack)]
         .into_iter()
         .chain(file.other_attacks)
-        .map(|(name, entry)| Weapon::read(name, entry, source, (prefab, &animation), sounds))
-        .collect::<Result<Vec<_>, _>>()?;
+        .map(|(name, entry)| Weapon::read(name, entry, source, (prefab, &animation), sounds));
+    let weapons = ContentError::gather(weapons)?;
     let paths = files.list("trees", "xml");
     let (_, tree_path) = source.look_up(&file.tree, "file in trees/", &paths)?;
     Ok(Archetype {
         prefab: prefab_name.clone(),
+        tree_path: tree_path.clone(),
         trees: Trees::read(&files.read(tree_path)?, &weapons, file.phases.len() + 1)?,
         animation,
         weapons,

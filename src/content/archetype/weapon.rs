@@ -9,7 +9,7 @@ use crate::content::look::Colour;
 use crate::content::model::Prefab;
 use crate::content::particles::Sprite;
 use crate::content::sound::{Cue, Sounds};
-use crate::content::{ContentError, Source};
+use crate::content::{ContentError, Origin, Source};
 
 /// Promise 2: an attack shows for at least this long before it can land.
 pub const SHORTEST_WIND_UP_S: f32 = 0.3;
@@ -18,6 +18,7 @@ const USUAL_RECOVERY_S: f32 = 0.3;
 /// One of an enemy's attacks.
 pub struct Weapon {
     pub name: String,
+    pub origin: Origin,
     pub delivery: Delivery,
     /// It is begun from this near.
     pub range_m: f32,
@@ -157,6 +158,7 @@ impl Weapon {
         };
         Ok(Self {
             name: name.to_lowercase(),
+            origin: here.clone(),
             delivery,
             range_m: entry.range_m,
             damage: entry.damage,

@@ -210,7 +210,7 @@ impl Reader<'_> {
         let (scenery, model) = (&mut level.scenery, &mechanism.prefab.model);
         for section in 0..sections {
             let pose = place.pose() * Pose::new(Vec3::Y * f32::from(section), Quat::IDENTITY);
-            (scenery.place(model, pose, true)).map_err(|cause| origin.error(cause))?;
+            scenery.place(model, pose, true, &origin)?;
             scenery.digest = digest(&(scenery.digest, model.digest, entry.at, entry.yaw));
         }
         let earlier = |name: Spanned<String>, noun, kinds: &[FixtureKind]| {
@@ -264,6 +264,7 @@ impl Reader<'_> {
             }
         };
         Ok(Objective {
+            origin: self.source.at(entry.text.span()),
             text: self.for_the_wrist(entry.text)?,
             hint: entry
                 .hint

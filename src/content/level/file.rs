@@ -11,11 +11,11 @@ use super::posts::PostEntry;
 use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
-use super::{Level, Post, Reader, read_each};
+use super::{Level, Reader, read_each};
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
 use crate::content::shape::ShapeEntry;
-use crate::content::{Content, ContentError, Source};
+use crate::content::{Content, ContentError, Problems, Source};
 use crate::math::Place;
 
 /// Triggers, things and fixtures together.
@@ -29,7 +29,7 @@ const MOST_FOR_THE_STORY: usize = 128;
 #[serde(deny_unknown_fields)]
 struct LevelFile {
     title: String,
-    start: Spanned<PlaceEntry>,
+    start: Spanned<StartEntry>,
     #[serde(default)]
     sea_m: f32,
     sky: Option<Sky>,
@@ -75,6 +75,16 @@ struct PlaceEntry {
     at: Vec3,
     #[serde(default)]
     yaw: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StartEntry {
+    at: Vec3,
+    #[serde(default)]
+    yaw: f32,
+    #[serde(default)]
+    or_near: bool,
 }
 
 impl PlaceEntry {
@@ -134,49 +144,72 @@ impl Level {
         }
         let prefab = |name: &_| Ok(source.look_up(name, "prefab", &content.prefabs)?.1.clone());
         let fittings = (&file.lamps[..], &file.vents[..]);
-        let scenery = assemble(source, &file.shapes, fittings, &content.look, prefab)?;
+        let mut problems = Problems::default();
+        let scenery = problems.note(assemble(
+            source,
+            &file.shapes,
+            fittings,
+            &content.look,
+            prefab,
+        ));
+
         let mut names = Names::new(source, content);
-        file.declare(&mut names)?;
+        if problems.note(file.declare(&mut names)).is_none() {
+            problems.verdict()?;
+        }
         let reader = Reader {
             source,
             content,
             names,
         };
-        let mut enemies = read_each(file.enemies, |entry| reader.enemy(entry))?;
-        let cover = file.cover.iter();
+        let mut enemies = problems.sift(file.enemies.into_iter().map(|it| reader.enemy(it)));
+        let (start, cover, prop_count) =
+            (file.start.get_ref(), file.cover.iter(), file.props.len());
         let mut level = Self {
             name,
             title: file.title,
             origin: source.whole().clone(),
             file: None,
             text: Some(source.text().into()),
-            start: file.start.get_ref().place(),
+            start: Place::new(start.at, start.yaw.to_radians()),
             start_origin: source.at(file.start.span()),
+            is_start_sought: start.or_near,
+            warnings: Vec::new(),
             sea_m: file.sea_m,
             own_sky: file.sky,
-            scenery,
-            triggers: read_each(file.triggers, |entry| reader.trigger(entry))?,
-            encounters: read_each(file.encounters, |it| reader.encounter(it, &mut enemies))?,
+            scenery: scenery.unwrap_or_default(),
+            triggers: problems.sift(file.triggers.into_iter().map(|it| reader.trigger(it))),
+            encounters: problems.sift(
+                file.encounters
+                    .into_iter()
+                    .map(|it| reader.encounter(it, &mut enemies)),
+            ),
             enemies,
             cover: cover
                 .map(|at| (*at.get_ref(), source.at(at.span())))
                 .collect(),
             perches: file.terns.iter().map(PlaceEntry::place).collect(),
-            things: read_each(file.things, |entry| reader.thing(entry))?,
+            things: problems.sift(file.things.into_iter().map(|it| reader.thing(it))),
             fixtures: Vec::new(),
-            posts: read_each(file.posts, |entry| reader.post(entry))?,
-            props: read_each(file.props, |entry| reader.prop(entry))?,
-            signs: read_each(file.signs, |entry| reader.sign(entry))?,
+            posts: problems.sift(file.posts.into_iter().map(|it| reader.post(it))),
+            props: problems.sift(file.props.into_iter().map(|it| reader.prop(it))),
+            signs: problems.sift(file.signs.into_iter().map(|it| reader.sign(it))),
             scenes: Vec::new(),
-            soundscape: reader.soundscape(file.ambience, file.rooms, file.music)?,
-            objectives: read_each(file.objectives, |entry| reader.objective(entry))?,
+            soundscape: problems
+                .note(reader.soundscape(file.ambience, file.rooms, file.music))
+                .unwrap_or_default(),
+            objectives: problems.sift(file.objectives.into_iter().map(|it| reader.objective(it))),
         };
-        if level.posts.is_empty() {
-            let post = Post::outdoors(level.start.position, level.start_origin.clone(), content);
-            level.posts.push(post);
+        problems.sift(
+            file.fixtures
+                .into_iter()
+                .map(|it| reader.fixture(it, &mut level)),
+        );
+        // A scene would be blamed for a prop that is at fault.
+        if level.props.len() == prop_count {
+            level.scenes =
+                problems.sift(file.scenes.into_iter().map(|it| reader.scene(it, &level)));
         }
-        read_each(file.fixtures, |entry| reader.fixture(entry, &mut level))?;
-        level.scenes = read_each(file.scenes, |entry| reader.scene(entry, &level))?;
-        Ok(level)
+        problems.verdict().map(|()| level)
     }
 }

@@ -22,7 +22,7 @@ pub use soundscape::Soundscape;
 use super::look::Sky;
 use super::model::Model;
 use super::source::unknown;
-use super::{Content, ContentError, Files, Origin, Source};
+use super::{Content, ContentError, Files, Origin, Problem, Source, has_extension, map};
 use crate::history::ObjectId;
 use crate::history::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
 use crate::math::Place;
@@ -39,6 +39,10 @@ pub struct Level {
     pub text: Option<Arc<str>>,
     pub start: Place,
     pub start_origin: Origin,
+    /// Whether the start is only a hint, near which to find room.
+    pub is_start_sought: bool,
+    /// What was made do with, in a level from another editor.
+    pub warnings: Vec<Problem>,
     /// The height of the sea.
     pub sea_m: f32,
     own_sky: Option<Sky>,
@@ -52,10 +56,10 @@ pub struct Level {
     pub cover: Vec<(Vec3, Origin)>,
     /// The terns' perches.
     pub perches: Vec<Place>,
-    /// There is at least one.
+    /// Once it is a stage, there is at least one.
     pub posts: Vec<Post>,
     pub props: Vec<Prop>,
-    pub signs: Vec<Sign>,
+    pub signs: Vec<(Sign, Origin)>,
     pub scenes: Vec<(ObjectId, Scene)>,
     pub soundscape: Soundscape,
     pub objectives: Vec<Objective>,
@@ -72,6 +76,7 @@ pub struct Marker<T> {
 /// A step towards winning.
 pub struct Objective {
     pub text: String,
+    pub origin: Origin,
     /// For a player who is stuck.
     pub hint: Option<String>,
     pub when: Vec<Condition>,
@@ -98,16 +103,16 @@ fn read_each<E, T>(
     entries: impl IntoIterator<Item = E>,
     read: impl FnMut(E) -> Result<T, ContentError>,
 ) -> Result<Vec<T>, ContentError> {
-    entries.into_iter().map(read).collect()
+    ContentError::gather(entries.into_iter().map(read))
 }
 
 impl Level {
     /// Reads the level of that name in `levels/`, or the file at that path.
     pub fn load(name_or_path: &str, content: &Content) -> Result<Self, ContentError> {
-        let paths = content.files.list("levels", "toml");
+        let paths = content.files.levels();
         let name = name_or_path.to_lowercase();
         if let Some(path) = paths.get(&name) {
-            let level = Self::parse(name, &content.files.read(path)?, content)?;
+            let level = Self::read(name, &content.files.read(path)?, content)?;
             return Ok(Self {
                 text: None,
                 ..level
@@ -119,9 +124,33 @@ impl Level {
             return Err(origin.error(unknown("level", name_or_path, paths.keys())));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let root = path
+            .parent()
+            .filter(|it| it.ends_with("levels"))
+            .and_then(Path::parent);
+        let root = root.filter(|&root| content.files.folders().all(|it| it != root));
+        let advice = |it: &Problem| {
+            let root = Path::new(".").join(root.filter(|_| it.cause.starts_with("there is no"))?);
+            Some(format!(
+                "if that is one of your own, add `--assets {}`",
+                root.display()
+            ))
+        };
+        let level = Self::read(name.into(), &Files::read_from_disk(path)?, content);
         Ok(Self {
             file: Some(path.to_owned()),
-            ..Self::parse(name.into(), &Files::read_from_disk(path)?, content)?
+            ..level.map_err(|it| it.advised(advice))?
+        })
+    }
+
+    fn read(name: String, source: &Source, content: &Content) -> Result<Self, ContentError> {
+        if !has_extension(source.whole().file_name(), "map") {
+            return Self::parse(name, source, content);
+        }
+        let (native, warnings) = map::translate(&name, source, content)?;
+        Ok(Self {
+            warnings,
+            ..Self::parse(name, &native, content)?
         })
     }
 

@@ -41,7 +41,7 @@ struct RoomEntry {
 }
 
 impl Post {
-    pub(super) fn outdoors(at: Vec3, origin: Origin, content: &Content) -> Self {
+    pub fn outdoors(at: Vec3, origin: Origin, content: &Content) -> Self {
         Self {
             at,
             origin,

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Reader;
-use crate::content::ContentError;
 use crate::content::animation::Animation;
 use crate::content::look::Colour;
+use crate::content::{ContentError, Origin};
 use crate::history::ObjectId;
 use crate::math::Pose;
 
@@ -86,6 +86,27 @@ pub struct Sign {
     pub chalk: bool,
 }
 
+impl Sign {
+    /// Its face is twice as wide as it is high.
+    pub const SIZE_PX: UVec2 = UVec2::new(640, 320);
+
+    /// The lettering is as large as fits.
+    pub fn text_px(&self) -> f32 {
+        const MARGIN_PX: f32 = 50.0;
+        const LARGEST_PX: f32 = 130.0;
+        // A letter is about this share of its height wide, and a line this share high.
+        const LETTER: Vec2 = Vec2::new(0.63, 1.3);
+        let longest = self.text.lines().map(|line| line.chars().count()).max();
+        let letters = Vec2::new(
+            longest.unwrap_or(0) as f32,
+            self.text.lines().count() as f32,
+        );
+        ((Self::SIZE_PX.as_vec2() - MARGIN_PX) / (letters * LETTER))
+            .min_element()
+            .min(LARGEST_PX)
+    }
+}
+
 impl Reader<'_> {
     pub fn prop(&self, entry: PropEntry) -> Result<Prop, ContentError> {
         let (source, content) = (self.source, self.content);
@@ -124,14 +145,16 @@ impl Reader<'_> {
         })
     }
 
-    pub fn sign(&self, sign: Spanned<Sign>) -> Result<Sign, ContentError> {
+    pub fn sign(&self, sign: Spanned<Sign>) -> Result<(Sign, Origin), ContentError> {
         let (here, sign) = (self.source.at(sign.span()), sign.into_inner());
         let fits = sign.text.lines().count() <= SIGN_LINES
             && sign.text.lines().all(|it| it.chars().count() <= SIGN_CHARS);
-        (fits && sign.width_m > 0.0).then_some(sign).ok_or_else(|| {
-            here.error(format!(
+        (fits && sign.width_m > 0.0)
+            .then(|| (sign, here.clone()))
+            .ok_or_else(|| {
+                here.error(format!(
                 "a sign has some width, and room for {SIGN_LINES} lines of {SIGN_CHARS} characters"
             ))
-        })
+            })
     }
 }

@@ -11,6 +11,7 @@ use crate::content::ContentError;
 use crate::content::sound::Cue;
 use crate::history::parts::{Condition, Story};
 
+#[derive(Default)]
 pub struct Soundscape {
     ambience: Cue,
     /// Each with its least and its greatest corner.

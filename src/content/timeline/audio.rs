@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::Name;
 use crate::content::sound::{Cue, Sounds};
-use crate::content::{ContentError, Source};
+use crate::content::{ContentError, Origin, Source};
 
 /// Three lines of the subtitles' panel.
 const LONGEST_LINE_CHARS: usize = 110;
@@ -22,6 +22,7 @@ pub struct AudioTrack {
 }
 
 pub struct AudioClip {
+    pub origin: Origin,
     pub s: f32,
     pub length_s: f32,
     /// Only a line can be without one.
@@ -92,6 +93,7 @@ impl TrackEntry {
             let chars = line.as_ref().map_or(0, |line| line.text.chars().count());
             let reading_s = (chars as f32 / READING_CHARS_S).max(SHORTEST_READING_S);
             clips.push(AudioClip {
+                origin: here.clone(),
                 s: s.ok_or_else(|| here.error("a clip cannot start before its timeline"))?,
                 length_s: sound.as_ref().map_or(reading_s, |cue| sounds.length_s(cue)),
                 sound,

@@ -70,7 +70,9 @@ impl Timeline {
     pub fn parse(source: &Source, sounds: &Sounds) -> Result<Self, ContentError> {
         let file: TimelineFile = source.toml()?;
         let audio = file.audio.into_iter().map(|it| it.read(source, sounds));
-        let audio: Vec<AudioTrack> = audio.collect::<Result<_, _>>()?;
+        let audio: Vec<AudioTrack> = ContentError::gather(audio)?;
+        let activation_spans: Vec<_> = file.activation.iter().map(Spanned::span).collect();
+        let light_spans: Vec<_> = file.light.iter().map(Spanned::span).collect();
         let mut ends_s: Vec<f32> = audio.iter().map(AudioTrack::end_s).collect();
         let timeline = Self {
             animation: checked(file.animation, source, &mut ends_s)?,
@@ -84,34 +86,56 @@ impl Timeline {
             audio,
         };
         let loop_s = timeline.loops.then_some(timeline.length_s);
-        let blinks = |track: &&ActivationTrack| {
-            timeline
-                .activation
-                .iter()
-                .filter(|it| it.role == track.role)
-                .count()
-                > 3
-        };
         let cause = if timeline.length_s > LONGEST_S || !(1..=MOST_TRACKS).contains(&ends_s.len()) {
             format!("a timeline has 1 to {MOST_TRACKS} tracks, and lasts at most {LONGEST_S} s")
         } else if timeline.loops && (timeline.has_speech() || !timeline.signal.is_empty()) {
             "a timeline that loops can have neither speech nor signals".into()
         } else if loop_s.is_some_and(|loop_s| loop_s < 1.0) {
             "a timeline that loops must last at least 1 s".into()
-        } else if let Some(track) = timeline.activation.iter().find(blinks) {
-            format!(
-                "`{}` may have at most three activation tracks, so that it cannot flash",
-                *track.role
-            )
-        } else if let Some(light) = timeline.light.iter().find(|it| it.flashes(loop_s) > 3) {
-            format!(
-                "the light on `{}` flashes more than three times a second",
-                *light.role
-            )
         } else {
+            let tracks_of = |role: &Name| {
+                timeline
+                    .activation
+                    .iter()
+                    .filter(|it| it.role == *role)
+                    .count()
+            };
+            let blinking = timeline
+                .activation
+                .iter()
+                .zip(activation_spans)
+                .find(|it| tracks_of(&it.0.role) > 3);
+            let blinking = blinking.map(|(it, span)| {
+                (
+                    span,
+                    format!(
+                        "`{}` may have at most three activation tracks, so that it cannot flash",
+                        *it.role
+                    ),
+                )
+            });
+            let flashing = timeline
+                .light
+                .iter()
+                .zip(light_spans)
+                .filter(|it| it.0.flashes(loop_s) > 3);
+            let flashing = flashing.map(|(it, span)| {
+                (
+                    span,
+                    format!(
+                        "the light on `{}` flashes more than three times a second",
+                        *it.role
+                    ),
+                )
+            });
+            ContentError::gather(
+                flashing
+                    .chain(blinking)
+                    .map(|(span, cause)| Err::<(), _>(source.at(span).error(cause))),
+            )?;
             return Ok(timeline);
         };
-        Err(source.whole().error(cause))
+        Err(source.whole().top().error(cause))
     }
 
     pub fn has_speech(&self) -> bool {
@@ -120,6 +144,38 @@ impl Timeline {
 
     pub fn audio_clips(&self) -> impl Iterator<Item = &AudioClip> {
         self.audio.iter().flat_map(|track| &track.clips)
+    }
+
+    /// Each track's name, and the stretches of time in which it does something.
+    pub fn spans(&self) -> Vec<(String, Vec<[f32; 2]>)> {
+        fn whole(kind: &str, name: &Name, track: &impl Track) -> (String, Vec<[f32; 2]>) {
+            (
+                format!("{kind}: {}", **name),
+                vec![[track.start_s(), track.end_s().unwrap_or(0.0)]],
+            )
+        }
+        let audio = self.audio.iter().map(|track| {
+            let clips = track.clips.iter().map(|it| [it.s, it.s + it.length_s]);
+            (
+                format!("audio: {}", track.role.as_deref().map_or("player", |it| it)),
+                clips.collect(),
+            )
+        });
+        audio
+            .chain(
+                self.animation
+                    .iter()
+                    .map(|it| whole("animation", &it.role, it)),
+            )
+            .chain(
+                self.activation
+                    .iter()
+                    .map(|it| whole("activation", &it.role, it)),
+            )
+            .chain(self.light.iter().map(|it| whole("light", &it.role, it)))
+            .chain(self.camera.iter().map(|it| whole("camera", &it.role, it)))
+            .chain(self.signal.iter().map(|it| whole("signal", &it.flag, it)))
+            .collect()
     }
 
     /// The roles that only a prop can play.

@@ -17,6 +17,7 @@ const BLEND_S: f32 = 0.5;
 const FLASH_SHARE: f32 = 0.1;
 
 pub(super) trait Track {
+    fn start_s(&self) -> f32;
     /// When it ends, or what is wrong with it.
     fn end_s(&self) -> Result<f32, &'static str>;
 }
@@ -42,6 +43,13 @@ pub struct AnimationClip {
 }
 
 impl Track for AnimationTrack {
+    fn start_s(&self) -> f32 {
+        let keys = self.shift.iter().chain(&self.turn).map(|it| it[0].s);
+        keys.chain(self.clips.iter().map(|it| it.s))
+            .reduce(f32::min)
+            .unwrap_or(0.0)
+    }
+
     fn end_s(&self) -> Result<f32, &'static str> {
         let is_sound = |it: &AnimationClip| {
             it.s >= 0.0 && it.length_s > 0.0 && it.loop_s.is_none_or(|loop_s| loop_s > 0.0)
@@ -95,6 +103,14 @@ pub struct ActivationTrack {
 }
 
 impl Track for ActivationTrack {
+    fn start_s(&self) -> f32 {
+        self.on_s
+            .into_iter()
+            .chain(self.off_s)
+            .reduce(f32::min)
+            .unwrap_or(0.0)
+    }
+
     fn end_s(&self) -> Result<f32, &'static str> {
         let times = || self.on_s.into_iter().chain(self.off_s);
         let end_s = times()
@@ -139,6 +155,10 @@ pub struct LightTrack {
 }
 
 impl Track for LightTrack {
+    fn start_s(&self) -> f32 {
+        self.power[0].s
+    }
+
     fn end_s(&self) -> Result<f32, &'static str> {
         let is_sound =
             self.reach_m > 0.0 && self.halo_m >= 0.0 && self.power.iter().all(|key| key.to >= 0.0);
@@ -187,6 +207,10 @@ pub struct Signal {
 }
 
 impl Track for Signal {
+    fn start_s(&self) -> f32 {
+        self.s
+    }
+
     fn end_s(&self) -> Result<f32, &'static str> {
         (self.s >= 0.0)
             .then_some(self.s)
@@ -218,6 +242,10 @@ fn usual_fov_deg() -> f32 {
 }
 
 impl Track for CameraTrack {
+    fn start_s(&self) -> f32 {
+        self.shots.first().map_or(0.0, |it| it.s)
+    }
+
     fn end_s(&self) -> Result<f32, &'static str> {
         let is_sound = |shot: &Shot| shot.s >= 0.0 && (5.0..=120.0).contains(&shot.fov_deg);
         let is_sound = self.shots.iter().all(is_sound) && self.shots.is_sorted_by_key(|it| it.s);

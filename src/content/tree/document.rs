@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use roxmltree::{Document, Node as Element};
 
 use super::builtin::kind_of;
+use super::leaf::Repertoire;
 use super::ports::{Ports, Scope};
 use super::{Forest, Node, Root, Vocabulary};
 use crate::content::source::unknown;
@@ -17,7 +18,7 @@ const MOST_NODES: usize = 2048;
 /// A file that is well formed, from which trees can be planted in a [`Forest`].
 pub struct TreeFile<'a> {
     source: &'a Source,
-    document: Document<'a>,
+    pub(super) document: Document<'a>,
 }
 
 type Fault<'a> = (Element<'a, 'a>, String);
@@ -97,7 +98,58 @@ impl<'a> TreeFile<'a> {
     }
 }
 
-fn children<'a>(element: Element<'a, 'a>) -> impl Iterator<Item = Element<'a, 'a>> {
+/// All that can be told of a file without knowing whose it is.
+pub fn check_alone(source: &Source) -> Result<(), ContentError> {
+    let file = TreeFile::parse(source)?;
+    let top = file.document.root_element();
+    let named = top
+        .descendants()
+        .flat_map(|it| it.attributes())
+        .map(|it| (it.value().trim(), 0));
+    let repertoire = Repertoire {
+        attacks: named.collect(),
+    };
+    let called: BTreeSet<String> = top
+        .descendants()
+        .filter(|it| it.has_tag_name("SubTree"))
+        .map(id_of)
+        .collect();
+    let ids = children(top)
+        .filter(|it| it.has_tag_name("BehaviorTree"))
+        .map(id_of)
+        .filter(|id| !called.contains(id));
+    let ids: Vec<_> = ids.map(Some).collect();
+    let plant =
+        |id: &Option<String>| file.plant(id.as_deref(), &repertoire, &mut Forest::default());
+    ContentError::gather(
+        if ids.is_empty() { &[None][..] } else { &ids }
+            .iter()
+            .map(plant),
+    )
+    .map(drop)
+}
+
+pub(super) fn label_of(element: Element) -> [String; 2] {
+    let tag = element.tag_name().name();
+    let is_generic = matches!(tag, "Action" | "Condition" | "Control" | "Decorator");
+    let details = element
+        .attributes()
+        .filter(|it| !(it.name().starts_with('_') || is_generic && it.name() == "ID"));
+    let details = details.map(|it| match it.name() {
+        "name" | "ID" => it.value().to_owned(),
+        port => format!("{port} {}", it.value()),
+    });
+    [
+        element
+            .attribute("ID")
+            .filter(|_| is_generic)
+            .unwrap_or(tag)
+            .into(),
+        details.collect::<Vec<_>>().join(", "),
+    ]
+}
+
+pub(super) fn children<'a>(element: Element<'a, 'a>) -> impl Iterator<Item = Element<'a, 'a>> {
     element.children().filter(Element::is_element)
 }
 
@@ -175,7 +227,11 @@ impl<'a, V: Vocabulary> Planter<'a, V> {
             };
         }
         let kind = kind_of(ports, count, self.vocabulary).map_err(here)?;
-        self.forest.nodes.push(Node { kind, end: index });
+        self.forest.nodes.push(Node {
+            kind,
+            label: label_of(element),
+            end: index,
+        });
         for child in children(element) {
             self.add(child, scope, depth + 1)?;
         }

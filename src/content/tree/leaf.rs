@@ -82,7 +82,7 @@ pub enum Point {
     Post,
 }
 
-const KEYS: [(&str, Key); 10] = [
+pub const KEYS: [(&str, Key); 10] = [
     ("in_sight", Key::Flag(Flag::InSight)),
     ("same_floor", Key::Flag(Flag::SameFloor)),
     ("loaded", Key::Flag(Flag::Loaded)),

@@ -2,10 +2,12 @@
 
 mod builtin;
 mod document;
+pub mod draft;
 pub mod leaf;
+pub mod palette;
 mod ports;
 
-pub use document::TreeFile;
+pub use document::{TreeFile, check_alone};
 pub use ports::{Port, Ports};
 
 use crate::math::Ticks;
@@ -23,6 +25,8 @@ pub type Root = usize;
 #[derive(Debug)]
 pub struct Node<L, K> {
     pub kind: Kind<L, K>,
+    /// Its type, and then its name and ports as they were written.
+    pub label: [String; 2],
     /// One past the index of its last descendant.
     pub end: usize,
 }

@@ -47,6 +47,50 @@ pub trait Agent<L, K> {
     fn read(&self, key: &K) -> f32;
 }
 
+/// How a node stands between ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Idle,
+    Running,
+    Succeeded,
+    Failed,
+    Cooling,
+}
+
+/// For each node of a tree, from its top. No result is kept but a `Parallel`'s, and yet a running
+/// sequence or fallback shows what each earlier child must have said.
+pub fn standings<L, K>(
+    forest: &Forest<L, K>,
+    root: Root,
+    state: &[u32],
+    now: Tick,
+) -> Vec<Standing> {
+    let nodes = root..forest.nodes[root].end;
+    let own = |node: usize| match (state[node], &forest.nodes[node].kind) {
+        (bits, _) if bits & RUNNING != 0 => Standing::Running,
+        (bits, _) if bits & SUCCEEDED != 0 => Standing::Succeeded,
+        (bits, _) if bits & FAILED != 0 => Standing::Failed,
+        (bits, Kind::Cooldown(_)) if now.0 < bits & MEMORY => Standing::Cooling,
+        _ => Standing::Idle,
+    };
+    let mut standings: Vec<_> = nodes.clone().map(own).collect();
+    for node in nodes.filter(|&it| own(it) == Standing::Running) {
+        let passed = match forest.nodes[node].kind {
+            Kind::Sequence | Kind::ReactiveSequence => Standing::Succeeded,
+            Kind::Fallback | Kind::ReactiveFallback => Standing::Failed,
+            _ => continue,
+        };
+        for child in forest
+            .children(node)
+            .take_while(|&it| own(it) != Standing::Running)
+            .filter(|&it| own(it) == Standing::Idle)
+        {
+            standings[child - root] = passed;
+        }
+    }
+    standings
+}
+
 /// One agent's turn in a forest.
 pub struct Walk<'a, L, K, A> {
     pub forest: &'a Forest<L, K>,

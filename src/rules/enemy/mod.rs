@@ -5,6 +5,7 @@ pub mod behaviour;
 mod blackboard;
 mod crowd;
 mod encounters;
+mod inspection;
 mod leaves;
 mod legs;
 mod routes;
@@ -15,6 +16,7 @@ mod wounds;
 
 use bevy::prelude::*;
 
+pub use inspection::Inspection;
 pub(super) use wounds::Struck;
 
 use crate::content::Content;

@@ -14,6 +14,7 @@ use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::noise::{Noise, Racket};
 use crate::rules::player::PlayerReadOnly;
+use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +32,42 @@ pub(super) enum Sighting {
     Seen,
 }
 
+impl Sighting {
+    pub fn of(
+        (head, lantern): (Vec3, Lantern),
+        (place, senses, mind): (Place, &Senses, &Mind),
+        now: Tick,
+        space: &Space,
+    ) -> Self {
+        let eye = place.position + Vec3::Y * senses.eye_height_m;
+        let is_in_cone = turn_between(place.yaw_rad, yaw_of(head - eye)).abs()
+            <= senses.cone_deg.to_radians() / 2.0;
+        let is_sought = is_in_cone || now < mind.tracking_until;
+        match is_sought
+            && eye.distance(head) <= mind.sight_m(senses, lantern, now)
+            && space.is_clear(eye, head)
+        {
+            true if is_in_cone => Self::Seen,
+            true => Self::Behind,
+            false => Self::Nothing,
+        }
+    }
+}
+
 impl Mind {
+    /// The shutter hides the player only from an enemy that has yet to find them.
+    pub fn sight_m(&self, senses: &Senses, lantern: Lantern, now: Tick) -> f32 {
+        match lantern {
+            Lantern::Shuttered if now >= self.hunting_until => senses.shuttered_sight_m(),
+            _ => senses.sight_m,
+        }
+    }
+
+    pub(super) fn is_on_floor_of_lead(&self, place: Place, storey_m: f32) -> bool {
+        self.lead
+            .is_none_or(|lead| (lead.y - place.position.y).abs() < storey_m)
+    }
+
     /// It learns where the player is.
     pub(super) fn track(&mut self, now: Tick, senses: &Senses) {
         self.tracking_until = now.after(senses.memory_s);
@@ -75,24 +111,7 @@ fn look(
             continue;
         }
         let senses = &bench.library.archetypes[&enemy.archetype].senses;
-        let eye = place.position + Vec3::Y * senses.eye_height_m;
-        // The shutter hides the player only from an enemy that has yet to find them.
-        let sight_m = match lantern {
-            Lantern::Shuttered if now >= mind.hunting_until => senses.shuttered_sight_m(),
-            _ => senses.sight_m,
-        };
-        let off_axis_rad = turn_between(place.yaw_rad, yaw_of(head - eye)).abs();
-        let is_in_cone = off_axis_rad <= senses.cone_deg.to_radians() / 2.0;
-        if (is_in_cone || now < mind.tracking_until)
-            && eye.distance(head) <= sight_m
-            && bench.space.is_clear(eye, head)
-        {
-            *sighting = if is_in_cone {
-                Sighting::Seen
-            } else {
-                Sighting::Behind
-            };
-        }
+        *sighting = Sighting::of((head, lantern), (place, senses, &mind), now, &bench.space);
         if *sighting == Sighting::Seen {
             mind.track(now, senses);
         }

@@ -54,7 +54,7 @@ fn think(
         let weapons = archetype.weapons.iter().enumerate().filter(|(_, weapon)| {
             may_attack && attack::can_reach(weapon, *it.place, *it.sighting, &player, &bench)
         });
-        let rise_m = mind.lead.map_or(0.0, |lead| lead.y - it.place.position.y);
+
         let facts = Facts {
             archetype,
             enemy: it.enemy,
@@ -64,7 +64,7 @@ fn think(
             place: *it.place,
             sighting: *it.sighting,
             cover: mind.cover.map(|index| bench.stage.level.cover[index].0),
-            is_same_floor: rise_m.abs() < tuning.storey_m,
+            is_same_floor: mind.is_on_floor_of_lead(*it.place, tuning.storey_m),
             health: it.health.share(),
             certainty: mind.certainty(now, tuning.lead_s),
             usable: weapons.map(|(index, _)| 1 << index).sum(),

@@ -50,9 +50,10 @@ pub struct Navmesh {
 }
 
 impl Navmesh {
-    pub(super) fn build(level: &Level, content: &Content) -> anyhow::Result<Self> {
+    /// For a body of this radius and height.
+    pub(super) fn build(level: &Level, content: &Content, size_m: Vec2) -> anyhow::Result<Self> {
         let mut solids = solids(level);
-        let config = config(&solids, level, content)?;
+        let config = config(&solids, size_m, content)?;
         solids.mark_walkable_triangles(config.walkable_slope_angle);
         let doorways = Doorways::of(level);
         let field = walkable_field(solids, &config, (level, &doorways), content)?;
@@ -85,6 +86,11 @@ impl Navmesh {
             polygons,
             doorways,
         })
+    }
+
+    /// The corners of each of its polygons.
+    pub fn outlines(&self) -> impl Iterator<Item = &[Vec3]> {
+        self.polygons.iter().map(|it| &it.corners[..])
     }
 
     /// The nearest point of the mesh, if there is one close by.
@@ -181,19 +187,14 @@ fn solids(level: &Level) -> TriMesh {
     }
 }
 
-fn config(solids: &TriMesh, level: &Level, content: &Content) -> anyhow::Result<Config> {
+fn config(solids: &TriMesh, size_m: Vec2, content: &Content) -> anyhow::Result<Config> {
     let Aabb3d { min, max } = solids.compute_aabb().context("nothing is solid")?;
     ensure!(
         (max - min).max_element() <= WIDEST_M,
         "the solid shapes span more than {WIDEST_M} m; give distant ones `solid = false`"
     );
     let body = &content.tuning.body;
-    let enemies = level.enemies.iter();
-    let physiques = enemies.map(|enemy| content.archetypes[&enemy.part.archetype].body.passage_m());
-    let (agent_radius, agent_height) = physiques.fold(
-        (body.radius_m.max(0.35), body.height_m),
-        |(radius, height), enemy| (radius.max(enemy.0), height.max(enemy.1)),
-    );
+    let (agent_radius, agent_height) = size_m.into();
     let builder = ConfigBuilder {
         aabb: Aabb3d {
             min: min - Vec3::ONE,

@@ -8,7 +8,7 @@ const INWARDS: f32 = 0.02;
 const SLACK: Vec3 = Vec3::new(0.01, 1.0, 0.01);
 
 pub(super) struct Polygon {
-    corners: Vec<Vec3>,
+    pub corners: Vec<Vec3>,
     middle: Vec3,
     bounds: [Vec3; 2],
 }

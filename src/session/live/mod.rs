@@ -1,5 +1,6 @@
 //! A session, a replay or a joined game, inside the running app.
 
+mod reloading;
 mod switching;
 
 use std::ops::Deref;
@@ -9,15 +10,15 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
+pub use reloading::Reloading;
 pub use switching::{Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
 use super::{Crew, Joined, Loader, Replay, Session, Viewed};
-use crate::app::{FramePhase, Outcome, Quit};
+use crate::app::{FramePhase, Notice, Outcome, Quit};
 use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
 use crate::meter::{Account, Meter};
 use crate::net::{Link, Parting};
-use crate::view::Notice;
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
 pub struct LivePlugin(Mutex<Option<Running>>, Meter);
@@ -57,7 +58,7 @@ impl Plugin for LivePlugin {
             .init_resource::<Pace>()
             .init_resource::<Crew>()
             .add_message::<WindowFocused>()
-            .add_plugins(switching::plugin)
+            .add_plugins((switching::plugin, reloading::plugin))
             .add_observer(work_transport)
             .add_observer(start_hosting)
             .add_observer(fire)
@@ -199,8 +200,12 @@ fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands
         return;
     };
     match playing.loader.poll() {
-        Some(Ok(stage)) => playing.session.offer(stage.into()),
-        Some(Err(error)) => {
+        Some((_, Ok(stage))) => playing.session.offer(stage.into()),
+        Some((name, Err(error))) if !playing.session.rules.route().contains(&name) => {
+            error!("{error}\n`{name}` is left out");
+            commands.trigger(Notice::of("A mod's level is broken. The log says why"));
+        }
+        Some((_, Err(error))) => {
             outcome.fail(error);
             commands.trigger(Quit);
         }

@@ -2,6 +2,7 @@
 //! the game goes on until they have.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 use bevy::prelude::*;
@@ -9,15 +10,16 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 use super::{Playing, Running};
-use crate::app::FramePhase;
+use crate::app::{FramePhase, Moved, Notice};
+use crate::content::Library;
 use crate::history::file::ReadError;
 use crate::input::Command;
 use crate::meter::Meter;
+use crate::rules::stage::Stage;
 use crate::session::saves::{Save, Saves};
 use crate::session::screening::is_story;
 use crate::session::{Recorded, Session};
 use crate::settings::Settings;
-use crate::view::{Moved, Notice};
 
 pub(super) fn plugin(app: &mut App) {
     let switching = (start_loading, switch, relist)
@@ -88,8 +90,10 @@ fn start_loading(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMut<
     let (saves, settings) = (keeping.saves.clone(), session.history().settings());
     jobs.switching = Some(IoTaskPool::get().spawn(async move {
         let recorded = Recorded::open(&path, &content, &stages)?;
-        let is_shown =
-            |it: &std::sync::Arc<_>| stages.iter().any(|other| std::sync::Arc::ptr_eq(it, other));
+        let is_shown = |it: &Arc<Stage>| {
+            stages.iter().any(|other| Arc::ptr_eq(it, other))
+                || it.level.text.is_none() && content.side_levels().contains(&it.level.name)
+        };
         anyhow::ensure!(
             recorded.stages.iter().all(is_shown),
             "{}: it is not of this story; use `skerry play --from`",
@@ -127,7 +131,7 @@ fn take_over(
 
 fn switch(
     mut running: ResMut<Running>,
-    (mut keeping, meter): (ResMut<Keeping>, Res<Meter>),
+    (mut keeping, meter, library): (ResMut<Keeping>, Res<Meter>, Res<Library>),
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
@@ -135,6 +139,12 @@ fn switch(
         return;
     };
     jobs.switching = None;
+    let is_current = |(session, _): &(Session, String)| Arc::ptr_eq(&session.content, &library.0);
+    let switched = switched.and_then(|it| {
+        Some(it)
+            .filter(is_current)
+            .context("the content was edited as it loaded; load it again")
+    });
     let (mut session, news) = match switched {
         Ok(switch) => switch,
         Err(error) => {

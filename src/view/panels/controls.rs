@@ -96,7 +96,9 @@ fn show_card(
 
     let (rows, gap_px) = match *mode {
         Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset | Mode::Offscreen | Mode::Gunner => (headset_rows(settings), 10.0),
+        Mode::Headset | Mode::Offscreen | Mode::Gunner | Mode::Editor => {
+            (headset_rows(settings), 10.0)
+        }
     };
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));

@@ -44,7 +44,7 @@ fn drift(drawn: Res<Drawn>, time: Res<Time<Real>>, mut drift: ResMut<Drift>) {
 pub(super) fn nearness(mode: Mode, distance_m: f32) -> f32 {
     match mode {
         Mode::Headset | Mode::Offscreen => 1.0,
-        Mode::Desktop | Mode::Gunner => 0.2 / distance_m,
+        Mode::Desktop | Mode::Gunner | Mode::Editor => 0.2 / distance_m,
     }
 }
 

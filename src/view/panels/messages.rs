@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::app::FramePhase;
+use crate::app::{FramePhase, Notice};
 use crate::history::parts::Pistol;
 use crate::history::{self, Cursor, Refusal};
 use crate::input::{Feed, Side};
@@ -24,16 +24,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(keep_notice)
         .add_observer(notice_action)
         .add_systems(Update, notice_gunners.in_set(FramePhase::Draw));
-}
-
-/// Something to tell the player, for a few seconds.
-#[derive(Event)]
-pub struct Notice(Cow<'static, str>);
-
-impl Notice {
-    pub fn of(text: impl Into<Cow<'static, str>>) -> Self {
-        Self(text.into())
-    }
 }
 
 /// The latest notice, and when it runs out.

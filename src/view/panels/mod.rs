@@ -22,7 +22,6 @@ use bevy::render::render_resource::TextureFormat;
 
 pub use controls::ShowControls;
 pub use menu::{Chosen, MENU_M, Screen};
-pub use messages::Notice;
 pub use pointer::Pulled;
 pub use prompt::{Answered, Asking, Dial, Prompt};
 

@@ -4,16 +4,12 @@ use bevy::prelude::*;
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
+use crate::content::level::Sign;
 use crate::math::Place;
 use crate::session::Live;
 use crate::view::follow::LevelBegan;
 use crate::view::render::tint;
 
-const SIZE_PX: UVec2 = UVec2::new(640, 320);
-/// Lettering is as large as fits. A letter is about this share of its height wide, and a line this share high.
-const LETTER: Vec2 = Vec2::new(0.63, 1.3);
-const MARGIN_PX: f32 = 50.0;
-const LARGEST_PX: f32 = 130.0;
 /// A sign has a steady light of its own, so that it can be read wherever it hangs.
 const LAMPLIGHT: Vec3 = Vec3::new(0.62, 0.53, 0.42);
 
@@ -35,13 +31,7 @@ fn hang_signs(
             maker.commands.entity(entity).despawn();
         }
     }
-    for sign in &live.stage().level.signs {
-        let longest = sign.text.lines().map(|line| line.chars().count()).max();
-        let letters = Vec2::new(
-            longest.unwrap_or(0) as f32,
-            sign.text.lines().count() as f32,
-        );
-        let size_px = ((SIZE_PX.as_vec2() - MARGIN_PX) / (letters * LETTER)).min_element();
+    for (sign, _) in &live.stage().level.signs {
         let (ground, rim) = match sign.chalk {
             true => (Color::srgb(0.13, 0.15, 0.16), Color::srgb(0.45, 0.33, 0.2)),
             false => (Color::srgb(0.1, 0.2, 0.33), style::CREAM),
@@ -55,7 +45,7 @@ fn hang_signs(
             ..default()
         };
         let layout = TextLayout::no_wrap().with_justify(Justify::Center);
-        let words = fonts.body(&sign.text, size_px.min(LARGEST_PX), style::CREAM);
+        let words = fonts.body(&sign.text, sign.text_px(), style::CREAM);
         let page = (
             page,
             BackgroundColor(ground),
@@ -63,7 +53,7 @@ fn hang_signs(
             children![(words, layout)],
         );
         let pose = Place::new(sign.at, sign.yaw.to_radians()).pose();
-        (maker.spawn(SIZE_PX, sign.width_m, page)).insert((
+        (maker.spawn(Sign::SIZE_PX, sign.width_m, page)).insert((
             Hung,
             Transform::from(pose),
             tint(LAMPLIGHT),

@@ -11,9 +11,6 @@ use crate::bake::Chart;
 use crate::content::model::Piece;
 use crate::math::{Convex, Face};
 
-/// A chamfer's depth, as a share of its piece's thickness, and at most.
-const CHAMFER_SHARE: f32 = 0.09;
-const DEEPEST_CHAMFER_M: f32 = 0.035;
 /// Edges are worn, and so paler.
 const CHAMFER_PALENESS: f32 = 1.25;
 /// No two pieces are painted quite alike.
@@ -61,14 +58,9 @@ impl Surfaces {
     }
 
     fn add_solid<'a>(&mut self, piece: &Piece, light: &Light<'_, 'a>) {
-        let chamfer_m = (piece.form.size().min_element() * CHAMFER_SHARE).min(DEEPEST_CHAMFER_M);
+        let chamfer_m = piece.chamfer_m();
         let facets = [
-            self.add_cut(
-                Detail::Chamfered,
-                &piece.form.chamfered(chamfer_m),
-                piece,
-                light,
-            ),
+            self.add_cut(Detail::Chamfered, &piece.finished(), piece, light),
             self.add_cut(Detail::Plain, &piece.form, piece, light),
         ];
         if !facets[0].is_empty() {

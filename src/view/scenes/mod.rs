@@ -17,6 +17,7 @@ use crate::app::FramePhase;
 use crate::content::timeline::{Name, Timeline};
 use crate::history::ObjectId;
 use crate::history::parts::{Enemy, Playback, Scene};
+use crate::math::Tick;
 use crate::session::Live;
 use actors::{Actor, Actors};
 use monitors::Feeder;
@@ -28,8 +29,13 @@ pub(super) fn plugin(app: &mut App) {
     let tracks = (actors::act, (lights::shine, monitors::film, speech::speak)).chain();
     app.add_plugins((actors::plugin, lights::plugin, monitors::plugin))
         .init_resource::<Spoken>()
+        .init_resource::<Scrub>()
         .add_systems(Update, tracks.in_set(FramePhase::Perform));
 }
+
+/// A scene that is shown at this many seconds, whatever it is really doing. The rules know nothing of it.
+#[derive(Resource, Default)]
+pub struct Scrub(pub Option<(ObjectId, f32)>);
 
 /// A scene that has begun, and may have ended.
 struct Showing<'a> {
@@ -51,7 +57,8 @@ impl Showing<'_> {
 
 #[derive(SystemParam)]
 struct Scenes<'w, 's> {
-    all: Query<'w, 's, (Entity, &'static Scene, &'static Playback)>,
+    all: Query<'w, 's, (Entity, &'static ObjectId, &'static Scene, &'static Playback)>,
+    scrub: Res<'w, Scrub>,
     playhead: Res<'w, Playhead>,
     live: Live<'w>,
 }
@@ -59,29 +66,39 @@ struct Scenes<'w, 's> {
 impl Scenes<'_, '_> {
     /// In the order in which they began, so that the latest has the last word.
     fn begun(&self) -> Vec<Showing<'_>> {
-        let begun = self.all.iter().filter_map(|(entity, scene, &playback)| {
-            let timeline = &self.live.content().timelines[&scene.timeline];
-            let (began, time_s) = match playback {
-                Playback::Playing { since } => (since, self.playhead.seconds_since(since)),
-                Playback::Ended { began } => (began, timeline.length_s + 60.0),
-                Playback::Waiting | Playback::Due { .. } => return None,
-            };
-            let laps = if timeline.loops {
-                (time_s / timeline.length_s).floor()
-            } else {
-                0.0
-            };
-            let lapped_s = laps * timeline.length_s;
-            let showing = Showing {
-                entity,
-                scene,
-                timeline,
-                time_s: time_s - lapped_s,
-                lapped_s,
-                is_playing: playback.is_playing(),
-            };
-            Some((began, showing))
-        });
+        let begun = self
+            .all
+            .iter()
+            .filter_map(|(entity, id, scene, &playback)| {
+                let timeline = &self.live.content().timelines[&scene.timeline];
+                let scrubbed_s = self
+                    .scrub
+                    .0
+                    .as_ref()
+                    .filter(|it| it.0 == *id)
+                    .map(|it| it.1);
+                let (began, time_s) = match playback {
+                    _ if let Some(time_s) = scrubbed_s => (Tick(u32::MAX), time_s),
+                    Playback::Playing { since } => (since, self.playhead.seconds_since(since)),
+                    Playback::Ended { began } => (began, timeline.length_s + 60.0),
+                    Playback::Waiting | Playback::Due { .. } => return None,
+                };
+                let laps = if timeline.loops {
+                    (time_s / timeline.length_s).floor()
+                } else {
+                    0.0
+                };
+                let lapped_s = laps * timeline.length_s;
+                let showing = Showing {
+                    entity,
+                    scene,
+                    timeline,
+                    time_s: time_s - lapped_s,
+                    lapped_s,
+                    is_playing: playback.is_playing() || scrubbed_s.is_some(),
+                };
+                Some((began, showing))
+            });
         let mut begun: Vec<_> = begun.collect();
         // A loop that begins with another scene takes over from it.
         begun.sort_by_key(|(began, it)| (*began, it.timeline.loops));

@@ -253,7 +253,10 @@ fn reopen(
         }
     }
     let is_open = |output: &mut Output| output.device_id.as_deref() == choice.wanted();
-    if choice.is_changed() && !choice.is_added() && !speaker.output().is_some_and(is_open) {
+    let is_rechosen =
+        choice.is_changed() && !choice.is_added() && !speaker.output().is_some_and(is_open);
+    // The sounds are mixed as the device is opened.
+    if is_rechosen || library.is_changed() && !library.is_added() && speaker.has_device() {
         let (wanted, library) = (choice.wanted().map(str::to_owned), library.clone());
         *opening = Some(IoTaskPool::get().spawn(async move { open(wanted.as_deref(), &library) }));
     }

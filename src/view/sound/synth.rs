@@ -6,8 +6,6 @@ use crate::content::sound::{Layer, Wave};
 
 pub const SAMPLE_HZ: u32 = 44_100;
 const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
-/// The shortest attack. A sound that starts at once clicks.
-const SOFTEST_CLICK_S: f32 = 0.001;
 /// How much of a looped sound's end is laid over its start.
 const LOOP_OVERLAP_S: f32 = 4.0;
 
@@ -27,7 +25,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
             .take(count(layer.length_s));
         for (index, sample) in samples.enumerate() {
             let time_s = index as f32 * SAMPLE_S;
-            let hz = layer.hz[0] * (layer.hz[1] / layer.hz[0]).powf(time_s / layer.length_s);
+            let hz = layer.hz_at(time_s);
             phase = (phase + hz * SAMPLE_S).fract();
             let wave = match layer.wave {
                 Wave::Sine => (phase * TAU).sin(),
@@ -38,7 +36,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
                         * (8000.0 / hz).sqrt()
                 }
             };
-            *sample += wave * layer.gain * envelope(layer, time_s);
+            *sample += wave * layer.gain_at(time_s);
         }
     }
     mix.into_iter().map(f32::tanh).collect()
@@ -51,14 +49,6 @@ pub fn make_loop(samples: &mut Vec<f32>) {
     for (sample, late) in samples.iter_mut().zip(tail) {
         *sample += late;
     }
-}
-
-fn envelope(layer: &Layer, time_s: f32) -> f32 {
-    let attack_s = layer.attack_s.max(SOFTEST_CLICK_S);
-    let swell = (time_s / attack_s).min(1.0);
-    let decay = ((layer.length_s - time_s) / (layer.length_s - layer.attack_s)).min(1.0);
-    let pulse = 1.0 - (time_s * layer.pulse_hz).fract();
-    swell * decay.powi(2) * pulse.powi(2)
 }
 
 /// The share of each sample that [`low_pass`] lets through, for this cut-off.

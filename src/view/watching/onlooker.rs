@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
 
-use crate::app::Quit;
+use crate::app::{Moved, Quit};
 use crate::input::{Controls, Feed, Side, Sided};
 use crate::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::session::{Live, Replay, TakeOver, Transport};
-use crate::view::{Answered, Asking, Drawn, Moved, Onlooking, Played, Prompt, Pulled};
+use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
 
 const BESIDE_M: f32 = 1.8;
 const SKIP: Ticks = Ticks(900);

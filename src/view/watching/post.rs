@@ -1,6 +1,5 @@
 //! A gunner's view, which looks down on the crosshair. Indoors, all that is overhead is cut away.
 
-use bevy::camera::CameraProjection;
 use bevy::prelude::*;
 
 use crate::app::FramePhase;
@@ -39,14 +38,6 @@ pub struct PostView {
 }
 
 impl PostView {
-    pub fn clip_from_world(&self, aspect_ratio: f32) -> Mat4 {
-        let lens = PerspectiveProjection {
-            aspect_ratio,
-            ..self.lens
-        };
-        lens.get_clip_from_view() * Transform::from(self.pose.inverse()).to_matrix()
-    }
-
     /// Puts a camera there.
     pub fn aim(&self, transform: &mut Transform, projection: &mut Projection) {
         *transform = self.pose.into();

@@ -14,13 +14,14 @@ use crate::app::FramePhase;
 use crate::history::parts::Seat;
 use crate::input::sights::Sights;
 use crate::input::{Command, Feed};
+use crate::math::Pose;
 use crate::session::{Crew, Live};
 use crate::settings::{Change, Mirror};
-use crate::tools::{Backdrop, PostPicture, Resting, Tools, cover};
+use crate::tools::{Backdrop, Pictured, Resting, Tools, cover};
 use crate::trial::Trial;
 use crate::view::watching::Chase;
 use crate::view::watching::post::{self, PostView};
-use crate::view::{Aside, Chosen, Lens, Monitors, Played};
+use crate::view::{Aside, Chosen, Drawn, Lens, Monitors, Played};
 use pace::WindowPace;
 use steady::Steadied;
 
@@ -29,7 +30,6 @@ const CHASE_FOV_RAD: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((post::plugin, pace::plugin, steady::plugin))
-        .insert_resource(PostPicture(SIZE_PX.as_vec2()))
         .add_systems(Startup, spawn_camera)
         .add_systems(
             Update,
@@ -127,9 +127,11 @@ fn is_filmed(mirror: Mirror) -> bool {
 
 fn fill_window(
     mut contexts: EguiContexts,
-    filming: Single<&Filming>,
+    filming: Single<(&Filming, &Transform, &Projection)>,
     (live, monitors, steadied): (Live, Res<Monitors>, Res<Steadied>),
+    (drawn, mut pictured): (Res<Drawn>, ResMut<Pictured>),
 ) -> Result {
+    let (filming, transform, projection) = *filming;
     let filmed =
         is_filmed(live.history().settings().mirror).then_some((&filming.0, SIZE_PX.as_vec2()));
     let flat = filmed.or(monitors.for_mirror());
@@ -139,6 +141,14 @@ fn fill_window(
     let texture = contexts.add_image(EguiTextureHandle::Weak(picture.id()));
     let context = contexts.ctx_mut()?;
     let (window, mut mesh) = (context.content_rect(), egui::Mesh::with_texture(texture));
+    *pictured = match (filmed, projection) {
+        (Some((_, shape)), Projection::Perspective(lens)) => Pictured {
+            pose: Pose::new(transform.translation, transform.rotation),
+            fov_rad: lens.fov,
+            shape: Some(shape),
+        },
+        _ => steadied.pictured(window, &drawn).unwrap_or_default(),
+    };
     match flat {
         Some((_, shape)) => {
             let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));

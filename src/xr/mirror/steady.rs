@@ -10,7 +10,8 @@ use bevy_mod_xr::camera::XrCamera;
 
 use crate::app::FramePhase;
 use crate::math::{Pose, turn_between};
-use crate::view::{CopyTo, Quality};
+use crate::tools::Pictured;
+use crate::view::{CopyTo, Drawn, Quality};
 
 /// The share of the eye's view that reaches the window's corners. The rest is room to steady it in.
 const CROP: f32 = 0.92;
@@ -100,11 +101,15 @@ fn follow(gaze: Option<Vec2>, eye: Quat, seconds: f32) -> Vec2 {
 }
 
 impl EyeShot {
+    /// Of a window of this shape, on the plane a metre ahead.
+    fn half_size(&self, shape: Vec2) -> Vec2 {
+        shape.normalize() * self.edges.max.min(-self.edges.min).min_element() * CROP
+    }
+
     /// Where in the picture, from 0 to 1, is a place in a window of this shape, from -1 to 1 and Y up.
     fn find(&self, gaze: Vec2, shape: Vec2, place: Vec2) -> Vec2 {
-        let reach = self.edges.max.min(-self.edges.min).min_element() * CROP;
         let way = Quat::from_euler(EulerRot::YXZ, gaze.x, gaze.y, 0.0)
-            * (place * shape.normalize() * reach).extend(-1.0);
+            * (place * self.half_size(shape)).extend(-1.0);
         let way = self.rotation.inverse() * way;
         let share = (way.xy() / -way.z - self.edges.min) / self.edges.size();
         Vec2::new(share.x, 1.0 - share.y)
@@ -114,6 +119,21 @@ impl EyeShot {
 impl Steadied {
     pub fn picture(&self) -> Option<&Handle<Image>> {
         self.picture.as_ref()
+    }
+
+    pub fn pictured(&self, window: egui::Rect, drawn: &Drawn) -> Option<Pictured> {
+        let (shot, gaze) = self.shot?;
+        let rotation = Quat::from_euler(EulerRot::YXZ, gaze.x + drawn.rig.yaw_rad, gaze.y, 0.0);
+        let fov_rad = 2.0
+            * shot
+                .half_size(Vec2::new(window.width(), window.height()))
+                .y
+                .atan();
+        Some(Pictured {
+            pose: Pose::new(drawn.head.position, rotation),
+            fov_rad,
+            shape: None,
+        })
     }
 
     pub fn weave(&self, window: egui::Rect, mesh: &mut egui::Mesh) {

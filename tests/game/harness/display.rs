@@ -50,6 +50,12 @@ impl Display {
         assert!(command.status().unwrap().success(), "xdotool {arguments}");
     }
 
+    /// Gives the game's window this size and the focus, with the mouse in its middle.
+    #[track_caller]
+    pub fn take_window(&self, width: u16, height: u16) {
+        self.xdotool(&format!("search --sync --name ^Skerry$ windowsize {width} {height} windowfocus --sync mousemove {} {}", width / 2, height / 2));
+    }
+
     /// The part of the screen of that size whose top left is `left` pixels along the top edge.
     pub fn photograph(&self, left: i16, width: u16, height: u16) -> RgbImage {
         let (connection, screen) = x11rb::connect(Some(&self.name)).unwrap();

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 pub mod display;
 mod enemies;
+pub mod map;
 #[cfg(target_os = "linux")]
 pub mod monado;
 #[cfg(target_os = "linux")]

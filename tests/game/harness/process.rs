@@ -57,6 +57,13 @@ impl Sandbox {
         Self::wait_for(self.command(arguments))
     }
 
+    /// With one more argument, which may have spaces in it.
+    pub fn run_on(&self, arguments: &str, last: &str) -> Ran {
+        let mut command = self.command(arguments);
+        command.arg(last);
+        Self::wait_for(command)
+    }
+
     /// Under one of `prlimit`'s limits.
     #[cfg(target_os = "linux")]
     pub fn run_within(&self, limit: &str, arguments: &str) -> Ran {

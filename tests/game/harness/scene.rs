@@ -26,7 +26,7 @@ pub fn content() -> Arc<Content> {
 /// One of the game's own levels, built once for every test.
 pub fn shipped(name: &str) -> Arc<Stage> {
     static STAGES: LazyLock<BTreeMap<String, OnceLock<Arc<Stage>>>> = LazyLock::new(|| {
-        let names = content().files.list("levels", "toml").into_keys();
+        let names = content().files.levels().into_keys();
         names.map(|name| (name, OnceLock::new())).collect()
     });
     STAGES[name]
@@ -104,6 +104,12 @@ impl Scene {
                 );
             }
         }
+    }
+
+    /// For a session whose History has begun again.
+    pub fn reread(&mut self) {
+        self.cursor = Cursor::default();
+        self.tick();
     }
 
     pub fn wait(&mut self, seconds: f32) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::{gunners, saves};
+use crate::content::Content;
 use crate::content::level::Level;
 use crate::history::parts::{Consent, Phase, Playback};
 use crate::input::Command;
@@ -13,6 +14,8 @@ use crate::session::saves::Save;
 use crate::session::{Crew, Viewed};
 use crate::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
+
+const LEVELS_A_PAGE: usize = 4;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -24,7 +27,8 @@ pub enum Screen {
     Slots,
     /// The page of saves with this index.
     Load(usize),
-    Levels,
+    /// The page with this index.
+    Levels(usize),
     Gunners,
     Scores,
     /// The page with this index.
@@ -129,11 +133,11 @@ pub(super) struct Situation<'a> {
 pub(super) fn page(screen: Screen, now: &Situation) -> Option<Page> {
     (now.session.game().phase != Phase::Play).then(|| match screen {
         Screen::Main => main_page(now),
-        Screen::Settings(tab) => settings_page(tab, now.settings),
+        Screen::Settings(tab) => settings_page(tab, now.settings, now.session.content()),
         Screen::Run => saves::run_page(now),
         Screen::Slots => saves::slots_page(now),
         Screen::Load(index) => saves::load_page(index, now),
-        Screen::Levels => levels_page(now.session),
+        Screen::Levels(index) => levels_page(index, now.session),
         Screen::Gunners => gunners::page(now),
         Screen::Scores => gunners::scores_page(now),
         Screen::Credits(index) => credits_page(index, now.session),
@@ -241,8 +245,18 @@ fn has_a_scene(session: &dyn Viewed) -> bool {
     })
 }
 
-fn levels_page(session: &dyn Viewed) -> Page {
-    let levels = session.stages().iter().map(|stage| &stage.level);
+fn levels_page(index: usize, session: &dyn Viewed) -> Page {
+    // Back and More take a button each, and the last page has no More.
+    let later = session
+        .stages()
+        .get(index * LEVELS_A_PAGE..)
+        .unwrap_or_default();
+    let more = (later.len() > LEVELS_A_PAGE + 1)
+        .then(|| button("More", Deed::Nothing, Screen::Levels(index + 1)));
+    let levels = later
+        .iter()
+        .take(LEVELS_A_PAGE + usize::from(more.is_none()))
+        .map(|stage| &stage.level);
     let enter = |level: &Level| {
         button(
             &level.title,
@@ -254,7 +268,11 @@ fn levels_page(session: &dyn Viewed) -> Page {
     Page::Choices {
         title: "Levels",
         line: "Each starts afresh, with no score.".into(),
-        buttons: [back].into_iter().chain(levels.map(enter)).collect(),
+        buttons: [back]
+            .into_iter()
+            .chain(levels.map(enter))
+            .chain(more)
+            .collect(),
     }
 }
 
@@ -271,7 +289,7 @@ fn credits_page(index: usize, session: &dyn Viewed) -> Page {
     }
 }
 
-fn settings_page(open: Tab, settings: &Settings) -> Page {
+fn settings_page(open: Tab, settings: &Settings, content: &Content) -> Page {
     let rows = ENTRIES
         .iter()
         .filter(|entry| entry.tab == open)
@@ -279,7 +297,7 @@ fn settings_page(open: Tab, settings: &Settings) -> Page {
             label: entry.label,
             value: (entry.read)(settings).replace('_', "-"),
             steps: [-1, 1].map(|notches| Choice {
-                deed: Deed::Set(vec![entry.stepped(settings, notches)]),
+                deed: Deed::Set(vec![content.stepped(entry, settings, notches)]),
                 then: None,
             }),
         });

@@ -48,7 +48,7 @@ pub(super) fn run_page(now: &Situation) -> Page {
             .filter(|it| !it.is_empty())
             .map(|_| go("Load", Screen::Load(0))),
         has_begun.then(|| button("Mark this moment", Deed::Send(Command::Mark), Screen::Main)),
-        (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels)),
+        (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels(0))),
         has_begun.then(|| {
             button(
                 "Start this level again",

@@ -1,8 +1,8 @@
 //! The wrist instrument. There is no other HUD.
 
 mod dial;
-mod status;
-mod timing;
+mod layout;
+mod widgets;
 
 use std::time::Duration;
 
@@ -13,20 +13,23 @@ use super::messages::Messages;
 use super::style::{self, Fonts};
 use super::{Asking, Dial, Panel, PanelMaker};
 use crate::app::FramePhase;
-use crate::history::parts::{Glance, Health, Pistol};
+use crate::content::wrist::Row;
+use crate::history::parts::Glance;
 use crate::rules::anatomy;
-use crate::session::Live;
-use crate::settings::{Settings, WristPage};
+use crate::session::{Crew, Live};
+use crate::settings::{PageName, Settings};
 use crate::telemetry::Recent;
 use crate::view::foam::{FROST, Foamed};
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{OnHand, tint};
 use crate::view::{Played, Veil};
+use widgets::{Cell, Readings};
 
 const SIZE_PX: UVec2 = UVec2::new(704, 512);
 const WIDTH_M: f32 = 0.14;
-/// From 40 cm this is 1.54° high.
-const TEXT_PX: f32 = 54.0;
+/// As it is seen from 40 cm.
+const PX_A_DEG: f32 = 35.1;
+const TEXT_PX: f32 = 1.54 * PX_A_DEG;
 /// Its backlight while nobody looks at it.
 const ASLEEP: f32 = 0.06;
 const GRAPH_EVERY: Duration = Duration::from_millis(250);
@@ -47,8 +50,7 @@ struct Wrist {
 
 #[derive(PartialEq)]
 enum Face {
-    Status(status::Reading),
-    Timing(timing::Reading),
+    Page(PageName, Vec<(f32, Vec<Cell>)>),
     Dial(Dial),
 }
 
@@ -97,37 +99,55 @@ fn wear(
 
 fn update_face(
     face: Single<(&mut Wrist, &mut Panel)>,
-    player: Single<(&Health, &Pistol, &Glance)>,
+    glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
-    (asking, recent): (Option<Res<Asking>>, Res<Recent>),
+    (asking, recent, crew): (Option<Res<Asking>>, Res<Recent>, Res<Crew>),
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,
 ) {
     let (mut wrist, mut panel) = face.into_inner();
-    let (&health, pistol, &glance) = *player;
-    let face = match (dial_of(&asking), settings.wrist_page) {
-        (Some(dial), _) => Face::Dial(dial),
-        (None, WristPage::Status) => Face::Status(status::Reading::of(
-            health,
-            pistol,
-            messages.current().as_deref(),
-            &*live,
-        )),
-        (None, WristPage::Timing) => {
-            // Drawing the graph costs time of its own, so that is done seldom, and only for a reader.
-            let is_due = glance != Glance::Away && time.elapsed() >= *graphed + GRAPH_EVERY;
-            if matches!(wrist.shown, Some(Face::Timing(_))) && !is_due {
+    let (name, page) = (
+        settings.wrist_page,
+        live.content().wrist_page(settings.wrist_page),
+    );
+    let face = match dial_of(&asking) {
+        Some(dial) => Face::Dial(dial),
+        None => {
+            // Drawing a graph costs time of its own, so that is done seldom, and only for a reader.
+            let is_due = **glance != Glance::Away && time.elapsed() >= *graphed + GRAPH_EVERY;
+            if page.is_restless()
+                && !is_due
+                && matches!(wrist.shown, Some(Face::Page(shown, _)) if shown == name)
+            {
                 return;
             }
             *graphed = time.elapsed();
-            Face::Timing(timing::Reading::of(&recent, &live.content().budgets))
+            let message = messages.current();
+            let readings = Readings {
+                game: &*live,
+                message: message.as_deref(),
+                recent: &recent,
+                crew: &crew,
+            };
+            let cells = |row: &Row| {
+                let text = row.text.clone().map(|text| Cell::Words(text, style::MIST));
+                text.into_iter()
+                    .chain(row.widgets.iter().map(|&it| readings.cell(it)))
+                    .collect()
+            };
+            Face::Page(
+                name,
+                page.0
+                    .iter()
+                    .map(|row| (row.size_deg * PX_A_DEG, cells(row)))
+                    .collect(),
+            )
         }
     };
     if wrist.shown.as_ref() != Some(&face) {
         let page = panel.rewrite(&mut commands);
         match &face {
-            Face::Status(reading) => status::write(reading, &fonts, page),
-            Face::Timing(reading) => timing::write(reading, &fonts, page),
+            Face::Page(_, rows) => layout::write(rows, &fonts, page),
             Face::Dial(shown) => dial::write(shown, &fonts, page),
         }
         wrist.shown = Some(face);

@@ -1,0 +1,19 @@
+//! What anything can tell the view, without depending on it.
+
+use std::borrow::Cow;
+
+use bevy::prelude::*;
+
+/// Something to tell the player, for a few seconds.
+#[derive(Event)]
+pub struct Notice(pub Cow<'static, str>);
+
+impl Notice {
+    pub fn of(text: impl Into<Cow<'static, str>>) -> Self {
+        Self(text.into())
+    }
+}
+
+/// An onlooker has been put somewhere else.
+#[derive(Event)]
+pub struct Moved;

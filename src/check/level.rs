@@ -1,0 +1,98 @@
+//! Checks one level.
+
+use bevy::prelude::*;
+
+use super::reach::Reach;
+use super::{Findings, doorways, objectives};
+use crate::bake::Quality;
+use crate::bake::file::{self, Unlit};
+use crate::content::level::{Level, Sign};
+use crate::content::wrist::SMALLEST_TEXT_DEG;
+use crate::content::{Content, Origin, Problem};
+use crate::rules::stage::Stage;
+
+/// Nobody reads a sign from nearer than this.
+const READING_M: f32 = 0.7;
+
+pub(super) fn check(name_or_path: &str, content: &Content, findings: &mut Findings) {
+    let Some(level) = findings.note(Level::load(name_or_path, content)) else {
+        return;
+    };
+    match file::load(&level, content) {
+        Ok(lighting) if lighting.layout.quality == Quality::Full => {}
+        Ok(_) => {
+            _ = findings
+                .warnings
+                .insert(level.origin.top().problem("its bake is only a draft"))
+        }
+        Err(unlit @ Unlit::Unbaked(_)) => _ = findings.warnings.insert(unlit.problem(&level)),
+        Err(unlit) => _ = findings.problems.insert(unlit.problem(&level)),
+    }
+    findings.problems.extend(over_budget(&level, content));
+    let Some(stage) = findings.note(Stage::build(level, content)) else {
+        return;
+    };
+    let reach = Reach::of(&stage, content);
+    findings
+        .warnings
+        .extend(stage.level.warnings.iter().cloned());
+    findings
+        .problems
+        .extend(objectives::unreachable(&stage, &reach, content));
+    findings.problems.extend(doorways::low(&stage, &reach));
+    findings
+        .problems
+        .extend(small_signs(&stage.level, &reach, content));
+}
+
+fn over_budget(level: &Level, content: &Content) -> Vec<Problem> {
+    let budget = content.budgets.level;
+    // Half of any solid's faces are turned away.
+    let mut triangles = level.scenery.pieces.iter().scan(0, |total, piece| {
+        *total += piece.finished().triangles().count() / 2;
+        Some((*total, piece))
+    });
+    let heavy = triangles
+        .find(|(total, _)| *total > budget.thousand_triangles * 1000)
+        .map(|(_, piece)| {
+            piece.origin.problem(format!(
+                "this takes the scenery over its budget of {},000 triangles",
+                budget.thousand_triangles
+            ))
+        });
+    let standing = level
+        .enemies
+        .iter()
+        .filter(|it| it.part.encounter.is_none())
+        .map(|it| &it.origin);
+    let called = level
+        .encounters
+        .iter()
+        .flat_map(|it| std::iter::repeat_n(&it.origin, it.at_once.min(it.members.len())));
+    let crowded = standing.chain(called).nth(budget.enemies).map(|origin| {
+        origin.problem(format!(
+            "this takes the level over its budget of {} enemies at one time",
+            budget.enemies
+        ))
+    });
+    heavy.into_iter().chain(crowded).collect()
+}
+
+fn small_signs(level: &Level, reach: &Reach, content: &Content) -> Vec<Problem> {
+    let check = |(sign, origin): &(Sign, Origin)| {
+        let eyes = reach
+            .places()
+            .map(|feet| feet + Vec3::Y * content.tuning.body.eyes_m);
+        let range_m = eyes
+            .map(|eye| eye.distance(sign.at))
+            .fold(f32::MAX, f32::min)
+            .max(READING_M);
+        let text_deg = (sign.text_px() * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
+            .atan()
+            .to_degrees();
+        (text_deg < SMALLEST_TEXT_DEG).then(|| {
+            origin.problem(format!("this text is too small: it is {text_deg:.1}° high from {range_m:.1} m, and needs {SMALLEST_TEXT_DEG}°; widen the sign"))
+        })
+    };
+    level.signs.iter().filter_map(check).collect()
+}

@@ -1,0 +1,110 @@
+//! `skerry check`: all that would stop content loading, and all that would spoil it once it had.
+//! `docs/tools.md` lists the problems.
+
+mod doorways;
+mod level;
+mod objectives;
+mod reach;
+mod shared;
+mod target;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub use target::Target;
+
+use crate::content::{Content, ContentError, Files, Problem};
+
+/// Each file that is at fault costs another reading of the rest.
+const MOST_BROKEN_FILES: usize = 50;
+
+#[derive(Default)]
+pub struct Findings {
+    pub problems: BTreeSet<Problem>,
+    /// These do not fail the check.
+    pub warnings: BTreeSet<Problem>,
+    /// The names of what could not be read, so that whatever names them is not blamed too.
+    unread: Vec<String>,
+}
+
+impl Findings {
+    pub fn of(target: Target) -> Self {
+        let mut findings = Self::default();
+        let Some(content) = findings.load(target.files.clone()) else {
+            return findings;
+        };
+        let blockers = findings.problems.clone();
+        shared::check(&content, &mut findings);
+        findings
+            .problems
+            .retain(|it| target.covers(&it.origin) || blockers.contains(it));
+        if let Some(Err(error)) = target
+            .as_a_mod
+            .clone()
+            .filter(|_| blockers.is_empty())
+            .map(Content::load)
+        {
+            let refusals = error
+                .problems()
+                .iter()
+                .filter(|it| !findings.problems.contains(it));
+            findings.warnings.extend(refusals.cloned());
+        }
+        for name in target.levels(&content) {
+            level::check(&name, &content, &mut findings);
+        }
+        findings
+    }
+
+    /// Reads the content, with each file that is at fault taken away.
+    fn load(&mut self, mut files: Files) -> Option<Content> {
+        for _ in 0..MOST_BROKEN_FILES {
+            let error = match Content::load(files.clone()) {
+                Ok(content) => return Some(content),
+                Err(error) => error,
+            };
+            let masked = error.problems().iter().filter(|it| files.mask(&it.origin));
+            let stems = masked.filter_map(|it| {
+                Some(
+                    Path::new(it.origin.file_name())
+                        .file_stem()?
+                        .to_str()?
+                        .to_lowercase(),
+                )
+            });
+            let stems: Vec<String> = stems.collect();
+            self.note::<()>(Err(error));
+            if stems.is_empty() {
+                break;
+            }
+            self.unread.extend(stems);
+        }
+        None
+    }
+
+    fn note<T>(&mut self, result: Result<T, ContentError>) -> Option<T> {
+        let is_its_own = |problem: &&Problem| {
+            !self.unread.iter().any(|name| {
+                problem
+                    .cause
+                    .to_lowercase()
+                    .contains(&format!("named `{name}`"))
+            })
+        };
+        result
+            .map_err(|error| {
+                self.problems
+                    .extend(error.problems().iter().filter(is_its_own).cloned())
+            })
+            .ok()
+    }
+}
+
+impl From<ContentError> for Findings {
+    fn from(error: ContentError) -> Self {
+        Self {
+            problems: error.problems().iter().cloned().collect(),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What is to be checked. A file may be anywhere, and is read as if it were in its proper place.
+
+use std::path::{Path, PathBuf};
+
+use crate::content::{Content, ContentError, Files, Origin, has_extension};
+
+const FOLDERS: [&str; 8] = [
+    "levels",
+    "prefabs",
+    "enemies",
+    "animations",
+    "timelines",
+    "trees",
+    "wrist",
+    "protocols",
+];
+/// The keys that give away a file that is in no such folder. The first that it has decides.
+const TELLTALES: [(&str, &[&str]); 7] = [
+    ("levels", &["start", "title"]),
+    ("enemies", &["body", "senses", "attack"]),
+    ("animations", &["stride_m"]),
+    ("prefabs", &["shapes", "joints", "lamps"]),
+    (
+        "timelines",
+        &[
+            "audio",
+            "animation",
+            "activation",
+            "light",
+            "signal",
+            "camera",
+        ],
+    ),
+    ("wrist", &["rows"]),
+    ("xr-config/bindings", &["profile"]),
+];
+
+pub struct Target {
+    pub(super) files: Files,
+    /// The same, if it is a folder that someone might install.
+    pub(super) as_a_mod: Option<Files>,
+    scope: Scope,
+}
+
+enum Scope {
+    Everything,
+    /// By its name or its path.
+    Level(String),
+    /// A file that levels may use.
+    Shared(PathBuf),
+}
+
+impl Target {
+    pub fn everything(files: Files) -> Self {
+        Self {
+            files,
+            as_a_mod: None,
+            scope: Scope::Everything,
+        }
+    }
+
+    /// One file, or a folder of content.
+    pub fn at(path: &Path, mut files: Files) -> Result<Self, ContentError> {
+        if path.is_dir() {
+            return Ok(Self {
+                as_a_mod: Some(files.clone().with_mod(path)?),
+                ..Self::everything(files.overlaid(path)?)
+            });
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let whole = std::path::absolute(path).unwrap_or(path.into());
+        let parent = whole.parent().and_then(Path::file_name).unwrap_or_default();
+        let in_place = FOLDERS.into_iter().find(|it| parent == *it);
+        if in_place.is_some() {
+            // Its neighbours are what it is most likely to name.
+            let root = path
+                .ancestors()
+                .nth(2)
+                .filter(|it| it.is_dir())
+                .map_or(whole.ancestors().nth(2).unwrap_or(&whole), |it| it);
+            files = files.overlaid(root)?;
+        }
+        let single = [name.to_string(), format!("xr-config/{name}")]
+            .into_iter()
+            .find(|it| Files::default().read(it).is_ok());
+        let folder = match in_place {
+            _ if has_extension(path, "map") => "levels",
+            _ if has_extension(path, "xml") => "trees",
+            Some(folder) => folder,
+            None if single.is_some() => "",
+            None => folder_by_its_keys(path)?,
+        };
+        // A file that is not there would otherwise pass.
+        Files::read_from_disk(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let proper = match folder {
+            "levels" => {
+                // One in its folder has its bake in `light`, unless it was baked as a file.
+                let is_named = in_place == Some("levels") && !path.with_extension("light").exists();
+                let name = if is_named {
+                    stem.into()
+                } else {
+                    path.display().to_string()
+                };
+                return Ok(Self {
+                    files,
+                    as_a_mod: None,
+                    scope: Scope::Level(name),
+                });
+            }
+            "" => single.unwrap_or_default(),
+            "trees" => format!("trees/{stem}.xml"),
+            _ => format!("{folder}/{stem}.toml"),
+        };
+        Ok(Self {
+            files: files.with_stray(proper, path),
+            as_a_mod: None,
+            scope: Scope::Shared(path.into()),
+        })
+    }
+
+    pub(super) fn levels(&self, content: &Content) -> Vec<String> {
+        match &self.scope {
+            Scope::Everything => content.files.levels().into_keys().collect(),
+            Scope::Level(name) => vec![name.clone()],
+            Scope::Shared(_) => Vec::new(),
+        }
+    }
+
+    /// Whether a problem in what levels share is one that was asked about.
+    pub(super) fn covers(&self, origin: &Origin) -> bool {
+        match &self.scope {
+            Scope::Everything => true,
+            Scope::Level(_) => false,
+            Scope::Shared(path) => Path::new(origin.file_name()).file_stem() == path.file_stem(),
+        }
+    }
+}
+
+fn folder_by_its_keys(path: &Path) -> Result<&'static str, ContentError> {
+    let source = Files::read_from_disk(path)?;
+    let table: toml::Table = if has_extension(path, "toml") {
+        source.toml()?
+    } else {
+        toml::Table::new()
+    };
+    let found = TELLTALES
+        .into_iter()
+        .find(|(_, keys)| keys.iter().any(|&key| table.contains_key(key)));
+    let protocol = crate::trial::Protocol::parse(String::new(), &source)
+        .ok()
+        .map(|_| "protocols");
+    protocol.or(found.map(|it| it.0)).ok_or_else(|| {
+        source.whole().top().error(format!(
+            "cannot tell what kind of content this is; put it in one of the folders {}",
+            FOLDERS.join(", ")
+        ))
+    })
+}

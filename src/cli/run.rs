@@ -1,0 +1,183 @@
+//! The options that set a run up.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::Args;
+
+use super::simulate;
+use crate::content::{Content, unknown};
+use crate::history::ObjectId;
+use crate::history::parts::{Consent, Effect, Phase, TriggerState};
+use crate::input;
+use crate::input::bot::{Bot, BotKind};
+use crate::math::Tick;
+use crate::rules::Opening;
+use crate::rules::stage::Stage;
+use crate::session::{Crew, Recorded, Session};
+use crate::settings::{Change, PageName, Settings};
+
+/// What `play` and `simulate` share.
+#[derive(Args, Default, PartialEq)]
+pub(super) struct RunOptions {
+    /// Start there at once, and end when that level ends
+    #[arg(long, value_name = "NAME|FILE")]
+    pub level: Option<String>,
+    /// The rules' random seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Stop after this long: wall time for play, and game time for simulate
+    #[arg(long, value_name = "N", value_parser = super::seconds)]
+    pub seconds: Option<Duration>,
+    /// Let a bot play
+    #[arg(long, ignore_case = true)]
+    pub bot: Option<BotKind>,
+    /// Change a setting for this run, such as preset=moderate or handedness=left
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<Change>,
+    /// Write a recording there
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Go on from this recording or save, which is left as it is
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "checkpoint"])]
+    pub from: Option<PathBuf>,
+    /// With --from, take over at this tick, and not at the end
+    #[arg(long, value_name = "N", requires = "from")]
+    pub tick: Option<u32>,
+    /// Start at this checkpoint. A wrong name lists them
+    #[arg(long, value_name = "NAME")]
+    pub checkpoint: Option<String>,
+    /// Add a harbour gunner who fires at the player
+    #[arg(long)]
+    pub gunner_bot: bool,
+    /// Let gunners join over the network at once, and print the address and the code. A simulation then keeps to real time
+    #[arg(long)]
+    pub host: bool,
+    /// When hosting, listen there, and not on port 7537 of every network
+    #[arg(long, value_name = "IP:PORT")]
+    pub listen: Option<SocketAddr>,
+}
+
+impl RunOptions {
+    /// The defaults, then what was saved, then what was asked for on the command line.
+    pub fn settings(&self, content: &Content, saved: &[Change]) -> anyhow::Result<Settings> {
+        let mut settings = Settings::default();
+        let mut asked = self.set.clone();
+        if let Some(page) = asked.iter().find(|it| {
+            it.key == PageName::KEY && !content.wrist_pages.contains_key(&it.value.to_lowercase())
+        }) {
+            anyhow::bail!(unknown(
+                "page of the wrist",
+                &page.value,
+                content.wrist_pages.keys()
+            ));
+        }
+        asked.sort_by_key(|change| !change.is_preset());
+        for change in [Change::of("preset", "gentle")]
+            .iter()
+            .chain(saved)
+            .chain(&asked)
+        {
+            settings
+                .apply(change, &content.presets)
+                .map_err(anyhow::Error::msg)?;
+        }
+        Ok(settings)
+    }
+
+    /// A run that starts in the first of `stages`, at once if a level was named and else behind the menu.
+    pub fn opening(
+        &self,
+        content: &Content,
+        stages: &[String],
+        route: &[String],
+        saved: &[Change],
+    ) -> anyhow::Result<Opening> {
+        let stages = stages
+            .iter()
+            .map(|it| Stage::load(it, content).map(Arc::new));
+        Ok(Opening {
+            stages: stages.collect::<Result<_, _>>()?,
+            route: route.to_vec(),
+            phase: self.level.as_ref().map_or(Phase::Menu, |_| Phase::Play),
+            seed: self.seed,
+            settings: self.settings(content, saved)?,
+        })
+    }
+
+    /// The named level alone, or else these.
+    pub fn route(&self, story: impl Iterator<Item = String>) -> Vec<String> {
+        self.level
+            .clone()
+            .map_or_else(|| story.collect(), |level| vec![level])
+    }
+
+    /// The gunners that were asked for. To ask for any is to agree to be slowed.
+    pub fn crew(&self, session: &Session) -> anyhow::Result<Crew> {
+        let mut crew = Crew::new(self.listen);
+        if self.gunner_bot || self.host {
+            crew.agree_to(Consent::Anyone);
+        }
+        if self.gunner_bot {
+            crew.add_bot();
+        }
+        if self.host {
+            let host = crew.start_hosting(session)?;
+            writeln!(
+                io::stdout(),
+                "skerry join {} --code {}",
+                host.shown_address(),
+                host.code
+            )?;
+        }
+        Ok(crew)
+    }
+
+    /// The run that `--from` goes on from, if it was given.
+    pub fn recorded(&self, content: &Arc<Content>) -> anyhow::Result<Option<(Recorded, Tick)>> {
+        let Some(path) = &self.from else {
+            return Ok(None);
+        };
+        let recorded = Recorded::open(path, content, &[])?;
+        let tick = self.tick.map_or(recorded.reel.last, Tick);
+        Ok(Some((recorded, tick)))
+    }
+
+    /// Has the `win` bot play up to `--checkpoint`, so that all is as a player would find it there.
+    pub fn play_to_checkpoint(&self, session: &mut Session) -> anyhow::Result<()> {
+        let Some(wanted) = &self.checkpoint else {
+            return Ok(());
+        };
+        let levels = session.stages().iter().map(|stage| &stage.level);
+        let checkpoints = levels
+            .flat_map(|it| &it.triggers)
+            .filter(|it| it.part.effect == Effect::Checkpoint);
+        let names: Vec<ObjectId> = checkpoints.map(|it| it.id.clone()).collect();
+        let name = names
+            .iter()
+            .find(|it| it.to_string().eq_ignore_ascii_case(wanted));
+        let name = name.with_context(|| unknown("checkpoint", wanted, &names))?;
+        let mut bot = Bot::new(BotKind::Win, self.seed).calling_at(name.clone());
+        while session
+            .history()
+            .objects()
+            .get(name)
+            .and_then(|it| it.trigger_state)
+            != Some(TriggerState::Spent)
+        {
+            let is_lost = session.game().phase.is_over()
+                || session.history().tick().seconds() > simulate::LONGEST_RUN.as_secs_f64();
+            anyhow::ensure!(
+                !is_lost,
+                "the bot did not come to `{name}`; try another --seed"
+            );
+            session.tick(bot.input(session))?;
+        }
+        session.command(input::Command::Handover);
+        Ok(())
+    }
+}

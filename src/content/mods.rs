@@ -1,0 +1,116 @@
+//! What a mod may not do. It is a stranger's work, so it is kept from all that the promises rest on.
+
+use std::path::{Path, PathBuf};
+
+use super::look::Look;
+use super::tuning::Tuning;
+use super::warnings::DIMMEST_LIGHT;
+use super::{Content, ContentError, Files, Origin};
+
+/// These draw the view, move it, or say how the player's own head and hands are read.
+const FOR_THE_VIEW: [&str; 5] = [
+    "shaders",
+    "xr-config",
+    "protocols",
+    "presets.toml",
+    "fixtures.toml",
+];
+/// These show where an attack is coming from, and where it will land.
+const FOR_THE_WARNINGS: [&str; 7] = [
+    "beam",
+    "blast-ring",
+    "blast-ring-rim",
+    "blast-ring-tooth",
+    "chevron",
+    "grenade",
+    "rivet",
+];
+const THEIR_PAINTS: [&str; 3] = ["signal", "flame", "flame-heart"];
+
+fn check_files(folder: &Path) -> Result<(), ContentError> {
+    let prefabs = std::fs::read_dir(folder.join("prefabs"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.path());
+    let is_warning = |path: &PathBuf| {
+        FOR_THE_WARNINGS.iter().any(|name| {
+            path.file_stem()
+                .is_some_and(|it| it.eq_ignore_ascii_case(name))
+        })
+    };
+    let barred = FOR_THE_VIEW
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|it| it.exists())
+        .chain(prefabs.filter(is_warning));
+    let refuse = |path: PathBuf| {
+        Err::<(), _>(Origin::file(path.display()).error(
+            "a mod cannot replace this, because the player's comfort or warnings rest on it",
+        ))
+    };
+    ContentError::gather(barred.map(refuse)).map(drop)
+}
+
+impl Content {
+    pub(super) fn check_mods(&self) -> Result<(), ContentError> {
+        if self.files.keeping_mods(true).is_bare() {
+            return Ok(());
+        }
+        ContentError::gather(self.files.keeping_mods(true).folders().map(check_files))?;
+        let unmodded = self.files.keeping_mods(false);
+        let (own, modded): (Tuning, _) = (
+            unmodded.read("tuning.toml")?.toml_of_positives()?,
+            &self.tuning,
+        );
+        let tables = [
+            ("[body]", own.body == modded.body),
+            ("[sticks]", own.sticks == modded.sticks),
+            ("[teleport]", own.teleport == modded.teleport),
+            ("[comfort]", own.comfort == modded.comfort),
+            ("[dose]", own.dose == modded.dose),
+            ("lift_m_s", own.hands.lift_m_s == modded.hands.lift_m_s),
+        ];
+        let source = self.files.read("tuning.toml")?;
+        let changed = tables
+            .into_iter()
+            .filter(|(_, is_same)| !is_same)
+            .map(|(name, _)| {
+                let at = source.text().find(name).unwrap_or(0);
+                source.at(at..at).problem(format!(
+                    "a mod cannot change {name}, because that moves the player's view"
+                ))
+            });
+        let (own, source) = (Look::load(&unmodded)?, self.files.read("look.toml")?);
+        let repainted = THEIR_PAINTS
+            .into_iter()
+            .filter(|&it| own.paints[it] != self.look.paints[it]);
+        let dimmed = (self.look.eyes.alert.max_element() < DIMMEST_LIGHT).then_some("alert");
+        let hidden = repainted.chain(dimmed).map(|name| {
+            let at = source
+                .text()
+                .find(&format!("\n{name} "))
+                .map_or(0, |it| it + 1);
+            source.at(at..at).problem(format!(
+                "a mod cannot give `{name}` this look, because warnings are drawn with it"
+            ))
+        });
+        let problems = changed.chain(hidden).chain(self.faint_warnings());
+        ContentError::gather(problems.map(|it| Err::<(), _>(it.origin.error(it.cause)))).map(drop)
+    }
+
+    /// The levels that a story's menu offers besides its own: the practice course, and those that mods add.
+    pub fn side_levels(&self) -> Vec<String> {
+        let (modded, own) = (
+            self.files.keeping_mods(true).levels(),
+            Files::default().levels(),
+        );
+        let mut known: Vec<String> = self.tuning.game.story().chain(own.into_keys()).collect();
+        let practice = self.tuning.game.practice_level.to_lowercase();
+        known.push(practice.clone());
+        [practice]
+            .into_iter()
+            .chain(modded.into_keys().filter(|it| !known.contains(it)))
+            .collect()
+    }
+}

@@ -1,0 +1,17 @@
+//! Which controllers the player holds.
+
+use bevy::prelude::*;
+
+use super::Sided;
+use crate::content::Content;
+use crate::content::bindings::Profile;
+
+/// For each hand, the index of the binding file that the runtime has matched its controller to.
+#[derive(Resource, Default, Clone)]
+pub struct Controllers(pub Sided<Option<usize>>);
+
+impl Controllers {
+    pub fn profiles<'a>(&self, content: &'a Content) -> Sided<Option<&'a Profile>> {
+        self.0.map(|index| content.profiles.get(index?))
+    }
+}

@@ -1,0 +1,83 @@
+//! An enemy's mind, worked out from the History alone, so that a replay can show it as play does.
+
+use super::behaviour::{Standing, standings};
+use super::blackboard::{Blackboard, Facts};
+use super::senses::Sighting;
+use crate::content::tree::leaf::{KEYS, Key};
+use crate::content::tree::{Forest, Root};
+use crate::history::parts::Chance;
+use crate::history::{History, Object, ObjectId};
+use crate::rules::Judge;
+
+pub struct Inspection<'a> {
+    pub forest: &'a Forest,
+    /// The tree that it is running, and how each node of that stands.
+    pub root: Root,
+    pub standings: Vec<Standing>,
+    pub blackboard: Vec<(&'static str, String)>,
+}
+
+impl<'a> Judge<'a> {
+    /// `None` if that is no enemy, or was recorded with other trees.
+    pub fn inspect(&self, it: &Object, history: &History) -> Option<Inspection<'a>> {
+        let (enemy, place, mut mind) = (it.enemy.as_ref()?, it.place?, it.mind.clone()?);
+        let (archetype, tuning) = (
+            self.content.archetypes.get(&enemy.archetype)?,
+            &self.content.fights.enemies,
+        );
+        let (forest, root) = (&archetype.trees.forest, mind.tree);
+        (mind.nodes.len() == forest.nodes.len() && root < forest.nodes.len()).then_some(())?;
+        let standings = standings(forest, root, &mind.nodes, self.now);
+
+        let player = (
+            history.player().head().position,
+            history.objects()[ObjectId::PLAYER].lantern?,
+        );
+        let sighting = Sighting::of(
+            player,
+            (place, &archetype.senses, &mind),
+            self.now,
+            self.space,
+        );
+        let facts = Facts {
+            archetype,
+            enemy,
+            route: it.route.as_ref()?,
+            attack: it.attack.as_ref()?,
+            now: self.now,
+            place,
+            sighting: if enemy.wakes.is_empty() {
+                sighting
+            } else {
+                Sighting::Nothing
+            },
+            cover: mind
+                .cover
+                .and_then(|index| Some(self.stage.level.cover.get(index)?.0)),
+            is_same_floor: mind.is_on_floor_of_lead(place, tuning.storey_m),
+            health: it.health?.share(),
+            certainty: mind.certainty(self.now, tuning.lead_s),
+            usable: 0,
+        };
+        let board = Blackboard {
+            facts,
+            mind: &mut mind,
+            chance: &mut Chance { seed: 0, serial: 0 },
+            orders: Default::default(),
+        };
+        let show = |key| match key {
+            Key::Flag(flag) => Some(board.flag(flag).to_string()),
+            Key::Number(number) => Some(board.number(number))
+                .filter(|&it| it < f32::MAX)
+                .map(|it| format!("{it:.2}")),
+            Key::Point(point) => board.point(point).map(|it| format!("{it:.1}")),
+        };
+        let blackboard = KEYS.map(|(name, key)| (name, show(key).unwrap_or("not known".into())));
+        Some(Inspection {
+            forest,
+            root,
+            standings,
+            blackboard: blackboard.into(),
+        })
+    }
+}

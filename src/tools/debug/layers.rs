@@ -1,0 +1,237 @@
+//! What the rules go by, as lines over the world. They show through walls.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32};
+
+use crate::content::model::Piece;
+use crate::history::parts::{Presence, TriggerState};
+use crate::history::{Object, ObjectId};
+use crate::math::Pose;
+use crate::session::Viewed;
+use crate::tools::glass::Glass;
+
+/// Lines from further off than this would hide those that are near. There are many more of colliders.
+const DRAWN_M: f32 = 30.0;
+const COLLIDERS_M: f32 = 8.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Colliders,
+    Navmesh,
+    Triggers,
+    Cover,
+    Sight,
+    Paths,
+}
+
+impl Layer {
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Navmesh, "Navmesh"),
+        (Self::Paths, "Paths"),
+        (Self::Sight, "Sight cones"),
+        (Self::Cover, "Cover"),
+        (Self::Triggers, "Triggers"),
+        (Self::Colliders, "Colliders"),
+    ];
+
+    pub fn colour(self) -> Color32 {
+        match self {
+            Self::Colliders => Color32::from_gray(190),
+            Self::Navmesh => Color32::from_rgb(90, 190, 255),
+            Self::Triggers => Color32::from_rgb(230, 130, 255),
+            Self::Cover => Color32::from_rgb(107, 214, 168),
+            Self::Sight => Color32::from_rgb(255, 215, 90),
+            Self::Paths => Color32::from_rgb(255, 107, 64),
+        }
+    }
+
+    pub(in crate::tools) fn draw(self, glass: &Glass, eye: Vec3, game: &dyn Viewed) {
+        let (objects, colour) = (game.history().objects(), self.colour());
+        let near = objects.iter().filter(|(_, it)| {
+            it.place
+                .is_some_and(|it| it.position.distance(eye) < DRAWN_M)
+        });
+        let near = near.map(|(id, it)| (id, &**it));
+        let standing = near.clone().filter(|(_, it)| {
+            it.presence == Some(Presence::Present) && it.health.is_some_and(|it| it.is_alive())
+        });
+        match self {
+            Self::Navmesh => {
+                for corners in game
+                    .stage()
+                    .navmesh
+                    .outlines()
+                    .filter(|it| it.iter().any(|it| it.distance(eye) < DRAWN_M))
+                {
+                    glass.line(closed(corners.iter().copied()), 1.0, colour);
+                }
+            }
+            Self::Paths => standing.for_each(|(_, it)| _ = path(glass, it, colour)),
+            Self::Sight => standing.for_each(|(_, it)| _ = sight_cone(glass, it, game, colour)),
+            Self::Cover => {
+                for (index, &(at, _)) in game
+                    .stage()
+                    .level
+                    .cover
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, it)| it.0.distance(eye) < DRAWN_M)
+                {
+                    let is_claimed = objects
+                        .values()
+                        .any(|it| it.mind.as_ref().is_some_and(|it| it.cover == Some(index)));
+                    glass.ring(at, 0.35, if is_claimed { 5.0 } else { 1.5 }, colour);
+                    glass.line([at, at + Vec3::Y], 1.5, colour);
+                }
+            }
+            Self::Triggers => near.for_each(|(id, it)| _ = trigger(glass, id, it, colour)),
+            Self::Colliders => {
+                let is_close = |pose: Pose, it: &Piece| {
+                    it.solid
+                        && (pose * it.pose).position.distance(eye)
+                            < COLLIDERS_M + it.form.size().length() / 2.0
+                };
+                let scenery = game
+                    .stage()
+                    .level
+                    .scenery
+                    .pieces
+                    .iter()
+                    .map(|it| (Pose::default(), it));
+                let moving = near.clone().filter_map(|(_, it)| {
+                    let mechanism = game.content().mechanisms.get(&it.fixture.as_ref()?.kind)?;
+                    let pose = mechanism.pose(it.fixture.as_ref()?, it.place?, it.travel?.share);
+                    Some(
+                        mechanism
+                            .prefab
+                            .joints
+                            .first()?
+                            .model
+                            .pieces
+                            .iter()
+                            .map(move |piece| (pose, piece)),
+                    )
+                });
+                for (pose, piece) in scenery
+                    .chain(moving.flatten())
+                    .filter(|&(pose, it)| is_close(pose, it))
+                {
+                    let pose = pose * piece.pose;
+                    for face in piece
+                        .form
+                        .faces
+                        .iter()
+                        .filter(|it| it.plane.placed(pose).height_of(eye) > 0.0)
+                    {
+                        glass.line(
+                            closed(face.corners.iter().map(|&it| pose.point(it))),
+                            1.0,
+                            colour.gamma_multiply(0.6),
+                        );
+                    }
+                }
+                standing.for_each(|(_, it)| _ = body(glass, it, game, colour));
+            }
+        }
+    }
+}
+
+fn closed(corners: impl Iterator<Item = Vec3> + Clone) -> impl Iterator<Item = Vec3> {
+    corners.clone().chain(corners.take(1))
+}
+
+fn path(glass: &Glass, enemy: &Object, colour: Color32) -> Option<()> {
+    glass.line(
+        closed(enemy.enemy.as_ref()?.patrol.iter().copied()),
+        1.0,
+        colour.gamma_multiply(0.6),
+    );
+    glass.line(
+        enemy
+            .route
+            .as_ref()?
+            .corners
+            .iter()
+            .copied()
+            .chain([enemy.place?.position]),
+        3.0,
+        colour,
+    );
+    Some(())
+}
+
+/// As far as it could now see the player, and stopped by walls at the height of its eye. It is drawn
+/// on the floor, where it is not seen edge on.
+fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn Viewed, colour: Color32) -> Option<()> {
+    let (place, senses) = (
+        enemy.place?,
+        &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].senses,
+    );
+    let lantern = game.history().objects()[ObjectId::PLAYER].lantern?;
+    let (eye, sight_m) = (
+        place.position + Vec3::Y * senses.eye_height_m,
+        enemy
+            .mind
+            .as_ref()?
+            .sight_m(senses, lantern, game.clock().now),
+    );
+    let rim = (-16..=16i8).map(|step| {
+        let far = eye
+            + Quat::from_rotation_y(senses.cone_deg.to_radians() * f32::from(step) / 32.0)
+                * place.forward()
+                * sight_m;
+        game.judge()
+            .space
+            .ray(eye, far)
+            .map_or(far, |hit| hit.point)
+            .with_y(place.position.y)
+    });
+    glass.line(
+        [eye, place.position]
+            .into_iter()
+            .chain(rim)
+            .chain([place.position]),
+        2.0,
+        colour,
+    );
+    Some(())
+}
+
+fn trigger(glass: &Glass, id: &ObjectId, it: &Object, colour: Color32) -> Option<()> {
+    let (pose, size) = (it.place?.pose(), it.trigger.as_ref()?.size);
+    let colour = colour.gamma_multiply(if it.trigger_state == Some(TriggerState::Spent) {
+        0.4
+    } else {
+        1.0
+    });
+    let corners = |up: f32| {
+        [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+            .map(|(x, z)| pose.point(Vec3::new(x, up, z) * size))
+    };
+    [0.0, 1.0]
+        .into_iter()
+        .for_each(|up| glass.line(closed(corners(up).into_iter()), 1.5, colour));
+    corners(0.0)
+        .into_iter()
+        .zip(corners(1.0))
+        .for_each(|(foot, top)| glass.line([foot, top], 1.5, colour));
+    glass.words(
+        glass.place(pose.point(Vec3::Y * size.y))?,
+        Align2::CENTER_BOTTOM,
+        &id.to_string(),
+        12.0,
+        colour,
+    );
+    Some(())
+}
+
+fn body(glass: &Glass, enemy: &Object, game: &dyn Viewed, colour: Color32) -> Option<()> {
+    let (feet, body) = (
+        enemy.place?.position,
+        &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].body,
+    );
+    for up_m in [0.0, body.height_in(enemy.bearing?)] {
+        glass.ring(feet + Vec3::Y * up_m, body.radius_m, 1.0, colour);
+    }
+    Some(())
+}

@@ -1,0 +1,104 @@
+//! One enemy's tree and blackboard.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, Ui};
+
+use crate::history::parts::Presence;
+use crate::history::{Object, ObjectId};
+use crate::rules::Inspection;
+use crate::rules::behaviour::Standing;
+use crate::session::Viewed;
+use crate::tools::glass::Glass;
+use crate::tools::{BRASS, EMBER, SEA_GREEN};
+
+const COLOURS: [(Standing, Color32); 5] = [
+    (Standing::Running, Color32::from_rgb(255, 215, 90)),
+    (Standing::Succeeded, SEA_GREEN),
+    (Standing::Failed, EMBER),
+    (Standing::Cooling, Color32::from_rgb(120, 170, 255)),
+    (Standing::Idle, Color32::from_gray(140)),
+];
+
+/// With none `chosen`, it is the nearest.
+pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, game: &dyn Viewed) {
+    let (history, feet) = (game.history(), game.history().player().feet.position);
+    let is_standing = |it: &Object| {
+        it.presence == Some(Presence::Present) && it.health.is_some_and(|it| it.is_alive())
+    };
+    let enemies = history.objects().iter().filter(|(_, it)| is_standing(it));
+    let combo = egui::ComboBox::from_label("Enemy").selected_text(
+        chosen
+            .as_ref()
+            .map_or("The nearest".into(), ToString::to_string),
+    );
+    combo.show_ui(ui, |ui| {
+        ui.selectable_value(chosen, None, "The nearest");
+        enemies
+            .clone()
+            .for_each(|(id, _)| _ = ui.selectable_value(chosen, Some(id.clone()), id.to_string()));
+    });
+    let range = |it: &Object| it.place.map(|it| it.position.distance(feet).to_bits());
+    let picked = enemies
+        .filter(|(id, _)| chosen.as_ref().is_none_or(|it| it == *id))
+        .min_by_key(|(_, it)| range(it));
+    let Some((id, enemy, inspection)) =
+        picked.and_then(|(id, it)| Some((id, it, game.judge().inspect(it, history)?)))
+    else {
+        ui.label("There is no such enemy standing.");
+        return;
+    };
+    if let Some(tip) = enemy
+        .place
+        .and_then(|it| glass.place(it.position + Vec3::Y * 2.6))
+    {
+        glass.pointer(tip, BRASS);
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.strong(format!("{id}: {:?}", enemy.awareness.unwrap_or_default()));
+        COLOURS
+            .iter()
+            .for_each(|&(standing, colour)| _ = ui.colored_label(colour, format!("{standing:?}")));
+    });
+    egui::ScrollArea::both()
+        .max_height(400.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| outline(ui, &inspection));
+    egui::Grid::new("blackboard").num_columns(4).show(ui, |ui| {
+        for pair in inspection.blackboard.chunks(2) {
+            for (key, value) in pair {
+                ui.colored_label(BRASS, *key);
+                ui.label(value);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+/// A line for each node, so that a whole tree fits beside the game.
+fn outline(
+    ui: &mut Ui,
+    Inspection {
+        forest,
+        root,
+        standings,
+        ..
+    }: &Inspection,
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut open_ends = Vec::new();
+    for (index, standing) in (*root..).zip(standings) {
+        open_ends.retain(|&end| end > index);
+        let (node, colour) = (
+            &forest.nodes[index],
+            COLOURS.iter().find(|it| it.0 == *standing),
+        );
+        let line = format!(
+            "{}{}  {}",
+            "·    ".repeat(open_ends.len()),
+            node.label[0],
+            node.label[1]
+        );
+        ui.colored_label(colour.map_or(Color32::GRAY, |it| it.1), line);
+        open_ends.push(node.end);
+    }
+}

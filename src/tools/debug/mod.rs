@@ -1,0 +1,64 @@
+//! Debug views, for play and for a replay alike. They only read.
+
+mod layers;
+mod mind;
+mod scrubber;
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+
+use super::glass::{Glass, Pictured};
+use super::{Backdrop, Tools};
+use crate::history::ObjectId;
+use crate::session::Live;
+use crate::view::Scrub;
+use layers::Layer;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Layers>()
+        .add_systems(EguiPrimaryContextPass, show.after(Backdrop));
+}
+
+/// Those that are drawn over the world. They stay when the panel is shut, which gives the mouse back.
+#[derive(Resource, Default, Deref)]
+pub(super) struct Layers(BTreeSet<Layer>);
+
+fn show(
+    mut contexts: EguiContexts,
+    (tools, pictured, live): (Res<Tools>, Res<Pictured>, Live),
+    (mut layers, mut scrub): (ResMut<Layers>, ResMut<Scrub>),
+    mut chosen: Local<Option<ObjectId>>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let glass = Glass::over(&pictured, context);
+    layers
+        .iter()
+        .for_each(|layer| layer.draw(&glass, pictured.pose.position, &*live));
+    if !tools.shows_debug {
+        scrub.0 = None;
+        return Ok(());
+    }
+    egui::Window::new("Debug (F5)")
+        .default_pos([8.0, 8.0])
+        .default_width(440.0)
+        .show(context, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (layer, name) in Layer::ALL {
+                    let mut is_on = layers.contains(&layer);
+                    if ui
+                        .checkbox(&mut is_on, egui::RichText::new(name).color(layer.colour()))
+                        .changed()
+                    {
+                        layers.0 = &layers.0 ^ &[layer].into();
+                    }
+                }
+            });
+            ui.separator();
+            scrubber::show(ui, &mut scrub, &*live);
+            ui.separator();
+            mind::show(ui, &mut chosen, &glass, &*live);
+        });
+    Ok(())
+}
