@@ -335,3 +335,14 @@ fn a_tester_marks_a_moment_and_its_reader_goes_there_steps_and_takes_over() {
     );
     assert_eq!(std::fs::read(sandbox.path("run")).unwrap(), original);
 }
+
+#[test]
+fn a_monitor_shows_what_its_camera_sees() {
+    let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
+    let _display = Display::start(&mut sandbox);
+    sandbox
+        .run("play --desktop --level works --bot win --ahead 4 --seconds 1 --screenshot room.png");
+    let room = image::open(sandbox.path("room.png")).unwrap().to_rgb8();
+    let screen = image::imageops::crop_imm(&room, 590, 325, 110, 65).to_image();
+    assert!(share_of(&screen, |pixel| pixel.into_iter().any(|it| it > 100)) > 0.3);
+}

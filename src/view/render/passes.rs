@@ -119,7 +119,10 @@ fn draw_view(
     let has_depth = is_lettered || depth_target.is_some();
 
     let mut colour = target.get_color_attachment();
-    colour.ops.store = StoreOp::Discard;
+    colour.ops = Operations {
+        load: LoadOp::Clear(LinearRgba::BLACK.into()),
+        store: StoreOp::Discard,
+    };
     let kept = if has_depth {
         StoreOp::Store
     } else {

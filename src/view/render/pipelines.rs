@@ -213,7 +213,7 @@ fn queue_all(
     mut pipelines: ResMut<Pipelines>,
 ) {
     for target in &targets {
-        // The monitors' camera may not draw until late in the story, so its format is always there.
+        // The monitors' and the window's cameras may not draw until late, so their format is always there.
         let formats = [target.main_texture_format(), super::copy::FORMAT];
         let world = Job::of_the_world().flat_map(|job| formats.map(|format| (job, format)));
         let last = [
@@ -221,9 +221,13 @@ fn queue_all(
             Job::Present { has_depth: true },
             Job::Letter,
         ];
-        let last = last
-            .into_iter()
-            .filter_map(|job| Some((job, target.out_texture_view_format()?)));
+        let last = last.into_iter().flat_map(|job| {
+            target
+                .out_texture_view_format()
+                .into_iter()
+                .chain([super::copy::FORMAT])
+                .map(move |format| (job, format))
+        });
         for key in world.chain(last) {
             if !pipelines.queued.contains_key(&key) {
                 let id = cache.queue_render_pipeline(pipelines.describe(key.0, key.1, &whole));

@@ -59,6 +59,8 @@ fn spawn_feeder(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
         order: -2,
         is_active: false,
         output_mode: CameraOutputMode::Skip,
+        // Bevy does not draw for a camera that has no output and would clear it.
+        clear_color: ClearColorConfig::None,
         ..default()
     };
     let target = (RenderTarget::Image(canvas.into()), CopyTo(picture.clone()));
