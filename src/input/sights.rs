@@ -149,3 +149,77 @@ fn hold_mouse(
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use bevy::input::InputPlugin;
+    use bevy::input::gamepad::{
+        RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
+    };
+    use bevy::time::{TimePlugin, TimeUpdateStrategy};
+
+    use super::*;
+    use crate::app::Outcome;
+    use crate::content::{Content, Files};
+    use crate::history::parts::{Consent, Nickname};
+    use crate::input::{Command, Input, Order};
+    use crate::rules::Opening;
+    use crate::rules::stage::Stage;
+    use crate::session::{Crew, LivePlugin, Session};
+
+    #[test]
+    fn a_gamepad_steers_zooms_and_fires() {
+        let content = Arc::new(Content::load(Files::default()).unwrap());
+        let opening = Opening::of(Stage::load("range", &content).unwrap().into(), 0);
+        let mut session = Session::start(content, opening, None).unwrap();
+        let commands = vec![
+            Command::Consent(Consent::Anyone),
+            Command::Gunner(Seat::Window, Order::Join(Nickname::made_of("Ann"))),
+        ];
+        session
+            .tick(Input {
+                commands,
+                ..default()
+            })
+            .unwrap();
+        let mut app = App::new();
+        app.add_plugins((
+            TimePlugin,
+            InputPlugin,
+            LivePlugin::new(session, None, default()),
+            plugin,
+        ))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            200,
+        )))
+        .insert_resource(Sights {
+            seat: Some(Seat::Window),
+            ..default()
+        })
+        .init_resource::<Tools>()
+        .init_resource::<Outcome>();
+        let pad = app.world_mut().spawn(Gamepad::default()).id();
+        app.update();
+
+        let axis = |axis| RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(pad, axis, 1.0));
+        let trigger = RawGamepadButtonChangedEvent::new(pad, GamepadButton::RightTrigger2, 1.0);
+        app.world_mut().write_message_batch([
+            axis(GamepadAxis::LeftStickY),
+            axis(GamepadAxis::RightStickY),
+            RawGamepadEvent::Button(trigger),
+        ]);
+        app.update();
+
+        let (zoom, mark) = (
+            app.world().resource::<Sights>().zoom,
+            app.world().resource::<Crew>().window_mark.unwrap(),
+        );
+        assert!(
+            zoom < 0.9 && mark.xz().distance(Vec2::NEG_Y * STEERING_M_S * 0.2 * zoom) < 0.01,
+            "{zoom} {mark}"
+        );
+    }
+}

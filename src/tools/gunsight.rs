@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Align2, Color32};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::glass::{Glass, Pictured};
-use super::{BRASS, Backdrop, CREAM, EMBER, SEA_GREEN};
+use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DeskAction, Keys};
 use crate::history::Refusal;
 use crate::history::parts::{Consent, Gunner, Harbour, Presence, Seat};
@@ -26,7 +26,9 @@ pub(super) fn plugin(app: &mut App) {
     let is_manned = |sights: Option<Res<Sights>>| sights.is_some_and(|it| it.seat.is_some());
     app.add_systems(
         EguiPrimaryContextPass,
-        draw.run_if(is_manned).after(Backdrop),
+        draw.run_if(is_manned)
+            .run_if(not(resource_exists::<Resting>))
+            .after(Backdrop),
     );
 }
 

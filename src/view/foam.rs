@@ -15,8 +15,9 @@ use crate::history::parts::{Rig, Slowed};
 use crate::input::Side;
 use crate::math::Tick;
 
-/// Paler than the blue of a hand that has lost its tracking.
 pub(super) const FROST: Vec3 = Vec3::new(0.2, 0.6, 1.0);
+/// Deeper than an echo's blue, or that of a hand that has lost its tracking.
+const SODDEN: Vec3 = Vec3::new(0.02, 0.13, 0.6);
 /// The wash fades over the last of its time.
 const THAW_S: f32 = 0.5;
 
@@ -49,7 +50,7 @@ fn frost(slowed: Option<&Slowed>, now: Tick) -> f32 {
 pub(super) fn wash_of(slowed: Option<&Slowed>, now: Tick) -> MeshTag {
     match frost(slowed, now) {
         0.0 => MeshTag(0),
-        frost => wash(FROST, frost * 0.7),
+        frost => wash(SODDEN, frost * 0.8),
     }
 }
 

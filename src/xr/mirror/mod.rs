@@ -38,7 +38,12 @@ pub(super) fn plugin(app: &mut App) {
                 film.in_set(FramePhase::Perform),
             ),
         )
-        .add_systems(EguiPrimaryContextPass, fill_window.in_set(Backdrop));
+        .add_systems(
+            EguiPrimaryContextPass,
+            fill_window
+                .run_if(not(resource_exists::<Resting>))
+                .in_set(Backdrop),
+        );
 }
 
 /// The window's own camera, and its picture. It is a third full render, so the eye is copied instead.

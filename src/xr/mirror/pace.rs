@@ -1,6 +1,5 @@
 //! The window gives up its own frames, and its sharpness, before the headset has to.
 
-use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 
 use crate::app::FramePhase;
@@ -11,7 +10,17 @@ use crate::tools::Resting;
 use crate::view::{Judder, Quality};
 
 /// How many of the headset's frames each picture lasts, and the share of its width that is drawn.
-const STEPS: [(u32, f32); 5] = [(1, 1.0), (2, 1.0), (3, 0.75), (4, 0.6), (6, 0.5)];
+const STEPS: [(u32, f32); 7] = [
+    (1, 1.0),
+    (2, 1.0),
+    (3, 0.75),
+    (4, 0.6),
+    (6, 0.5),
+    (15, 0.5),
+    (60, 0.5),
+];
+/// However slow the headset is, the window is not left to look as if it had hung.
+const LONGEST_REST_S: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<WindowPace>()
@@ -23,6 +32,8 @@ pub(super) struct WindowPace {
     step: usize,
     /// How long there has been time to spare.
     easy_s: f32,
+    /// The frames and the seconds since the last picture.
+    rested: (u32, f32),
 }
 
 impl WindowPace {
@@ -40,16 +51,21 @@ impl WindowPace {
         if load > rules.up_below.midpoint(rules.down_past) {
             self.step = (self.step + 1).min(STEPS.len() - 1);
         } else if self.easy_s >= rules.patience_s {
-            *self = Self {
-                step: self.step.saturating_sub(1),
-                easy_s: 0.0,
-            };
+            (self.step, self.easy_s) = (self.step.saturating_sub(1), 0.0);
         }
+    }
+
+    /// Whether a frame that took this long is one with a picture.
+    fn is_due(&mut self, frame_s: f32) -> bool {
+        let (frames, seconds) = (self.rested.0 + 1, self.rested.1 + frame_s);
+        let is_due = frames >= STEPS[self.step].0 || seconds >= LONGEST_REST_S;
+        self.rested = if is_due { (0, 0.0) } else { (frames, seconds) };
+        is_due
     }
 }
 
 fn pace(
-    (recent, library, frames): (Res<Recent>, Res<Library>, Res<FrameCount>),
+    (recent, library, time): (Res<Recent>, Res<Library>, Res<Time<Real>>),
     (quality, judder): (Res<Quality>, Res<Judder>),
     (mut pace, mut seen): (ResMut<WindowPace>, Local<u64>),
     mut commands: Commands,
@@ -67,7 +83,7 @@ fn pace(
         judder.period_ms.unwrap_or(0.0) / 1000.0,
         &library.budgets.governor,
     );
-    match frames.0.is_multiple_of(STEPS[pace.step].0) {
+    match pace.is_due(time.delta_secs()) {
         true => commands.remove_resource::<Resting>(),
         false => commands.insert_resource(Resting),
     }
@@ -82,11 +98,13 @@ mod tests {
     fn the_window_slows_while_the_headset_still_has_time_and_recovers_when_it_has_more() {
         let rules = Content::load(Files::default()).unwrap().budgets.governor;
         let mut pace = WindowPace::default();
-        (0..5).for_each(|_| pace.note(rules.down_past - 0.02, 0.011, &rules));
-        assert_eq!(STEPS[pace.step], (6, 0.5));
-        (0..2000).for_each(|_| pace.note(rules.up_below + 0.02, 0.011, &rules));
-        assert_eq!(STEPS[pace.step], (6, 0.5));
-        (0..2000).for_each(|_| pace.note(0.4, 0.011, &rules));
-        assert_eq!(STEPS[pace.step], (1, 1.0));
+        let mut pictures_after = |frames: u16, load: f32| {
+            (0..frames).for_each(|_| pace.note(load, 0.011, &rules));
+            (0..180).filter(|_| pace.is_due(0.011)).count()
+        };
+        assert_eq!(pictures_after(1, rules.down_past - 0.02), 90);
+        assert_eq!(pictures_after(9, rules.down_past - 0.02), 3);
+        assert_eq!(pictures_after(2000, rules.up_below + 0.02), 3);
+        assert_eq!(pictures_after(2000, 0.4), 180);
     }
 }
