@@ -163,7 +163,7 @@ mod tests {
 
     use super::*;
     use crate::app::Outcome;
-    use crate::content::{Content, Files};
+    use crate::content::{Content, Files, Library};
     use crate::history::parts::{Consent, Nickname};
     use crate::input::{Command, Input, Order};
     use crate::rules::Opening;
@@ -174,7 +174,7 @@ mod tests {
     fn a_gamepad_steers_zooms_and_fires() {
         let content = Arc::new(Content::load(Files::default()).unwrap());
         let opening = Opening::of(Stage::load("range", &content).unwrap().into(), 0);
-        let mut session = Session::start(content, opening, None).unwrap();
+        let mut session = Session::start(content.clone(), opening, None).unwrap();
         let commands = vec![
             Command::Consent(Consent::Anyone),
             Command::Gunner(Seat::Window, Order::Join(Nickname::made_of("Ann"))),
@@ -186,6 +186,7 @@ mod tests {
             })
             .unwrap();
         let mut app = App::new();
+        app.insert_resource(Library(content));
         app.add_plugins((
             TimePlugin,
             InputPlugin,
