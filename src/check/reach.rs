@@ -17,7 +17,7 @@ use crate::rules::stage::{OpenDoors, Stage};
 pub(super) const CELL_M: f32 = 0.35;
 /// Floors that are nearer than this, one over the other, are the same.
 const STOREY_M: f32 = 1.0;
-pub(super) const CROUCHED_M: f32 = 1.2;
+const CROUCHED_M: f32 = 1.2;
 /// From the middle of a lift to the floor beside it.
 const LIFT_REACH_M: f32 = 1.8;
 const WAYS: [Vec3; 4] = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];

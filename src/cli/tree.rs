@@ -153,6 +153,6 @@ pub(super) fn run(command: Command) -> anyhow::Result<()> {
 }
 
 fn ticks_in(script: &Source) -> Result<Vec<HashMap<String, Line>>, ContentError> {
-    serde_json::from_str(script.text().trim_start_matches('\u{feff}'))
+    serde_json::from_str(script.unmarked())
         .map_err(|error| script.at_line(error.line(), error.column()).error(error))
 }

@@ -45,19 +45,19 @@ fn check_files(folder: &Path) -> Result<(), ContentError> {
         .filter(|it| it.exists())
         .chain(prefabs.filter(is_warning));
     let refuse = |path: PathBuf| {
-        Err::<(), _>(Origin::file(path.display()).error(
-            "a mod cannot replace this, because the player's comfort or warnings rest on it",
-        ))
+        Origin::file(path.display())
+            .error("a mod cannot replace this, because the player's comfort or warnings rest on it")
     };
-    ContentError::gather(barred.map(refuse)).map(drop)
+    ContentError::unless_none(barred.map(refuse))
 }
 
 impl Content {
     pub(super) fn check_mods(&self) -> Result<(), ContentError> {
-        if self.files.keeping_mods(true).is_bare() {
+        let mods = self.files.keeping_mods(true);
+        if mods.is_bare() {
             return Ok(());
         }
-        ContentError::gather(self.files.keeping_mods(true).folders().map(check_files))?;
+        ContentError::gather(mods.folders().map(check_files))?;
         let unmodded = self.files.keeping_mods(false);
         let (own, modded): (Tuning, _) = (
             unmodded.read("tuning.toml")?.toml_of_positives()?,
@@ -96,7 +96,7 @@ impl Content {
             ))
         });
         let problems = changed.chain(hidden).chain(self.faint_warnings());
-        ContentError::gather(problems.map(|it| Err::<(), _>(it.origin.error(it.cause)))).map(drop)
+        ContentError::unless_none(problems.map(|it| it.origin.error(it.cause)))
     }
 
     /// The levels that a story's menu offers besides its own: the practice course, and those that mods add.

@@ -110,7 +110,7 @@ pub fn rewritten(source: &Source, name: &str, emitter: &Emitter) -> anyhow::Resu
         .map(|it| values(it))
         .transpose()?
         .unwrap_or_default();
-    let text = source.text().trim_start_matches('\u{feff}');
+    let text = source.unmarked();
     let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;
     let written = document
         .iter()

@@ -95,6 +95,11 @@ impl ContentError {
         problems.verdict().map(|()| values)
     }
 
+    /// All of `errors` as one, unless there are none.
+    pub fn unless_none(errors: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+        Self::gather(errors.into_iter().map(Err::<(), _>)).map(drop)
+    }
+
     /// With more said after each cause.
     pub fn advised(mut self, advice: impl Fn(&Problem) -> Option<String>) -> Self {
         for problem in &mut self.0 {
@@ -197,6 +202,11 @@ impl Source {
         &self.text
     }
 
+    /// The text after its byte order mark, for a parser that does not take one.
+    pub fn unmarked(&self) -> &str {
+        self.text.trim_start_matches('\u{feff}')
+    }
+
     /// The file, with no place in it.
     pub fn whole(&self) -> &Origin {
         &self.whole
@@ -217,7 +227,7 @@ impl Source {
     /// Where a range of bytes starts.
     pub fn at(&self, span: Range<usize>) -> Origin {
         let line = self.line_starts.partition_point(|&at| at <= span.start);
-        let mark_bytes = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let mark_bytes = self.text.len() - self.unmarked().len();
         self.at_line(
             line,
             span.start

@@ -27,13 +27,11 @@ impl Tuning {
         let names = game.story().chain([game.practice_level.to_lowercase()]);
         let missing = names.filter(|name| !levels.contains_key(name)).map(|name| {
             let at = source.text().to_ascii_lowercase().find(&name).unwrap_or(0);
-            Err::<(), _>(
-                source
-                    .at(at..at)
-                    .error(unknown("level", name, levels.keys())),
-            )
+            source
+                .at(at..at)
+                .error(unknown("level", name, levels.keys()))
         });
-        ContentError::gather(missing).map(|_| tuning)
+        ContentError::unless_none(missing).map(|()| tuning)
     }
 }
 

@@ -184,3 +184,10 @@ parts! {
     shell: Shell,
     slowed: Slowed,
 }
+
+impl Object {
+    /// Whether it is an enemy that is in the level and has not been felled.
+    pub fn is_standing(&self) -> bool {
+        self.presence == Some(Presence::Present) && self.health.is_some_and(|it| it.is_alive())
+    }
+}

@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use super::greeting::{Hello, Line, Welcome, call};
 use super::wire::{self, Unpacker};
-use super::{Code, Parting, calling};
+use super::{Code, LAST_WORDS, Parting, calling};
 use crate::history::parts::Seat;
 use crate::history::{History, Record, Vetter};
 
@@ -26,7 +26,6 @@ const LONGEST_GREETING: Duration = Duration::from_secs(20);
 /// It calls this often after a drop, for this long.
 const BETWEEN_CALLS: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(120);
-const LAST_WORDS: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Link {

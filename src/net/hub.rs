@@ -16,7 +16,7 @@ use super::doorman::Doorman;
 use super::greeting::{Line, Particulars, Welcome};
 use super::host::Roster;
 use super::wire::{self, Packer, SMALL_BYTES};
-use super::{Code, Parting};
+use super::{Code, LAST_WORDS, Parting};
 use crate::history::file::Header;
 use crate::history::parts::{Nickname, Seat};
 use crate::history::{History, Record, Start};
@@ -28,8 +28,6 @@ const MOST_BEHIND: usize = 512;
 const LONGEST_STALL: Duration = Duration::from_secs(5);
 const MOST_IN_A_MESSAGE: usize = 16;
 const MOST_MARKS_A_SECOND: u32 = 20;
-/// For the last words to get through.
-const LAST_WORDS: Duration = Duration::from_millis(500);
 
 pub(super) struct Hub {
     code: Code,

@@ -10,6 +10,8 @@ mod host;
 mod hub;
 pub mod wire;
 
+use std::time::Duration;
+
 use quinn::{Connection, ConnectionError, TransportErrorCode};
 
 pub use code::Code;
@@ -18,6 +20,8 @@ pub use guest::{Guest, Link};
 pub use host::Host;
 
 pub const PORT: u16 = 7537;
+/// For the last words to get through, as either end closes.
+const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// Why a connection is over.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

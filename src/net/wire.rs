@@ -20,9 +20,7 @@ pub const MIDDLING_BYTES: usize = 1 << 20;
 pub const LARGE_BYTES: usize = 8 << 20;
 
 pub async fn send(stream: &mut SendStream, message: &impl Serialize) -> Result<(), Parting> {
-    let mut bytes = Vec::new();
-    ciborium::into_writer(message, &mut bytes).expect("a Vec takes any write");
-    send_bytes(stream, &bytes).await
+    send_bytes(stream, &cbor(message)).await
 }
 
 pub async fn receive<T: DeserializeOwned>(
@@ -30,6 +28,12 @@ pub async fn receive<T: DeserializeOwned>(
     most_bytes: usize,
 ) -> Result<T, Parting> {
     ciborium::from_reader(&receive_bytes(stream, most_bytes).await?[..]).map_err(garbled)
+}
+
+fn cbor(message: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(message, &mut bytes).expect("a Vec takes any write");
+    bytes
 }
 
 async fn send_bytes(stream: &mut SendStream, bytes: &[u8]) -> Result<(), Parting> {
@@ -82,9 +86,10 @@ impl Packer {
     }
 
     fn pack(&mut self, message: &impl Serialize) -> Vec<u8> {
-        let mut plain = Vec::new();
-        ciborium::into_writer(message, &mut plain).expect("a Vec takes any write");
-        let written = self.0.write_all(&plain).and_then(|()| self.0.flush());
+        let written = self
+            .0
+            .write_all(&cbor(message))
+            .and_then(|()| self.0.flush());
         written.expect("a Vec takes any write");
         std::mem::take(self.0.get_mut())
     }

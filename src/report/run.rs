@@ -125,8 +125,7 @@ fn read_about(path: &Path) -> anyhow::Result<About> {
         return Ok(About::default());
     }
     let source = crate::content::Files::read_from_disk(path)?;
-    let about: serde_json::Value =
-        serde_json::from_str(source.text().trim_start_matches('\u{feff}'))?;
+    let about: serde_json::Value = serde_json::from_str(source.unmarked())?;
     if let Some(version) = about["version"].as_u64().filter(|&it| it > VERSION.into()) {
         bail!(
             "this is version {version} telemetry, and this build reads up to version {VERSION}; update Skerry"

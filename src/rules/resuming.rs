@@ -9,7 +9,7 @@ use super::space::{Physical, Space};
 use super::stage::OnStage;
 use super::{Venue, fixtures};
 use crate::content::Library;
-use crate::history::parts::{Game, Mind, Presence, Thing};
+use crate::history::parts::{Game, Mind, Thing};
 use crate::history::{Object, ObjectId, Objects};
 
 pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
@@ -77,7 +77,7 @@ fn wake(enemy: &mut EntityWorldMut, saved: &Object, fresh: Mind, covers: usize) 
     if is_alive && !saved.mind.as_ref().is_some_and(fits) {
         enemy.insert(fresh);
     }
-    match is_alive && saved.presence == Some(Presence::Present) {
+    match saved.is_standing() {
         true => enemy.insert(Active),
         false => enemy.remove::<Active>(),
     };

@@ -10,7 +10,7 @@ use super::glass::{Glass, Pictured};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DeskAction, Keys};
 use crate::history::Refusal;
-use crate::history::parts::{Consent, Gunner, Harbour, Presence, Seat};
+use crate::history::parts::{Consent, Gunner, Harbour, Seat};
 use crate::input::sights::Sights;
 use crate::net::Link;
 use crate::rules::Lob;
@@ -42,17 +42,16 @@ fn draw(
     let glass = Glass::over(&pictured, context);
     let (judge, harbour) = (live.judge(), live.history().harbour());
     let gunner = sights.seat.and_then(|seat| harbour.seated(seat));
-    let lob = judge
-        .readiness(gunner, live.game())
-        .and_then(|()| judge.lob(view.mark));
+    let aimed = judge.lob(view.mark);
+    let is_unreachable = aimed.as_ref().map_or_else(
+        |&reason| reason == Refusal::OutOfRange,
+        |it| !it.reaches_mark(),
+    );
+    let lob = judge.readiness(gunner, live.game()).and(aimed);
     point_out_bodies(&glass, window, &live, played.head.position);
     if let Ok(lob) = &lob {
         preview(&glass, lob, judge.post().ballistics.radius_m);
     }
-    let is_unreachable = judge.lob(view.mark).map_or_else(
-        |reason| reason == Refusal::OutOfRange,
-        |it| !it.reaches_mark(),
-    );
     crosshair(&glass, view.mark, is_unreachable);
 
     let (status, colour) = status(&lob, gunner, &live);
@@ -100,17 +99,18 @@ fn crosshair(glass: &Glass, mark: Vec3, is_unreachable: bool) {
 
 fn point_out_bodies(glass: &Glass, window: egui::Rect, live: &Live, head: Vec3) {
     let floor_m = live.history().player().feet.position.y;
-    let is_cut = |feet: Vec3| {
-        live.judge()
-            .cut_m()
-            .is_some_and(|cut_m| (feet.y - floor_m).abs() > cut_m - floor_m)
-    };
-    let enemies = live.history().objects().values().filter_map(|it| {
-        let is_standing = it.presence == Some(Presence::Present) && it.health?.is_alive();
+    let cut_m = live.judge().cut_m();
+    let is_cut = |feet: Vec3| cut_m.is_some_and(|cut_m| (feet.y - floor_m).abs() > cut_m - floor_m);
+    let standing = live
+        .history()
+        .objects()
+        .values()
+        .filter(|it| it.is_standing());
+    let enemies = standing.filter_map(|it| {
         let height_m = live.content().archetypes[&it.enemy.as_ref()?.archetype]
             .body
             .height_m;
-        let feet = Some(it.place?.position).filter(|&feet| is_standing && !is_cut(feet))?;
+        let feet = Some(it.place?.position).filter(|&feet| !is_cut(feet))?;
         glass.place(feet + Vec3::Y * (height_m + 0.3))
     });
     enemies.for_each(|tip| glass.pointer(tip, EMBER));

@@ -22,10 +22,7 @@ pub(super) fn translate(
     content: &Content,
 ) -> Result<(Source, Vec<Problem>), ContentError> {
     // The parser counts a CRLF as two lines.
-    let text = source
-        .text()
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n");
+    let text = source.unmarked().replace("\r\n", "\n");
     let map = quake_map::parse(&mut text.as_bytes()).map_err(|error| match error {
         TextParseError::Lexer(at) | TextParseError::Parser(at) => {
             let line = at

@@ -128,10 +128,10 @@ impl Timeline {
                     ),
                 )
             });
-            ContentError::gather(
+            ContentError::unless_none(
                 flashing
                     .chain(blinking)
-                    .map(|(span, cause)| Err::<(), _>(source.at(span).error(cause))),
+                    .map(|(span, cause)| source.at(span).error(cause)),
             )?;
             return Ok(timeline);
         };

@@ -57,6 +57,13 @@ pub struct Game {
     pub checkpoint: Place,
 }
 
+impl Game {
+    /// Whether the title menu has been left.
+    pub fn has_begun(&self) -> bool {
+        self.phase != Phase::Menu || self.since > Tick(0)
+    }
+}
+
 /// Ticks of play, which run on from level to level. Every timer in a part is a moment on this clock.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clock {

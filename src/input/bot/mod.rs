@@ -17,7 +17,7 @@ use clap::ValueEnum;
 pub use gunner::GunnerBot;
 
 use super::{Command, Input, Poses};
-use crate::history::parts::{Awareness, Effect, Fixture, Phase, Pistol, Presence, TriggerState};
+use crate::history::parts::{Awareness, Effect, Fixture, Phase, Pistol, TriggerState};
 use crate::history::{Object, ObjectId};
 use crate::math::{Place, Tick, Ticks};
 use crate::rules::stage::OpenDoors;
@@ -199,10 +199,7 @@ impl<'a> Sight<'a> {
 
     /// Those still standing.
     fn enemies(&self) -> impl Iterator<Item = (&'a ObjectId, &'a Object)> + use<'a> {
-        let present = self
-            .objects()
-            .filter(|(_, it)| it.presence == Some(Presence::Present));
-        present.filter(|(_, enemy)| enemy.health.is_some_and(|health| health.is_alive()))
+        self.objects().filter(|(_, it)| it.is_standing())
     }
 
     fn objects(&self) -> impl Iterator<Item = (&'a ObjectId, &'a Object)> + use<'a> {

@@ -171,22 +171,22 @@ pub(super) fn navmesh_for(level: &Level, content: &Content) -> Result<Navmesh, C
                 .total_cmp(&(b.1 / usual_m).max_element())
         });
     let Some(((enemy, size_m), _)) = largest.zip(faults.first()) else {
-        return ContentError::gather(faults.into_iter().map(|(_, error)| Err::<(), _>(error)))
-            .map(|_| navmesh);
+        return ContentError::unless_none(faults.into_iter().map(|(_, error)| error))
+            .map(|()| navmesh);
     };
     let anyones = off_the_mesh(level, &build(usual_m)?);
     let blame = |(at, error): (Vec3, ContentError)| {
-        match anyones.iter().any(|it| it.0 == at) {
-        true => Err::<(), _>(error),
-        false => Err(enemy.origin.error(format!(
+        if anyones.iter().any(|it| it.0 == at) {
+            return error;
+        }
+        enemy.origin.error(format!(
             "`{}` needs an opening {:.1} m wide and {:.1} m high, and is too wide or too tall for the route to {at}",
             enemy.id,
             size_m.x * 2.0,
             size_m.y
-        ))),
-    }
+        ))
     };
-    ContentError::gather(faults.into_iter().map(blame)).map(|_| navmesh)
+    ContentError::unless_none(faults.into_iter().map(blame)).map(|()| navmesh)
 }
 
 /// Each place that an enemy should get to and cannot.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
 use crate::content::model::Piece;
-use crate::history::parts::{Presence, TriggerState};
+use crate::history::parts::TriggerState;
 use crate::history::{Object, ObjectId};
 use crate::math::Pose;
 use crate::session::Viewed;
@@ -52,9 +52,7 @@ impl Layer {
                 .is_some_and(|it| it.position.distance(eye) < DRAWN_M)
         });
         let near = near.map(|(id, it)| (id, &**it));
-        let standing = near.clone().filter(|(_, it)| {
-            it.presence == Some(Presence::Present) && it.health.is_some_and(|it| it.is_alive())
-        });
+        let standing = near.clone().filter(|(_, it)| it.is_standing());
         match self {
             Self::Navmesh => {
                 for corners in game

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Ui};
 
-use crate::history::parts::Presence;
 use crate::history::{Object, ObjectId};
 use crate::rules::Inspection;
 use crate::rules::behaviour::Standing;
@@ -22,10 +21,7 @@ const COLOURS: [(Standing, Color32); 5] = [
 /// With none `chosen`, it is the nearest.
 pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, game: &dyn Viewed) {
     let (history, feet) = (game.history(), game.history().player().feet.position);
-    let is_standing = |it: &Object| {
-        it.presence == Some(Presence::Present) && it.health.is_some_and(|it| it.is_alive())
-    };
-    let enemies = history.objects().iter().filter(|(_, it)| is_standing(it));
+    let enemies = history.objects().iter().filter(|(_, it)| it.is_standing());
     let combo = egui::ComboBox::from_label("Enemy").selected_text(
         chosen
             .as_ref()

@@ -9,7 +9,6 @@ use crate::content::Content;
 use crate::content::level::Level;
 use crate::history::parts::{Consent, Phase, Playback};
 use crate::input::Command;
-use crate::math::Tick;
 use crate::session::saves::Save;
 use crate::session::{Crew, Viewed};
 use crate::settings::{Change, ENTRIES, Settings, Tab};
@@ -166,7 +165,7 @@ fn main_page(now: &Situation) -> Page {
     let again = |label| send(label, Command::Enter(here.name.clone()));
     let score = format!("Score {}", game.score);
     let (title, line, mut buttons) = match game.phase {
-        Phase::Menu if game.since == Tick(0) => {
+        Phase::Menu if !game.has_begun() => {
             let line = "The great lamp is dark, and the night ferry is due.";
             let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
             let tutorial =
@@ -225,8 +224,10 @@ fn main_page(now: &Situation) -> Page {
         Screen::Settings(Tab::Move),
     ));
     buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
-    let has_begun = game.phase != Phase::Menu || game.since > Tick(0);
-    buttons.extend(has_begun.then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)));
+    buttons.extend(
+        game.has_begun()
+            .then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)),
+    );
     buttons.push(button("Quit", Deed::Quit, None));
     Page::Choices {
         title,

@@ -3,7 +3,6 @@
 use super::pages::{Button, Deed, Page, Screen, Situation, button};
 use crate::history::parts::Phase;
 use crate::input::Command;
-use crate::math::Tick;
 use crate::session::saves::{SLOTS, Save};
 
 const SAVES_A_PAGE: usize = 4;
@@ -38,7 +37,7 @@ pub(super) fn continue_button(now: &Situation) -> Option<Button> {
 pub(super) fn run_page(now: &Situation) -> Page {
     let (game, here) = (now.session.game(), &now.session.stage().level);
     let go = |label, screen: Screen| button(label, Deed::Nothing, screen);
-    let has_begun = game.phase != Phase::Menu || game.since > Tick(0);
+    let has_begun = game.has_begun();
     let buttons = [
         Some(go("Back", Screen::Main)),
         now.saves

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::content::wrist::Widget;
-use crate::history::parts::{Consent, Presence};
+use crate::history::parts::Consent;
 use crate::session::{Crew, Viewed};
 use crate::telemetry::{Recent, Row};
 use crate::view::panels::style::{BRASS, CREAM, EMBER, MIST, SEA_GREEN};
@@ -62,19 +62,8 @@ impl Readings<'_> {
             Widget::Score => Cell::Words(format!("Score {}", game.score), CREAM),
             Widget::Clock => Cell::Words(history.clock().now.as_clock(), MIST),
             Widget::Enemies => {
-                let present = history
-                    .objects()
-                    .values()
-                    .filter(|it| it.presence == Some(Presence::Present));
-                Cell::Words(
-                    format!(
-                        "Automata {}",
-                        present
-                            .filter(|it| it.health.is_some_and(|it| it.is_alive()))
-                            .count()
-                    ),
-                    CREAM,
-                )
+                let standing = history.objects().values().filter(|it| it.is_standing());
+                Cell::Words(format!("Automata {}", standing.count()), CREAM)
             }
             Widget::Objective => Cell::Words(
                 level
