@@ -1,31 +1,16 @@
-//! The real binary under Monado, with the OpenXR validation layer on.
+//! What a person sees and does in the headset.
 
 use bevy::prelude::*;
-use skerry::history::file::{Entry, Reader};
-use skerry::history::parts::Holster;
 use skerry::input::Side::{Left, Right};
 use skerry::math::Pose;
 use skerry::rules::anatomy;
 
+use super::assert_ended_cleanly;
 use crate::harness::assert_near;
 use crate::harness::display::{
     difference, is_health_green, share_of, shows_the_boathouse, shows_the_world,
 };
 use crate::harness::monado::{Headset, with_headset};
-use crate::harness::process::Ran;
-
-#[track_caller]
-fn assert_ended_cleanly(ran: &Ran) {
-    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-    assert!(
-        ran.stderr.contains("Core Validation Layer is initialized"),
-        "{}",
-        ran.stderr
-    );
-    for complaint in ["VALID_ERROR", "VALID_WARNING", "ERROR"] {
-        assert!(!ran.stderr.contains(complaint), "{}", ran.stderr);
-    }
-}
 
 /// On the menu, the first answer is straight ahead, and each of the others 4 cm below the last.
 fn answer(index: f32) -> Vec3 {
@@ -165,189 +150,6 @@ fn the_first_start_mirrors_an_eye_and_asks_its_questions_by_ray_and_by_finger() 
             std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap(),
             "version = 1\nposture = \"seated\"\nseated_eyes = 1.60\nhandedness = \"right\"\npreset = \"gentle\"\n"
         );
-    });
-}
-
-#[test]
-fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
-    with_headset(|sandbox, headset| {
-        let game = sandbox.play("--no-window --level range");
-        let hip = anatomy::holster(headset.head, Holster::OffHip, Right);
-        headset.act(|rig| rig.hands[Left].pose = hip);
-        game.settle();
-        headset.act(|rig| rig.hands[Left].squeeze = 1.0);
-        game.wait_for_deeds("grab", 1);
-
-        let other = sandbox.start("play --no-window --level range");
-        let paused = game.wait_for_frame("a pause", |frame| frame["paused"] == 1.0);
-        headset.act(|rig| rig.hands[Left].squeeze = 0.0);
-        assert_eq!(game.settle()["tick"], paused["tick"]);
-        drop(other);
-        let resumed = game.wait_for_frame("play to resume", |frame| frame["paused"] == 0.0);
-        assert_eq!(resumed["tick"], paused["tick"] + 1.0);
-
-        game.settle();
-        game.interrupt();
-        assert_ended_cleanly(&game.finish());
-        assert!(
-            sandbox
-                .history("run")
-                .iter()
-                .all(|event| event["deed"] != "release" && event["deed"] != "stow")
-        );
-    });
-}
-
-#[test]
-fn a_recentre_happens_once_behind_a_fade_and_makes_the_gaze_forward() {
-    with_headset(|sandbox, headset| {
-        let game = sandbox.play("--no-window --level range");
-        headset.act(|rig| rig.head.rotation = Quat::from_rotation_y(40f32.to_radians()));
-        game.wait_for_frame("the fade to lift", |frame| {
-            frame["fade"] == 0.0 && frame["head_yaw_deg"] > 39.0
-        });
-        headset.control(sandbox, &["-c"]);
-        let recentred = game.wait_for_frame("the recentre", |frame| frame["rig_yaw_deg"] != 0.0);
-        assert_near(recentred["head_yaw_deg"], 0.0, 0.1);
-        assert_eq!(recentred["fade"], 1.0);
-
-        game.settle();
-        game.interrupt();
-        assert_ended_cleanly(&game.finish());
-        let history = sandbox.history("run");
-        assert_eq!(
-            history
-                .iter()
-                .filter(|event| event["causes"][0] == "recentre")
-                .count(),
-            1
-        );
-    });
-}
-
-#[test]
-fn a_lost_controller_is_shown_in_blue() {
-    with_headset(|sandbox, headset| {
-        let game = sandbox.play("--no-window --level range");
-        headset.act(|rig| rig.hands[Left].pose.position = Vec3::new(0.0, 1.5, -0.4));
-        game.wait_for_frame("the fade to lift", |frame| frame["fade"] == 0.0);
-        game.settle();
-        let blue = |headset: &Headset| share_of(&headset.eyes()[0], |[r, _, b]| b > 170 && r < 120);
-        assert!(blue(headset) < 0.002);
-        headset.act(|rig| rig.hands[Left].is_off = true);
-        game.wait_until("a blue glove", || blue(headset) > 0.01);
-    });
-}
-
-#[test]
-fn linear_grey_reaches_the_compositor_as_srgb_128() {
-    with_headset(|sandbox, headset| {
-        sandbox.edit(
-            "shaders/sky.wgsl",
-            "finish(clouded, way, in.clip.xy)",
-            "vec4f(vec3f(0.214), 1.0)",
-        );
-        headset.act(|rig| rig.head.rotation = Quat::from_rotation_x(1.4));
-        sandbox
-            .play("--no-window --level range --assets mod")
-            .wait_until("grey", || {
-                headset
-                    .eyes()
-                    .iter()
-                    .all(|eye| share_of(eye, |rgb| rgb.iter().all(|c| c.abs_diff(128) <= 2)) > 0.9)
-            });
-    });
-}
-
-#[test]
-fn when_the_runtime_hangs_the_run_is_already_on_disk() {
-    with_headset(|sandbox, headset| {
-        let game = sandbox.play("--no-window --level range");
-        game.settle();
-        headset.service.signal("STOP");
-        game.wait_until("every tick that was shown", || {
-            let inputs = Reader::open(&sandbox.path("run"))
-                .unwrap()
-                .flatten()
-                .filter(|e| matches!(e, Entry::Input(_)));
-            inputs.count() as f64 >= game.frames().last().unwrap()["tick"]
-        });
-    });
-}
-
-#[test]
-fn doctor_names_the_runtime_and_the_controllers() {
-    with_headset(|sandbox, _| {
-        let report = sandbox.run("doctor").stdout;
-        for (check, found) in [
-            ("runtime", "Monado"),
-            ("headset", "Remote HMD"),
-            ("controllers", "Valve Index"),
-        ] {
-            let line = report.lines().find(|line| line.starts_with(check));
-            assert!(
-                line.is_some_and(|line| line.contains(" ok ") && line.contains(found)),
-                "{report}"
-            );
-        }
-    });
-}
-
-#[test]
-fn a_binding_that_only_the_runtime_can_fault_is_named_by_its_line() {
-    with_headset(|sandbox, _| {
-        let line = sandbox.edit(
-            "xr-config/bindings/touch.toml",
-            "right/input/b/click",
-            "right/input/x/click",
-        );
-        let ran = sandbox.run("play --no-window --level range --assets mod --seconds 60");
-        ran.assert_failed_saying(&[
-            &format!("touch.toml:{line}:"),
-            "/user/hand/right/input/x/click",
-        ]);
-    });
-}
-
-#[test]
-fn when_the_runtime_is_killed_the_game_says_so_and_closes_its_recording() {
-    with_headset(|sandbox, headset| {
-        let game = sandbox.play("--no-window --level range");
-        game.settle();
-        headset.service.signal("KILL");
-        game.finish()
-            .assert_failed_saying(&["the OpenXR runtime stopped answering"]);
-        let history = sandbox.run("history run");
-        assert_eq!((history.status, history.stderr.as_str()), (Some(0), ""));
-    });
-}
-
-#[test]
-fn a_stall_in_one_group_is_blamed_on_it_and_every_missed_frame_has_a_cause() {
-    with_headset(|sandbox, _| {
-        let game = sandbox.play(
-            "--no-window --level range --bot wander --stall navigation=900 --set refresh_rate=144",
-        );
-        let stalled = game.wait_for_frame("a stall", |it| {
-            it["navigation_ms"] >= 900.0 && it["warming"] == 0.0
-        });
-        game.settle();
-        let (frames, hitches) = (game.frames(), game.notes("hitch"));
-        let hitch_on = |frame: f64| {
-            hitches
-                .iter()
-                .find(|it| it["frame"].as_f64() == Some(frame))
-        };
-        assert_eq!(hitch_on(stalled["frame"]).unwrap()["cause"], "navigation");
-        let mut late = frames.iter().filter(|it| it.get("missed") > Some(&0.0));
-        assert!(late.all(|it| hitch_on(it["frame"] - 1.0).is_some()));
-        assert!(
-            game.output().contains("and not 144 Hz"),
-            "{}",
-            game.output()
-        );
-        game.interrupt();
-        assert_ended_cleanly(&game.finish());
     });
 }
 
