@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::ensure;
+use bevy::math::ops;
 use skerry::content::level::Level;
 use skerry::content::{Content, Files, Source};
 use skerry::history::parts::{Awareness, Course, Phase};
@@ -29,7 +30,7 @@ const KINDS: [&str; 10] = [
 fn spiral(inner_m: f32, area_m2: f32) -> impl Iterator<Item = (f32, f32)> {
     (0u16..).map(f32::from).map(move |index| {
         let radius_m = (inner_m * inner_m + index * area_m2 / std::f32::consts::PI).sqrt();
-        let (sin, cos) = (index * 2.399_963).sin_cos();
+        let (sin, cos) = ops::sin_cos(index * 2.399_963);
         (radius_m * sin, radius_m * cos)
     })
 }
@@ -49,7 +50,7 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
     }
     text += "]\ncover = [";
     for (x, z) in &crates {
-        let outwards = 1.0 + 1.3 / x.hypot(*z);
+        let outwards = 1.0 + 1.3 / ops::hypot(*x, *z);
         write!(text, "[{}, 0, {}],", x * outwards, z * outwards)?;
     }
     text += "]\nterns = [";
@@ -67,7 +68,7 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
     }
     text += "]\nenemies = [";
     for ((x, z), index) in spiral(5.0, 6.0).filter(is_free).zip(0..enemies) {
-        let (kind, yaw) = (KINDS[index % KINDS.len()], x.atan2(z).to_degrees());
+        let (kind, yaw) = (KINDS[index % KINDS.len()], ops::atan2(x, z).to_degrees());
         write!(
             text,
             "{{ name = 'e{index}', archetype = '{kind}', at = [{x}, 0, {z}], yaw = {yaw} }},"

@@ -106,7 +106,7 @@ pub(super) fn unwrap(level: &Level, solids: &Solids, texel_m: f32) -> (Vec<Vec<C
     let sizes = charts.iter().flatten().map(|chart| chart.size.as_vec2());
     let excess = sizes.map(Vec2::element_product).sum::<f32>() / MOST_TEXELS as f32;
     if excess > 1.0 {
-        charts = unwrap_at(texel_m * excess.powf(0.6));
+        charts = unwrap_at(texel_m * ops::powf(excess, 0.6));
     }
     let rows = shelve(charts.iter_mut().flatten().collect());
     (charts, rows)

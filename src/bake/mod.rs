@@ -143,7 +143,8 @@ impl Lighting {
         if is_own && nearest.open_percent > 0 {
             return Some(nearest);
         }
-        let worth = |it: &Chart| (1.1 + it.normal.dot(normal)).powi(6) * f32::from(it.open_percent);
+        let worth =
+            |it: &Chart| ops::powf(1.1 + it.normal.dot(normal), 6.0) * f32::from(it.open_percent);
         let best = charts.iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
         best.filter(|_| is_own || face.is_chamfer && is_beside)
     }

@@ -36,7 +36,7 @@ impl Grid {
         let least = least.with_y(least.y.max(level.sea_m).min(start.y));
         let size = most - least + Vec3::Y * HEADROOM_M;
         let spacing_m = spacing_m
-            .max((size.element_product() / MOST_PROBES).cbrt())
+            .max(ops::cbrt(size.element_product() / MOST_PROBES))
             .max(size.max_element() / MOST_ALONG_A_SIDE);
         Self {
             // Off the round numbers, where floors and walls are.

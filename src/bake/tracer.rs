@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::WIDTH;
@@ -161,6 +162,6 @@ fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
 
 /// The twin of `falloff` in `shaders/scene.wgsl`.
 fn falloff(distance_m: f32, reach_m: f32) -> f32 {
-    let share = (distance_m / reach_m).powi(2);
-    (1.0 - share).powi(2) / (1.0 + 12.0 * share)
+    let share = (distance_m / reach_m).squared();
+    (1.0 - share).squared() / (1.0 + 12.0 * share)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy::math::{FloatPow, ops};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
@@ -229,14 +230,14 @@ impl Sounds {
 impl Layer {
     /// Times are from its own start.
     pub fn hz_at(&self, time_s: f32) -> f32 {
-        self.hz[0] * (self.hz[1] / self.hz[0]).powf(time_s / self.length_s)
+        self.hz[0] * ops::powf(self.hz[1] / self.hz[0], time_s / self.length_s)
     }
 
     pub fn gain_at(&self, time_s: f32) -> f32 {
         let swell = (time_s / self.attack_s.max(SOFTEST_CLICK_S)).clamp(0.0, 1.0);
         let decay = ((self.length_s - time_s) / (self.length_s - self.attack_s)).clamp(0.0, 1.0);
         let pulse = 1.0 - (time_s * self.pulse_hz).fract();
-        self.gain * swell * decay.powi(2) * pulse.powi(2)
+        self.gain * swell * decay.squared() * pulse.squared()
     }
 
     fn is_playable(&self) -> bool {

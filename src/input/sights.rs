@@ -102,7 +102,7 @@ fn steer(
         * PAD_NOTCHES_A_SECOND
         * time.delta_secs();
     let notches = scroll.delta.y.clamp(-1.0, 1.0) + pad_notches;
-    sights.zoom = (sights.zoom / ZOOM_A_NOTCH.powf(notches)).clamp(ZOOMS[0], ZOOMS[1]);
+    sights.zoom = (sights.zoom / ops::powf(ZOOM_A_NOTCH, notches)).clamp(ZOOMS[0], ZOOMS[1]);
 
     let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
     let stick: Vec2 = pads.iter().map(Gamepad::left_stick).sum();

@@ -1,5 +1,6 @@
 //! The path of a thing that is lobbed.
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ impl Parabola {
     pub fn over(from: Vec3, to: Vec3, apex_m: f32, seconds: f32) -> Option<Self> {
         // Each half takes the square root of twice its height over the gravity.
         let roots = (apex_m - from.y).sqrt() + (apex_m - to.y).sqrt();
-        let gravity_m_s2 = 2.0 * (roots / seconds).powi(2);
+        let gravity_m_s2 = 2.0 * (roots / seconds).squared();
         gravity_m_s2.is_finite().then_some(Self {
             from,
             to,

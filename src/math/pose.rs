@@ -20,7 +20,7 @@ impl Pose {
 
     /// At `position`, with no roll, facing along `direction`.
     pub fn facing(position: Vec3, direction: Vec3) -> Self {
-        let pitch = direction.y.atan2(level(direction).length());
+        let pitch = ops::atan2(direction.y, level(direction).length());
         let rotation = Quat::from_rotation_y(yaw_of(direction)) * Quat::from_rotation_x(pitch);
         Self { position, rotation }
     }
@@ -120,7 +120,7 @@ pub fn nearest_on(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
 
 /// The heading of `direction`.
 pub fn yaw_of(direction: Vec3) -> f32 {
-    (-direction.x).atan2(-direction.z)
+    ops::atan2(-direction.x, -direction.z)
 }
 
 /// The shortest turn from one heading to another.

@@ -1,6 +1,7 @@
 //! Line and scatter charts, as inline SVG.
 
 use bevy::math::Vec2;
+use bevy::math::ops;
 use maud::{Markup, html};
 
 const SIZE: Vec2 = Vec2::new(560.0, 230.0);
@@ -87,14 +88,14 @@ pub fn listed(points: impl Iterator<Item = Vec2>) -> String {
 
 /// From 0 up to `most`, in steps of 1, 2 or 5 times a power of ten.
 fn round_numbers(most: f32) -> Vec<(f32, String)> {
-    let power = 10f32.powf((most / 6.0).log10().floor());
+    let power = ops::powf(10.0, ops::log10(most / 6.0).floor());
     let step = [1.0, 2.0, 5.0]
         .map(|it| it * power)
         .into_iter()
         .find(|step| most / step <= 6.0);
     let (step, places) = (
         step.unwrap_or(power * 10.0),
-        (-power.log10()).round().max(0.0) as usize,
+        (-ops::log10(power)).round().max(0.0) as usize,
     );
     let numbers = (0..=6u8)
         .map(|index| f32::from(index) * step)

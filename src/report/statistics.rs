@@ -26,7 +26,8 @@ impl Estimate {
         let mean = samples.iter().map(|&it| f64::from(it)).sum::<f64>() / count;
         let variance = samples
             .iter()
-            .map(|&it| (f64::from(it) - mean).powi(2))
+            .map(|&it| f64::from(it) - mean)
+            .map(|gap| gap * gap)
             .sum::<f64>()
             / (count - 1.0);
         let spread = StudentsT::new(0.0, 1.0, count - 1.0).ok();

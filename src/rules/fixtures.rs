@@ -219,7 +219,7 @@ fn share_towards(mechanism: &Mechanism, part: Pose, hand: Vec3) -> f32 {
     };
     let [from, to] =
         [mechanism.handle, part.inverse().point(hand)].map(|arm| arm.reject_from_normalized(*axis));
-    from.cross(to).dot(*axis).atan2(from.dot(to)) / whole_rad
+    ops::atan2(from.cross(to).dot(*axis), from.dot(to)) / whole_rad
 }
 
 fn travel(

@@ -1,6 +1,7 @@
 //! Finds the least latency that a person notices. Of each pair of looks, one has it added. Two
 //! right answers in a row lower it and one wrong answer raises it, which settles where 71% are right.
 
+use bevy::math::ops;
 use serde::Deserialize;
 
 use super::protocol::MOST_LATENCY_MS;
@@ -93,7 +94,7 @@ impl Staircase {
     /// The geometric mean of the later reversals. There is none if it ran out of pairs first.
     pub fn threshold_ms(&self) -> Option<f32> {
         let later = self.reversals_ms.get(EARLY_REVERSALS..)?;
-        let mean_log = later.iter().map(|ms| ms.ln()).sum::<f32>() / later.len() as f32;
-        (self.reversals_ms.len() >= self.steps.reversals).then(|| mean_log.exp())
+        let mean_log = later.iter().map(|ms| ops::ln(*ms)).sum::<f32>() / later.len() as f32;
+        (self.reversals_ms.len() >= self.steps.reversals).then(|| ops::exp(mean_log))
     }
 }

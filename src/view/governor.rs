@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::{Aside, Judder, Lens};
@@ -75,14 +76,15 @@ impl Governor {
         } else {
             0.0
         };
-        let patience_s = (rules.patience_s * 2f32.powi(self.failed_steps)).min(LONGEST_PATIENCE_S);
+        let patience_s =
+            (rules.patience_s * ops::powf(2.0, self.failed_steps as f32)).min(LONGEST_PATIENCE_S);
         if load > rules.down_past && self.level + 1 < rules.grades.len() {
             self.level += 1;
             self.failed_steps += i32::from(self.since_up_s.take().is_some());
         } else if self.level > 0 && self.easy_s >= patience_s {
             // At worst, the cost goes with the pixels.
             let growth =
-                (rules.grades[self.level - 1].scale / rules.grades[self.level].scale).powi(2);
+                (rules.grades[self.level - 1].scale / rules.grades[self.level].scale).squared();
             if load * growth < rules.down_past {
                 self.level -= 1;
                 (self.easy_s, self.since_up_s) = (0.0, Some(0.0));
@@ -169,7 +171,7 @@ mod tests {
         #[test]
         fn under_any_steady_load_it_comes_to_rest(fixed in 0.0..0.8f32, by_pixel in 0.0..3f32, first in 0..6usize) {
             let mut governor = Governor { level: first, ..default() };
-            let levels = run(&mut governor, 90, |level| fixed + by_pixel * RULES.grades[level].scale.powi(2));
+            let levels = run(&mut governor, 90, |level| fixed + by_pixel * RULES.grades[level].scale.squared());
             prop_assert_eq!(changes(&levels[30 * 90..]), 0);
         }
     }

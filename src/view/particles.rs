@@ -115,7 +115,7 @@ impl Particle {
     fn position(&self, age_s: f32) -> Vec3 {
         let drag = self.emitter.drag_per_s.max(0.05);
         let settled = Vec3::NEG_Y * self.emitter.gravity_m_s2 / drag;
-        self.from + settled * age_s - (self.velocity - settled) * (-drag * age_s).exp_m1() / drag
+        self.from + settled * age_s - (self.velocity - settled) * ops::exp_m1(-drag * age_s) / drag
     }
 
     fn transform(&self, age_s: f32) -> Transform {

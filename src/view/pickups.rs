@@ -85,7 +85,7 @@ fn bob(
     let time_s = playhead.seconds_since(Tick(0));
     for (trigger, mut transform, mut visibility) in &mut pickups {
         visibility.set_if_neq(shown(*states.get(trigger.parent())? == TriggerState::Ready));
-        transform.translation.y = FLOAT_M + (time_s * 1.7).sin() * 0.04;
+        transform.translation.y = FLOAT_M + ops::sin(time_s * 1.7) * 0.04;
         transform.rotation = Quat::from_rotation_y(time_s * 0.8);
     }
     Ok(())
@@ -98,8 +98,8 @@ fn flicker(
 ) {
     for mut flame in &mut flames {
         let time_s = playhead.seconds_since(Tick(0)) + flame.translation.element_sum() * 17.0;
-        let leap = ((time_s * 7.0).sin() * 0.15 + (time_s * 11.3).sin() * 0.1) * veil.flashes;
+        let leap = (ops::sin(time_s * 7.0) * 0.15 + ops::sin(time_s * 11.3) * 0.1) * veil.flashes;
         flame.scale = Vec3::new(1.0 - leap * 0.5, 1.0 + leap, 1.0 - leap * 0.5);
-        flame.rotation = Quat::from_euler(EulerRot::YXZ, time_s, (time_s * 4.1).sin() * 0.1, 0.0);
+        flame.rotation = Quat::from_euler(EulerRot::YXZ, time_s, ops::sin(time_s * 4.1) * 0.1, 0.0);
     }
 }

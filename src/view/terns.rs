@@ -66,7 +66,7 @@ fn pose(
 
         let (spread, own) = (plumage.spread, tern.perch.position.element_sum() * 7.3);
         let time_s = playhead.seconds_since(Tick(0)) + own;
-        let beat_rad = (time_s * BEAT_HZ * TAU).sin() * BEAT_RAD * spread;
+        let beat_rad = ops::sin(time_s * BEAT_HZ * TAU) * BEAT_RAD * spread;
         for &(wing, sign) in &plumage.wings {
             let mut wing = joints.get_mut(wing)?;
             wing.rotation = Quat::from_rotation_y(-sign * FOLDED_RAD * (1.0 - spread))
@@ -79,7 +79,7 @@ fn pose(
         }
         if let Some(head) = plumage.head {
             // A bird's head moves in jerks.
-            let glance_rad = ((time_s * 0.7).floor() * 12.9).sin() * (1.0 - spread);
+            let glance_rad = ops::sin((time_s * 0.7).floor() * 12.9) * (1.0 - spread);
             let mut head = joints.get_mut(head)?;
             head.rotation
                 .smooth_nudge(&Quat::from_rotation_y(glance_rad), 25.0, time.delta_secs());

@@ -2,6 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use bevy::math::FloatPow;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
@@ -172,13 +173,13 @@ fn place_things(
         }
         blend.gap = blend.gap.lerp(
             Pose::default(),
-            1.0 - (-BLEND_RATE * time.delta_secs()).exp(),
+            1.0 - ops::exp(-BLEND_RATE * time.delta_secs()),
         );
         let kind = &live.content().things[&thing.kind];
         *transform = (pose * blend.gap).into();
         hold.0 = *transform * kind.centre_of_mass;
         if kind.tool == Some(Tool::Pistol) {
-            transform.rotate_local_x(track.fading(Act::Fire, RECOIL_S, *playhead).powi(3) * 0.2);
+            transform.rotate_local_x(track.fading(Act::Fire, RECOIL_S, *playhead).cubed() * 0.2);
         }
     }
 }

@@ -95,10 +95,10 @@ fn pose_eyes(
             };
             if let (0, Some(Ok(mut latest))) = (eye.0, latest.as_ref().map(|it| it.0.lock())) {
                 let edges = Rect::new(
-                    angle_left.tan(),
-                    angle_down.tan(),
-                    angle_right.tan(),
-                    angle_up.tan(),
+                    ops::tan(angle_left),
+                    ops::tan(angle_down),
+                    ops::tan(angle_right),
+                    ops::tan(angle_up),
                 );
                 *latest = Some(EyeShot {
                     rotation: locate::pose(pose).rotation,

@@ -37,7 +37,7 @@ fn the_dose_follows_its_formula_becomes_high_and_settles_in_a_break_and_changes_
     scene.walk(Vec2::Y, 30.0);
     assert_near(
         dose(&scene).units,
-        2.0 * 60.0 * (1.0 - (-0.5f64).exp()),
+        2.0 * 60.0 * (1.0 - f64::from(bevy::math::ops::exp(-0.5))),
         0.1,
     );
     assert!(dose(&scene).is_high);

@@ -58,8 +58,8 @@ impl Dodger {
         let (feet, side) = (sight.feet, if self.goes_left { -1.0 } else { 1.0 });
         let away = level(feet - threat.from).normalize_or(Vec3::Z);
         BACK_RAD.into_iter().flat_map(move |back_rad| {
-            let across = away.cross(Vec3::Y) * back_rad.cos() * side;
-            [across, -across].map(|across| feet + (across + away * back_rad.sin()) * STEP_M)
+            let across = away.cross(Vec3::Y) * ops::cos(back_rad) * side;
+            [across, -across].map(|across| feet + (across + away * ops::sin(back_rad)) * STEP_M)
         })
     }
 

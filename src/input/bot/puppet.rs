@@ -69,7 +69,7 @@ impl Puppet {
 
     /// Turns the head towards `point`, up or down as well, and lowers the main hand out of its view.
     pub fn gaze_at(&mut self, point: Vec3) {
-        let pitch_of = |way: Vec3| way.y.atan2(way.xz().length());
+        let pitch_of = |way: Vec3| ops::atan2(way.y, way.xz().length());
         let pitch_rad = pitch_of(self.head().forward());
         self.look_at(point);
         let pitch_rad = pitch_rad.lerp(

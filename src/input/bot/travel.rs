@@ -1,5 +1,6 @@
 //! Gets a bot along the navmesh, on foot or by teleport as the settings say.
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::Sight;
@@ -181,9 +182,9 @@ fn first_hop(marks: impl Iterator<Item = Vec3>, sight: &Sight, puppet: &Puppet) 
 /// The directions of the low arc and the high arc between two points, or of the longest if none gets there.
 fn lobs(from: Vec3, to: Vec3, sight: &Sight) -> [Vec3; 2] {
     let tuning = &sight.session.content().tuning;
-    let (speed_squared, gravity) = (tuning.teleport.arc_m_s.powi(2), tuning.body.gravity_m_s2);
+    let (speed_squared, gravity) = (tuning.teleport.arc_m_s.squared(), tuning.body.gravity_m_s2);
     let (across, rise) = (level(to - from), to.y - from.y);
-    let spare = speed_squared.powi(2)
+    let spare = speed_squared.squared()
         - gravity * (gravity * across.length_squared() + 2.0 * rise * speed_squared);
     [-1.0, 1.0]
         .map(|sign| across + Vec3::Y * (speed_squared + sign * spare.max(0.0).sqrt()) / gravity)

@@ -58,7 +58,7 @@ impl Judge<'_> {
                 let flown_s = self.now.seconds_since(since);
                 let share = (flown_s / self.content.tuning.hands.flight_s).min(1.0);
                 let mut pose = from.lerp(in_hand(side, Self::snug(kind))?, share);
-                pose.position.y += (share * PI).sin() * FLIGHT_ARC_M;
+                pose.position.y += ops::sin(share * PI) * FLIGHT_ARC_M;
                 Some(pose)
             }
         }

@@ -181,7 +181,7 @@ fn write_up(
 /// The dose one tick later. It decays in the menu too, which is what makes a break work.
 fn dosed(dose: Dose, metres: f32, degrees: f32, tuning: &DoseTuning) -> Dose {
     let added = metres / tuning.metres_per_unit + degrees / tuning.degrees_per_unit;
-    let units = dose.units * (-TICK_S / tuning.decay_s).exp() + added;
+    let units = dose.units * ops::exp(-TICK_S / tuning.decay_s) + added;
     Dose {
         // Nothing left is written as nothing, so that a still player's frames stay small.
         units: if added == 0.0 && units < 0.01 {

@@ -52,7 +52,7 @@ impl Space {
             world,
             radius_m: body.radius_m,
             clearance_m: body.step_m + 0.02,
-            steepest_cos: (body.slope_deg + 0.5).to_radians().cos(),
+            steepest_cos: ops::cos((body.slope_deg + 0.5).to_radians()),
         }
     }
 

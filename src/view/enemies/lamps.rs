@@ -93,7 +93,7 @@ pub(super) fn light_eyes(
             Awareness::Calm => (*eyes.calm, 0.6),
             Awareness::Alert => (
                 eyes.calm.lerp(*eyes.alert, certainty.sqrt()),
-                0.85 + 0.5 * (time_s * PULSE_HZ * TAU).sin(),
+                0.85 + 0.5 * ops::sin(time_s * PULSE_HZ * TAU),
             ),
             Awareness::Combat => (*eyes.combat, 1.2),
         };

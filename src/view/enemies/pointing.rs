@@ -67,11 +67,11 @@ pub(super) fn point(
 
 /// Each faces the head, with its +X along the way. That goes round, and never over the top.
 fn trail(head: Pose, target: Vec3) -> impl Iterator<Item = Pose> {
-    let pitch_of = |way: Vec3| way.y.atan2(level(way).length());
+    let pitch_of = |way: Vec3| ops::atan2(way.y, level(way).length());
     let way = target - head.position;
     let from = Vec2::new(head.heading(), pitch_of(head.forward()) - UNDER_GAZE_RAD);
     let sweep = Vec2::new(turn_between(from.x, yaw_of(way)), pitch_of(way) - from.y);
-    let along = Quat::from_rotation_z(sweep.y.atan2(-sweep.x));
+    let along = Quat::from_rotation_z(ops::atan2(sweep.y, -sweep.x));
     (0..(sweep.length() / SPACING_RAD) as u8).map(move |step| {
         let angles = from + sweep.normalize() * SPACING_RAD * f32::from(step);
         let facing = Quat::from_euler(EulerRot::YXZ, angles.x, angles.y, 0.0);

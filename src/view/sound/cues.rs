@@ -40,7 +40,7 @@ fn cue_action(
             commands.trigger(Play { source, ..play });
         }
     } else if let (Act::Startle, Ok(tern)) = (act, terns.get(entity)) {
-        let pitch = 1.0 + (tern.perch.position.element_sum() * 9.1).sin() * 0.12;
+        let pitch = 1.0 + ops::sin(tern.perch.position.element_sum() * 9.1) * 0.12;
         for cue in [Cue::Wings, Cue::Cry] {
             commands.trigger(Play::on(cue, entity, 0.3).pitched(pitch));
         }

@@ -1,5 +1,6 @@
 //! How a sound reaches each ear: its loudness, its lateness and its dullness.
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use crate::content::sound::Group;
@@ -45,7 +46,7 @@ pub fn hear(
     };
     let gain = loudness(group, settings) * 1.0.lerp(WALL_GAIN, walled)
         / (offset.length() / full_within_m).max(1.0);
-    let cut = |to_hz: f32, share: f32| OPEN_HZ * (to_hz / OPEN_HZ).powf(share.max(0.0));
+    let cut = |to_hz: f32, share: f32| OPEN_HZ * ops::powf(to_hz / OPEN_HZ, share.max(0.0));
     Sided::from_fn(|side: Side| {
         let shadow = match settings.mono {
             Switch::On => 0.0,
@@ -69,5 +70,5 @@ fn loudness(group: Group, settings: &Settings) -> f32 {
         Group::Ambience => settings.ambience_volume,
         Group::Music => settings.music_volume,
     };
-    (settings.volume * own).powi(2)
+    (settings.volume * own).squared()
 }

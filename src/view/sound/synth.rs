@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use bevy::math::ops;
+
 use crate::content::sound::{Layer, Wave};
 
 pub const SAMPLE_HZ: u32 = 44_100;
@@ -28,7 +30,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
             let hz = layer.hz_at(time_s);
             phase = (phase + hz * SAMPLE_S).fract();
             let wave = match layer.wave {
-                Wave::Sine => (phase * TAU).sin(),
+                Wave::Sine => ops::sin(phase * TAU),
                 Wave::Saw => low_pass(&mut filters, phase * 2.0 - 1.0, pass(hz * 6.0, SAMPLE_S)),
                 // Filtering takes power from noise, and this gives it back.
                 Wave::Noise => {
@@ -39,7 +41,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
             *sample += wave * layer.gain_at(time_s);
         }
     }
-    mix.into_iter().map(f32::tanh).collect()
+    mix.into_iter().map(ops::tanh).collect()
 }
 
 /// Lays the dying end of a sound over its start, so that it repeats with no gap.
@@ -53,7 +55,7 @@ pub fn make_loop(samples: &mut Vec<f32>) {
 
 /// The share of each sample that [`low_pass`] lets through, for this cut-off.
 pub fn pass(cutoff_hz: f32, sample_s: f32) -> f32 {
-    1.0 - (-TAU * cutoff_hz * sample_s).exp()
+    1.0 - ops::exp(-TAU * cutoff_hz * sample_s)
 }
 
 pub fn low_pass(stages: &mut [f32; 2], input: f32, share: f32) -> f32 {

@@ -179,7 +179,7 @@ mod tests {
         let power: f32 = samples.iter().map(|sample| sample * sample).sum();
         samples
             .windows(2)
-            .map(|pair| (pair[1] - pair[0]).powi(2))
+            .map(|pair| bevy::math::FloatPow::squared(pair[1] - pair[0]))
             .sum::<f32>()
             / power
     }

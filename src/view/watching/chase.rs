@@ -42,7 +42,7 @@ impl Chase {
 }
 
 fn following(seconds: f32) -> f32 {
-    1.0 - (-FOLLOWING_RATE * seconds).exp()
+    1.0 - ops::exp(-FOLLOWING_RATE * seconds)
 }
 
 /// How far the camera can go that way from the head, with room round it all the way.

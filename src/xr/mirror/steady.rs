@@ -93,11 +93,11 @@ fn follow(gaze: Option<Vec2>, eye: Quat, seconds: f32) -> Vec2 {
     } else {
         eye.heading()
     };
-    let wanted = Vec2::new(yaw_rad, eye.forward().y.clamp(-1.0, 1.0).asin());
+    let wanted = Vec2::new(yaw_rad, ops::asin(eye.forward().y.clamp(-1.0, 1.0)));
     let lag = gaze.map_or(Vec2::ZERO, |it| {
         Vec2::new(turn_between(wanted.x, it.x), it.y - wanted.y)
     });
-    wanted + (lag * (-FOLLOWING_RATE * seconds).exp()).clamp_length_max(MOST_LAG_RAD)
+    wanted + (lag * ops::exp(-FOLLOWING_RATE * seconds)).clamp_length_max(MOST_LAG_RAD)
 }
 
 impl EyeShot {
@@ -124,11 +124,7 @@ impl Steadied {
     pub fn pictured(&self, window: egui::Rect, drawn: &Drawn) -> Option<Pictured> {
         let (shot, gaze) = self.shot?;
         let rotation = Quat::from_euler(EulerRot::YXZ, gaze.x + drawn.rig.yaw_rad, gaze.y, 0.0);
-        let fov_rad = 2.0
-            * shot
-                .half_size(Vec2::new(window.width(), window.height()))
-                .y
-                .atan();
+        let fov_rad = 2.0 * ops::atan(shot.half_size(Vec2::new(window.width(), window.height())).y);
         Some(Pictured {
             pose: Pose::new(drawn.head.position, rotation),
             fov_rad,
@@ -184,7 +180,7 @@ mod tests {
     fn a_tremor_is_all_but_gone_and_a_turn_is_followed() {
         let (mut gaze, mut most_rad) = (Vec2::ZERO, 0f32);
         for frame in 0..900u16 {
-            let tremor = Quat::from_rotation_y(0.02 * (f32::from(frame) * 0.5).sin());
+            let tremor = Quat::from_rotation_y(0.02 * ops::sin(f32::from(frame) * 0.5));
             gaze = follow(Some(gaze), tremor, 1.0 / 90.0);
             most_rad = most_rad.max(gaze.x.abs());
         }
