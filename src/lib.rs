@@ -26,6 +26,7 @@ pub mod telemetry;
 mod tools;
 pub mod trial;
 pub mod tutorial;
+pub mod user_file;
 pub mod view;
 mod xr;
 

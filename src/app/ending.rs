@@ -1,10 +1,11 @@
 //! How a run ends: what asks for it, the last screenshot, and what went wrong.
 
+use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
@@ -12,6 +13,7 @@ use bevy::window::WindowCloseRequested;
 
 use super::FramePhase;
 use crate::session::{self, Live};
+use crate::user_file::{self, MayReplace};
 use crate::view::{Aside, Lens};
 
 /// How long a level's result stays up before a run of one level ends.
@@ -19,6 +21,7 @@ const RESULT_S: f32 = 4.0;
 const SCREENSHOT_PATIENCE: Duration = Duration::from_secs(10);
 /// It takes a few frames, however slow they are.
 const SCREENSHOT_FRAMES: u32 = 10;
+pub const SCREENSHOT_KIND: MayReplace = MayReplace::Kind(b"\x89PNG\r\n\x1a\n");
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -127,8 +130,9 @@ fn save_screenshot(
 ) {
     let save = |path: &PathBuf| {
         let picture = captured.image.clone().try_into_dynamic()?.to_rgb8();
-        let saved = picture.save_with_format(path, image::ImageFormat::Png);
-        saved.with_context(|| format!("{}: cannot save the screenshot", path.display()))
+        let mut png = Cursor::new(Vec::new());
+        picture.write_to(&mut png, image::ImageFormat::Png)?;
+        user_file::write(path, SCREENSHOT_KIND, png.get_ref())
     };
     if let Some(Err(error)) = ending.screenshot.as_ref().map(save) {
         outcome.fail(error);

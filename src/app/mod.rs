@@ -10,7 +10,7 @@ mod signals;
 
 use bevy::prelude::*;
 
-pub use ending::{Ending, Outcome, Quit, Unsaved};
+pub use ending::{Ending, Outcome, Quit, SCREENSHOT_KIND, Unsaved};
 pub use phases::{FramePhase, Stall};
 pub use signals::{Moved, Notice};
 

@@ -13,8 +13,10 @@ use super::{Layout, Lighting, WIDTH};
 use crate::content::level::Level;
 use crate::content::{Content, ContentError, Files, Origin, Problem, within};
 use crate::math::digest;
+use crate::user_file::MayReplace;
 
 const MAGIC: &[u8; 8] = b"SKERRYLT";
+pub const KIND: MayReplace = MayReplace::Kind(MAGIC);
 /// Raise it when the format or the method changes, which makes every bake stale.
 const VERSION: u32 = 1;
 const LARGEST_LAYOUT_BYTES: u64 = 128 << 20;

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use anyhow::Context;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Folders;
 use crate::bake::{Lighting, Quality, file};
 use crate::content::level::Level;
-use crate::content::write_atomically;
+use crate::user_file;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -34,11 +33,7 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
         writeln!(io::stderr(), "warning: {warning}")?;
     }
     let path = file::path(&level, &folders.writable()?)?;
-    let cannot = || format!("{}: cannot write the bake", path.display());
-    // Found before the tracing, so that none of it is wasted.
-    let folder = std::path::absolute(&path)?.with_file_name("");
-    std::fs::create_dir_all(&folder).with_context(cannot)?;
-    tempfile::tempfile_in(folder).with_context(cannot)?;
+    user_file::check(&path, file::KIND)?;
 
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::no_length()
@@ -52,6 +47,6 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
     let lighting = Lighting::bake(&level, &content, quality, &bar);
     bar.finish();
     let bytes = file::to_bytes(&lighting, &level, &content)?;
-    write_atomically(&path, &bytes).with_context(cannot)?;
+    user_file::write(&path, file::KIND, &bytes)?;
     Ok(writeln!(io::stdout(), "{}", path.display())?)
 }

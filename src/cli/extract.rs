@@ -2,37 +2,31 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use super::Folders;
-use crate::content::{embedded_files, unknown, within, write_atomically};
+use crate::content::{embedded_files, unknown, within};
+use crate::user_file::{Batch, MayReplace};
 
 pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
     let (files, folder, mut out) = (embedded_files(), folders.writable()?, io::stdout());
     if paths.is_empty() {
         return Ok(files.keys().try_for_each(|path| writeln!(out, "{path}"))?);
     }
-    let copy_of = |path: &String| {
+    let (mut batch, mut copies) = (Batch::default(), Vec::new());
+    for path in paths {
         let path = path.replace('\\', "/").to_lowercase();
         let bytes = files
             .get(&path)
             .with_context(|| unknown("built-in file", &path, files.keys()))?;
         let copy = within(&folder, folder.join(path))?;
-        ensure!(
-            !copy.exists(),
-            "{}: there is a file there already",
-            copy.display()
-        );
-        Ok((copy, bytes))
-    };
-    for (copy, bytes) in paths
-        .iter()
-        .map(copy_of)
-        .collect::<anyhow::Result<Vec<_>>>()?
-    {
-        write_atomically(&copy, bytes)
-            .with_context(|| format!("{}: cannot write this", copy.display()))?;
-        writeln!(out, "{}", copy.display())?;
+        if !copies.contains(&copy) {
+            batch.add_bytes(&copy, MayReplace::Nothing, bytes)?;
+            copies.push(copy);
+        }
     }
-    Ok(())
+    batch.commit()?;
+    Ok(copies
+        .iter()
+        .try_for_each(|copy| writeln!(out, "{}", copy.display()))?)
 }

@@ -10,7 +10,7 @@ use clap::Args;
 use tempfile::TempDir;
 
 use super::Folders;
-use crate::app::{Ending, Game, Mode, engine, probe};
+use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, engine, probe};
 use crate::content::{Content, Library};
 use crate::session::LivePlugin;
 use crate::settings::Change;
@@ -18,7 +18,7 @@ use crate::settings::file::SettingsFile;
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{About, Scribe};
 use crate::tools::Tools;
-use crate::{view, xr};
+use crate::{user_file, view, xr};
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Screen {
@@ -95,6 +95,9 @@ impl Launch {
             .audio_device
             .as_deref()
             .map_or(Ok(()), view::check_device)?;
+        if let Some(path) = &screen.screenshot {
+            user_file::check(path, SCREENSHOT_KIND)?;
+        }
         let settings_file = SettingsFile::in_folder(&folders.data()?);
         Ok(Self {
             ending: Ending {

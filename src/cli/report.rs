@@ -1,14 +1,14 @@
 //! `skerry report`.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::Args;
 
 use super::Folders;
 use crate::report::{self, Figures, Run};
+use crate::user_file::Batch;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -45,13 +45,14 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
         .map(|folder| Run::read(folder, &content.budgets));
     let runs = runs.collect::<anyhow::Result<Vec<_>>>()?;
     let figures: Vec<Figures> = runs.iter().map(Figures::of).collect();
-    let cannot = |path: &Path| format!("{}: cannot write this", path.display());
-    fs::write(&options.output, report::page(&runs, &figures, &content))
-        .with_context(|| cannot(&options.output))?;
+    let (mut batch, page) = (Batch::default(), report::page(&runs, &figures, &content));
+    batch.add_bytes(&options.output, report::PAGE_KIND, page.as_bytes())?;
     if let Some(path) = &options.trace {
-        let file = File::create(path).with_context(|| cannot(path))?;
-        report::write_trace(&found, BufWriter::new(file)).with_context(|| cannot(path))?;
+        batch.add(path, report::TRACE_KIND, |file| {
+            report::write_trace(&found, BufWriter::new(file))
+        })?;
     }
+    batch.commit()?;
 
     let mut broken = 0;
     for (run, faults) in runs.iter().zip(figures.iter().map(Figures::faults)) {
@@ -73,8 +74,8 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
 }
 
 fn is_data_of(folders: &[PathBuf], path: &Path) -> bool {
-    use crate::telemetry::folder::{ABOUT, FRAMES, NOTES};
-    let names = [ABOUT, FRAMES, NOTES, "answers.csv", "ssq.csv"];
+    use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
+    let names = [ABOUT, FRAMES, NOTES, ANSWERS, "ssq.csv"];
     let mut files = folders
         .iter()
         .flat_map(|folder| names.map(|name| folder.join(name)));

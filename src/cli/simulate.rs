@@ -50,6 +50,10 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
         + Ticks::from_seconds(options.seconds.unwrap_or(LONGEST_RUN).as_secs_f32());
 
     let mut crew = options.crew(&session)?;
+    // An older recording is replaced only by a run that has come to its end.
+    if options.record.as_ref().is_some_and(|path| !path.exists()) {
+        session.commit();
+    }
     let (began, first) = (Instant::now(), session.history().tick());
     let mut levels: Vec<String> = Vec::new();
     let outcome = loop {

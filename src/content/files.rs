@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -251,22 +251,6 @@ pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
     path.as_ref()
         .extension()
         .is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
-/// Puts a file in place in one step, so that nothing ever finds half of it.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A file that is a link, as kept dotfiles are, stays one.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    let mut fresh = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
-    if let Ok(old) = path.metadata() {
-        fresh.as_file().set_permissions(old.permissions())?;
-    }
-    fresh.write_all(bytes)?;
-    fresh.as_file().sync_all()?;
-    fresh.persist(&path)?;
-    Ok(())
 }
 
 /// Gives `file` back if it is, or would be, a plain file inside `root`. A link could lead anywhere,

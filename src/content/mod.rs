@@ -33,7 +33,7 @@ use std::sync::Arc;
 
 use bevy::prelude::{Deref, Resource};
 
-pub use files::{Files, embedded_files, has_extension, within, write_atomically};
+pub use files::{Files, embedded_files, has_extension, within};
 pub(crate) use source::unknown;
 pub use source::{ContentError, Origin, Problem, Problems, Source};
 pub use watcher::Watcher;

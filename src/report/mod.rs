@@ -10,6 +10,6 @@ mod statistics;
 mod trace;
 
 pub use figures::Figures;
-pub use page::page;
+pub use page::{PAGE_KIND, page};
 pub use run::{Run, folders_in};
-pub use trace::write_trace;
+pub use trace::{TRACE_KIND, write_trace};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::math::Vec2;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::chart::{Chart, Series};
 use super::figures::Check;
@@ -12,6 +12,7 @@ use super::{Figures, Run, map, ratings};
 use crate::content::Content;
 use crate::math::percentile;
 use crate::telemetry::{Culprit, Scale, What};
+use crate::user_file::MayReplace;
 
 /// A chart over time has this many points, each the worst frame of its stretch.
 const POINTS: usize = 400;
@@ -26,27 +27,25 @@ const PERCENTILES: [(f64, &str); 7] = [
     (1.0, "most"),
 ];
 
+/// How every report begins, which tells it from any other page.
+const OPENING: &str = concat!(
+    r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#,
+    r#"<meta name="viewport" content="width=device-width">"#,
+    r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#,
+    "<title>Skerry: frames and comfort</title>",
+);
+pub const PAGE_KIND: MayReplace = MayReplace::Kind(OPENING.as_bytes());
+
 pub fn page(runs: &[Run], figures: &[Figures], content: &Content) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "Skerry: frames and comfort" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { "Skerry: frames and comfort" }
-                (verdict(runs, figures))
-                (side_by_side(runs, figures))
-                (ratings::section(runs))
-                @for (run, figures) in runs.iter().zip(figures) { (details(run, figures, content)) }
-            }
-        }
+    let body = html! {
+        h1 { "Skerry: frames and comfort" }
+        (verdict(runs, figures))
+        (side_by_side(runs, figures))
+        (ratings::section(runs))
+        @for (run, figures) in runs.iter().zip(figures) { (details(run, figures, content)) }
     };
-    page.into_string()
+    let (style, body) = (include_str!("page.css"), body.into_string());
+    format!("{OPENING}<style>{style}</style></head><body>{body}</body></html>")
 }
 
 fn causes(run: &Run) -> Vec<(Culprit, usize)> {

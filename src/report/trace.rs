@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::run::{each_row, open_frames, read_notes};
 use crate::meter::Account;
 use crate::telemetry::folder::{FRAMES, NOTES};
+use crate::user_file::MayReplace;
 
 const COUNTERS: [&str; 7] = [
     "cpu_ms",
@@ -20,9 +21,12 @@ const COUNTERS: [&str; 7] = [
     "dose",
 ];
 
+const OPENING: &[u8] = b"{\"traceEvents\":[";
+pub const TRACE_KIND: MayReplace = MayReplace::Kind(OPENING);
+
 /// Each run is a process. A frame keeps only each account's total, so within it they are laid end to end.
 pub fn write_trace(folders: &[PathBuf], mut out: impl Write) -> anyhow::Result<()> {
-    out.write_all(b"{\"traceEvents\":[")?;
+    out.write_all(OPENING)?;
     let mut separator = "\n";
     for (folder, process) in folders.iter().zip(1..) {
         let mut put = |mut event: Value| {

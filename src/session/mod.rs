@@ -132,6 +132,11 @@ impl Session {
         self.recorder.as_ref().map_or(Ok(()), Recorder::health)
     }
 
+    /// Gives a new recording its name. Until then, a run that fails has replaced nothing.
+    pub fn commit(&self) {
+        self.recorder.as_ref().map(Recorder::commit);
+    }
+
     /// Closes the recording, and waits until it is on disk.
     pub fn finish(&mut self) -> Result<(), WriteError> {
         self.recorder.take().map_or(Ok(()), Recorder::finish)

@@ -49,7 +49,7 @@ impl Saves {
 
     /// A name that no other run has, in this copy of the game or another, for one that can be continued.
     pub fn new_run(&self) -> io::Result<PathBuf> {
-        claim_name(&self.data.join("saves"))
+        new_name(&self.data.join("saves"))
     }
 
     /// For any run. One that is not of the story is kept only in case it shows a fault, and takes the
@@ -71,7 +71,7 @@ impl Saves {
             .rev()
             .skip(OTHERS_KEPT - 1)
             .for_each(|old| _ = fs::remove_file(old));
-        claim_name(&folder)
+        new_name(&folder)
     }
 
     /// Keeps what is in a slot among the runs, before the slot is used again.
@@ -133,7 +133,7 @@ impl Saves {
                 is_run.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
             let anew = || {
                 let path = self.new_run()?;
-                copy(reel, &path).or_else(|cause| {
+                Recorder::fork(reel, reel.last, &path).or_else(|cause| {
                     error!("{cause:#}");
                     anyhow::Ok(Recorder::create(&path)?)
                 })
@@ -154,14 +154,6 @@ impl Saves {
             _ => Ok(closed?),
         }
     }
-}
-
-/// It takes its name only when it is whole, because part of one would pass for the newest save.
-fn copy(reel: &Reel, path: &Path) -> anyhow::Result<Recorder> {
-    let part = tempfile::TempPath::try_from_path(path.with_extension("part"))?;
-    Recorder::fork(reel, reel.last, &part)?.finish()?;
-    part.persist(path)?;
-    Ok(Recorder::extend(&Reel::open(path)?)?)
 }
 
 /// The play clock does not run in the title menu.
@@ -186,8 +178,7 @@ fn is_unnamed(path: &Path) -> bool {
     path.file_stem().is_some_and(stamp::is_one)
 }
 
-fn claim_name(folder: &Path) -> io::Result<PathBuf> {
+fn new_name(folder: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let path = folder.join(format!("{}.{EXTENSION}", stamp::now()));
-    fs::File::create_new(&path).map(|_| path)
+    Ok(folder.join(format!("{}.{EXTENSION}", stamp::now())))
 }

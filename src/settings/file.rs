@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
 use super::{Change, Presets, Settings};
-use crate::content::{ContentError, Files, Source, write_atomically};
+use crate::content::{ContentError, Files, Source};
+use crate::user_file::{self, MayReplace};
 
 const VERSION: i64 = 1;
 
@@ -55,7 +55,8 @@ impl SettingsFile {
     /// Adds one change, and keeps the rest of the file as it is, comments and all. The file is
     /// replaced in one step, and not at all if there is a fault in it.
     pub fn save(&self, change: &Change, presets: &Presets) -> anyhow::Result<()> {
-        let mut document: DocumentMut = self.read()?.0.text().parse()?;
+        let (source, _) = self.read()?;
+        let mut document: DocumentMut = source.text().parse()?;
         let mut chosen = Settings::default();
         chosen.apply(change, presets).map_err(anyhow::Error::msg)?;
         let implied = presets.get(&chosen.preset).filter(|_| change.is_preset());
@@ -72,8 +73,8 @@ impl SettingsFile {
             *value.decor_mut() = old.decor().clone();
         }
         document[&change.key] = value.into();
-        write_atomically(&self.0, document.to_string().as_bytes())
-            .with_context(|| format!("{}: cannot save", self.0.display()))
+        let as_read = MayReplace::Unchanged(user_file::fingerprint(source.text().as_bytes()));
+        user_file::write(&self.0, as_read, document.to_string().as_bytes())
     }
 
     fn read(&self) -> Result<(Source, Vec<Change>), ContentError> {

@@ -1,15 +1,18 @@
 //! Telemetry's folders on disk, and the bound on those that nobody asked for.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{About, Note, Row};
 use crate::stamp;
+use crate::user_file::{Batch, MayReplace, UserFile};
 
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";
 pub const ABOUT: &str = "run.json";
+/// Only a trial has this.
+pub const ANSWERS: &str = "answers.csv";
 
 #[derive(Clone)]
 pub enum Destination {
@@ -38,13 +41,13 @@ impl Destination {
 
 pub struct Folder {
     pub path: PathBuf,
-    frames: BufWriter<File>,
-    notes: BufWriter<File>,
+    frames: BufWriter<UserFile>,
+    notes: BufWriter<UserFile>,
     room_bytes: u64,
 }
 
 impl Folder {
-    pub fn create(destination: &Destination, about: &About) -> io::Result<Self> {
+    pub fn create(destination: &Destination, about: &About) -> anyhow::Result<Self> {
         fs::create_dir_all(destination.path())?;
         let (path, room_bytes) = match destination {
             Destination::Asked(path) => (path.clone(), u64::MAX),
@@ -55,20 +58,43 @@ impl Folder {
                 (path, most_bytes / 5)
             }
         };
-        fs::write(path.join(ABOUT), serde_json::to_string(about)? + "\n")?;
-        let open = |name| File::create(path.join(name)).map(BufWriter::new);
-        let mut folder = Self {
-            frames: open(FRAMES)?,
-            notes: open(NOTES)?,
+        let is_anothers = about.participant.is_none() && path.join(ANSWERS).exists();
+        anyhow::ensure!(
+            !is_anothers,
+            "a trial's answers are there; choose another folder"
+        );
+        // Version 1 named the build first.
+        let is_first_version =
+            fs::read(path.join(ABOUT)).is_ok_and(|it| it.starts_with(b"{\"build\":"));
+        let opening: &[u8] = if is_first_version {
+            b"{\"build\":"
+        } else {
+            b"{\"version\":"
+        };
+        let files = [
+            (ABOUT, opening, serde_json::to_string(about)? + "\n"),
+            (FRAMES, b"frame,time_s,", Row::header() + "\n"),
+            (NOTES, b"{\"frame\":", String::new()),
+        ];
+        let mut batch = Batch::default();
+        for (name, opening, text) in files {
+            batch.add_bytes(&path.join(name), MayReplace::Kind(opening), text.as_bytes())?;
+        }
+        let open = batch.commit()?.into_iter().map(BufWriter::new);
+        let [_, frames, notes] = Vec::from_iter(open)
+            .try_into()
+            .ok()
+            .expect("three were added");
+        Ok(Self {
+            frames,
+            notes,
             room_bytes,
             path,
-        };
-        writeln!(folder.frames, "{}", Row::header())?;
-        folder.flush().map(|()| folder)
+        })
     }
 
     pub fn write(&mut self, row: &Row, notes: &[Note]) -> io::Result<()> {
-        let mut put = |file: &mut BufWriter<File>, line: String| {
+        let mut put = |file: &mut BufWriter<UserFile>, line: String| {
             self.room_bytes = self.room_bytes.saturating_sub(line.len() as u64 + 1);
             file.write_all((line + "\n").as_bytes())
         };

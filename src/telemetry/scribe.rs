@@ -169,7 +169,7 @@ impl Desk {
                 info!("telemetry: {}", folder.path.display());
                 self.folder = Some(folder);
             }
-            Err(cause) => self.give_up(cause),
+            Err(cause) => self.give_up(io::Error::other(format!("{cause:#}"))),
         }
     }
 

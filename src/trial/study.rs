@@ -1,6 +1,6 @@
 //! A study's folder: a numbered folder for each participant, with their answers in it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -10,8 +10,10 @@ use anyhow::Context;
 
 use super::ssq;
 use crate::sheet::as_text;
+use crate::telemetry::folder::ANSWERS;
+use crate::user_file::{Batch, MayReplace, UserFile};
 
-const ANSWERS: [&str; 7] = [
+const COLUMNS: [&str; 7] = [
     "utc",
     "participant",
     "protocol",
@@ -50,13 +52,14 @@ impl Sitting {
                     made => break made.map(|()| folder)?,
                 }
             };
-            let files = [
-                File::create(folder.join("answers.csv"))?,
-                File::create(folder.join("ssq.csv"))?,
-            ];
+            let mut batch = Batch::default();
+            for name in [ANSWERS, "ssq.csv"] {
+                batch.add_bytes(&folder.join(name), MayReplace::Nothing, &[])?;
+            }
+            let files = batch.commit()?.try_into().ok().expect("two were added");
             let (lines, queue) = mpsc::channel();
             let thread = thread::spawn(move || write(files, &queue));
-            io::Result::Ok(Self {
+            anyhow::Ok(Self {
                 folder,
                 number,
                 lines,
@@ -79,10 +82,10 @@ impl Sitting {
     }
 }
 
-fn write(files: [File; 2], queue: &Receiver<Option<Line>>) -> csv::Result<bool> {
+fn write(files: [UserFile; 2], queue: &Receiver<Option<Line>>) -> csv::Result<bool> {
     let [mut answers, mut questionnaires] = files.map(csv::Writer::from_writer);
     let items = (0..ssq::ITEMS.len()).map(ssq::column);
-    answers.write_record(ANSWERS)?;
+    answers.write_record(COLUMNS)?;
     questionnaires.write_record(["participant".into()].into_iter().chain(items))?;
     questionnaires.flush()?;
     let mut has_answers = false;
@@ -93,7 +96,7 @@ fn write(files: [File; 2], queue: &Receiver<Option<Line>>) -> csv::Result<bool> 
         };
         file.write_record(cells.iter().map(|cell| as_text(cell).into_owned()))?;
         file.flush()?;
-        file.get_ref().sync_data()?;
+        file.get_ref().file().sync_data()?;
         has_answers = true;
     }
     Ok(has_answers)

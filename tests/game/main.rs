@@ -51,5 +51,6 @@ mod together;
 mod trees;
 mod trials;
 mod tutorial;
+mod user_files;
 mod warden;
 mod watchman;

@@ -132,7 +132,7 @@ fn verifying_names_the_first_tick_and_object_that_differ_or_the_build_or_content
     header.build = "0.0.1 (abc)".into();
     let recorder = Recorder::create(&sandbox.path("older")).unwrap();
     recorder.append(older);
-    drop(recorder);
+    recorder.finish().unwrap();
     sandbox
         .run("replay older --verify")
         .assert_failed_saying(&["another build, 0.0.1 (abc)"]);

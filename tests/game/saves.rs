@@ -15,15 +15,22 @@ use crate::harness::process::Sandbox;
 use crate::harness::{content, shipped};
 
 fn begin(path: &Path, phase: Phase) -> Session {
-    Session::start(
-        content(),
-        Opening {
-            phase,
-            ..Opening::of(shipped("range"), 0)
-        },
-        Some(path),
-    )
-    .unwrap()
+    let opening = Opening {
+        phase,
+        ..Opening::of(shipped("range"), 0)
+    };
+    committed(Session::start(content(), opening, Some(path)).unwrap())
+}
+
+fn committed(session: Session) -> Session {
+    session
+        .recorder()
+        .unwrap()
+        .commit()
+        .recv()
+        .unwrap()
+        .unwrap();
+    session
 }
 
 fn play(session: &mut Session, ticks: u32) {
@@ -32,9 +39,11 @@ fn play(session: &mut Session, ticks: u32) {
 }
 
 fn go_on(saves: &Saves, path: &Path) -> Session {
-    saves
-        .go_on(&Recorded::open(path, &content(), &[shipped("range")]).unwrap())
-        .unwrap()
+    committed(
+        saves
+            .go_on(&Recorded::open(path, &content(), &[shipped("range")]).unwrap())
+            .unwrap(),
+    )
 }
 
 fn verified_ticks(path: &Path) -> u32 {
@@ -85,9 +94,11 @@ fn a_slot_a_damaged_save_and_one_in_use_are_left_as_they_are_and_play_goes_on_in
     session
         .recorder()
         .unwrap()
-        .copy_to(slot.clone())
+        .copy_for(slot.clone())
         .recv()
         .unwrap()
+        .unwrap()
+        .commit()
         .unwrap();
     let whole = fs::read(&slot).unwrap();
     assert!(Reel::open(&slot).unwrap().is_closed());
@@ -140,8 +151,9 @@ fn the_oldest_recordings_make_way_but_not_the_one_that_is_taken_over() {
     let sandbox = Sandbox::new();
     let saves = Saves::in_folder(&sandbox.path("data"));
     let oldest = saves.new_file(false, None).unwrap();
+    fs::write(&oldest, "run").unwrap();
     for _ in 0..30 {
-        saves.new_file(false, Some(&oldest)).unwrap();
+        fs::write(saves.new_file(false, Some(&oldest)).unwrap(), "run").unwrap();
     }
     let kept = sandbox.path("data/recordings").read_dir().unwrap().count();
     assert!(oldest.exists() && kept == 21, "{kept}");

@@ -131,6 +131,10 @@ pub const PALETTE: &[Model] = &[
     ),
 ];
 
+/// How a palette begins, and no file of trees does.
+pub const OPENING: &str =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n";
+
 /// A `TreeNodesModel` of the nodes that Groot2 does not know already.
 pub fn for_groot() -> String {
     let nodes = PALETTE.iter().filter(|it| !it.is_standard).map(
@@ -150,7 +154,7 @@ pub fn for_groot() -> String {
         },
     );
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n{}  </TreeNodesModel>\n</root>\n",
+        "{OPENING}{}  </TreeNodesModel>\n</root>\n",
         nodes.collect::<String>()
     )
 }

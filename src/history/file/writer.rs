@@ -1,6 +1,6 @@
 //! Appends entries to a recording, on a thread of its own.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -14,6 +14,7 @@ use super::packer::Packer;
 use super::{Entry, MAGIC, Reel, preamble};
 use crate::history::Record;
 use crate::math::Tick;
+use crate::user_file::{MayReplace, UserFile};
 
 /// The longest that an entry waits before it is on disk.
 const FLUSH_EVERY: Duration = Duration::from_millis(750);
@@ -21,6 +22,7 @@ const FLUSH_EVERY: Duration = Duration::from_millis(750);
 const QUEUED_TICKS: usize = 6000;
 /// What a full disk will not take waits in memory, up to this much: some hours of play.
 const MOST_WAITING_BYTES: usize = 256 << 20;
+const KIND: MayReplace = MayReplace::Kind(MAGIC);
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}: cannot write the recording: {cause}", path.display())]
@@ -43,13 +45,14 @@ enum Order {
     /// All of one tick, so that a chunk never ends within one.
     Append(Vec<Entry>),
     Flush,
-    Copy(PathBuf, mpsc::Sender<Result<(), WriteError>>),
+    Commit(mpsc::Sender<Result<(), WriteError>>),
+    Copy(PathBuf, mpsc::Sender<Result<UserFile, WriteError>>),
 }
 
 type Health = Arc<Mutex<Result<(), WriteError>>>;
 
-/// An open recording. Dropping it writes what is queued, but only [`finish`](Self::finish) marks
-/// the file as closed.
+/// An open recording. A new one takes its name only when it is [committed](Self::commit). Dropping it
+/// writes what is queued, but only [`finish`](Self::finish) marks the file as closed.
 pub struct Recorder {
     pub path: PathBuf,
     /// Declared before the thread, so that the thread sees it close before it is joined.
@@ -70,7 +73,7 @@ impl Recorder {
     /// Starts a recording. It may replace an older one, but no other kind of file, and none that
     /// another copy of the game is writing.
     pub fn create(path: &Path) -> Result<Self, WriteError> {
-        let file = replace(path).map_err(WriteError::at(path))?;
+        let file = UserFile::create(path, KIND).map_err(WriteError::at(path))?;
         let mut packer = Packer::default();
         packer.out = preamble();
         Ok(Self::start(path, file, 0, packer))
@@ -79,8 +82,9 @@ impl Recorder {
     /// Goes on at the end of a recording. That must be whole, and of this version.
     pub fn extend(reel: &Reel) -> Result<Self, WriteError> {
         let open = || {
-            let file = claim(&reel.path)?;
-            let is_whole = reel.source() == reel.path && file.metadata()?.len() == reel.whole_bytes;
+            let file = UserFile::reopen(&reel.path)?;
+            let is_whole =
+                reel.source() == reel.path && file.file().metadata()?.len() == reel.whole_bytes;
             is_whole
                 .then_some(file)
                 .ok_or(io::Error::other("it is damaged, or of an earlier version"))
@@ -103,7 +107,7 @@ impl Recorder {
                     "that is the original; choose another name",
                 ));
             }
-            let mut file = replace(path)?;
+            let mut file = UserFile::create(path, KIND)?;
             io::copy(&mut File::open(reel.source())?.take(key), &mut file)?;
             for entry in reel.read_from(key).map_err(io::Error::other)? {
                 let entry = entry.map_err(io::Error::other)?;
@@ -120,7 +124,7 @@ impl Recorder {
         Ok(Self::start(path, file, key, packer))
     }
 
-    fn start(path: &Path, file: File, whole_bytes: u64, packer: Packer) -> Self {
+    fn start(path: &Path, file: UserFile, whole_bytes: u64, packer: Packer) -> Self {
         let ((orders, queue), health) = (
             mpsc::sync_channel(QUEUED_TICKS),
             Arc::new(Mutex::new(Ok(()))),
@@ -130,6 +134,7 @@ impl Recorder {
             file,
             whole_bytes,
             packer,
+            is_committed: false,
             health: health.clone(),
         };
         let thread = Joined(Some(thread::spawn(move || disk.work(&queue))));
@@ -152,8 +157,16 @@ impl Recorder {
         self.orders.send(Order::Flush).ok();
     }
 
-    /// Has a copy of everything so far put at `path`, in one step. The answer comes later.
-    pub fn copy_to(&self, path: PathBuf) -> Receiver<Result<(), WriteError>> {
+    /// Has the file take its name as soon as everything so far is on disk, so that part of a copy
+    /// never passes for the whole. The answer comes later.
+    pub fn commit(&self) -> Receiver<Result<(), WriteError>> {
+        let (answer, answered) = mpsc::channel();
+        self.orders.send(Order::Commit(answer)).ok();
+        answered
+    }
+
+    /// Has a copy of everything so far made, for the caller to commit at `path`. The answer comes later.
+    pub fn copy_for(&self, path: PathBuf) -> Receiver<Result<UserFile, WriteError>> {
         let (answer, answered) = mpsc::channel();
         self.orders.send(Order::Copy(path, answer)).ok();
         answered
@@ -170,6 +183,7 @@ impl Recorder {
     /// Closes the file, and waits until it is on disk.
     pub fn finish(self) -> Result<(), WriteError> {
         self.append(vec![Entry::End]);
+        self.commit();
         drop((self.orders, self.thread));
         self.health
             .lock()
@@ -178,41 +192,11 @@ impl Recorder {
     }
 }
 
-/// Opens a file for this process alone to write. Others can still read it.
-fn claim(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    // A lock on Windows would keep readers out too.
-    #[cfg(windows)]
-    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
-    let file = options
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)?;
-    #[cfg(unix)]
-    if path.is_file() && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-        return Err(io::Error::other("another copy of Skerry is writing it"));
-    }
-    Ok(file)
-}
-
-fn replace(path: &Path) -> io::Result<File> {
-    let file = claim(path)?;
-    if path.is_file() {
-        if !MAGIC.starts_with(&super::chunk::up_to(&mut File::open(path)?, MAGIC.len())?) {
-            return Err(io::Error::other(
-                "another kind of file is there; choose another name",
-            ));
-        }
-        file.set_len(0)?;
-    }
-    Ok(file)
-}
-
 /// The thread's end.
 struct Disk {
     path: PathBuf,
-    file: File,
+    file: UserFile,
+    is_committed: bool,
     /// What is known to be on disk.
     whole_bytes: u64,
     packer: Packer,
@@ -226,6 +210,10 @@ impl Disk {
             match queue.recv_timeout(due.saturating_duration_since(Instant::now())) {
                 Ok(Order::Append(entries)) => entries.iter().for_each(|it| self.packer.add(it)),
                 Ok(Order::Flush) | Err(RecvTimeoutError::Timeout) => due = Instant::now(),
+                Ok(Order::Commit(answer)) => {
+                    self.is_committed = true;
+                    answer.send(self.flush()).ok();
+                }
                 Ok(Order::Copy(path, answer)) => {
                     _ = answer.send(self.flush().and_then(|()| self.copy(&path)))
                 }
@@ -242,7 +230,11 @@ impl Disk {
 
     fn flush(&mut self) -> Result<(), WriteError> {
         self.packer.close();
-        let written = self.write().map_err(WriteError::at(&self.path));
+        let written = self.write().and_then(|()| match self.is_committed {
+            true => self.file.commit(),
+            false => Ok(()),
+        });
+        let written = written.map_err(WriteError::at(&self.path));
         let mut health = self.health.lock().unwrap_or_else(PoisonError::into_inner);
         match (std::mem::replace(&mut *health, written.clone()), &written) {
             (Ok(()), Err(cause)) => error!("{cause}; it waits in memory"),
@@ -253,7 +245,7 @@ impl Disk {
     }
 
     fn write(&mut self) -> io::Result<()> {
-        let (file, bytes) = (&mut self.file, &mut self.packer.out);
+        let (mut file, bytes) = (self.file.file(), &mut self.packer.out);
         if bytes.is_empty() {
             return Ok(());
         }
@@ -269,16 +261,11 @@ impl Disk {
         Ok(())
     }
 
-    fn copy(&self, path: &Path) -> Result<(), WriteError> {
+    fn copy(&self, path: &Path) -> Result<UserFile, WriteError> {
         let copy = || {
-            let folder = path.parent().unwrap_or(Path::new("."));
-            fs::create_dir_all(folder)?;
-            let mut fresh = tempfile::NamedTempFile::new_in(folder)?;
-            io::copy(&mut File::open(&self.path)?, &mut fresh)?;
-            fresh.write_all(&self.packer.ending())?;
-            fresh.as_file().sync_all()?;
-            fresh.persist(path)?;
-            Ok(())
+            let mut copy = UserFile::create(path, KIND)?;
+            io::copy(&mut File::open(self.file.location())?, &mut copy)?;
+            copy.write_all(&self.packer.ending()).map(|()| copy)
         };
         copy().map_err(WriteError::at(path))
     }

@@ -62,6 +62,7 @@ impl Plugin for LivePlugin {
             .add_observer(work_transport)
             .add_observer(start_hosting)
             .add_observer(fire)
+            .add_systems(Startup, commit_recording)
             .add_systems(
                 Update,
                 (take_levels, advance, save_when_left)
@@ -191,6 +192,12 @@ fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<Crew>) {
         Running::Playing(_) => crew.window_mark = Some(fire.0),
         Running::Joined(joined) => joined.guest.fire(fire.0),
         Running::Replaying(_) => {}
+    }
+}
+
+fn commit_recording(running: Res<Running>) {
+    if let Running::Playing(playing) = &*running {
+        playing.session.commit();
     }
 }
 

@@ -158,6 +158,7 @@ fn switch(
     };
     keeping.is_story = is_story(session.rules.route());
     session.rules.share_meter(meter.clone());
+    session.commit();
     session
         .recorder()
         .inspect(|it| info!("recording: {}", it.path.display()));
@@ -192,21 +193,20 @@ fn save_in_slot(
         return;
     };
     let (name, saves) = (asked.0, keeping.saves.clone());
-    // The slot is cleared only once there is a whole copy to put in it.
-    let fresh = saves.slot(name).with_extension(crate::stamp::now());
     let copied = playing
         .session
         .recorder()
-        .map(|it| it.copy_to(fresh.clone()));
+        .map(|it| it.copy_for(saves.slot(name)));
     let earlier = jobs.listing.take();
     jobs.listing = Some(IoTaskPool::get().spawn(async move {
         if let Some(earlier) = earlier {
             earlier.await;
         }
         let save = || {
-            copied.context("this run has no file")?.recv()??;
+            // The slot is cleared only once there is a whole copy to put in it.
+            let mut copy = copied.context("this run has no file")?.recv()??;
             saves.clear_slot(name)?;
-            anyhow::Ok(std::fs::rename(&fresh, saves.slot(name))?)
+            anyhow::Ok(copy.commit()?)
         };
         let news = match save().inspect_err(|error| error!("{error:#}")) {
             Ok(()) => format!("Saved as {name}"),

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use crate::content::{Files, Source, write_atomically};
+use crate::content::{Files, Source};
+use crate::user_file::{self, MayReplace};
 
 const MOST_UNDONE: usize = 200;
 
@@ -87,13 +88,12 @@ impl Document {
             .then(|| Files::read_from_disk(&self.path))
             .transpose()?;
         let is_as_left = on_disk.is_none_or(|it| self.saved.1 && it.text() == self.saved.0);
-        let path = if is_as_left {
-            self.path.clone()
-        } else {
-            self.path.with_added_extension("edited")
-        };
-        write_atomically(&path, self.text.as_bytes())
-            .with_context(|| format!("{}: cannot save", path.display()))?;
+        let mut path = self.path.clone();
+        while !is_as_left && path.exists() {
+            path.add_extension("edited");
+        }
+        let as_left = MayReplace::Unchanged(user_file::fingerprint(self.saved.0.as_bytes()));
+        user_file::write(&path, as_left, self.text.as_bytes())?;
         ensure!(
             is_as_left,
             "{}: another program has changed it, so your version is in {}",

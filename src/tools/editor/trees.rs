@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use bevy_egui::egui::{self, Color32, Key, Ui};
 
 use super::document::Document;
@@ -11,8 +10,9 @@ use super::{News, graph};
 use crate::content::tree::check_alone;
 use crate::content::tree::draft::{Draft, Item, Spot};
 use crate::content::tree::palette::{self, Family, PALETTE};
-use crate::content::{Files, within, write_atomically};
+use crate::content::{Files, within};
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
+use crate::user_file::{self, MayReplace};
 
 const FIRST_TREE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <BehaviorTree ID=\"Combat\">\n    <Chase/>\n  </BehaviorTree>\n</root>\n";
 /// A node that is dropped within this share of another's top or bottom goes beside it, and not into it.
@@ -156,8 +156,11 @@ impl Trees {
 
     fn export_palette(&self) -> News {
         let path = within(&self.folder, self.folder.join("groot-palette.xml"))?;
-        write_atomically(&path, palette::for_groot().as_bytes())
-            .with_context(|| path.display().to_string())?;
+        user_file::write(
+            &path,
+            MayReplace::Kind(palette::OPENING.as_bytes()),
+            palette::for_groot().as_bytes(),
+        )?;
         Ok(format!("Wrote {}", path.display()))
     }
 
