@@ -6,6 +6,9 @@ use std::ops::Mul;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+/// The sines of 4° and 1°.
+const NEARLY_VERTICAL: [f32; 2] = [0.07, 0.017];
+
 /// A position and any rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
@@ -29,13 +32,14 @@ impl Pose {
         self.rotation * Vec3::NEG_Z
     }
 
-    pub fn yaw(self) -> f32 {
-        yaw_of(self.forward())
-    }
-
-    /// Which way it faces on the level. Unlike the yaw, this holds steady when it looks straight up or down.
+    /// Which way it points on the level, whatever its pitch and roll. Straight up or down that is
+    /// no way at all, so within a few degrees of there its top edge takes over.
     pub fn heading(self) -> f32 {
-        yaw_of(Vec3::Y.cross(self.rotation * Vec3::X))
+        let forward = self.forward();
+        let by_top = self.rotation * Vec3::Y * -forward.y.signum();
+        let [from, to] = NEARLY_VERTICAL;
+        let share = f32::inverse_lerp(from, to, level(forward).length()).clamp(0.0, 1.0);
+        yaw_of(level(forward).normalize_or_zero().lerp(by_top, share))
     }
 
     pub fn inverse(self) -> Self {
@@ -144,29 +148,42 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+            #![proptest_config(crate::math::seeded())]
 
-        #[test]
-        fn turning_about_a_point_leaves_it_still(
-            origin in point(), head in point(), yaw in -PI..PI, angle in -TAU..TAU,
-        ) {
-            let rig = Place::new(origin * 20.0, yaw);
-            let before = rig.pose().point(head);
-            let after = rig.turned_about(before, angle).pose().point(head);
-            prop_assert!(before.distance(after) < 1e-4);
-        }
+            #[test]
+            fn turning_about_a_point_leaves_it_still(
+                origin in point(), head in point(), yaw in -PI..PI, angle in -TAU..TAU,
+            ) {
+                let rig = Place::new(origin * 20.0, yaw);
+                let before = rig.pose().point(head);
+                let after = rig.turned_about(before, angle).pose().point(head);
+                prop_assert!(before.distance(after) < 1e-4);
+            }
 
-        #[test]
-        fn a_turn_is_short_and_arrives(from in -20.0..20.0f32, to in -20.0..20.0f32) {
-            let turn = turn_between(from, to);
-            prop_assert!(turn.abs() <= PI);
-            prop_assert!(Vec2::from_angle(from + turn).distance(Vec2::from_angle(to)) < 1e-4);
-        }
+            #[test]
+            fn a_heading_is_where_it_points_at_any_pitch_and_roll(
+                yaw in -PI..PI, pitch_deg in -85.9..85.9f32, roll in -PI..PI, is_up: bool,
+            ) {
+                let error = |pitch: f32, roll| {
+                    let pose = Pose::new(Vec3::ZERO, Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll));
+                    turn_between(pose.heading(), yaw).abs().to_degrees()
+                };
+                prop_assert!(error(pitch_deg.to_radians(), roll) < 0.1);
+                let vertical = if is_up { PI / 2.0 } else { -PI / 2.0 };
+                prop_assert!(error(vertical, 0.0).max(error(vertical * 0.97, 0.0)) < 0.1);
+            }
 
-        #[test]
-        fn a_pose_faces_where_it_is_told(direction in point()) {
-            let faced = Pose::facing(Vec3::ZERO, direction).forward();
-            prop_assert!(faced.distance(direction.normalize()) < 1e-4);
+    #[test]
+            fn a_turn_is_short_and_arrives(from in -20.0..20.0f32, to in -20.0..20.0f32) {
+                let turn = turn_between(from, to);
+                prop_assert!(turn.abs() <= PI);
+                prop_assert!(Vec2::from_angle(from + turn).distance(Vec2::from_angle(to)) < 1e-4);
+            }
+
+            #[test]
+            fn a_pose_faces_where_it_is_told(direction in point()) {
+                let faced = Pose::facing(Vec3::ZERO, direction).forward();
+                prop_assert!(faced.distance(direction.normalize()) < 1e-4);
+            }
         }
-    }
 }

@@ -98,7 +98,7 @@ mod tests {
                 let now = Duration::from_secs(frame.into()) / hz;
                 let head = Pose::new(Vec3::ZERO, Quat::from_rotation_y(now.as_secs_f32()));
                 let drawn = line.pass(now, Poses { head, ..default() }, latency);
-                prop_assert!((drawn.head.yaw() - now.saturating_sub(latency).as_secs_f32()).abs() < 2e-4);
+                prop_assert!((drawn.head.heading() - now.saturating_sub(latency).as_secs_f32()).abs() < 2e-4);
             }
             prop_assert!(line.0.len() < hz as usize);
         }

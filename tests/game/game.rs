@@ -67,7 +67,7 @@ fn a_lost_life_waits_for_the_player_and_then_goes_on_from_the_checkpoint() {
         (Phase::Play, 100, 2)
     );
     assert!(scene.head().position.distance(Vec3::new(0.0, 1.65, -3.0)) < 0.001);
-    assert_near(scene.head().yaw().to_degrees(), 90.0, 0.01);
+    assert_near(scene.head().heading().to_degrees(), 90.0, 0.01);
 }
 
 #[test]

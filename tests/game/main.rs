@@ -29,6 +29,7 @@ mod layers;
 mod levels;
 mod maps;
 mod mods;
+mod person;
 mod promises;
 mod recordings;
 mod reloading;

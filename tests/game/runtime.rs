@@ -74,7 +74,7 @@ fn when_the_tracking_origin_jumps_the_body_stays_put_and_nothing_is_thrown_or_st
             scene.feet().distance(feet) < 0.001
                 && scene.head().position.distance(head.position) < 0.006
         );
-        assert_near(scene.head().yaw(), 0.0, 0.001);
+        assert_near(scene.head().heading(), 0.0, 0.001);
         assert!(scene.thing("hook#0").position.distance(hook.position) < 0.006);
         assert_eq!(scene.count("damage"), 0);
     }

@@ -129,7 +129,7 @@ fn rolling_the_stick_chooses_the_facing_if_that_is_on() {
         scene.tick();
         scene.push(Side::Right, Vec2::NEG_X, 0.1);
         assert_eq!(scene.count("teleport"), 1);
-        assert_near(scene.head().yaw().to_degrees(), degrees, 0.1);
+        assert_near(scene.head().heading().to_degrees(), degrees, 0.1);
     }
 }
 

@@ -40,7 +40,7 @@ impl Puppet {
         if sight.is_first_tick {
             self.poses.head.position.y = sight.settings.eye_height_m();
         }
-        let upright = Place::new(self.poses.head.position, self.poses.head.yaw()).pose();
+        let upright = Place::new(self.poses.head.position, self.poses.head.heading()).pose();
         self.poses.hands = Sided::from_fn(|side| {
             let lowered = if side == self.main_hand { 0.0 } else { 0.25 };
             let palm = PALM * side.mirror() - Vec3::Y * lowered;
@@ -60,9 +60,9 @@ impl Puppet {
     /// Turns the head some of the way to `point`, and says whether it now faces it.
     pub fn look_at(&mut self, point: Vec3) -> bool {
         let way = point - self.head().position;
-        let turn_rad = turn_between(self.head().yaw(), yaw_of(way));
+        let turn_rad = turn_between(self.head().heading(), yaw_of(way));
         let most_rad = NECK_RAD_S * TICK_S;
-        let yaw_rad = self.poses.head.yaw() + (turn_rad * 0.15).clamp(-most_rad, most_rad);
+        let yaw_rad = self.poses.head.heading() + (turn_rad * 0.15).clamp(-most_rad, most_rad);
         self.poses.head.rotation = Quat::from_rotation_y(yaw_rad);
         turn_rad.abs() < 0.2
     }

@@ -127,7 +127,7 @@ impl Traveller {
             }
             (Locomotion::Smooth, _) if can_walk => {
                 puppet.look_at(along(&path, 2.5));
-                let way = Quat::from_rotation_y(puppet.head().yaw()).inverse() * way;
+                let way = Quat::from_rotation_y(puppet.head().heading()).inverse() * way;
                 puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
             }
             _ if puppet.look_at(along(&path, 2.5)) && sight.can_teleport => {

@@ -283,6 +283,6 @@ mod tests {
             1
         );
         assert_eq!(last.controls.sticks[Side::Left], Vec2::Y);
-        assert!((last.poses.head.yaw().to_degrees() + 16.0).abs() < 0.1);
+        assert!((last.poses.head.heading().to_degrees() + 16.0).abs() < 0.1);
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
         height_m: tuning.body.height_m,
         lift_m: 0.0,
         is_crouched: false,
-        forward_rad: poses.head.yaw(),
+        forward_rad: poses.head.heading(),
         teleport_debt_m: 0.0,
     };
     (
@@ -53,7 +53,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
         ),
         Rig(Place::new(
             level.start.position,
-            level.start.yaw_rad - poses.head.yaw(),
+            level.start.yaw_rad - poses.head.heading(),
         )),
         (Footing::Arriving, stance, Stride::default()),
         (
@@ -77,7 +77,10 @@ fn respawn(
     library: Res<Library>,
 ) {
     let (mut player, mut health, mut pistol) = player.into_inner();
-    player.turn(Mover::Arrival, respawned.0.yaw_rad - player.head().yaw());
+    player.turn(
+        Mover::Arrival,
+        respawned.0.yaw_rad - player.head().heading(),
+    );
     *player.feet = respawned.0;
     *player.footing = Footing::Arriving;
     health.points = health.full;

@@ -80,7 +80,9 @@ fn recentre(
 /// No person moves like this, so the tracking's origin has.
 fn has_jumped(before: &Poses, after: &Poses, body: &BodyTuning) -> bool {
     let head_m = level(after.head.position - before.head.position).length();
-    if turn_between(before.head.heading(), after.head.heading()).abs() < FRAC_PI_4 {
+    // A head that tips through the vertical swings its heading, and hardly turns.
+    let heading_rad = turn_between(before.head.heading(), after.head.heading()).abs();
+    if heading_rad.min(before.head.rotation.angle_between(after.head.rotation)) < FRAC_PI_4 {
         return head_m > body.origin_jump_m;
     }
     // A turn of the whole space can leave the head where it was, but it takes the hands with it.

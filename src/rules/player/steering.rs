@@ -94,7 +94,7 @@ fn next_gesture(gesture: Gesture, stick: Vec2, facing: Switch, tuning: &StickTun
 /// The heading that a teleport would leave the player with, if they have chosen to pick one.
 pub fn facing_on_landing(gesture: Gesture, hand: Pose, settings: &Settings) -> Option<f32> {
     match (gesture, settings.teleport_facing) {
-        (Gesture::Aiming { stick_rad }, Switch::On) => Some(hand.yaw() + stick_rad),
+        (Gesture::Aiming { stick_rad }, Switch::On) => Some(hand.heading() + stick_rad),
         _ => None,
     }
 }
@@ -112,7 +112,7 @@ fn teleport(
             .teleport(player.head().position, hand.pose)
             .landing?;
         if let Some(yaw_rad) = facing_on_landing(gesture, hand.pose, settings) {
-            player.turn(Mover::Teleport, yaw_rad - player.head().yaw());
+            player.turn(Mover::Teleport, yaw_rad - player.head().heading());
         }
         Ok(landing)
     });

@@ -87,11 +87,11 @@ fn steady(
 /// The window's yaw and pitch, a little later.
 fn follow(gaze: Option<Vec2>, eye: Quat, seconds: f32) -> Vec2 {
     let eye = Pose::new(Vec3::ZERO, eye);
-    // Straight up or down, the yaw says nothing.
+    // Near the vertical, a tremor would swing the heading.
     let yaw_rad = if eye.forward().y.abs() < 0.95 {
-        eye.yaw()
-    } else {
         eye.heading()
+    } else {
+        crate::math::yaw_of(Vec3::Y.cross(eye.rotation * Vec3::X))
     };
     let wanted = Vec2::new(yaw_rad, ops::asin(eye.forward().y.clamp(-1.0, 1.0)));
     let lag = gaze.map_or(Vec2::ZERO, |it| {

@@ -143,7 +143,7 @@ fn wind_up(
 /// By its bearing or by its true angle, so that neither looking down nor a tall enemy hides it.
 fn is_off_axis(head: Pose, attacker: Vec3) -> bool {
     let way = attacker - head.position;
-    let bearing_rad = turn_between(head.yaw(), yaw_of(way)).abs();
+    let bearing_rad = turn_between(head.heading(), yaw_of(way)).abs();
     bearing_rad.max(head.forward().angle_between(way)) > OFF_AXIS_DEG.to_radians()
 }
 
