@@ -151,6 +151,7 @@ parts! {
     buttons: Buttons,
     fingers: Fingers,
     stance: Stance,
+    torso: Torso,
     stride: Stride,
     moves: Moves,
     dose: Dose,

@@ -1,7 +1,7 @@
 //! The player's parts, which every start state has.
 
 use super::parts::{
-    Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Slowed, Stance, Stride,
+    Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Slowed, Stance, Stride, Torso,
 };
 use super::{ObjectId, Objects};
 use crate::input::Poses;
@@ -13,6 +13,7 @@ pub struct Person<'a> {
     pub rig: Place,
     pub poses: Poses,
     pub stance: Stance,
+    pub torso: Torso,
     pub stride: Stride,
     pub health: Health,
     pub pistol: Pistol,
@@ -32,6 +33,10 @@ impl<'a> Person<'a> {
             rig: it.rig?.0,
             poses: it.poses?,
             stance: it.stance?,
+            // Before version 5, the belt went by the gaze.
+            torso: it.torso.unwrap_or(Torso {
+                heading_rad: it.poses?.head.heading(),
+            }),
             stride: it.stride?,
             health: it.health?,
             pistol: it.pistol?,

@@ -96,6 +96,14 @@ impl Place {
         self.pose().forward()
     }
 
+    /// Takes a place from this one's own space to its parent's.
+    pub fn place(self, local: Self) -> Self {
+        Self::new(
+            self.pose().point(local.position),
+            self.yaw_rad + local.yaw_rad,
+        )
+    }
+
     /// Turned about the upright line through `pivot`.
     pub fn turned_about(self, pivot: Vec3, angle_rad: f32) -> Self {
         let swung = pivot + Quat::from_rotation_y(angle_rad) * (self.position - pivot);

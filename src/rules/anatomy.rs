@@ -14,10 +14,11 @@ const WRIST_TILT_DEG: f32 = 35.0;
 const WRIST_BEHIND_PALM_M: f32 = 0.125;
 const WRIST_ABOVE_BONE_M: f32 = 0.052;
 
-/// The player's head and hands, in the world.
+/// The player's head, torso and hands, in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Wearer {
     pub head: Pose,
+    pub torso: Place,
     pub hands: Sided<Option<Pose>>,
     pub main_hand: Side,
 }
@@ -43,8 +44,8 @@ pub fn wrist(hand: Pose, side: Side) -> Pose {
     )
 }
 
-/// A holster, and the way that its thing hangs. They go by the head, so they suit any height or posture.
-pub fn holster(head: Pose, holster: Holster, main_hand: Side) -> Pose {
+/// A holster, and the way that its thing hangs. They are measured from the eyes, so they suit any height or posture.
+pub fn holster(torso: Place, holster: Holster, main_hand: Side) -> Pose {
     let (side, from_head, pitch_deg): (Side, Vec3, f32) = match holster {
         Holster::MainHip => (main_hand, Vec3::new(0.25, -0.65, 0.0), -80.0),
         Holster::OffHip => (main_hand.other(), Vec3::new(0.25, -0.65, 0.0), 0.0),
@@ -52,8 +53,7 @@ pub fn holster(head: Pose, holster: Holster, main_hand: Side) -> Pose {
         Holster::OffShoulder => (main_hand.other(), Vec3::new(0.2, -0.1, 0.2), -100.0),
         Holster::Pouch => (main_hand, Vec3::new(0.0, -0.55, -0.14), 0.0),
     };
-    let torso = Place::new(head.position, head.heading()).pose();
-    torso
+    torso.pose()
         * Pose::new(
             from_head * side.mirror(),
             Quat::from_rotation_x(pitch_deg.to_radians()),

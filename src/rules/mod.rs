@@ -27,6 +27,7 @@ pub mod space;
 pub mod stage;
 mod terns;
 mod tick;
+mod torso;
 mod triggers;
 mod venue;
 

@@ -94,7 +94,7 @@ impl Tutor {
     /// Says which of the level's things it used.
     fn perform(&mut self, step: Step) -> Option<&'static str> {
         let (main, off) = (self.settings.handedness, self.settings.handedness.other());
-        let holster = |it| anatomy::holster(Pose::new(HEAD, Quat::IDENTITY), it, main);
+        let holster = |it| anatomy::holster(crate::math::Place::new(HEAD, 0.0), it, main);
         let aiming = held(main, [0.15, -0.15, -0.5], [0.0; 3]);
         match step {
             Step::Move if self.settings.locomotion == Locomotion::Smooth => {

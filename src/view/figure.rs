@@ -41,12 +41,11 @@ impl Bust {
         }
     }
 
-    pub fn pose(self, head: Pose) -> Pose {
+    pub fn pose(self, head: Pose, torso_rad: f32) -> Pose {
         match self {
             Self::Head => Pose::new(head.point(NECK), head.rotation),
             Self::Torso => {
-                Place::new(head.point(NECK), head.heading()).pose()
-                    * Pose::new(HIPS, Quat::IDENTITY)
+                Place::new(head.point(NECK), torso_rad).pose() * Pose::new(HIPS, Quat::IDENTITY)
             }
         }
     }
@@ -59,7 +58,10 @@ fn show_player(
     foamed: Foamed,
 ) {
     for (part, mut transform, mut tag) in &mut parts {
-        (*transform, *tag) = (part.pose(played.head).into(), foamed.wash_of_player());
+        (*transform, *tag) = (
+            part.pose(played.head, played.torso.yaw_rad).into(),
+            foamed.wash_of_player(),
+        );
     }
     for (mut lens, transform, is_aside) in &mut cameras {
         let eye = if is_aside {

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::track::{Act, Began, Track, choreograph};
 use crate::app::FramePhase;
-use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Travel};
+use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
 use crate::input::{Feed, Poses, Sided};
-use crate::math::{Place, Pose, TICK_S, Tick};
+use crate::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::session::{Live, Pace};
 use crate::settings::Settings;
 
@@ -29,6 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Drawn {
     pub rig: Place,
     pub head: Pose,
+    pub torso: Place,
     /// `None` for a hand that is not tracked or not in use, and for both while the runtime has the focus.
     pub hands: Sided<Option<Pose>>,
     /// The same hands, stopped at walls.
@@ -170,6 +171,7 @@ fn settle(mut entity: EntityWorldMut) {
     keep::<Place>(&mut entity);
     keep::<Rig>(&mut entity);
     keep::<Poses>(&mut entity);
+    keep::<Torso>(&mut entity);
     keep::<Thing>(&mut entity);
     keep::<Travel>(&mut entity);
 }
@@ -196,19 +198,30 @@ fn place_objects(
 }
 
 fn place_player(
-    player: Single<(&Before<Rig>, &Rig, &Before<Poses>, &Poses)>,
+    player: Single<(
+        &Before<Rig>,
+        &Rig,
+        &Before<Poses>,
+        &Poses,
+        Option<&Before<Torso>>,
+    )>,
     settings: Single<&Settings>,
     things: Query<&Thing>,
     (feed, pace, live): (Res<Feed>, Res<Pace>, Live),
     (mut drawn, mut played): (ResMut<Drawn>, ResMut<Played>),
 ) {
-    let (before, rig, poses_before, &poses) = *player;
+    let (before, rig, poses_before, &poses, torso_before) = *player;
     let rig = before.lerp(rig.0, pace.overstep);
     let (poses, has_hands) = match live.is_played_here() {
         true => (feed.newest, !feed.is_paused()),
         false => (poses_before.lerp(poses, pace.overstep), true),
     };
     let head = rig.pose() * poses.head;
+    let mut torso = live.history().player().torso;
+    if let Some(before) = torso_before {
+        torso.heading_rad +=
+            turn_between(torso.heading_rad, before.heading_rad) * (1.0 - pace.overstep);
+    }
     let hands = Sided::from_fn(|side| {
         // Any hand can work a panel, so that no setting can lock the player out of the menu.
         let is_in_use = settings.uses(side) || live.game().phase != Phase::Play;
@@ -225,6 +238,7 @@ fn place_player(
     *drawn = Drawn {
         rig,
         head,
+        torso: rig.place(torso.place(poses.head)),
         hands,
         gloves,
     };

@@ -173,7 +173,8 @@ fn pose_body(
         visibility.set_if_neq(shown(ghost.stand.is_some()));
         match (ghost.rig(), bust, hand) {
             (Some(rig), Some(bust), _) => {
-                *transform = bust.pose(rig * ghost.history.player().poses.head).into()
+                let player = ghost.history.player();
+                *transform = (rig * bust.pose(player.poses.head, player.torso.heading_rad)).into()
             }
             (Some(_), _, Some(Hand(side, knuckles))) => {
                 *transform = Transform::from(ghost.hand(*side).unwrap_or_default())
@@ -230,7 +231,7 @@ fn pose_of(id: &ObjectId, ghost: &Ghost, flight_s: f32) -> Option<Pose> {
         }
         Holder::Holster(holster) => {
             let worn = anatomy::holster(
-                history.player().poses.head,
+                history.player().torso.place(history.player().poses.head),
                 holster,
                 history.settings().handedness,
             );

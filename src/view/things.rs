@@ -144,6 +144,7 @@ fn place_things(
 ) {
     let wearer = Wearer {
         head: drawn.head,
+        torso: drawn.torso,
         hands: drawn.hands,
         main_hand: settings.handedness,
     };
@@ -224,8 +225,8 @@ fn place_marks(
     for (mark, mut transform, mut visibility) in &mut marks {
         let placed = match *mark {
             Mark::Holster(holster) => {
-                let at = anatomy::holster(drawn.head, holster, settings.handedness).position;
-                Some(Place::new(at, drawn.head.heading()).pose().into())
+                let at = anatomy::holster(drawn.torso, holster, settings.handedness).position;
+                Some(Place::new(at, drawn.torso.yaw_rad).pose().into())
             }
             _ if live.game().phase != Phase::Play => None,
             Mark::Focus(side) => hands[side].focus.as_ref().and_then(hold_of).map(|at| {

@@ -4,10 +4,11 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::input::Side::Left;
-use skerry::math::{turn_between, yaw_of};
+use skerry::history::parts::Holster;
+use skerry::input::Side::{self, Left};
+use skerry::math::{Pose, turn_between, yaw_of};
 
-use crate::harness::{Scene, seeded};
+use crate::harness::{Scene, assert_near, seeded};
 
 fn turned(yaw_deg: f32, pitch_deg: f32, roll_deg: f32) -> Quat {
     let [yaw, pitch, roll] = [yaw_deg, pitch_deg, roll_deg].map(f32::to_radians);
@@ -36,4 +37,49 @@ proptest! {
         scene.walk(Vec2::Y, 0.5);
         prop_assert!(turn_between(yaw_of(scene.feet()), yaw_rad).abs() < PI / 36.0);
     }
+}
+
+/// Turns the head alone, over half a second.
+fn look(scene: &mut Scene, rotation: Quat) {
+    let from = scene.input.poses.head.rotation;
+    for tick in 1..=45 {
+        scene.input.poses.head.rotation = from.slerp(rotation, tick as f32 / 45.0);
+        scene.tick();
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_hand_at_the_hip_finds_the_lantern_however_long_the_head_looks_aside(
+        yaw_deg in -70.0..70.0f32, pitch_deg in -45.0..45.0f32, roll_deg in -25.0..25.0f32,
+    ) {
+        let mut scene = Scene::new("", "");
+        scene.reach(Left, scene.holster(Holster::OffHip));
+        look(&mut scene, turned(yaw_deg, pitch_deg, roll_deg));
+        scene.wait(5.0);
+        scene.squeeze(Left, true);
+        prop_assert_eq!(scene.holder("lantern#0").hand(), Some(Left));
+    }
+}
+
+#[test]
+fn the_belt_stays_for_a_glance_and_goes_round_with_the_whole_body() {
+    let mut scene = Scene::new("", "");
+    look(&mut scene, turned(60.0, -20.0, 0.0));
+    scene.wait(3.0);
+    assert_near(scene.torso().yaw_rad.to_degrees(), 0.0, 5.0);
+    look(&mut scene, Quat::IDENTITY);
+
+    let step = Pose::new(Vec3::ZERO, turned(-2.0, 0.0, 0.0));
+    for _ in 0..75 {
+        let poses = &mut scene.input.poses;
+        poses.head = step * poses.head;
+        for side in Side::BOTH {
+            poses.hands[side] = poses.hands[side].map(|hand| (step * hand.pose).into());
+        }
+        scene.tick();
+    }
+    assert_near(scene.torso().yaw_rad.to_degrees(), -150.0, 5.0);
 }

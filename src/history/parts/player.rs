@@ -79,6 +79,12 @@ pub struct Stance {
     pub teleport_debt_m: f32,
 }
 
+/// Which way the body is estimated to face, in the play space.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Torso {
+    pub heading_rad: f32,
+}
+
 /// The walking velocity, which a speed ramp changes little by little.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stride(pub Vec3);

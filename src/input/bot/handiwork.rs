@@ -8,7 +8,7 @@ use crate::history::ObjectId;
 use crate::history::parts::{Holder, Tool};
 use crate::input::{Hand, Side};
 use crate::math::Pose;
-use crate::rules::anatomy;
+
 use crate::settings::Controllers;
 
 /// From the eyes to the palm of an arm that is stretched out.
@@ -64,7 +64,7 @@ pub(super) fn empty_hand(sight: &Sight, puppet: &mut Puppet) -> bool {
         return true;
     };
     if *held == Tool::Pistol.id() {
-        reach_for_pistol(side, puppet);
+        puppet.reach_for(side, Tool::Pistol.holster());
     }
     puppet.press(side, sight.now);
     false
@@ -76,15 +76,10 @@ pub(super) fn draw_pistol(sight: &Sight, puppet: &mut Puppet) -> bool {
     match sight.held_in(side) {
         Some(held) if *held == pistol => return true,
         Some(_) => {}
-        None => reach_for_pistol(side, puppet),
+        None => puppet.reach_for(side, Tool::Pistol.holster()),
     }
     puppet.press(side, sight.now);
     false
-}
-
-fn reach_for_pistol(side: Side, puppet: &mut Puppet) {
-    let holster = anatomy::holster(puppet.poses.head, Tool::Pistol.holster(), puppet.main_hand);
-    puppet.poses.hands[side] = Some(holster.into());
 }
 
 /// Points the working hand from under the chin, where no wall is in its way. The pistol hangs

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Sight;
-use crate::history::parts::Holster;
+use crate::history::parts::{Holster, Torso};
 use crate::input::{Controls, Hand, Poses, Side, Sided};
 use crate::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
 use crate::rules::anatomy;
@@ -18,6 +18,7 @@ pub(super) struct Puppet {
     pub controls: Controls,
     pub main_hand: Side,
     rig: Place,
+    torso: Torso,
 }
 
 impl Default for Puppet {
@@ -27,6 +28,7 @@ impl Default for Puppet {
             controls: Controls::default(),
             main_hand: Side::Right,
             rig: Place::default(),
+            torso: Torso::default(),
         }
     }
 }
@@ -35,6 +37,7 @@ impl Puppet {
     /// Lets go of every control, and holds the hands ready.
     pub fn relax(&mut self, sight: &Sight) {
         self.rig = sight.rig;
+        self.torso = sight.session.history().player().torso;
         self.main_hand = sight.settings.handedness;
         self.controls = Controls::default();
         if sight.is_first_tick {
@@ -87,8 +90,12 @@ impl Puppet {
 
     /// Dips the main hand to the pouch, which reloads the pistol.
     pub fn dip_to_pouch(&mut self) {
-        let pouch = anatomy::holster(self.poses.head, Holster::Pouch, self.main_hand);
-        self.poses.hands[self.main_hand] = Some(pouch.into());
+        self.reach_for(self.main_hand, Holster::Pouch);
+    }
+
+    pub fn reach_for(&mut self, side: Side, holster: Holster) {
+        let torso = self.torso.place(self.poses.head);
+        self.poses.hands[side] = Some(anatomy::holster(torso, holster, self.main_hand).into());
     }
 
     /// Puts a hand somewhere in the world.

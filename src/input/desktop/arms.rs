@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use crate::history::parts::Holster;
+use crate::history::parts::{Holster, Torso};
 use crate::input::{Controls, Hand, Side, Sided};
 use crate::math::{Pose, TICK_S};
 use crate::rules::anatomy;
@@ -69,7 +69,7 @@ impl Arms {
     /// Moves on by a tick. A hand that has nothing to do drifts to its `idle` spot.
     pub fn tick(
         &mut self,
-        head: Pose,
+        (head, torso): (Pose, Torso),
         main_hand: Side,
         idle: Sided<Spot>,
         controls: &mut Controls,
@@ -78,8 +78,9 @@ impl Arms {
         let beat = self.beats.pop_front();
         for side in Side::BOTH {
             let before = self.hands[side].pose;
-            let towards =
-                |spot, share| before.lerp(self.pose_at(spot, side, head, main_hand), share);
+            let towards = |spot, share| {
+                before.lerp(self.pose_at(spot, side, (head, torso), main_hand), share)
+            };
             let mut hand = Hand::from(before);
             match beat
                 .filter(|(performer, _)| *performer == side)
@@ -118,7 +119,13 @@ impl Arms {
     }
 
     /// A spot, from the head. Each is written for a right hand, and mirrored.
-    fn pose_at(&self, spot: Spot, side: Side, head: Pose, main_hand: Side) -> Pose {
+    fn pose_at(
+        &self,
+        spot: Spot,
+        side: Side,
+        (head, torso): (Pose, Torso),
+        main_hand: Side,
+    ) -> Pose {
         let held = |palm: [f32; 3], [yaw, pitch, roll]: [f32; 3]| {
             let [yaw, pitch, roll] =
                 [yaw * side.sign(), pitch, roll * side.sign()].map(f32::to_radians);
@@ -142,7 +149,9 @@ impl Arms {
             Spot::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
             Spot::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
             Spot::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
-            Spot::Holster(holster) => head.inverse() * anatomy::holster(head, holster, main_hand),
+            Spot::Holster(holster) => {
+                head.inverse() * anatomy::holster(torso.place(head), holster, main_hand)
+            }
             Spot::OtherHand => self.hands[side.other()].pose,
         }
     }

@@ -214,7 +214,7 @@ fn move_body(
             *crouch_m + CROUCHING_M_S * TICK_S,
         );
         let head = head(*crouch_m);
-        arms.tick(head, settings.handedness, idle, controls);
+        arms.tick((head, kit.torso()), settings.handedness, idle, controls);
         Poses {
             head,
             hands: arms.hands(head),

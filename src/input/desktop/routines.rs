@@ -7,7 +7,9 @@ use super::Desk;
 use super::arms::{Arms, Beat, Spot};
 use crate::content::Library;
 use crate::content::keys::DeskAction;
-use crate::history::parts::{Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
+use crate::history::parts::{
+    Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
+};
 use crate::input::{Side, Sided};
 use crate::settings::{Grip, Settings};
 
@@ -20,6 +22,7 @@ pub(super) struct Kit<'w, 's> {
     game: Query<'w, 's, (&'static Game, &'static Settings)>,
     hands: Query<'w, 's, &'static Hands>,
     gesture: Query<'w, 's, &'static Gesture>,
+    torso: Query<'w, 's, &'static Torso>,
     things: Query<'w, 's, &'static Thing>,
     library: Res<'w, Library>,
 }
@@ -31,6 +34,10 @@ impl Kit<'_, '_> {
             .single()
             .map(|(_, settings)| *settings)
             .unwrap_or_default()
+    }
+
+    pub fn torso(&self) -> Torso {
+        self.torso.single().copied().unwrap_or_default()
     }
 
     pub fn is_playing(&self) -> bool {

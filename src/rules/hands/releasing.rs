@@ -69,9 +69,9 @@ pub(super) fn let_go(mut handler: Handler) {
 }
 
 fn free_holster(handler: &Handler, hand: Hand, within_m: f32) -> Option<Holster> {
-    let head = handler.player.head();
+    let torso = handler.wearer().torso;
     let gap_m = |&holster: &Holster| {
-        anatomy::holster(head, holster, handler.settings.handedness)
+        anatomy::holster(torso, holster, handler.settings.handedness)
             .position
             .distance(hand.pose.position)
     };

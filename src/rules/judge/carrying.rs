@@ -51,7 +51,7 @@ impl Judge<'_> {
         match thing.holder {
             Holder::Loose { pose, .. } => Some(pose),
             Holder::Holster(holster) => {
-                Some(anatomy::holster(wearer.head, holster, wearer.main_hand))
+                Some(anatomy::holster(wearer.torso, holster, wearer.main_hand))
             }
             Holder::Hand { side, offset } => in_hand(side, offset),
             Holder::Flying { side, from, since } => {

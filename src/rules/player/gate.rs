@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
-use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Slowed, Stance};
+use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Slowed, Stance, Torso};
 use crate::history::{Event, ObjectId};
 use crate::input::{Hand, Poses, Side};
 use crate::math::{Place, Pose, TICK_S, turn_between};
@@ -39,6 +39,7 @@ pub struct Player {
     pub feet: &'static mut Place,
     pub footing: &'static mut Footing,
     pub stance: &'static mut Stance,
+    pub torso: &'static mut Torso,
     pub poses: &'static Poses,
     pub slowed: Option<&'static Slowed>,
     rig: &'static mut Rig,
@@ -78,6 +79,7 @@ impl PlayerItem<'_, '_> {
             .map(|hand| hand.map(|hand| self.rig.pose() * hand.pose));
         Wearer {
             head: self.head(),
+            torso: self.rig.place(self.torso.place(self.poses.head)),
             hands,
             main_hand,
         }

@@ -20,7 +20,7 @@ use crate::content::tuning::Tuning;
 use crate::history::ObjectId;
 use crate::history::parts::{
     Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Mover, Moves, Pistol, Rig, Stance,
-    Stride,
+    Stride, Torso,
 };
 use crate::input::Poses;
 use crate::math::Place;
@@ -55,7 +55,12 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
             level.start.position,
             level.start.yaw_rad - poses.head.heading(),
         )),
-        (Footing::Arriving, stance, Stride::default()),
+        (
+            Footing::Arriving,
+            stance,
+            Torso::under(poses.head),
+            Stride::default(),
+        ),
         (
             poses,
             Buttons::default(),

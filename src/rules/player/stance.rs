@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Player;
 use crate::content::Library;
 use crate::content::tuning::BodyTuning;
-use crate::history::parts::{Footing, Mover};
+use crate::history::parts::{Footing, Mover, Torso};
 use crate::history::{Event, ObjectId};
 use crate::input::{Command, Poses, Side, Sided};
 use crate::math::{Place, Pose, level, turn_between};
@@ -26,7 +26,7 @@ const SHORTEST_BODY_M: f32 = 0.7;
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         take_poses,
-        recentre,
+        follow_poses,
         arrive,
         lift,
         fit_height,
@@ -51,7 +51,8 @@ fn take_poses(
     poses.hands = Sided::from_fn(|side| poses.hands[side].filter(|_| settings.uses(side)));
 }
 
-fn recentre(
+/// The torso follows the head and hands, unless it is the whole space that has moved.
+fn follow_poses(
     mut player: Single<Player>,
     before: Res<PosesBefore>,
     input: Res<TickInput>,
@@ -68,8 +69,13 @@ fn recentre(
         player.stance.forward_rad = turn_between(turn_rad, player.stance.forward_rad);
         turn_rad
     } else {
+        *player.torso = match *player.footing {
+            Footing::Arriving => Torso::under(head),
+            _ => player.torso.following(&before.0, player.poses),
+        };
         return;
     };
+    *player.torso = Torso::under(head);
     let footing = player.footing.clone();
     let feet = player.feet.position;
     player.turn(Mover::Recentre, turn_rad);

@@ -6,6 +6,7 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::prelude::*;
 
 use crate::app::{Moved, Quit};
+use crate::history::parts::Torso;
 use crate::input::{Controls, Feed, Side, Sided};
 use crate::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::session::{Live, Replay, TakeOver, Transport};
@@ -72,6 +73,7 @@ pub(super) fn stand(
     *drawn = Drawn {
         rig: *rig,
         head: rig.pose() * poses.head,
+        torso: rig.place(Torso::under(poses.head).place(poses.head)),
         hands,
         gloves: hands,
     };

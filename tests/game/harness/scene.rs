@@ -227,7 +227,12 @@ impl Scene {
     }
 
     pub fn holster(&self, holster: Holster) -> Vec3 {
-        anatomy::holster(self.head(), holster, self.main_hand()).position
+        anatomy::holster(self.torso(), holster, self.main_hand()).position
+    }
+
+    pub fn torso(&self) -> Place {
+        let torso = self.session.history().player().torso;
+        self.rig().place(torso.place(self.input.poses.head))
     }
 
     pub fn main_hand(&self) -> Side {
@@ -247,6 +252,7 @@ impl Scene {
             .map(|hand| hand.map(|hand| self.rig().pose() * hand.pose));
         let wearer = anatomy::Wearer {
             head: self.head(),
+            torso: self.torso(),
             hands,
             main_hand: self.main_hand(),
         };

@@ -15,7 +15,11 @@ use crate::harness::monado::{Headset, with_headset};
 fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
-        let hip = anatomy::holster(headset.head, Holster::OffHip, Right);
+        let hip = anatomy::holster(
+            skerry::math::Place::new(headset.head.position, 0.0),
+            Holster::OffHip,
+            Right,
+        );
         headset.act(|rig| rig.hands[Left].pose = hip);
         game.settle();
         headset.act(|rig| rig.hands[Left].squeeze = 1.0);
