@@ -171,12 +171,12 @@ impl Fixtures<'_, '_> {
 }
 
 fn follow_hands(
-    player: Single<(Player, &mut Hands)>,
+    player: Single<(Player, &Hands)>,
     mut fixtures: Fixtures,
     bench: Bench,
     mut context: ResMut<Context>,
 ) {
-    let (player, mut hands) = player.into_inner();
+    let (player, hands) = player.into_inner();
     let (library, judge) = (&bench.library, bench.judge(&player));
     for (side, hand) in Side::BOTH
         .into_iter()
@@ -190,10 +190,13 @@ fn follow_hands(
             let gap_m = handle.distance(hand.position);
             if hands[side].grasp == Grasp::Handle(id.clone()) {
                 let wanted = travel.share + share_towards(mechanism, part, hand.position);
-                travel.target = wanted.clamp(0.0, 1.0);
-                if gap_m > library.tuning.hands.let_go_m {
-                    (hands[side].grasp, travel.target) = (Grasp::Free, travel.share);
-                }
+                // Out of reach the hand keeps its hold, but moves nothing.
+                let is_in_reach = gap_m <= library.tuning.hands.let_go_m;
+                travel.target = if is_in_reach {
+                    wanted.clamp(0.0, 1.0)
+                } else {
+                    travel.share
+                };
             }
             let is_touched =
                 gap_m.min(handle.distance(anatomy::fingertip(hand).position)) < PRESS_M;

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::history::parts::Holster;
-use skerry::input::Side::{self, Left};
+use skerry::history::parts::{Footing, Grasp, Holster};
+use skerry::input::Side::{self, Left, Right};
 use skerry::math::{Pose, turn_between, yaw_of};
 
 use crate::harness::{Scene, assert_near, seeded};
@@ -82,4 +82,99 @@ fn the_belt_stays_for_a_glance_and_goes_round_with_the_whole_body() {
         scene.tick();
     }
     assert_near(scene.torso().yaw_rad.to_degrees(), -150.0, 5.0);
+}
+
+/// At the foot of a ladder 4 m high, with both hands empty.
+fn at_a_ladder() -> Scene {
+    let mut scene = Scene::new(
+        "{ box = [4, 4, 4], at = [0, 0, -2.6], paint = 'flags' }",
+        "fixtures = [{ name = 'ladder', kind = 'ladder', at = [0, 0, -0.55], rise_m = 4 }]",
+    );
+    scene.grab(Right, scene.holster(Holster::MainHip));
+    scene.squeeze(Right, false);
+    scene
+}
+
+fn move_hand(scene: &mut Scene, side: Side, by: Vec3) {
+    for _ in 0..30 {
+        scene.input.poses.hands[side]
+            .as_mut()
+            .unwrap()
+            .pose
+            .position += by / 30.0;
+        scene.tick();
+    }
+}
+
+fn holds_a_rung(scene: &Scene, side: Side) -> bool {
+    matches!(
+        scene.session.history().player().hands[side].grasp,
+        Grasp::Rung { .. }
+    )
+}
+
+#[test]
+fn with_both_hands_on_a_ladder_either_may_open_and_the_other_takes_the_weight() {
+    for opened in Side::BOTH {
+        let mut scene = at_a_ladder();
+        scene.grab(Left, Vec3::new(-0.1, 1.7, -0.55));
+        move_hand(&mut scene, Left, Vec3::NEG_Y * 0.5);
+        scene.grab(Right, Vec3::new(0.1, 2.2, -0.55));
+        move_hand(&mut scene, Right, Vec3::NEG_Y * 0.4);
+        scene.squeeze(opened, false);
+        scene.wait(1.0);
+        assert_near(scene.feet().y, 0.9, 0.01);
+        move_hand(&mut scene, opened.other(), Vec3::NEG_Y * 0.2);
+        assert_near(scene.feet().y, 1.1, 0.01);
+    }
+}
+
+#[test]
+fn a_dash_and_a_ladder_on_one_tick_do_not_both_take_the_player() {
+    for locomotion in ["locomotion=dash", "locomotion=teleport"] {
+        let mut scene = at_a_ladder().with(locomotion);
+        scene.point(Vec3::new(1.0, -0.5, 1.0));
+        scene.reach(Left, Vec3::new(0.0, 1.5, -0.55));
+        scene.input.controls.sticks[Right] = Vec2::Y;
+        scene.wait(0.2);
+        scene.input.controls.sticks[Right] = Vec2::ZERO;
+        scene.pull_trigger(Left);
+        scene.wait(0.5);
+        assert_eq!(scene.count("dash") + scene.count("teleport"), 1);
+        assert!(scene.feet().y < 0.1 && scene.feet().x > 0.5);
+    }
+}
+
+fn any_offset() -> impl Strategy<Value = Vec3> {
+    prop::array::uniform3(-0.8..0.8f32).prop_map(Vec3::from)
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_closed_hand_keeps_its_hold_wherever_it_and_the_head_go(
+        moves in prop::collection::vec((any_offset(), any_turn(), any_turn()), 3),
+    ) {
+        let lever = "fixtures = [{ name = 'it', kind = 'lever', at = [-0.3, 1, -0.4] }]";
+        let (mut at_ladder, mut at_lever) = (at_a_ladder(), Scene::new("", lever));
+        at_ladder.grab(Left, Vec3::new(-0.1, 1.7, -0.55));
+        move_hand(&mut at_ladder, Left, Vec3::NEG_Y * 0.5);
+        let (object, content) = (at_lever.object("it"), at_lever.session.content());
+        let fixture = object.fixture.as_ref().unwrap();
+        let mechanism = &content.mechanisms[&fixture.kind];
+        let handle = mechanism.pose(fixture, object.place.unwrap(), 0.0).point(mechanism.handle);
+        at_lever.grab(Left, handle);
+        for (by, (_, hand), (_, head)) in moves {
+            for scene in [&mut at_ladder, &mut at_lever] {
+                scene.input.poses.hands[Left].as_mut().unwrap().pose.rotation = hand;
+                move_hand(scene, Left, by);
+                look(scene, head);
+            }
+            let player = at_ladder.session.history().player();
+            prop_assert!(holds_a_rung(&at_ladder, Left) && *player.footing == Footing::Climbing);
+            let player = at_lever.session.history().player();
+            prop_assert!(matches!(player.hands[Left].grasp, Grasp::Handle(_)), "the lever");
+        }
+    }
 }

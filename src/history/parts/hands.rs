@@ -34,6 +34,9 @@ pub enum Grasp {
     Rung {
         ladder: ObjectId,
         height_m: f32,
+        /// The later of two hands takes the weight.
+        #[serde(default)]
+        since: Tick,
     },
 }
 

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Handler;
-use crate::history::parts::{Buttons, Footing, Grasp, Mover};
+use crate::history::parts::{Buttons, Footing, Grasp, Hands, Mover};
 use crate::input::Side;
-use crate::math::{TICK_S, level};
+use crate::math::TICK_S;
 use crate::rules::judge::Landing;
 use crate::rules::player::land;
 use crate::settings::Grip;
@@ -15,7 +15,8 @@ const FASTEST_M_S: f32 = 3.0;
 /// Once the eyes are this far above the top, the player is put on it.
 const OVER_THE_TOP_M: f32 = 0.5;
 
-/// The body goes straight up or down, by as much as keeps the hand on its rung.
+/// The body goes straight up or down, by as much as keeps the hand on its rung. A closed hand keeps
+/// its hold wherever it goes, until the player is put on the top or teleports away.
 pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
     let Handler {
         player,
@@ -26,40 +27,51 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
         presses,
         ..
     } = &mut handler;
-    let hold = Side::BOTH
-        .into_iter()
-        .find_map(|side| match &hands[side].grasp {
-            Grasp::Rung { ladder, height_m } => {
-                Some((side, *height_m, bench.stage.level.fixture(ladder)?))
-            }
-            _ => None,
-        });
-    let Some((side, rung_m, ladder)) = hold else {
-        if *player.footing == Footing::Climbing {
-            *player.footing = Footing::Grounded;
+    let holds = Side::BOTH.map(|side| match &hands[side].grasp {
+        Grasp::Rung { ladder, since, .. } => {
+            Some((side, *since, bench.stage.level.fixture(ladder)?))
         }
-        return;
-    };
-    let Some(hand) = player.hand(side).map(|hand| hand.pose.position) else {
-        return;
-    };
+        _ => None,
+    });
+    if player.is_in_transit() {
+        return leave(hands);
+    }
+    if holds.iter().all(Option::is_none) && *player.footing == Footing::Climbing {
+        *player.footing = Footing::Grounded;
+    }
     // After a pause the player hangs where they were, and only a closed hand hauls again.
-    if presses.is_after_pause || settings.grip == Grip::Hold && !buttons.squeezes[side] {
-        hands[side].grasp = Grasp::Rung {
-            ladder: ladder.id.clone(),
-            height_m: hand.y,
+    let can_haul = |side| {
+        let is_closed = settings.grip == Grip::Toggle || buttons.squeezes[side];
+        is_closed && !presses.is_after_pause && player.hand(side).is_some()
+    };
+    let hauling = holds
+        .into_iter()
+        .flatten()
+        .filter(|&(side, ..)| can_haul(side));
+    let hauling = hauling.max_by_key(|&(_, since, _)| since);
+    let mut haul = None;
+    for side in Side::BOTH {
+        let (Grasp::Rung { height_m, .. }, Some(hand)) =
+            (&mut hands[side].grasp, player.hand(side))
+        else {
+            continue;
         };
-        return;
+        let stray_m = *height_m - hand.pose.position.y;
+        match hauling.filter(|&(hauler, ..)| hauler == side) {
+            Some((.., ladder)) if stray_m.abs() <= bench.library.tuning.hands.let_go_m => {
+                haul = Some((ladder, stray_m))
+            }
+            // It slides along the ladder, so that taking the weight again moves nothing.
+            _ => *height_m = hand.pose.position.y,
+        }
     }
-    let stray = ladder.part.nearest_rung(ladder.place, hand).with_y(rung_m) - hand;
-    if level(stray).length().max(stray.y.abs()) > bench.library.tuning.hands.let_go_m {
-        hands[side].grasp = Grasp::Free;
+    let Some((ladder, stray_m)) = haul else {
         return;
-    }
+    };
 
     let [bottom, top] = ladder.part.ends(ladder.place);
     let body = player.body();
-    let rise_m = stray.y.clamp(-FASTEST_M_S * TICK_S, FASTEST_M_S * TICK_S);
+    let rise_m = stray_m.clamp(-FASTEST_M_S * TICK_S, FASTEST_M_S * TICK_S);
     let feet = body.feet.with_y((body.feet.y + rise_m).max(bottom.y));
     *player.footing = Footing::Climbing;
     if bench.space.fits(body.at(feet))
@@ -68,18 +80,30 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
             .is_clear(body.feet + Vec3::Y * 0.02, feet + Vec3::Y * 0.02)
     {
         player.carry_to(Mover::Climb, feet);
+        let spare = hauling.map(|(side, ..)| &mut hands[side.other()].grasp);
+        if let Some(Grasp::Rung { height_m, .. }) = spare {
+            *height_m += feet.y - body.feet.y;
+        }
     }
     if rise_m > 0.0
         && feet.y < top.y - 0.1
         && player.head().position.y > top.y + OVER_THE_TOP_M
         && let Some(feet) = bench.space.standing_place(body.at(top))
     {
-        hands[side].grasp = Grasp::Free;
+        leave(hands);
         context.push(land(
             player,
             Ok(Landing { feet, way: None }),
             settings,
             bench,
         ));
+    }
+}
+
+fn leave(hands: &mut Hands) {
+    for side in Side::BOTH {
+        if matches!(hands[side].grasp, Grasp::Rung { .. }) {
+            hands[side].grasp = Grasp::Free;
+        }
     }
 }

@@ -107,18 +107,16 @@ fn take(
             (Grasp::Free, Handling::Pull)
         }
         What::Thing { .. } => (Grasp::Tether(id), Handling::Tether),
+        What::Fixture(FixtureKind::Ladder) if handler.player.is_in_transit() => {
+            return Err(Refusal::NotNow);
+        }
         What::Fixture(FixtureKind::Ladder) if is_by_hand => {
-            // The newest hand takes the weight.
-            if matches!(handler.hands[side.other()].grasp, Grasp::Rung { .. }) {
-                handler.hands[side.other()].grasp = Grasp::Free;
-            }
-            (
-                Grasp::Rung {
-                    ladder: id,
-                    height_m: hand.position.y,
-                },
-                Handling::Grab,
-            )
+            let rung = Grasp::Rung {
+                ladder: id,
+                height_m: hand.position.y,
+                since: handler.bench.clock.now,
+            };
+            (rung, Handling::Grab)
         }
         What::Fixture(FixtureKind::Ladder) => {
             take_ladder(handler, &id);

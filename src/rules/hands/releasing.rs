@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Handler;
 use crate::history::Handling;
-use crate::history::parts::{Grasp, Hands, Holder, Holster, Tool};
+use crate::history::parts::{Buttons, Grasp, Hands, Holder, Holster, Tool};
 use crate::input::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
@@ -15,11 +15,14 @@ const HOLSTER_M: f32 = 0.22;
 const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
-pub(super) fn let_go(mut handler: Handler) {
+pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
     for side in Side::BOTH {
-        let was_on_handle =
-            handler.presses.is_after_pause && matches!(handler.hands[side].grasp, Grasp::Handle(_));
-        if was_on_handle || !handler.settings.uses(side) {
+        // A hand that was opened during a pause drops no thing and leaves no ladder, but a handle would follow it.
+        let is_open = handler.settings.grip == Grip::Hold && !buttons.squeezes[side];
+        let has_left_handle = is_open
+            && handler.presses.is_after_pause
+            && matches!(handler.hands[side].grasp, Grasp::Handle(_));
+        if has_left_handle || !handler.settings.uses(side) {
             handler.hands[side] = default();
         }
         // A hand that is not tracked keeps what it has, so that lost tracking throws nothing.

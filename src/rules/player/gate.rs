@@ -85,6 +85,12 @@ impl PlayerItem<'_, '_> {
         }
     }
 
+    /// Whether a teleport, a dash or a stride over a gap has the player on this tick.
+    pub fn is_in_transit(&self) -> bool {
+        matches!(*self.footing, Footing::Gliding { .. })
+            || self.tally.causes.contains(&Mover::Teleport)
+    }
+
     /// Moves the play space alone.
     pub fn shift(&mut self, cause: Mover, by: Vec3) {
         self.move_rig(
