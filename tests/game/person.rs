@@ -178,3 +178,41 @@ proptest! {
         }
     }
 }
+
+/// On a floor 3 m up, whose edge is at z = -1.
+fn on_a_ledge(shapes: &str) -> Scene {
+    let text = format!(
+        "title = 'Ledge'\nsea_m = -9\nstart = {{ at = [0, 0, 0] }}\nshapes = [\
+         {{ box = [20, 1, 20], at = [0, -4, 0], paint = 'flags' }}, \
+         {{ box = [4, 3, 4], at = [0, -3, 1], paint = 'flags' }}, {shapes}]"
+    );
+    let (source, content) = (
+        skerry::content::Source::new("ledge", text),
+        crate::harness::content(),
+    );
+    let level = skerry::content::level::Level::parse("ledge".into(), &source, &content).unwrap();
+    Scene::on(
+        skerry::rules::stage::Stage::build(level, &content)
+            .unwrap()
+            .into(),
+        0,
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn edging_past_a_drop_or_its_corner_ends_on_the_top_or_the_bottom(past_m in 0.0..0.3f32, x in 1.7..2.2f32) {
+        let mut scene = on_a_ledge("").with("locomotion=smooth");
+        scene.walk_to([x.min(1.9), -0.8]);
+        let goal = Vec2::new(x, -1.0 - past_m);
+        while scene.feet().xz().distance(goal) > 0.01 && scene.feet().y > -0.01 {
+            scene.input.controls.sticks[Left] = (goal - scene.feet().xz()).normalize() * Vec2::new(0.3, -0.3);
+            scene.tick();
+        }
+        scene.walk(Vec2::ZERO, 2.0);
+        let height_m = scene.feet().y;
+        prop_assert!(height_m.abs() < 0.01 || (height_m + 3.0).abs() < 0.01, "{}", scene.feet());
+    }
+}

@@ -60,7 +60,11 @@ fn fall(mut player: Single<Player>, bench: Bench) {
     };
     let speed_m_s = speed_m_s + bench.library.tuning.body.gravity_m_s2 * TICK_S;
     let (fallen, has_landed) = space.fall(body, speed_m_s * TICK_S);
-    player.carry_to(Mover::Gravity, fallen);
+    // Gravity only ever lowers the view. Feet that find a floor above them have taken a step.
+    if fallen.y < body.feet.y {
+        player.carry_to(Mover::Gravity, fallen);
+    }
+    player.feet.position = fallen;
     *player.footing = if has_landed {
         Footing::Grounded
     } else {

@@ -1,7 +1,8 @@
 //! How an upright body moves among the solids.
 //!
 //! The body is a cylinder that floats one step above the feet, and a ray finds the floor under its
-//! middle. So anything lower than a step is floor, and anything higher is a wall.
+//! middle. So anything lower than a step is floor, and anything higher is a wall. It stays on a ledge
+//! until its whole width is past the edge.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::BoundingVolume;
@@ -74,10 +75,36 @@ impl Space {
     pub fn fall(&self, body: Body, drop_m: f32) -> (Vec3, bool) {
         let top = body.feet + Vec3::Y * self.clearance_m;
         let floor = self.ray(top, body.feet - Vec3::Y * drop_m);
-        let drop_m = floor.map_or(drop_m, |floor| body.feet.y - floor.point.y);
+        let floor_m = floor
+            .map(|floor| floor.point.y)
+            .or_else(|| self.ledge_m(body, drop_m));
+        let drop_m = floor_m.map_or(drop_m, |floor_m| body.feet.y - floor_m);
+        if drop_m <= 0.0 {
+            return (self.step_to(body, body.feet).unwrap_or(body.feet), true);
+        }
         let fallen = self.slide(body, Vec3::NEG_Y * drop_m, |push| push);
         let is_wedged = body.feet.y - fallen.y < drop_m * 0.05;
-        (fallen, floor.is_some() || is_wedged)
+        match is_wedged {
+            true => (body.feet, true),
+            false => (fallen, floor_m.is_some()),
+        }
+    }
+
+    /// The height of a floor that is under the body's rim, and no more than `drop_m` below its feet.
+    /// The cylinder could not fall past it, so the body stands on it.
+    fn ledge_m(&self, body: Body, drop_m: f32) -> Option<f32> {
+        let sunk_m = self.clearance_m + drop_m + MARGIN_M;
+        let (pose, core) = self.core(body.at(body.feet - Vec3::Y * sunk_m));
+        let bounds = core.compute_aabb(&pose).loosened(MARGIN_M);
+        let near = self.world.intersect_aabb_conservative(bounds, solids());
+        let tops = near.filter_map(|(_, solid)| {
+            let touch = contact(solid.position(), solid.shape(), &pose, &core, MARGIN_M).ok()??;
+            let outwards = level(touch.point1 - body.feet).normalize_or_zero();
+            let top = self.floor(touch.point1.with_y(body.feet.y - drop_m) + outwards * SLOP_M)?;
+            let is_reached = top.point.y >= body.feet.y - drop_m;
+            (is_reached && self.is_walkable(top)).then_some(top.point.y.min(body.feet.y))
+        });
+        tops.reduce(f32::max)
     }
 
     /// Puts the feet on the floor at `ahead`, unless a roof there is too low. A floor that is too
