@@ -216,3 +216,17 @@ proptest! {
         prop_assert!(height_m.abs() < 0.01 || (height_m + 3.0).abs() < 0.01, "{}", scene.feet());
     }
 }
+
+#[test]
+fn leaning_over_a_rail_is_clear_and_walking_out_through_it_fades() {
+    let mut scene = on_a_ledge("{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }");
+    let mut fade_at = |z| {
+        scene.move_head(Vec3::new(0.0, 1.65, z));
+        assert_near(scene.feet().y, 0.0, 0.01);
+        scene.session.judge().wall_fade(scene.head().position)
+    };
+    assert_eq!(
+        [-1.3, -1.7, -2.7, -0.5].map(&mut fade_at),
+        [0.0, 1.0, 1.0, 0.0]
+    );
+}

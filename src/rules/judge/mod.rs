@@ -18,10 +18,12 @@ use super::stage::{OnStage, Stage};
 use crate::content::{Content, Library};
 use crate::history::Refusal;
 use crate::history::parts::{Clock, Slowed, Stance};
-use crate::math::{Pose, Tick};
+use crate::math::{Pose, Tick, level};
 
 /// The radius of the least opening that a head passes through.
 const SKULL_M: f32 = 0.07;
+/// Over a drop, the view is black this far beyond the furthest lean.
+const OVERHANG_FADE_M: f32 = 0.2;
 
 /// The facts that a command is judged against. Poses given to it are in the world.
 #[derive(Clone, Copy)]
@@ -66,12 +68,27 @@ impl Judge<'_> {
         self.check_reach(head, muzzle.position).map(|()| muzzle)
     }
 
-    /// How far the view must fade for a head here, from 0 in the open to 1 at or through a wall.
+    /// How far the view must fade for a head here, from 0 in the open to 1 at or through a wall, or
+    /// out over a drop that the body could not follow it to.
     pub fn wall_fade(&self, head: Vec3) -> f32 {
         if !self.can_lean_to(head) {
             return 1.0;
         }
-        self.nearness_fade(head)
+        self.nearness_fade(head).max(self.overhang_fade(head))
+    }
+
+    fn overhang_fade(&self, head: Vec3) -> f32 {
+        let body = &self.content.tuning.body;
+        let past_lean_m = level(head - self.feet).length() - body.lean_m - body.radius_m;
+        let is_over_something = || {
+            !self
+                .space
+                .is_clear(head, head.with_y(self.feet.y - body.step_m))
+        };
+        match past_lean_m <= 0.0 || is_over_something() {
+            true => 0.0,
+            false => (past_lean_m / OVERHANG_FADE_M).min(1.0),
+        }
     }
 
     /// The same, for a head with no body.
@@ -99,7 +116,9 @@ impl Judge<'_> {
 
     /// Whether the player could really put a hand at `point`.
     pub(super) fn check_reach(&self, head: Vec3, point: Vec3) -> Result<(), Refusal> {
-        let is_clear = self.can_lean_to(head) && self.space.is_clear(head, point);
+        let is_clear = self.can_lean_to(head)
+            && self.overhang_fade(head) < 1.0
+            && self.space.is_clear(head, point);
         is_clear.then_some(()).ok_or(Refusal::Obstructed)
     }
 
