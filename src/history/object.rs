@@ -153,6 +153,7 @@ parts! {
     stance: Stance,
     torso: Torso,
     stride: Stride,
+    momentum: Momentum,
     moves: Moves,
     dose: Dose,
     glance: Glance,

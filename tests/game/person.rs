@@ -230,3 +230,22 @@ fn leaning_over_a_rail_is_clear_and_walking_out_through_it_fades() {
         [0.0, 1.0, 1.0, 0.0]
     );
 }
+
+#[test]
+fn a_toss_while_running_lands_as_far_ahead_as_one_while_standing() {
+    let lead_m = |stick: Vec2| {
+        let mug = "things = [{ name = 'mug', kind = 'mug', at = [0, 0, -0.5] }]";
+        let mut scene = Scene::new("", mug).with("locomotion=smooth");
+        scene.grab(Left, scene.thing("mug").position);
+        scene.point(Vec3::NEG_Z);
+        (scene.input.controls.sticks[Left], scene.input.controls.run) = (stick, true);
+        scene.wait(0.5);
+        scene.input.poses.hands[Left].as_mut().unwrap().velocity_m_s = Vec3::NEG_Z * 3.0;
+        scene.squeeze(Left, false);
+        scene.wait_for("knock");
+        scene.feet().z - scene.thing("mug").position.z
+    };
+    let standing_m = lead_m(Vec2::ZERO);
+    assert!(standing_m > 1.5, "{standing_m}");
+    assert_near(lead_m(Vec2::Y), standing_m.into(), 0.1);
+}

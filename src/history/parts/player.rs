@@ -89,6 +89,12 @@ pub struct Torso {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stride(pub Vec3);
 
+/// How fast walking and lifts carried the player on the latest tick. A thing that is let go keeps it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Momentum {
+    pub velocity_m_s: Vec3,
+}
+
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Footing {

@@ -55,7 +55,7 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
                 (_, Some(holster)) => Holder::Holster(holster),
                 (_, None) => Holder::Loose {
                     pose: held.pose,
-                    velocity_m_s: hand.velocity_at(centre),
+                    velocity_m_s: hand.velocity_at(centre) + handler.player.momentum.velocity_m_s,
                     spin_rad_s: hand.spin_rad_s,
                     since: handler.bench.clock.now,
                 },

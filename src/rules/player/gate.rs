@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
-use crate::history::parts::{Dose, Footing, Mover, Moves, Rig, Slowed, Stance, Torso};
+use crate::history::parts::{Dose, Footing, Momentum, Mover, Moves, Rig, Slowed, Stance, Torso};
 use crate::history::{Event, ObjectId};
 use crate::input::{Hand, Poses, Side};
 use crate::math::{Place, Pose, TICK_S, turn_between};
@@ -29,6 +29,8 @@ pub struct Tally {
     /// Of the moves that are seen as motion.
     metres: f32,
     degrees: f32,
+    /// By walking and by lifts.
+    carried: Vec3,
 }
 
 /// The player's body and play space.
@@ -40,6 +42,7 @@ pub struct Player {
     pub footing: &'static mut Footing,
     pub stance: &'static mut Stance,
     pub torso: &'static mut Torso,
+    pub momentum: &'static Momentum,
     pub poses: &'static Poses,
     pub slowed: Option<&'static Slowed>,
     rig: &'static mut Rig,
@@ -62,7 +65,7 @@ impl PlayerItem<'_, '_> {
         self.rig.pose() * self.poses.head
     }
 
-    /// A hand in the world. Its velocities are its own alone, so no move of the play space adds to a throw.
+    /// A hand in the world. Its velocities are its own alone, so no teleport or turn adds to a throw.
     pub fn hand(&self, side: Side) -> Option<Hand> {
         let rig = self.rig.pose();
         self.poses.hands[side].map(|hand| Hand {
@@ -93,6 +96,9 @@ impl PlayerItem<'_, '_> {
 
     /// Moves the play space alone.
     pub fn shift(&mut self, cause: Mover, by: Vec3) {
+        if matches!(cause, Mover::Walk | Mover::Platform) {
+            self.tally.carried += by;
+        }
         self.move_rig(
             cause,
             Place::new(self.rig.position + by, self.rig.yaw_rad),
@@ -159,16 +165,19 @@ impl PlayerReadOnlyItem<'_, '_> {
 }
 
 fn write_up(
-    player: Single<(&mut Tally, &mut Moves, &mut Dose)>,
+    player: Single<(&mut Tally, &mut Moves, &mut Dose, &mut Momentum)>,
     library: Res<Library>,
     mut context: ResMut<Context>,
 ) {
-    let (mut tally, mut moves, mut dose) = player.into_inner();
+    let (mut tally, mut moves, mut dose, mut momentum) = player.into_inner();
     let Tally {
         causes,
         metres,
         degrees,
+        carried,
     } = std::mem::take(&mut *tally);
+    // To the centimetre, so that a steady walk does not change the part.
+    momentum.velocity_m_s = (carried / TICK_S * 100.0).round() / 100.0;
     if moves.0 != causes || causes.iter().any(|cause| cause.is_jump()) {
         moves.0.clone_from(&causes);
         context.push(Event::Moving {

@@ -19,8 +19,8 @@ use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::history::ObjectId;
 use crate::history::parts::{
-    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Mover, Moves, Pistol, Rig, Stance,
-    Stride, Torso,
+    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol, Rig,
+    Stance, Stride, Torso,
 };
 use crate::input::Poses;
 use crate::math::Place;
@@ -68,7 +68,12 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
             Gesture::Centred,
             Glance::Away,
         ),
-        (gate::Tally::default(), Moves::default(), dose),
+        (
+            gate::Tally::default(),
+            Moves::default(),
+            Momentum::default(),
+            dose,
+        ),
     )
 }
 
