@@ -77,10 +77,13 @@ impl RunOptions {
             ));
         }
         asked.sort_by_key(|change| !change.is_preset());
-        for change in [Change::of("preset", "gentle")]
-            .iter()
-            .chain(saved)
-            .chain(&asked)
+        for change in [
+            Change::of("preset", "gentle"),
+            Change::dead_zone(content.tuning.sticks.dead_zone),
+        ]
+        .iter()
+        .chain(saved)
+        .chain(&asked)
         {
             settings
                 .apply(change, &content.presets)

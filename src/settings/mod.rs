@@ -127,6 +127,7 @@ macro_rules! settings {
 
 const STANDING_EYES_M: Between = Between(0.8, 2.1, 0.05);
 const LOUDNESS: Between = Between(0.0, 1.0, 0.1);
+const DEAD_ZONE: Between = Between(0.05, 0.5, 0.05);
 const SEATED_EYES_M: Between = Between(0.5, 2.1, 0.05);
 
 settings! {
@@ -149,6 +150,7 @@ settings! {
     Hands, "Grip", grip: Grip = Grip::Hold, OneOf;
     Hands, "Reload", reload: Reload = Reload::Hand, OneOf;
     Hands, "Haptics", haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
+    Hands, "Stick dead zone", dead_zone: f32 = 0.15, DEAD_ZONE;
     Sight, "Vignette", vignette: f32 = 0.8, Between(0.0, 1.0, 0.1);
     Sight, "Floor grid", floor_grid: Switch = Switch::Off, OneOf;
     Sight, "Brightness", brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
@@ -212,6 +214,21 @@ impl Settings {
             refresh_rate: own.refresh_rate,
             quality: own.quality,
             ..self
+        }
+    }
+
+    /// A stick rescaled, so that it rises from nothing at the dead zone's edge to 1 at the rim.
+    pub fn past_dead_zone(&self, stick: Vec2) -> Vec2 {
+        let push = (stick.length().min(1.0) - self.dead_zone).max(0.0) / (1.0 - self.dead_zone);
+        stick.normalize_or_zero() * push
+    }
+
+    /// A stick as it is, unless it is resting in the dead zone.
+    pub fn unless_resting(&self, stick: Vec2) -> Vec2 {
+        if stick.length() > self.dead_zone {
+            stick
+        } else {
+            Vec2::ZERO
         }
     }
 
@@ -327,6 +344,12 @@ impl Change {
     /// What a desk has unless the player says otherwise, because nobody there expects the walking keys to do nothing.
     pub fn walking() -> Self {
         Self::of("locomotion", "smooth")
+    }
+
+    /// The default that `tuning.toml` gives.
+    pub fn dead_zone(tuned: f32) -> Self {
+        let Between(least, most, _) = DEAD_ZONE;
+        Self::of("dead_zone", tuned.clamp(least, most).to_string())
     }
 
     pub fn is_preset(&self) -> bool {

@@ -86,11 +86,12 @@ fn work_dial(
     (mut last, mut shown_s): (Local<(i8, bool)>, Local<f32>),
     mut trial: ResMut<Trial>,
 ) {
-    let tuning = &live.content().tuning;
+    let (tuning, settings) = (&live.content().tuning, live.history().settings());
     let read = |Controls {
                     sticks, triggers, ..
                 }: Controls,
                 (push, is_pulled): (i8, bool)| {
+        let sticks = sticks.map(|stick| settings.unless_resting(stick));
         let x = sticks[Side::Left].x + sticks[Side::Right].x;
         let least_x = if push == 0 {
             tuning.sticks.engage

@@ -249,3 +249,18 @@ fn a_toss_while_running_lands_as_far_ahead_as_one_while_standing() {
     assert!(standing_m > 1.5, "{standing_m}");
     assert_near(lead_m(Vec2::Y), standing_m.into(), 0.1);
 }
+
+#[test]
+fn a_dead_zone_cures_a_worn_stick_of_creeping_and_of_missed_turns() {
+    let outcome = |dead_zone: &str| {
+        let mut scene = Scene::new("", "").with("locomotion=smooth").with(dead_zone);
+        scene.input.controls.sticks[Left] = Vec2::Y * 0.32;
+        for x in [1.0, 0.32, 1.0, 0.32, 1.0, 0.32] {
+            scene.input.controls.sticks[Right] = Vec2::X * x;
+            scene.wait(0.3);
+        }
+        (scene.feet().xz().length() > 0.01, scene.count("turn"))
+    };
+    assert_eq!(outcome("dead_zone=0.15"), (true, 1));
+    assert_eq!(outcome("dead_zone=0.35"), (false, 3));
+}

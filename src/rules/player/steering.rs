@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::walking::past_dead_zone;
 use super::{Player, PlayerItem};
 use crate::content::tuning::StickTuning;
 use crate::history::parts::{Footing, Game, Gesture, Mover, Phase};
@@ -28,7 +27,7 @@ fn steer(
     let (game, settings) = *game;
     let (tuning, stick) = (
         &bench.library.tuning,
-        input.controls.sticks[settings.handedness],
+        settings.unless_resting(input.controls.sticks[settings.handedness]),
     );
     let is_one_stick_walking =
         settings.controllers == Controllers::One && settings.locomotion == Locomotion::Smooth;
@@ -56,7 +55,7 @@ fn steer(
             });
         }
         (_, Gesture::Turning, Turning::Smooth) => {
-            let push = past_dead_zone(stick, tuning.sticks.dead_zone).x;
+            let push = settings.past_dead_zone(stick).x;
             player.turn(
                 Mover::SmoothTurn,
                 (-push * settings.turn_speed * TICK_S).to_radians(),

@@ -28,7 +28,7 @@ pub(super) fn walk(
     } else {
         Vec2::ZERO
     };
-    let push = past_dead_zone(stick, bench.library.tuning.sticks.dead_zone);
+    let push = settings.past_dead_zone(stick);
     let hand = player
         .hand(side)
         .filter(|_| settings.walk_towards == WalkTowards::Hand);
@@ -110,10 +110,4 @@ pub(super) fn glide(mut player: Single<Player>, bench: Bench) {
     if is_over || is_blocked {
         *player.footing = Footing::Grounded;
     }
-}
-
-/// Rescales a stick so that it rises from nothing at the dead zone's edge to 1 at the rim.
-pub(super) fn past_dead_zone(stick: Vec2, dead_zone: f32) -> Vec2 {
-    let push = (stick.length().min(1.0) - dead_zone).max(0.0) / (1.0 - dead_zone).max(f32::EPSILON);
-    stick.normalize_or_zero() * push
 }

@@ -41,7 +41,15 @@ pub(super) fn stand(
 ) {
     let (poses, tuning, now) = (feed.newest, &live.content().tuning, feed.controls());
     let before = std::mem::replace(&mut onlooker.controls, now);
-    let push = |it: Controls| it.sticks[Side::Left] + it.sticks[Side::Right];
+    // The one that is pushed further, so that a worn one adds nothing.
+    let push = |it: Controls| {
+        let [left, right] = Side::BOTH.map(|side| it.sticks[side]);
+        if left.length() > right.length() {
+            left
+        } else {
+            right
+        }
+    };
     let flick = Some(push(now)).filter(|it| {
         it.length() >= tuning.sticks.engage && push(before).length() < tuning.sticks.engage
     });
