@@ -100,7 +100,7 @@ impl Audit {
                         history.append(Record::Start(*start.clone()).into());
                     }
                 }
-                Ok(Entry::Snapshot(_) | Entry::End) => {}
+                Ok(Entry::Pack(_) | Entry::Snapshot(_) | Entry::End) => {}
                 Err(error) => audit.damage = Some(error),
             }
         }

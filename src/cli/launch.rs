@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::Folders;
 use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, engine, probe};
-use crate::content::{Content, Library};
+use crate::content::Content;
 use crate::session::LivePlugin;
 use crate::settings::Change;
 use crate::settings::file::SettingsFile;
@@ -171,8 +171,8 @@ impl Launch {
         });
         let game = Game {
             mode: self.mode,
+            library: session.library(),
             session,
-            library: Library(self.content),
             ending: self.ending,
             show_controls: self.show_controls,
             needs_set_up: self.needs_set_up,

@@ -138,7 +138,7 @@ fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {
             )
         }
         Verdict::OtherContent { from } => bail!(
-            "{name}: {}it was made with other content. Give the same mods and --assets to verify it",
+            "{name}: {}it was made with other content of a kind that no recording carries. Give the same --assets to verify it",
             since(from)
         ),
     }

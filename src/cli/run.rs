@@ -103,9 +103,15 @@ impl RunOptions {
         let stages = stages
             .iter()
             .map(|it| Stage::load(it, content).map(Arc::new));
+        let stages: Vec<_> = stages.collect::<Result<_, _>>()?;
+        // `--level` may be a path, which is no business of whoever is sent the recording.
+        let route = self
+            .level
+            .as_ref()
+            .map_or(route.to_vec(), |_| vec![stages[0].level.name.clone()]);
         Ok(Opening {
-            stages: stages.collect::<Result<_, _>>()?,
-            route: route.to_vec(),
+            stages,
+            route,
             phase: self.level.as_ref().map_or(Phase::Menu, |_| Phase::Play),
             seed: self.seed,
             settings: self.settings(content, saved)?,

@@ -1,17 +1,24 @@
-//! The embedded content, with folders laid over it.
+//! The embedded content, with folders or a recording's content laid over it.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
-use super::{ContentError, Origin, Source};
+use super::{ContentError, Origin, Source, pack};
+use crate::history::file::Pack;
 
-const LARGEST_FILE_BYTES: u64 = 4 << 20;
+pub(super) const LARGEST_FILE_BYTES: u64 = 4 << 20;
 const LARGEST_BINARY_BYTES: u64 = 32 << 20;
+
+/// A recording is shown with this PC's own of these.
+const LOCAL_FOLDERS: [&str; 5] = ["audio", "light", "shaders", "voices", "xr-config"];
+/// A pack has all of these that its run could use. The game's own may name files that it lacks.
+const WHOLE_FOLDERS: [&str; 3] = ["enemies", "levels", "timelines"];
 
 /// A file that is not text: its name, and what is in it.
 pub type Binary = (Origin, Cow<'static, [u8]>);
@@ -27,6 +34,15 @@ pub struct Files {
     overlays: Vec<Overlay>,
     /// Files in them that are taken not to be there, by the names that errors give them.
     masked: BTreeSet<String>,
+    packed: Option<Arc<Packed>>,
+}
+
+/// Data files from the past, which lie just over the embedded ones.
+struct Packed {
+    pack: Arc<Pack>,
+    texts: BTreeMap<String, Vec<Arc<str>>>,
+    /// The recording that carries them, and hides the overlays' data. A release's hide nothing.
+    carrier: Option<String>,
 }
 
 #[derive(Clone)]
@@ -51,6 +67,53 @@ impl Files {
     /// The same, for a folder that may not hold just anything.
     pub fn with_mod(self, folder: &Path) -> Result<Self, ContentError> {
         self.with_folder(folder, true)
+    }
+
+    /// These files, with the data that a recording carries in place of their own. It is held to a mod's rules.
+    pub fn with_carried(mut self, pack: Arc<Pack>, carrier: &Path) -> Result<Self, ContentError> {
+        let carrier = carrier.display().to_string();
+        pack::vet(&pack, |path| {
+            Origin::file(format!("{carrier}: {}", path.escape_debug()))
+        })?;
+        let (mut texts, own) = (pack.by_path(), read_embedded("tuning.toml")?);
+        for text in texts.get_mut("tuning.toml").into_iter().flatten() {
+            *text = pack::with_protected(text, &own).map_or(text.clone(), Arc::from);
+        }
+        let carrier = Some(carrier);
+        self.packed = Some(
+            Packed {
+                pack,
+                texts,
+                carrier,
+            }
+            .into(),
+        );
+        Ok(self)
+    }
+
+    /// These files, with an earlier release's in place of the embedded ones.
+    pub fn with_released(mut self, pack: Pack) -> Self {
+        let (texts, pack) = (pack.by_path(), pack.into());
+        self.packed = Some(
+            Packed {
+                pack,
+                texts,
+                carrier: None,
+            }
+            .into(),
+        );
+        self
+    }
+
+    /// The pack, if these are a recording's files.
+    pub fn carried(&self) -> Option<&Arc<Pack>> {
+        let packed = self.packed.as_ref()?;
+        packed.carrier.as_ref().map(|_| &packed.pack)
+    }
+
+    /// How long each `.ogg` was, by its path, if these files are from the past.
+    pub(super) fn past_sound_lengths_s(&self) -> Option<&[(String, f32)]> {
+        Some(&self.packed.as_ref()?.pack.sound_lengths_s)
     }
 
     /// These files, with `file` at `path`.
@@ -92,24 +155,37 @@ impl Files {
         })
     }
 
-    /// Only the mods, or all but them.
-    pub(super) fn keeping_mods(&self, keeps_mods: bool) -> Self {
+    /// Only the mods, or all but them. A recording's files count as a mod, and then as the only files.
+    pub fn keeping_mods(&self, keeps_mods: bool) -> Self {
         let mut files = self.clone();
+        if self.carried().is_some() {
+            return if keeps_mods {
+                Self {
+                    overlays: Vec::new(),
+                    ..files
+                }
+            } else {
+                Self::default()
+            };
+        }
         files
             .overlays
             .retain(|it| matches!(it, Overlay::Folder { is_mod: true, .. }) == keeps_mods);
         files
     }
 
-    pub(super) fn is_bare(&self) -> bool {
-        self.overlays.is_empty()
+    pub fn is_bare(&self) -> bool {
+        self.overlays.is_empty() && self.carried().is_none()
     }
 
     /// Reads one file.
     pub fn read(&self, path: &str) -> Result<Source, ContentError> {
         match self.laid_over(path).next() {
             Some(laid_over) => Self::read_from_disk(&laid_over?),
-            None => read_embedded(path),
+            None => self
+                .packed_copies(path)
+                .next_back()
+                .map_or_else(|| read_embedded(path), Ok),
         }
     }
 
@@ -119,7 +195,36 @@ impl Files {
             .laid_over(path)
             .rev()
             .map(|it| Self::read_from_disk(&it?));
-        [read_embedded(path)].into_iter().chain(laid_over).collect()
+        let packed = self.packed_copies(path).map(Ok);
+        [read_embedded(path)]
+            .into_iter()
+            .chain(packed)
+            .chain(laid_over)
+            .collect()
+    }
+
+    fn packed_copies(&self, path: &str) -> impl DoubleEndedIterator<Item = Source> {
+        self.packed.iter().flat_map(move |packed| {
+            let name = packed
+                .carrier
+                .as_ref()
+                .map_or(path.into(), |carrier| format!("{carrier}: {path}"));
+            let texts = packed.texts.get(path).into_iter().flatten();
+            texts.map(move |text| Source::new(&name, text.to_string()))
+        })
+    }
+
+    /// Those that count for this path or folder.
+    fn overlays_at(&self, path: &str) -> &[Overlay] {
+        let is_local = path
+            .split('/')
+            .next()
+            .is_some_and(|folder| LOCAL_FOLDERS.contains(&folder));
+        if is_local || self.carried().is_none() {
+            &self.overlays
+        } else {
+            &[]
+        }
     }
 
     /// Every copy of a recording or a bake, the uppermost first.
@@ -146,7 +251,7 @@ impl Files {
         &self,
         path: &str,
     ) -> impl DoubleEndedIterator<Item = Result<PathBuf, ContentError>> {
-        self.overlays
+        self.overlays_at(path)
             .iter()
             .filter_map(move |overlay| match overlay {
                 Overlay::Folder { root, .. } => Some(root.join(path))
@@ -186,11 +291,18 @@ impl Files {
         self.list_any("levels", &["toml", "map"])
     }
 
-    fn list_any(&self, folder: &str, extensions: &[&str]) -> BTreeMap<String, String> {
+    pub(super) fn list_any(&self, folder: &str, extensions: &[&str]) -> BTreeMap<String, String> {
         let (root, inner) = embedded(folder);
         let embedded = root.get_dir(inner).into_iter().flat_map(Dir::files);
+        let is_hidden = self.packed.is_some() && WHOLE_FOLDERS.contains(&folder);
+        let packed = self
+            .packed
+            .iter()
+            .flat_map(|packed| packed.texts.keys())
+            .map(PathBuf::from);
+        let packed = packed.filter(|path| path.parent() == Some(folder.as_ref()));
         let laid_over = self
-            .overlays
+            .overlays_at(folder)
             .iter()
             .rev()
             .flat_map(|overlay| match overlay {
@@ -212,7 +324,9 @@ impl Files {
                 ),
             });
         embedded
+            .filter(|_| !is_hidden)
             .map(|file| file.path().to_owned())
+            .chain(packed)
             .chain(laid_over)
             .filter(|path| extensions.iter().any(|it| has_extension(path, it)))
             .filter_map(|path| {

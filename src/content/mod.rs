@@ -15,8 +15,10 @@ pub mod map;
 pub mod model;
 mod mods;
 pub mod mortar;
+mod pack;
 pub mod particles;
 pub mod recording;
+pub mod released;
 mod shape;
 pub mod sound;
 mod source;
@@ -52,6 +54,7 @@ use thing::ThingKind;
 use timeline::Timeline;
 use tuning::Tuning;
 
+use crate::history::file::Pack;
 use crate::history::parts::FixtureKind;
 use crate::math::digest;
 use crate::settings::{Preset, Presets, file};
@@ -78,6 +81,8 @@ pub struct Content {
     pub wrist_pages: BTreeMap<String, wrist::Page>,
     /// A digest of each file that the rules read, by its path.
     pub manifest: BTreeMap<String, u64>,
+    /// The data files, as they were when it was loaded.
+    data: Pack,
 }
 
 impl Content {
@@ -93,6 +98,8 @@ impl Content {
             let mut clips = timelines.values().flat_map(Timeline::audio_clips);
             weapons.any(|weapon| [&weapon.warning.sound, &weapon.strike_sound].contains(&cue))
                 || clips.any(|clip| clip.sound.as_ref() == Some(cue))
+// An earlier build may have played it.
+|| files.past_sound_lengths_s().is_some()
         })?;
         let content = Self {
             tuning: Tuning::load(&files)?,
@@ -108,6 +115,7 @@ impl Content {
             wrist_pages: wrist::load_all(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
             manifest: manifest_of(&files, &timelines),
+            data: pack::gather(&files, sounds.lengths_by_path())?,
             timelines,
             look,
             prefabs,
@@ -139,9 +147,7 @@ fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMa
         .chain(single)
         .map(|path| {
             // One that cannot be read is reported by whatever needs it.
-            let text = files
-                .read(&path)
-                .map(|it| it.text().replace(['\r', '\u{feff}'], ""));
+            let text = files.read(&path).map(|it| pack::plain_text(&it));
             (path.to_lowercase(), digest(&text.ok()))
         });
     // Speech sets these.

@@ -14,6 +14,8 @@ use super::{ContentError, Files, Origin, Problems, Source};
 use crate::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
+/// In all prefabs together, because a few lines can copy thousands.
+const MOST_PREFAB_PIECES: usize = 250_000;
 const DEEPEST_NESTING: usize = 8;
 const MOST_LAMPS: usize = 64;
 const MOST_VENTS: usize = 64;
@@ -279,6 +281,7 @@ impl Prefabs {
             paths: &paths,
             loaded: BTreeMap::new(),
             failed: BTreeMap::new(),
+            pieces: 0,
         };
         for name in paths.keys() {
             loader.load(name, 0)?;
@@ -294,6 +297,7 @@ struct Loader<'a> {
     loaded: BTreeMap<String, Arc<Prefab>>,
     /// So that one which is at fault is not read again for each copy of it.
     failed: BTreeMap<String, ContentError>,
+    pieces: usize,
 }
 
 impl Loader<'_> {
@@ -308,25 +312,33 @@ impl Loader<'_> {
             .inspect_err(|error| _ = self.failed.insert(name.into(), error.clone()))
     }
 
-    fn read(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
-        let source = self.files.read(&self.paths[name])?;
-        let file: PrefabFile = source.toml()?;
+    fn assemble(
+        &mut self,
+        source: &Source,
+        shapes: &[Spanned<ShapeEntry>],
+        fittings: (&[Spanned<Lamp>], &[VentEntry]),
+        depth: usize,
+    ) -> Result<Model, ContentError> {
         let (look, paths) = (self.look, self.paths);
-        let mut inner = |name: &Spanned<String>| {
+        let model = assemble(source, shapes, fittings, look, |name| {
             if depth == DEEPEST_NESTING {
                 let cause = format!("prefabs hold each other, or nest over {DEEPEST_NESTING} deep");
                 return Err(source.at(name.span()).error(cause));
             }
             self.load(source.look_up(name, "prefab", paths)?.0, depth + 1)
-        };
+        })?;
+        self.pieces += model.pieces.len();
+        if self.pieces > MOST_PREFAB_PIECES {
+            let cause = format!("this makes more than {MOST_PREFAB_PIECES} shapes in all prefabs");
+            return Err(source.whole().top().error(cause));
+        }
+        Ok(model)
+    }
 
-        let model = assemble(
-            &source,
-            &file.shapes,
-            (&file.lamps, &file.vents),
-            look,
-            &mut inner,
-        )?;
+    fn read(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
+        let source = self.files.read(&self.paths[name])?;
+        let file: PrefabFile = source.toml()?;
+        let model = self.assemble(&source, &file.shapes, (&file.lamps, &file.vents), depth)?;
         let mut joints = Vec::new();
         let mut indices = BTreeMap::new();
         for joint in file.joints {
@@ -340,7 +352,7 @@ impl Loader<'_> {
                 name,
                 parent,
                 at: joint.at,
-                model: assemble(&source, &joint.shapes, (&[], &[]), look, &mut inner)?,
+                model: self.assemble(&source, &joint.shapes, (&[], &[]), depth)?,
             });
         }
         let prefab = Arc::new(Prefab { model, joints });

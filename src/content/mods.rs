@@ -16,7 +16,7 @@ const FOR_THE_VIEW: [&str; 5] = [
     "fixtures.toml",
 ];
 /// These show where an attack is coming from, and where it will land.
-const FOR_THE_WARNINGS: [&str; 7] = [
+pub(super) const FOR_THE_WARNINGS: [&str; 7] = [
     "beam",
     "blast-ring",
     "blast-ring-rim",
@@ -25,7 +25,16 @@ const FOR_THE_WARNINGS: [&str; 7] = [
     "grenade",
     "rivet",
 ];
-const THEIR_PAINTS: [&str; 3] = ["signal", "flame", "flame-heart"];
+pub(super) const THEIR_PAINTS: [&str; 3] = ["signal", "flame", "flame-heart"];
+/// The tables of `tuning.toml` that move the view, or the one key in a table that does.
+pub(super) const PROTECTED_TUNING: [(&str, Option<&str>); 6] = [
+    ("body", None),
+    ("sticks", None),
+    ("teleport", None),
+    ("comfort", None),
+    ("dose", None),
+    ("hands", Some("lift_m_s")),
+];
 
 fn check_files(folder: &Path) -> Result<(), ContentError> {
     let prefabs = std::fs::read_dir(folder.join("prefabs"))
@@ -63,24 +72,26 @@ impl Content {
             unmodded.read("tuning.toml")?.toml_of_positives()?,
             &self.tuning,
         );
-        let tables = [
-            ("[body]", own.body == modded.body),
-            ("[sticks]", own.sticks == modded.sticks),
-            ("[teleport]", own.teleport == modded.teleport),
-            ("[comfort]", own.comfort == modded.comfort),
-            ("[dose]", own.dose == modded.dose),
-            ("lift_m_s", own.hands.lift_m_s == modded.hands.lift_m_s),
+        let is_same = [
+            own.body == modded.body,
+            own.sticks == modded.sticks,
+            own.teleport == modded.teleport,
+            own.comfort == modded.comfort,
+            own.dose == modded.dose,
+            own.hands.lift_m_s == modded.hands.lift_m_s,
         ];
         let source = self.files.read("tuning.toml")?;
-        let changed = tables
+        let changed = PROTECTED_TUNING
             .into_iter()
-            .filter(|(_, is_same)| !is_same)
-            .map(|(name, _)| {
-                let at = source.text().find(name).unwrap_or(0);
-                source.at(at..at).problem(format!(
-                    "a mod cannot change {name}, because that moves the player's view"
-                ))
-            });
+            .zip(is_same)
+            .filter(|(_, is_same)| !is_same);
+        let changed = changed.map(|((table, key), _)| {
+            let name = key.map_or(format!("[{table}]"), String::from);
+            let at = source.text().find(&name).unwrap_or(0);
+            source.at(at..at).problem(format!(
+                "a mod cannot change {name}, because that moves the player's view"
+            ))
+        });
         let (own, source) = (Look::load(&unmodded)?, self.files.read("look.toml")?);
         let repainted = THEIR_PAINTS
             .into_iter()

@@ -8,7 +8,7 @@ use kira::sound::streaming::StreamingSoundData;
 
 use super::{ContentError, Files, Origin};
 
-const LONGEST_S: f32 = 300.0;
+pub(super) const LONGEST_S: f32 = 300.0;
 
 /// It is unpacked only while it is heard.
 #[derive(Clone)]

@@ -124,6 +124,8 @@ pub struct Layer {
 pub struct Sounds {
     pub recipes: BTreeMap<Cue, Vec<Layer>>,
     pub recordings: BTreeMap<Cue, Recording>,
+    /// Each `.ogg`'s path and length. Content from the past knows of some that this PC may lack.
+    lengths_s: BTreeMap<Cue, (String, f32)>,
     pub captions: BTreeMap<Cue, Arc<str>>,
     /// Those that the embedded file does not have.
     added: Vec<(Cue, Origin)>,
@@ -138,12 +140,25 @@ impl Sounds {
                 sounds.added.clear();
             }
         }
-        for (folder, prefix) in [("audio", ""), ("voices", "voices/")] {
-            for (name, path) in files.list(folder, "ogg") {
-                let cue = Cue::of(&format!("{prefix}{name}"));
+        let cue_of =
+            |path: &str| Cue::of(path.trim_start_matches("audio/").trim_end_matches(".ogg"));
+        for (path, length_s) in files.past_sound_lengths_s().unwrap_or_default() {
+            sounds
+                .lengths_s
+                .insert(cue_of(path), (path.clone(), *length_s));
+        }
+        for path in ["audio", "voices"]
+            .into_iter()
+            .flat_map(|it| files.list(it, "ogg").into_values())
+        {
+            let (recording, path) = (Recording::load(files, &path)?, path.to_lowercase());
+            let cue = cue_of(&path);
+            if files.carried().is_none() || sounds.lengths_s.contains_key(&cue) {
                 sounds
-                    .recordings
-                    .insert(cue, Recording::load(files, &path)?);
+                    .lengths_s
+                    .entry(cue.clone())
+                    .or_insert((path, recording.length_s));
+                sounds.recordings.insert(cue, recording);
             }
         }
         for source in files.layers("captions.toml")? {
@@ -166,7 +181,7 @@ impl Sounds {
         source: &Source,
     ) -> Result<Cue, ContentError> {
         let cue = Cue::of(name.get_ref());
-        if self.recipes.contains_key(&cue) || self.recordings.contains_key(&cue) {
+        if self.recipes.contains_key(&cue) || self.lengths_s.contains_key(&cue) {
             return Ok(cue);
         }
         let cause = format!("sounds.toml has no `{name}`, and there is no audio/{name}.ogg");
@@ -176,13 +191,19 @@ impl Sounds {
     /// The recording of a line, which is named for its words so that it cannot be out of date.
     pub(super) fn voicing(&self, speaker: &str, text: &str) -> Option<Cue> {
         let crc = crc32fast::hash(format!("{speaker}: {text}").as_bytes());
-        Some(Cue::of(&format!("voices/{crc:08x}"))).filter(|it| self.recordings.contains_key(it))
+        Some(Cue::of(&format!("voices/{crc:08x}"))).filter(|it| self.lengths_s.contains_key(it))
     }
 
     pub fn length_s(&self, cue: &Cue) -> f32 {
         let layers = self.recipes.get(cue).into_iter().flatten();
         let recipe_s = layers.fold(0.0, |end_s, it| (it.start_s + it.length_s).max(end_s));
-        self.recordings.get(cue).map_or(recipe_s, |it| it.length_s)
+        self.lengths_s
+            .get(cue)
+            .map_or(recipe_s, |&(_, length_s)| length_s)
+    }
+
+    pub(super) fn lengths_by_path(&self) -> Vec<(String, f32)> {
+        self.lengths_s.values().cloned().collect()
     }
 
     /// Refuses a new sound that nothing plays, which is most likely misspelt.

@@ -25,12 +25,15 @@ impl Tuning {
         // Anywhere else a name that is not a level's would be taken for a path.
         let (game, levels) = (&tuning.game, files.levels());
         let names = game.story().chain([game.practice_level.to_lowercase()]);
-        let missing = names.filter(|name| !levels.contains_key(name)).map(|name| {
-            let at = source.text().to_ascii_lowercase().find(&name).unwrap_or(0);
-            source
-                .at(at..at)
-                .error(unknown("level", name, levels.keys()))
-        });
+        // A recording carries only the levels that it could enter.
+        let missing = names
+            .filter(|name| !levels.contains_key(name) && files.carried().is_none())
+            .map(|name| {
+                let at = source.text().to_ascii_lowercase().find(&name).unwrap_or(0);
+                source
+                    .at(at..at)
+                    .error(unknown("level", name, levels.keys()))
+            });
         ContentError::unless_none(missing).map(|()| tuning)
     }
 }

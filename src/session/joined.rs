@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 
-use super::Screening;
 use super::replay::MOST_TICKS_A_FRAME;
-use super::screening::stages_for;
+use super::{GameWorld, Screening};
+
 use crate::content::Content;
 use crate::history::parts::Nickname;
 use crate::history::{History, Record};
@@ -39,7 +39,7 @@ impl Joined {
         content: Arc<Content>,
     ) -> anyhow::Result<Self> {
         let (guest, welcome) = Guest::join(host, code, Hello::of(name, &content))?;
-        let stages = stages_for(&welcome.header.levels, &welcome.header.route, &content, &[])?;
+        let world = GameWorld::build(content, &welcome.header.levels, welcome.header.route, &[])?;
         let (mut history, began) = (History::default(), Instant::now());
         history.append(loop {
             match (guest.next_record(), guest.link()) {
@@ -51,7 +51,7 @@ impl Joined {
         });
         Ok(Self {
             guest,
-            screening: Screening::new(content, stages, history, Vec::new())?,
+            screening: Screening::new(world.into(), history, Vec::new())?,
             owed: 0.0,
         })
     }

@@ -12,6 +12,7 @@ pub mod saves;
 mod screening;
 mod verify;
 mod viewed;
+mod world;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -30,18 +31,22 @@ pub use revision::Revision;
 pub use screening::Screening;
 pub use verify::{Verdict, verify};
 pub use viewed::Viewed;
+pub use world::GameWorld;
 
 use crate::content::Content;
-use crate::history::file::{Entry, Header, Recorder, WriteError};
+use crate::history::file::{ContentRef, Entry, Header, Recorder, WriteError};
 use crate::history::parts::{Clock, Game, Story};
 use crate::history::{Event, History, Record, Start};
 use crate::input::{Command, Input};
+use crate::math::digest;
 use crate::meter::Meter;
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
 
 /// One run of the game.
 pub struct Session {
+    /// Tells it from every other, in its recording and its telemetry.
+    id: u64,
     content: Arc<Content>,
     rules: Rules,
     history: History,
@@ -68,8 +73,11 @@ impl Session {
     /// Goes on from a recorded state, with whoever gives the next input at the controls.
     /// `recorder` already has all that led to that state.
     pub fn resume(
-        content: Arc<Content>,
-        (mut stages, route): (Vec<Arc<Stage>>, Vec<String>),
+        GameWorld {
+            content,
+            mut stages,
+            route,
+        }: GameWorld,
         state: &Start,
         recorder: impl FnOnce() -> anyhow::Result<Option<Recorder>>,
     ) -> anyhow::Result<Self> {
@@ -99,22 +107,38 @@ impl Session {
         recorder: Option<Recorder>,
     ) -> Self {
         let mut session = Self {
+            id: fastrand::u64(1..1 << 53),
             content,
             rules,
             history: History::default(),
             recorder,
             commands: Vec::new(),
         };
-        session.append(Entry::Header(session.header()), [start].into_iter());
+        let mut header = session.header();
+        if let Some(recorder) = &session.recorder {
+            let levels = world::within_reach(&header.levels, &header.route, &session.content);
+            let names = levels
+                .into_iter()
+                .filter(|it| it.text.is_none())
+                .map(|it| it.name);
+            let pack = session.content.pack(&Vec::from_iter(names));
+            header.world = ContentRef::Carried {
+                pack: digest(&pack),
+                protected: session.content.protected_digest(),
+            };
+            recorder.append(vec![Entry::Pack(pack)]);
+        }
+        session.append(Entry::Header(header), [start].into_iter());
         session
     }
 
     fn header(&self) -> Header {
         Header {
             build: crate::BUILD.into(),
-            content: self.content.digest(),
+            id: self.id,
             levels: self.stages().iter().map(|stage| stage.source()).collect(),
             route: self.rules.route().into(),
+            ..Header::default()
         }
     }
 

@@ -1,52 +1,48 @@
-//! A recording, with the levels that it needs.
+//! A recording, and the worlds that it can be shown or played on in.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
 use bevy::log::warn;
 
 use super::Session;
-use super::screening::{is_story, stages_for};
+use super::world::{GameWorld, Guess, is_story, recorded_content};
 use crate::content::Content;
-use crate::history::file::{Recorder, Reel};
+use crate::history::Start;
+use crate::history::file::{ContentRef, Header, Recorder, Reel};
 use crate::math::Tick;
 use crate::rules::stage::Stage;
 
 pub struct Recorded {
     pub reel: Reel,
-    pub content: Arc<Content>,
-    pub stages: Vec<Arc<Stage>>,
-    route: Vec<String>,
+    /// This PC's own content, and those of its levels that have been built already.
+    pub(super) installed: Arc<Content>,
+    pub(super) built: Vec<Arc<Stage>>,
+    /// The latest of its own worlds to be asked for.
+    world: Mutex<Option<(Header, Arc<GameWorld>)>>,
 }
 
 impl Recorded {
-    /// Builds each level that is not among `built`. Any damage is logged.
-    pub fn open(path: &Path, content: &Arc<Content>, built: &[Arc<Stage>]) -> anyhow::Result<Self> {
+    /// Any damage is logged.
+    pub fn open(
+        path: &Path,
+        installed: &Arc<Content>,
+        built: &[Arc<Stage>],
+    ) -> anyhow::Result<Self> {
         let reel = Reel::open(path)?;
         reel.damage.iter().for_each(|damage| warn!("{damage}"));
-        let (header, game) = (&reel.header, &content.tuning.game);
-        let story: Vec<String> = game.story().collect();
-        // Before version 3, a file did not say whether its levels led anywhere.
-        let is_in_story =
-            header.content == 0 && header.levels.iter().all(|it| story.contains(&it.name));
-        let route = if is_in_story {
-            story
-        } else {
-            header.route.clone()
-        };
-        let stages = stages_for(&header.levels, &route, content, built);
         Ok(Self {
-            stages: stages.with_context(|| path.display().to_string())?,
             reel,
-            content: content.clone(),
-            route,
+            installed: installed.clone(),
+            built: built.to_vec(),
+            world: Mutex::default(),
         })
     }
 
     /// Whether it is of more than one level, and so may be someone's progress.
     pub fn is_story(&self) -> bool {
-        is_story(&self.route)
+        is_story(&self.route_of(&self.reel.header))
     }
 
     /// What a player who goes on from its end should be told, if anything is missing from it.
@@ -62,36 +58,93 @@ impl Recorded {
         }
     }
 
-    /// A game that goes on from `tick`, in a new file if there is a path for one.
+    /// The world that a stretch of it was played in. It is the same one for as long as that does not change.
+    pub fn world(&self, stretch: usize) -> anyhow::Result<Arc<GameWorld>> {
+        let header = self.reel.header_of(stretch)?;
+        let mut latest = self.world.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((before, world)) = &*latest
+            && (before.world, before.manifest) == (header.world, header.manifest)
+            && header
+                .levels
+                .iter()
+                .all(|level| world.stages.iter().any(|it| it.source() == *level))
+            && before.route == header.route
+        {
+            return Ok(world.clone());
+        }
+        let content = self.content(stretch, Guess::AsInstalled)?;
+        let built = if Arc::ptr_eq(&content, &self.installed) {
+            &self.built[..]
+        } else {
+            &[]
+        };
+        let world = GameWorld::build(content, &header.levels, self.route_of(&header), built);
+        let world = Arc::new(world.with_context(|| self.name())?);
+        *latest = Some((header, world.clone()));
+        Ok(world)
+    }
+
+    pub(super) fn content(&self, stretch: usize, guess: Guess) -> anyhow::Result<Arc<Content>> {
+        let (header, pack) = (self.reel.header_of(stretch)?, self.reel.pack_of(stretch)?);
+        Ok(recorded_content(
+            (&header, pack),
+            (&self.reel.path, &self.installed),
+            guess,
+        )?)
+    }
+
+    pub(super) fn route_of(&self, header: &Header) -> Vec<String> {
+        // Before version 3, a file did not say whether its levels led anywhere.
+        const STORY_THEN: [&str; 4] = ["boathouse", "landing", "works", "lantern"];
+        let is_early =
+            header.manifest.is_none() && !matches!(header.world, ContentRef::Carried { .. });
+        match is_early
+            && header
+                .levels
+                .iter()
+                .all(|it| STORY_THEN.contains(&&*it.name))
+        {
+            true => STORY_THEN.map(String::from).into(),
+            false => header.route.clone(),
+        }
+    }
+
+    /// A game that goes on from `tick` in the recording's own world, in a new file if there is a path for one.
     pub fn take_over(&self, tick: Tick, recording: Option<&Path>) -> anyhow::Result<Session> {
-        let last = self.reel.last;
-        ensure!(
-            tick <= last,
-            "{}: there is no tick {}; its last is {}",
-            self.reel.path.display(),
-            tick.0,
-            last.0
-        );
-        self.resume(tick, || {
+        let (state, stretch) = self.state_at(tick)?;
+        let fork = || {
             Ok(recording
                 .map(|path| Recorder::fork(&self.reel, tick, path))
                 .transpose()?)
-        })
+        };
+        Session::resume(GameWorld::clone(&*self.world(stretch)?), &state, fork)
+            .with_context(|| self.name())
     }
 
     /// A game that goes on from the end, with whatever `recorder` gives.
     pub fn go_on(&self, recorder: impl FnOnce() -> Option<Recorder>) -> anyhow::Result<Session> {
-        self.resume(self.reel.last, || Ok(recorder()))
+        let (state, stretch) = self.state_at(self.reel.last)?;
+        Session::resume(GameWorld::clone(&*self.world(stretch)?), &state, || {
+            Ok(recorder())
+        })
+        .with_context(|| self.name())
     }
 
-    fn resume(
-        &self,
-        tick: Tick,
-        recorder: impl FnOnce() -> anyhow::Result<Option<Recorder>>,
-    ) -> anyhow::Result<Session> {
-        let (state, _) = self.reel.seek(tick)?.history.join();
-        let levels = (self.stages.clone(), self.route.clone());
-        Session::resume(self.content.clone(), levels, &state, recorder)
-            .with_context(|| self.reel.path.display().to_string())
+    /// The state after that tick, and the stretch that it is in.
+    pub fn state_at(&self, tick: Tick) -> anyhow::Result<(Start, usize)> {
+        let last = self.reel.last;
+        ensure!(
+            tick <= last,
+            "{}: there is no tick {}; its last is {}",
+            self.name(),
+            tick.0,
+            last.0
+        );
+        let sought = self.reel.seek(tick)?;
+        Ok((sought.history.join().0, self.reel.stretch_at(&sought.rest)))
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.reel.path.display().to_string()
     }
 }

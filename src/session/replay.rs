@@ -7,8 +7,8 @@ use std::thread;
 
 use anyhow::Context;
 
-use super::{Recorded, Screening, Viewed};
-use crate::history::file::{Entry, ReadError, Reader, Reel};
+use super::{GameWorld, Recorded, Screening, Viewed};
+use crate::history::file::{Entry, Reader, Reel};
 use crate::history::{Event, History, RECORDS_KEPT, Record};
 use crate::math::{TICK_HZ, Tick};
 
@@ -18,9 +18,9 @@ pub(super) const MOST_TICKS_A_FRAME: f32 = (RECORDS_KEPT - 8) as f32;
 
 /// Each is sent with the number of the seek that it follows from.
 enum Cue {
-    Jump(Box<History>, Vec<Arc<Record>>),
+    Jump(Arc<GameWorld>, Box<History>, Vec<Arc<Record>>),
     Record(Arc<Record>),
-    Fault(ReadError),
+    Fault(anyhow::Error),
 }
 
 pub struct Replay {
@@ -44,14 +44,11 @@ impl Replay {
         let ((seeks, asked), (cue, cues)) = (mpsc::channel(), mpsc::sync_channel(READ_AHEAD));
         let events = Arc::new(OnceLock::new());
         let (projected, listed, list) = (recorded.clone(), recorded.clone(), events.clone());
-        thread::spawn(move || project(&projected.reel, sought.rest, &asked, &cue));
+        let world = recorded.world(recorded.reel.stretch_at(&sought.rest))?;
+        let first = (world.clone(), sought.rest);
+        thread::spawn(move || project(&projected, first, &asked, &cue));
         thread::spawn(move || list.set(list_events(&listed.reel)));
-        let screening = Screening::new(
-            recorded.content.clone(),
-            recorded.stages.clone(),
-            sought.history,
-            sought.lead_in,
-        );
+        let screening = Screening::new(world, sought.history, sought.lead_in);
         Ok(Self {
             screening: screening.with_context(|| recorded.reel.path.display().to_string())?,
             speed: 1.0,
@@ -129,13 +126,15 @@ impl Replay {
             let name = || self.recorded.reel.path.display().to_string();
             match cue {
                 // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
-                Cue::Jump(history, lead_in) => {
+                Cue::Jump(world, history, lead_in) => {
                     self.owed = 0.0;
                     self.seeking.take_if(|_| seek == self.seek_count);
-                    self.screening.jump(*history, lead_in).with_context(name)?;
+                    self.screening
+                        .jump(world, *history, lead_in)
+                        .with_context(name)?;
                 }
                 _ if seek != self.seek_count => {}
-                Cue::Fault(error) => return Err(error.into()),
+                Cue::Fault(error) => return Err(error),
                 Cue::Record(record) => {
                     self.owed -= f32::from(matches!(*record, Record::Frame(_)));
                     self.screening.append(record).with_context(name)?;
@@ -157,37 +156,53 @@ impl Deref for Replay {
 
 /// Reads on from the latest seek, until the replay is dropped.
 fn project(
-    reel: &Reel,
-    first: Reader,
+    recorded: &Recorded,
+    first: (Arc<GameWorld>, Reader),
     seeks: &Receiver<(u64, Tick)>,
     cues: &SyncSender<(u64, Cue)>,
 ) -> Option<()> {
-    let (mut count, mut rest) = (0, Some(first));
+    let (mut count, mut reading) = (0, Some(first));
+    let world_at = |reader: &Reader| recorded.world(recorded.reel.stretch_at(reader));
     loop {
         let asked = match seeks.try_recv() {
-            Err(TryRecvError::Empty) if rest.is_some() => None,
+            Err(TryRecvError::Empty) if reading.is_some() => None,
             Err(_) => Some(seeks.recv().ok()?),
             Ok(seek) => Some(seek),
         };
-        let cue = match asked.into_iter().chain(seeks.try_iter()).last() {
-            Some((number, tick)) => {
-                (count, rest) = (number, None);
-                reel.seek(tick).map_or_else(Cue::Fault, |sought| {
-                    rest = Some(sought.rest);
-                    Cue::Jump(sought.history.into(), sought.lead_in)
-                })
+        let mut next_cue = || {
+            if let Some((number, tick)) = asked.into_iter().chain(seeks.try_iter()).last() {
+                (count, reading) = (number, None);
+                let sought = recorded.reel.seek(tick)?;
+                let (world, _) = reading.insert((world_at(&sought.rest)?, sought.rest));
+                return Ok(Some(Cue::Jump(
+                    world.clone(),
+                    sought.history.into(),
+                    sought.lead_in,
+                )));
             }
-            None => match rest.as_mut()?.next() {
-                Some(Ok(Entry::Record(record))) => Cue::Record(record),
-                Some(Ok(_)) => continue,
-                Some(Err(error)) => Cue::Fault(error),
-                None => {
-                    rest = None;
-                    continue;
+            let Some((world, rest)) = &mut reading else {
+                return Ok(None);
+            };
+            match rest.next().transpose()? {
+                // The content was edited here, so nothing from before can be shown beside it.
+                Some(Entry::Record(record))
+                    if matches!(*record, Record::Start(_))
+                        && !Arc::ptr_eq(world, &world_at(rest)?) =>
+                {
+                    let mut history = History::default();
+                    history.append(record.clone());
+                    *world = world_at(rest)?;
+                    return Ok(Some(Cue::Jump(world.clone(), history.into(), vec![record])));
                 }
-            },
+                Some(Entry::Record(record)) => return Ok(Some(Cue::Record(record))),
+                Some(_) => {}
+                None => reading = None,
+            }
+            anyhow::Ok(None)
         };
-        cues.send((count, cue)).ok()?;
+        if let Some(cue) = next_cue().transpose() {
+            cues.send((count, cue.unwrap_or_else(Cue::Fault))).ok()?;
+        }
     }
 }
 

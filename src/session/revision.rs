@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Session;
-use super::screening::is_story;
+use super::world::{GameWorld, is_story};
 use crate::content::Content;
 use crate::history::parts::Playback;
 use crate::history::{Object, ObjectId, Objects, Record};
@@ -88,9 +88,15 @@ impl Session {
             }
         }
         let (route, meter) = (self.rules.route().to_vec(), self.meter().clone());
-        *self = Self::resume(content, (stages, route), &state, || {
-            Ok(self.recorder.take())
-        })?;
+        *self = Self::resume(
+            GameWorld {
+                content,
+                stages,
+                route,
+            },
+            &state,
+            || Ok(self.recorder.take()),
+        )?;
         self.rules.share_meter(meter);
         Ok(())
     }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 
+use super::world::{Guess, recorded_content};
 use crate::content::Content;
-use crate::history::file::{Entry, Header, LevelSource, Reader};
+use crate::history::file::{ContentRef, Entry, Header, LevelSource, Reader};
 use crate::history::{History, ObjectId, Objects, Record, Start};
 use crate::input::{Command, Input};
 use crate::math::Tick;
@@ -36,8 +37,10 @@ pub enum Verdict {
     },
 }
 
-struct Again<'a> {
-    content: &'a Arc<Content>,
+struct Again {
+    content: Arc<Content>,
+    /// Whether that has changed since the rules last began.
+    is_revised: bool,
     built: Vec<Arc<Stage>>,
     rules: Option<Rules>,
     /// What the rules have given, and the file has yet to.
@@ -46,27 +49,40 @@ struct Again<'a> {
     history: History,
 }
 
-pub fn verify(path: &Path, content: &Arc<Content>) -> anyhow::Result<Verdict> {
+pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> {
     let mut again = Again {
-        content,
+        content: installed.clone(),
+        is_revised: false,
         built: Vec::new(),
         rules: None,
         due: VecDeque::new(),
         history: History::default(),
     };
-    let (mut header, name) = (None, || path.display().to_string());
+    let (mut header, mut pack, name) = (None, None, || path.display().to_string());
     for entry in Reader::open(path)? {
         let from = again.history.tick();
         let difference = match entry? {
             Entry::Header(Header { build, .. }) if build != crate::BUILD => {
                 return Ok(Verdict::OtherBuild { from, build });
             }
-            Entry::Header(it) if it.content != content.digest() => {
-                return Ok(Verdict::OtherContent { from });
+            Entry::Pack(carried) => {
+                pack = Some(carried);
+                None
             }
-            Entry::Header(it) => header
-                .replace(it)
-                .map(|_| "a header has no start state".into()),
+            Entry::Header(it) => {
+                if let Some(pack) = pack.take() {
+                    again.content =
+                        recorded_content((&it, Some(pack)), (path, installed), Guess::Unmodded)?;
+                    (again.built, again.is_revised) = (Vec::new(), true);
+                }
+                let own = again.content.protected_digest();
+                if !matches!(it.world, ContentRef::Carried { protected, .. } if protected == own) {
+                    return Ok(Verdict::OtherContent { from });
+                }
+                header
+                    .replace(it)
+                    .map(|_| "a header has no start state".into())
+            }
             Entry::Input(input) => again.tick(&input).with_context(name)?,
             Entry::Record(record) => {
                 if let (Some(header), Record::Start(start)) = (header.take(), &*record) {
@@ -100,12 +116,12 @@ pub fn verify(path: &Path, content: &Arc<Content>) -> anyhow::Result<Verdict> {
     })
 }
 
-impl Again<'_> {
+impl Again {
     fn stage(&mut self, source: &LevelSource) -> anyhow::Result<Arc<Stage>> {
-        if let Some(stage) = self.built.iter().find(|it| it.level.name == source.name) {
+        if let Some(stage) = self.built.iter().find(|it| it.source() == *source) {
             return Ok(stage.clone());
         }
-        let stage = Arc::new(Stage::recorded(source, self.content)?);
+        let stage = Arc::new(Stage::recorded(source, &self.content)?);
         self.built.push(stage.clone());
         Ok(stage)
     }
@@ -119,11 +135,12 @@ impl Again<'_> {
             .collect::<anyhow::Result<Vec<_>>>()?;
         ensure!(!stages.is_empty(), "its header names no level");
         let (content, route) = (self.content.clone(), header.route);
+        let is_revised = std::mem::take(&mut self.is_revised);
         let (rules, record) = if self.rules.is_some() || start.tick > Tick(0) {
-            // A save that had no room for its past begins in the middle of a run.
+            // A save that had no room for its past begins in the middle of a run, and an edit changes the state.
             let state = match self.rules {
-                Some(_) => self.history.join().0,
-                None => start.clone(),
+                Some(_) if !is_revised => self.history.join().0,
+                _ => start.clone(),
             };
             content
                 .check_fit(&state.objects, state.objects.keys())

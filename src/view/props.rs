@@ -13,8 +13,10 @@ use crate::content::model::{Model, Vent};
 pub(super) fn plugin(app: &mut App) {
     let remaking =
         make_props.run_if(resource_changed::<Library>.and_then(not(resource_added::<Library>)));
-    app.add_systems(PreStartup, make_props)
-        .add_systems(Update, remaking.in_set(FramePhase::Conduct));
+    app.add_systems(PreStartup, make_props).add_systems(
+        Update,
+        remaking.after(FramePhase::Tick).before(FramePhase::Follow),
+    );
 }
 
 /// Every prefab's shapes, made before play.

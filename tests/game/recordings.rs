@@ -24,6 +24,11 @@ static MINUTE: LazyLock<(Vec<u8>, Vec<Entry>, String)> = LazyLock::new(|| {
     (fs::read(sandbox.path("run")).unwrap(), entries, hash)
 });
 
+/// Where the first chunk, which is the content, ends.
+fn play_begins() -> usize {
+    20 + u32::from_le_bytes(MINUTE.0[12..16].try_into().unwrap()) as usize
+}
+
 #[test]
 fn a_minute_takes_under_two_megabytes() {
     let inputs = MINUTE
@@ -173,7 +178,7 @@ proptest! {
 
     #[test]
     fn a_file_that_is_cut_or_has_a_bit_flipped_opens_at_a_true_state_and_says_what_is_lost(
-        at in 20_000..MINUTE.0.len(), flip in prop::option::of(0..8u8),
+        at in play_begins() + 20_000..MINUTE.0.len(), flip in prop::option::of(0..8u8),
     ) {
         let (sandbox, mut bytes) = (Sandbox::new(), MINUTE.0.clone());
         match flip {
@@ -191,7 +196,7 @@ proptest! {
         prop_assert_eq!(reel.seek(Tick(u32::MAX)).unwrap().history.state_hash(), truth.state_hash());
         prop_assert!(!reel.is_closed());
         let lost_s = reel.damage.and_then(|it| it.lost_s);
-        prop_assert!(reel.last.seconds() > at as f64 / MINUTE.0.len() as f64 * 60.0 - 12.0);
+        prop_assert!(reel.last.seconds() > (at - play_begins()) as f64 / (MINUTE.0.len() - play_begins()) as f64 * 60.0 - 12.0);
         prop_assert!(flip.is_some() || lost_s.is_none(), "what is cut off cannot be weighed");
         let is_near = |lost_s: f64| (lost_s / (60.0 - reel.last.seconds()).max(0.1) - 1.0).abs() < 0.5;
         prop_assert!(reel.last < Tick(900) || lost_s.is_none_or(is_near));

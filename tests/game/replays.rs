@@ -108,8 +108,18 @@ fn verifying_names_the_first_tick_and_object_that_differ_or_the_build_or_content
         .assert_failed_saying(&["differs at tick 321", "`player`: its `health`"]);
 
     sandbox.edit("tuning.toml", "lives = 3", "lives = 4");
+    assert_eq!(
+        sandbox.run("replay run --verify --assets mod").status,
+        Some(0)
+    );
+    sandbox.edit("tuning.toml", "decay_s = 60", "decay_s = 50");
+    sandbox.run("simulate --level range --seconds 2 --assets mod --record own");
+    assert_eq!(
+        sandbox.run("replay own --verify --assets mod").status,
+        Some(0)
+    );
     sandbox
-        .run("replay run --verify --assets mod")
+        .run("replay own --verify")
         .assert_failed_saying(&["other content"]);
     sandbox.write(
         "same/tuning.toml",
@@ -126,8 +136,8 @@ fn verifying_names_the_first_tick_and_object_that_differ_or_the_build_or_content
     );
 
     let mut older = entries(&sandbox.path("run"));
-    let Entry::Header(header) = &mut older[0] else {
-        panic!("the header comes first")
+    let Entry::Header(header) = &mut older[1] else {
+        panic!("the header follows the pack")
     };
     header.build = "0.0.1 (abc)".into();
     let recorder = Recorder::create(&sandbox.path("older")).unwrap();

@@ -182,7 +182,7 @@ fn a_disk_that_fills_leaves_every_chunk_before_it_whole() {
     let sandbox = Sandbox::new();
     sandbox.run("simulate --level range --bot wander --seconds 3 --record earlier");
     let ran = sandbox.run_within(
-        "--fsize=20000",
+        "--fsize=140000",
         "simulate --from earlier --tick 10 --bot wander --record run",
     );
     ran.assert_failed_saying(&["run: cannot write the recording"]);

@@ -24,6 +24,7 @@ use super::model::Model;
 use super::source::unknown;
 use super::{Content, ContentError, Files, Origin, Problem, Source, has_extension, map};
 use crate::history::ObjectId;
+use crate::history::file::LevelSource;
 use crate::history::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
 use crate::math::Place;
 use names::Names;
@@ -119,7 +120,7 @@ impl Level {
             });
         }
         let path = Path::new(name_or_path);
-        if path.extension().is_none() && !path.exists() {
+        if path.extension().is_none() && !path.exists() || content.files.carried().is_some() {
             let origin = Origin::file(format!("levels/{name}.toml"));
             return Err(origin.error(unknown("level", name_or_path, paths.keys())));
         }
@@ -141,6 +142,17 @@ impl Level {
             file: Some(path.to_owned()),
             ..level.map_err(|it| it.advised(advice))?
         })
+    }
+
+    /// Reads a level that a recording names, or holds. Its name is never taken as a path.
+    pub fn recorded(source: &LevelSource, content: &Content) -> Result<Self, ContentError> {
+        let name = &source.name;
+        match &source.text {
+            Some(text) => Self::parse(name.clone(), &Source::new(name, text.to_string()), content),
+            None if content.files.levels().contains_key(name) => Self::load(name, content),
+            None => Err(Origin::file(format!("levels/{name}.toml"))
+                .error("the recording needs this level; lay it over with --assets")),
+        }
     }
 
     fn read(name: String, source: &Source, content: &Content) -> Result<Self, ContentError> {

@@ -6,11 +6,14 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
+use super::Pack;
 use super::reader::Fault;
 use crate::math::Tick;
 
-/// No chunk is larger than this, packed or unpacked. A byte can be read into 24, as an empty string is.
+/// No chunk of entries is larger than this, packed or unpacked. A byte can be read into 24, as an empty string is.
 const LARGEST_BYTES: usize = 8 << 20;
+/// With room for a pack's paths, and for levels that grow as they are translated.
+const LARGEST_PACK_BYTES: usize = Pack::MOST_BYTES + LARGEST_BYTES;
 /// The length and the checksum.
 const FRAMING_BYTES: usize = 8;
 
@@ -21,6 +24,7 @@ pub(super) enum Opening {
     Other = 0,
     Snapshot = 1,
     Header = 2,
+    Pack = 3,
 }
 
 pub(super) struct Chunk {
@@ -48,7 +52,7 @@ impl Chunk {
             _ => return Err(Fault::CutOff(offset)),
         };
         let label_bytes = if version < 3 { 0 } else { 5 };
-        if !(label_bytes..=LARGEST_BYTES).contains(&length) {
+        if !(label_bytes..=LARGEST_PACK_BYTES).contains(&length) {
             return damaged("a chunk's length is impossible");
         }
         let payload = up_to(file, length)?;
@@ -72,21 +76,31 @@ impl Chunk {
     /// What it begins with, and its last tick.
     pub fn label(&self) -> Option<(Opening, Tick)> {
         let [opening, tick @ ..]: [u8; 5] = self.payload[..self.label_bytes].try_into().ok()?;
-        let opening = [Opening::Snapshot, Opening::Header]
+        let opening = [Opening::Snapshot, Opening::Header, Opening::Pack]
             .into_iter()
             .find(|&it| it as u8 == opening);
         Some((opening.unwrap_or_default(), Tick(u32::from_le_bytes(tick))))
     }
 
+    pub fn is_pack(&self) -> bool {
+        matches!(self.label(), Some((Opening::Pack, _)))
+    }
+
     pub fn unpack(&self) -> Result<Vec<u8>, Fault> {
+        let (what, most_bytes) = match self.is_pack() {
+            true => ("its content", LARGEST_PACK_BYTES),
+            false => ("a chunk", LARGEST_BYTES),
+        };
         let mut packed = DeflateDecoder::new(&self.payload[self.label_bytes..]);
-        let plain = up_to(&mut packed, LARGEST_BYTES + 1).ok();
-        plain
-            .filter(|plain| plain.len() <= LARGEST_BYTES)
-            .ok_or(Fault::Damaged {
-                offset: self.offset,
-                cause: "a chunk cannot be unpacked, or is too large".into(),
-            })
+        let cause = match up_to(&mut packed, most_bytes + 1) {
+            Ok(plain) if plain.len() <= most_bytes => return Ok(plain),
+            Ok(_) => format!("{what} is too large, at over {} MiB", most_bytes >> 20),
+            Err(_) => format!("{what} cannot be unpacked"),
+        };
+        Err(Fault::Damaged {
+            offset: self.offset,
+            cause,
+        })
     }
 }
 

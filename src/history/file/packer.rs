@@ -4,7 +4,7 @@
 use super::Entry;
 use super::chunk::{self, Opening};
 use crate::history::{History, Record};
-use crate::math::Tick;
+use crate::math::{Tick, digest};
 
 /// Ten seconds. A seek reads no more frames than this.
 const TICKS_A_SNAPSHOT: u32 = 900;
@@ -15,6 +15,8 @@ const CHUNK_BYTES: usize = 512 << 10;
 pub(super) struct Packer {
     /// Whole chunks, for the caller to take.
     pub out: Vec<u8>,
+    /// The digest of the latest pack in the file.
+    pub pack: Option<u64>,
     history: Option<History>,
     plain: Vec<u8>,
     opening: Opening,
@@ -23,6 +25,15 @@ pub(super) struct Packer {
 impl Packer {
     pub fn add(&mut self, entry: &Entry) {
         match entry {
+            Entry::Pack(pack) => {
+                let digest = Some(digest(pack));
+                if std::mem::replace(&mut self.pack, digest) != digest {
+                    self.open(Opening::Pack);
+                    self.encode(pack);
+                    self.close();
+                }
+                return;
+            }
             // One from another file says no more than this packer's own.
             Entry::Snapshot(_) if self.history.is_some() => return,
             Entry::Snapshot(start) => {
@@ -77,7 +88,7 @@ impl Packer {
         self.opening = opening;
     }
 
-    fn encode(&mut self, entry: &Entry) {
+    fn encode(&mut self, entry: &impl serde::Serialize) {
         ciborium::into_writer(entry, &mut self.plain).expect("a Vec takes any write");
     }
 }

@@ -6,9 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::chunk::{Chunk, up_to};
-use super::{Entry, MAGIC, VERSION};
+use super::{ContentRef, Entry, Header, MAGIC, Pack, VERSION};
 use crate::history::parts::{Bearing, Presence, Story};
 use crate::history::{Record, Start, Vetter};
+use crate::math::digest;
+
+/// In a header, and again in its route.
+const MOST_LEVELS: usize = 1000;
+pub(super) const WRONG_PACK: &str = "the content that it carries is missing, or has been changed";
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
@@ -42,7 +47,9 @@ pub struct Reader {
     /// Gone once it has failed.
     file: Option<BufReader<File>>,
     chunk: Cursor<Vec<u8>>,
-    chunk_offset: u64,
+    pub(super) chunk_offset: u64,
+    /// The digest of the latest pack, if every chunk so far has been read.
+    pack: Option<Option<u64>>,
     pub(super) next_offset: u64,
     vetter: Vetter,
 }
@@ -64,6 +71,7 @@ impl Reader {
                 file: Some(file),
                 chunk: Cursor::default(),
                 chunk_offset: 0,
+                pack: Some(None),
                 next_offset: super::preamble().len() as u64,
                 vetter: Vetter::default(),
             }),
@@ -71,10 +79,10 @@ impl Reader {
         }
     }
 
-    /// From a chunk that begins with a header or a snapshot.
+    /// From a chunk that begins with a pack, a header or a snapshot.
     pub(super) fn open_at(path: &Path, offset: u64) -> Result<Self, ReadError> {
         let mut reader = Self::open(path)?;
-        reader.next_offset = offset;
+        (reader.next_offset, reader.pack) = (offset, None);
         let sought = reader
             .file
             .iter_mut()
@@ -106,6 +114,16 @@ impl Reader {
             let Some(chunk) = self.next_chunk()? else {
                 return Ok(None);
             };
+            if chunk.is_pack() {
+                let pack: Pack = ciborium::from_reader(&chunk.unpack()?[..]).map_err(|error| {
+                    Fault::Damaged {
+                        offset: chunk.offset,
+                        cause: format!("its content cannot be understood ({error})"),
+                    }
+                })?;
+                self.pack = Some(Some(digest(&pack)));
+                return Ok(Some(Entry::Pack(pack.into())));
+            }
             (self.chunk, self.chunk_offset) = (Cursor::new(chunk.unpack()?), chunk.offset);
         }
         let offset = self.chunk_offset;
@@ -124,12 +142,28 @@ impl Reader {
                 Record::Start(start) => start,
                 Record::Frame(frame) => return self.vetter.frame(frame),
             },
+            Entry::Header(header) => return self.vet_header(header),
             _ => return Ok(()),
         };
         if self.version == 1 {
             add_what_version_1_lacks(start);
         }
         self.vetter.start(start)
+    }
+
+    fn vet_header(&self, header: &mut Header) -> Result<(), &'static str> {
+        if self.version == 1 {
+            header.world = ContentRef::FirstRelease;
+        }
+        // A copy of version 1 or 2 that a later one went on from has a zero here.
+        header.manifest.take_if(|digest| *digest == 0);
+        match (header.world, self.pack) {
+            _ if header.levels.len().max(header.route.len()) > MOST_LEVELS => {
+                Err("a header names over 1000 levels")
+            }
+            (ContentRef::Carried { pack, .. }, Some(read)) if read != Some(pack) => Err(WRONG_PACK),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,18 +10,25 @@ use tempfile::NamedTempFile;
 
 use super::chunk::Opening;
 use super::packer::Packer;
-use super::reader::Fault;
-use super::{Entry, Header, LevelSource, ReadError, Reader, VERSION};
+use super::reader::{Fault, WRONG_PACK};
+use super::{ContentRef, Entry, Header, LevelSource, Pack, ReadError, Reader, VERSION};
 use crate::history::{History, Record};
-use crate::math::Tick;
+use crate::math::{Tick, digest};
+
+/// Earlier versions have no snapshots, and no labels on their chunks.
+const FIRST_SEEKABLE: u32 = 3;
 
 pub struct Reel {
     pub path: PathBuf,
-    /// A file of an earlier version is read through a copy in this one.
+    version: u32,
+    /// A file that cannot be sought in is read through a copy in this version.
     migrated: Option<NamedTempFile>,
     /// Where each chunk that can be read from begins, and the tick before it.
     keys: Vec<(Tick, u64)>,
-    /// The latest, with every level that any has named.
+    /// Where each header is, and the latest pack before it.
+    headers: Vec<(u64, Option<u64>)>,
+    last_pack_at: Option<u64>,
+    /// The latest.
     pub header: Header,
     /// The last tick that is whole.
     pub last: Tick,
@@ -60,45 +68,104 @@ pub struct Sought {
 }
 
 impl Reel {
-    /// It checks every chunk, and unpacks only the headers.
+    /// It checks every chunk, and unpacks only the last header.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let mut reader = Reader::open(path)?;
-        if reader.version < VERSION {
+        if reader.version < FIRST_SEEKABLE {
             return Self::migrate(reader);
         }
         let mut reel = Self {
             path: path.into(),
+            version: reader.version,
             migrated: None,
+            headers: Vec::new(),
+            last_pack_at: None,
             keys: Vec::new(),
             header: Header::default(),
             last: Tick(0),
             whole_bytes: 0,
             damage: None,
         };
+
         let error = loop {
             let chunk = match reader.next_chunk() {
                 Ok(Some(chunk)) => chunk,
                 ended => break ended.err().map(|fault| reader.fail(fault)),
             };
             let (opening, last) = chunk.label().unwrap_or_default();
-            if opening == Opening::Header
-                && let Some(Entry::Header(header)) =
-                    Reader::open_at(path, chunk.offset)?.next().transpose()?
-            {
-                let earlier = std::mem::replace(&mut reel.header, header).levels;
-                earlier
-                    .into_iter()
-                    .for_each(|level| reel.header.include(level));
+            reel.whole_bytes = chunk.end();
+            if opening == Opening::Pack {
+                reel.last_pack_at = Some(chunk.offset);
+                continue;
             }
+            reel.headers
+                .extend((opening == Opening::Header).then_some((chunk.offset, reel.last_pack_at)));
             reel.keys
                 .extend((opening != Opening::Other).then_some((reel.last, chunk.offset)));
-            (reel.last, reel.whole_bytes) = (last, chunk.end());
+            reel.last = last;
         };
-        if reel.keys.is_empty() {
+        if reel.headers.is_empty() {
             return Err(error.unwrap_or_else(|| reader.fail(Fault::Empty)));
         }
-        reel.damage = error.map(|error| reel.weigh(error, reel.whole_bytes));
+        reel.header = reel.header_of(reel.headers.len() - 1)?;
+        let start_bytes = reel.headers[0].0;
+        reel.damage = error.map(|error| reel.weigh(error, start_bytes..reel.whole_bytes));
         Ok(reel)
+    }
+
+    /// The stretch of play that a reader of this file has come to. Each begins with a header.
+    pub fn stretch_at(&self, reader: &Reader) -> usize {
+        self.stretch_from(reader.chunk_offset)
+    }
+
+    fn stretch_from(&self, offset: u64) -> usize {
+        let begun = self.headers.partition_point(|&(at, _)| at <= offset);
+        begun.saturating_sub(1)
+    }
+
+    pub fn header_of(&self, stretch: usize) -> Result<Header, ReadError> {
+        let mut reader = self.read_from(self.headers[stretch].0)?;
+        let Some(Entry::Header(mut header)) = reader.next().transpose()? else {
+            return Err(reader.fail(Fault::Empty));
+        };
+        // Versions 1 and 2 name no levels.
+        if header.levels.is_empty() {
+            header.levels.clone_from(&self.header.levels);
+        }
+        Ok(header)
+    }
+
+    /// The content that a stretch carries, if it does.
+    pub fn pack_of(&self, stretch: usize) -> Result<Option<Arc<Pack>>, ReadError> {
+        let ContentRef::Carried { pack: wanted, .. } = self.header_of(stretch)?.world else {
+            return Ok(None);
+        };
+        let (header_at, pack_at) = self.headers[stretch];
+        let offset = pack_at.unwrap_or(header_at);
+        let mut reader = self.read_from(offset)?;
+        match reader.next().transpose()? {
+            Some(Entry::Pack(pack)) if digest(&pack) == wanted => Ok(Some(pack)),
+            _ => Err(reader.fail(Fault::Damaged {
+                offset,
+                cause: WRONG_PACK.into(),
+            })),
+        }
+    }
+
+    /// The digest of the pack that is in force at that offset.
+    pub(super) fn pack_at(&self, offset: u64) -> Option<u64> {
+        let stretch = self.stretch_from(offset);
+        self.pack_of(stretch).ok()?.map(|pack| digest(&pack))
+    }
+
+    /// Whether more can be written at its end.
+    pub(super) fn is_extensible(&self) -> bool {
+        // After a pack whose header never came, the latest pack is not the last header's.
+        let ends_in_pack = self
+            .headers
+            .last()
+            .is_some_and(|&(_, pack_at)| pack_at != self.last_pack_at);
+        self.version == VERSION && self.migrated.is_none() && !ends_in_pack
     }
 
     /// The state after that tick, or after the last if there is no such tick.
@@ -155,9 +222,10 @@ impl Reel {
         Ok(reader)
     }
 
-    fn weigh(&self, error: ReadError, whole_bytes: u64) -> Damage {
+    /// `play` is the bytes of play that are whole.
+    fn weigh(&self, error: ReadError, play: Range<u64>) -> Damage {
         let all_bytes = self.path.metadata().map_or(0, |it| it.len());
-        let lost_share = all_bytes.saturating_sub(whole_bytes) as f64 / whole_bytes as f64;
+        let lost_share = all_bytes.saturating_sub(play.end) as f64 / (play.end - play.start) as f64;
         Damage {
             lost_s: (!matches!(error.fault, Fault::CutOff(_)))
                 .then(|| self.last.seconds() * lost_share),
@@ -194,7 +262,7 @@ impl Reel {
         }
         let mut reel = Self::open(copy.path())?;
         (reel.path, reel.migrated, reel.header.levels) = (old.path, Some(copy), names.levels);
-        reel.damage = error.map(|error| reel.weigh(error, old.next_offset));
+        reel.damage = error.map(|error| reel.weigh(error, 0..old.next_offset));
         Ok(reel)
     }
 }

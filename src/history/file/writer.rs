@@ -84,23 +84,21 @@ impl Recorder {
         let open = || {
             let file = UserFile::reopen(&reel.path)?;
             let is_whole =
-                reel.source() == reel.path && file.file().metadata()?.len() == reel.whole_bytes;
+                reel.is_extensible() && file.file().metadata()?.len() == reel.whole_bytes;
             is_whole
                 .then_some(file)
                 .ok_or(io::Error::other("it is damaged, or of an earlier version"))
         };
         let file = open().map_err(WriteError::at(&reel.path))?;
-        Ok(Self::start(
-            &reel.path,
-            file,
-            reel.whole_bytes,
-            Packer::default(),
-        ))
+        let mut packer = Packer::default();
+        packer.pack = reel.pack_at(reel.whole_bytes);
+        Ok(Self::start(&reel.path, file, reel.whole_bytes, packer))
     }
 
     /// Starts a recording with all that another has up to `tick`. The other is only read.
     pub fn fork(reel: &Reel, tick: Tick, path: &Path) -> Result<Self, WriteError> {
         let (tick, key, mut packer) = (tick.min(reel.last), reel.key_for(tick), Packer::default());
+        packer.pack = reel.pack_at(key);
         let mut copy = || {
             if same_file::is_same_file(path, &reel.path).unwrap_or(false) {
                 return Err(io::Error::other(
@@ -108,7 +106,9 @@ impl Recorder {
                 ));
             }
             let mut file = UserFile::create(path, KIND)?;
-            io::copy(&mut File::open(reel.source())?.take(key), &mut file)?;
+            let mut past = File::open(reel.source())?.take(key);
+            past.read_exact(&mut preamble())?;
+            io::copy(&mut (&preamble()[..]).chain(past), &mut file)?;
             for entry in reel.read_from(key).map_err(io::Error::other)? {
                 let entry = entry.map_err(io::Error::other)?;
                 packer.add(&entry);

@@ -15,7 +15,7 @@ pub use navmesh::Navmesh;
 
 use super::space::Space;
 use crate::content::level::Level;
-use crate::content::{Content, ContentError, Origin, Source};
+use crate::content::{Content, ContentError};
 use crate::history::file::LevelSource;
 
 /// A level, and the answers to any question about its shape. It never changes.
@@ -42,16 +42,8 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Builds a level that a recording names, or holds. Its name is never taken as a path.
     pub fn recorded(source: &LevelSource, content: &Content) -> Result<Self, ContentError> {
-        let name = &source.name;
-        let level = match &source.text {
-            Some(text) => Level::parse(name.clone(), &Source::new(name, text.to_string()), content),
-            None if content.files.levels().contains_key(name) => Level::load(name, content),
-            None => Err(Origin::file(format!("levels/{name}.toml"))
-                .error("the recording needs this level; lay it over with --assets")),
-        };
-        Self::build(level?, content)
+        Self::build(Level::recorded(source, content)?, content)
     }
 
     /// What a recording needs, to build it again.

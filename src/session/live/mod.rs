@@ -4,7 +4,7 @@ mod reloading;
 mod switching;
 
 use std::ops::Deref;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -15,6 +15,7 @@ pub use switching::{Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
 use super::{Crew, Joined, Loader, Replay, Session, Viewed};
 use crate::app::{FramePhase, Notice, Outcome, Quit};
+use crate::content::{Content, Library};
 use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
 use crate::meter::{Account, Meter};
@@ -45,6 +46,21 @@ impl LivePlugin {
         Self(Some(Running::Joined(joined.into())).into(), default())
     }
 
+    /// The content that it begins with.
+    pub fn library(&self) -> Library {
+        let running = self
+            .0
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        Library(
+            running
+                .as_ref()
+                .expect("it has not been built yet")
+                .content()
+                .clone(),
+        )
+    }
+
     pub fn meter(&self) -> Meter {
         self.1.clone()
     }
@@ -65,7 +81,7 @@ impl Plugin for LivePlugin {
             .add_systems(Startup, commit_recording)
             .add_systems(
                 Update,
-                (take_levels, advance, save_when_left)
+                (take_levels, advance, share_content, save_when_left)
                     .chain()
                     .in_set(FramePhase::Tick),
             );
@@ -78,6 +94,16 @@ enum Running {
     Playing(Box<Playing>),
     Replaying(Box<Replay>),
     Joined(Box<Joined>),
+}
+
+impl Running {
+    fn content(&self) -> &Arc<Content> {
+        match self {
+            Self::Playing(playing) => &playing.session.content,
+            Self::Replaying(replay) => &replay.world.content,
+            Self::Joined(joined) => &joined.world.content,
+        }
+    }
 }
 
 struct Playing {
@@ -288,6 +314,14 @@ impl Playing {
         if let Some(bot) = &self.bot {
             feed.newest = bot.poses();
         }
+    }
+}
+
+/// A replay or a loaded save may have brought its own content.
+fn share_content(running: Res<Running>, mut library: If<ResMut<Library>>) {
+    let content = running.content();
+    if !Arc::ptr_eq(content, &library.0.0) {
+        library.0.0 = content.clone();
     }
 }
 

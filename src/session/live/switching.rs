@@ -2,7 +2,6 @@
 //! the game goes on until they have.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Context;
 use bevy::prelude::*;
@@ -11,13 +10,13 @@ use bevy::tasks::{IoTaskPool, Task};
 
 use super::{Playing, Running};
 use crate::app::{FramePhase, Moved, Notice};
-use crate::content::Library;
+
 use crate::history::file::ReadError;
 use crate::input::Command;
 use crate::meter::Meter;
-use crate::rules::stage::Stage;
+
 use crate::session::saves::{Save, Saves};
-use crate::session::screening::is_story;
+use crate::session::world::is_story;
 use crate::session::{Recorded, Session};
 use crate::settings::Settings;
 
@@ -90,15 +89,6 @@ fn start_loading(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMut<
     let (saves, settings) = (keeping.saves.clone(), session.history().settings());
     jobs.switching = Some(IoTaskPool::get().spawn(async move {
         let recorded = Recorded::open(&path, &content, &stages)?;
-        let is_shown = |it: &Arc<Stage>| {
-            stages.iter().any(|other| Arc::ptr_eq(it, other))
-                || it.level.text.is_none() && content.side_levels().contains(&it.level.name)
-        };
-        anyhow::ensure!(
-            recorded.stages.iter().all(is_shown),
-            "{}: it is not of this story; use `skerry play --from`",
-            path.display()
-        );
         // Going on adds to the file, so its end is looked at first.
         let news = recorded.loss().unwrap_or("Loaded".into());
         let mut session = saves.go_on(&recorded)?;
@@ -131,7 +121,7 @@ fn take_over(
 
 fn switch(
     mut running: ResMut<Running>,
-    (mut keeping, meter, library): (ResMut<Keeping>, Res<Meter>, Res<Library>),
+    (mut keeping, meter): (ResMut<Keeping>, Res<Meter>),
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
@@ -139,12 +129,6 @@ fn switch(
         return;
     };
     jobs.switching = None;
-    let is_current = |(session, _): &(Session, String)| Arc::ptr_eq(&session.content, &library.0);
-    let switched = switched.and_then(|it| {
-        Some(it)
-            .filter(is_current)
-            .context("the content was edited as it loaded; load it again")
-    });
     let (mut session, news) = match switched {
         Ok(switch) => switch,
         Err(error) => {
