@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::reach::{CELL_M, Reach};
 use crate::content::model::Piece;
 use crate::content::{Origin, Problem};
 use crate::rules::stage::Stage;
+use crate::rules::stage::reach::{CELL_M, Reach};
 
 const LOWEST_M: f32 = 2.1;
 /// A doorway has a jamb within this distance on each side, and headroom within it before and behind.

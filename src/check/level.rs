@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::reach::Reach;
 use super::{Findings, doorways, objectives};
 use crate::bake::Quality;
 use crate::bake::file::{self, Unlit};
@@ -10,6 +9,7 @@ use crate::content::level::{Level, Sign};
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};
 use crate::rules::stage::Stage;
+use crate::rules::stage::reach::Reach;
 
 /// Nobody reads a sign from nearer than this.
 const READING_M: f32 = 0.7;

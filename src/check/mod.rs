@@ -4,7 +4,7 @@
 mod doorways;
 mod level;
 mod objectives;
-mod reach;
+
 mod shared;
 mod target;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::reach::Reach;
 use crate::content::level::{Level, Objective};
 use crate::content::{Content, Problem};
 use crate::history::ObjectId;
 use crate::history::parts::{Condition, Subject};
 use crate::rules::stage::Stage;
+use crate::rules::stage::reach::Reach;
 
 /// Of the places that an enemy could be shot from.
 const SHOT_M: f32 = 20.0;

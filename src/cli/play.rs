@@ -12,11 +12,12 @@ use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::app::{Mode, Notice, Stall};
 use crate::content::Watcher;
+use crate::history::file::Recorder;
 use crate::input::bot::Bot;
 use crate::math::Ticks;
 use crate::rules::Opening;
-use crate::session::saves::Saves;
-use crate::session::{Keeping, LivePlugin, Loader, Reloading, Session};
+use crate::session::saves::{Saves, recorder_at};
+use crate::session::{Continuation, Keeping, LivePlugin, Loader, Recorded, Reloading, Session};
 use crate::telemetry::folder::Destination;
 use crate::tutorial::Tutorial;
 
@@ -41,6 +42,11 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let mut launch = Launch::new(options.screen, folders)?;
     let (content, run) = (launch.content.clone(), options.run);
     let recorded = run.recorded(&content)?;
+    let save = recorded
+        .as_ref()
+        .map(|it| run.continuation(it, folders))
+        .transpose()?;
+    let news = save.as_ref().and_then(Continuation::news);
     let route = run.route(content.tuning.game.story());
     let mut first = route.clone();
     // A bot that plays ahead does not wait for a thread.
@@ -63,30 +69,23 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let saves = Saves::in_folder(&folders.data()?);
     let is_story = run.level.is_none()
         && run.bot.is_none()
-        && recorded.as_ref().is_none_or(|(it, _)| it.is_story());
+        && recorded.as_ref().is_none_or(Recorded::is_story);
     let is_resumed = recorded.is_some() || run.checkpoint.is_some();
-    let start = |path: Option<&Path>| match (&recorded, opening.clone()) {
-        (Some((recorded, tick)), _) => recorded.take_over(*tick, path),
-        (None, opening) => Ok(Session::start(
+    let recorder = match (&run.record, &save) {
+        (Some(path), Some(save)) => Some(save.recorder(path)?),
+        (Some(path), None) => Some(Recorder::create(path)?),
+        (None, save) => recorder_at(saves.new_file(is_story, run.from.as_deref()), save.as_ref()),
+    };
+    let mut session = match save {
+        Some(save) => save.start(|| Ok(recorder))?,
+        None => Session::start_with(
             content.clone(),
             Opening {
                 settings,
                 ..opening.context("no level")?
             },
-            path,
-        )?),
-    };
-    let mut session = match &run.record {
-        Some(path) => start(Some(path))?,
-        // A full disk is no reason not to play. The wrist says that nothing is being saved.
-        None => {
-            let path = saves.new_file(is_story, run.from.as_deref());
-            start(
-                path.inspect_err(|cause| error!("cannot make a save: {cause}"))
-                    .ok()
-                    .as_deref(),
-            )?
-        }
+            recorder,
+        ),
     };
     session
         .recorder()
@@ -134,12 +133,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         if let Some(stall) = options.stall {
             app.insert_resource(stall);
         }
-        if let Some(loss) = recorded
-            .and_then(|(it, _)| it.loss())
-            .filter(|_| run.tick.is_none())
-        {
+        if let Some(news) = news {
             app.add_systems(Startup, move |mut commands: Commands| {
-                commands.trigger(Notice::of(loss.clone()))
+                commands.trigger(Notice::of(news.clone()))
             });
         }
     })

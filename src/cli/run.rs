@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::Args;
 
-use super::simulate;
+use super::{Folders, simulate};
 use crate::content::{Content, unknown};
 use crate::history::ObjectId;
 use crate::history::parts::{Consent, Effect, Phase, TriggerState};
@@ -18,7 +18,7 @@ use crate::input::bot::{Bot, BotKind};
 use crate::math::Tick;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
-use crate::session::{Crew, Recorded, Session};
+use crate::session::{Continuation, Crew, Recorded, Session};
 use crate::settings::{Change, PageName, Settings};
 
 /// What `play` and `simulate` share.
@@ -147,13 +147,23 @@ impl RunOptions {
     }
 
     /// The run that `--from` goes on from, if it was given.
-    pub fn recorded(&self, content: &Arc<Content>) -> anyhow::Result<Option<(Recorded, Tick)>> {
-        let Some(path) = &self.from else {
-            return Ok(None);
-        };
-        let recorded = Recorded::open(path, content, &[])?;
-        let tick = self.tick.map_or(recorded.reel.last, Tick);
-        Ok(Some((recorded, tick)))
+    pub fn recorded(&self, content: &Arc<Content>) -> anyhow::Result<Option<Recorded>> {
+        self.from
+            .as_ref()
+            .map(|path| Recorded::open(path, content, &[]))
+            .transpose()
+    }
+
+    /// `--tick` is for reproducing a moment, so it keeps the recording's world unless other content is named.
+    pub fn continuation<'a>(
+        &self,
+        recorded: &'a Recorded,
+        folders: &Folders,
+    ) -> anyhow::Result<Continuation<'a>> {
+        match self.tick.map(Tick) {
+            Some(tick) if folders.edited().next().is_none() => recorded.as_it_was(tick),
+            tick => recorded.up_to_date(tick.unwrap_or(recorded.reel.last)),
+        }
     }
 
     /// Has the `win` bot play up to `--checkpoint`, so that all is as a player would find it there.

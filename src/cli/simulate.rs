@@ -30,8 +30,10 @@ pub(super) fn run(options: &RunOptions, folders: &Folders) -> anyhow::Result<()>
     let content = folders.content()?;
     let saved = SettingsFile::in_folder(&folders.data()?).load()?;
     let mut session = match options.recorded(&content)? {
-        Some((recorded, tick)) => {
-            let mut session = recorded.take_over(tick, options.record.as_deref())?;
+        Some(recorded) => {
+            let mut session = options
+                .continuation(&recorded, folders)?
+                .start_in(options.record.as_deref())?;
             options
                 .set
                 .iter()

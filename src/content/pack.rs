@@ -188,6 +188,16 @@ impl Content {
         })
     }
 
+    /// A level of the content's own, as a recording would carry it.
+    pub fn level_text(&self, name: &str) -> Option<Arc<str>> {
+        let pack = self.pack(&[name]);
+        let (_, text) = pack
+            .files
+            .iter()
+            .rfind(|(path, _)| level_in(path) == Some(name))?;
+        Some(text.clone())
+    }
+
     /// Whether a recording that carries `pack` was made with this very content.
     pub fn is_in(&self, pack: &Pack) -> bool {
         let levels = pack.files.iter().filter_map(|(path, _)| level_in(path));

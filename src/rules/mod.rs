@@ -150,6 +150,15 @@ impl Rules {
         )
     }
 
+    /// The start state of a level, for a player who comes in with all that they have in `state`.
+    /// That needs only the game, the player and what they carry.
+    pub fn arrival(content: Arc<Content>, stage: Arc<Stage>, state: &Start) -> Start {
+        let (mut rules, _) = Self::resume(content, vec![stage.clone()], Vec::new(), state);
+        let mut next = rules.venue_for(stage, &default());
+        crossing::bring(&mut rules.venue, &mut next);
+        Chronicle::start(&mut next.world, state.tick).1
+    }
+
     /// The levels that lead one to the next.
     pub fn route(&self) -> &[String] {
         &self.route
@@ -255,6 +264,10 @@ impl Rules {
 
     fn venue_of(&self, name: &str, poses: &Poses) -> Option<Venue> {
         let stage = self.stages.iter().find(|stage| stage.level.name == name)?;
+        Some(self.venue_for(stage.clone(), poses))
+    }
+
+    fn venue_for(&self, stage: Arc<Stage>, poses: &Poses) -> Venue {
         let (venue, library) = (&self.venue, self.venue.world.resource::<Library>());
         let carried = Carried {
             chance: *venue.part(venue.game),
@@ -264,13 +277,7 @@ impl Rules {
             poses: *poses,
             meter: self.meter().clone(),
         };
-        Some(Venue::new(
-            library.clone(),
-            stage.clone(),
-            &self.route,
-            Phase::Play,
-            carried,
-        ))
+        Venue::new(library.clone(), stage, &self.route, Phase::Play, carried)
     }
 
     fn open(&mut self, venue: Venue) -> Record {

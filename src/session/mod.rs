@@ -1,6 +1,8 @@
 //! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
 //! [`Screening`] shows one that was made elsewhere.
 
+mod checkpoint;
+mod continuing;
 mod crew;
 mod joined;
 mod live;
@@ -17,6 +19,7 @@ mod world;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use continuing::{Continuation, Onset};
 pub use crew::Crew;
 pub use joined::Joined;
 pub use live::Live;
@@ -63,11 +66,11 @@ impl Session {
         recording: Option<&Path>,
     ) -> Result<Self, WriteError> {
         let recorder = recording.map(Recorder::create).transpose()?;
-        Ok(Self::open(
-            Rules::new(content.clone(), opening),
-            content,
-            recorder,
-        ))
+        Ok(Self::start_with(content, opening, recorder))
+    }
+
+    pub fn start_with(content: Arc<Content>, opening: Opening, recorder: Option<Recorder>) -> Self {
+        Self::open(Rules::new(content.clone(), opening), content, recorder)
     }
 
     /// Goes on from a recorded state, with whoever gives the next input at the controls.

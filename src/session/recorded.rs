@@ -10,7 +10,7 @@ use super::Session;
 use super::world::{GameWorld, Guess, is_story, recorded_content};
 use crate::content::Content;
 use crate::history::Start;
-use crate::history::file::{ContentRef, Header, Recorder, Reel};
+use crate::history::file::{ContentRef, Header, Reel};
 use crate::math::Tick;
 use crate::rules::stage::Stage;
 
@@ -111,23 +111,7 @@ impl Recorded {
 
     /// A game that goes on from `tick` in the recording's own world, in a new file if there is a path for one.
     pub fn take_over(&self, tick: Tick, recording: Option<&Path>) -> anyhow::Result<Session> {
-        let (state, stretch) = self.state_at(tick)?;
-        let fork = || {
-            Ok(recording
-                .map(|path| Recorder::fork(&self.reel, tick, path))
-                .transpose()?)
-        };
-        Session::resume(GameWorld::clone(&*self.world(stretch)?), &state, fork)
-            .with_context(|| self.name())
-    }
-
-    /// A game that goes on from the end, with whatever `recorder` gives.
-    pub fn go_on(&self, recorder: impl FnOnce() -> Option<Recorder>) -> anyhow::Result<Session> {
-        let (state, stretch) = self.state_at(self.reel.last)?;
-        Session::resume(GameWorld::clone(&*self.world(stretch)?), &state, || {
-            Ok(recorder())
-        })
-        .with_context(|| self.name())
+        self.as_it_was(tick)?.start_in(recording)
     }
 
     /// The state after that tick, and the stretch that it is in.

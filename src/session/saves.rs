@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use bevy::log::{error, info};
 
-use super::{Recorded, Session};
+use super::{Continuation, Onset, Session};
 use crate::history::History;
 use crate::history::file::{Recorder, Reel};
 use crate::history::parts::Phase;
@@ -121,27 +121,18 @@ impl Saves {
         dated.into_iter().filter_map(read).collect()
     }
 
-    /// Goes on with a save. A run's own file is added to. A slot, or a file that is damaged, old or
-    /// in use, is left as it is, and the run goes on in a copy. With no room for that, the new file
-    /// starts from the present.
-    pub fn go_on(&self, recorded: &Recorded) -> anyhow::Result<Session> {
-        let reel = &recorded.reel;
-        recorded.go_on(|| {
-            let is_run =
-                is_unnamed(&reel.path) && reel.path.parent() == Some(&self.data.join("saves"));
+    /// Goes on with a save. A run's own file is added to. A slot, or a file that is damaged, old, in
+    /// use or of a level that has changed, is left as it is, and the run goes on in a new one.
+    pub fn go_on(&self, save: &Continuation) -> anyhow::Result<Session> {
+        let reel = &save.recorded.reel;
+        let is_run = is_unnamed(&reel.path) && reel.path.parent() == Some(&self.data.join("saves"));
+        save.start(|| {
+            let follows_on = is_run && save.onset == Onset::Unchanged && save.tick == reel.last;
             let extended =
-                is_run.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
-            let anew = || {
-                let path = self.new_run()?;
-                Recorder::fork(reel, reel.last, &path).or_else(|cause| {
-                    error!("{cause:#}");
-                    anyhow::Ok(Recorder::create(&path)?)
-                })
-            };
-            let complain = |cause: &anyhow::Error| error!("cannot make a save: {cause:#}");
-            extended
+                follows_on.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
+            Ok(extended
                 .flatten()
-                .or_else(|| anew().inspect_err(complain).ok())
+                .or_else(|| recorder_at(self.new_run(), Some(save))))
         })
     }
 
@@ -154,6 +145,17 @@ impl Saves {
             _ => Ok(closed?),
         }
     }
+}
+
+/// A recorder for a new run, or for one that goes on from a save. A full disk is no reason not to
+/// play: with no room for the save's past the file starts from the present, and with no file the wrist says so.
+pub fn recorder_at(path: io::Result<PathBuf>, save: Option<&Continuation>) -> Option<Recorder> {
+    let path = path
+        .inspect_err(|cause| error!("cannot make a save: {cause}"))
+        .ok()?;
+    let complain = |cause: &_| error!("{cause}");
+    let with_past = save.and_then(|save| save.recorder(&path).inspect_err(complain).ok());
+    with_past.or_else(|| Recorder::create(&path).inspect_err(complain).ok())
 }
 
 /// The play clock does not run in the title menu.

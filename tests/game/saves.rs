@@ -39,9 +39,10 @@ fn play(session: &mut Session, ticks: u32) {
 }
 
 fn go_on(saves: &Saves, path: &Path) -> Session {
+    let recorded = Recorded::open(path, &content(), &[shipped("range")]).unwrap();
     committed(
         saves
-            .go_on(&Recorded::open(path, &content(), &[shipped("range")]).unwrap())
+            .go_on(&recorded.up_to_date(recorded.reel.last).unwrap())
             .unwrap(),
     )
 }

@@ -12,7 +12,7 @@ use super::chunk::Opening;
 use super::packer::Packer;
 use super::reader::{Fault, WRONG_PACK};
 use super::{ContentRef, Entry, Header, LevelSource, Pack, ReadError, Reader, VERSION};
-use crate::history::{History, Record};
+use crate::history::{History, Record, Start};
 use crate::math::{Tick, digest};
 
 /// Earlier versions have no snapshots, and no labels on their chunks.
@@ -189,6 +189,48 @@ impl Reel {
             lead_in,
             rest,
         })
+    }
+
+    /// Goes back from `tick` to a snapshot that `is_early_enough`, or else to the start. From there it
+    /// shows `visit` each state up to that tick, and says whether that is a level's start state.
+    pub fn scan(
+        &self,
+        tick: Tick,
+        is_early_enough: impl Fn(&Start) -> bool,
+        mut visit: impl FnMut(&History, bool),
+    ) -> Result<(), ReadError> {
+        let is_far_enough = |&offset: &u64| {
+            let first = self
+                .read_from(offset)
+                .ok()
+                .and_then(|mut reader| reader.next());
+            matches!(first, Some(Ok(Entry::Snapshot(start))) if is_early_enough(&start))
+        };
+        let earlier = self.keys.iter().rev().map(|&(_, offset)| offset);
+        let from = earlier
+            .filter(|&offset| offset <= self.key_for(tick))
+            .find(is_far_enough);
+        let (mut history, mut is_resumed) = (History::default(), false);
+        for entry in self.read_from(from.unwrap_or(self.keys[0].1))? {
+            let record = match entry? {
+                Entry::Header(_) => {
+                    is_resumed = !history.objects().is_empty();
+                    continue;
+                }
+                Entry::Snapshot(start) if history.objects().is_empty() => {
+                    Record::Start(*start).into()
+                }
+                Entry::Record(record) => record,
+                _ => continue,
+            };
+            let is_start = matches!(*record, Record::Start(_)) && !std::mem::take(&mut is_resumed);
+            history.append(record);
+            visit(&history, is_start);
+            if history.tick() >= tick.min(self.last) {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Every entry that is whole, from the first.

@@ -5,6 +5,7 @@ mod footing;
 mod holes;
 mod navmesh;
 mod polygon;
+pub mod reach;
 
 use std::sync::Arc;
 

@@ -89,9 +89,10 @@ fn start_loading(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMut<
     let (saves, settings) = (keeping.saves.clone(), session.history().settings());
     jobs.switching = Some(IoTaskPool::get().spawn(async move {
         let recorded = Recorded::open(&path, &content, &stages)?;
+        let save = recorded.up_to_date(recorded.reel.last)?;
         // Going on adds to the file, so its end is looked at first.
-        let news = recorded.loss().unwrap_or("Loaded".into());
-        let mut session = saves.go_on(&recorded)?;
+        let news = save.news().unwrap_or("Loaded".into());
+        let mut session = saves.go_on(&save)?;
         session.hand_to_player(&settings);
         Ok((session, news))
     }));

@@ -6,15 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
+use super::{OpenDoors, Stage};
 use crate::content::Content;
 use crate::content::level::Marker;
 use crate::history::ObjectId;
 use crate::history::parts::{Fixture, FixtureKind, Trigger};
 use crate::rules::space::Body;
-use crate::rules::stage::{OpenDoors, Stage};
 
 /// Fine enough to find a way through any doorway.
-pub(super) const CELL_M: f32 = 0.35;
+pub const CELL_M: f32 = 0.35;
 /// Floors that are nearer than this, one over the other, are the same.
 const STOREY_M: f32 = 1.0;
 const CROUCHED_M: f32 = 1.2;
@@ -22,21 +22,33 @@ const CROUCHED_M: f32 = 1.2;
 const LIFT_REACH_M: f32 = 1.8;
 const WAYS: [Vec3; 4] = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
 
-pub(super) struct Reach<'a> {
+pub struct Reach<'a> {
     stage: &'a Stage,
     content: &'a Content,
     /// The floors that have been reached in each cell.
     floors: BTreeMap<[i32; 2], Vec<Vec3>>,
+    keys_held: BTreeSet<ObjectId>,
 }
 
 impl<'a> Reach<'a> {
     pub fn of(stage: &'a Stage, content: &'a Content) -> Self {
+        Self::from(stage.level.start.position, BTreeSet::new(), stage, content)
+    }
+
+    /// For a player who is already there, with those keys.
+    pub fn from(
+        feet: Vec3,
+        keys_held: BTreeSet<ObjectId>,
+        stage: &'a Stage,
+        content: &'a Content,
+    ) -> Self {
         let mut reach = Self {
             stage,
             content,
             floors: BTreeMap::new(),
+            keys_held,
         };
-        let (mut seeds, mut used) = (vec![stage.level.start.position], BTreeSet::new());
+        let (mut seeds, mut used) = (vec![feet], BTreeSet::new());
         let mut open = reach.open_doors();
         while !seeds.is_empty() {
             reach.spread(std::mem::take(&mut seeds), open);
@@ -96,11 +108,13 @@ impl<'a> Reach<'a> {
     /// Whether the key to a fixture, if it has one, could be fetched.
     pub fn unlocks(&self, fixture: &Fixture) -> bool {
         let is_fetched = |key: &ObjectId| {
-            self.stage
-                .level
-                .triggers
-                .iter()
-                .any(|it| it.id == *key && self.enters(it))
+            self.keys_held.contains(key)
+                || self
+                    .stage
+                    .level
+                    .triggers
+                    .iter()
+                    .any(|it| it.id == *key && self.enters(it))
         };
         fixture.key.as_ref().is_none_or(is_fetched)
     }

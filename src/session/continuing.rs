@@ -1,0 +1,296 @@
+//! Goes on with a save in the installed content, which an update or an edit may have changed.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+use bevy::log::warn;
+
+use super::world::{GameWorld, Guess, is_story};
+use super::{Recorded, Session, checkpoint};
+use crate::content::Content;
+use crate::content::level::Level;
+use crate::history::file::{LevelSource, Recorder, WriteError};
+use crate::history::parts::{Holder, Phase, SceneKind};
+use crate::history::{Object, ObjectId, Start};
+use crate::math::{Tick, digest};
+use crate::rules::Rules;
+use crate::rules::stage::Stage;
+
+/// Of a level's checkpoints, only the latest so many are tried.
+const MOST_CHECKPOINTS: usize = 8;
+/// The keys of a level that make no difference to a game that is under way. Its solids are compared apart.
+const COSMETIC_KEYS: [&str; 10] = [
+    "title", "shapes", "lamps", "vents", "signs", "sky", "ambience", "rooms", "music", "posts",
+];
+
+/// Where play goes on from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Onset {
+    /// The very moment.
+    Unchanged,
+    Checkpoint,
+    LevelStart,
+    /// The story had been won, and now has more, or the chapter has been taken out of it.
+    OtherChapter,
+}
+
+impl Onset {
+    /// What the player is told.
+    pub fn news(self) -> Option<&'static str> {
+        match self {
+            Self::Unchanged => None,
+            Self::Checkpoint => Some("This level has changed. You go on from a checkpoint"),
+            Self::LevelStart => Some("This level has changed. You go on from its start"),
+            Self::OtherChapter => Some("The story has changed. You go on from its next chapter"),
+        }
+    }
+}
+
+/// A save that is ready to be played on.
+pub struct Continuation<'a> {
+    pub recorded: &'a Recorded,
+    pub onset: Onset,
+    /// Of the save, which is its last unless it was asked for.
+    pub tick: Tick,
+    world: GameWorld,
+    state: Start,
+}
+
+impl Continuation<'_> {
+    /// What the player should be told, if they do not go on from just where they asked to.
+    pub fn news(&self) -> Option<String> {
+        let loss = || {
+            self.recorded
+                .loss()
+                .filter(|_| self.tick == self.recorded.reel.last)
+        };
+        self.onset.news().map(String::from).or_else(loss)
+    }
+
+    /// A new file, with the save's past in it if play follows on from that.
+    pub fn recorder(&self, path: &Path) -> Result<Recorder, WriteError> {
+        match self.onset {
+            Onset::Unchanged => Recorder::fork(&self.recorded.reel, self.tick, path),
+            _ => Recorder::create(path),
+        }
+    }
+
+    pub fn start_in(&self, recording: Option<&Path>) -> anyhow::Result<Session> {
+        self.start(|| Ok(recording.map(|path| self.recorder(path)).transpose()?))
+    }
+
+    pub fn start(
+        &self,
+        recorder: impl FnOnce() -> anyhow::Result<Option<Recorder>>,
+    ) -> anyhow::Result<Session> {
+        Session::resume(self.world.clone(), &self.state, recorder)
+            .with_context(|| self.recorded.name())
+    }
+}
+
+impl Recorded {
+    /// Goes on from that tick in the recording's own world.
+    pub fn as_it_was(&self, tick: Tick) -> anyhow::Result<Continuation<'_>> {
+        let (state, stretch) = self.state_at(tick)?;
+        let world = GameWorld::clone(&*self.world(stretch)?);
+        Ok(Continuation {
+            recorded: self,
+            onset: Onset::Unchanged,
+            tick,
+            world,
+            state,
+        })
+    }
+
+    /// Goes on from that tick in the installed content. Without its level there, it is as it was.
+    pub fn up_to_date(&self, tick: Tick) -> anyhow::Result<Continuation<'_>> {
+        let (state, stretch) = self.state_at(tick)?;
+        let header = self.reel.header_of(stretch)?;
+        let (old_route, story) = (
+            self.route_of(&header),
+            Vec::from_iter(self.installed.tuning.game.story()),
+        );
+        let is_the_story =
+            is_story(&old_route) && old_route.iter().any(|level| story.contains(level));
+        let (levels, route) = match is_the_story {
+            true => (&[][..], story),
+            false => (&header.levels[..], old_route.clone()),
+        };
+        let is_installed = |level: &LevelSource| {
+            level.text.is_none() && self.installed.files.levels().contains_key(&level.name)
+        };
+        let world = GameWorld::build(self.installed.clone(), levels, route, &self.built);
+        let found = world.map(|world| Some((place_in(&world, &state, &old_route)?, world)));
+        let (stage, world) = match found {
+            Ok(Some(found)) => found,
+            Ok(None) => return self.as_it_was(tick),
+            Err(error) if is_the_story || levels.iter().any(is_installed) => {
+                return Err(error.into());
+            }
+            Err(error) => {
+                warn!("{error}\n{}: it goes on with its own content", self.name());
+                return self.as_it_was(tick);
+            }
+        };
+        let (onset, state) = match stage.level.name == state.level {
+            true => self.fit(state, stretch, &stage)?,
+            false => (
+                Onset::OtherChapter,
+                arrival(&state, &[], &stage, &self.installed),
+            ),
+        };
+        onset
+            .news()
+            .inspect(|news| warn!("{}: {news}", self.name()));
+        Ok(Continuation {
+            recorded: self,
+            onset,
+            tick,
+            world,
+            state: Start { tick, ..state },
+        })
+    }
+
+    /// The state itself if its level is as it was, and otherwise the latest that is sound in the new one.
+    fn fit(
+        &self,
+        state: Start,
+        stretch: usize,
+        stage: &Arc<Stage>,
+    ) -> anyhow::Result<(Onset, Start)> {
+        let (content, new) = (&self.installed, &stage.level);
+        let old = self
+            .old_level(stretch, stage)
+            .inspect_err(|error| warn!("{error:#}"))
+            .ok();
+        let fits = content
+            .check_fit(&state.objects, state.objects.keys())
+            .is_ok();
+        if fits
+            && old.as_ref().is_some_and(|(old, old_text)| {
+                Some(essence(old, old_text))
+                    == text_of(new, content).map(|text| essence(new, &text))
+            })
+        {
+            return Ok((Onset::Unchanged, state));
+        }
+
+        let (mut entry, mut checkpoints) = (state.clone(), VecDeque::<Start>::new());
+        let mut latest = None;
+        self.reel.scan(
+            state.tick,
+            |it| it.level != state.level,
+            |history, is_start| {
+                if is_start {
+                    (entry, latest) = (history.join().0, None);
+                    checkpoints.clear();
+                }
+                if latest.replace(history.game().checkpoint) != latest {
+                    checkpoints.truncate(MOST_CHECKPOINTS - 1);
+                    checkpoints.push_front(history.join().0);
+                }
+            },
+        )?;
+        let old = old.map(|(level, _)| level);
+        let levels: Vec<&Level> = old.iter().chain([new]).collect();
+        let at_checkpoint = checkpoints.iter().find_map(|saved| {
+            let arrival = arrival(saved, &levels, stage, content);
+            checkpoint::carry_over((saved, old.as_ref()?), arrival, (stage, content))
+        });
+        Ok(match at_checkpoint {
+            Some(state) => (Onset::Checkpoint, state),
+            None => (Onset::LevelStart, arrival(&entry, &levels, stage, content)),
+        })
+    }
+
+    /// The level as the recording had it, and its text.
+    fn old_level(&self, stretch: usize, stage: &Stage) -> anyhow::Result<(Level, Arc<str>)> {
+        let (name, mut content) = (&stage.level.name, self.content(stretch, Guess::Unmodded)?);
+        let listed = self
+            .reel
+            .header_of(stretch)?
+            .levels
+            .into_iter()
+            .find(|it| it.name == *name);
+        let source = listed.unwrap_or(LevelSource {
+            name: name.clone(),
+            text: None,
+        });
+        // Of a mod's level, a recording from before version 5 knows only the name.
+        if source.text.is_none() && !content.files.levels().contains_key(name) {
+            content = self.installed.clone();
+        }
+        let level = Level::recorded(&source, &content)?;
+        let text = text_of(&level, &content).with_context(|| format!("`{name}` cannot be read"))?;
+        Ok((level, text))
+    }
+}
+
+/// The level to go on in: the save's own, unless the story has changed round it.
+fn place_in(world: &GameWorld, state: &Start, old_route: &[String]) -> Option<Arc<Stage>> {
+    let next_after = |level: &String| world.route.iter().skip_while(|it| *it != level).nth(1);
+    let is_won = state.objects[ObjectId::GAME].game.as_ref()?.phase == Phase::Win;
+    let name = match old_route.iter().position(|level| *level == state.level) {
+        Some(index) if is_story(&world.route) && !world.route.contains(&state.level) => {
+            let last_kept = old_route[..index]
+                .iter()
+                .rfind(|it| world.route.contains(it));
+            let first = world.content.tuning.game.first_level.to_lowercase();
+            last_kept.map_or(first, |level| next_after(level).unwrap_or(level).clone())
+        }
+        _ => next_after(&state.level)
+            .filter(|_| is_won)
+            .unwrap_or(&state.level)
+            .clone(),
+    };
+    world.stage(&name).cloned()
+}
+
+fn text_of(level: &Level, content: &Content) -> Option<Arc<str>> {
+    level
+        .text
+        .clone()
+        .or_else(|| content.level_text(&level.name))
+}
+
+/// All of a level that a game under way depends on.
+fn essence(level: &Level, text: &str) -> (toml::Table, u64) {
+    let mut table: toml::Table = text
+        .trim_start_matches('\u{feff}')
+        .parse()
+        .unwrap_or_default();
+    table.retain(|key, _| !COSMETIC_KEYS.contains(&key));
+    let solids = level.scenery.pieces.iter().filter(|piece| piece.solid);
+    (
+        table,
+        digest(&Vec::from_iter(solids.flat_map(|piece| piece.triangles()))),
+    )
+}
+
+/// The start state of `stage`, with the score, lives, tools and story of `saved`. The things of
+/// `levels` are not brought, because they are there to be found again.
+fn arrival(saved: &Start, levels: &[&Level], stage: &Arc<Stage>, content: &Arc<Content>) -> Start {
+    let is_brought = |id: &ObjectId, object: &Object| {
+        let is_levels = levels
+            .iter()
+            .flat_map(|level| &level.things)
+            .any(|thing| thing.id == *id);
+        let is_carried = object
+            .thing
+            .as_ref()
+            .is_some_and(|it| !matches!(it.holder, Holder::Loose { .. }));
+        let is_a_log = object
+            .scene
+            .as_ref()
+            .is_some_and(|it| it.kind == SceneKind::Again);
+        let is_own = id.is_player() || *id == ObjectId::game();
+        is_own
+            || (is_carried && !is_levels && object.grenade.is_none() || is_a_log)
+                && content.check_fit(&saved.objects, [id]).is_ok()
+    };
+    let mut brought = saved.clone();
+    brought.objects.retain(|id, object| is_brought(id, object));
+    Rules::arrival(content.clone(), stage.clone(), &brought)
+}
