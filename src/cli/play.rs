@@ -90,6 +90,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     session
         .recorder()
         .inspect(|it| info!("recording: {}", it.path.display()));
+    if is_story && run.record.is_none() {
+        saves.keep_newest(&session);
+    }
     run.play_to_checkpoint(&mut session)?;
     if is_resumed {
         session.hand_to_player(&settings);

@@ -20,6 +20,8 @@ const EXTENSION: &str = "skerry";
 /// Of the runs that are nobody's progress: a bot's, or of one level.
 const OTHERS_KEPT: usize = 20;
 const MOST_LISTED: usize = 40;
+/// Some file systems date a file no more finely than this.
+const COARSEST_DATE: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Saves {
@@ -82,26 +84,42 @@ impl Saves {
         }
     }
 
-    /// The newest first.
-    pub fn list(&self) -> Vec<Save> {
-        let files = ["saves", "saves/slots"].map(|it| self.data.join(it));
-        let dated = files.iter().flat_map(|it| files_in(it)).filter_map(|path| {
-            let about = path.metadata().ok().filter(|it| it.len() > 0)?;
-            Some((
-                SystemTime::now()
-                    .duration_since(about.modified().ok()?)
-                    .unwrap_or_default(),
-                path,
-            ))
-        });
+    /// Every save's date and path, the newest first.
+    fn dated(&self) -> Vec<(SystemTime, PathBuf)> {
+        let folders = ["saves", "saves/slots"].map(|it| self.data.join(it));
+        let dated = folders
+            .iter()
+            .flat_map(|it| files_in(it))
+            .filter_map(|path| {
+                let about = path
+                    .metadata()
+                    .ok()
+                    .filter(|it| it.is_file() && it.len() > 0)?;
+                Some((about.modified().ok()?, path))
+            });
         let mut dated: Vec<_> = dated.collect();
-        dated.sort();
+        dated.sort_by(|a, b| b.cmp(a));
+        dated
+    }
+
+    /// Keeps a run that is being played the newest save, even if the clock has been set back.
+    pub fn keep_newest(&self, session: &Session) {
+        let is_ahead = |date: &SystemTime| *date > SystemTime::now();
+        let newest = self.dated().first().map(|&(date, _)| date).filter(is_ahead);
+        if let Some((recorder, newest)) = session.recorder().zip(newest) {
+            recorder.date_from(newest + COARSEST_DATE);
+        }
+    }
+
+    /// The one that was played last comes first.
+    pub fn list(&self) -> Vec<Save> {
+        let mut dated = self.dated();
         let mut runs = 0;
         dated.retain(|(_, path)| {
             runs += usize::from(is_unnamed(path));
             runs <= MOST_LISTED || !is_unnamed(path)
         });
-        let read = |(age, path): (Duration, PathBuf)| {
+        let read = |(date, path): (SystemTime, PathBuf)| {
             let history = Reel::open(&path)
                 .and_then(|reel| reel.seek(reel.last))
                 .map(|it| it.history);
@@ -114,7 +132,7 @@ impl Saves {
             Some(Save {
                 name: name.map(|it| it.to_string_lossy().into()),
                 path,
-                age,
+                age: date.elapsed().unwrap_or_default(),
                 progress,
             })
         };
@@ -126,14 +144,15 @@ impl Saves {
     pub fn go_on(&self, save: &Continuation) -> anyhow::Result<Session> {
         let reel = &save.recorded.reel;
         let is_run = is_unnamed(&reel.path) && reel.path.parent() == Some(&self.data.join("saves"));
-        save.start(|| {
+        let session = save.start(|| {
             let follows_on = is_run && save.onset == Onset::Unchanged && save.tick == reel.last;
             let extended =
                 follows_on.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
             Ok(extended
                 .flatten()
                 .or_else(|| recorder_at(self.new_run(), Some(save))))
-        })
+        });
+        session.inspect(|session| self.keep_newest(session))
     }
 
     /// Closes a run's file. One that never left the title menu is not worth keeping.
@@ -182,5 +201,5 @@ fn is_unnamed(path: &Path) -> bool {
 
 fn new_name(folder: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    Ok(folder.join(format!("{}.{EXTENSION}", stamp::now())))
+    Ok(folder.join(format!("{}.{EXTENSION}", stamp::next_in(folder))))
 }

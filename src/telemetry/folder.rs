@@ -53,7 +53,7 @@ impl Folder {
             Destination::Asked(path) => (path.clone(), u64::MAX),
             Destination::Shelf { root, most_bytes } => {
                 clear_oldest(root, most_bytes / 4 * 3)?;
-                let path = root.join(stamp::now());
+                let path = root.join(stamp::next_in(root));
                 fs::create_dir(&path)?;
                 (path, most_bytes / 5)
             }

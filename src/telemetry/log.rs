@@ -72,7 +72,21 @@ fn open(folder: &Path, command: &str) -> io::Result<(PathBuf, File)> {
         .elapsed()
         .unwrap_or_default()
         .as_secs();
-    let prefix = format!("{prefix}{now}-");
+    // It sorts last even if the clock has been set back.
+    let time_of = |path: &PathBuf| {
+        path.file_name()?
+            .to_str()?
+            .split('-')
+            .nth(1)?
+            .parse::<u64>()
+            .ok()
+    };
+    let after_latest = older
+        .last()
+        .and_then(time_of)
+        .filter(|&latest| latest > now)
+        .map(|latest| latest.saturating_add(1));
+    let prefix = format!("{prefix}{}-", after_latest.unwrap_or(now));
     let mut name = tempfile::Builder::new();
     let (file, path) = name
         .prefix(&prefix)

@@ -161,6 +161,34 @@ fn the_oldest_recordings_make_way_but_not_the_one_that_is_taken_over() {
 }
 
 #[test]
+fn after_the_clock_is_set_back_the_save_that_was_played_last_still_comes_first() {
+    let sandbox = Sandbox::new();
+    let saves = Saves::in_folder(&sandbox.path("data"));
+    let [earlier, later] = [1, 2].map(|days| {
+        let path = sandbox.path(&format!(
+            "data/saves/209{days}-01-01T000000.000Z-abcd.skerry"
+        ));
+        let mut session = begin(&path, Phase::Play);
+        saves.close(&mut session).unwrap();
+        let date = std::time::SystemTime::now() + std::time::Duration::from_secs(86_400 * days);
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(date)
+            .unwrap();
+        path
+    });
+    assert_eq!(saves.list()[0].path, later);
+    saves.close(&mut go_on(&saves, &earlier)).unwrap();
+    assert_eq!(saves.list()[0].path, earlier);
+    assert!(
+        saves.new_run().unwrap() > later,
+        "the oldest names are cleared away first"
+    );
+}
+
+#[test]
 fn a_save_that_was_never_closed_says_where_it_stops() {
     let sandbox = Sandbox::new();
     let path = sandbox.path("run");

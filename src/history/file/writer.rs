@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy::log::{error, info};
 
@@ -44,6 +44,7 @@ impl WriteError {
 enum Order {
     /// All of one tick, so that a chunk never ends within one.
     Append(Vec<Entry>),
+    DateFrom(SystemTime),
     Flush,
     Commit(mpsc::Sender<Result<(), WriteError>>),
     Copy(PathBuf, mpsc::Sender<Result<UserFile, WriteError>>),
@@ -135,6 +136,7 @@ impl Recorder {
             whole_bytes,
             packer,
             is_committed: false,
+            earliest: SystemTime::UNIX_EPOCH,
             health: health.clone(),
         };
         let thread = Joined(Some(thread::spawn(move || disk.work(&queue))));
@@ -150,6 +152,11 @@ impl Recorder {
     pub fn append(&self, entries: Vec<Entry>) {
         // If the thread has given up, `health` says why.
         self.orders.send(Order::Append(entries)).ok();
+    }
+
+    /// Has the file dated no earlier than this, whatever the clock says.
+    pub fn date_from(&self, earliest: SystemTime) {
+        self.orders.send(Order::DateFrom(earliest)).ok();
     }
 
     /// Has everything so far put on disk at once.
@@ -197,6 +204,7 @@ struct Disk {
     path: PathBuf,
     file: UserFile,
     is_committed: bool,
+    earliest: SystemTime,
     /// What is known to be on disk.
     whole_bytes: u64,
     packer: Packer,
@@ -210,6 +218,7 @@ impl Disk {
             match queue.recv_timeout(due.saturating_duration_since(Instant::now())) {
                 Ok(Order::Append(entries)) => entries.iter().for_each(|it| self.packer.add(it)),
                 Ok(Order::Flush) | Err(RecvTimeoutError::Timeout) => due = Instant::now(),
+                Ok(Order::DateFrom(earliest)) => self.earliest = earliest,
                 Ok(Order::Commit(answer)) => {
                     self.is_committed = true;
                     answer.send(self.flush()).ok();
@@ -254,6 +263,9 @@ impl Disk {
             let written = file.write_all(bytes).and_then(|()| file.sync_data());
             // Half a chunk would read as damage.
             written.inspect_err(|_| _ = file.set_len(self.whole_bytes))?;
+            if SystemTime::now() < self.earliest {
+                file.set_modified(self.earliest).ok();
+            }
         } else {
             file.write_all(bytes)?;
         }
