@@ -16,7 +16,7 @@ use crate::history::file::Recorder;
 use crate::input::bot::Bot;
 use crate::math::Ticks;
 use crate::rules::Opening;
-use crate::session::saves::{Saves, recorder_at};
+use crate::session::saves::{Purpose, Saves, recorder_at};
 use crate::session::{Continuation, Keeping, LivePlugin, Loader, Recorded, Reloading, Session};
 use crate::telemetry::folder::Destination;
 use crate::tutorial::Tutorial;
@@ -70,11 +70,16 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let is_story = run.level.is_none()
         && run.bot.is_none()
         && recorded.as_ref().is_none_or(Recorded::is_story);
+    let purpose = if is_story {
+        Purpose::Story
+    } else {
+        Purpose::Other
+    };
     let is_resumed = recorded.is_some() || run.checkpoint.is_some();
     let recorder = match (&run.record, &save) {
         (Some(path), Some(save)) => Some(save.recorder(path)?),
         (Some(path), None) => Some(Recorder::create(path)?),
-        (None, save) => recorder_at(saves.new_file(is_story, run.from.as_deref()), save.as_ref()),
+        (None, save) => recorder_at(saves.new_file(purpose, run.from.as_deref()), save.as_ref()),
     };
     let mut session = match save {
         Some(save) => save.start(|| Ok(recorder))?,
@@ -125,8 +130,10 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     launch.run(app, session, |app| {
         app.insert_resource(Keeping {
             saves,
-            is_story,
-            take_over: (None, settings),
+            purpose,
+            installed: content,
+            asked_for: run.record,
+            own_settings: settings,
         })
         .insert_resource(tutorial)
         .insert_resource(crew);

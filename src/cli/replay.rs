@@ -15,7 +15,7 @@ use crate::history::Event;
 use crate::history::file::{Entry, Reel};
 use crate::math::Tick;
 use crate::report::Run;
-use crate::session::saves::Saves;
+use crate::session::saves::{Purpose, Saves};
 use crate::session::{Keeping, LivePlugin, Recorded, Replay, Verdict, verify};
 use crate::telemetry::{Hitch, Note};
 use crate::tools::Hitches;
@@ -101,8 +101,10 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let own = RunOptions::default().settings(&launch.content, &launch.saved)?;
     let keeping = Keeping {
         saves: Saves::in_folder(&folders.data()?),
-        is_story: false,
-        take_over: (options.record, own),
+        purpose: Purpose::Other,
+        installed: launch.content.clone(),
+        asked_for: options.record,
+        own_settings: own,
     };
     launch.run(app, LivePlugin::replaying(replay), |app| {
         app.add_plugins(watching::plugin)

@@ -24,8 +24,8 @@ pub use crew::Crew;
 pub use joined::Joined;
 pub use live::Live;
 pub(crate) use live::{
-    Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList, StartHosting,
-    TakeOver, Transport, finish,
+    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList,
+    StartHosting, TakeOver, Transport, finish,
 };
 pub(crate) use loading::Loader;
 pub use recorded::Recorded;
@@ -45,6 +45,7 @@ use crate::math::digest;
 use crate::meter::Meter;
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
+use crate::settings::Settings;
 
 /// One run of the game.
 pub struct Session {
@@ -148,6 +149,17 @@ impl Session {
     /// Adds a command to the next input.
     pub fn command(&mut self, command: Command) {
         self.commands.push(command);
+    }
+
+    /// A person gets their own settings, and the game waits in its menu until they are ready.
+    pub(crate) fn hand_to_player(&mut self, settings: &Settings) {
+        let changes = self.history.settings().changes_to(settings);
+        self.commands.extend(
+            changes
+                .into_iter()
+                .map(Command::Set)
+                .chain([Command::Pause]),
+        );
     }
 
     /// Runs one tick. An error means that the disk is taking no more; the tick has still run.

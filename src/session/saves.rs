@@ -17,11 +17,31 @@ use crate::stamp;
 /// A headset has no keyboard, so the menu offers these names. A file may be given any other.
 pub const SLOTS: [&str; 4] = ["Anchor", "Bell", "Compass", "Davit"];
 const EXTENSION: &str = "skerry";
+const CHAPTERS: &str = "saves/chapters";
 /// Of the runs that are nobody's progress: a bot's, or of one level.
 const OTHERS_KEPT: usize = 20;
 const MOST_LISTED: usize = 40;
 /// Some file systems date a file no more finely than this.
 const COARSEST_DATE: Duration = Duration::from_secs(2);
+
+/// What a run is to the player, which decides where it is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Story,
+    /// A chapter that was entered from the menu. It is saved, but never takes the story's place.
+    Chapter,
+    /// Any other level that was entered from the menu.
+    SideLevel,
+    /// A bot's, or of the one level that was named. It has no menu of saves.
+    Other,
+}
+
+impl Purpose {
+    /// Whether it can be continued.
+    pub fn is_saved(self) -> bool {
+        matches!(self, Self::Story | Self::Chapter)
+    }
+}
 
 #[derive(Clone)]
 pub struct Saves {
@@ -33,6 +53,8 @@ pub struct Save {
     pub path: PathBuf,
     /// A slot's. A run that has only saved itself has none.
     pub name: Option<String>,
+    /// Whether it is a [`Purpose::Chapter`].
+    pub is_chapter: bool,
     pub age: Duration,
     /// Its level, its length and its phase, or why it cannot be opened.
     pub progress: Result<(String, Tick, Phase), String>,
@@ -56,9 +78,11 @@ impl Saves {
 
     /// For any run. One that is not of the story is kept only in case it shows a fault, and takes the
     /// place of the oldest such, but never of the `original` that it goes on from.
-    pub fn new_file(&self, is_story: bool, original: Option<&Path>) -> io::Result<PathBuf> {
-        if is_story {
-            return self.new_run();
+    pub fn new_file(&self, purpose: Purpose, original: Option<&Path>) -> io::Result<PathBuf> {
+        match purpose {
+            Purpose::Story => return self.new_run(),
+            Purpose::Chapter => return new_name(&self.data.join(CHAPTERS)),
+            Purpose::SideLevel | Purpose::Other => {}
         }
         let folder = self.data.join("recordings");
         let is_original = |path: &Path| {
@@ -86,7 +110,7 @@ impl Saves {
 
     /// Every save's date and path, the newest first.
     fn dated(&self) -> Vec<(SystemTime, PathBuf)> {
-        let folders = ["saves", "saves/slots"].map(|it| self.data.join(it));
+        let folders = ["saves", "saves/slots", CHAPTERS].map(|it| self.data.join(it));
         let dated = folders
             .iter()
             .flat_map(|it| files_in(it))
@@ -121,7 +145,7 @@ impl Saves {
         });
         let read = |(date, path): (SystemTime, PathBuf)| {
             let history = Reel::open(&path)
-                .and_then(|reel| reel.seek(reel.last))
+                .and_then(|reel| reel.seek(reel.end_of_story()?))
                 .map(|it| it.history);
             let progress = match history {
                 Ok(it) if !has_begun(&it) => return None,
@@ -130,6 +154,7 @@ impl Saves {
             };
             let name = path.file_stem().filter(|_| !is_unnamed(&path));
             Some(Save {
+                is_chapter: path.starts_with(self.data.join(CHAPTERS)),
                 name: name.map(|it| it.to_string_lossy().into()),
                 path,
                 age: date.elapsed().unwrap_or_default(),
@@ -164,6 +189,17 @@ impl Saves {
             _ => Ok(closed?),
         }
     }
+}
+
+/// The save that Continue offers: the story that was played last, unless it has been played to its
+/// `last_level` and won, and then a chapter that has been played since.
+pub fn to_continue<'a>(saves: &'a [Save], last_level: &str) -> Option<&'a Save> {
+    let is_unfinished =
+        |save: &&Save| !matches!(&save.progress, Ok((level, _, Phase::Win)) if level == last_level);
+    let story = saves.iter().find(|save| !save.is_chapter);
+    story
+        .filter(is_unfinished)
+        .or(saves.first().filter(is_unfinished))
 }
 
 /// A recorder for a new run, or for one that goes on from a save. A full disk is no reason not to

@@ -8,7 +8,7 @@ use skerry::history::parts::Phase;
 use skerry::input::bot::{Bot, BotKind};
 use skerry::math::Tick;
 use skerry::rules::Opening;
-use skerry::session::saves::{Save, Saves};
+use skerry::session::saves::{Purpose, Save, Saves};
 use skerry::session::{Recorded, Session, Verdict, verify};
 
 use crate::harness::process::Sandbox;
@@ -151,10 +151,14 @@ fn a_second_copy_of_the_game_cannot_write_over_a_recording_and_a_newer_save_is_l
 fn the_oldest_recordings_make_way_but_not_the_one_that_is_taken_over() {
     let sandbox = Sandbox::new();
     let saves = Saves::in_folder(&sandbox.path("data"));
-    let oldest = saves.new_file(false, None).unwrap();
+    let oldest = saves.new_file(Purpose::Other, None).unwrap();
     fs::write(&oldest, "run").unwrap();
     for _ in 0..30 {
-        fs::write(saves.new_file(false, Some(&oldest)).unwrap(), "run").unwrap();
+        fs::write(
+            saves.new_file(Purpose::Other, Some(&oldest)).unwrap(),
+            "run",
+        )
+        .unwrap();
     }
     let kept = sandbox.path("data/recordings").read_dir().unwrap().count();
     assert!(oldest.exists() && kept == 21, "{kept}");

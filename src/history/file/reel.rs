@@ -233,6 +233,23 @@ impl Reel {
         Ok(())
     }
 
+    /// The last tick of the story. In 0.2.0, a level that was entered from the menu went into the story's save.
+    pub fn end_of_story(&self) -> Result<Tick, ReadError> {
+        let route = &self.header.route;
+        let is_in_story = |level: &str| route.len() < 2 || route.iter().any(|it| it == level);
+        let mut end = self.last;
+        self.scan(
+            self.last,
+            |start| is_in_story(&start.level),
+            |history, _| {
+                if is_in_story(history.level()) && history.game().has_begun() {
+                    end = history.tick();
+                }
+            },
+        )?;
+        Ok(end)
+    }
+
     /// Every entry that is whole, from the first.
     pub fn entries(&self) -> Result<impl Iterator<Item = Entry> + use<>, ReadError> {
         Ok(self.read_from(self.keys[0].1)?.map_while(Result::ok))

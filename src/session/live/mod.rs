@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
 pub use reloading::Reloading;
-pub use switching::{Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
+pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
 use super::{Crew, Joined, Loader, Replay, Session, Viewed};
 use crate::app::{FramePhase, Notice, Outcome, Quit};
@@ -345,6 +345,7 @@ fn save_when_left(
 /// Closes the recording, and any connections.
 pub fn finish(world: &mut World) {
     world.resource_mut::<Crew>().finish();
+    switching::finish(world);
     let saves = world.get_resource::<Keeping>().map(|it| it.saves.clone());
     if let Running::Playing(playing) = &mut *world.resource_mut::<Running>() {
         let closed = match saves {

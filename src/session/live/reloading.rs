@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::Running;
+use super::{Keeping, Running};
 use crate::app::{FramePhase, Notice};
-use crate::content::{Library, Watcher};
+use crate::content::Watcher;
 use crate::session::{Crew, Revision};
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,7 +38,7 @@ impl Reloading {
 fn reload(
     mut reloading: ResMut<Reloading>,
     mut running: ResMut<Running>,
-    (mut library, mut crew): (ResMut<Library>, ResMut<Crew>),
+    (keeping, mut crew): (Option<ResMut<Keeping>>, ResMut<Crew>),
     mut commands: Commands,
 ) {
     let Running::Playing(playing) = &mut *running else {
@@ -66,7 +66,9 @@ fn reload(
             "That edit has a fault. See the window or the log",
         ));
     }
-    library.0 = session.content.clone();
+    if let Some(mut keeping) = keeping {
+        keeping.installed = session.content.clone();
+    }
     // The gunners' content is no longer the same.
     crew.stop_hosting();
     info!("reloaded");

@@ -20,7 +20,10 @@ use crate::content::sound::Cue;
 use crate::history::parts::Mover;
 use crate::input::{Command, Feed};
 use crate::rules::anatomy;
-use crate::session::{Crew, Keeping, Live, LoadSave, SaveInSlot, SaveList, StartHosting};
+use crate::session::saves::Purpose;
+use crate::session::{
+    Crew, EnterLevel, Keeping, Live, LoadSave, SaveInSlot, SaveList, StartHosting,
+};
 use crate::settings::{Change, Settings};
 use crate::tutorial::{Teach, Tutorial};
 use crate::view::props::shown;
@@ -92,11 +95,13 @@ fn write_menu(
 ) {
     let (mut menu, mut panel) = menu.into_inner();
     let is_unsaved = keeping.is_some() && live.is_unsaved();
+    let purpose = keeping.map_or(Purpose::Other, |it| it.purpose);
     let now = Situation {
         session: &*live,
         settings: &settings,
         is_strained: veil.is_strained,
-        saves: keeping.filter(|it| it.is_story).map(|_| &saves.0[..]),
+        purpose,
+        saves: (purpose != Purpose::Other).then_some(&saves.0[..]),
         is_in_tutorial: tutorial.is_on(),
         crew: &crew,
         has_mirror: *mode == Mode::Headset && !windows.is_empty(),
@@ -198,6 +203,7 @@ fn choose(
         Deed::Nothing => return,
         Deed::Answer(label) => return commands.trigger(Answered(label)),
         Deed::Load(path) => return commands.trigger(LoadSave(path.clone())),
+        Deed::Enter(level) => return commands.trigger(EnterLevel(level.clone())),
         Deed::Save(name) => return commands.trigger(SaveInSlot(name)),
         Deed::Tutorial(is_wanted) => {
             feed.command(Command::Resume);

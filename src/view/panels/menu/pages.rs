@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::content::level::Level;
 use crate::history::parts::{Consent, Phase, Playback};
 use crate::input::Command;
-use crate::session::saves::Save;
+use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, Viewed};
 use crate::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
@@ -94,6 +94,7 @@ pub(super) enum Deed {
     Calibrate,
     Answer(&'static str),
     Load(PathBuf),
+    Enter(String),
     Save(&'static str),
     Agree(Consent),
     /// Starts hosting, or stops.
@@ -118,7 +119,8 @@ pub(super) struct Situation<'a> {
     pub session: &'a dyn Viewed,
     pub settings: &'a Settings,
     pub is_strained: bool,
-    /// `None` if this run cannot be saved in a slot, or left for a save.
+    pub purpose: Purpose,
+    /// `None` if this run cannot be left for a save.
     pub saves: Option<&'a [Save]>,
     pub is_in_tutorial: bool,
     pub crew: &'a Crew,
@@ -171,7 +173,7 @@ fn main_page(now: &Situation) -> Page {
             let tutorial =
                 is_home.then(|| button("Begin with the tutorial", Deed::Tutorial(true), None));
             let buttons = [
-                saves::continue_button(now),
+                saves::continue_button(now, "Continue"),
                 Some(send("Begin", Command::Resume)),
                 tutorial,
             ];
@@ -218,6 +220,9 @@ fn main_page(now: &Situation) -> Page {
         ),
         Phase::Lose => ("The lamp stays dark", score, vec![again("Try again")]),
     };
+    if matches!(now.purpose, Purpose::Chapter | Purpose::SideLevel) {
+        buttons.extend(saves::continue_button(now, "Your story"));
+    }
     buttons.push(button(
         "Settings",
         Deed::Nothing,
@@ -258,17 +263,11 @@ fn levels_page(index: usize, session: &dyn Viewed) -> Page {
         .iter()
         .take(LEVELS_A_PAGE + usize::from(more.is_none()))
         .map(|stage| &stage.level);
-    let enter = |level: &Level| {
-        button(
-            &level.title,
-            Deed::Send(Command::Enter(level.name.clone())),
-            Screen::Main,
-        )
-    };
+    let enter = |level: &Level| button(&level.title, Deed::Enter(level.name.clone()), Screen::Main);
     let back = button("Back", Deed::Nothing, Screen::Main);
     Page::Choices {
         title: "Levels",
-        line: "Each starts afresh, with no score.".into(),
+        line: "Each starts afresh, with no score.\nYour story is kept as it is.".into(),
         buttons: [back]
             .into_iter()
             .chain(levels.map(enter))

@@ -1,9 +1,9 @@
 //! The menu's pages for saving, loading and starting again.
 
 use super::pages::{Button, Deed, Page, Screen, Situation, button};
-use crate::history::parts::Phase;
+
 use crate::input::Command;
-use crate::session::saves::{SLOTS, Save};
+use crate::session::saves::{SLOTS, Save, to_continue};
 
 const SAVES_A_PAGE: usize = 4;
 const LONGEST_NAME: usize = 12;
@@ -21,14 +21,13 @@ fn page(
     }
 }
 
-/// For the newest save, unless that is of a story that has been won.
-pub(super) fn continue_button(now: &Situation) -> Option<Button> {
-    let newest = now
-        .saves?
-        .first()
-        .filter(|it| !matches!(it.progress, Ok((.., Phase::Win))))?;
+pub(super) fn continue_button(now: &Situation, label: &str) -> Option<Button> {
+    let newest = to_continue(
+        now.saves?,
+        &now.session.content().tuning.game.story().last()?,
+    )?;
     Some(button(
-        &format!("Continue: {}", progress(newest, now)),
+        &format!("{label}: {}", progress(newest, now)),
         Deed::Load(newest.path.clone()),
         None,
     ))
@@ -41,7 +40,7 @@ pub(super) fn run_page(now: &Situation) -> Page {
     let buttons = [
         Some(go("Back", Screen::Main)),
         now.saves
-            .filter(|_| has_begun)
+            .filter(|_| has_begun && now.purpose.is_saved())
             .map(|_| go("Save in a slot", Screen::Slots)),
         now.saves
             .filter(|it| !it.is_empty())
@@ -51,7 +50,7 @@ pub(super) fn run_page(now: &Situation) -> Page {
         has_begun.then(|| {
             button(
                 "Start this level again",
-                Deed::Send(Command::Enter(here.name.clone())),
+                Deed::Enter(here.name.clone()),
                 None,
             )
         }),

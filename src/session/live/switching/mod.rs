@@ -1,0 +1,345 @@
+//! Saving in a slot, loading a save, entering a level, and taking over from a replay. Other threads
+//! do the work, one job after another, and the game goes on until they have.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use anyhow::Context;
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task, block_on};
+
+use super::{Playing, Running};
+use crate::app::{FramePhase, Moved, Notice};
+use crate::content::Content;
+use crate::history::file::ReadError;
+use crate::input::{Command, Feed};
+use crate::meter::Meter;
+use crate::rules::Opening;
+use crate::session::saves::{Purpose, Save, Saves, recorder_at};
+use crate::session::{GameWorld, Recorded, Session};
+use crate::settings::Settings;
+
+pub(super) fn plugin(app: &mut App) {
+    let switching = (start_switching, work)
+        .chain()
+        .run_if(resource_exists::<Keeping>);
+    app.init_resource::<SaveList>()
+        .init_resource::<Jobs>()
+        .add_observer(|load: On<LoadSave>, mut jobs: ResMut<Jobs>| {
+            jobs.wanted = Some(Wanted::Save(load.0.clone()))
+        })
+        .add_observer(enter_level)
+        .add_observer(save_in_slot)
+        .add_observer(take_over)
+        .add_systems(
+            Update,
+            switching.after(FramePhase::Sample).before(FramePhase::Tick),
+        );
+}
+
+/// Where runs are kept. A trial has no such resource, and keeps none.
+#[derive(Resource)]
+pub struct Keeping {
+    pub saves: Saves,
+    pub purpose: Purpose,
+    /// What a save is loaded into. A replay that is taken over keeps its own.
+    pub installed: Arc<Content>,
+    /// The file that `--record` named.
+    pub asked_for: Option<PathBuf>,
+    /// The player's own settings, for taking over from a replay.
+    pub own_settings: Settings,
+}
+
+/// Those that could be loaded, with the one that was played last first.
+#[derive(Resource, Default)]
+pub struct SaveList(pub Vec<Save>);
+
+#[derive(Event)]
+pub struct LoadSave(pub PathBuf);
+
+/// The named level starts afresh, and the story so far is kept as it is.
+#[derive(Event)]
+pub struct EnterLevel(pub String);
+
+#[derive(Event)]
+pub struct SaveInSlot(pub &'static str);
+
+/// Play goes on from where the replay is.
+#[derive(Event)]
+pub struct TakeOver;
+
+enum Wanted {
+    Save(PathBuf),
+    Level(String),
+}
+
+/// What came of a job.
+enum Done {
+    /// A session that is ready to be played, and what to tell the player.
+    Switch(anyhow::Result<(Box<Session>, Purpose, Option<String>)>),
+    Listing(Vec<Save>, Option<String>),
+}
+
+#[derive(Resource, Default)]
+struct Jobs {
+    wanted: Option<Wanted>,
+    queued: VecDeque<Box<dyn FnOnce() -> Done + Send + Sync>>,
+    working: Option<Task<Done>>,
+    is_switching: bool,
+    is_listed: bool,
+}
+
+impl Jobs {
+    fn switch(
+        &mut self,
+        make: impl FnOnce() -> anyhow::Result<(Session, Purpose, Option<String>)>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        self.is_switching = true;
+        self.queued.push_back(Box::new(|| {
+            Done::Switch(make().map(|(session, purpose, news)| (session.into(), purpose, news)))
+        }));
+    }
+
+    /// Changes the saves, and then lists them again.
+    fn relist_after(
+        &mut self,
+        saves: &Saves,
+        change: impl FnOnce(&Saves) -> Option<String> + Send + Sync + 'static,
+    ) {
+        let saves = saves.clone();
+        self.queued.push_back(Box::new(move || {
+            let news = change(&saves);
+            Done::Listing(saves.list(), news)
+        }));
+    }
+
+    /// Keeps a copy of the run as it is now, in a slot or else among the runs.
+    fn keep_copy(&mut self, session: &Session, saves: &Saves, slot: Option<&'static str>) {
+        let path = slot.map_or_else(|| saves.new_run(), |name| Ok(saves.slot(name)));
+        let copied = Mutex::new(
+            path.ok()
+                .zip(session.recorder())
+                .map(|(path, it)| it.copy_for(path)),
+        );
+        self.relist_after(saves, move |saves| {
+            let save = || {
+                let copied = copied.into_inner().ok().flatten();
+                let mut copy = copied.context("this run has no file")?.recv()??;
+                // The slot is cleared only once there is a whole copy to put in it.
+                slot.map_or(Ok(()), |name| saves.clear_slot(name))?;
+                anyhow::Ok(copy.commit()?)
+            };
+            match save().inspect_err(|error| error!("{error:#}")) {
+                Ok(()) => slot.map(|name| format!("Saved as {name}")),
+                Err(_) => Some("Not saved. Is the disk full?".into()),
+            }
+        });
+    }
+}
+
+/// Does all that is still waiting, as the game ends.
+pub(super) fn finish(world: &mut World) {
+    let Jobs {
+        working, queued, ..
+    } = std::mem::take(&mut *world.resource_mut());
+    working.map(block_on);
+    queued.into_iter().for_each(|job| drop(job()));
+}
+
+fn enter_level(
+    asked: On<EnterLevel>,
+    (running, keeping): (Res<Running>, Option<Res<Keeping>>),
+    (mut jobs, mut feed): (ResMut<Jobs>, ResMut<Feed>),
+) {
+    let (Running::Playing(playing), name) = (&*running, asked.0.clone()) else {
+        return;
+    };
+    if let Some(keeping) = keeping.filter(|it| it.purpose != Purpose::Other) {
+        let session = &playing.session;
+        let is_restart = session.history().level() == name;
+        if !is_restart && keeping.asked_for.is_none() {
+            jobs.wanted = Some(Wanted::Level(name));
+            return;
+        }
+        if keeping.purpose.is_saved() && session.game().has_begun() {
+            jobs.keep_copy(session, &keeping.saves, None);
+        }
+    }
+    feed.command(Command::Enter(name));
+}
+
+/// It waits for every level, so that the view can show whichever is wanted.
+fn start_switching(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMut<Jobs>) {
+    let Running::Playing(playing) = &*running else {
+        return;
+    };
+    let Playing {
+        session, loader, ..
+    } = &**playing;
+    let is_ready = loader.is_done() && session.offered().is_empty() && !jobs.is_switching;
+    let Some(wanted) = jobs.wanted.take_if(|_| is_ready) else {
+        return;
+    };
+    let (content, saves) = (keeping.installed.clone(), keeping.saves.clone());
+    let is_installed = Arc::ptr_eq(&content, &session.content);
+    let built = if is_installed {
+        session.stages().to_vec()
+    } else {
+        Vec::new()
+    };
+    let settings = session.history().settings();
+    jobs.switch(move || match wanted {
+        Wanted::Save(path) => {
+            let recorded = Recorded::open(&path, &content, &built)?;
+            let save = recorded.up_to_date(recorded.reel.end_of_story()?)?;
+            // Going on adds to the file, so its end is looked at first.
+            let news = save.news().unwrap_or("Loaded".into());
+            let mut session = saves.go_on(&save)?;
+            session.hand_to_player(&settings);
+            Ok((session, Purpose::Story, Some(news)))
+        }
+        Wanted::Level(name) => {
+            let story = content.tuning.game.story().collect();
+            let GameWorld {
+                content,
+                mut stages,
+                route,
+            } = GameWorld::build(content, &[], story, &built)?;
+            stages.sort_by_key(|stage| stage.level.name != name);
+            let first = stages.first().filter(|it| it.level.name == name).cloned();
+            let first = first.with_context(|| format!("there is no level named `{name}`"))?;
+            let purpose = if route.contains(&name) {
+                Purpose::Chapter
+            } else {
+                Purpose::SideLevel
+            };
+            let opening = Opening {
+                stages,
+                route,
+                settings,
+                ..Opening::of(first, 0)
+            };
+            let session = Session::start_with(
+                content,
+                opening,
+                recorder_at(saves.new_file(purpose, None), None),
+            );
+            if purpose.is_saved() {
+                saves.keep_newest(&session);
+            }
+            Ok((session, purpose, None))
+        }
+    });
+}
+
+fn take_over(
+    _: On<TakeOver>,
+    running: Res<Running>,
+    keeping: If<Res<Keeping>>,
+    mut jobs: ResMut<Jobs>,
+) {
+    let (Running::Replaying(replay), false) = (&*running, jobs.is_switching) else {
+        return;
+    };
+    let (recorded, tick) = (replay.recorded.clone(), replay.tick());
+    let (saves, asked_for, settings) = (
+        keeping.saves.clone(),
+        keeping.asked_for.clone(),
+        keeping.own_settings,
+    );
+    jobs.switch(move || {
+        let purpose = if recorded.is_story() {
+            Purpose::Story
+        } else {
+            Purpose::Other
+        };
+        let path =
+            asked_for.map_or_else(|| saves.new_file(purpose, Some(&recorded.reel.path)), Ok)?;
+        let mut session = recorded.take_over(tick, Some(&path))?;
+        session.hand_to_player(&settings);
+        Ok((session, purpose, Some("You have the controls".into())))
+    });
+}
+
+fn save_in_slot(
+    asked: On<SaveInSlot>,
+    running: Res<Running>,
+    keeping: If<Res<Keeping>>,
+    mut jobs: ResMut<Jobs>,
+) {
+    if let Running::Playing(playing) = &*running {
+        jobs.keep_copy(&playing.session, &keeping.saves, Some(asked.0));
+    }
+}
+
+fn work(
+    mut running: ResMut<Running>,
+    (mut keeping, meter): (ResMut<Keeping>, Res<Meter>),
+    (mut jobs, mut list): (ResMut<Jobs>, ResMut<SaveList>),
+    mut commands: Commands,
+) {
+    if keeping.purpose != Purpose::Other && !std::mem::replace(&mut jobs.is_listed, true) {
+        jobs.relist_after(&keeping.saves, |_| None);
+    }
+    let done = jobs.working.as_mut().and_then(check_ready);
+    if done.is_some() || jobs.working.is_none() {
+        let next = jobs.queued.pop_front();
+        jobs.working = next.map(|job| IoTaskPool::get().spawn(async move { job() }));
+    }
+    jobs.is_switching &= !matches!(done, Some(Done::Switch(_)));
+    let news = match done {
+        None => None,
+        Some(Done::Listing(mut saves, news)) => {
+            if let Running::Playing(playing) = &*running {
+                let own = playing.session.recorder().map(|it| &it.path);
+                saves.retain(|save| Some(&save.path) != own);
+            }
+            list.0 = saves;
+            news
+        }
+        Some(Done::Switch(Err(error))) => {
+            error!("{error:#}");
+            Some(String::from(
+                match error.downcast_ref().is_some_and(ReadError::is_too_new) {
+                    true => "That save is from a newer Skerry",
+                    false => "That cannot be opened. The log says why",
+                },
+            ))
+        }
+        Some(Done::Switch(Ok((mut session, purpose, news)))) => {
+            (keeping.purpose, keeping.asked_for) = (purpose, None);
+            session.rules.share_meter(meter.clone());
+            session.commit();
+            session
+                .recorder()
+                .inspect(|it| info!("recording: {}", it.path.display()));
+            let playing = Playing {
+                session: *session,
+                bot: None,
+                loader: default(),
+            };
+            if let Running::Playing(mut old) =
+                std::mem::replace(&mut *running, Running::Playing(playing.into()))
+            {
+                jobs.relist_after(&keeping.saves, move |saves| {
+                    saves
+                        .close(&mut old.session)
+                        .unwrap_or_else(|error| error!("{error:#}"));
+                    None
+                });
+            }
+            commands.trigger(Moved);
+            news
+        }
+    };
+    news.into_iter()
+        .for_each(|news| commands.trigger(Notice::of(news)));
+}
+
+#[cfg(test)]
+mod tests;
