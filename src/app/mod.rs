@@ -12,7 +12,7 @@ use bevy::prelude::*;
 
 pub use ending::{Ending, Outcome, Quit, SCREENSHOT_KIND, Unsaved};
 pub use phases::{FramePhase, Stall};
-pub use signals::{Moved, Notice};
+pub use signals::{Moved, Notice, StartFaults};
 
 use crate::content::Library;
 use crate::session::LivePlugin;

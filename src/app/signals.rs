@@ -17,3 +17,7 @@ impl Notice {
 /// An onlooker has been put somewhere else.
 #[derive(Event)]
 pub struct Moved;
+
+/// What the game has had to start without, for the menu to say.
+#[derive(Resource, Default)]
+pub struct StartFaults(pub Vec<String>);

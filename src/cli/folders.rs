@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use bevy::log::info;
+use bevy::log::{error, info};
 use clap::Args;
 
-use crate::content::{Content, Files, Problem};
+use crate::content::{Content, ContentError, Files, Problem, embedded_files};
+use crate::rules::stage::Stage;
 
 #[derive(Args)]
 pub(super) struct Folders {
@@ -48,31 +49,99 @@ impl Folders {
         Ok(self.data()?.join("overrides"))
     }
 
-    /// From the bottom: the embedded files, installed mods by name, the player's overrides, and what was named.
-    pub fn files(&self) -> anyhow::Result<Files> {
-        let installed = std::fs::read_dir(self.data()?.join("mods"))
+    /// The mods in the data folder by name, and then the player's overrides.
+    fn installed(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let mods = std::fs::read_dir(self.data()?.join("mods"))
             .into_iter()
             .flatten()
             .flatten();
-        let installed = installed
-            .filter(|it| !it.file_name().to_string_lossy().starts_with('.'))
-            .map(|it| it.path());
-        let mut installed: Vec<PathBuf> = installed.filter(|it| it.is_dir()).collect();
+        let mods = mods.filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
+        let mut installed: Vec<PathBuf> = mods.map(|it| it.path()).collect();
         installed.sort();
-        let add_mod = |files: Files, folder: &PathBuf| {
-            info!("mod: {}", folder.display());
-            files.with_mod(folder)
+        installed.push(self.overrides()?);
+        installed.retain(|it| it.is_dir());
+        Ok(installed)
+    }
+
+    /// From the bottom: the embedded files, what is installed, and what was named.
+    pub fn files(&self) -> anyhow::Result<Files> {
+        let installed = self.installed()?;
+        installed
+            .iter()
+            .chain(&self.mods)
+            .for_each(|folder| info!("mod: {}", folder.display()));
+        Ok(self.files_with(&installed)?)
+    }
+
+    fn files_with(&self, installed: &[PathBuf]) -> Result<Files, ContentError> {
+        let overrides = self.overrides().ok();
+        let mut files = Files::default();
+        for folder in installed.iter().chain(&self.mods) {
+            files = match Some(folder) == overrides.as_ref() {
+                true => files.overlaid(folder)?,
+                false => files.with_mod(folder)?,
+            };
+        }
+        self.assets
+            .iter()
+            .try_fold(files, |files, folder| files.overlaid(folder))
+    }
+
+    /// The content, less each installed folder that would stop the story. It also gives the names of those.
+    /// A fault in what was named on the command line is still an error.
+    pub fn playable_content(&self) -> anyhow::Result<(Arc<Content>, Vec<String>)> {
+        let (mut kept, mut left_out) = (self.installed()?, Vec::new());
+        let load = |installed: &[PathBuf]| {
+            let content = Content::load(self.files_with(installed)?)?;
+            if installed.iter().any(|folder| replaces_embedded(folder)) {
+                ContentError::gather(
+                    content
+                        .tuning
+                        .game
+                        .story()
+                        .map(|it| Stage::load(&it, &content)),
+                )?;
+            }
+            Ok::<_, ContentError>(content)
         };
-        let overrides = Some(self.overrides()?).filter(|folder| folder.is_dir());
-        let files = installed.iter().try_fold(Files::default(), add_mod)?;
-        let files = overrides
-            .iter()
-            .try_fold(files, |files, folder| files.overlaid(folder))?;
-        let files = self.mods.iter().try_fold(files, add_mod)?;
-        Ok(self
-            .assets
-            .iter()
-            .try_fold(files, |files, folder| files.overlaid(folder))?)
+        loop {
+            let error = match load(&kept) {
+                Ok(content) => {
+                    kept.iter()
+                        .chain(&self.mods)
+                        .for_each(|folder| info!("mod: {}", folder.display()));
+                    return Ok((content.into(), left_out));
+                }
+                Err(error) => error,
+            };
+            let is_blamed = |folder: &Path| {
+                error
+                    .problems()
+                    .iter()
+                    .any(|it| Path::new(it.origin.file_name()).starts_with(folder))
+            };
+            // A fault may show in a file of the game's own, as when a mod's prefab blocks a level's start.
+            let first_to_fail = || {
+                (0..=kept.len())
+                    .find(|&count| load(&kept[..count]).is_err())?
+                    .checked_sub(1)
+            };
+            let culprit = kept.iter().position(|folder| is_blamed(folder));
+            let Some(index) =
+                culprit.or_else(|| first_to_fail().filter(|_| !self.edited().any(is_blamed)))
+            else {
+                return Err(error.into());
+            };
+            let folder = kept.remove(index);
+            error!("{error}\n{} is left out", folder.display());
+            left_out.push(
+                folder
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into(),
+            );
+        }
     }
 
     pub fn content(&self) -> anyhow::Result<Arc<Content>> {
@@ -91,4 +160,27 @@ impl Folders {
             Content::load(self.files()?).map_err(|it| it.advised(advice))?,
         ))
     }
+}
+
+/// A folder that only adds files cannot spoil the story's levels.
+fn replaces_embedded(folder: &Path) -> bool {
+    let own = Files::default();
+    let with_folder = own.clone().overlaid(folder).unwrap_or_default();
+    let is_replaced = |path: &String| {
+        with_folder
+            .read(path)
+            .is_ok_and(|it| it.whole().file_name() != path)
+    };
+    let listed = |files: &Files| {
+        [
+            files.levels(),
+            files.list("prefabs", "toml"),
+            files.list("enemies", "toml"),
+        ]
+    };
+    listed(&with_folder)
+        .iter()
+        .zip(listed(&own))
+        .any(|(all, own)| own.iter().any(|(name, path)| all[name] != *path))
+        || embedded_files().keys().any(is_replaced)
 }

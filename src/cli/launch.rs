@@ -10,7 +10,7 @@ use clap::Args;
 use tempfile::TempDir;
 
 use super::Folders;
-use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, engine, probe};
+use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, StartFaults, engine, probe};
 use crate::content::Content;
 use crate::session::LivePlugin;
 use crate::settings::Change;
@@ -73,17 +73,26 @@ pub(super) struct Launch {
     pub needs_set_up: bool,
     pub telemetry: Destination,
     pub about: About,
+    /// What it has had to start without.
+    faults: Vec<String>,
     /// Takes the telemetry of a window that nobody plays in, which would push real runs off the shelf.
     scratch: Option<TempDir>,
 }
 
 impl Launch {
+    /// It does without an installed mod or a setting that is at fault, and the menu says so.
     pub fn new(screen: Screen, folders: &Folders) -> anyhow::Result<Self> {
         let began = Instant::now();
-        Ok(Self {
+        let (content, left_out) = folders.playable_content()?;
+        let mut launch = Self {
             began,
-            ..Self::with_content(folders.content()?, screen, folders)?
-        })
+            ..Self::with_content(content, screen, folders)?
+        };
+        let mods = left_out
+            .iter()
+            .map(|name| format!("The mod {name} is left out."));
+        launch.faults.extend(mods);
+        Ok(launch)
     }
 
     pub fn with_content(
@@ -99,7 +108,16 @@ impl Launch {
             user_file::check(path, SCREENSHOT_KIND)?;
         }
         let settings_file = SettingsFile::in_folder(&folders.data()?);
+        let (saved, fault) = settings_file.salvage();
+        let fault = fault.map(|fault| {
+            error!("{fault}\nthe game starts without that, and the file is left as it is");
+            let line = fault.problems().first().and_then(|it| it.origin.line());
+            line.map_or("settings.toml cannot be read.".into(), |line| {
+                format!("settings.toml has a fault on line {line}.")
+            })
+        });
         Ok(Self {
+            faults: Vec::from_iter(fault),
             ending: Ending {
                 after: None,
                 with_the_level: false,
@@ -107,7 +125,7 @@ impl Launch {
             },
             screen,
             began: Instant::now(),
-            saved: settings_file.load()?,
+            saved,
             settings_file,
             mode: Mode::Desktop,
             show_controls: false,
@@ -181,6 +199,7 @@ impl Launch {
             telemetry,
         };
         game.install(&mut app);
+        app.insert_resource(StartFaults(self.faults));
         add(&mut app);
         engine::run(app, self.screen.parallel).and(scribe.finish())
     }

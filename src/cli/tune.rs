@@ -32,7 +32,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
-    let mut launch = Launch::new(options.screen, folders)?;
+    let mut launch = Launch::with_content(folders.content()?, options.screen, folders)?;
     let content = launch.content.clone();
     let protocol = Protocol::load(&options.protocol, &content)?;
     let course = [content.tuning.game.practice_level.clone()];

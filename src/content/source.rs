@@ -39,6 +39,10 @@ impl Origin {
         &self.file
     }
 
+    pub fn line(&self) -> Option<usize> {
+        self.line_and_column.map(|(line, _)| line)
+    }
+
     /// The top of its file.
     pub fn top(&self) -> Self {
         Self {

@@ -17,13 +17,21 @@ pub type Table = BTreeMap<String, Spanned<Value>>;
 
 /// The changes that a table makes, with its preset first so that the others override that.
 pub fn changes_in(table: &Table, source: &Source) -> Result<Vec<Change>, ContentError> {
-    let change = |(key, value): (&String, &Spanned<Value>)| {
-        Change::checked(key, &text_of(value.get_ref()))
-            .map_err(|cause| source.at(value.span()).error(cause))
-    };
-    let mut changes = table.iter().map(change).collect::<Result<Vec<_>, _>>()?;
+    let (changes, faults) = sift(table, source);
+    ContentError::unless_none(faults).map(|()| changes)
+}
+
+/// The same for those that are sound, and what is wrong with the rest.
+fn sift(table: &Table, source: &Source) -> (Vec<Change>, Vec<ContentError>) {
+    let (mut changes, mut faults) = (Vec::new(), Vec::new());
+    for (key, value) in table {
+        match Change::checked(key, &text_of(value.get_ref())) {
+            Ok(change) => changes.push(change),
+            Err(cause) => faults.push(source.at(value.span()).error(cause)),
+        }
+    }
     changes.sort_by_key(|change| !change.is_preset());
-    Ok(changes)
+    (changes, faults)
 }
 
 fn text_of(value: &Value) -> String {
@@ -49,13 +57,33 @@ impl SettingsFile {
 
     /// What the player has changed.
     pub fn load(&self) -> Result<Vec<Change>, ContentError> {
-        Ok(self.read()?.1)
+        let source = self.read()?;
+        changes_in(&table_in(&source)?, &source)
     }
 
-    /// Adds one change, and keeps the rest of the file as it is, comments and all. The file is
-    /// replaced in one step, and not at all if there is a fault in it.
+    /// All that can be made out of it, and the first thing that is wrong.
+    pub fn salvage(&self) -> (Vec<Change>, Option<ContentError>) {
+        let fault = match self.load() {
+            Ok(changes) => return (changes, None),
+            Err(fault) => fault,
+        };
+        // Each setting has a line to itself, so one that is garbled need not cost the rest.
+        let whole = self
+            .read()
+            .map(|it| it.unmarked().to_owned())
+            .unwrap_or_default();
+        let lines = whole.lines().map(|line| Source::new("", line.into()));
+        let sound = lines.flat_map(|line| sift(&line.toml().unwrap_or_default(), &line).0);
+        let mut changes: Vec<Change> = sound.collect();
+        changes.sort_by_key(|change| !change.is_preset());
+        (changes, Some(fault))
+    }
+
+    /// Adds one change, and keeps the rest of the file as it is, comments and bad values and all.
+    /// The file is replaced in one step, and not at all if it is not TOML or is of a later version.
     pub fn save(&self, change: &Change, presets: &Presets) -> anyhow::Result<()> {
-        let (source, _) = self.read()?;
+        let source = self.read()?;
+        table_in(&source)?;
         let mut document: DocumentMut = source.text().parse()?;
         let mut chosen = Settings::default();
         chosen.apply(change, presets).map_err(anyhow::Error::msg)?;
@@ -77,21 +105,23 @@ impl SettingsFile {
         user_file::write(&self.0, as_read, document.to_string().as_bytes())
     }
 
-    fn read(&self) -> Result<(Source, Vec<Change>), ContentError> {
-        let source = if self.exists() {
-            Files::read_from_disk(&self.0)?
-        } else {
-            Source::new(self.0.display(), format!("version = {VERSION}\n"))
-        };
-        let mut table: Table = source.toml()?;
-        if let Some(version) = table
-            .remove("version")
-            .filter(|v| text_of(v.get_ref()) != VERSION.to_string())
-        {
-            let cause = format!("this build reads version {VERSION} settings; update Skerry");
-            return Err(source.at(version.span()).error(cause));
+    fn read(&self) -> Result<Source, ContentError> {
+        match self.exists() {
+            true => Files::read_from_disk(&self.0),
+            false => Ok(Source::new(
+                self.0.display(),
+                format!("version = {VERSION}\n"),
+            )),
         }
-        let changes = changes_in(&table, &source)?;
-        Ok((source, changes))
     }
+}
+
+fn table_in(source: &Source) -> Result<Table, ContentError> {
+    let mut table: Table = source.toml()?;
+    let version = table.remove("version");
+    if let Some(version) = version.filter(|v| text_of(v.get_ref()) != VERSION.to_string()) {
+        let cause = format!("this build reads version {VERSION} settings; update Skerry");
+        return Err(source.at(version.span()).error(cause));
+    }
+    Ok(table)
 }

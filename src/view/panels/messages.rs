@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::app::{FramePhase, Notice};
+use crate::app::{FramePhase, Notice, StartFaults};
 use crate::history::parts::Pistol;
 use crate::history::{self, Cursor, Refusal};
 use crate::input::{Feed, Side};
+use crate::math::Tick;
 use crate::session::{Crew, Keeping, Live};
 use crate::settings::{Controllers, Settings, Switch};
 use crate::view::Veil;
@@ -18,17 +19,57 @@ use crate::view::track::{Act, Began};
 
 pub(super) const UNSAVED: &str = "Not saving. Is the disk full?";
 const NOTICE_S: f32 = 8.0;
+/// The menu has room for these, and a line more.
+const MOST_FAULTS: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Latest>()
+        .init_resource::<StartFaults>()
         .add_observer(keep_notice)
         .add_observer(notice_action)
-        .add_systems(Update, notice_gunners.in_set(FramePhase::Draw));
+        .add_systems(
+            Update,
+            (notice_gunners, hold_for_the_menu).in_set(FramePhase::Draw),
+        );
 }
 
 /// The latest notice, and when it runs out.
 #[derive(Resource, Default)]
 pub(super) struct Latest(Option<(Cow<'static, str>, f32)>);
+
+/// Whoever has just started the game or loaded a save may not be looking yet. So what they are told
+/// stays until they first leave the menu.
+fn hold_for_the_menu(
+    (live, time): (Live, Res<Time<Real>>),
+    (mut latest, mut faults): (ResMut<Latest>, ResMut<StartFaults>),
+    mut loaded: Local<(Cursor, Tick)>,
+) {
+    if !live.history().goes_on_from(&loaded.0) {
+        loaded.1 = live.clock().now;
+    }
+    loaded.0 = live.history().end();
+    let faults = std::mem::take(&mut faults.0);
+    if !faults.is_empty() {
+        let more = if faults.len() > MOST_FAULTS {
+            "The log has more."
+        } else {
+            "The log says why."
+        };
+        let told = latest
+            .text(&time)
+            .into_iter()
+            .chain(faults.iter().take(MOST_FAULTS).map(String::as_str));
+        let text = Vec::from_iter(told.chain([more])).join("\n");
+        latest.0 = Some((text.into(), time.elapsed_secs() + NOTICE_S));
+    }
+    if let Some((_, until_s)) = &mut latest.0
+        && live.clock().now == loaded.1
+        && live.is_played_here()
+        && *until_s > time.elapsed_secs() - time.delta_secs()
+    {
+        *until_s = until_s.max(time.elapsed_secs() + NOTICE_S / 2.0);
+    }
+}
 
 impl Latest {
     pub fn text(&self, time: &Time<Real>) -> Option<&str> {
