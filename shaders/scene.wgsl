@@ -59,6 +59,8 @@ struct Scene {
     probe_row: u32,
     glow_count: u32,
     shade_count: u32,
+    // The part of the fade that hides a jump, and is not for a wall.
+    blink: f32,
     glows: array<Light, 6>,
     shades: array<Light, 10>,
     lamps: array<Light, 12>,
@@ -140,7 +142,12 @@ fn is_eye() -> bool {
 // world, so it is at infinity and the same in both eyes.
 fn unveiled(way: vec3f) -> f32 {
     let open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze));
-    return select(1.0, open * (1.0 - scene.fade), is_eye());
+#ifdef OVERLAY
+    let fade = scene.blink;
+#else
+    let fade = scene.fade;
+#endif
+    return select(1.0, open * (1.0 - fade), is_eye());
 }
 
 // Half a step of 8-bit sRGB either way, which hides banding in the dusk's long gradients.

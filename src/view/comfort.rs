@@ -48,6 +48,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Veil {
     pub fade: f32,
+    /// The part of that which hides a jump or a fall, and the part which is for a head out of bounds.
+    pub(super) blink: f32,
+    pub(super) astray: f32,
     pub vignette: f32,
     pub(super) hurt: f32,
     /// The way to whatever did it, or zero.
@@ -138,6 +141,7 @@ fn fade(
         blink.left = (blink.left - time.delta_secs() / blink.length_s).max(0.0);
     }
     if onlooking.is_some() {
+        (veil.blink, veil.astray) = (blink.left, 0.0);
         (veil.fade, veil.dim) = (
             blink
                 .left
@@ -159,7 +163,8 @@ fn fade(
             };
         }
     }
-    veil.fade = blink.left.max(live.judge().wall_fade(drawn.head.position));
+    (veil.blink, veil.astray) = (blink.left, live.judge().wall_fade(drawn.head.position));
+    veil.fade = veil.blink.max(veil.astray);
     let is_dim = matches!(phase, Phase::Down | Phase::Lose) || feed.is_paused();
     veil.dim
         .smooth_nudge(&f32::from(is_dim), 3.0, time.delta_secs());

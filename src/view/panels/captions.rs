@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::drift::{Drift, Drifting, arrow, nearness};
-use super::placing::stand_facing;
+use super::drift::{Drift, Drifting, LinePlacer, arrow};
+
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::app::{FramePhase, Mode};
+use crate::app::FramePhase;
 use crate::history::parts::Phase;
 use crate::session::Live;
 use crate::settings::{Settings, Switch};
@@ -29,7 +29,7 @@ const EARSHOT_M: f32 = 25.0;
 const UNDER_GAZE_RAD: f32 = 0.3;
 const LINE_RAD: f32 = 0.058;
 /// They move down by so many lines to leave room for a subtitle.
-const SUBTITLE_LINES: f32 = 2.2;
+const SUBTITLE_LINES: f32 = 2.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Captions>()
@@ -91,7 +91,8 @@ fn spawn_lines(mut maker: PanelMaker) {
             justify_content: JustifyContent::Center,
             ..style::row(0.0)
         };
-        let mut line = maker.spawn(SIZE_PX, WIDTH_M, (page, BackgroundColor(style::ENAMEL)));
+        let mut line =
+            maker.spawn_overlay(SIZE_PX, WIDTH_M, (page, BackgroundColor(style::ENAMEL)));
         line.insert((
             Line {
                 index,
@@ -147,7 +148,7 @@ fn show(
     mut lines: Query<(&mut Line, &mut Panel, Entity, &mut Visibility)>,
     (settings, sources): (Single<&Settings>, Sources),
     (drawn, fonts, time, live): (Res<Drawn>, Res<Fonts>, Res<Time<Real>>, Live),
-    (drift, spoken, mode): (Res<Drift>, Res<Spoken>, Res<Mode>),
+    (drift, spoken, placer): (Res<Drift>, Res<Spoken>, LinePlacer),
     mut captions: ResMut<Captions>,
     mut commands: Commands,
 ) {
@@ -172,18 +173,11 @@ fn show(
             line.written = text;
         }
         let lines = line.index as f32 + SUBTITLE_LINES * f32::from(spoken.0.is_some());
-        let facing = drift.under(
-            UNDER_GAZE_RAD + LINE_RAD * settings.text_size * lines,
-            &drawn,
-        );
-        let (space, near) = (live.judge().space, nearness(*mode, DISTANCE_M));
-        commands.entity(entity).insert(stand_facing(
-            facing,
-            DISTANCE_M * near,
-            panel.size_m,
-            settings.text_size * near,
-            space,
-        ));
+        let before_rad = LINE_RAD * lines;
+        let facing = drift.under(UNDER_GAZE_RAD + before_rad * settings.text_size, &drawn);
+        commands
+            .entity(entity)
+            .insert(placer.stand(facing, DISTANCE_M, panel.size_m, before_rad));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::placing::{open_heading, stand};
+use super::placing::{ahead, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::{FramePhase, Mode};
@@ -10,6 +10,7 @@ use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::history::parts::{Game, Mover, Phase};
 use crate::input::Side;
 use crate::input::desktop::Pressed;
+use crate::math::Pose;
 use crate::session::Live;
 use crate::settings::{Controllers, Crouch, Locomotion, Settings};
 use crate::view::Drawn;
@@ -41,7 +42,7 @@ struct Card {
 }
 
 fn spawn_card(mut maker: PanelMaker) {
-    let mut card = maker.spawn(SIZE_PX, WIDTH_M, Node::default());
+    let mut card = maker.spawn_overlay(SIZE_PX, WIDTH_M, Node::default());
     card.insert((Card::default(), Visibility::Hidden));
 }
 
@@ -76,10 +77,9 @@ fn show_card(
         .is_some_and(|old| old.text_size != settings.text_size);
     if !std::mem::replace(&mut card.is_standing, true) || is_resized {
         let space = live.judge().space;
-        let yaw_rad = open_heading(drawn.head, space) + BESIDE_MENU_RAD * settings.text_size;
+        let aside = Quat::from_rotation_y(BESIDE_MENU_RAD * settings.text_size);
         *transform = stand(
-            drawn.head.position,
-            yaw_rad,
+            ahead(drawn.head) * Pose::new(Vec3::ZERO, aside),
             READING_M,
             panel.size_m,
             settings.text_size,

@@ -2,13 +2,21 @@
 
 use std::f32::consts::FRAC_PI_4;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::placing::{Attended, give_way, stand};
 use crate::app::{FramePhase, Mode};
+use crate::history::parts::Glance;
 use crate::math::{Pose, turn_between, yaw_of};
+use crate::rules::anatomy;
+use crate::session::Live;
+use crate::settings::Settings;
 use crate::view::Drawn;
 
 const DRIFT_PER_S: f32 = 3.0;
+const AT_A_DESK_M: f32 = 0.2;
+const WRIST_RADIUS_M: f32 = 0.06;
 /// As on a compass held flat, going round to the left: down is behind.
 const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
 
@@ -33,19 +41,48 @@ impl Drift {
     }
 }
 
+/// Stands the lines that drift after the gaze.
+#[derive(SystemParam)]
+pub(super) struct LinePlacer<'w, 's> {
+    drawn: Res<'w, Drawn>,
+    settings: Single<'w, 's, &'static Settings>,
+    glance: Single<'w, 's, &'static Glance>,
+    mode: Res<'w, Mode>,
+    live: Live<'w>,
+}
+
+impl LinePlacer<'_, '_> {
+    /// A line that is `size_m` at a metre, as near to the `wanted` way as hides nothing that is being
+    /// looked at. Other lines take up `before_rad`, at the least text size, between it and the gaze.
+    pub fn stand(&self, wanted: Pose, distance_m: f32, size_m: Vec2, before_rad: f32) -> Transform {
+        let (side, text_size) = (self.settings.wrist_hand(), self.settings.text_size);
+        let wrist = self.drawn.gloves[side]
+            .filter(|_| **self.glance != Glance::Away)
+            .map(|hand| Attended {
+                at: anatomy::wrist(hand, side).position,
+                radius_m: WRIST_RADIUS_M * text_size,
+            });
+        let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
+        let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
+        // A desk has no depth, so there it comes nearer than the pistol, which would hide it.
+        let distance_m = match *self.mode {
+            Mode::Headset | Mode::Offscreen => distance_m,
+            Mode::Desktop | Mode::Gunner | Mode::Editor => AT_A_DESK_M,
+        };
+        stand(
+            facing,
+            distance_m,
+            size_m,
+            text_size * distance_m,
+            self.live.judge().space,
+        )
+    }
+}
+
 fn drift(drawn: Res<Drawn>, time: Res<Time<Real>>, mut drift: ResMut<Drift>) {
     let level_gaze = Pose::facing(Vec3::ZERO, drawn.head.forward()).rotation;
     let gaze = drawn.rig.pose().rotation.inverse() * level_gaze;
     drift.0.smooth_nudge(&gaze, DRIFT_PER_S, time.delta_secs());
-}
-
-/// The share of its distance at which a line stands. A desk has no depth, so there it comes nearer
-/// than the pistol, which would hide it.
-pub(super) fn nearness(mode: Mode, distance_m: f32) -> f32 {
-    match mode {
-        Mode::Headset | Mode::Offscreen => 1.0,
-        Mode::Desktop | Mode::Gunner | Mode::Editor => 0.2 / distance_m,
-    }
 }
 
 pub(super) fn arrow(head: Pose, source: Vec3) -> char {

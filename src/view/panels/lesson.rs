@@ -36,7 +36,7 @@ struct Card {
 }
 
 fn spawn_card(mut maker: PanelMaker) {
-    let mut card = maker.spawn(SIZE_PX, WIDTH_M, style::page(36.0, 16.0));
+    let mut card = maker.spawn_overlay(SIZE_PX, WIDTH_M, style::page(36.0, 16.0));
     card.insert((Card::default(), Visibility::Hidden));
 }
 
@@ -67,8 +67,7 @@ fn show(
         let aside_rad = turn_between(drawn.head.heading(), wanted_rad);
         let yaw_rad = drawn.head.heading() + aside_rad.clamp(-BESIDE_GHOST_RAD, BESIDE_GHOST_RAD);
         *transform = stand(
-            head,
-            yaw_rad,
+            Place::new(head, yaw_rad).pose(),
             READING_M,
             panel.size_m,
             settings.text_size,

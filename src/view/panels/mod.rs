@@ -12,6 +12,7 @@ mod prompt;
 mod signs;
 mod style;
 mod subtitles;
+mod way_back;
 mod wrist;
 
 use bevy::camera::RenderTarget;
@@ -40,6 +41,7 @@ pub(super) fn plugin(app: &mut App) {
                 captions::plugin,
                 subtitles::plugin,
                 signs::plugin,
+                way_back::plugin,
             ),
             controls::plugin,
             wrist::plugin,
@@ -83,7 +85,28 @@ struct PanelMaker<'w, 's> {
 }
 
 impl PanelMaker<'_, '_> {
+    /// One that is part of the world.
     fn spawn(&mut self, size_px: UVec2, width_m: f32, page: impl Bundle) -> EntityCommands<'_> {
+        self.spawn_as(Finish::Panel, size_px, width_m, page)
+    }
+
+    /// One that must be read, which nothing in the world can hide.
+    fn spawn_overlay(
+        &mut self,
+        size_px: UVec2,
+        width_m: f32,
+        page: impl Bundle,
+    ) -> EntityCommands<'_> {
+        self.spawn_as(Finish::Overlay, size_px, width_m, page)
+    }
+
+    fn spawn_as(
+        &mut self,
+        finish: Finish,
+        size_px: UVec2,
+        width_m: f32,
+        page: impl Bundle,
+    ) -> EntityCommands<'_> {
         let format = TextureFormat::Rgba8UnormSrgb;
         let canvas = self.images.add(Image::new_target_texture(
             size_px.x, size_px.y, format, None,
@@ -114,7 +137,7 @@ impl PanelMaker<'_, '_> {
                 drawings_left: DRAWINGS_PER_CHANGE + 1,
             },
             Shaped(self.shapes.add(Shape::card(size_m))),
-            Coat::with(Finish::Panel, picture),
+            Coat::with(finish, picture),
         ))
     }
 }

@@ -1,65 +1,49 @@
-//! Finds somewhere in the world to stand a panel, clear of the walls.
+//! Stands a panel where it can be read: in view, short of the walls, and clear of what is being looked at.
 
 use bevy::prelude::*;
 
-use super::menu::{MENU_M, SIZE_M};
-use crate::math::{Place, Pose};
+use crate::math::{Place, Pose, level, yaw_of};
 use crate::rules::space::Space;
 
-/// A menu that would have to be nearer than this share of the way is put to one side instead.
-const NEAREST_SHARE: f32 = 0.7;
+/// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
+const NEAREST_M: f32 = 0.3;
+/// A panel stands at eye level, unless that is further than this from the gaze.
+const OFF_GAZE_DEG: f32 = 12.0;
+/// The middle of a panel that is further off the gaze than this is out of view.
+const IN_VIEW_DEG: f32 = 35.0;
+/// What is being looked at is taken to be this near the gaze.
+const LOOKED_AT_DEG: f32 = 10.0;
+/// The furthest that a drifting line falls behind the gaze, to one side and downwards.
+const MOST_LAG_DEG: Vec2 = Vec2::new(20.0, 12.0);
 
-/// The heading nearest to the gaze that has room for the menu.
-pub fn open_heading(head: Pose, space: &Space) -> f32 {
-    let turns_rad = [0.0, 0.6, -0.6, 1.2, -1.2, 2.0, -2.0, 3.1];
-    let mut headings = turns_rad
-        .into_iter()
-        .map(|turn_rad| head.heading() + turn_rad);
-    let has_room = |&yaw_rad: &f32| {
-        stand(head.position, yaw_rad, MENU_M, SIZE_M, 1.0, space)
-            .scale
-            .x
-            >= NEAREST_SHARE
-    };
-    headings.find(has_room).unwrap_or(head.heading())
+/// The way to face from the head, to a panel that is to be read now.
+pub fn ahead(head: Pose) -> Pose {
+    let pitch_rad = pitch_of(head.forward());
+    let off_rad = OFF_GAZE_DEG.to_radians();
+    let tilt = Quat::from_rotation_x(pitch_rad - pitch_rad.clamp(-off_rad, off_rad));
+    Place::new(head.position, head.heading()).pose() * Pose::new(Vec3::ZERO, tilt)
 }
 
-/// A panel at eye level that faces the head from that heading, enlarged by `scale`. Near a wall it
-/// comes closer and shrinks to match, so that its text is the same size to the eye.
-pub fn stand(
-    head: Vec3,
-    yaw_rad: f32,
-    distance_m: f32,
-    size_m: Vec2,
-    scale: f32,
-    space: &Space,
-) -> Transform {
-    stand_facing(
-        Place::new(head, yaw_rad).pose(),
-        distance_m,
-        size_m,
-        scale,
-        space,
-    )
+pub fn is_in_view(head: Pose, panel: &Transform) -> bool {
+    let way = panel.translation - head.position;
+    head.forward().angle_between(way) < IN_VIEW_DEG.to_radians() && way.dot(*panel.back()) < 0.0
 }
 
-/// The same, straight ahead of a head in this pose.
-pub fn stand_facing(
-    facing: Pose,
-    distance_m: f32,
-    size_m: Vec2,
-    scale: f32,
-    space: &Space,
-) -> Transform {
+/// A panel straight ahead of a head in this pose, enlarged by `scale`. Near a wall it comes closer
+/// and shrinks to match, so that its text is the same size to the eye.
+pub fn stand(facing: Pose, distance_m: f32, size_m: Vec2, scale: f32, space: &Space) -> Transform {
     let head = facing.position;
     let spots =
         [-0.5, 0.0, 0.5].map(|x| [-0.5, 0.0, 0.5].map(|y| Vec2::new(x, y) * size_m * scale));
     let room = spots.as_flattened().iter().filter_map(|spot| {
         let spot = facing.point(spot.extend(-distance_m));
-        let hit = space.ray(head, spot)?;
-        Some(0.9 * hit.point.distance(head) / spot.distance(head))
+        // From inside a solid nothing else is seen, so there is nothing to keep clear of.
+        let range_m = Some(space.ray(head, spot)?.point.distance(head)).filter(|&it| it > 0.0)?;
+        Some(0.9 * range_m / spot.distance(head))
     });
-    let share = room.fold(1.0, f32::min).max(0.1);
+    let share = room
+        .fold(1.0, f32::min)
+        .max((NEAREST_M / distance_m).min(1.0));
     let pose = Pose::new(
         facing.point(Vec3::NEG_Z * distance_m * share),
         facing.rotation,
@@ -67,34 +51,115 @@ pub fn stand_facing(
     Transform::from(pose).with_scale(Vec3::splat(share * scale))
 }
 
+/// A ball that a line must not cover.
+#[derive(Clone, Copy, Debug)]
+pub struct Attended {
+    pub at: Vec3,
+    pub radius_m: f32,
+}
+
+/// Moves the way to a line of text as little as keeps it in view and off the gaze. The line reaches
+/// `half_height_rad` either side, and has `before_rad` of other lines between it and the gaze. It is
+/// under the gaze, or over it while the `wrist` is being read.
+pub fn give_way(
+    wanted: Pose,
+    [half_height_rad, before_rad]: [f32; 2],
+    head: Pose,
+    wrist: Option<Attended>,
+) -> Pose {
+    let gaze = Pose::facing(head.position, head.forward());
+    let angles = |way: Vec3| {
+        let local = gaze.rotation.inverse() * way;
+        Vec2::new(yaw_of(local), pitch_of(local))
+    };
+    let (wanted, lag) = (angles(wanted.forward()), MOST_LAG_DEG * 1f32.to_radians());
+    let (clear_rad, own_rad) = (LOOKED_AT_DEG.to_radians(), half_height_rad + before_rad);
+    let (yaw_rad, pitch_rad) = match wrist {
+        Some(Attended { at, radius_m }) => {
+            let way = at - head.position;
+            let top_rad = angles(way).y + ops::atan2(radius_m, way.length());
+            // A wrist that is held high leaves room only below.
+            let bottom_rad = 2.0 * angles(way).y - top_rad;
+            let (over_rad, under_rad) = (top_rad.max(clear_rad), bottom_rad.min(-clear_rad));
+            (
+                0.0,
+                if over_rad <= -under_rad + clear_rad {
+                    over_rad + own_rad
+                } else {
+                    under_rad - own_rad
+                },
+            )
+        }
+        None => {
+            let highest_rad = -clear_rad - own_rad;
+            (
+                wanted.x.clamp(-lag.x, lag.x),
+                wanted.y.clamp(highest_rad - lag.y, highest_rad),
+            )
+        }
+    };
+    gaze * Pose::new(
+        Vec3::ZERO,
+        Quat::from_euler(EulerRot::YXZ, yaw_rad, pitch_rad, 0.0),
+    )
+}
+
+fn pitch_of(way: Vec3) -> f32 {
+    ops::atan2(way.y, level(way).length())
+}
+
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::{FRAC_PI_2, PI};
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
     use super::*;
     use crate::content::{Content, Files};
     use crate::rules::stage::Stage;
+    use crate::view::panels::menu::{MENU_M, SIZE_M};
 
-    #[test]
-    fn at_any_eye_height_the_menu_is_at_eye_level_within_reach_and_clear_of_floor_and_wall() {
-        let stage = Stage::load("range", &Content::load(Files::default()).unwrap()).unwrap();
-        for eye_height_m in [0.8, 1.2, 1.65, 2.1] {
-            for x in [0.0, 7.05] {
-                let head = Pose::facing(Vec3::new(x, eye_height_m, -21.0), Vec3::X);
-                let yaw_rad = open_heading(head, &stage.scenery);
-                let menu = stand(head.position, yaw_rad, MENU_M, SIZE_M, 1.5, &stage.scenery);
-                assert_eq!(menu.translation.y, eye_height_m);
-                assert!((0.3..0.66).contains(&menu.translation.distance(head.position)));
-                for corner in [
-                    Vec2::ONE,
-                    Vec2::NEG_ONE,
-                    Vec2::new(1.0, -1.0),
-                    Vec2::new(-1.0, 1.0),
-                ] {
-                    assert!(
-                        stage
-                            .scenery
-                            .is_clear(head.position, menu * (corner * SIZE_M / 2.0).extend(0.0))
-                    );
-                }
+    static BOATHOUSE: LazyLock<Stage> = LazyLock::new(|| {
+        Stage::load("boathouse", &Content::load(Files::default()).unwrap()).unwrap()
+    });
+
+    fn any_rotation() -> impl Strategy<Value = Quat> {
+        let angles = (-PI..PI, -FRAC_PI_2..FRAC_PI_2, -PI..PI);
+        angles.prop_map(|(yaw, pitch, roll)| Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
+    }
+
+    proptest! {
+        #![proptest_config(crate::math::seeded())]
+
+        #[test]
+        fn from_any_pose_the_menu_is_in_view_within_reach_and_as_large_to_the_eye(
+            at in prop::array::uniform3(-4.0..4.0f32), rotation in any_rotation(), text_size in 1.0..1.5f32,
+        ) {
+            let head = Pose::new(BOATHOUSE.level.start.position + Vec3::from(at), rotation);
+            let menu = stand(ahead(head), MENU_M, SIZE_M, text_size, &BOATHOUSE.scenery);
+            let way = menu.translation - head.position;
+            prop_assert!(is_in_view(head, &menu) && head.forward().angle_between(way).to_degrees() < 12.5);
+            prop_assert!((NEAREST_M - 1e-3..MENU_M + 1e-3).contains(&way.length()));
+            prop_assert!((menu.scale.x * MENU_M / way.length() - text_size).abs() < 1e-3);
+            let is_short_of_walls = BOATHOUSE.scenery.is_clear(head.position, menu.translation);
+            let is_in_a_solid = BOATHOUSE.scenery.clearance(head.position, 1.0) == 0.0;
+            prop_assert!(is_short_of_walls || is_in_a_solid || way.length() < NEAREST_M + 1e-3);
+        }
+
+        #[test]
+        fn a_line_is_in_view_and_covers_neither_the_gaze_nor_the_wrist(
+            rotation in any_rotation(), wanted in any_rotation(),
+            wrist in prop::option::of(prop::array::uniform2(-0.17..0.17f32)),
+        ) {
+            let (head, half_height_rad) = (Pose::new(Vec3::Y, rotation), 0.08);
+            let wrist = wrist.map(|[x, y]| Attended { at: head.point(Vec3::new(x, y, -0.35)), radius_m: 0.07 });
+            let line = give_way(Pose::new(Vec3::Y, wanted), [half_height_rad, 0.0], head, wrist);
+            let off_line_rad = |way: Vec3| pitch_of(line.rotation.inverse() * way).abs() - half_height_rad;
+            prop_assert!(head.forward().angle_between(line.forward()).to_degrees() < 34.0);
+            prop_assert!(off_line_rad(head.forward()).to_degrees() > 8.0);
+            if let Some(wrist) = wrist {
+                prop_assert!(off_line_rad(wrist.at - head.position) > 0.13);
             }
         }
     }

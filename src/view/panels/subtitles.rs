@@ -3,11 +3,11 @@
 
 use bevy::prelude::*;
 
-use super::drift::{Drift, Drifting, arrow, nearness};
-use super::placing::stand_facing;
+use super::drift::{Drift, Drifting, LinePlacer, arrow};
+
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::app::{FramePhase, Mode};
+use crate::app::FramePhase;
 use crate::math::Pose;
 use crate::session::Live;
 use crate::settings::{Settings, Switch};
@@ -54,7 +54,7 @@ fn spawn_panel(mut maker: PanelMaker) {
         padding: UiRect::horizontal(px(24)),
         ..default()
     };
-    let mut panel = maker.spawn(SIZE_PX, WIDTH_M, (page, BackgroundColor(style::ENAMEL)));
+    let mut panel = maker.spawn_overlay(SIZE_PX, WIDTH_M, (page, BackgroundColor(style::ENAMEL)));
     panel.insert((Subtitle::default(), Visibility::Hidden));
 }
 
@@ -62,7 +62,7 @@ fn show(
     subtitle: Single<(&mut Subtitle, &mut Panel, &mut Transform, &mut Visibility)>,
     (settings, spoken, drift): (Single<&Settings>, Res<Spoken>, Res<Drift>),
     (drawn, fonts, time, live): (Res<Drawn>, Res<Fonts>, Res<Time<Real>>, Live),
-    mode: Res<Mode>,
+    placer: LinePlacer,
     mut commands: Commands,
 ) {
     let (mut subtitle, mut panel, mut transform, mut visibility) = subtitle.into_inner();
@@ -88,9 +88,7 @@ fn show(
     let beside = speaker.map_or(drifting, |at| by_speaker(head.position, at));
     let facing = drifting.0.lerp(beside.0, subtitle.share);
     let distance_m = drifting.1.lerp(beside.1, subtitle.share);
-    let distance_m = distance_m * nearness(*mode, distance_m);
-    let scale = settings.text_size * distance_m;
-    *transform = stand_facing(facing, distance_m, panel.size_m, scale, space);
+    *transform = placer.stand(facing, distance_m, panel.size_m, 0.0);
 
     let name = match speaker.filter(|_| !subtitle.is_by_speaker) {
         Some(at) => format!("{0}  {1}  {0}", arrow(head, at), line.speaker),

@@ -17,6 +17,8 @@ pub enum Finish {
     Scenery,
     Sea,
     Sky,
+    /// A panel that must be read. Only the hands hide it, and the fade at a wall does not.
+    Overlay,
     /// A figure as pale light.
     Echo,
     /// A shaft of light.
@@ -28,15 +30,19 @@ pub enum Finish {
 }
 
 impl Finish {
-    pub(super) const ALL: [Self; 10] = {
+    pub(super) const ALL: [Self; 11] = {
         use Finish::*;
         [
-            Mask, Panel, Figure, Scenery, Sea, Sky, Echo, Beam, Halo, Sprite,
+            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Beam, Halo, Sprite,
         ]
     };
 
     pub(super) fn is_blended(self) -> bool {
         self >= Self::Echo
+    }
+
+    pub(super) fn is_lettered(self) -> bool {
+        matches!(self, Self::Panel | Self::Overlay)
     }
 
     /// Whether its shapes are closed, so that a face turned away is never seen.

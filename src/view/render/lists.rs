@@ -61,6 +61,15 @@ pub(super) struct Instance {
     tag: u32,
 }
 
+/// The order of drawing. Where there is a nearness, the furthest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    World,
+    Overlay(u32),
+    Hands,
+    Blended(u32),
+}
+
 /// What the instances of one draw have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Batch {
@@ -198,9 +207,13 @@ impl Lists {
         let seen = items.filter_map(|item| {
             let shape = shapes.get(item.shape)?;
             let batch = item.batch(shape, sight)?;
-            // What is blended comes last, from far to near.
-            let range_m = item.pose.translation.distance(sight.eye);
-            let turn = batch.finish.is_blended().then(|| !range_m.to_bits());
+            let nearness = !item.pose.translation.distance(sight.eye).to_bits();
+            let turn = match batch.finish {
+                Finish::Overlay => Turn::Overlay(nearness),
+                finish if finish.is_blended() => Turn::Blended(nearness),
+                _ if item.hand.is_some() => Turn::Hands,
+                _ => Turn::World,
+            };
             Some((turn, batch, item, &*shape.geometry))
         });
         let mut seen: Vec<_> = seen.collect();

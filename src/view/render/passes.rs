@@ -185,11 +185,13 @@ fn draw_view(
     pass.set_bind_group(1, drawn, &[]);
     pass.draw(0..3, 0..1);
     if is_lettered && is_warming {
-        painter.warm(Job::Letter, format, &mut pass);
+        for finish in [Finish::Panel, Finish::Overlay] {
+            painter.warm(Job::Letter(finish), format, &mut pass);
+        }
     }
-    let panels = draws.iter().filter(|it| it.batch.finish == Finish::Panel);
+    let panels = draws.iter().filter(|it| it.batch.finish.is_lettered());
     for panel in panels.filter(|_| is_lettered) {
-        painter.draw(panel, Job::Letter, format, &mut pass);
+        painter.draw(panel, Job::Letter(panel.batch.finish), format, &mut pass);
     }
 }
 

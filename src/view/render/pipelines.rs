@@ -36,7 +36,7 @@ pub(super) enum Job {
     /// Stretches that over the camera's target.
     Present { has_depth: bool },
     /// Draws panels over that, at the target's own resolution.
-    Letter,
+    Letter(Finish),
 }
 
 impl Job {
@@ -110,8 +110,9 @@ impl Pipelines {
                 finish,
                 is_mirrored,
             } => self.shapes(finish, is_mirrored, format, 4),
-            Job::Letter => {
-                let mut pipeline = self.shapes(Finish::Panel, false, format, 1);
+            Job::Letter(finish) => {
+                let mut pipeline = self.shapes(finish, false, format, 1);
+                pipeline.depth_stencil = Some(depth(true, CompareFunction::GreaterEqual));
                 pipeline.vertex.shader_defs.push("LETTER".into());
                 pipeline
             }
@@ -140,12 +141,14 @@ impl Pipelines {
     ) -> RenderPipelineDescriptor {
         let name = match finish {
             Finish::Scenery | Finish::Figure => "surface".into(),
+            Finish::Overlay => "panel".into(),
             other => format!("{other:?}").to_lowercase(),
         };
-        let shader_defs: Vec<_> = (finish == Finish::Scenery)
-            .then(|| "BAKED".into())
-            .into_iter()
-            .collect();
+        let (shader_defs, compare) = match finish {
+            Finish::Scenery => (vec!["BAKED".into()], CompareFunction::GreaterEqual),
+            Finish::Overlay => (vec!["OVERLAY".into()], CompareFunction::Always),
+            _ => (Vec::new(), CompareFunction::GreaterEqual),
+        };
         use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint32};
         let buffers = vec![
             VertexBufferLayout::from_vertex_formats(
@@ -175,7 +178,7 @@ impl Pipelines {
                 cull_mode: finish.is_solid().then_some(Face::Back),
                 ..default()
             },
-            depth_stencil: Some(depth(!finish.is_blended(), CompareFunction::GreaterEqual)),
+            depth_stencil: Some(depth(!finish.is_blended(), compare)),
             multisample: MultisampleState {
                 count: samples,
                 ..default()
@@ -219,7 +222,8 @@ fn queue_all(
         let last = [
             Job::Present { has_depth: false },
             Job::Present { has_depth: true },
-            Job::Letter,
+            Job::Letter(Finish::Panel),
+            Job::Letter(Finish::Overlay),
         ];
         let last = last.into_iter().flat_map(|job| {
             target

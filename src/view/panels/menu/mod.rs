@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub use pages::Screen;
 
 use super::messages::{Latest, UNSAVED};
-use super::placing::{open_heading, stand};
+use super::placing::{ahead, is_in_view, stand};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
 use super::{Answered, Asking, Panel, PanelMaker};
@@ -38,6 +38,7 @@ pub(super) const SIZE_M: Vec2 = Vec2::splat(0.45);
 const SIZE_PX: UVec2 = UVec2::splat(1024);
 const LEFT_BEHIND_M: f32 = 2.0;
 const UNFOLD_S: f32 = 0.25;
+const ASTRAY: &str = "You are out of bounds.\nStep back to see again.";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_menu)
@@ -63,10 +64,12 @@ struct Menu {
     stance: Option<(Transform, f32)>,
     /// From 0 on the wrist to 1 in its place.
     unfolded: f32,
+    /// Whether it has just come to another page.
+    has_turned: bool,
 }
 
 fn spawn_menu(mut maker: PanelMaker) {
-    let mut menu = maker.spawn(SIZE_PX, SIZE_M.x, style::page(36.0, 12.0));
+    let mut menu = maker.spawn_overlay(SIZE_PX, SIZE_M.x, style::page(36.0, 12.0));
     menu.insert((Menu::default(), Pointable, Visibility::Hidden));
 }
 
@@ -105,7 +108,10 @@ fn write_menu(
         is_in_tutorial: tutorial.is_on(),
         crew: &crew,
         has_mirror: *mode == Mode::Headset && !windows.is_empty(),
-        news: is_unsaved.then_some(UNSAVED).or(latest.text(&time)),
+        news: is_unsaved
+            .then_some(UNSAVED)
+            .or((veil.astray == 1.0).then_some(ASTRAY))
+            .or(latest.text(&time)),
     };
     let page = match asking {
         Some(asking) => asking.0.as_ref().map(pages::prompt_page),
@@ -114,6 +120,7 @@ fn write_menu(
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
         layout::write(page, &fonts, panel.rewrite(&mut commands));
     }
+    menu.has_turned |= page.as_ref().map(Page::title) != menu.page.as_ref().map(Page::title);
     menu.page = page;
 }
 
@@ -129,26 +136,21 @@ fn place_menu(
         (menu.unfolded, menu.stance) = (0.0, None);
         return;
     }
-    let (judge, head) = (live.judge(), drawn.head.position);
+    let (head, is_new) = (drawn.head, std::mem::take(&mut menu.has_turned));
     menu.stance.take_if(|(open, text_size)| {
-        let is_out_of_use = open.translation.distance(head) > LEFT_BEHIND_M
-            || !judge.space.is_clear(head, open.translation);
-        // While the head is in a wall the view is black, and the menu waits for it to come out.
-        *text_size != settings.text_size || is_out_of_use || veil.fade == 1.0
+        let way = open.translation - head.position;
+        let is_out_of_use = way.length() > LEFT_BEHIND_M || way.dot(*open.back()) > 0.0;
+        // Behind a fade it waits to see where the head will be.
+        *text_size != settings.text_size
+            || is_out_of_use
+            || is_new && !is_in_view(head, open)
+            || veil.blink == 1.0
     });
     let (open, _) = *menu.stance.get_or_insert_with(|| {
-        let space = judge.space;
-        let yaw_rad = open_heading(drawn.head, space);
+        let text_size = settings.text_size;
         (
-            stand(
-                drawn.head.position,
-                yaw_rad,
-                MENU_M,
-                SIZE_M,
-                settings.text_size,
-                space,
-            ),
-            settings.text_size,
+            stand(ahead(head), MENU_M, SIZE_M, text_size, live.judge().space),
+            text_size,
         )
     });
     menu.unfolded = (menu.unfolded + time.delta_secs() / UNFOLD_S).min(1.0);

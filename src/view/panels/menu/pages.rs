@@ -69,6 +69,15 @@ pub(super) enum Page {
     },
 }
 
+impl Page {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Choices { title, .. } => title,
+            Self::Settings { .. } => "Settings",
+        }
+    }
+}
+
 pub(super) type Button = (String, Choice);
 
 /// A setting's name and value, between the buttons that step it down and up.
