@@ -38,6 +38,11 @@ pub(super) const SIZE_M: Vec2 = Vec2::splat(0.45);
 const SIZE_PX: UVec2 = UVec2::splat(1024);
 const LEFT_BEHIND_M: f32 = 2.0;
 const UNFOLD_S: f32 = 0.25;
+/// A press that comes sooner after a page has, in frames or in time, was not meant for it.
+const LEAST_SEEN: Seen = Seen {
+    frames: 3,
+    seconds: 0.2,
+};
 const ASTRAY: &str = "You are out of bounds.\nStep back to see again.";
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,6 +71,14 @@ struct Menu {
     unfolded: f32,
     /// Whether it has just come to another page.
     has_turned: bool,
+    /// How long its buttons have been what and where they are.
+    seen: Seen,
+}
+
+#[derive(Default)]
+struct Seen {
+    frames: u32,
+    seconds: f32,
 }
 
 fn spawn_menu(mut maker: PanelMaker) {
@@ -121,6 +134,15 @@ fn write_menu(
         layout::write(page, &fonts, panel.rewrite(&mut commands));
     }
     menu.has_turned |= page.as_ref().map(Page::title) != menu.page.as_ref().map(Page::title);
+    menu.seen.frames = menu.seen.frames.saturating_add(1);
+    menu.seen.seconds += time.delta_secs();
+    if page
+        .as_ref()
+        .zip(menu.page.as_ref())
+        .is_none_or(|(new, old)| !new.asks_the_same_as(old))
+    {
+        menu.seen = default();
+    }
     menu.page = page;
 }
 
@@ -188,7 +210,7 @@ fn highlight<E: std::fmt::Debug + Clone + Reflect>(
 
 fn choose(
     mut press: On<Pointer<Press>>,
-    choices: Query<&Choice>,
+    (choices, mut menu): (Query<&Choice>, Single<&mut Menu>),
     settings: Single<&Settings>,
     mode: Res<Mode>,
     (mut feed, mut screen, mut crew): (ResMut<Feed>, ResMut<Screen>, ResMut<Crew>),
@@ -198,6 +220,13 @@ fn choose(
     let Ok(choice) = choices.get(press.entity) else {
         return;
     };
+    if menu.seen.frames < LEAST_SEEN.frames || menu.seen.seconds < LEAST_SEEN.seconds {
+        return;
+    }
+    // The page takes a few frames to answer, and the other hand's press must not land meanwhile.
+    if matches!(menu.page, Some(Page::Choices { .. })) {
+        menu.seen = default();
+    }
     commands.trigger(Play::close(Cue::Click));
     let was_setting_up = matches!(*screen, Screen::SetUp(_));
     *screen = choice.then.unwrap_or(*screen);

@@ -70,6 +70,22 @@ pub(super) enum Page {
 }
 
 impl Page {
+    /// Whether a press that was meant for `other` means the same here.
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        let is_answer = |(_, choice): &Button| matches!(choice.deed, Deed::Answer(_));
+        match (self, other) {
+            (Self::Choices { buttons, .. }, _) if buttons.iter().any(is_answer) => self == other,
+            (
+                Self::Choices { buttons, .. },
+                Self::Choices {
+                    buttons: before, ..
+                },
+            ) => buttons == before,
+            (Self::Settings { open, .. }, Self::Settings { open: before, .. }) => open == before,
+            _ => false,
+        }
+    }
+
     pub fn title(&self) -> &'static str {
         match self {
             Self::Choices { title, .. } => title,
