@@ -40,6 +40,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         set: options.set,
         ..Default::default()
     };
+    // What one participant keeps goes into `settings.toml`, and must not become part of the next one's conditions.
+    // A condition that walks does only that, unless it says otherwise.
+    launch.saved = vec![Change::of("smooth_teleport", "off")];
     let mut opening = run.opening(&content, &course, &course, &launch.saved)?;
     let app = launch.open()?;
     (opening.settings, opening.phase) = (run.settings(&content, &launch.saved)?, Phase::Menu);

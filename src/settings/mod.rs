@@ -31,7 +31,7 @@ macro_rules! choices {
 choices! {
     /// A set of comfort settings, from `presets.toml`.
     Preset { Gentle, Moderate, Intense }
-    /// With `Smooth`, the off hand's stick walks and teleport still works.
+    /// With `Smooth`, the off hand's stick walks, and teleporting still works unless it is turned off.
     Locomotion { Teleport, Dash, Smooth }
     /// Which way is forward for walking.
     WalkTowards { Head, Hand }
@@ -141,6 +141,7 @@ settings! {
     Turn, "Snap, degrees", snap_degrees: f32 = 45.0, Between(15.0, 90.0, 15.0);
     Turn, "Turn, degrees/s", turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
     Turn, "Teleport facing", teleport_facing: Switch = Switch::Off, OneOf;
+    Turn, "Teleport if smooth", smooth_teleport: Switch = Switch::On, OneOf;
     Body, "Posture", posture: Posture = Posture::Standing, OneOf;
     Body, "Eyes standing, m", standing_eyes: f32 = 1.65, STANDING_EYES_M;
     Body, "Eyes seated, m", seated_eyes: f32 = 1.2, SEATED_EYES_M;
@@ -230,6 +231,12 @@ impl Settings {
         } else {
             Vec2::ZERO
         }
+    }
+
+    /// Whether pushing the main hand's stick forward aims a teleport or a dash.
+    pub fn teleports(&self) -> bool {
+        self.locomotion != Locomotion::Smooth
+            || self.controllers == Controllers::Both && self.smooth_teleport == Switch::On
     }
 
     /// Whether this hand takes part in play.

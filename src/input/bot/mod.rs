@@ -189,7 +189,7 @@ impl<'a> Sight<'a> {
             session,
             now: game.clock?.now,
             is_first_tick: session.history().tick() == Tick(0),
-            can_teleport: player.stance?.teleport_debt_m == 0.0,
+            can_teleport: player.stance?.teleport_debt_m == 0.0 && game.settings?.teleports(),
             settings: game.settings?,
             rig: player.rig?.0,
             feet: player.place?.position,

@@ -35,6 +35,7 @@ fn steer(
     *gesture = match next_gesture(before, stick, settings.teleport_facing, &tuning.sticks) {
         Gesture::Aiming { .. } | Gesture::Back if game.phase != Phase::Play => Gesture::Spent,
         Gesture::Aiming { .. } if is_one_stick_walking => Gesture::Walking,
+        Gesture::Aiming { .. } if !settings.teleports() => Gesture::Spent,
         next => next,
     };
     match (before, *gesture, settings.turn) {

@@ -12,7 +12,7 @@ use crate::input::Side;
 use crate::input::desktop::Pressed;
 use crate::math::Pose;
 use crate::session::Live;
-use crate::settings::{Controllers, Crouch, Locomotion, Settings};
+use crate::settings::{Crouch, Locomotion, Settings};
 use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
@@ -163,6 +163,7 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
         ("Menu", both(&[Menu])),
         ("Card, mark", both(&[Help, Mark])),
     ];
+    rows.retain(|&(deed, _)| deed != "Teleport" || settings.teleports());
     if settings.locomotion == Locomotion::Smooth {
         rows.splice(1..1, [("Walk", walk), ("Run", hold(Run))]);
     }
@@ -180,7 +181,7 @@ fn headset_rows(settings: Settings) -> Vec<(&'static str, String)> {
             format!("{wrist} stick. Press it in to run"),
         ),
         (
-            !is_smooth || settings.controllers == Controllers::Both,
+            settings.teleports(),
             "Teleport",
             format!("{main} stick forward, aim, and let go"),
         ),
