@@ -105,7 +105,9 @@ impl Procedure {
             has_begun_part: false,
             look: 0,
             lagged_look: dice.usize(..2),
-            staircase: protocol.staircase.map(Staircase::new),
+            staircase: protocol
+                .staircase
+                .map(|steps| Staircase::new(steps, &mut dice)),
             played_s: 0.0,
             since_rating_s: 0.0,
             ratings: Vec::new(),
@@ -330,16 +332,19 @@ impl Procedure {
         };
         let question = format!("noticed_{:.1}_ms", staircase.latency_ms);
         staircase.answer(is_right);
-        let threshold_ms = staircase.threshold_ms();
+        let (threshold_ms, is_over) = (staircase.threshold_ms(), staircase.is_over());
+        self.lagged_look = staircase.lagged_look(&mut self.dice);
         self.record(
             self.this_part(),
             &question,
             if is_right { "yes" } else { "no" },
         );
-        if let Some(threshold_ms) = threshold_ms {
-            self.rate(Scale::ThresholdMs, threshold_ms);
+        match threshold_ms {
+            Some(threshold_ms) => self.rate(Scale::ThresholdMs, threshold_ms),
+            None if is_over => self.record(self.this_part(), "threshold_ms", "none"),
+            None => {}
         }
-        (self.look, self.lagged_look) = (LOOKS.len(), self.dice.usize(..2));
+        self.look = LOOKS.len();
         self.go_on();
     }
 

@@ -1,13 +1,19 @@
 //! Finds the least latency that a person notices. Of each pair of looks, one has it added. Two
 //! right answers in a row lower it and one wrong answer raises it, which settles where 71% are right.
+//! A guesser's answers reverse too, so the result stands only if a check at the most latency is passed.
 
 use bevy::math::ops;
+use fastrand::Rng;
 use serde::Deserialize;
 
 use super::protocol::MOST_LATENCY_MS;
 
 /// The first turns are made on the way to the threshold, and are left out of it.
 const EARLY_REVERSALS: usize = 2;
+/// A guesser gets all but one of the check's pairs right 9 times in 256. Each look has the latency in
+/// half of them, so no habit of answering does better.
+const CHECK_PAIRS: usize = 8;
+const CHECK_SLIPS: usize = 1;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,8 +49,9 @@ impl Steps {
         Ok(())
     }
 
+    /// With those of the check.
     pub fn most_pairs(&self) -> usize {
-        self.most_pairs
+        self.most_pairs + CHECK_PAIRS
     }
 }
 
@@ -55,11 +62,18 @@ pub(super) struct Staircase {
     was_right: bool,
     was_rising: Option<bool>,
     reversals_ms: Vec<f32>,
+    /// Which look has the latency in each pair of the check that is still to come, the next last.
+    check: Vec<usize>,
+    slips: usize,
 }
 
 impl Staircase {
-    pub fn new(steps: Steps) -> Self {
+    pub fn new(steps: Steps, dice: &mut Rng) -> Self {
+        let mut check: Vec<usize> = (0..CHECK_PAIRS).map(|pair| pair % 2).collect();
+        dice.shuffle(&mut check);
         Self {
+            check,
+            slips: 0,
             steps,
             latency_ms: steps.first_ms,
             pairs: 0,
@@ -69,7 +83,18 @@ impl Staircase {
         }
     }
 
+    /// Which of the next pair's looks has the latency.
+    pub fn lagged_look(&self, dice: &mut Rng) -> usize {
+        let checked = self.check.last().filter(|_| self.has_settled());
+        checked.copied().unwrap_or_else(|| dice.usize(..2))
+    }
+
     pub fn answer(&mut self, is_right: bool) {
+        if self.has_settled() {
+            self.check.pop();
+            self.slips += usize::from(!is_right);
+            return;
+        }
         self.pairs += 1;
         self.was_right = is_right && !self.was_right;
         if self.was_right {
@@ -84,17 +109,27 @@ impl Staircase {
         } else {
             self.steps.factor.recip()
         };
-        self.latency_ms = (self.latency_ms * factor).clamp(self.steps.least_ms, self.steps.most_ms);
+        self.latency_ms = match self.has_settled() {
+            true => self.steps.most_ms,
+            false => (self.latency_ms * factor).clamp(self.steps.least_ms, self.steps.most_ms),
+        };
+    }
+
+    fn has_settled(&self) -> bool {
+        self.reversals_ms.len() >= self.steps.reversals
     }
 
     pub fn is_over(&self) -> bool {
-        self.reversals_ms.len() >= self.steps.reversals || self.pairs >= self.steps.most_pairs
+        match self.has_settled() {
+            true => self.check.is_empty() || self.slips > CHECK_SLIPS,
+            false => self.pairs >= self.steps.most_pairs,
+        }
     }
 
-    /// The geometric mean of the later reversals. There is none if it ran out of pairs first.
+    /// The geometric mean of the later reversals. There is none until the check has been passed.
     pub fn threshold_ms(&self) -> Option<f32> {
         let later = self.reversals_ms.get(EARLY_REVERSALS..)?;
         let mean_log = later.iter().map(|ms| ops::ln(*ms)).sum::<f32>() / later.len() as f32;
-        (self.reversals_ms.len() >= self.steps.reversals).then(|| ops::exp(mean_log))
+        (self.check.is_empty() && self.slips <= CHECK_SLIPS).then(|| ops::exp(mean_log))
     }
 }
