@@ -21,6 +21,7 @@ pub use transport::Hitches;
 use crate::app::{FramePhase, Mode};
 use crate::math::Pose;
 use crate::session::{Live, Reloading};
+use crate::trial::Trial;
 use crate::view::{Aside, Lens};
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
@@ -161,10 +162,15 @@ fn open_and_shut(
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
     (live, buttons, resting): (Live, Res<ButtonInput<MouseButton>>, Option<Res<Resting>>),
     (mut tools, reloading, layers): (ResMut<Tools>, Option<Res<Reloading>>, Res<debug::Layers>),
+    trial: Option<Res<Trial>>,
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
     tools.shows_browser ^= keys.just_pressed(KeyCode::F3);
     tools.shows_debug ^= keys.just_pressed(KeyCode::F5);
+    if trial.is_some() {
+        // They show the settings, and so the condition.
+        (tools.shows_browser, tools.shows_debug) = (false, false);
+    }
     let is_open =
         tools.shows_operator || tools.shows_browser || tools.shows_debug || live.replay().is_some();
     // In a replay, the right button borrows the mouse to look round with.

@@ -40,19 +40,22 @@ fn show(
             .resizable(false)
             .default_width(WIDTH_PX)
     };
-    window("Frames (F2)")
-        .anchor(egui::Align2::LEFT_TOP, [8.0, 8.0])
-        .show(context, |ui| {
-            graph(ui, &recent, &library.budgets, period_ms);
-            figures(ui, &recent, &library.budgets, period_ms);
-            ui.separator();
-            for (time_s, hitch) in recent.hitches.iter().rev() {
-                ui.label(format!(
-                    "{time_s:.1} s: {:.0} ms, because of {}",
-                    hitch.length_ms, hitch.cause
-                ));
-            }
-        });
+    // Hitches, timings and the dose would each give a trial's condition away.
+    if trial.is_none() {
+        window("Frames (F2)")
+            .anchor(egui::Align2::LEFT_TOP, [8.0, 8.0])
+            .show(context, |ui| {
+                graph(ui, &recent, &library.budgets, period_ms);
+                figures(ui, &recent, &library.budgets, period_ms);
+                ui.separator();
+                for (time_s, hitch) in recent.hitches.iter().rev() {
+                    ui.label(format!(
+                        "{time_s:.1} s: {:.0} ms, because of {}",
+                        hitch.length_ms, hitch.cause
+                    ));
+                }
+            });
+    }
     if matches!(*mode, Mode::Gunner | Mode::Editor) {
         // The settings are the player's.
         return Ok(());
@@ -63,7 +66,7 @@ fn show(
         .show(context, |ui| {
             if let Some(trial) = &mut trial {
                 ui.label(trial.progress());
-                ui.label("The protocol has the settings until the trial ends.");
+                ui.label("Settings, frames and the history are hidden until the trial ends.");
                 if ui.button("Stop the trial").clicked() {
                     trial.stop("the operator");
                 }

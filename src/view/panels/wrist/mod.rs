@@ -102,14 +102,18 @@ fn update_face(
     glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
     (asking, recent, crew): (Option<Res<Asking>>, Res<Recent>, Res<Crew>),
+    trial: Option<Res<crate::view::Frozen>>,
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,
 ) {
     let (mut wrist, mut panel) = face.into_inner();
-    let (name, page) = (
-        settings.wrist_page,
-        live.content().wrist_page(settings.wrist_page),
-    );
+    // In a trial, a graph of frames would give the condition away.
+    let name = if trial.is_some() {
+        PageName::STATUS
+    } else {
+        settings.wrist_page
+    };
+    let page = live.content().wrist_page(name);
     let face = match dial_of(&asking) {
         Some(dial) => Face::Dial(dial),
         None => {
