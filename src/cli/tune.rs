@@ -62,6 +62,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     );
     launch.telemetry = Destination::Asked(sitting.folder.clone());
     launch.about.participant = Some(participant.clone());
+    launch.about.protocol = Some(format!("{:016x}", protocol.digest));
     let trial = Trial::new(protocol, participant, &sitting, settings);
     let played = launch.run(
         app,

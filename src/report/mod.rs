@@ -6,6 +6,7 @@ mod map;
 mod page;
 mod ratings;
 mod run;
+mod sittings;
 mod statistics;
 mod trace;
 

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::Run;
 use super::chart::{Chart, Series};
+use super::sittings::{RULE, Study, studies};
 use super::statistics::Estimate;
 use crate::telemetry::{Scale, What};
 
@@ -19,11 +20,11 @@ const SCALES: [(Scale, &str); 3] = [
 /// Each condition's ratings on one scale, by participant: the dose at the time, and the rating.
 type Given<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<Vec2>>>;
 
-fn given(runs: &[Run], wanted: Scale) -> Given<'_> {
+fn given<'a>(runs: &[&'a Run], wanted: Scale) -> Given<'a> {
     let mut given = Given::new();
     for (run, note) in runs
         .iter()
-        .flat_map(|run| run.notes.iter().map(move |note| (run, note)))
+        .flat_map(|&run| run.notes.iter().map(move |note| (run, note)))
     {
         if let What::Rating {
             condition,
@@ -49,6 +50,11 @@ fn mean(ratings: &[Vec2]) -> f32 {
 }
 
 pub fn section(runs: &[Run]) -> Markup {
+    html! { @for (protocol, study) in studies(runs) { (of_one_protocol(&protocol, &study)) } }
+}
+
+fn of_one_protocol(protocol: &str, study: &Study) -> Markup {
+    let runs = &study.counted;
     let sickness = given(runs, Scale::Fms);
     let series = sickness.iter().map(|(&name, people)| Series {
         name: name.into(),
@@ -62,8 +68,18 @@ pub fn section(runs: &[Run]) -> Markup {
         series: series.collect(),
         ..Default::default()
     };
-    html! { @if !sickness.is_empty() { section {
-        h2 { "Ratings" }
+    html! { @if !sickness.is_empty() || !study.left_out.is_empty() { section {
+        h2 { "Ratings" @if !protocol.is_empty() { ": " (protocol) } }
+        p { (RULE) " Sittings that count: " (runs.len()) " of " (runs.len() + study.left_out.len()) "." }
+        @if !study.left_out.is_empty() { table.left-out {
+            caption { "Left out" }
+            tr { th { "Participant" } th { "Sitting" } th { "Why" } }
+            @for (run, reason) in &study.left_out { tr {
+                th { (run.name) }
+                td { (run.sitting.as_ref().map_or("", |it| &it.number)) }
+                td { (reason) }
+            } }
+        } }
         p { "Each participant counts once, by their own mean. A difference is taken within each participant who \
              had both conditions. If its interval takes in zero, these ratings do not tell the two apart." }
         div.charts { (chart.draw()) @for (scale, title) in SCALES { (table(title, &given(runs, scale))) } }

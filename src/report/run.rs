@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
+use super::sittings::Sitting;
 use crate::content::budgets::Budgets;
 use crate::meter::Account;
 use crate::sheet::Sheet;
-use crate::telemetry::folder::{ABOUT, FRAMES, NOTES};
+use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
 use crate::telemetry::{About, Note, VERSION};
 use crate::telemetry::{Hitch, What};
 
@@ -45,6 +46,8 @@ pub struct Run {
     /// Without those that warmed the pipelines.
     pub frames: Frames,
     pub notes: Vec<Note>,
+    /// If it is a trial's.
+    pub sitting: Option<Sitting>,
 }
 
 /// `folder` if it is a run's, and otherwise each run's folder in it.
@@ -79,6 +82,8 @@ impl Run {
         // The file's times are rounded.
         let began_s = frames.time_s[0] - 1e-3;
         notes.retain(|note| note.time_s >= began_s || matches!(note.what, What::Level { .. }));
+        let answers = Some(folder.join(ANSWERS)).filter(|path| path.exists());
+        let sitting = answers.map(|path| Sitting::read(&path)).transpose();
         let own_name = std::path::absolute(folder)?
             .file_name()
             .map(|it| it.to_string_lossy().into_owned());
@@ -92,6 +97,7 @@ impl Run {
             about,
             frames,
             notes,
+            sitting: sitting.with_context(within(ANSWERS))?,
         })
     }
 

@@ -11,7 +11,7 @@ use crate::math::Tick;
 use crate::meter::Account;
 
 /// The version of the folder's formats. Each has only added to the one before.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,9 @@ pub struct About {
     pub budgets: Option<Budgets>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub participant: Option<String>,
+    /// A digest of a trial's protocol, which tells two of the same name apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<String>,
 }
 
 impl About {
@@ -33,6 +36,7 @@ impl About {
             started_utc: Some(utc_now()),
             budgets: Some(budgets.clone()),
             participant: None,
+            protocol: None,
         }
     }
 }

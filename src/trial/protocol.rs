@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::Handicap;
 use super::staircase::Steps;
 use crate::content::{Content, ContentError, Files, Origin, Source, unknown};
+use crate::math::digest;
 use crate::settings::Change;
 use crate::settings::file::{Table, changes_in};
 
@@ -18,6 +19,8 @@ pub(super) const MOST_LATENCY_MS: f32 = 500.0;
 #[derive(Clone)]
 pub struct Protocol {
     pub name: String,
+    /// Of all that it asks, but not of its title or comments.
+    pub digest: u64,
     pub title: String,
     /// Of each condition, or of each look in a staircase.
     pub seconds: f32,
@@ -145,7 +148,10 @@ impl Protocol {
                     .error("give either some [[conditions]] or a [staircase]"));
             }
         }
+        let mut table: toml::Table = source.toml()?;
+        table.remove("title");
         Ok(Self {
+            digest: digest(&table),
             name,
             title: file.title,
             seconds: within(Some(&file.seconds), 1.0, 3600.0)?.unwrap_or_default(),
