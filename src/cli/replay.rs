@@ -70,7 +70,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         .hitches
         .as_deref()
         .map_or(Ok(Vec::new()), |folder| {
-            read_hitches(folder, &launch.content.budgets)
+            read_hitches(folder, &recorded.reel, &launch.content.budgets)
         })?;
     let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
         let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
@@ -157,7 +157,11 @@ fn marks(reel: &Reel) -> anyhow::Result<Vec<Tick>> {
 }
 
 /// The worst first.
-fn read_hitches(folder: &Path, budgets: &Budgets) -> anyhow::Result<Vec<(Tick, String)>> {
+fn read_hitches(
+    folder: &Path,
+    reel: &Reel,
+    budgets: &Budgets,
+) -> anyhow::Result<Vec<(Tick, String)>> {
     let run = Run::read(folder, budgets)?;
     let describe = |(note, hitch): (&Note, &Hitch)| {
         (
@@ -165,5 +169,8 @@ fn read_hitches(folder: &Path, budgets: &Budgets) -> anyhow::Result<Vec<(Tick, S
             format!("{:.0} ms, because of {}", hitch.length_ms, hitch.cause),
         )
     };
-    Ok(run.worst_hitches().into_iter().map(describe).collect())
+    let hitches = run
+        .hitches_in(reel)
+        .with_context(|| folder.display().to_string())?;
+    Ok(hitches.into_iter().map(describe).collect())
 }

@@ -3,6 +3,7 @@
 mod chart;
 mod figures;
 mod map;
+mod matching;
 mod page;
 mod ratings;
 mod run;

@@ -81,7 +81,7 @@ impl Run {
         let mut notes = read_notes(&folder.join(NOTES)).with_context(within(NOTES))?;
         // The file's times are rounded.
         let began_s = frames.time_s[0] - 1e-3;
-        notes.retain(|note| note.time_s >= began_s || matches!(note.what, What::Level { .. }));
+        notes.retain(|note| note.time_s >= began_s || note.what.stands());
         let answers = Some(folder.join(ANSWERS)).filter(|path| path.exists());
         let sitting = answers.map(|path| Sitting::read(&path)).transpose();
         let own_name = std::path::absolute(folder)?

@@ -105,7 +105,11 @@ fn note_view(
 fn note_history(
     mut open: ResMut<OpenRow>,
     live: Live,
-    (mut cursor, mut level): (Local<Option<Cursor>>, Local<String>),
+    (mut cursor, mut level, mut stretch): (
+        Local<Option<Cursor>>,
+        Local<String>,
+        Local<Option<u64>>,
+    ),
 ) {
     let history = live.history();
     cursor.take_if(|cursor| !history.goes_on_from(cursor));
@@ -115,6 +119,12 @@ fn note_history(
     };
     let has_context = |record: &&std::sync::Arc<Record>| record.events().next().is_some();
     draft.records.extend(records.filter(has_context).cloned());
+    if let Some(id) = live
+        .session_id()
+        .filter(|&id| stretch.replace(id) != Some(id))
+    {
+        draft.notes.push(What::Recording { id });
+    }
     if *level != live.stage().level.name {
         level.clone_from(&live.stage().level.name);
         draft.notes.push(What::Level {

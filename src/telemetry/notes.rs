@@ -61,6 +61,10 @@ pub enum What {
     Level {
         name: String,
     },
+    /// The frames from here on are of the stretch of a recording whose header has this id.
+    Recording {
+        id: u64,
+    },
     Hitch(Hitch),
     PresenceBreak {
         input_to_display_ms: f32,
@@ -75,6 +79,13 @@ pub enum What {
         value: f32,
         dose: f32,
     },
+}
+
+impl What {
+    /// Whether it holds for the frames that follow, until the next of its kind.
+    pub fn stands(&self) -> bool {
+        matches!(self, Self::Level { .. } | Self::Recording { .. })
+    }
 }
 
 /// A frame that missed its refresh. At a desk, one whose work took longer than the period.

@@ -70,7 +70,8 @@ struct Desk {
     /// Gone once it has failed.
     folder: Option<Folder>,
     fault: Option<io::Error>,
-    level: Option<What>,
+    /// The latest level and recording, which each new folder must be told of.
+    standing: Vec<What>,
     inspector: Inspector,
 }
 
@@ -87,7 +88,7 @@ impl Scribe {
             about,
             folder: None,
             fault: None,
-            level: None,
+            standing: Vec::new(),
             inspector: Inspector::default(),
         };
         desk.open();
@@ -134,13 +135,13 @@ impl Desk {
             if self.folder.as_ref().is_some_and(Folder::is_full) {
                 self.attempt(Folder::flush);
                 self.open();
-                notes.splice(..0, self.level.clone().map(|level| row.note(level)));
+                notes.splice(..0, self.standing.iter().map(|what| row.note(what.clone())));
             }
-            let level = draft
-                .notes
-                .iter()
-                .rfind(|it| matches!(it, What::Level { .. }));
-            self.level = level.cloned().or(self.level.take());
+            for what in draft.notes.iter().filter(|it| it.stands()) {
+                self.standing
+                    .retain(|old| std::mem::discriminant(old) != std::mem::discriminant(what));
+                self.standing.push(what.clone());
+            }
             notes.extend(draft.notes.into_iter().map(|what| row.note(what)));
             self.attempt(|folder| folder.write(&row, &notes));
             finish.send((row, notes)).ok();

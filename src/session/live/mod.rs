@@ -139,6 +139,14 @@ impl Live<'_> {
         matches!(*self.running, Running::Playing(_))
     }
 
+    /// What its recording calls the game that is being played, if one is.
+    pub fn session_id(&self) -> Option<u64> {
+        match &*self.running {
+            Running::Playing(playing) => Some(playing.session.id),
+            Running::Replaying(_) | Running::Joined(_) => None,
+        }
+    }
+
     /// Whether a game is being played that is not reaching the disk.
     pub fn is_unsaved(&self) -> bool {
         matches!(&*self.running, Running::Playing(it) if it.session.recorder().is_none_or(|it| it.health().is_err()))
