@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::archetype::{Archetype, SHORTEST_WIND_UP_S, Warning};
 use super::model::Model;
+use super::recording::Recording;
 use super::sound::Layer;
 use super::{Content, Problem};
 
@@ -54,14 +55,18 @@ impl Content {
             .collect();
         let colour = warning.colour.unwrap_or(self.look.eyes.wind_up);
 
-        if !self
-            .sounds
-            .recipes
-            .get(&warning.sound)
-            .into_iter()
-            .flatten()
-            .any(is_heard_in_time)
-        {
+        let is_heard = match self.sounds.recordings.get(&warning.sound) {
+            Some(recording) => is_loud_in_time(recording),
+            None => self
+                .sounds
+                .recipes
+                .get(&warning.sound)
+                .into_iter()
+                .flatten()
+                .any(is_heard_in_time),
+        };
+
+        if !is_heard {
             Some("sound cannot be heard")
         } else if colour.max_element() < DIMMEST_LIGHT || !is_on_the_body(warning.joint) {
             Some("light cannot be seen")
@@ -81,4 +86,18 @@ fn is_heard_in_time(layer: &Layer) -> bool {
         .filter(|&it| layer.gain_at(it) >= QUIETEST_GAIN && HEARD_HZ.contains(&layer.hz_at(it)))
         .count()
         >= 30
+}
+
+/// The same, of an `.ogg`. A steady offset or a rumble is no sound, so each millisecond must swing.
+fn is_loud_in_time(recording: &Recording) -> bool {
+    let (samples, hz) = recording.clone().decode().unwrap_or_default();
+    let swings = |millisecond: &&[f32]| {
+        let [least, most] = [f32::min, f32::max]
+            .map(|pick| millisecond.iter().copied().reduce(pick).unwrap_or(0.0));
+        most - least >= QUIETEST_GAIN
+    };
+    let early = samples
+        .chunks((hz as usize / 1000).max(1))
+        .take((SHORTEST_WIND_UP_S * 1000.0) as usize);
+    early.filter(swings).count() >= 30
 }

@@ -267,17 +267,10 @@ fn open(wanted: Option<&str>, library: &Library) -> Option<Output> {
         .inspect_err(|cause| warn!("playing with no sound from this device: {cause}"))
         .ok()?;
     info!("audio: {name}");
-    let bank = library.sounds.recipes.iter().map(|(cue, layers)| {
-        let mut samples = synth::render(layers);
-        if cue.group() == Group::Ambience {
-            synth::make_loop(&mut samples);
-        }
-        (cue.clone(), samples.into())
-    });
     Some(Output {
         manager,
         device_id: wanted.map(str::to_owned),
-        bank: bank.collect(),
+        bank: synth::bank(&library.sounds).collect(),
         playing: Vec::new(),
         held: Vec::new(),
     })

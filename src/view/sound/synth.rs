@@ -1,15 +1,40 @@
 //! Makes samples from a recipe.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
+use bevy::log::warn;
 use bevy::math::ops;
 
-use crate::content::sound::{Layer, Wave};
+use crate::content::sound::{Cue, Group, Layer, Sounds, Wave};
 
 pub const SAMPLE_HZ: u32 = 44_100;
 const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
 /// How much of a looped sound's end is laid over its start.
 const LOOP_OVERLAP_S: f32 = 4.0;
+
+/// The samples of each sound that has a recipe. An `.ogg` of the same name takes its place.
+pub fn bank(sounds: &Sounds) -> impl Iterator<Item = (Cue, Arc<[f32]>)> {
+    sounds.recipes.iter().map(|(cue, layers)| {
+        let recording = sounds.recordings.get(cue).cloned();
+        let decoded =
+            recording.and_then(|it| it.decode().inspect_err(|error| warn!("{error}")).ok());
+        let mut samples =
+            decoded.map_or_else(|| render(layers), |(samples, hz)| resampled(&samples, hz));
+        if cue.group() == Group::Ambience {
+            make_loop(&mut samples);
+        }
+        (cue.clone(), samples.into())
+    })
+}
+
+fn resampled(samples: &[f32], hz: u32) -> Vec<f32> {
+    let step = f64::from(hz) / f64::from(SAMPLE_HZ);
+    let count = (samples.len() as f64 / step) as u32;
+    (0..count)
+        .map(|index| super::voice::sample(samples, f64::from(index) * step))
+        .collect()
+}
 
 /// Mixes the layers. Every sample is between -1 and 1.
 pub fn render(layers: &[Layer]) -> Vec<f32> {
@@ -69,6 +94,24 @@ pub fn low_pass(stages: &mut [f32; 2], input: f32, share: f32) -> f32 {
 mod tests {
     use super::*;
     use crate::content::{Content, Files};
+
+    #[test]
+    fn an_ogg_that_is_named_for_one_of_the_games_sounds_is_played_in_its_place() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("audio")).unwrap();
+        std::fs::write(
+            folder.path().join("audio/shot.ogg"),
+            include_bytes!("../../../assets/audio/chime.ogg"),
+        )
+        .unwrap();
+        let sounds = Content::load(Files::default().overlaid(folder.path()).unwrap())
+            .unwrap()
+            .sounds;
+        let (_, shot) = bank(&sounds).find(|(cue, _)| *cue == Cue::Shot).unwrap();
+        let chime_s = sounds.length_s(&Cue::Named("chime".into()));
+        assert!((shot.len() as f32 * SAMPLE_S - chime_s).abs() < 0.05);
+        assert_ne!(shot.len(), render(&sounds.recipes[&Cue::Shot]).len());
+    }
 
     #[test]
     fn every_sound_can_be_heard_and_ends_without_a_click() {

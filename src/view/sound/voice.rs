@@ -114,7 +114,7 @@ impl Voice {
 }
 
 /// There is silence before the first sample and after the last.
-fn sample(samples: &[f32], position: f64) -> f32 {
+pub(super) fn sample(samples: &[f32], position: f64) -> f32 {
     let at = |index: f64| {
         samples
             .get(index as usize)
