@@ -68,6 +68,24 @@ pub struct Profile {
     pub bindings: Vec<Binding>,
 }
 
+impl Profile {
+    /// What the player knows the input that works an action by, if that hand has one.
+    pub fn input_for(&self, side: Side, action: Action) -> Option<String> {
+        let mut own = self
+            .bindings
+            .iter()
+            .filter(|it| it.path.starts_with(side.user_path()));
+        // As the runtime's paths have it: `thumbstick`, `trackpad`, `squeeze`, `select`, `b`.
+        let input = own.find(|it| it.action == action)?.path.split('/').nth(5)?;
+        Some(match input {
+            "squeeze" => "grip".into(),
+            "menu" | "select" | "system" => format!("{input} button"),
+            letter if letter.len() == 1 => letter.to_uppercase(),
+            other => other.replace('_', " "),
+        })
+    }
+}
+
 type HandEntry = Spanned<BTreeMap<Action, Spanned<String>>>;
 
 #[derive(Deserialize)]

@@ -6,13 +6,14 @@ use super::placing::{ahead, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::{FramePhase, Mode};
+use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::history::parts::{Game, Mover, Phase};
-use crate::input::Side;
 use crate::input::desktop::Pressed;
+use crate::input::{Controllers, Side, Sided};
 use crate::math::Pose;
 use crate::session::Live;
-use crate::settings::{Crouch, Locomotion, Settings};
+use crate::settings::{Crouch, Locomotion, Settings, Turning};
 use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
@@ -38,6 +39,7 @@ pub struct ShowControls(pub bool);
 #[derive(Component, Default)]
 struct Card {
     written_for: Option<Settings>,
+    controllers: Sided<Option<usize>>,
     is_standing: bool,
 }
 
@@ -67,7 +69,7 @@ fn show_card(
     game: Single<(&Game, &Settings)>,
     (drawn, fonts, mode): (Res<Drawn>, Res<Fonts>, Res<Mode>),
     mut show: ResMut<ShowControls>,
-    live: Live,
+    (live, controllers): (Live, Option<Res<Controllers>>),
     mut commands: Commands,
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
@@ -90,15 +92,19 @@ fn show_card(
     visibility.set_if_neq(shown(
         (show.0 || game.phase == Phase::Menu) && live.is_played_here(),
     ));
-    if card.written_for.replace(settings) == Some(settings) {
+    let controllers = controllers.map(|it| it.clone()).unwrap_or_default();
+    let is_same_controller =
+        std::mem::replace(&mut card.controllers, controllers.0) == controllers.0;
+    if card.written_for.replace(settings) == Some(settings) && is_same_controller {
         return;
     }
 
     let (rows, gap_px) = match *mode {
         Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset | Mode::Offscreen | Mode::Gunner | Mode::Editor => {
-            (headset_rows(settings), 10.0)
-        }
+        Mode::Headset | Mode::Offscreen | Mode::Gunner | Mode::Editor => (
+            headset_rows(controllers.profiles(live.content()), settings),
+            10.0,
+        ),
     };
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));
@@ -170,45 +176,161 @@ fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
     rows
 }
 
-fn headset_rows(settings: Settings) -> Vec<(&'static str, String)> {
-    let name = |side: Side| format!("{side:?}");
-    let (main, wrist) = (name(settings.handedness), name(settings.wrist_hand()));
-    let is_smooth = settings.locomotion == Locomotion::Smooth;
+/// Until the runtime has named a controller, the inputs have their usual names.
+fn headset_rows(
+    profiles: Sided<Option<&Profile>>,
+    settings: Settings,
+) -> Vec<(&'static str, String)> {
+    let (main, wrist) = (settings.handedness, settings.wrist_hand());
+    let input = |side: Side, action, usual: &str| match profiles[side] {
+        Some(profile) => profile.input_for(side, action),
+        None => Some(usual.into()),
+    };
+    let on = |side: Side, action, usual| Some(format!("{side:?} {}", input(side, action, usual)?));
+    let either = |action, usual| {
+        let used = [main, main.other()]
+            .into_iter()
+            .filter(|&side| settings.uses(side));
+        match &Vec::from_iter(used.filter_map(|side| Some((side, input(side, action, usual)?))))[..]
+        {
+            [(_, one), (_, other)] if one == other => Some(capitalised(one)),
+            [(_, one), (_, other)] => Some(format!("{} or {other}", capitalised(one))),
+            [(side, one), ..] => Some(format!("{side:?} {one}")),
+            [] => None,
+        }
+    };
+    let stick = on(main, Action::Stick, "stick");
+    let push = |way: &str| {
+        let is_pad = profiles[main].is_some_and(|it| it.stick_is_pad);
+        stick.as_ref().map(|stick| {
+            if is_pad {
+                format!("{stick}: press {way}")
+            } else {
+                format!("{stick} {way}")
+            }
+        })
+    };
+    let run = input(wrist, Action::StickPress, "stick").map(|run| {
+        match input(wrist, Action::Stick, "stick") {
+            Some(stick) if stick == run => ". Press it in to run".into(),
+            _ => format!(". {} runs", capitalised(&run)),
+        }
+    });
+    let walk = on(wrist, Action::Stick, "stick").map(|stick| stick + &run.unwrap_or_default());
+    let aim = push("forward").or_else(|| on(main, Action::Teleport, "button"));
+    let trigger = either(Action::Trigger, "trigger");
+    let menu = either(Action::Menu, "menu button").map_or("Tap the wrist".into(), |it| {
+        format!("{it}, or tap the wrist")
+    });
     let rows = [
         (
-            is_smooth,
             "Walk",
-            format!("{wrist} stick. Press it in to run"),
+            walk.filter(|_| settings.locomotion == Locomotion::Smooth),
         ),
         (
-            settings.teleports(),
             "Teleport",
-            format!("{main} stick forward, aim, and let go"),
+            aim.filter(|_| settings.teleports())
+                .map(|it| format!("{it}, aim, and let go")),
         ),
-        (true, "Turn", format!("{main} stick sideways")),
         (
-            settings.crouch == Crouch::Button,
+            "Turn",
+            push("sideways").filter(|_| settings.turn != Turning::Off),
+        ),
+        (
             "Crouch",
-            format!("{main} stick back"),
+            push("back").filter(|_| settings.crouch == Crouch::Button),
         ),
-        (true, "Fire, pick", "Trigger".into()),
-        (true, "Reload", "Dip pistol to belt".into()),
-        (true, "Grab", "Squeeze. From afar, flick too".into()),
+        ("Fire, pick", trigger.clone()),
+        ("Reload", Some("Dip pistol to belt".into())),
         (
-            true,
+            "Grab",
+            either(Action::Squeeze, "grip").map(|it| format!("{it}. From afar, flick too")),
+        ),
+        (
             "Use, fetch",
-            "Point an empty hand, and pull its trigger".into(),
+            trigger.map(|it| format!("{it}, pointing an empty hand")),
         ),
         (
-            true,
             "Boat hook",
-            format!("Over your {} shoulder", main.to_lowercase()),
+            Some(format!(
+                "Over your {} shoulder",
+                format!("{main:?}").to_lowercase()
+            )),
         ),
-        (true, "Wrist", "Look at it".into()),
-        (true, "Menu", "B or Y, or tap the wrist".into()),
+        ("Wrist", Some("Look at it".into())),
+        ("Menu", Some(menu)),
     ];
     rows.into_iter()
-        .filter(|row| row.0)
-        .map(|(_, deed, how)| (deed, how))
+        .filter_map(|(deed, how)| Some((deed, how?)))
         .collect()
+}
+
+fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Content, Files};
+
+    fn card(files: Files, controller: &str, settings: Settings) -> String {
+        let content = Content::load(files).unwrap();
+        let profile = content
+            .profiles
+            .iter()
+            .find(|it| it.name.contains(controller));
+        let rows = headset_rows(Sided::from_fn(|_| profile), settings);
+        rows.iter()
+            .map(|(deed, how)| format!("{deed}: {how}\n"))
+            .collect()
+    }
+
+    #[test]
+    fn the_card_names_that_controllers_own_buttons_as_they_are_bound() {
+        let of = |controller| card(Files::default(), controller, default());
+        assert!(of("Touch").contains("Menu: B or Y, or tap the wrist"));
+        let wand = of("Vive");
+        assert!(
+            wand.contains("Menu: Menu button, or")
+                && wand.contains("Right trackpad: press forward"),
+            "{wand}"
+        );
+        assert!(!of("imple").contains("Grab") && !of("imple").contains("stick"));
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = "xr-config/bindings/index.toml";
+        let remapped = Files::default()
+            .read(path)
+            .unwrap()
+            .text()
+            .replace("/b/click", "/trackpad/force");
+        std::fs::create_dir_all(folder.path().join("xr-config/bindings")).unwrap();
+        std::fs::write(folder.path().join(path), remapped).unwrap();
+        let files = Files::default().overlaid(folder.path()).unwrap();
+        assert!(card(files, "Index", default()).contains("Menu: Trackpad, or"));
+    }
+
+    #[test]
+    fn the_card_teaches_no_way_of_moving_that_does_not_work() {
+        let walking = Settings {
+            locomotion: Locomotion::Smooth,
+            smooth_teleport: crate::settings::Switch::Off,
+            ..default()
+        };
+        let headset = card(Files::default(), "Index", walking);
+        assert!(headset.contains("Walk") && !headset.contains("Teleport"));
+        let keys = Content::load(Files::default()).unwrap().keys;
+        assert!(
+            desk_rows(&keys, walking)
+                .iter()
+                .all(|&(deed, _)| deed != "Teleport")
+        );
+    }
 }

@@ -131,14 +131,12 @@ fn at_a_desk(step: Step, keys: &Keys, settings: &Settings) -> String {
 fn in_a_headset(step: Step, profiles: Sided<Option<&Profile>>, settings: &Settings) -> String {
     let (main, off) = (settings.handedness, settings.wrist_hand());
     let name = |side: Side| format!("{side:?}").to_lowercase();
-    // As the runtime's paths have it: `thumbstick`, `trackpad`, `squeeze`, `select`.
     let input = |side: Side, action| {
-        let bindings = profiles[side].into_iter().flat_map(|it| &it.bindings);
-        let mut own =
-            bindings.filter(|it| it.action == action && it.path.starts_with(side.user_path()));
-        own.next()
-            .and_then(|it| it.path.split('/').nth(5))
-            .map(|it| format!("{} {}", name(side), it.replace("squeeze", "grip")))
+        Some(format!(
+            "{} {}",
+            name(side),
+            profiles[side]?.input_for(side, action)?
+        ))
     };
     let trigger =
         |side| input(side, Action::Trigger).unwrap_or_else(|| format!("{} trigger", name(side)));
@@ -161,8 +159,8 @@ fn in_a_headset(step: Step, profiles: Sided<Option<&Profile>>, settings: &Settin
             format!("Push the {stick} forward, aim at the floor, and let go.")
         }
         (Step::Move, None) => format!(
-            "Hold the {} button, aim at the floor, and let go.",
-            input(main, Action::Teleport).unwrap_or_else(|| name(main))
+            "Hold the {}, aim at the floor, and let go.",
+            input(main, Action::Teleport).unwrap_or_else(|| format!("{} button", name(main)))
         ),
         (Step::Turn, Some(stick)) if settings.turn != Turning::Off => {
             format!("Push the {stick} sideways.")
