@@ -1,5 +1,6 @@
 //! What is to be checked. A file may be anywhere, and is read as if it were in its proper place.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use crate::content::{Content, ContentError, Files, Origin, has_extension};
@@ -14,12 +15,37 @@ const FOLDERS: [&str; 8] = [
     "wrist",
     "protocols",
 ];
-/// The keys that give away a file that is in no such folder. The first that it has decides.
-const TELLTALES: [(&str, &[&str]); 7] = [
-    ("levels", &["start", "title"]),
+/// The keys that give away a file that is in no such folder. It is of the kind that it has most keys of.
+const TELLTALES: [(&str, &[&str]); 8] = [
+    (
+        "levels",
+        &[
+            "title",
+            "start",
+            "sea_m",
+            "shapes",
+            "lamps",
+            "vents",
+            "objectives",
+            "triggers",
+            "enemies",
+        ],
+    ),
+    (
+        "protocols",
+        &[
+            "title",
+            "seconds",
+            "rest_seconds",
+            "rating_every_seconds",
+            "settings",
+            "conditions",
+            "staircase",
+        ],
+    ),
     ("enemies", &["body", "senses", "attack"]),
     ("animations", &["stride_m"]),
-    ("prefabs", &["shapes", "joints", "lamps"]),
+    ("prefabs", &["shapes", "joints", "lamps", "vents"]),
     (
         "timelines",
         &[
@@ -32,7 +58,7 @@ const TELLTALES: [(&str, &[&str]); 7] = [
         ],
     ),
     ("wrist", &["rows"]),
-    ("xr-config/bindings", &["profile"]),
+    ("xr-config/bindings", &["profile", "left", "right"]),
 ];
 
 pub struct Target {
@@ -144,16 +170,17 @@ fn folder_by_its_keys(path: &Path) -> Result<&'static str, ContentError> {
     } else {
         toml::Table::new()
     };
-    let found = TELLTALES
+    let count = |keys: &[&str]| keys.iter().filter(|&&key| table.contains_key(key)).count();
+    // Of equals, the kind with the fewest keys of its own fits best.
+    let best = TELLTALES
         .into_iter()
-        .find(|(_, keys)| keys.iter().any(|&key| table.contains_key(key)));
-    let protocol = crate::trial::Protocol::parse(String::new(), &source)
-        .ok()
-        .map(|_| "protocols");
-    protocol.or(found.map(|it| it.0)).ok_or_else(|| {
-        source.whole().top().error(format!(
-            "cannot tell what kind of content this is; put it in one of the folders {}",
-            FOLDERS.join(", ")
-        ))
-    })
+        .max_by_key(|(_, keys)| (count(keys), Reverse(keys.len())));
+    best.filter(|(_, keys)| count(keys) > 0)
+        .map(|(folder, _)| folder)
+        .ok_or_else(|| {
+            source.whole().top().error(format!(
+                "cannot tell what kind of content this is; put it in one of the folders {}",
+                FOLDERS.join(", ")
+            ))
+        })
 }
