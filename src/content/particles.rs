@@ -10,6 +10,7 @@ use toml::Spanned;
 use toml_edit::DocumentMut;
 
 use super::look::Colour;
+use super::source::{Origin, first_broken};
 use super::{ContentError, Files, Source};
 
 pub const MOST_IN_A_BURST: u16 = 100;
@@ -85,15 +86,10 @@ pub(super) fn load_all(files: &Files) -> Result<Emitters, ContentError> {
 }
 
 pub fn read(source: &Source) -> Result<Emitters, ContentError> {
-    let check =
-        |(name, emitter): (String, Spanned<Emitter>)| match emitter.get_ref().is_within_limits() {
-            true => Ok((name.to_lowercase(), Arc::new(emitter.into_inner()))),
-            false => Err(source.at(emitter.span()).error(format!(
-                "an emitter has some `sprites`, a `burst` of at most {MOST_IN_A_BURST}, at \
-             most {MOST_A_SECOND} `per_second`, a life of 0.01 to {LONGEST_LIFE_S} s, an \
-             `opacity` of 0 to 1, and no negative width or drag"
-            ))),
-        };
+    let check = |(name, emitter): (String, Spanned<Emitter>)| {
+        emitter.get_ref().check(&source.at(emitter.span()))?;
+        Ok((name.to_lowercase(), Arc::new(emitter.into_inner())))
+    };
     let entries: BTreeMap<String, Spanned<Emitter>> = source.toml()?;
     Ok(ContentError::gather(entries.into_iter().map(check))?
         .into_iter()
@@ -148,15 +144,37 @@ pub fn rewritten(source: &Source, name: &str, emitter: &Emitter) -> anyhow::Resu
 }
 
 impl Emitter {
-    fn is_within_limits(&self) -> bool {
+    fn check(&self, origin: &Origin) -> Result<(), ContentError> {
         let is_life = |life_s| (0.01..=LONGEST_LIFE_S).contains(life_s);
-        !self.sprites.is_empty()
-            && self.burst <= MOST_IN_A_BURST
-            && (0.0..=MOST_A_SECOND).contains(&self.per_second)
-            && self.life_s.iter().all(is_life)
-            && self
-                .opacity
-                .is_none_or(|share| (0.0..=1.0).contains(&share))
-            && self.width_m[0].min(self.width_m[1]).min(self.drag_per_s) >= 0.0
+        first_broken(
+            origin,
+            [
+                (
+                    !self.sprites.is_empty(),
+                    "an emitter needs some `sprites`".into(),
+                ),
+                (
+                    self.burst <= MOST_IN_A_BURST,
+                    format!("an emitter has a `burst` of at most {MOST_IN_A_BURST}"),
+                ),
+                (
+                    (0.0..=MOST_A_SECOND).contains(&self.per_second),
+                    format!("an emitter has 0 to {MOST_A_SECOND} `per_second`"),
+                ),
+                (
+                    self.life_s.iter().all(is_life),
+                    format!("an emitter has a life of 0.01 to {LONGEST_LIFE_S} s"),
+                ),
+                (
+                    self.opacity
+                        .is_none_or(|share| (0.0..=1.0).contains(&share)),
+                    "an emitter has an `opacity` of 0 to 1".into(),
+                ),
+                (
+                    self.width_m[0].min(self.width_m[1]).min(self.drag_per_s) >= 0.0,
+                    "an emitter has no negative width or drag".into(),
+                ),
+            ],
+        )
     }
 }

@@ -9,6 +9,7 @@ use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
 use super::recording::Recording;
+use super::source::first_broken;
 use super::{ContentError, Files, Origin, Source};
 
 const LONGEST_SOUND_S: f32 = 30.0;
@@ -221,13 +222,9 @@ impl Sounds {
     fn add_recipes(&mut self, source: &Source) -> Result<(), ContentError> {
         for (cue, layers) in source.toml::<BTreeMap<Cue, Spanned<Vec<Layer>>>>()? {
             let (origin, layers) = (source.at(layers.span()), layers.into_inner());
-            if !(1..=MOST_LAYERS).contains(&layers.len()) || !layers.iter().all(Layer::is_playable)
-            {
-                return Err(origin.error(format!(
-                    "a sound has 1 to {MOST_LAYERS} layers, each from 20 to 20000 Hz, with a gain \
-                     of at most 1, longer than its attack and over within {LONGEST_SOUND_S} s"
-                )));
-            }
+            let has_layers = (1..=MOST_LAYERS).contains(&layers.len());
+            let count = (has_layers, format!("a sound has 1 to {MOST_LAYERS} layers"));
+            first_broken(&origin, layers.iter().flat_map(Layer::rules).chain([count]))?;
             if self.recipes.insert(cue.clone(), layers).is_none() {
                 self.added.push((cue, origin));
             }
@@ -261,10 +258,24 @@ impl Layer {
         self.gain * swell * decay.squared() * pulse.squared()
     }
 
-    fn is_playable(&self) -> bool {
-        self.hz.iter().all(|hz| (20.0..=20_000.0).contains(hz))
-            && (0.0..=1.0).contains(&self.gain)
-            && (0.0..self.length_s).contains(&self.attack_s)
-            && (0.0..=LONGEST_SOUND_S - self.length_s).contains(&self.start_s)
+    fn rules(&self) -> [(bool, String); 4] {
+        [
+            (
+                self.hz.iter().all(|hz| (20.0..=20_000.0).contains(hz)),
+                "a layer is from 20 to 20000 Hz".into(),
+            ),
+            (
+                (0.0..=1.0).contains(&self.gain),
+                "a layer has a gain of 0 to 1".into(),
+            ),
+            (
+                (0.0..self.length_s).contains(&self.attack_s),
+                "a layer is longer than its attack".into(),
+            ),
+            (
+                (0.0..=LONGEST_SOUND_S - self.length_s).contains(&self.start_s),
+                format!("a layer is over within {LONGEST_SOUND_S} s"),
+            ),
+        ]
     }
 }

@@ -325,6 +325,26 @@ impl Source {
     }
 }
 
+/// Refuses the first count that is over its limit. Each has a noun for what is counted.
+pub(super) fn within_limits(
+    origin: &Origin,
+    counts: &[(usize, usize, &str)],
+) -> Result<(), ContentError> {
+    let broken = counts.iter().find(|(count, most, _)| count > most);
+    broken.map_or(Ok(()), |(count, most, noun)| {
+        Err(origin.error(format!("there are {count} {noun}, and the limit is {most}")))
+    })
+}
+
+/// Refuses the first rule that is not kept. Each says what would be right.
+pub(super) fn first_broken(
+    origin: &Origin,
+    rules: impl IntoIterator<Item = (bool, String)>,
+) -> Result<(), ContentError> {
+    let broken = rules.into_iter().find(|(is_kept, _)| !is_kept);
+    broken.map_or(Ok(()), |(_, advice)| Err(origin.error(advice)))
+}
+
 /// Says that there is no such thing, and what there is.
 pub(crate) fn unknown(
     noun: &str,

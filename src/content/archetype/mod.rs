@@ -13,6 +13,7 @@ pub use weapon::{Delivery, Lob, Rivets, SHORTEST_WIND_UP_S, Sweep, Warning, Weap
 use super::animation::Animation;
 use super::model::Prefabs;
 use super::sound::Sounds;
+use super::source::within_limits;
 use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
@@ -242,10 +243,13 @@ fn load(
     sounds: &Sounds,
 ) -> Result<Archetype, ContentError> {
     let file: ArchetypeFile = source.toml_of_positives()?;
-    if file.other_attacks.len() >= MOST_WEAPONS || file.phases.len() >= MOST_PHASES {
-        let cause = format!("an enemy has at most {MOST_WEAPONS} attacks and {MOST_PHASES} phases");
-        return Err(source.whole().error(cause));
-    }
+    within_limits(
+        source.whole(),
+        &[
+            (file.other_attacks.len() + 1, MOST_WEAPONS, "attacks"),
+            (file.phases.len() + 1, MOST_PHASES, "phases"),
+        ],
+    )?;
     let body = file.body.get_ref();
     if body.armour > 1.0 || body.crouch_m >= body.height_m {
         let cause = "`armour` is a share, at most 1, and `crouch_m` is less than `height_m`";

@@ -15,6 +15,7 @@ use super::{Level, Reader, read_each};
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
 use crate::content::shape::ShapeEntry;
+use crate::content::source::within_limits;
 use crate::content::{Content, ContentError, Problems, Source};
 use crate::math::Place;
 
@@ -94,22 +95,26 @@ impl PlaceEntry {
 }
 
 impl LevelFile {
-    fn is_within_limits(&self) -> bool {
+    fn check_limits(&self, source: &Source) -> Result<(), ContentError> {
         let total = |count: fn(&EncounterEntry) -> usize| self.encounters.iter().map(count).sum();
         let (reserves, entrances): (usize, usize) =
             (total(|e| e.enemies.len()), total(|e| e.entrances.len()));
-        let enemies = self.enemies.len() + reserves;
-        let kinds = [enemies, entrances, self.terns.len(), self.cover.len()];
-        let story = [
-            self.props.len(),
-            self.scenes.len(),
-            self.signs.len(),
-            self.rooms.len(),
-            self.posts.len(),
-        ];
-        self.triggers.len() + self.things.len() + self.fixtures.len() <= MOST_OBJECTS
-            && kinds.iter().all(|&count| count <= MOST_OF_A_KIND)
-            && story.iter().all(|&count| count <= MOST_FOR_THE_STORY)
+        let objects = self.triggers.len() + self.things.len() + self.fixtures.len();
+        within_limits(
+            source.whole(),
+            &[
+                (self.enemies.len() + reserves, MOST_OF_A_KIND, "enemies"),
+                (entrances, MOST_OF_A_KIND, "entrances"),
+                (self.terns.len(), MOST_OF_A_KIND, "terns"),
+                (self.cover.len(), MOST_OF_A_KIND, "points of cover"),
+                (objects, MOST_OBJECTS, "triggers, things and fixtures"),
+                (self.props.len(), MOST_FOR_THE_STORY, "props"),
+                (self.scenes.len(), MOST_FOR_THE_STORY, "scenes"),
+                (self.signs.len(), MOST_FOR_THE_STORY, "signs"),
+                (self.rooms.len(), MOST_FOR_THE_STORY, "rooms"),
+                (self.posts.len(), MOST_FOR_THE_STORY, "posts"),
+            ],
+        )
     }
 
     fn declare(&self, names: &mut Names) -> Result<(), ContentError> {
@@ -135,13 +140,7 @@ impl Level {
     /// Reads a level from its text.
     pub fn parse(name: String, source: &Source, content: &Content) -> Result<Self, ContentError> {
         let file: LevelFile = source.toml()?;
-        if !file.is_within_limits() {
-            return Err(source.whole().error(format!(
-                "the limits are {MOST_OF_A_KIND} each of enemies, entrances, terns and points of \
-                 cover, {MOST_FOR_THE_STORY} each of props, scenes, signs, rooms and posts, and \
-                 {MOST_OBJECTS} other objects"
-            )));
-        }
+        file.check_limits(source)?;
         let prefab = |name: &_| Ok(source.look_up(name, "prefab", &content.prefabs)?.1.clone());
         let fittings = (&file.lamps[..], &file.vents[..]);
         let mut problems = Problems::default();

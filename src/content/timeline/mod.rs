@@ -86,8 +86,10 @@ impl Timeline {
             audio,
         };
         let loop_s = timeline.loops.then_some(timeline.length_s);
-        let cause = if timeline.length_s > LONGEST_S || !(1..=MOST_TRACKS).contains(&ends_s.len()) {
-            format!("a timeline has 1 to {MOST_TRACKS} tracks, and lasts at most {LONGEST_S} s")
+        let cause = if timeline.length_s > LONGEST_S {
+            format!("a timeline lasts at most {LONGEST_S} s")
+        } else if !(1..=MOST_TRACKS).contains(&ends_s.len()) {
+            format!("a timeline has 1 to {MOST_TRACKS} tracks")
         } else if timeline.loops && (timeline.has_speech() || !timeline.signal.is_empty()) {
             "a timeline that loops can have neither speech nor signals".into()
         } else if loop_s.is_some_and(|loop_s| loop_s < 1.0) {
