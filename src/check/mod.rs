@@ -30,6 +30,7 @@ pub struct Findings {
 impl Findings {
     pub fn of(target: Target) -> Self {
         let mut findings = Self::default();
+        findings.warnings.extend(target.files.misplaced());
         let Some(content) = findings.load(target.files.clone()) else {
             return findings;
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use bevy::log::{error, info};
+use bevy::log::{error, info, warn};
 use clap::Args;
 
 use crate::content::{Content, ContentError, Files, Problem, embedded_files};
@@ -156,8 +156,13 @@ impl Folders {
                     )
                 })
         };
+        let files = self.files()?;
+        files
+            .misplaced()
+            .iter()
+            .for_each(|problem| warn!("{problem}"));
         Ok(Arc::new(
-            Content::load(self.files()?).map_err(|it| it.advised(advice))?,
+            Content::load(files).map_err(|it| it.advised(advice))?,
         ))
     }
 }

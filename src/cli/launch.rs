@@ -1,6 +1,6 @@
 //! What every command that shows the game shares: a headset or a window, sound and telemetry.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -92,6 +92,15 @@ impl Launch {
             .iter()
             .map(|name| format!("The mod {name} is left out."));
         launch.faults.extend(mods);
+        for problem in launch.content.files.misplaced() {
+            warn!("{problem}");
+            let name = Path::new(problem.origin.file_name())
+                .file_name()
+                .unwrap_or_default();
+            launch
+                .faults
+                .push(format!("The mod {} is a folder too deep.", name.display()));
+        }
         Ok(launch)
     }
 

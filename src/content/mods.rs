@@ -1,11 +1,12 @@
 //! What a mod may not do. It is a stranger's work, so it is kept from all that the promises rest on.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::look::Look;
 use super::tuning::Tuning;
 use super::warnings::DIMMEST_LIGHT;
-use super::{Content, ContentError, Files, Origin};
+use super::{Content, ContentError, Files, Origin, Problem, embedded_files};
 
 /// These draw the view, move it, or say how the player's own head and hands are read.
 const FOR_THE_VIEW: [&str; 5] = [
@@ -58,6 +59,33 @@ fn check_files(folder: &Path) -> Result<(), ContentError> {
             .error("a mod cannot replace this, because the player's comfort or warnings rest on it")
     };
     ContentError::unless_none(barred.map(refuse))
+}
+
+impl Files {
+    /// A warning for each folder that is laid over and has its content a folder further down, as a zip's often is.
+    pub fn misplaced(&self) -> Vec<Problem> {
+        let embedded = embedded_files();
+        let known: BTreeSet<&str> = embedded
+            .keys()
+            .filter_map(|path| path.split('/').next())
+            .collect();
+        let has_content = |folder: &Path| known.iter().any(|name| folder.join(name).exists());
+        let warn = |folder: &Path| {
+            let inner = std::fs::read_dir(folder)
+                .ok()?
+                .flatten()
+                .map(|it| it.path());
+            let inner = inner.filter(|it| has_content(it)).min()?;
+            Some(Origin::file(folder.display()).problem(format!(
+                "nothing here is used, because its files are one folder too deep; move what is in {} up into it",
+                inner.display()
+            )))
+        };
+        self.folders()
+            .filter(|folder| !has_content(folder))
+            .filter_map(warn)
+            .collect()
+    }
 }
 
 impl Content {
