@@ -180,11 +180,11 @@ proptest! {
 }
 
 /// On a floor 3 m up, whose edge is at z = -1.
-fn on_a_ledge(shapes: &str) -> Scene {
+fn on_a_ledge(shapes: &str, rest: &str) -> Scene {
     let text = format!(
         "title = 'Ledge'\nsea_m = -9\nstart = {{ at = [0, 0, 0] }}\nshapes = [\
          {{ box = [20, 1, 20], at = [0, -4, 0], paint = 'flags' }}, \
-         {{ box = [4, 3, 4], at = [0, -3, 1], paint = 'flags' }}, {shapes}]"
+         {{ box = [4, 3, 4], at = [0, -3, 1], paint = 'flags' }}, {shapes}]\n{rest}"
     );
     let (source, content) = (
         skerry::content::Source::new("ledge", text),
@@ -204,7 +204,7 @@ proptest! {
 
     #[test]
     fn edging_past_a_drop_or_its_corner_ends_on_the_top_or_the_bottom(past_m in 0.0..0.3f32, x in 1.7..2.2f32) {
-        let mut scene = on_a_ledge("").with("locomotion=smooth");
+        let mut scene = on_a_ledge("", "").with("locomotion=smooth");
         scene.walk_to([x.min(1.9), -0.8]);
         let goal = Vec2::new(x, -1.0 - past_m);
         while scene.feet().xz().distance(goal) > 0.01 && scene.feet().y > -0.01 {
@@ -219,7 +219,10 @@ proptest! {
 
 #[test]
 fn leaning_over_a_rail_is_clear_and_walking_out_through_it_fades() {
-    let mut scene = on_a_ledge("{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }");
+    let mut scene = on_a_ledge(
+        "{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }",
+        "",
+    );
     let mut fade_at = |z| {
         scene.move_head(Vec3::new(0.0, 1.65, z));
         assert_near(scene.feet().y, 0.0, 0.01);
@@ -263,4 +266,30 @@ fn a_dead_zone_cures_a_worn_stick_of_creeping_and_of_missed_turns() {
     };
     assert_eq!(outcome("dead_zone=0.15"), (true, 1));
     assert_eq!(outcome("dead_zone=0.35"), (false, 3));
+}
+
+#[test]
+fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
+    let text =
+        "enemies = [{ name = 'guard', archetype = 'watchman', at = [0, -3, -7], yaw = 180 }]";
+    let mut scene = on_a_ledge("", text);
+    scene.move_head(Vec3::new(0.0, 1.65, -0.9));
+    scene.wait(10.0);
+    let mut last = (scene.place("guard").position, 0);
+    for second in 0..30 {
+        scene.wait(1.0);
+        assert_eq!(
+            scene.object("guard").awareness,
+            Some(skerry::history::parts::Awareness::Combat)
+        );
+        if scene.place("guard").position.distance(last.0) > 0.5 {
+            last = (scene.place("guard").position, second);
+        }
+        assert!(
+            second - last.1 < 7,
+            "it has stood at {} since second {}",
+            last.0,
+            last.1
+        );
+    }
 }

@@ -73,6 +73,8 @@ pub struct Mind {
     pub cover: Option<usize>,
     /// Where it is fleeing to.
     pub refuge: Option<Vec3>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stall: Option<Stall>,
     /// When its latest search for either was made, and whether that found one.
     pub search: Option<(Tick, bool)>,
 }
@@ -127,4 +129,12 @@ pub struct Blow {
     pub ends_at: Tick,
     #[serde(default)]
     pub recovers_at: Tick,
+}
+
+/// An enemy in a fight that is not attacking.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stall {
+    Standing { at: Vec3, since: Tick },
+    Sidestepping { to: Vec3, until: Tick },
 }

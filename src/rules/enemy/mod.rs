@@ -11,6 +11,7 @@ mod legs;
 mod routes;
 mod searches;
 mod senses;
+mod stand_off;
 mod thinking;
 mod wounds;
 

@@ -7,6 +7,7 @@ use super::attack::{self, Turns};
 use super::behaviour::Walk;
 use super::blackboard::{Blackboard, Facts};
 use super::senses::Sighting;
+use super::stand_off::StandOff;
 use super::{Active, Orders};
 use crate::content::tree::Root;
 use crate::history::parts::{Attack, Awareness, Chance, Enemy, Health, Mind, Route};
@@ -72,7 +73,9 @@ fn think(
         let tree = archetype
             .trees
             .root(*it.awareness, archetype.phase(*it.health));
+        let stand_off = StandOff::of(&facts, &mind, *it.awareness == Awareness::Combat);
         *orders = decide(tree, facts, &mut mind, &mut chance);
+        stand_off.end(&mut orders, &mut mind, &mut chance, &bench.stage.navmesh);
     }
 }
 

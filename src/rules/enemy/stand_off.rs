@@ -1,0 +1,84 @@
+//! No tree can leave an enemy in a stand-off. One that has the player in sight and close by, and
+//! can neither attack nor bring itself to move, tries somewhere else.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+
+use super::blackboard::Facts;
+use super::senses::Sighting;
+use super::{Motion, Orders};
+use crate::history::parts::{Bearing, Chance, Mind, Stall};
+use crate::math::{Tick, level};
+use crate::rules::stage::Navmesh;
+
+const PATIENCE_S: f32 = 4.0;
+/// Further off than this, and out of its weapon's range, it is keeping its distance.
+const CLOSE_BY_M: f32 = 8.0;
+/// It has moved once it has gone this far.
+const MOVED_M: f32 = 0.5;
+const SIDESTEP_M: f32 = 2.0;
+const SIDESTEP_S: f32 = 2.5;
+const WITHIN_M: f32 = 0.2;
+
+/// What a tick's facts say of a stand-off.
+pub(super) struct StandOff {
+    is_held_up: bool,
+    feet: Vec3,
+    speed_m_s: f32,
+    now: Tick,
+}
+
+impl StandOff {
+    pub fn of(facts: &Facts, mind: &Mind, is_fighting: bool) -> Self {
+        let (feet, now) = (facts.place.position, facts.now);
+        let range_m = facts.archetype.weapons[0].range_m.max(CLOSE_BY_M);
+        let is_close = mind.lead.is_some_and(|lead| lead.distance(feet) < range_m);
+        let has_attacked = facts.attack.blow.is_some();
+        Self {
+            is_held_up: is_fighting
+                && is_close
+                && facts.sighting != Sighting::Nothing
+                && !has_attacked,
+            speed_m_s: facts.archetype.body.search_m_s,
+            feet,
+            now,
+        }
+    }
+
+    /// Keeps count of how long it has stood, and takes over its legs when that is too long.
+    pub fn end(self, orders: &mut Orders, mind: &mut Mind, chance: &mut Chance, navmesh: &Navmesh) {
+        let Self { feet, now, .. } = self;
+        let is_idle = self.is_held_up && orders.bearing == Bearing::Upright;
+        mind.stall = match mind.stall {
+            Some(Stall::Sidestepping { until, .. }) if now < until && orders.attack.is_none() => {
+                mind.stall
+            }
+            _ if !is_idle => None,
+            Some(Stall::Standing { at, since }) if at.distance(feet) < MOVED_M => {
+                let sidestep = || {
+                    let towards = level(mind.lead? - feet).normalize_or(Vec3::X);
+                    let turn = Quat::from_rotation_y((chance.roll() * 2.0 - 1.0) * FRAC_PI_2 * 1.5);
+                    let to = navmesh.nearest(feet + turn * towards * SIDESTEP_M)?;
+                    let until = now.after(SIDESTEP_S);
+                    (to.distance(feet) > MOVED_M * 2.0).then_some(Stall::Sidestepping { to, until })
+                };
+                (now >= since.after(PATIENCE_S))
+                    .then(sidestep)
+                    .flatten()
+                    .or(mind.stall)
+            }
+            _ => Some(Stall::Standing {
+                at: feet,
+                since: now,
+            }),
+        };
+        if let Some(Stall::Sidestepping { to, .. }) = mind.stall {
+            orders.motion = Motion::Go {
+                to,
+                speed_m_s: self.speed_m_s,
+                within_m: WITHIN_M,
+            };
+        }
+    }
+}
