@@ -55,3 +55,4 @@ mod tutorial;
 mod user_files;
 mod warden;
 mod watchman;
+mod worlds;

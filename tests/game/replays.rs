@@ -149,7 +149,7 @@ fn verifying_names_the_first_tick_and_object_that_differ_or_the_build_or_content
 }
 
 #[test]
-fn a_recording_holds_a_level_of_its_own_and_names_content_that_it_lacks() {
+fn a_recording_holds_a_level_of_its_own_and_content_that_was_laid_over() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "mod/enemies/bosun.toml",
@@ -174,11 +174,7 @@ fn a_recording_holds_a_level_of_its_own_and_names_content_that_it_lacks() {
     sandbox.run("simulate --level slipway --assets mod --seconds 2 --record modded");
     fs::remove_file(sandbox.path("mine.toml")).unwrap();
     assert_eq!(sandbox.run("replay own --verify").status, Some(0));
-    for command in ["replay modded", "simulate --from modded"] {
-        sandbox
-            .run(command)
-            .assert_failed_saying(&["other content", "the archetype `bosun`"]);
-    }
+    assert_eq!(sandbox.run("replay modded --verify").status, Some(0));
 }
 
 /// The ticks of the story at which something is in the air, an attack is under way, or a scene is.
