@@ -52,6 +52,7 @@ mod together;
 mod trees;
 mod trials;
 mod tutorial;
+mod updates;
 mod user_files;
 mod warden;
 mod watchman;
