@@ -25,7 +25,13 @@ def length_s(ogg: bytes) -> float:
     """The last page's count of samples, over the rate in the Vorbis header."""
     (rate,) = struct.unpack_from("<I", ogg, ogg.index(b"\x01vorbis") + 12)
     (samples,) = struct.unpack_from("<Q", ogg, ogg.rindex(b"OggS") + 6)
-    return float(samples / rate)
+    # Rounded as Rust's `Duration::as_secs_f32` does, because a released recording has a digest of these.
+    seconds, nanoseconds = divmod(round(samples / rate * 1e9), 10**9)
+    return single(seconds + single(single(nanoseconds) / 1e9))
+
+
+def single(number: float) -> float:
+    return float(struct.unpack("f", struct.pack("f", number))[0])
 
 
 def write(version: str, files: dict[str, bytes], sounds: dict[str, bytes]) -> None:
