@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::blackboard::Facts;
 use super::senses::Sighting;
 use super::{Motion, Orders};
+use crate::content::archetype::Archetype;
 use crate::history::parts::{Bearing, Chance, Mind, Stall};
 use crate::math::{Tick, level};
 use crate::rules::stage::Navmesh;
@@ -22,32 +23,39 @@ const SIDESTEP_S: f32 = 2.5;
 const WITHIN_M: f32 = 0.2;
 
 /// What a tick's facts say of a stand-off.
-pub(super) struct StandOff {
+pub(super) struct StandOff<'a> {
+    archetype: &'a Archetype,
+    is_in_sight: bool,
     is_held_up: bool,
     feet: Vec3,
-    speed_m_s: f32,
     now: Tick,
 }
 
-impl StandOff {
-    pub fn of(facts: &Facts, mind: &Mind, is_fighting: bool) -> Self {
+impl<'a> StandOff<'a> {
+    pub fn of(facts: &Facts<'a>, mind: &Mind, is_fighting: bool) -> Self {
         let (feet, now) = (facts.place.position, facts.now);
         let range_m = facts.archetype.weapons[0].range_m.max(CLOSE_BY_M);
         let is_close = mind.lead.is_some_and(|lead| lead.distance(feet) < range_m);
         let has_attacked = facts.attack.blow.is_some();
+        let is_in_sight = facts.sighting != Sighting::Nothing;
         Self {
-            is_held_up: is_fighting
-                && is_close
-                && facts.sighting != Sighting::Nothing
-                && !has_attacked,
-            speed_m_s: facts.archetype.body.search_m_s,
+            archetype: facts.archetype,
+            is_in_sight,
+            is_held_up: is_fighting && is_close && is_in_sight && !has_attacked,
             feet,
             now,
         }
     }
 
     /// Keeps count of how long it has stood, and takes over its legs when that is too long.
-    pub fn end(self, orders: &mut Orders, mind: &mut Mind, chance: &mut Chance, navmesh: &Navmesh) {
+    pub fn end(
+        self,
+        orders: &mut Orders,
+        mind: &mut Mind,
+        chance: &mut Chance,
+        navmesh: &Navmesh,
+        is_waiting_its_turn: impl FnOnce() -> bool,
+    ) {
         let Self { feet, now, .. } = self;
         let is_idle = self.is_held_up && orders.bearing == Bearing::Upright;
         mind.stall = match mind.stall {
@@ -56,17 +64,18 @@ impl StandOff {
             }
             _ if !is_idle => None,
             Some(Stall::Standing { at, since }) if at.distance(feet) < MOVED_M => {
-                let sidestep = || {
+                let mut sidestep = || {
                     let towards = level(mind.lead? - feet).normalize_or(Vec3::X);
                     let turn = Quat::from_rotation_y((chance.roll() * 2.0 - 1.0) * FRAC_PI_2 * 1.5);
                     let to = navmesh.nearest(feet + turn * towards * SIDESTEP_M)?;
                     let until = now.after(SIDESTEP_S);
                     (to.distance(feet) > MOVED_M * 2.0).then_some(Stall::Sidestepping { to, until })
                 };
-                (now >= since.after(PATIENCE_S))
-                    .then(sidestep)
-                    .flatten()
-                    .or(mind.stall)
+                match now >= since.after(PATIENCE_S) {
+                    true if is_waiting_its_turn() => None,
+                    true => sidestep().or(mind.stall),
+                    false => mind.stall,
+                }
             }
             _ => Some(Stall::Standing {
                 at: feet,
@@ -74,9 +83,13 @@ impl StandOff {
             }),
         };
         if let Some(Stall::Sidestepping { to, .. }) = mind.stall {
+            // It does not lose the player just because it has turned to go.
+            if self.is_in_sight {
+                mind.track(now, &self.archetype.senses);
+            }
             orders.motion = Motion::Go {
                 to,
-                speed_m_s: self.speed_m_s,
+                speed_m_s: self.archetype.body.search_m_s,
                 within_m: WITHIN_M,
             };
         }

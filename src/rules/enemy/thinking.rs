@@ -52,9 +52,13 @@ fn think(
         }
         let archetype = &bench.library.archetypes[&it.enemy.archetype];
         let may_attack = now < mind.tracking_until && turns.is_free && it.attack.is_ready(now);
-        let weapons = archetype.weapons.iter().enumerate().filter(|(_, weapon)| {
-            may_attack && attack::can_reach(weapon, *it.place, *it.sighting, &player, &bench)
-        });
+        let can_reach =
+            |weapon| attack::can_reach(weapon, *it.place, *it.sighting, &player, &bench);
+        let weapons = archetype
+            .weapons
+            .iter()
+            .enumerate()
+            .filter(|&(_, weapon)| may_attack && can_reach(weapon));
 
         let facts = Facts {
             archetype,
@@ -75,7 +79,14 @@ fn think(
             .root(*it.awareness, archetype.phase(*it.health));
         let stand_off = StandOff::of(&facts, &mind, *it.awareness == Awareness::Combat);
         *orders = decide(tree, facts, &mut mind, &mut chance);
-        stand_off.end(&mut orders, &mut mind, &mut chance, &bench.stage.navmesh);
+        let is_waiting_its_turn = || !turns.is_free && archetype.weapons.iter().any(can_reach);
+        stand_off.end(
+            &mut orders,
+            &mut mind,
+            &mut chance,
+            &bench.stage.navmesh,
+            is_waiting_its_turn,
+        );
     }
 }
 
