@@ -143,3 +143,57 @@ fn every_search_for_a_path_between_seeded_places_ends() {
         assert!(found > 1000, "{}: {found}", stage.level.name);
     }
 }
+
+#[test]
+fn everything_rests_where_it_was_placed() {
+    let mut moved = Vec::new();
+    for name in content().files.levels().into_keys() {
+        let (stage, mut scene) = (shipped(&name), crate::harness::Scene::on(shipped(&name), 0));
+        let things = &stage.level.things;
+        let mut poses_after = |seconds| {
+            scene.wait(seconds);
+            Vec::from_iter(things.iter().map(|it| scene.thing(&it.id.to_string())))
+        };
+        // Each is placed a little over what it stands on, and an oar leans onto its blade.
+        let [settled, later] = [2.0, 20.0].map(&mut poses_after);
+        for ((thing, settled), later) in things.iter().zip(settled).zip(later) {
+            for (from, to, most_m, most_deg) in [
+                (thing.place.pose(), settled, 0.04, 10.0),
+                (settled, later, 0.002, 0.5),
+            ] {
+                let (metres, degrees) = (
+                    from.position.distance(to.position),
+                    from.rotation.angle_between(to.rotation).to_degrees(),
+                );
+                if metres > most_m || degrees > most_deg {
+                    moved.push(format!("{name}: {} by {metres} m and {degrees}°", thing.id));
+                }
+            }
+        }
+    }
+    assert!(moved.is_empty(), "{moved:#?}");
+}
+
+#[test]
+fn a_bottle_stays_upright_anywhere_on_a_barrel() {
+    for (x, z, yaw) in [
+        (0.0, 0.0, 0),
+        (0.12, 0.05, 10),
+        (-0.15, 0.1, 33),
+        (0.02, -0.18, 70),
+        (-0.1, -0.1, 200),
+    ] {
+        let bottle = format!(
+            "things = [{{ name = 'it', kind = 'bottle', at = [{x}, 0.91, {}], yaw = {yaw} }}]",
+            z - 2.0
+        );
+        let mut scene =
+            crate::harness::Scene::new("{ prefab = 'barrel', at = [0, 0, -2] }", &bottle);
+        scene.wait(10.0);
+        let at = scene.thing("it").position;
+        assert!(
+            at.distance(bevy::math::Vec3::new(x, 0.9, z - 2.0)) < 0.01,
+            "{at}"
+        );
+    }
+}

@@ -1,10 +1,9 @@
 //! Rigid bodies: fixtures, which go where they are put, and things, which fall and roll.
 
 use bevy::prelude::*;
-use bevy_rapier3d::parry::shape::SharedShape;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 
-use super::{Body, Space, collider, to_rapier};
+use super::{Body, Space, collider, hull, to_rapier};
 use crate::content::model::Piece;
 use crate::content::thing::ThingKind;
 use crate::history::parts::Holder;
@@ -31,7 +30,7 @@ impl Space {
             .ccd_enabled(true)
             .angular_damping(0.8)
             .enabled(false);
-        let shape = ColliderBuilder::new(SharedShape::new(kind.hull.hull().clone()));
+        let shape = ColliderBuilder::new(hull::shape_of(&kind.hull));
         Physical(
             self.world
                 .insert(

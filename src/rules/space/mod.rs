@@ -1,11 +1,12 @@
 //! The adapter for rapier: the level's solids, the fixtures that move, and the things that tumble.
 
 mod bodies;
+mod hull;
 mod walking;
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::Ray;
-use bevy_rapier3d::parry::shape::{Capsule, SharedShape};
+use bevy_rapier3d::parry::shape::Capsule;
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
 
@@ -96,8 +97,7 @@ fn solids() -> QueryFilter<'static> {
 }
 
 fn collider(piece: &Piece) -> ColliderBuilder {
-    ColliderBuilder::new(SharedShape::new(piece.form.hull().clone()))
-        .position(to_rapier(piece.pose))
+    ColliderBuilder::new(hull::shape_of(&piece.form)).position(to_rapier(piece.pose))
 }
 
 fn to_rapier(pose: Pose) -> RapierPose {
