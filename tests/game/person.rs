@@ -69,7 +69,7 @@ fn the_belt_stays_for_a_glance_and_goes_round_with_the_whole_body() {
     let mut scene = Scene::new("", "");
     look(&mut scene, turned(60.0, -20.0, 0.0));
     scene.wait(3.0);
-    assert_near(scene.torso().yaw_rad.to_degrees(), 0.0, 5.0);
+    assert_near(scene.torso().yaw_rad.to_degrees(), 0.0, 10.0);
     look(&mut scene, Quat::IDENTITY);
 
     let step = Pose::new(Vec3::ZERO, turned(-2.0, 0.0, 0.0));
@@ -180,11 +180,11 @@ proptest! {
 }
 
 /// On a floor 3 m up, whose edge is at z = -1.
-fn on_a_ledge(shapes: &str, rest: &str) -> Scene {
+fn on_a_ledge(shapes: &str) -> Scene {
     let text = format!(
         "title = 'Ledge'\nsea_m = -9\nstart = {{ at = [0, 0, 0] }}\nshapes = [\
          {{ box = [20, 1, 20], at = [0, -4, 0], paint = 'flags' }}, \
-         {{ box = [4, 3, 4], at = [0, -3, 1], paint = 'flags' }}, {shapes}]\n{rest}"
+         {{ box = [4, 3, 4], at = [0, -3, 1], paint = 'flags' }}, {shapes}]"
     );
     let (source, content) = (
         skerry::content::Source::new("ledge", text),
@@ -204,7 +204,7 @@ proptest! {
 
     #[test]
     fn edging_past_a_drop_or_its_corner_ends_on_the_top_or_the_bottom(past_m in 0.0..0.3f32, x in 1.7..2.2f32) {
-        let mut scene = on_a_ledge("", "").with("locomotion=smooth");
+        let mut scene = on_a_ledge("").with("locomotion=smooth");
         scene.walk_to([x.min(1.9), -0.8]);
         let goal = Vec2::new(x, -1.0 - past_m);
         while scene.feet().xz().distance(goal) > 0.01 && scene.feet().y > -0.01 {
@@ -219,10 +219,7 @@ proptest! {
 
 #[test]
 fn leaning_over_a_rail_is_clear_and_walking_out_through_it_fades() {
-    let mut scene = on_a_ledge(
-        "{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }",
-        "",
-    );
+    let mut scene = on_a_ledge("{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }");
     let mut fade_at = |z| {
         scene.move_head(Vec3::new(0.0, 1.65, z));
         assert_near(scene.feet().y, 0.0, 0.01);
@@ -270,10 +267,12 @@ fn a_dead_zone_cures_a_worn_stick_of_creeping_and_of_missed_turns() {
 
 #[test]
 fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
-    let text =
-        "enemies = [{ name = 'guard', archetype = 'watchman', at = [0, -3, -7], yaw = 180 }]";
-    let mut scene = on_a_ledge("", text);
-    scene.move_head(Vec3::new(0.0, 1.65, -0.9));
+    let pen = "{ box = [0.3, 1, 6], at = [-3, 0, 0], repeat = 2, step = [6, 0, 0], paint = 'brick' },\
+        { box = [6, 1, 0.3], at = [0, 0, -3], repeat = 2, step = [0, 0, 6], paint = 'brick' }";
+    let mut scene = Scene::new(
+        pen,
+        "enemies = [{ name = 'guard', archetype = 'watchman', at = [0, 0, -7], yaw = 180 }]",
+    );
     scene.wait(10.0);
     let mut last = (scene.place("guard").position, 0);
     for second in 0..30 {

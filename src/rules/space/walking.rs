@@ -80,7 +80,8 @@ impl Space {
             .or_else(|| self.ledge_m(body, drop_m));
         let drop_m = floor_m.map_or(drop_m, |floor_m| body.feet.y - floor_m);
         if drop_m <= 0.0 {
-            return (self.step_to(body, body.feet).unwrap_or(body.feet), true);
+            let stepped = floor.and_then(|_| self.step_to(body, body.feet));
+            return (stepped.unwrap_or(body.feet), true);
         }
         let fallen = self.slide(body, Vec3::NEG_Y * drop_m, |push| push);
         let is_wedged = body.feet.y - fallen.y < drop_m * 0.05;
