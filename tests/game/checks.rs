@@ -300,3 +300,59 @@ fn a_folder_that_would_be_refused_as_a_mod_gets_a_warning() {
     );
     assert_eq!(sandbox.run("check --mod mod").status, Some(1));
 }
+
+#[test]
+fn a_protocol_with_a_typo_is_still_read_as_a_protocol_wherever_it_is() {
+    let text = "title = 'Turns'\nseconds = 8\n[[conditions]]\nname = 'a'\nsettings = { turn = 'smoth' } # !";
+    assert_blamed(
+        &Sandbox::new(),
+        "study.toml",
+        text,
+        &["`turn` cannot be `smoth`"],
+    );
+}
+
+#[test]
+fn the_limit_that_was_broken_is_named_and_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        LEVEL,
+        format!("{YARD}]\nterns = [{}]", "{ at = [0, 0, 0] },".repeat(513)),
+    );
+    let said = sandbox.run(&format!("check {LEVEL}")).stdout;
+    assert!(
+        said.contains("there are 513 terns, and the limit is 512") && !said.contains("props"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_mod_that_was_unzipped_one_folder_too_deep_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "data/mods/pier/pier-1.0/levels/yard.toml",
+        format!("{YARD}]"),
+    );
+    let said = sandbox.run("check data/mods/pier").stdout;
+    assert!(
+        said.contains("warning: nothing here is used, because its files are one folder too deep"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_floor_with_too_many_corners_is_refused_with_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mod/prefabs/row.toml",
+        "shapes = [{ box = [0.3, 1, 0.3], yaw = 20, paint = 'flags', repeat = 100, step = [1.55, 0, 0] }]",
+    );
+    sandbox.write(
+        LEVEL,
+        "title = ''\nsea_m = -9\nstart = { at = [-2, 0, -2] }\nshapes = [\
+         { box = [170, 1, 170], at = [77, -1, 77], paint = 'flags' },\
+         { prefab = 'row', repeat = 100, step = [0, 0, 1.55] }]",
+    );
+    let said = sandbox.run("check mod").stdout;
+    assert!(said.contains("corners, and the limit is 65535"), "{said}");
+}

@@ -26,6 +26,8 @@ use crate::math::Pose;
 
 /// The solid part of a level may be this wide, deep and high.
 const WIDEST_M: f32 = 250.0;
+/// Round the edges of all its regions. rerecast counts them in 16 bits.
+const MOST_CORNERS: usize = u16::MAX as usize;
 /// How far from the mesh a goal may be. A player can hug a wall, or stand on a crate.
 const GOAL_SLACK_M: f32 = 2.5;
 const STANDING_SLACK_M: f32 = 0.3;
@@ -63,6 +65,11 @@ impl Navmesh {
             config.contour_flags,
         );
         super::holes::bridge(&mut contours.contours);
+        let corners: usize = contours.contours.iter().map(|it| it.vertices.len()).sum();
+        ensure!(
+            corners <= MOST_CORNERS,
+            "the floor has {corners} corners, and the limit is {MOST_CORNERS}; join small solid shapes, or give them `solid = false`"
+        );
         let polygons = contours.into_polygon_mesh(config.max_vertices_per_polygon)?;
         let (spacing, error) = (config.detail_sample_dist, config.detail_sample_max_error);
         let detail = DetailNavmesh::new(&polygons, &field, spacing, error)?;
