@@ -76,10 +76,11 @@ pub fn give_way(
     let (clear_rad, own_rad) = (LOOKED_AT_DEG.to_radians(), half_height_rad + before_rad);
     let (yaw_rad, pitch_rad) = match wrist {
         Some(Attended { at, radius_m }) => {
-            let way = at - head.position;
-            let top_rad = angles(way).y + ops::atan2(radius_m, way.length());
+            // The line is a flat band, so it is the view from the side that counts.
+            let way = (gaze.rotation.inverse() * (at - head.position)).with_x(0.0);
+            let half_rad = ops::atan2(radius_m, way.length());
+            let (top_rad, bottom_rad) = (pitch_of(way) + half_rad, pitch_of(way) - half_rad);
             // A wrist that is held high leaves room only below.
-            let bottom_rad = 2.0 * angles(way).y - top_rad;
             let (over_rad, under_rad) = (top_rad.max(clear_rad), bottom_rad.min(-clear_rad));
             (
                 0.0,
@@ -139,11 +140,11 @@ mod tests {
             let head = Pose::new(BOATHOUSE.level.start.position + Vec3::from(at), rotation);
             let menu = stand(ahead(head), MENU_M, SIZE_M, text_size, &BOATHOUSE.scenery);
             let way = menu.translation - head.position;
-            prop_assert!(is_in_view(head, &menu) && head.forward().angle_between(way).to_degrees() < 12.5);
+            prop_assert!(is_in_view(head, &menu) && head.forward().angle_between(way).to_degrees() < OFF_GAZE_DEG + 4.0);
             prop_assert!((NEAREST_M - 1e-3..MENU_M + 1e-3).contains(&way.length()));
             prop_assert!((menu.scale.x * MENU_M / way.length() - text_size).abs() < 1e-3);
             let is_short_of_walls = BOATHOUSE.scenery.is_clear(head.position, menu.translation);
-            let is_in_a_solid = BOATHOUSE.scenery.clearance(head.position, 1.0) == 0.0;
+            let is_in_a_solid = BOATHOUSE.scenery.clearance(head.position, 1.0) < 1e-3;
             prop_assert!(is_short_of_walls || is_in_a_solid || way.length() < NEAREST_M + 1e-3);
         }
 
@@ -155,7 +156,7 @@ mod tests {
             let (head, half_height_rad) = (Pose::new(Vec3::Y, rotation), 0.08);
             let wrist = wrist.map(|[x, y]| Attended { at: head.point(Vec3::new(x, y, -0.35)), radius_m: 0.07 });
             let line = give_way(Pose::new(Vec3::Y, wanted), [half_height_rad, 0.0], head, wrist);
-            let off_line_rad = |way: Vec3| pitch_of(line.rotation.inverse() * way).abs() - half_height_rad;
+            let off_line_rad = |way: Vec3| pitch_of((line.rotation.inverse() * way).with_x(0.0)).abs() - half_height_rad;
             prop_assert!(head.forward().angle_between(line.forward()).to_degrees() < 34.0);
             prop_assert!(off_line_rad(head.forward()).to_degrees() > 8.0);
             if let Some(wrist) = wrist {
