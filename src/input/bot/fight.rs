@@ -12,6 +12,7 @@ use crate::rules::anatomy;
 const FIRING_RANGE_M: f32 = 7.0;
 /// Where to aim, as a share of an enemy's height.
 const CHEST: f32 = 0.75;
+const CRACK_M: f32 = 0.1;
 
 /// The nearest enemy in plain sight that is hunting the bot or is its quarry, and its weak point or chest.
 pub(super) fn choose_target<'a>(
@@ -25,17 +26,16 @@ pub(super) fn choose_target<'a>(
         let weak_point = archetype.weak_point.as_ref().map(|weak| weak.at);
         Some(object.place?.pose().point(weak_point.unwrap_or(chest)))
     };
-    let is_in_sight = |chest: Vec3| {
-        chest.distance(sight.feet) < FIRING_RANGE_M
-            && sight
-                .session
-                .judge()
-                .space
-                .is_clear(eyes - Vec3::Y * 0.3, chest)
-    };
+    let (space, shoulder) = (sight.session.judge().space, eyes - Vec3::Y * 0.3);
     let targets = sight.enemies().filter(|(id, enemy)| {
-        (is_quarry(id) || enemy.awareness == Some(Awareness::Combat))
-            && chest(enemy).is_some_and(is_in_sight)
+        let is_fighting = enemy.awareness == Some(Awareness::Combat);
+        // One that is seen through a crack cannot be hit, and only a fighter will come out.
+        let is_in_sight = |chest: Vec3| {
+            chest.distance(sight.feet) < FIRING_RANGE_M
+                && space.is_clear(shoulder, chest)
+                && (is_fighting || space.is_wide_open(shoulder, chest, CRACK_M / 2.0))
+        };
+        (is_fighting || is_quarry(id)) && chest(enemy).is_some_and(is_in_sight)
     });
     let nearest = sight.nearest(targets.map(|(_, enemy)| enemy));
     nearest
