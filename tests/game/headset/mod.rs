@@ -1,5 +1,6 @@
 //! The real binary under Monado, with the OpenXR validation layer on.
 
+mod platforms;
 mod playing;
 mod runtime;
 
