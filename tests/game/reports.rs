@@ -235,3 +235,54 @@ fn budgets_that_leave_too_little_spare_are_refused_by_their_line() {
     let ran = sandbox.run("simulate --level range --assets mod");
     ran.assert_failed_saying(&[&format!("budgets.toml:{line}:"), "come to 0.80"]);
 }
+
+/// A sitting whose `answers.csv` has these conditions, questions and answers after its consent.
+fn sit(sandbox: &Sandbox, number: u32, (participant, protocol): (&str, &str), rows: &[&str]) {
+    let folder = format!("study/{number:03}");
+    walk(sandbox, &folder, participant, 1000);
+    let row =
+        |rest: &&str| format!("2026-01-0{number}T10:00:00Z,{participant},{protocol},1,{rest}\n");
+    let rows: String = [",consent,yes"].iter().chain(rows).map(row).collect();
+    let header = "utc,participant,protocol,part,condition,question,answer";
+    sandbox.write(
+        &format!("{folder}/answers.csv"),
+        format!("{header}\n{rows}"),
+    );
+}
+
+#[test]
+fn a_stopped_a_cut_off_and_a_repeated_sitting_are_named_and_left_out_and_protocols_are_never_pooled()
+ {
+    let sandbox = Sandbox::new();
+    let whole = ["a,began,yes", "a,presence,4", "b,began,yes", "b,presence,4"];
+    sit(&sandbox, 1, ("Ada", "turn"), &whole);
+    sit(
+        &sandbox,
+        2,
+        ("Beatrix", "turn"),
+        &[
+            "a,began,yes",
+            "a,stopped_by,the participant",
+            ",ssq_after_q1,0",
+        ],
+    );
+    sit(&sandbox, 3, ("Christopher", "turn"), &whole[..3]);
+    sit(&sandbox, 4, ("Christopher", "turn"), &whole);
+    sit(&sandbox, 5, ("Dominique", "walk"), &whole);
+    assert_eq!(sandbox.run("report study -o page").status, Some(0));
+    let page = fs::read_to_string(sandbox.path("page")).unwrap();
+    let [_, turn, walk] = Vec::from_iter(page.split("<h2>Ratings: "))[..] else {
+        panic!("there is a section for each protocol")
+    };
+    for phrase in [
+        "A sitting counts only if",
+        "count: 1 of 4",
+        "Beatrix</th><td>002</td><td>stopped by the participant",
+        "Christopher</th><td>003</td><td>cut off",
+        "Christopher</th><td>004</td><td>a repeat",
+        "<th>a</th><td>1</td><td>0.3",
+    ] {
+        assert!(turn.contains(phrase), "no `{phrase}`");
+    }
+    assert!(walk.starts_with("walk") && walk.contains("<th>a</th><td>1</td><td>0.9"));
+}

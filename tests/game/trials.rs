@@ -262,3 +262,25 @@ fn a_fault_in_a_protocol_is_named_by_its_line_before_anyone_is_asked_anything() 
         .run("tune nothing")
         .assert_failed_saying(&["choose from latency, locomotion, vignette"]);
 }
+
+#[test]
+fn at_most_one_guesser_in_twenty_gets_a_threshold_and_one_who_always_says_the_first_never_does() {
+    let short = "title = ''\nseconds = 1\nrating_every_seconds = 600\n\
+        staircase = { first_ms = 60, least_ms = 2, most_ms = 120, factor = 1.4, reversals = 8, most_pairs = 50 }";
+    let thresholds = |guess: &mut dyn FnMut() -> usize| {
+        let mut has_one = |&number: &usize| {
+            let mut person = Participant::new(written(short), number);
+            while !person.effects.contains(&Effect::Quit) {
+                match person.trial.prompt().filter(|it| it.title == "Which?") {
+                    Some(prompt) => person.trial.answer(prompt.answers[guess()]),
+                    None => person.step(0),
+                }
+            }
+            person.answers("threshold_ms") != ["staircase none"]
+        };
+        (1..=400).filter(&mut has_one).count()
+    };
+    let mut dice = fastrand::Rng::with_seed(1);
+    assert_eq!(thresholds(&mut || 0), 0);
+    assert!(thresholds(&mut || dice.usize(..2)) <= 20);
+}
