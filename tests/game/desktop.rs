@@ -346,3 +346,107 @@ fn a_monitor_shows_what_its_camera_sees() {
     let screen = image::imageops::crop_imm(&room, 590, 325, 110, 65).to_image();
     assert!(share_of(&screen, |pixel| pixel.into_iter().any(|it| it > 100)) > 0.3);
 }
+
+#[test]
+fn the_game_starts_whatever_has_become_of_its_settings_mods_and_saves() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let _display = Display::start(&mut sandbox);
+    sandbox.write("data/settings.toml", [0; 60]);
+    sandbox.write("data/saves/Mine.skerry", b"SKERRY\r\n\x05\0\0\0rubbish");
+    sandbox.write("data/mods/typo/enemies/usher.toml", "prefab = ");
+    sandbox.write(
+        "data/mods/no-floor/levels/works.toml",
+        "title = ''\nstart = { at = [0, 9, 0] }\nshapes = []",
+    );
+    sandbox.write(
+        "data/mods/sound/wrist/mine.toml",
+        "rows = [{ text = 'Mine' }]",
+    );
+    sandbox.write("data/overrides/tuning.toml", "[game");
+    let ran = sandbox.run("play --desktop --seconds 0 --set wrist_page=mine");
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    for phrase in [
+        "settings.toml:1:",
+        "typo is left out",
+        "no-floor is left out",
+        "overrides is left out",
+    ] {
+        assert!(
+            ran.stderr.contains(phrase),
+            "no `{phrase}` in {}",
+            ran.stderr
+        );
+    }
+    assert_eq!(
+        std::fs::read(sandbox.path("data/settings.toml")).unwrap(),
+        [0; 60]
+    );
+}
+
+#[test]
+fn hitches_are_listed_only_for_the_run_that_they_are_of() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let _display = Display::start(&mut sandbox);
+    for name in ["a", "b"] {
+        let game = sandbox.watch(
+            &format!("play --desktop --level range --record {name}.skerry --telemetry {name}"),
+            name,
+        );
+        game.wait_for_frame("frames after the start-up", |it| it["frame"] > 10.0);
+        game.interrupt();
+        game.finish();
+    }
+    let replay = |folder| sandbox.run(&format!("replay a.skerry --hitches {folder} --hitch 999"));
+    replay("a").assert_failed_saying(&["there is no hitch 999"]);
+    replay("b").assert_failed_saying(&["b: this is the telemetry of another run than a.skerry"]);
+}
+
+#[test]
+fn a_trial_takes_nothing_from_saved_settings_and_a_press_answers_only_one_page() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    sandbox.write(
+        "data/settings.toml",
+        "posture = 'seated'\nseated_eyes = 0.7\nwalk_speed = 1",
+    );
+    sandbox.write(
+        "two.toml",
+        "title = ''\nseconds = 1\nconditions = [{ name = 'a' }]",
+    );
+    let game = sandbox.watch("tune two.toml --desktop --study study", "study/001");
+    display.take_window(160, 90);
+    let rows = || game.file("answers.csv").lines().count();
+    // Consent, sixteen items, and Begin.
+    for answered in 0..18 {
+        game.wait_until("an answer", || {
+            game.settle();
+            rows() > answered + 1 || {
+                display.xdotool("click 1");
+                false
+            }
+        });
+    }
+    display.xdotool("keydown w");
+    let from = game.wait_for_frame("the course", |it| it["paused"] == 0.0);
+    let to = game.wait_for_frame("the question", |it| it["paused"] == 1.0);
+    display.xdotool("keyup w");
+    assert!(
+        from["head_z"] - to["head_z"] > 1.2,
+        "it walks at the default 2 m/s"
+    );
+    // The hand points at where the questionnaire's first answer will be.
+    for question in [",fms,", ",presence,"] {
+        game.wait_until(question, || {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+            game.file("answers.csv").contains(question) || {
+                display.xdotool("click 1");
+                false
+            }
+        });
+    }
+    game.settle();
+    assert!(!game.file("answers.csv").contains("ssq_after"));
+}

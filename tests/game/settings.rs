@@ -85,7 +85,7 @@ fn a_file_as_a_person_types_it_takes_effect_and_the_command_line_overrides_it() 
 }
 
 #[test]
-fn a_bad_value_is_named_and_the_file_is_never_written_over() {
+fn a_bad_value_is_named_and_is_never_lost() {
     let mistakes = [
         (
             "snap_degrees = 400",
@@ -100,17 +100,19 @@ fn a_bad_value_is_named_and_the_file_is_never_written_over() {
         let sandbox = Sandbox::new();
         let text = format!("haptics = 0.5\n{line}\n");
         sandbox.write(FILE, &text);
-        for command in ["play", "simulate"] {
-            sandbox
-                .run(command)
-                .assert_failed_saying(&["settings.toml:2:", cause]);
-        }
+        sandbox
+            .run("simulate")
+            .assert_failed_saying(&["settings.toml:2:", cause]);
         let file = SettingsFile::in_folder(&sandbox.path("data"));
-        assert!(
-            file.save(&Change::of("haptics", "1"), &content().presets)
-                .is_err()
+        let is_saved = file
+            .save(&Change::of("haptics", "1"), &content().presets)
+            .is_ok();
+        assert_eq!(is_saved, !["version = 2", "turn = snap"].contains(&line));
+        let haptics = if is_saved { "1" } else { "0.5" };
+        assert_eq!(
+            fs::read_to_string(sandbox.path(FILE)).unwrap(),
+            text.replace("0.5", haptics)
         );
-        assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), text);
     }
 }
 
@@ -144,5 +146,37 @@ proptest! {
             file.save(&change, &content().presets).unwrap();
         }
         prop_assert_eq!(with(&file.load().unwrap()), settings);
+    }
+}
+
+#[test]
+fn what_is_sound_in_a_damaged_file_is_salvaged_and_the_rest_is_kept_as_it_is() {
+    let sandbox = Sandbox::new();
+    let file = SettingsFile::in_folder(&sandbox.path("data"));
+    let seated = Change::of("posture", "seated");
+    for (text, sound) in [
+        ("\0".repeat(60), vec![]),
+        (
+            "vignete = 1\nposture = 'seated'\n".into(),
+            vec![seated.clone()],
+        ),
+        (
+            "\u{feff}posture = 'seated'\r\nturn = smooth\r\n".into(),
+            vec![seated.clone()],
+        ),
+    ] {
+        sandbox.write("data/settings.toml", &text);
+        let (changes, fault) = file.salvage();
+        assert!(changes == sound && fault.is_some(), "{text}");
+        file.save(&Change::of("grip", "toggle"), &content().presets)
+            .ok();
+        assert!(
+            std::fs::read_to_string(sandbox.path("data/settings.toml"))
+                .unwrap()
+                .starts_with(&text)
+        );
+        sandbox
+            .run("simulate")
+            .assert_failed_saying(&["settings.toml:"]);
     }
 }

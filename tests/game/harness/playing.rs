@@ -125,7 +125,9 @@ impl Playing<'_> {
     /// Waits until the game has certainly read, and drawn, whatever was just done.
     pub fn settle(&self) -> Frame {
         let seen = self.frames().len() as f64;
-        self.wait_for_frame("more frames", |frame| frame["frame"] >= seen + 6.0)
+        let shown = self.wait_for_frame("more frames", |frame| frame["frame"] >= seen + 6.0);
+        // A page takes no press until there has been time to see it.
+        self.wait_for_frame("a moment", |frame| frame["time_s"] >= shown["time_s"] + 0.2)
     }
 
     /// Waits until the recording holds an event of this kind, and gives the latest.

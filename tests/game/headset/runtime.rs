@@ -94,15 +94,16 @@ fn linear_grey_reaches_the_compositor_as_srgb_128() {
             "finish(clouded, way, in.clip.xy)",
             "vec4f(vec3f(0.214), 1.0)",
         );
+        let game = sandbox.play("--no-window --level range --assets mod");
+        // The card of controls stands wherever the head first points.
+        game.settle();
         headset.act(|rig| rig.head.rotation = Quat::from_rotation_x(1.4));
-        sandbox
-            .play("--no-window --level range --assets mod")
-            .wait_until("grey", || {
-                headset
-                    .eyes()
-                    .iter()
-                    .all(|eye| share_of(eye, |rgb| rgb.iter().all(|c| c.abs_diff(128) <= 2)) > 0.9)
-            });
+        game.wait_until("grey", || {
+            headset
+                .eyes()
+                .iter()
+                .all(|eye| share_of(eye, |rgb| rgb.iter().all(|c| c.abs_diff(128) <= 2)) > 0.9)
+        });
     });
 }
 
