@@ -7,6 +7,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|it| it.unwrap().path());
     paths
         .flat_map(|it| if it.is_dir() { files(&it) } else { vec![it] })
+        .filter(|it| it.extension() == Some("rs".as_ref()))
         .collect()
 }
 

@@ -182,17 +182,25 @@ fn a_story_goes_on_after_its_enemies_timelines_and_prefabs_are_renamed_and_a_cha
     let sandbox = with_sample("story-0.2");
     let files = &crate::harness::content().files;
     let mut landing = files.read("levels/landing.toml").unwrap().text().to_owned();
-    for (folder, old, new) in [
-        ("enemies", "watchman", "guard"),
-        ("timelines", "landing-key", "found"),
-        ("prefabs", "flare-tin", "tin"),
+    for (old_file, new_file, old_use, new_use) in [
+        (
+            "enemies/watchman",
+            "enemies/guard",
+            "archetype = \"watchman\"",
+            "archetype = 'guard'",
+        ),
+        ("prefabs/flare-tin", "prefabs/tin", "\"flare-tin\"", "'tin'"),
+        (
+            "timelines/landing-key",
+            "timelines/found",
+            "name = \"landing-key\"",
+            "name = 'landing-key', timeline = 'found'",
+        ),
     ] {
-        sandbox.write(
-            &format!("mod/{folder}/{new}.toml"),
-            files.read(&format!("{folder}/{old}.toml")).unwrap().text(),
-        );
-        assert!(landing.contains(&format!("= \"{old}\"")));
-        landing = landing.replace(&format!("= \"{old}\""), &format!("= \"{new}\""));
+        let text = files.read(&format!("{old_file}.toml")).unwrap();
+        sandbox.write(&format!("mod/{new_file}.toml"), text.text());
+        assert!(landing.contains(old_use));
+        landing = landing.replace(old_use, new_use);
     }
     sandbox.write("mod/levels/landing.toml", landing);
     sandbox.edit(

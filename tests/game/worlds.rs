@@ -190,7 +190,7 @@ fn content_that_breaks_a_mods_rules_or_the_limits_is_refused_in_a_gigabyte() {
             Box::new(move |pack| edit(pack, path, from, to))
         };
     let bomb = |pack: &mut Pack| {
-        let row = "shapes = [{ box = [1, 1, 1], paint = 'flags', repeat = [{ count = 140, step = [1, 0, 0] }] }]";
+        let row = "shapes = [{ box = [1, 1, 1], paint = 'flags', repeat = 140, step = [1, 0, 0] }]";
         pack.files.push(("prefabs/row.toml".into(), row.into()));
         let square = row.replace("box = [1, 1, 1], paint = 'flags'", "prefab = 'row'");
         pack.files.extend(

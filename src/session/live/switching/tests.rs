@@ -22,19 +22,20 @@ fn in_the_story(saves: &Saves) -> App {
     };
     let session = Session::start(content.clone(), opening, Some(&saves.new_run().unwrap()));
     let mut app = App::new();
-    app.add_plugins((
-        TaskPoolPlugin::default(),
-        LivePlugin::new(session.unwrap(), None, default()),
-    ))
-    .init_resource::<Outcome>()
-    .init_resource::<Meter>()
-    .insert_resource(Keeping {
-        saves: saves.clone(),
-        purpose: Purpose::Story,
-        installed: content,
-        asked_for: None,
-        own_settings: default(),
-    });
+    app.insert_resource(crate::content::Library(content.clone()))
+        .add_plugins((
+            TaskPoolPlugin::default(),
+            LivePlugin::new(session.unwrap(), None, default()),
+        ))
+        .init_resource::<Outcome>()
+        .init_resource::<Meter>()
+        .insert_resource(Keeping {
+            saves: saves.clone(),
+            purpose: Purpose::Story,
+            installed: content,
+            asked_for: None,
+            own_settings: default(),
+        });
     play(&mut app, 0..10);
     app.world_mut()
         .resource_mut::<Feed>()
