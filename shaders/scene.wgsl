@@ -138,16 +138,24 @@ fn is_eye() -> bool {
     return distance(view.world_position, scene.head) < 0.5;
 }
 
-// How much of a pixel gets past the fade and the vignette. The vignette goes by direction in the
-// world, so it is at infinity and the same in both eyes.
-fn unveiled(way: vec3f) -> f32 {
-    let open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze));
+// The wall's fade spares what the menu needs.
+fn own_fade() -> f32 {
 #ifdef OVERLAY
-    let fade = scene.blink;
+    return scene.blink;
 #else
-    let fade = scene.fade;
+    return scene.fade;
 #endif
+}
+
+// How much of a pixel gets past a fade and the vignette. The vignette goes by direction in the
+// world, so it is at infinity and the same in both eyes.
+fn unveiled_by(fade: f32, way: vec3f) -> f32 {
+    let open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze));
     return select(1.0, open * (1.0 - fade), is_eye());
+}
+
+fn unveiled(way: vec3f) -> f32 {
+    return unveiled_by(own_fade(), way);
 }
 
 // Half a step of 8-bit sRGB either way, which hides banding in the dusk's long gradients.
@@ -157,6 +165,10 @@ fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
 
 // From light to the colour on the screen. Alpha is 1, because the compositor blends by it.
 fn finish(light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
+    return finish_under(own_fade(), light, way, pixel);
+}
+
+fn finish_under(fade: f32, light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
     // Dark tones pass unchanged. Bright ones roll off, and the brightest spill towards white.
     let exposed = light * scene.brightness;
     let spilled = exposed + max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0) * 0.12;
@@ -168,7 +180,7 @@ fn finish(light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
     let side = 0.45 + 0.55 * dot(outwards, scene.hurt_direction) / max(length(outwards), 0.001);
     let edge = (1.0 - smoothstep(0.6, 0.97, dot(way, scene.gaze))) * max(side, 0.0);
     colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * f32(is_eye()));
-    return vec4f(dithered(colour * unveiled(way), pixel), 1.0);
+    return vec4f(dithered(colour * unveiled_by(fade, way), pixel), 1.0);
 }
 
 // From the eye to a point.

@@ -1,6 +1,6 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
 
-#import skerry::scene::{Instance, view, placed, turned, scene, finish, hash, haze, light_from, noise, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, turned, scene, finish_under, hash, haze, light_from, noise, sky, tint, way_to}
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
@@ -33,6 +33,7 @@ struct Varying {
 #endif
     @location(5) @interpolate(perspective, centroid) air: vec4f,
     @location(6) @interpolate(flat) sheen: f32,
+    @location(8) @interpolate(flat) fade: f32,
 }
 
 // The light that `encode` in src/bake/mod.rs packed, then the share of the sky that is in view.
@@ -90,12 +91,14 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     out.courses = in.courses;
     out.light = vec4f(in.light, 0.0);
     out.sheen = in.light.z;
+    // See `pointer_tint` in src/view/render/coat.rs.
+    out.fade = select(scene.fade, scene.blink, (instance.tag >> 30u) == 3u);
 #ifdef BAKED
     out.chart = in.chart;
 #else
     out.light = probed(out.position, out.normal);
     let tag = instance.tag;
-    if (tag >> 31u) != 0u {
+    if (tag >> 30u) == 2u {
         // A wash, as `wash` in src/view/render/coat.rs packs it.
         let wash = unpack4x8unorm(tag & 0x3fffffffu) * vec4f(2.0, 2.0, 2.0, 4.0);
         out.paint = vec4f(mix(in.paint.rgb, wash.rgb, wash.a), in.paint.w);
@@ -156,5 +159,5 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     if in.paint.w > 0.0 {
         lit = in.paint.rgb * in.paint.w + 0.01;
     }
-    return finish(mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
+    return finish_under(in.fade, mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
 }

@@ -16,7 +16,7 @@ use crate::settings::Settings;
 use crate::view::Drawn;
 use crate::view::haptics::Feel;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::tint;
+use crate::view::render::{OnHand, pointer_tint};
 use crate::view::teleport_marker::beam;
 use crate::view::track::{Act, Began};
 
@@ -62,7 +62,9 @@ fn spawn_pointers(mut maker: PropMaker) {
             (
                 id,
                 pointer,
-                tint(Vec3::new(1.0, 0.75, 0.35)),
+                // So it is drawn over the menu, as the hand is.
+                OnHand(Some(side)),
+                pointer_tint(Vec3::new(1.0, 0.75, 0.35)),
                 Visibility::Hidden,
             ),
         );

@@ -84,6 +84,11 @@ pub fn tint(colour: Vec3) -> MeshTag {
     MeshTag(1 << 30 | b << 20 | g << 10 | r)
 }
 
+/// A [`tint`] for a pointer's beam, which the fade at a wall spares as it does the menu.
+pub fn pointer_tint(colour: Vec3) -> MeshTag {
+    MeshTag(1 << 31 | tint(colour).0)
+}
+
 /// A colour to wash over the whole of a figure, and how strongly, from 0 to 1.
 pub fn wash(colour: Vec3, strength: f32) -> MeshTag {
     let bytes = colour

@@ -20,7 +20,7 @@ use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_resource::{TextureUsages, TextureView};
 
 pub use coat::{Coat, Finish};
-pub(super) use coat::{tint, wash};
+pub(super) use coat::{pointer_tint, tint, wash};
 pub use copy::{CopyPictures, CopyTo};
 pub use lists::LateHands;
 pub(super) use lists::{OnHand, Outward};

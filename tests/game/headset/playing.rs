@@ -335,3 +335,41 @@ fn a_player_lets_a_gunner_in_at_the_pc_hosts_and_sends_them_all_away() {
         assert_ended_cleanly(&game.finish());
     });
 }
+
+#[test]
+fn beyond_a_wall_the_view_is_black_but_for_the_way_back_and_a_menu_that_works() {
+    with_headset(|sandbox, headset| {
+        sandbox.write(
+            "wall.toml",
+            "title = ''\nsea_m = -9\nstart = { at = [0, 0, 0] }\nshapes = [\
+             { box = [9, 1, 9], at = [0, -1, 0], paint = 'flags' },\
+             { box = [9, 3, 0.1], at = [0, 0, -0.5], paint = 'brick' }]",
+        );
+        sandbox.write("data/played-headset", "");
+        let game = sandbox.play("--vr --no-window --level wall.toml");
+        game.wait_for_frame("the fade to lift", |frame| frame["fade"] == 0.0);
+        let beyond = Vec3::NEG_Z * 0.9;
+        headset.act(|rig| rig.head.position += beyond);
+        game.wait_for_frame("the wall", |frame| frame["fade"] == 1.0);
+        let lit = |eye: &_| share_of(eye, |rgb| rgb.iter().any(|&it| it > 8));
+        let is_cue = |eye: &_| (0.005..0.05).contains(&lit(eye));
+        game.wait_until("the cue", || headset.eyes().iter().all(is_cue));
+
+        headset.act(|rig| rig.hands[Right].b = true);
+        game.wait_for_frame("the menu", |frame| frame["paused"] == 1.0);
+        let mut hand = pointing_at(0.0, Vec3::new(0.1, 1.3, -0.1));
+        hand.position += beyond;
+        headset.act(|rig| (rig.hands[Right].pose, rig.hands[Right].b) = (hand, false));
+        // Below the menu, only the beam is lit.
+        game.wait_until("the beam", || {
+            let [eye, _] = headset.eyes();
+            let (width, height) = eye.dimensions();
+            let below =
+                image::imageops::crop_imm(&eye, width / 2, height * 7 / 10, width / 2, height / 4);
+            lit(&below.to_image()) > 0.0
+        });
+        game.settle();
+        headset.act(|rig| rig.hands[Right].trigger = 1.0);
+        game.wait_for_frame("play", |frame| frame["paused"] == 0.0);
+    });
+}
