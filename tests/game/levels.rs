@@ -197,3 +197,23 @@ fn a_bottle_stays_upright_anywhere_on_a_barrel() {
         );
     }
 }
+
+#[test]
+fn a_walker_at_any_edge_of_the_navmesh_slides_along_it() {
+    let navmesh = &shipped("works").navmesh;
+    let edges = navmesh.outlines().flat_map(|it| it.windows(2));
+    let mut pinned = Vec::new();
+    for edge in edges.filter(|it| it[0].distance(it[1]) > 0.5) {
+        let along = skerry::math::level(edge[1] - edge[0]).normalize();
+        for (share, side) in [(0.1, 1.0), (0.1, -1.0), (0.85, 1.0), (0.85, -1.0)] {
+            let from = edge[0].lerp(edge[1], share);
+            let stride = (along + along.cross(bevy::math::Vec3::Y) * side * 0.8) * 0.025;
+            let to = navmesh.step(from, stride, skerry::rules::stage::OpenDoors(u64::MAX));
+            pinned.extend(
+                to.is_none_or(|to| (to - from).dot(along) < 0.005)
+                    .then_some(from),
+            );
+        }
+    }
+    assert_eq!(pinned, []);
+}

@@ -31,6 +31,7 @@ const MOST_CORNERS: usize = u16::MAX as usize;
 /// How far from the mesh a goal may be. A player can hug a wall, or stand on a crate.
 const GOAL_SLACK_M: f32 = 2.5;
 const STANDING_SLACK_M: f32 = 0.3;
+const VEERS_DEG: [f32; 5] = [0.0, 40.0, -40.0, 75.0, -75.0];
 /// Cells are no wider than this, so that a doorway is several of them.
 const WIDEST_CELL_M: f32 = 0.12;
 /// The width of a doorway that is always on the mesh.
@@ -122,7 +123,12 @@ impl Navmesh {
             distance_below: 0.6,
             ..slack(stride.length() + 0.01)
         };
-        let on_mesh = self.islands.sample_point(from + stride, &close_by).ok();
+        // landmass can fail to find an edge that is close by, which would pin a walker there.
+        let on_mesh = VEERS_DEG.into_iter().find_map(|veer_deg| {
+            let veered = Quat::from_rotation_y(veer_deg.to_radians()) * stride;
+            let to = from + veered * ops::cos(veer_deg.to_radians());
+            self.islands.sample_point(to, &close_by).ok()
+        });
         let back = || Some(from.move_towards(self.nearest(from)?, stride.length()));
         let to = on_mesh.map(|sampled| sampled.point()).or_else(back)?;
         (!self.doorways.stop(from, to, open)).then_some(to)
