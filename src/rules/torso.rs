@@ -17,6 +17,7 @@ const SETTLING_PER_S: f32 = 2.0;
 /// Nearer than this it is settled, so that a still player's frames stay small.
 const SETTLED_RAD: f32 = 0.01;
 const SHOULDER_M: f32 = 0.18;
+const ALONG_GAZE_DEG: f32 = 30.0;
 /// A hand this near a holster is resting on it.
 const AT_HOLSTER_M: f32 = 0.2;
 
@@ -73,7 +74,16 @@ impl Torso {
                 left.midpoint(right) - torso.position + Vec3::Y.cross(right - left)
             }
             [Some((side, hand)), None] | [None, Some((side, hand))] => {
-                hand - torso.pose().point(Vec3::X * SHOULDER_M * side.sign())
+                let reach = hand - torso.pose().point(Vec3::X * SHOULDER_M * side.sign());
+                let aim = poses.hands[side]?.pose.forward();
+                let is_aimed =
+                    aim.angle_between(poses.head.forward()) < ALONG_GAZE_DEG.to_radians();
+                // A hand that is drawn in to the chest can still point the way.
+                if is_aimed && level(reach).length() <= SHOULDER_M {
+                    aim
+                } else {
+                    reach
+                }
             }
         };
         let is_telling = level(way).length() > SHOULDER_M;

@@ -292,3 +292,15 @@ fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
         );
     }
 }
+
+#[test]
+fn with_one_hand_drawn_in_the_belt_comes_round_to_where_it_and_the_head_both_point() {
+    let mut scene = Scene::new("", "").with("controllers=one");
+    let aside = turned(-70.0, 0.0, 0.0);
+    scene.input.poses.hands[Left] = None;
+    look(&mut scene, aside);
+    scene.wait(0.1);
+    scene.input.poses.hands[Right] = Some(Pose::new(Vec3::new(0.1, 1.5, 0.0), aside).into());
+    scene.wait(3.0);
+    assert_near(scene.torso().yaw_rad.to_degrees(), -70.0, 10.0);
+}
