@@ -141,7 +141,7 @@ settings! {
     Turn, "Snap, degrees", snap_degrees: f32 = 45.0, Between(15.0, 90.0, 15.0);
     Turn, "Turn, degrees/s", turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
     Turn, "Teleport facing", teleport_facing: Switch = Switch::Off, OneOf;
-    Turn, "Teleport if smooth", smooth_teleport: Switch = Switch::On, OneOf;
+    Turn, "Teleport too", smooth_teleport: Switch = Switch::On, OneOf;
     Body, "Posture", posture: Posture = Posture::Standing, OneOf;
     Body, "Eyes standing, m", standing_eyes: f32 = 1.65, STANDING_EYES_M;
     Body, "Eyes seated, m", seated_eyes: f32 = 1.2, SEATED_EYES_M;
