@@ -9,7 +9,7 @@ use super::Run;
 use crate::sheet::Sheet;
 
 pub const RULE: &str = "A sitting counts only if it is its participant's first of that protocol, and was neither \
-    stopped nor cut off before its last rating. Those who stop are often the sickest, so the means may understate sickness.";
+    stopped nor cut off before its closing questionnaire. Those who stop are often the sickest, so the means may understate sickness.";
 
 /// What a trial's `answers.csv` says of its sitting.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,10 +18,8 @@ pub struct Sitting {
     pub number: String,
     pub protocol: String,
     began_utc: String,
-    conditions: BTreeSet<String>,
-    /// Those whose last rating was given.
-    finished: BTreeSet<String>,
-    /// Who stopped it, unless that was after its last rating.
+    has_begun: bool,
+    /// Who stopped it, unless that was in the closing questionnaire.
     stopped_by: Option<String>,
     has_closed: bool,
 }
@@ -29,8 +27,8 @@ pub struct Sitting {
 impl Sitting {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
         let mut sheet = Sheet::open(BufReader::new(File::open(path)?), "question")?;
-        let columns = ["utc", "protocol", "condition", "question", "answer"]
-            .map(|name| sheet.needed_column(name));
+        let columns =
+            ["utc", "protocol", "question", "answer"].map(|name| sheet.needed_column(name));
         let columns = columns.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
         let folder = std::path::absolute(path)?
             .parent()
@@ -41,12 +39,11 @@ impl Sitting {
             ..Self::default()
         };
         while sheet.advance()? {
-            let [utc, protocol, condition, question, answer] =
+            let [utc, protocol, question, answer] =
                 std::array::from_fn(|index| sheet.text(columns[index]).into_owned());
             match &*question.to_lowercase() {
                 "consent" => (sitting.began_utc, sitting.protocol) = (utc, protocol),
-                "began" => _ = sitting.conditions.insert(condition),
-                "presence" => _ = sitting.finished.insert(condition),
+                "began" => sitting.has_begun = true,
                 "stopped_by" if !sitting.has_closed => sitting.stopped_by = Some(answer),
                 other => sitting.has_closed |= other.starts_with("ssq_after"),
             }
@@ -78,15 +75,10 @@ pub fn studies(runs: &[Run]) -> Vec<(String, Study<'_>)> {
     let mut studies = Vec::new();
     for ((name, _), mut sittings) in by_protocol {
         sittings.sort_by_key(|&(_, sitting)| &sitting.began_utc);
-        let conditions: BTreeSet<&String> =
-            sittings.iter().flat_map(|(_, it)| &it.conditions).collect();
         let (mut study, mut seen) = (Study::default(), BTreeSet::new());
         for &(run, sitting) in &sittings {
-            let is_repeat =
-                !sitting.conditions.is_empty() && !seen.insert(run.name.trim().to_lowercase());
-            let is_whole = run.sitting.is_none()
-                || sitting.has_closed
-                || sitting.finished.len() == conditions.len();
+            let is_repeat = sitting.has_begun && !seen.insert(run.name.trim().to_lowercase());
+            let is_whole = run.sitting.is_none() || sitting.has_closed;
             let reason = match &sitting.stopped_by {
                 _ if is_repeat => Some("a repeat: this participant had begun it before".into()),
                 Some(who) => Some(format!("stopped by {who}")),

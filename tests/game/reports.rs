@@ -254,7 +254,13 @@ fn sit(sandbox: &Sandbox, number: u32, (participant, protocol): (&str, &str), ro
 fn a_stopped_a_cut_off_and_a_repeated_sitting_are_named_and_left_out_and_protocols_are_never_pooled()
  {
     let sandbox = Sandbox::new();
-    let whole = ["a,began,yes", "a,presence,4", "b,began,yes", "b,presence,4"];
+    let whole = [
+        "a,began,yes",
+        "a,presence,4",
+        "b,began,yes",
+        "b,presence,4",
+        ",ssq_after_q1,0",
+    ];
     sit(&sandbox, 1, ("Ada", "turn"), &whole);
     sit(
         &sandbox,
@@ -266,7 +272,7 @@ fn a_stopped_a_cut_off_and_a_repeated_sitting_are_named_and_left_out_and_protoco
             ",ssq_after_q1,0",
         ],
     );
-    sit(&sandbox, 3, ("Christopher", "turn"), &whole[..3]);
+    sit(&sandbox, 3, ("Christopher", "turn"), &whole[..2]);
     sit(&sandbox, 4, ("Christopher", "turn"), &whole);
     sit(&sandbox, 5, ("Dominique", "walk"), &whole);
     assert_eq!(sandbox.run("report study -o page").status, Some(0));
