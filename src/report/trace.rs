@@ -22,7 +22,8 @@ const COUNTERS: [&str; 7] = [
 ];
 
 const OPENING: &[u8] = b"{\"traceEvents\":[";
-pub const TRACE_KIND: MayReplace = MayReplace::Kind(OPENING);
+/// Every program's trace has that opening, so its first event is looked at too.
+pub const TRACE_KIND: MayReplace = MayReplace::Kind(b"{\"traceEvents\":[\n{\"args\":{\"name\":");
 
 /// Each run is a process. A frame keeps only each account's total, so within it they are laid end to end.
 pub fn write_trace(folders: &[PathBuf], mut out: impl Write) -> anyhow::Result<()> {

@@ -37,6 +37,11 @@ fn no_command_writes_over_a_file_of_another_kind() {
             "level.toml",
             THESIS,
         ),
+        (
+            "report run -o new.html --trace other.json",
+            "other.json",
+            r#"{"traceEvents":[{"name":"other"}]}"#,
+        ),
         ("play --screenshot thesis.txt", "thesis.txt", THESIS),
         ("simulate --record thesis.txt", "thesis.txt", THESIS),
         ("bake range --assets mine", "mine/light/range.light", THESIS),
