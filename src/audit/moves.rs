@@ -106,8 +106,10 @@ impl Auditor {
             .commands
             .iter()
             .any(|it| matches!(it, Command::Enter(name) if name == after.level()));
+        // A save whose level has changed goes on with an arrival, which is behind a fade.
+        let is_arrival = !is_rebuilt || *after.player().footing == Footing::Arriving;
         let is_fair = match is_rebuilt {
-            true => before.player().rig == after.player().rig,
+            true => is_arrival || before.player().rig == after.player().rig,
             false => is_asked || self.has_progressed,
         };
         if !is_fair {
@@ -120,7 +122,7 @@ impl Auditor {
                 ),
             );
         }
-        if !is_rebuilt {
+        if is_arrival {
             *self = Self {
                 is_arriving: true,
                 ..default()

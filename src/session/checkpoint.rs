@@ -1,6 +1,7 @@
 //! Lays what a player had done by a checkpoint over a new version of its level, if that is sound:
 //! if the level can be finished from there as surely as from its start.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use bevy::math::Vec3;
@@ -17,11 +18,13 @@ const WORKED_FROM_M: f32 = 3.0;
 
 /// `arrival` is the new level's start state, for a player who brings what they had in `saved`.
 pub(super) fn carry_over(
-    (saved, old): (&Start, &Level),
+    saved: &Start,
+    (old_stage, old_content): (&Stage, &Content),
     mut arrival: Start,
     (stage, content): (&Stage, &Content),
 ) -> Option<Start> {
-    let (new, game) = (&stage.level, saved.objects[ObjectId::GAME].game.as_ref()?);
+    let (old, new) = (&old_stage.level, &stage.level);
+    let game = saved.objects[ObjectId::GAME].game.as_ref()?;
     let is_checkpoint = |effect| effect == Effect::Checkpoint;
     let (name, _) = saved.objects.iter().find(|(_, object)| {
         object.place == Some(game.checkpoint)
@@ -45,15 +48,19 @@ pub(super) fn carry_over(
         .objects
         .iter()
         .filter(|(_, it)| it.trigger_state == Some(TriggerState::Spent));
-    let keys = spent.map(|(id, _)| id.clone());
+    let keys: BTreeSet<ObjectId> = spent.map(|(id, _)| id.clone()).collect();
     let from_start = Reach::of(stage, content);
-    let from_there = Reach::from(checkpoint.place.position, keys.collect(), stage, content);
+    let from_there = Reach::from(checkpoint.place.position, keys.clone(), stage, content);
+    let before_the_edit =
+        LazyCell::new(|| Reach::from(game.checkpoint.position, keys, old_stage, old_content));
     let is_lost = |id: &ObjectId| reaches(&from_start, new, id) && !reaches(&from_there, new, id);
     let mut needed = new.objectives[done..]
         .iter()
         .flat_map(|it| &it.when)
         .flat_map(|it| it.objects());
-    if !from_start.enters(checkpoint) || needed.any(is_lost) {
+    // An objective can hang on anything, by way of a socket, a scene or a door.
+    let is_cut_off = |id| is_lost(id) && !was_left_behind(id, saved, old, &before_the_edit);
+    if !from_start.enters(checkpoint) || needed.any(is_lost) || ids_in(new).any(is_cut_off) {
         return None;
     }
 
@@ -83,16 +90,40 @@ fn objectives_done(old: &Level, new: &Level, old_done: usize) -> Option<usize> {
     were_done.iter().position(|was_done| !was_done)
 }
 
-fn reaches(reach: &Reach, level: &Level, id: &ObjectId) -> bool {
+/// All that is used from nearby, and where.
+fn placed_in(level: &Level) -> impl Iterator<Item = (&ObjectId, Vec3)> {
     let things = level.things.iter().map(|it| (&it.id, it.place.position));
     let fixtures = level.fixtures.iter().map(|it| (&it.id, it.place.position));
+    let enemies = level.enemies.iter().map(|it| (&it.id, it.place.position));
     let props = level.props.iter().map(|it| (&it.id, it.pose.position));
-    let is_near = |(own, at): (&ObjectId, Vec3)| own == id && reach.is_near(at, WORKED_FROM_M);
+    things.chain(fixtures).chain(enemies).chain(props)
+}
+
+fn ids_in(level: &Level) -> impl Iterator<Item = &ObjectId> {
+    let triggers = level.triggers.iter().map(|it| &it.id);
+    triggers.chain(placed_in(level).map(|(id, _)| id))
+}
+
+fn reaches(reach: &Reach, level: &Level, id: &ObjectId) -> bool {
     level
         .triggers
         .iter()
         .any(|it| it.id == *id && reach.enters(it))
-        || things.chain(fixtures).chain(props).any(is_near)
+        || placed_in(level).any(|(own, at)| own == id && reach.is_near(at, WORKED_FROM_M))
+}
+
+/// Whether the player had done with it, or already could not have gone back for it.
+fn was_left_behind(id: &ObjectId, saved: &Start, old: &Level, reach: &Reach) -> bool {
+    let object = saved.objects.get(id).map(|it| &**it);
+    let is_over = |it: &Object| {
+        it.trigger_state == Some(TriggerState::Spent) || it.health.is_some_and(|it| !it.is_alive())
+    };
+    match object.and_then(|it| it.thing.as_ref()).map(|it| it.holder) {
+        Some(Holder::Loose { pose, .. }) => !reach.is_near(pose.position, WORKED_FROM_M),
+        Some(_) => true,
+        None if object.is_some_and(is_over) || old.things.iter().any(|it| it.id == *id) => true,
+        None => ids_in(old).any(|it| it == id) && !reaches(reach, old, id),
+    }
 }
 
 /// It keeps its new place, and all else that the level says of it.

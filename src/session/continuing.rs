@@ -69,12 +69,9 @@ impl Continuation<'_> {
         self.onset.news().map(String::from).or_else(loss)
     }
 
-    /// A new file, with the save's past in it if play follows on from that.
+    /// A new file with the save's past in it, which the next update may need to go back to.
     pub fn recorder(&self, path: &Path) -> Result<Recorder, WriteError> {
-        match self.onset {
-            Onset::Unchanged => Recorder::fork(&self.recorded.reel, self.tick, path),
-            _ => Recorder::create(path),
-        }
+        Recorder::fork(&self.recorded.reel, self.tick, path)
     }
 
     pub fn start_in(&self, recording: Option<&Path>) -> anyhow::Result<Session> {
@@ -135,7 +132,9 @@ impl Recorded {
             }
         };
         let (onset, state) = match stage.level.name == state.level {
-            true => self.fit(state, stretch, &stage)?,
+            true if self.is_unchanged(&state, stretch, &stage.level) => (Onset::Unchanged, state),
+            true if is_won(&state) => return self.as_it_was(tick),
+            true => self.latest_sound(&state, &stage)?,
             false => (
                 Onset::OtherChapter,
                 arrival(&state, &[], &stage, &self.installed),
@@ -153,95 +152,96 @@ impl Recorded {
         })
     }
 
-    /// The state itself if its level is as it was, and otherwise the latest that is sound in the new one.
-    fn fit(
-        &self,
-        state: Start,
-        stretch: usize,
-        stage: &Arc<Stage>,
-    ) -> anyhow::Result<(Onset, Start)> {
-        let (content, new) = (&self.installed, &stage.level);
+    fn is_unchanged(&self, state: &Start, stretch: usize, new: &Level) -> bool {
+        let essence_of =
+            |level: &Level, content: &Content| Some(essence(level, &text_of(level, content)?));
+        let fits = self
+            .installed
+            .check_fit(&state.objects, state.objects.keys());
         let old = self
-            .old_level(stretch, stage)
-            .inspect_err(|error| warn!("{error:#}"))
-            .ok();
-        let fits = content
-            .check_fit(&state.objects, state.objects.keys())
-            .is_ok();
-        if fits
-            && old.as_ref().is_some_and(|(old, old_text)| {
-                Some(essence(old, old_text))
-                    == text_of(new, content).map(|text| essence(new, &text))
-            })
-        {
-            return Ok((Onset::Unchanged, state));
-        }
+            .old_level(stretch, &new.name)
+            .inspect_err(|error| warn!("{error:#}"));
+        let old = old
+            .ok()
+            .and_then(|(level, content)| essence_of(&level, &content));
+        fits.is_ok() && old.is_some() && old == essence_of(new, &self.installed)
+    }
 
-        let (mut entry, mut checkpoints) = (state.clone(), VecDeque::<Start>::new());
-        let mut latest = None;
+    /// The latest of the states that led to this one that is sound in the new level.
+    fn latest_sound(&self, state: &Start, stage: &Arc<Stage>) -> anyhow::Result<(Onset, Start)> {
+        let (content, new) = (&self.installed, &stage.level);
+        let (mut entry, mut checkpoints, mut latest) = ((state.clone(), 0), VecDeque::new(), None);
         self.reel.scan(
             state.tick,
             |it| it.level != state.level,
-            |history, is_start| {
+            |history, stretch, is_start| {
                 if is_start {
-                    (entry, latest) = (history.join().0, None);
+                    (entry, latest) = ((history.join().0, stretch), None);
                     checkpoints.clear();
                 }
                 if latest.replace(history.game().checkpoint) != latest {
                     checkpoints.truncate(MOST_CHECKPOINTS - 1);
-                    checkpoints.push_front(history.join().0);
+                    checkpoints.push_front((history.join().0, stretch));
                 }
             },
         )?;
-        let old = old.map(|(level, _)| level);
-        let levels: Vec<&Level> = old.iter().chain([new]).collect();
-        let at_checkpoint = checkpoints.iter().find_map(|saved| {
-            let arrival = arrival(saved, &levels, stage, content);
-            checkpoint::carry_over((saved, old.as_ref()?), arrival, (stage, content))
+        // Each is judged by the level as it was then, because there may have been several updates since.
+        let at_checkpoint = checkpoints.iter().find_map(|(saved, stretch)| {
+            let (old, old_content) = self.old_level(*stretch, &new.name).ok()?;
+            let old = Stage::build(old, &old_content).ok()?;
+            let arrival = arrival(saved, &[&old.level, new], stage, content);
+            checkpoint::carry_over(saved, (&old, &old_content), arrival, (stage, content))
         });
-        Ok(match at_checkpoint {
-            Some(state) => (Onset::Checkpoint, state),
-            None => (Onset::LevelStart, arrival(&entry, &levels, stage, content)),
-        })
+        if let Some(state) = at_checkpoint {
+            return Ok((Onset::Checkpoint, state));
+        }
+        let (entry, stretch) = entry;
+        let old = self.old_level(stretch, &new.name).map(|(level, _)| level);
+        let levels = Vec::from_iter(old.iter().chain([new]));
+        Ok((Onset::LevelStart, arrival(&entry, &levels, stage, content)))
     }
 
-    /// The level as the recording had it, and its text.
-    fn old_level(&self, stretch: usize, stage: &Stage) -> anyhow::Result<(Level, Arc<str>)> {
-        let (name, mut content) = (&stage.level.name, self.content(stretch, Guess::Unmodded)?);
+    /// The level as that stretch of the recording had it, and its content.
+    fn old_level(&self, stretch: usize, name: &str) -> anyhow::Result<(Level, Arc<Content>)> {
+        let mut content = self.content(stretch, Guess::Unmodded)?;
         let listed = self
             .reel
             .header_of(stretch)?
             .levels
             .into_iter()
-            .find(|it| it.name == *name);
+            .find(|it| it.name == name);
         let source = listed.unwrap_or(LevelSource {
-            name: name.clone(),
+            name: name.into(),
             text: None,
         });
         // Of a mod's level, a recording from before version 5 knows only the name.
         if source.text.is_none() && !content.files.levels().contains_key(name) {
             content = self.installed.clone();
         }
-        let level = Level::recorded(&source, &content)?;
-        let text = text_of(&level, &content).with_context(|| format!("`{name}` cannot be read"))?;
-        Ok((level, text))
+        Ok((Level::recorded(&source, &content)?, content))
     }
 }
 
+fn is_won(state: &Start) -> bool {
+    let game = state.objects[ObjectId::GAME].game.as_ref();
+    game.is_some_and(|it| it.phase == Phase::Win)
+}
+
 /// The level to go on in: the save's own, unless the story has changed round it.
+/// There is none if the save's own has gone, and nothing comes after it.
 fn place_in(world: &GameWorld, state: &Start, old_route: &[String]) -> Option<Arc<Stage>> {
     let next_after = |level: &String| world.route.iter().skip_while(|it| *it != level).nth(1);
-    let is_won = state.objects[ObjectId::GAME].game.as_ref()?.phase == Phase::Win;
+
     let name = match old_route.iter().position(|level| *level == state.level) {
         Some(index) if is_story(&world.route) && !world.route.contains(&state.level) => {
             let last_kept = old_route[..index]
                 .iter()
                 .rfind(|it| world.route.contains(it));
             let first = world.content.tuning.game.first_level.to_lowercase();
-            last_kept.map_or(first, |level| next_after(level).unwrap_or(level).clone())
+            last_kept.map_or(Some(first), |level| next_after(level).cloned())?
         }
         _ => next_after(&state.level)
-            .filter(|_| is_won)
+            .filter(|_| is_won(state))
             .unwrap_or(&state.level)
             .clone(),
     };

@@ -39,7 +39,7 @@ pub enum Verdict {
 
 struct Again {
     content: Arc<Content>,
-    /// Whether that has changed since the rules last began.
+    /// Whether that, or a level of its own, has changed since the rules last began.
     is_revised: bool,
     built: Vec<Arc<Stage>>,
     rules: Option<Rules>,
@@ -128,6 +128,10 @@ impl Again {
 
     /// Starts the rules as the run did: afresh, or from the state so far where it was taken over.
     fn begin(&mut self, header: Header, start: &Start) -> anyhow::Result<()> {
+        let is_edited = |level: &LevelSource| {
+            level.text.is_some() && self.built.iter().all(|it| it.source() != *level)
+        };
+        self.is_revised |= header.levels.iter().any(is_edited);
         let stages = header
             .levels
             .iter()

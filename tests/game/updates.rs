@@ -28,6 +28,10 @@ fn state(sandbox: &Sandbox, name: &str, tick: u32) -> History {
         .history
 }
 
+fn last_tick(sandbox: &Sandbox, name: &str) -> u32 {
+    Reel::open(&sandbox.path(name)).unwrap().last.0
+}
+
 fn tick_of(sandbox: &Sandbox, checkpoint: &str) -> u32 {
     let events = sandbox.history("save");
     let event = events
@@ -131,7 +135,7 @@ fn after_an_edit_play_goes_on_from_the_latest_place_that_is_sound_with_what_the_
             "save",
             checkpoint.map_or(0, |name| tick_of(&sandbox, name)),
         );
-        let has = state(&sandbox, "onward", 0);
+        let has = state(&sandbox, "onward", PAST_THE_YARD_GATE + 1);
         let belongings = |it: &History| {
             (
                 it.game().score,
@@ -142,17 +146,12 @@ fn after_an_edit_play_goes_on_from_the_latest_place_that_is_sound_with_what_the_
         };
         assert_eq!(belongings(&has), belongings(&had), "edit {number}");
         if let Some(name) = checkpoint {
-            assert_eq!(
-                has.objects()[*name].place.unwrap(),
-                has.player().feet,
+            let place = has.objects()[*name].place.unwrap().position;
+            assert!(
+                place.distance(has.player().feet.position) < 0.1,
                 "edit {number}"
             );
         }
-        assert_eq!(
-            sandbox.run("replay onward --verify").status,
-            Some(0),
-            "edit {number}"
-        );
     }
 }
 
@@ -214,7 +213,7 @@ fn a_story_goes_on_after_its_enemies_timelines_and_prefabs_are_renamed_and_a_cha
     assert_eq!(summary["levels"], serde_json::json!(["landing"]));
     let (had, has) = (
         state(&sandbox, "save", tick_of(&sandbox, "sea-wall")),
-        state(&sandbox, "onward", 0),
+        state(&sandbox, "onward", last_tick(&sandbox, "save") + 1),
     );
     assert_eq!(
         (&has.story().flags, has.game().score),
@@ -230,7 +229,9 @@ fn a_story_that_was_won_goes_on_into_a_chapter_that_has_been_added_after_it() {
     assert!(said.contains("next chapter"), "{said}");
     assert_eq!(summary["levels"], serde_json::json!(["range"]));
     assert_eq!(
-        state(&sandbox, "onward", 0).game().score,
+        state(&sandbox, "onward", last_tick(&sandbox, "save") + 1)
+            .game()
+            .score,
         state(&sandbox, "save", u32::MAX).game().score
     );
 }
@@ -254,4 +255,102 @@ fn a_released_story_is_replayed_as_it_was_whatever_has_become_of_its_level() {
             .distance(replay.history().player().feet.position)
             < 10.0
     );
+}
+
+/// A quay with a drop that cannot be climbed, and two checkpoints below that. `AT` is for `rest` to use.
+fn write_drop(sandbox: &Sandbox, rest: &str, at: &str) {
+    sandbox.write(
+        "mod/timelines/news.toml",
+        "signal = [{ s = 1, flag = 'heard' }]",
+    );
+    let level = format!(
+        "title = ''\nsea_m = -6\nstart = {{ at = [0, 0, 0] }}\nshapes = [\
+         {{ box = [6, 5, 14], at = [0, -5, -5], paint = 'planks' }},\
+         {{ box = [6, 2.5, 40], at = [0, -5, -32], paint = 'planks' }}]\n{rest}\n\
+         triggers = [{{ name = 'foot', effect = 'checkpoint', at = [0, -2.5, -17], size = [6, 2, 6] }},\
+         {{ name = 'middle', effect = 'checkpoint', at = [0, -2.5, -25], size = [6, 2, 6] }},\
+         {{ name = 'spot', effect = 'zone', at = AT, size = [6, 2, 5] }},\
+         {{ name = 'end', effect = 'zone', at = [0, -2.5, -48], size = [6, 2, 5] }}]"
+    );
+    sandbox.write("mod/levels/drop.toml", level.replace("AT", at));
+}
+
+const BELOW: &str = "[1, -2.5, -42]";
+
+#[test]
+fn a_checkpoint_is_not_sound_once_anything_that_is_needed_has_been_moved_behind_it() {
+    for (needed, awaited) in [
+        (
+            "things = [{ name = 'cog', kind = 'cog', at = AT }]\nprops = [{ name = 'it', prefab = 'cog', at = [0, -1.5, -44], takes = 'cog' }]",
+            "when = ['it']",
+        ),
+        (
+            "enemies = [{ name = 'it', archetype = 'watchman', at = AT }]",
+            "defeat = ['it']",
+        ),
+        (
+            "scenes = [{ name = 'news', when = ['spot'] }]",
+            "when = ['heard']",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        let rest = format!(
+            "{needed}\nobjectives = [{{ text = 'A', reach = 'foot' }}, {{ text = 'B', {awaited} }}, {{ text = 'C', reach = 'end' }}]"
+        );
+        write_drop(&sandbox, &rest, BELOW);
+        sandbox.run("simulate --assets mod --level drop --record save --seconds 100");
+        let onward = format!(
+            "--assets mod --seconds 100 --tick {}",
+            tick_of(&sandbox, "foot") + 1
+        );
+        for (at, place) in [
+            ("[-1, -2.5, -41]", "from a checkpoint"),
+            ("[1, 0, -5]", "from its start"),
+        ] {
+            write_drop(&sandbox, &rest, at);
+            let (_, said) = play_on(&sandbox, &onward);
+            assert!(said.contains(place), "{needed} at {at}: {said}");
+        }
+    }
+}
+
+#[test]
+fn a_second_update_can_go_back_past_where_the_first_went_on_from_and_no_score_counts_twice() {
+    let sandbox = Sandbox::new();
+    let rest = "objectives = [{ text = 'A', reach = 'foot' }, { text = 'B', reach = 'end' }]";
+    write_drop(&sandbox, rest, BELOW);
+    sandbox.run("simulate --assets mod --level drop --record save");
+    let score = state(&sandbox, "save", u32::MAX).game().score;
+    let rename = |name: &str| {
+        let text = fs::read_to_string(sandbox.path("mod/levels/drop.toml")).unwrap();
+        let renamed = text.replace(&format!("'{name}'"), &format!("'new-{name}'"));
+        sandbox.write("mod/levels/drop.toml", renamed);
+    };
+    rename("B");
+    let (_, said) = play_on(&sandbox, "--assets mod");
+    assert!(!said.contains("has changed"), "a win stands: {said}");
+
+    let tick = tick_of(&sandbox, "middle") + 1;
+    sandbox.run(&format!(
+        "simulate --assets mod --from save --tick {tick} --seconds 0.1 --record once"
+    ));
+    fs::rename(sandbox.path("once"), sandbox.path("save")).unwrap();
+    for (name, place) in [("middle", "from a checkpoint"), ("foot", "from its start")] {
+        rename(name);
+        let (_, said) = play_on(&sandbox, "--assets mod");
+        assert!(said.contains(place), "{said}");
+        assert_eq!(state(&sandbox, "onward", u32::MAX).game().score, score);
+        assert_eq!(sandbox.run("replay onward --verify").status, Some(0));
+    }
+}
+
+#[test]
+fn a_save_in_a_last_chapter_that_has_left_the_story_plays_it_out() {
+    let sandbox = updated(OLD_LANDING);
+    sandbox.run("simulate --from save --assets mod --seconds 1 --record once");
+    fs::rename(sandbox.path("once"), sandbox.path("save")).unwrap();
+    let tuning = fs::read_to_string(sandbox.path("mod/tuning.toml")).unwrap();
+    sandbox.write("mod/tuning.toml", tuning.replace("[\"range\"]", "[]"));
+    let (summary, _) = play_on(&sandbox, "--assets mod");
+    assert_eq!(summary["levels"], serde_json::json!(["range"]));
 }

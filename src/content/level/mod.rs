@@ -151,7 +151,7 @@ impl Level {
             Some(text) => Self::parse(name.clone(), &Source::new(name, text.to_string()), content),
             None if content.files.levels().contains_key(name) => Self::load(name, content),
             None => Err(Origin::file(format!("levels/{name}.toml"))
-                .error("the recording needs this level; lay it over with --assets")),
+                .error("the recording names this level, and it is not installed")),
         }
     }
 

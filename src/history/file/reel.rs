@@ -192,12 +192,12 @@ impl Reel {
     }
 
     /// Goes back from `tick` to a snapshot that `is_early_enough`, or else to the start. From there it
-    /// shows `visit` each state up to that tick, and says whether that is a level's start state.
+    /// shows `visit` each state up to that tick, with its stretch, and says whether it enters a level.
     pub fn scan(
         &self,
         tick: Tick,
         is_early_enough: impl Fn(&Start) -> bool,
-        mut visit: impl FnMut(&History, bool),
+        mut visit: impl FnMut(&History, usize, bool),
     ) -> Result<(), ReadError> {
         let is_far_enough = |&offset: &u64| {
             let first = self
@@ -211,7 +211,8 @@ impl Reel {
             .filter(|&offset| offset <= self.key_for(tick))
             .find(is_far_enough);
         let (mut history, mut is_resumed) = (History::default(), false);
-        for entry in self.read_from(from.unwrap_or(self.keys[0].1))? {
+        let mut reader = self.read_from(from.unwrap_or(self.keys[0].1))?;
+        while let Some(entry) = reader.next() {
             let record = match entry? {
                 Entry::Header(_) => {
                     is_resumed = !history.objects().is_empty();
@@ -223,9 +224,14 @@ impl Reel {
                 Entry::Record(record) => record,
                 _ => continue,
             };
-            let is_start = matches!(*record, Record::Start(_)) && !std::mem::take(&mut is_resumed);
+            let is_start = match &*record {
+                Record::Start(start) => {
+                    !std::mem::take(&mut is_resumed) || start.level != history.level()
+                }
+                Record::Frame(_) => false,
+            };
             history.append(record);
-            visit(&history, is_start);
+            visit(&history, self.stretch_at(&reader), is_start);
             if history.tick() >= tick.min(self.last) {
                 break;
             }
@@ -241,7 +247,7 @@ impl Reel {
         self.scan(
             self.last,
             |start| is_in_story(&start.level),
-            |history, _| {
+            |history, _, _| {
                 if is_in_story(history.level()) && history.game().has_begun() {
                     end = history.tick();
                 }
