@@ -295,7 +295,7 @@ fn a_checkpoint_is_not_sound_once_anything_that_is_needed_has_been_moved_behind_
     ] {
         let sandbox = Sandbox::new();
         let rest = format!(
-            "{needed}\nobjectives = [{{ text = 'A', reach = 'foot' }}, {{ text = 'B', {awaited} }}, {{ text = 'C', reach = 'end' }}]"
+            "{needed}\nobjectives = [{{ text = 'B', {awaited} }}, {{ text = 'C', reach = 'end' }}]"
         );
         write_drop(&sandbox, &rest, BELOW);
         sandbox.run("simulate --assets mod --level drop --record save --seconds 100");
