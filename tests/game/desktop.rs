@@ -419,6 +419,9 @@ fn a_trial_takes_nothing_from_saved_settings_and_a_press_answers_only_one_page()
     let game = sandbox.watch("tune two.toml --desktop --study study", "study/001");
     display.take_window(160, 90);
     let rows = || game.file("answers.csv").lines().count();
+    // The key is down from the first, so that the whole second of the course is walked.
+    let from = game.settle();
+    display.xdotool("keydown w");
     // Consent, sixteen items, and Begin.
     for answered in 0..18 {
         game.wait_until("an answer", || {
@@ -429,9 +432,9 @@ fn a_trial_takes_nothing_from_saved_settings_and_a_press_answers_only_one_page()
             }
         });
     }
-    display.xdotool("keydown w");
-    let from = game.wait_for_frame("the course", |it| it["paused"] == 0.0);
-    let to = game.wait_for_frame("the question", |it| it["paused"] == 1.0);
+    let to = game.wait_for_frame("the question", |it| {
+        it["paused"] == 1.0 && it["head_z"] < from["head_z"] - 0.1
+    });
     display.xdotool("keyup w");
     assert!(
         from["head_z"] - to["head_z"] > 1.2,
