@@ -11,10 +11,9 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use skerry::app::offscreen::{Offscreen, story};
 use skerry::content::{Content, Files};
-use skerry::input::{Command, Feed};
+use skerry::input::{Command, Feed, Side};
 use skerry::report::Run;
 use skerry::session::Live;
-use skerry::view::Lens;
 
 /// The most that one frame may cover.
 const STEP: Duration = Duration::from_millis(200);
@@ -48,16 +47,12 @@ fn main() -> anyhow::Result<()> {
         tempfile::tempdir()?,
     );
     // One eye is enough to use every pipeline.
-    let dress = |app: &mut App, [left, right]: [Entity; 2]| {
-        app.world_mut().entity_mut(left).insert(Lens::default());
-        app.world_mut().despawn(right);
-    };
     let mut game = Offscreen::start(
         content.clone(),
         story(&content)?,
         UVec2::splat(16),
+        &[Side::Left],
         folder.path(),
-        dress,
     )?;
     let (mut peaks_mb, mut stories) = ([0f32; 4], 0);
     for minute in 0..MINUTES {

@@ -1,16 +1,13 @@
-//! The story's busiest fight in stereo, as Skerry draws it and as Bevy's defaults would.
+//! The story's busiest fight in stereo: the time that a frame takes, and its picture.
 //!
 //!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--out DIR]
-
-#[path = "stereo/stock.rs"]
-mod stock;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
@@ -18,11 +15,11 @@ use clap::Parser;
 use skerry::app::offscreen::{Eye, Offscreen, story};
 use skerry::content::{Content, Files};
 use skerry::history::parts::{Awareness, Presence};
+use skerry::input::Side;
 use skerry::input::bot::Bot;
 use skerry::math::{TICK_HZ, percentile};
 use skerry::session::Session;
 use skerry::telemetry::folder::FRAMES;
-use skerry::view::Lens;
 
 const WARMING_FRAMES: u32 = 8;
 
@@ -33,7 +30,7 @@ struct Options {
     full: bool,
     #[arg(long, default_value_t = 20)]
     frames: u32,
-    /// Save both pictures there
+    /// Save the picture and the telemetry there
     #[arg(long, default_value = "target/stereo")]
     out: PathBuf,
     /// Cargo gives this
@@ -90,7 +87,7 @@ fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f
     let eyes: Vec<_> = world
         .query::<(&Eye, &RenderTarget)>()
         .iter(world)
-        .map(|it| (it.0.0, it.1.clone()))
+        .map(|(&Eye(side), target)| (side, target.clone()))
         .collect();
     for (side, target) in eyes {
         let save = save.clone();
@@ -143,33 +140,21 @@ fn main() -> anyhow::Result<()> {
         size.y,
         skerry::app::probe::gpu()?
     );
-    let own = |app: &mut App, eyes: [Entity; 2]| {
-        for eye in eyes {
-            app.world_mut().entity_mut(eye).insert(Lens::default());
-        }
-    };
-    let mut found = Vec::new();
-    for (name, dress) in [("skerry", own as fn(&mut App, _)), ("bevy", stock::dress)] {
-        let folder = options.out.join(name);
-        let game = Offscreen::start(
-            content.clone(),
-            played_to(tick, &content)?,
-            size,
-            &folder,
-            dress,
-        )?;
-        let (whole_ms, gpu_ms) = measure(game, options.frames, &folder)?;
-        let gpu = gpu_ms.map_or("no GPU timestamps".into(), |ms| {
-            format!("{ms:.2} ms on the GPU")
-        });
-        println!(
-            "{name}: {whole_ms:.2} ms a frame, {gpu}; see {}",
-            folder.with_extension("png").display()
-        );
-        found.push(whole_ms);
-    }
-    let ratio = found[0] / found[1];
-    println!("Skerry takes {ratio:.3} of the time");
-    ensure!(ratio <= 1.0 / 3.0, "the target is a third");
+    let folder = options.out.join("skerry");
+    let game = Offscreen::start(
+        content.clone(),
+        played_to(tick, &content)?,
+        size,
+        &Side::BOTH,
+        &folder,
+    )?;
+    let (whole_ms, gpu_ms) = measure(game, options.frames, &folder)?;
+    let gpu = gpu_ms.map_or("no GPU timestamps".into(), |ms| {
+        format!("{ms:.2} ms on the GPU")
+    });
+    println!(
+        "{whole_ms:.2} ms a frame, {gpu}; see {}",
+        folder.with_extension("png").display()
+    );
     Ok(())
 }

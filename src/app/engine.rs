@@ -3,9 +3,7 @@
 use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
 use bevy::ecs::error::{BevyError, ErrorContext};
 use bevy::ecs::schedule::SingleThreadedExecutor;
-use bevy::light::LightPlugin;
 use bevy::log::LogPlugin;
-use bevy::pbr::PbrPlugin;
 use bevy::picking::input::PointerInputPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -82,9 +80,6 @@ fn lean_plugins() -> PluginGroupBuilder {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        // `view::render` draws the world.
-        .disable::<PbrPlugin>()
-        .disable::<LightPlugin>()
 }
 
 pub fn use_one_thread(app: &mut App) {

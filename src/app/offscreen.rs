@@ -21,12 +21,12 @@ use crate::session::{LivePlugin, Session};
 use crate::settings::file::SettingsFile;
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{About, Scribe};
-use crate::view::{Drawn, NEAR_M};
+use crate::view::{Drawn, Lens, NEAR_M};
 
 const BETWEEN_EYES_M: f32 = 0.064;
 const VERTICAL_FOV_DEG: f32 = 100.0;
 
-/// On a camera, which the caller gives a way to draw.
+/// On the camera that draws this eye.
 #[derive(Component)]
 pub struct Eye(pub Side);
 
@@ -56,13 +56,13 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Telemetry goes to `folder`. `dress` finishes the app, and its two [`Eye`]s.
+    /// Each of `eyes` gets a camera. Telemetry goes to `folder`.
     pub fn start(
         content: Arc<Content>,
         (session, bot): (Session, Bot),
         eye_size: UVec2,
+        eyes: &[Side],
         folder: &std::path::Path,
-        dress: impl FnOnce(&mut App, [Entity; 2]),
     ) -> anyhow::Result<Self> {
         super::probe::gpu()?;
         let about = About::new(&content.budgets);
@@ -85,7 +85,7 @@ impl Offscreen {
             telemetry,
         };
         game.install(&mut app);
-        let eyes = Side::BOTH.map(|side| {
+        for &side in eyes {
             let picture = Image::new_target_texture(
                 eye_size.x,
                 eye_size.y,
@@ -102,11 +102,14 @@ impl Offscreen {
                 order: side as isize,
                 ..default()
             };
-            app.world_mut()
-                .spawn((Eye(side), camera, target, Projection::Perspective(lens)))
-                .id()
-        });
-        dress(&mut app, eyes);
+            app.world_mut().spawn((
+                Eye(side),
+                camera,
+                target,
+                Projection::Perspective(lens),
+                Lens::default(),
+            ));
+        }
         app.finish();
         app.cleanup();
         engine::use_one_thread(&mut app);

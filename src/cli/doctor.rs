@@ -11,10 +11,8 @@ use super::Folders;
 use crate::app::probe::{self, Fault};
 use crate::app::{Mode, engine};
 use crate::content::Library;
-use crate::input::Controllers;
-use crate::input::Side;
-use crate::view;
-use crate::xr;
+use crate::input::{Controllers, Side};
+use crate::{view, xr};
 
 /// How long the controllers have to wake.
 const PATIENCE: Duration = Duration::from_secs(8);

@@ -1,7 +1,6 @@
 //! Line and scatter charts, as inline SVG.
 
-use bevy::math::Vec2;
-use bevy::math::ops;
+use bevy::math::{Vec2, ops};
 use maud::{Markup, html};
 
 const SIZE: Vec2 = Vec2::new(560.0, 230.0);

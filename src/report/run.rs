@@ -11,8 +11,7 @@ use crate::content::budgets::Budgets;
 use crate::meter::Account;
 use crate::sheet::Sheet;
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
-use crate::telemetry::{About, Note, VERSION};
-use crate::telemetry::{Hitch, What};
+use crate::telemetry::{About, Hitch, Note, VERSION, What};
 
 const LONGEST_NOTE_BYTES: u64 = 1 << 20;
 

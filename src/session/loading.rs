@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bevy::tasks::{Task, TaskPool, TaskPoolBuilder, futures::check_ready};
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{Task, TaskPool, TaskPoolBuilder};
 
 use crate::content::{Content, ContentError};
 use crate::rules::stage::Stage;

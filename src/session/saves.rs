@@ -1,9 +1,8 @@
 //! The data folder's saves. Each is the whole recording of a run, and none is ever written over.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use bevy::log::{error, info};
 

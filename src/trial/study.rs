@@ -1,10 +1,9 @@
 //! A study's folder: a numbered folder for each participant, with their answers in it.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
+use std::{fs, io};
 
 use anyhow::Context;
 

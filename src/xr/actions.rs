@@ -14,8 +14,7 @@ use super::lifecycle::{ControllersChanged, Link, is_running};
 use super::reading::Reading;
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
-use crate::input::Controllers;
-use crate::input::{Side, Sided};
+use crate::input::{Controllers, Side, Sided};
 use crate::meter::{Account, Meter};
 use crate::view::Buzz;
 
