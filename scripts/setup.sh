@@ -56,6 +56,14 @@ install_game() {
          libxkbcommon-x11 libX11-xcb libXcursor libXi libXrandr" \
         "gcc pkgconf alsa-lib systemd-libs vulkan-icd-loader openxr libxkbcommon-x11 libxcursor libxi libxrandr"
     install_rust
+    notice_new_content
+}
+
+# Cargo knows of each file that `src/main.rs` embeds, but not of one that has just been added beside them.
+notice_new_content() {
+    local root
+    root=$(dirname "${BASH_SOURCE[0]}")/..
+    find "$root"/{assets,shaders,xr-config} -type d -newer "$root/src/main.rs" -exec touch "$root/src/main.rs" \;
 }
 
 # A display and a GPU in software, and a way to type at them.

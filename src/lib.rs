@@ -8,6 +8,7 @@
 pub mod app;
 pub mod audit;
 pub mod bake;
+pub mod build;
 pub mod check;
 pub mod cli;
 pub mod content;
@@ -29,6 +30,3 @@ pub mod tutorial;
 pub mod user_file;
 pub mod view;
 mod xr;
-
-/// Names this build in logs, recordings and `--version`.
-pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), " (", env!("SKERRY_COMMIT"), ")");

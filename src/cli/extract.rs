@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use anyhow::Context;
 
 use super::Folders;
-use crate::content::{embedded_files, unknown, within};
+use crate::build::shipped_files;
+use crate::content::{unknown, within};
 use crate::user_file::{Batch, MayReplace};
 
 pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
-    let (files, folder, mut out) = (embedded_files(), folders.writable()?, io::stdout());
+    let (files, folder, mut out) = (shipped_files(), folders.writable()?, io::stdout());
     if paths.is_empty() {
         return Ok(files.keys().try_for_each(|path| writeln!(out, "{path}"))?);
     }

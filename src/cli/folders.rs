@@ -7,7 +7,8 @@ use anyhow::Context;
 use bevy::log::{error, info, warn};
 use clap::Args;
 
-use crate::content::{Content, ContentError, Files, Problem, embedded_files};
+use crate::build::shipped_files;
+use crate::content::{Content, ContentError, Files, Problem};
 use crate::rules::stage::Stage;
 
 #[derive(Args)]
@@ -187,5 +188,5 @@ fn replaces_embedded(folder: &Path) -> bool {
         .iter()
         .zip(listed(&own))
         .any(|(all, own)| own.iter().any(|(name, path)| all[name] != *path))
-        || embedded_files().keys().any(is_replaced)
+        || shipped_files().keys().any(is_replaced)
 }

@@ -136,7 +136,7 @@ fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {
             bail!(
                 "{name}: {}it was made by another build, {build}, and this is {}. Only that one can verify it",
                 since(from),
-                crate::BUILD
+                crate::build::name()
             )
         }
         Verdict::OtherContent { from } => bail!(

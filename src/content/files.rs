@@ -7,9 +7,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
-
 use super::{ContentError, Origin, Source, pack};
+use crate::build::shipped_files;
 use crate::history::file::Pack;
 
 pub(super) const LARGEST_FILE_BYTES: u64 = 4 << 20;
@@ -22,10 +21,6 @@ const WHOLE_FOLDERS: [&str; 3] = ["enemies", "levels", "timelines"];
 
 /// A file that is not text: its name, and what is in it.
 pub type Binary = (Origin, Cow<'static, [u8]>);
-
-static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
-static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
-static XR_CONFIG: Dir = include_dir!("$CARGO_MANIFEST_DIR/xr-config");
 
 /// Finds content files by their path in `assets`, or by `shaders/…` and `xr-config/…`.
 #[derive(Clone, Default)]
@@ -229,8 +224,8 @@ impl Files {
 
     /// Every copy of a recording or a bake, the uppermost first.
     pub fn bytes(&self, path: &str) -> impl Iterator<Item = Result<Binary, ContentError>> {
-        let embedded = ASSETS.get_file(path);
-        let embedded = embedded.map(|file| Ok((Origin::file(path), file.contents().into())));
+        let embedded = shipped_files().get(path);
+        let embedded = embedded.map(|&bytes| Ok((Origin::file(path), bytes.into())));
         let laid_over = self.laid_over(path).map(|it| Self::bytes_from_disk(&it?));
         laid_over.chain(embedded)
     }
@@ -292,15 +287,13 @@ impl Files {
     }
 
     pub(super) fn list_any(&self, folder: &str, extensions: &[&str]) -> BTreeMap<String, String> {
-        let (root, inner) = embedded(folder);
-        let embedded = root.get_dir(inner).into_iter().flat_map(Dir::files);
         let is_hidden = self.packed.is_some() && WHOLE_FOLDERS.contains(&folder);
-        let packed = self
-            .packed
-            .iter()
-            .flat_map(|packed| packed.texts.keys())
-            .map(PathBuf::from);
-        let packed = packed.filter(|path| path.parent() == Some(folder.as_ref()));
+        let embedded = shipped_files().keys().filter(|_| !is_hidden);
+        let packed = self.packed.iter().flat_map(|packed| packed.texts.keys());
+        let built_in = embedded
+            .chain(packed)
+            .map(Path::new)
+            .filter(|path| path.parent() == Some(folder.as_ref()));
         let laid_over = self
             .overlays_at(folder)
             .iter()
@@ -323,10 +316,8 @@ impl Files {
                         .filter(|it| it.parent() == Some(folder.as_ref()) && self.has(file)),
                 ),
             });
-        embedded
-            .filter(|_| !is_hidden)
-            .map(|file| file.path().to_owned())
-            .chain(packed)
+        built_in
+            .map(Path::to_owned)
             .chain(laid_over)
             .filter(|path| extensions.iter().any(|it| has_extension(path, it)))
             .filter_map(|path| {
@@ -337,27 +328,6 @@ impl Files {
             })
             .collect()
     }
-}
-
-/// Every embedded file, by its path in a folder that is laid over.
-pub fn embedded_files() -> BTreeMap<String, &'static [u8]> {
-    let (mut files, mut folders) = (
-        BTreeMap::new(),
-        vec![
-            ("", &ASSETS),
-            ("shaders/", &SHADERS),
-            ("xr-config/", &XR_CONFIG),
-        ],
-    );
-    while let Some((prefix, folder)) = folders.pop() {
-        files.extend(
-            folder
-                .files()
-                .map(|it| (format!("{prefix}{}", it.path().display()), it.contents())),
-        );
-        folders.extend(folder.dirs().map(|it| (prefix, it)));
-    }
-    files
 }
 
 /// In any letter case.
@@ -384,16 +354,9 @@ pub fn within(root: &Path, file: PathBuf) -> Result<PathBuf, ContentError> {
 }
 
 fn read_embedded(path: &str) -> Result<Source, ContentError> {
-    let (root, inner) = embedded(path);
-    let text = root.get_file(inner).and_then(|file| file.contents_utf8());
+    let text = shipped_files()
+        .get(path)
+        .and_then(|bytes| str::from_utf8(bytes).ok());
     let text = text.ok_or_else(|| Origin::file(path).error("there is no such file"))?;
     Ok(Source::new(path, text.to_owned()))
-}
-
-fn embedded(path: &str) -> (&'static Dir<'static>, &str) {
-    match path.split_once('/') {
-        Some(("shaders", inner)) => (&SHADERS, inner),
-        Some(("xr-config", inner)) => (&XR_CONFIG, inner),
-        _ => (&ASSETS, path),
-    }
 }

@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 use bevy::prelude::{Deref, Resource};
 
-pub use files::{Files, embedded_files, has_extension, within};
+pub use files::{Files, has_extension, within};
 pub(crate) use source::unknown;
 pub use source::{ContentError, Origin, Problem, Problems, Source};
 pub use watcher::Watcher;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::look::Look;
 use super::tuning::Tuning;
 use super::warnings::DIMMEST_LIGHT;
-use super::{Content, ContentError, Files, Origin, Problem, embedded_files};
+use super::{Content, ContentError, Files, Origin, Problem};
+use crate::build::shipped_files;
 
 /// These draw the view, move it, or say how the player's own head and hands are read.
 const FOR_THE_VIEW: [&str; 5] = [
@@ -64,7 +65,7 @@ fn check_files(folder: &Path) -> Result<(), ContentError> {
 impl Files {
     /// A warning for each folder that is laid over and has its content a folder further down, as a zip's often is.
     pub fn misplaced(&self) -> Vec<Problem> {
-        let embedded = embedded_files();
+        let embedded = shipped_files();
         let known: BTreeSet<&str> = embedded
             .keys()
             .filter_map(|path| path.split('/').next())

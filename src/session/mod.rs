@@ -138,7 +138,7 @@ impl Session {
 
     fn header(&self) -> Header {
         Header {
-            build: crate::BUILD.into(),
+            build: crate::build::name().into(),
             id: self.id,
             levels: self.stages().iter().map(|stage| stage.source()).collect(),
             route: self.rules.route().into(),

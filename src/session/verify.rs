@@ -62,7 +62,7 @@ pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> 
     for entry in Reader::open(path)? {
         let from = again.history.tick();
         let difference = match entry? {
-            Entry::Header(Header { build, .. }) if build != crate::BUILD => {
+            Entry::Header(Header { build, .. }) if build != crate::build::name() => {
                 return Ok(Verdict::OtherBuild { from, build });
             }
             Entry::Pack(carried) => {

@@ -44,7 +44,11 @@ pub fn start(folder: &Path, command: &str) -> Log {
         report_panic(panic);
     }));
 
-    info!("build: Skerry {} on {}", crate::BUILD, std::env::consts::OS);
+    info!(
+        "build: Skerry {} on {}",
+        crate::build::name(),
+        std::env::consts::OS
+    );
     match opened {
         Ok(path) => info!("log: {}", path.display()),
         Err(cause) => warn!("{}: cannot keep a log there: {cause}", folder.display()),

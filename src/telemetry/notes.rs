@@ -32,7 +32,7 @@ impl About {
     pub fn new(budgets: &Budgets) -> Self {
         Self {
             version: VERSION,
-            build: crate::BUILD.into(),
+            build: crate::build::name().into(),
             started_utc: Some(utc_now()),
             budgets: Some(budgets.clone()),
             participant: None,

@@ -262,3 +262,22 @@ fn a_built_in_file_is_copied_out_to_edit_and_never_over_an_edited_one() {
         .run("extract enemies/rivetter.toml")
         .assert_failed_saying(&["enemies/riveter.toml"]);
 }
+
+#[test]
+fn the_executable_embeds_every_file_of_the_checkout_and_names_its_commit() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.run("extract").stdout;
+    let listed = Vec::from_iter(listed.lines());
+    assert_eq!(
+        listed,
+        Vec::from_iter(skerry::build::shipped_files().keys()),
+        "after adding a file, touch src/main.rs"
+    );
+    assert!(listed.contains(&"shaders/scene.wgsl"));
+    assert!(
+        sandbox
+            .run("--version")
+            .stdout
+            .contains(skerry::build::name())
+    );
+}

@@ -130,7 +130,7 @@ fn another_version_or_other_content_is_refused_by_name() {
     };
     let refusal = parting_after(&host, &older, async |_| {}).to_string();
     assert!(
-        refusal.contains("0.0.9 (abc)") && refusal.contains(skerry::BUILD),
+        refusal.contains("0.0.9 (abc)") && refusal.contains(skerry::build::name()),
         "{refusal}"
     );
 
