@@ -8,11 +8,11 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use bevy::math::ops;
+use skerry::base::math::{TICK_HZ, TICK_S};
 use skerry::content::level::Level;
 use skerry::content::{Content, Files, Source};
 use skerry::history::parts::{Awareness, Course, Phase};
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::{TICK_HZ, TICK_S};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::ensure;
+use skerry::base::math::{TICK_HZ, Tick};
 use skerry::content::{Content, Files};
 use skerry::history::file::Reel;
 use skerry::input::Command;
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::{TICK_HZ, Tick};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use bevy::prelude::*;
+use skerry::base::math::Pose;
+use skerry::base::meter::Account;
 use skerry::content::{Content, Files};
-use skerry::math::Pose;
-use skerry::meter::Account;
 use skerry::report::{Figures, Run, page};
 use skerry::telemetry::folder::{Destination, Folder};
 use skerry::telemetry::{About, Row, What};

@@ -10,8 +10,9 @@ use anyhow::{Context, ensure};
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use skerry::app::offscreen::{Offscreen, story};
+use skerry::base::Side;
 use skerry::content::{Content, Files};
-use skerry::input::{Command, Feed, Side};
+use skerry::input::{Command, Feed};
 use skerry::report::Run;
 use skerry::session::Live;
 

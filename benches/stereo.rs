@@ -13,11 +13,11 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use clap::Parser;
 use skerry::app::offscreen::{Eye, Offscreen, story};
+use skerry::base::Side;
+use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
 use skerry::history::parts::{Awareness, Presence};
-use skerry::input::Side;
 use skerry::input::bot::Bot;
-use skerry::math::{TICK_HZ, percentile};
 use skerry::session::Session;
 use skerry::telemetry::folder::FRAMES;
 

@@ -13,6 +13,6 @@ fn main() -> std::process::ExitCode {
         args = ["--always", "--abbrev=10", "--exclude=*"],
         fallback = ""
     );
-    skerry::build::embed(commit, [&ASSETS, &SHADERS, &XR_CONFIG]);
+    skerry::base::build::embed(commit, [&ASSETS, &SHADERS, &XR_CONFIG]);
     skerry::cli::run()
 }

@@ -12,8 +12,9 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::WindowCloseRequested;
 
 use super::FramePhase;
+use crate::base::user_file;
+use crate::base::user_file::MayReplace;
 use crate::session::{self, Live};
-use crate::user_file::{self, MayReplace};
 use crate::view::{Aside, Lens};
 
 /// How long a level's result stays up before a run of one level ends.

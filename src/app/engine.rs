@@ -13,7 +13,7 @@ use bevy::window::{ExitCondition, PresentMode};
 use bevy::winit::{WinitPlugin, WinitSettings};
 
 use super::{Mode, Outcome};
-use crate::meter::Meter;
+use crate::base::meter::Meter;
 use crate::xr;
 
 /// An app with the engine in it, and no game yet.

@@ -11,10 +11,11 @@ use bevy::render::renderer::RenderDevice;
 use bevy::time::TimeUpdateStrategy;
 
 use super::{Ending, FramePhase, Game, Mode, engine};
+use crate::base::Side;
+use crate::base::math::Pose;
 use crate::content::{Content, Library};
+use crate::input::Feed;
 use crate::input::bot::{Bot, BotKind};
-use crate::input::{Feed, Side};
-use crate::math::Pose;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
 use crate::session::{LivePlugin, Session};

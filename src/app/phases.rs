@@ -8,7 +8,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use clap::ValueEnum;
 
-use crate::meter::{Account, Meter};
+use crate::base::meter::{Account, Meter};
 
 /// The phases of a displayed frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,20 +2,7 @@
 
 use bevy::tasks::block_on;
 
-/// Something that stops the game, and what to do about it.
-#[derive(Debug, thiserror::Error)]
-#[error("{what}. {remedy}")]
-pub struct Fault {
-    pub what: String,
-    pub remedy: &'static str,
-}
-
-impl Fault {
-    pub fn new(what: impl Into<String>, remedy: &'static str) -> Self {
-        let what = what.into();
-        Self { what, remedy }
-    }
-}
+use crate::base::Fault;
 
 /// Whether a window can be opened.
 pub fn display() -> Result<(), Fault> {

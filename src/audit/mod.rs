@@ -7,10 +7,10 @@ mod moves;
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use crate::base::math::Tick;
 use crate::history::file::{Entry, ReadError, Reader};
 use crate::history::{Frame, History, Record};
 use crate::input::Input;
-use crate::math::Tick;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

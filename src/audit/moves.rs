@@ -6,10 +6,11 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 
 use super::{Audit, Kind, Step};
+use crate::base::Side;
+use crate::base::math::{TICK_S, level, turn_between};
 use crate::history::parts::{FixtureKind, Footing, Gesture, Grasp, Mover, Phase};
 use crate::history::{Event, Handling, History, ObjectId, Person};
-use crate::input::{Command, Input, Side};
-use crate::math::{TICK_S, level, turn_between};
+use crate::input::{Command, Input};
 use crate::settings::{Crouch, Locomotion, Switch, Turning};
 
 /// For rounding, in metres and radians.

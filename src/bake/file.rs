@@ -10,10 +10,10 @@ use image::ImageFormat;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::{Layout, Lighting, WIDTH};
+use crate::base::math::digest;
+use crate::base::user_file::MayReplace;
 use crate::content::level::Level;
 use crate::content::{Content, ContentError, Files, Origin, Problem, within};
-use crate::math::digest;
-use crate::user_file::MayReplace;
 
 const MAGIC: &[u8; 8] = b"SKERRYLT";
 pub const KIND: MayReplace = MayReplace::Kind(MAGIC);

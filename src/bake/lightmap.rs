@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 use super::WIDTH;
 use super::charts::{self, Chart};
 use super::solids::Solids;
+use crate::base::math::nearest_on;
 use crate::content::level::Level;
-use crate::math::nearest_on;
 
 /// A texel looks from this far off its face, and this far in from its edge.
 const STAND_OFF_M: f32 = 0.006;

@@ -17,9 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use charts::Chart;
 pub use probes::Grid;
 
+use crate::base::math::Face;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::math::Face;
 use lightmap::Lightmap;
 use solids::Solids;
 use tracer::Tracer;

@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Folders;
 use crate::bake::{Lighting, Quality, file};
+use crate::base::user_file;
 use crate::content::level::Level;
-use crate::user_file;
 
 #[derive(Args)]
 pub(super) struct Options {

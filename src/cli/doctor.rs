@@ -8,10 +8,10 @@ use anyhow::ensure;
 use bevy::prelude::*;
 
 use super::Folders;
-use crate::app::probe::{self, Fault};
-use crate::app::{Mode, engine};
+use crate::app::{Mode, engine, probe};
+use crate::base::{Fault, Side};
 use crate::content::Library;
-use crate::input::{Controllers, Side};
+use crate::input::Controllers;
 use crate::{view, xr};
 
 /// How long the controllers have to wake.

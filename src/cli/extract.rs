@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::Context;
 
 use super::Folders;
-use crate::build::shipped_files;
+use crate::base::build::shipped_files;
+use crate::base::user_file::{Batch, MayReplace};
 use crate::content::{unknown, within};
-use crate::user_file::{Batch, MayReplace};
 
 pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
     let (files, folder, mut out) = (shipped_files(), folders.writable()?, io::stdout());

@@ -7,7 +7,7 @@ use anyhow::Context;
 use bevy::log::{error, info, warn};
 use clap::Args;
 
-use crate::build::shipped_files;
+use crate::base::build::shipped_files;
 use crate::content::{Content, ContentError, Files, Problem};
 use crate::rules::stage::Stage;
 

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::Folders;
 use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, StartFaults, engine, probe};
+use crate::base::user_file;
 use crate::content::Content;
 use crate::session::LivePlugin;
 use crate::settings::Change;
@@ -18,7 +19,7 @@ use crate::settings::file::SettingsFile;
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{About, Scribe};
 use crate::tools::Tools;
-use crate::{user_file, view, xr};
+use crate::{view, xr};
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Screen {

@@ -45,7 +45,7 @@ Examples:
 
 /// A first-person VR game on a lighthouse rock. With no command, it plays.
 #[derive(Parser)]
-#[command(name = "skerry", version = crate::build::name(), after_help = EXAMPLES)]
+#[command(name = "skerry", version = crate::base::build::name(), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

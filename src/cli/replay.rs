@@ -10,10 +10,10 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
+use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
 use crate::history::Event;
 use crate::history::file::{Entry, Reel};
-use crate::math::Tick;
 use crate::report::Run;
 use crate::session::saves::{Purpose, Saves};
 use crate::session::{Keeping, LivePlugin, Recorded, Replay, Verdict, verify};
@@ -136,7 +136,7 @@ fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {
             bail!(
                 "{name}: {}it was made by another build, {build}, and this is {}. Only that one can verify it",
                 since(from),
-                crate::build::name()
+                crate::base::build::name()
             )
         }
         Verdict::OtherContent { from } => bail!(

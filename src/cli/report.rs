@@ -7,8 +7,8 @@ use anyhow::ensure;
 use clap::Args;
 
 use super::Folders;
+use crate::base::user_file::Batch;
 use crate::report::{self, Figures, Run};
-use crate::user_file::Batch;
 
 #[derive(Args)]
 pub(super) struct Options {

@@ -10,12 +10,12 @@ use anyhow::Context;
 use clap::Args;
 
 use super::{Folders, simulate};
+use crate::base::math::Tick;
 use crate::content::{Content, unknown};
 use crate::history::ObjectId;
 use crate::history::parts::{Consent, Effect, Phase, TriggerState};
 use crate::input;
 use crate::input::bot::{Bot, BotKind};
-use crate::math::Tick;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
 use crate::session::{Continuation, Crew, Recorded, Session};

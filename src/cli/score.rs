@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use crate::base::sheet::{Sheet, as_text};
 use crate::content::Files;
-use crate::sheet::{Sheet, as_text};
 use crate::trial::ssq;
 
 /// A file of the wrong kind would otherwise fill the screen.

@@ -7,10 +7,10 @@ use bevy::log::info;
 use serde::Serialize;
 
 use super::{Folders, RunOptions};
+use crate::base::math::Ticks;
 use crate::history::parts::Phase;
 use crate::input::Command;
 use crate::input::bot::{Bot, BotKind};
-use crate::math::Ticks;
 use crate::session::Session;
 use crate::settings::file::SettingsFile;
 

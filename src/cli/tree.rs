@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::Tick;
 use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary, palette};
 use crate::content::{ContentError, Files, Source};
-use crate::math::Tick;
 use crate::rules::behaviour::{Agent, Status, Walk};
 
 #[derive(Subcommand)]

@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::ensure;
 
 use super::Folders;
+use crate::base::user_file::{Batch, MayReplace, fingerprint};
 use crate::content::map;
-use crate::user_file::{Batch, MayReplace, fingerprint};
 
 /// Has the fingerprint of each file as it was written, so that an edit can be told from an old version.
 const RECORD: &str = "skerry-files.json";

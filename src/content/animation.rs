@@ -186,7 +186,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_clip_passes_through_its_keys_and_a_loop_has_no_seam(

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{ContentError, Files, Origin};
-use crate::input::Side;
+use crate::base::Side;
 
 /// An OpenXR action. Each exists for both hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

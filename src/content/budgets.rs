@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{ContentError, Files};
-use crate::meter::{Account, Spent};
+use crate::base::meter::{Account, Spent};
 
 /// A desk has no display times, so its frames are held to the budgets of this period.
 pub const DESK_PERIOD_MS: f32 = 1000.0 / 90.0;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{ContentError, Origin, Source, pack};
-use crate::build::shipped_files;
+use crate::base::build::shipped_files;
 use crate::history::file::Pack;
 
 pub(super) const LARGEST_FILE_BYTES: u64 = 4 << 20;

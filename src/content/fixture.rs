@@ -9,8 +9,8 @@ use toml::Spanned;
 
 use super::model::{Prefab, Prefabs};
 use super::{ContentError, Files};
+use crate::base::math::{Place, Pose};
 use crate::history::parts::{Fixture, FixtureKind};
-use crate::math::{Place, Pose};
 
 /// How one kind of fixture works. Its prefab's first joint is the part that moves.
 pub struct Mechanism {

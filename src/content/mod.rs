@@ -54,9 +54,9 @@ use thing::ThingKind;
 use timeline::Timeline;
 use tuning::Tuning;
 
+use crate::base::math::digest;
 use crate::history::file::Pack;
 use crate::history::parts::FixtureKind;
-use crate::math::digest;
 use crate::settings::{Preset, Presets, file};
 
 /// The content that every level shares.

@@ -11,7 +11,7 @@ use super::look::{Colour, Look, Paint};
 use super::particles::Emitter;
 use super::shape::{Form, ShapeEntry};
 use super::{ContentError, Files, Origin, Problems, Source};
-use crate::math::{Convex, Pose, digest};
+use crate::base::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
 /// In all prefabs together, because a few lines can copy thousands.

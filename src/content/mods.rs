@@ -7,7 +7,7 @@ use super::look::Look;
 use super::tuning::Tuning;
 use super::warnings::DIMMEST_LIGHT;
 use super::{Content, ContentError, Files, Origin, Problem};
-use crate::build::shipped_files;
+use crate::base::build::shipped_files;
 
 /// These draw the view, move it, or say how the player's own head and hands are read.
 const FOR_THE_VIEW: [&str; 5] = [

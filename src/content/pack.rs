@@ -8,8 +8,8 @@ use toml_edit::DocumentMut;
 use super::files::LARGEST_FILE_BYTES;
 use super::mods::{FOR_THE_WARNINGS, PROTECTED_TUNING, THEIR_PAINTS};
 use super::{Content, ContentError, Files, Origin, Source, has_extension, map};
+use crate::base::math::digest;
 use crate::history::file::Pack;
-use crate::math::digest;
 
 const FOLDERS: [(&str, &[&str]); 7] = [
     ("animations", &["toml"]),

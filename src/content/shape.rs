@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::math::{Convex, Pose};
+use crate::base::math::{Convex, Pose};
 
 const THINNEST_M: f32 = 0.002;
 const MOST_CORNERS: usize = 256;

@@ -9,8 +9,8 @@ use toml::Spanned;
 
 use super::model::Prefabs;
 use super::{ContentError, Files, Source};
+use crate::base::math::Convex;
 use crate::history::parts::Tool;
-use crate::math::Convex;
 
 /// The kind that enemies lob.
 pub const GRENADE: &str = "grenade";

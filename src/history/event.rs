@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
 use super::parts::{Awareness, Consent, Effect, Mover, Nickname, Phase};
-use crate::input::Side;
+use crate::base::Side;
 use crate::settings::Change;
 
 /// Something that happened on a tick. `skerry history` prints these as they are serialised.

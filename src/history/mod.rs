@@ -18,7 +18,7 @@ pub use object::{Object, ObjectId, Part, PartVisitor};
 pub use person::Person;
 pub use vetter::Vetter;
 
-use crate::math::{Tick, digest};
+use crate::base::math::{Tick, digest};
 use crate::settings::Settings;
 use object::bounded;
 use parts::{Clock, Consent, Game, Harbour, Story};

@@ -10,8 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Objects;
 use super::parts::*;
-use crate::input::Poses;
-use crate::math::Place;
+use crate::base::Poses;
+use crate::base::math::Place;
 use crate::settings::Settings;
 
 /// Names an object for its whole life, in every world and every file.

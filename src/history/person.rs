@@ -4,8 +4,8 @@ use super::parts::{
     Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Slowed, Stance, Stride, Torso,
 };
 use super::{ObjectId, Objects};
-use crate::input::Poses;
-use crate::math::{Place, Pose};
+use crate::base::Poses;
+use crate::base::math::{Place, Pose};
 
 #[derive(Clone, Copy)]
 pub struct Person<'a> {

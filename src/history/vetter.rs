@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::object::MOST_OBJECTS;
 use super::{Frame, ObjectId, Person, Start};
-use crate::math::Tick;
+use crate::base::math::Tick;
 
 /// What passes it adds up to a whole state.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sided;
+use crate::base::Sided;
 use crate::content::Content;
 use crate::content::bindings::Profile;
 

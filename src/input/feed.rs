@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::latch::Latch;
 use super::pacer::Pacer;
-use super::{Command, Controls, Input, Poses};
+use super::{Command, Controls, Input};
+use crate::base::Poses;
 use crate::content::Library;
 use crate::content::tuning::Tuning;
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::{Controls, Sided};
+use super::Controls;
+use crate::base::Sided;
 
 /// Far more changes than a hand can make while the ticks catch up.
 const MOST_WAITING: usize = 64;
@@ -81,7 +82,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::input::Side;
+    use crate::base::Side;
 
     fn presses(states: impl IntoIterator<Item = bool>) -> usize {
         let states: Vec<bool> = [false].into_iter().chain(states).collect();
@@ -103,7 +104,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn every_press_reaches_a_tick_once(

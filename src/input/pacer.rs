@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::math::TICK_HZ;
+use crate::base::math::TICK_HZ;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
 /// A fifth of a second. Past this the game slows rather than skips, so that no hitch can swallow
@@ -53,7 +53,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn any_display_rate_gives_ninety_even_ticks_a_second(hz in 6..240u32) {

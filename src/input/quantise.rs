@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{Command, Controls, Hand, Input, Order, Poses};
-use crate::math::Pose;
+use super::{Command, Controls, Input, Order};
+use crate::base::math::Pose;
+use crate::base::{Hand, Poses};
 
 // Powers of two, which a float holds exactly.
 const STEPS_PER_METRE: f32 = 8192.0;
@@ -84,7 +85,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn any_numbers_become_a_usable_pose(numbers in prop::array::uniform7(prop::num::f32::ANY)) {

@@ -46,7 +46,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_code_reads_back_however_it_is_spaced_but_not_with_a_digit_missing(number in 0u32..100_000_000) {

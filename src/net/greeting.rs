@@ -47,7 +47,7 @@ pub struct Particulars {
 impl Hello {
     pub fn of(name: Nickname, content: &Content) -> Self {
         Self {
-            build: crate::build::name().into(),
+            build: crate::base::build::name().into(),
             particulars: Particulars {
                 name,
                 ticket: super::code::random_bits(),
@@ -110,10 +110,10 @@ impl Line {
                 .collect::<String>()
         };
         let build: String = receive(&mut self.receiving, SMALL_BYTES).await?;
-        if build != crate::build::name() {
+        if build != crate::base::build::name() {
             return Err(Parting::Refused(format!(
                 "the host has Skerry {} and the gunner has {}; both need the same",
-                crate::build::name(),
+                crate::base::build::name(),
                 quote(&build),
             )));
         }

@@ -145,7 +145,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(proptest::test_runner::Config { cases: 24, ..crate::math::seeded() })]
+        #![proptest_config(proptest::test_runner::Config { cases: 24, ..crate::base::math::seeded() })]
 
         #[test]
         fn each_message_comes_out_whole_before_the_next_goes_in(

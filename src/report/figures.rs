@@ -3,8 +3,8 @@
 use super::Run;
 use super::run::Column;
 use super::statistics::{Estimate, known, percentile_of};
+use crate::base::meter::Account;
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::meter::Account;
 use crate::telemetry::What;
 
 /// A figure with a limit.

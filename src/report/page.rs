@@ -9,10 +9,10 @@ use super::chart::{Chart, Series};
 use super::figures::Check;
 use super::statistics::{known, percentile_of, stretches};
 use super::{Figures, Run, map, ratings};
+use crate::base::math::percentile;
+use crate::base::user_file::MayReplace;
 use crate::content::Content;
-use crate::math::percentile;
 use crate::telemetry::{Culprit, Scale, What};
-use crate::user_file::MayReplace;
 
 /// A chart over time has this many points, each the worst frame of its stretch.
 const POINTS: usize = 400;

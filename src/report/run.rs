@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use super::sittings::Sitting;
+use crate::base::meter::Account;
+use crate::base::sheet::Sheet;
 use crate::content::budgets::Budgets;
-use crate::meter::Account;
-use crate::sheet::Sheet;
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
 use crate::telemetry::{About, Hitch, Note, VERSION, What};
 

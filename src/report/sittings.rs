@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use super::Run;
-use crate::sheet::Sheet;
+use crate::base::sheet::Sheet;
 
 pub const RULE: &str = "A sitting counts only if it is its participant's first of that protocol, and was neither \
     stopped nor cut off before its closing questionnaire. Those who stop are often the sickest, so the means may understate sickness.";

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::math::percentile;
+use crate::base::math::percentile;
 
 /// A slow frame tends to follow a slow frame, so frames are not independent samples. Stretches of
 /// this long or more are taken to be.

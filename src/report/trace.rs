@@ -7,9 +7,9 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::run::{each_row, open_frames, read_notes};
-use crate::meter::Account;
+use crate::base::meter::Account;
+use crate::base::user_file::MayReplace;
 use crate::telemetry::folder::{FRAMES, NOTES};
-use crate::user_file::MayReplace;
 
 const COUNTERS: [&str; 7] = [
     "cpu_ms",

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
+use crate::base::math::{Place, Pose};
+use crate::base::{Side, Sided};
 use crate::history::parts::Holster;
-use crate::input::{Side, Sided};
-use crate::math::{Place, Pose};
 
 // From the palm.
 const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);

@@ -5,8 +5,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use super::stage::OnStage;
+use crate::base::math::Tick;
 use crate::history::{Event, Frame, Object, ObjectId, Objects, Part, PartVisitor, Start};
-use crate::math::Tick;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pages>().add_observer(strike_out);

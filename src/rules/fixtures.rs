@@ -14,6 +14,8 @@ use super::lifts::{carry_riders, recall};
 use super::player::{Player, PlayerItem};
 use super::space::{Physical, Space};
 use super::tick::{RunTick, Step};
+use crate::base::Side;
+use crate::base::math::{Place, Pose, TICK_S};
 use crate::content::fixture::Mechanism;
 use crate::content::level::Marker;
 use crate::content::{Content, Library};
@@ -21,8 +23,6 @@ use crate::history::parts::{
     Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Story, Travel,
 };
 use crate::history::{Event, Handling, Object, ObjectId, Refusal};
-use crate::input::Side;
-use crate::math::{Place, Pose, TICK_S};
 
 /// A hand moves a fixture up to this many times as fast as it moves by itself.
 const BY_HAND: f32 = 3.0;

@@ -8,11 +8,11 @@ use super::enemy::{Active, Struck};
 use super::space::Space;
 use super::stage::OnStage;
 use super::tick::{RunTick, Step};
+use crate::base::math::{Place, TICK_S};
 use crate::content::Library;
 use crate::content::archetype::Physique;
 use crate::history::parts::{Bearing, Clock, Enemy, Flare};
 use crate::history::{Cause, Event, ObjectId};
-use crate::math::{Place, TICK_S};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, fly.in_set(Step::Flares));

@@ -8,13 +8,14 @@ use super::hands::HandsSwapped;
 use super::health::Died;
 use super::player::{Presses, Respawned};
 use super::tick::{RunTick, Step, TickInput, clock_runs};
+use crate::base::Side;
+use crate::base::math::{Place, Tick};
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::history::parts::{Chance, Clock, Enemy, Game, Phase, Story};
 use crate::history::{Deed, Event, ObjectId, Refusal};
-use crate::input::{Command, Side};
-use crate::math::{Place, Tick};
+use crate::input::Command;
 use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {

@@ -6,10 +6,10 @@ use super::chronicle::Context;
 use super::judge::{Bench, Judge};
 use super::player::Player;
 use super::tick::{RunTick, Step, TickInput};
+use crate::base::math::{Place, Ticks};
 use crate::history::parts::{Chance, Consent, Game, Gunner, Harbour, Nickname, Seat, Shell};
 use crate::history::{Deed, Event, Refusal};
 use crate::input::{Command, Order};
-use crate::math::{Place, Ticks};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, obey.in_set(Step::Gunners));

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::judge::Bench;
 use super::player::PlayerReadOnly;
 use super::space::Physical;
+use crate::base::math::Place;
 use crate::history::ObjectId;
 use crate::history::parts::{Fixture, FixtureKind, Footing, Rig, Travel};
-use crate::math::Place;
 
 /// A lift that carries its own crank comes back to the player's floor when they are not on it, or
 /// it could leave without them for good.

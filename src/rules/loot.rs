@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::chronicle::Context;
 use super::health::Died;
 use super::triggers;
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::history::parts::{Chance, Effect, Enemy, Trigger};
 use crate::history::{Event, ObjectId};
-use crate::math::Place;
 
 const LOOT_PREFAB: &str = "flare-tin";
 

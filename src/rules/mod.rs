@@ -41,12 +41,13 @@ pub use judge::{Judge, Landing, Lob, Teleport};
 pub use player::facing_on_landing;
 pub use scaffold::Scaffold;
 
+use crate::base::Poses;
+use crate::base::math::{Place, Tick};
+use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
 use crate::history::parts::{Chance, Clock, Game, Harbour, Phase, Slowed};
 use crate::history::{Deed, Event, ObjectId, Record, Refusal, Start};
-use crate::input::{Command, Input, Poses};
-use crate::math::{Place, Tick};
-use crate::meter::{Account, Meter};
+use crate::input::{Command, Input};
 use crate::settings::Settings;
 use chronicle::{Chronicle, Context};
 use game::Onward;

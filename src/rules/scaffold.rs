@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::space::{Physical, Space};
 use super::stage::Stage;
 use super::{Judge, fixtures};
+use crate::base::math::Pose;
 use crate::content::Content;
 use crate::history::parts::Slowed;
 use crate::history::{History, ObjectId, Objects};
-use crate::math::Pose;
 
 pub struct Scaffold {
     pub stage: Arc<Stage>,

@@ -8,10 +8,10 @@ use super::player::Player;
 use super::space::{Physical, Space};
 use super::stage::OnStage;
 use super::tick::{RunTick, Step, playing};
+use crate::base::math::Place;
 use crate::content::level::Prop;
 use crate::history::parts::{Clock, Holder, Rig, Socket, Thing};
 use crate::history::{Event, ObjectId};
-use crate::math::Place;
 use crate::settings::Settings;
 
 const SNAP_M: f32 = 0.35;

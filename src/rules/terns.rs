@@ -8,11 +8,11 @@ use super::noise::{Noise, Racket};
 use super::player::PlayerReadOnly;
 use super::space::Space;
 use super::tick::{RunTick, Step};
+use crate::base::math::{Place, TICK_S, Tick, level};
 use crate::content::Library;
 use crate::content::fights::TernTuning;
 use crate::history::parts::{Clock, Course, Lantern, Tern};
 use crate::history::{Event, ObjectId};
-use crate::math::{Place, TICK_S, Tick, level};
 
 /// From a bird's feet to the middle of it.
 const BREAST: Vec3 = Vec3::new(0.0, 0.15, 0.0);

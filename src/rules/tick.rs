@@ -3,9 +3,9 @@
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
+use crate::base::meter::{Account, Meter};
 use crate::history::parts::{Game, Phase};
 use crate::input::Input;
-use crate::meter::{Account, Meter};
 
 pub(super) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(RunTick);

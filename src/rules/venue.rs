@@ -13,12 +13,12 @@ use super::{
     chronicle, director, enemy, facts, fixtures, flare, foam, game, gunners, hands, health, loot,
     objectives, player, sockets, terns, tick, triggers,
 };
+use crate::base::Poses;
+use crate::base::meter::Meter;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::history::Event;
 use crate::history::parts::{Chance, Dose, Harbour, Phase, Playback};
-use crate::input::Poses;
-use crate::meter::Meter;
 use crate::settings::Settings;
 
 pub(super) struct Venue {

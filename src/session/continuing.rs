@@ -9,12 +9,12 @@ use bevy::log::warn;
 
 use super::world::{GameWorld, Guess, is_story};
 use super::{Recorded, Session, checkpoint};
+use crate::base::math::{Tick, digest};
 use crate::content::Content;
 use crate::content::level::Level;
 use crate::history::file::{LevelSource, Recorder, WriteError};
 use crate::history::parts::{Holder, Phase, SceneKind};
 use crate::history::{Object, ObjectId, Start};
-use crate::math::{Tick, digest};
 use crate::rules::Rules;
 use crate::rules::stage::Stage;
 

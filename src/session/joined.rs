@@ -10,10 +10,10 @@ use anyhow::ensure;
 use super::replay::MOST_TICKS_A_FRAME;
 use super::{GameWorld, Screening};
 
+use crate::base::math::TICK_HZ;
 use crate::content::Content;
 use crate::history::parts::Nickname;
 use crate::history::{History, Record};
-use crate::math::TICK_HZ;
 use crate::net::greeting::Hello;
 use crate::net::{Code, Guest, Link};
 

@@ -36,13 +36,13 @@ pub use verify::{Verdict, verify};
 pub use viewed::Viewed;
 pub use world::GameWorld;
 
+use crate::base::math::digest;
+use crate::base::meter::Meter;
 use crate::content::Content;
 use crate::history::file::{ContentRef, Entry, Header, Recorder, WriteError};
 use crate::history::parts::{Clock, Game, Story};
 use crate::history::{Event, History, Record, Start};
 use crate::input::{Command, Input};
-use crate::math::digest;
-use crate::meter::Meter;
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
 use crate::settings::Settings;
@@ -138,7 +138,7 @@ impl Session {
 
     fn header(&self) -> Header {
         Header {
-            build: crate::build::name().into(),
+            build: crate::base::build::name().into(),
             id: self.id,
             levels: self.stages().iter().map(|stage| stage.source()).collect(),
             route: self.rules.route().into(),

@@ -8,10 +8,10 @@ use bevy::log::warn;
 
 use super::Session;
 use super::world::{GameWorld, Guess, is_story, recorded_content};
+use crate::base::math::Tick;
 use crate::content::Content;
 use crate::history::Start;
 use crate::history::file::{ContentRef, Header, Reel};
-use crate::math::Tick;
 use crate::rules::stage::Stage;
 
 pub struct Recorded {

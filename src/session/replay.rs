@@ -8,9 +8,9 @@ use std::thread;
 use anyhow::Context;
 
 use super::{GameWorld, Recorded, Screening, Viewed};
+use crate::base::math::{TICK_HZ, Tick};
 use crate::history::file::{Entry, Reader, Reel};
 use crate::history::{Event, History, RECORDS_KEPT, Record};
-use crate::math::{TICK_HZ, Tick};
 
 const READ_AHEAD: usize = 256;
 /// The view reads what a frame has added from the History's memory, and a tick may be two records.

@@ -8,11 +8,11 @@ use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 
 use super::world::{Guess, recorded_content};
+use crate::base::math::Tick;
 use crate::content::Content;
 use crate::history::file::{ContentRef, Entry, Header, LevelSource, Reader};
 use crate::history::{History, ObjectId, Objects, Record, Start};
 use crate::input::{Command, Input};
-use crate::math::Tick;
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules};
 
@@ -62,7 +62,7 @@ pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> 
     for entry in Reader::open(path)? {
         let from = again.history.tick();
         let difference = match entry? {
-            Entry::Header(Header { build, .. }) if build != crate::build::name() => {
+            Entry::Header(Header { build, .. }) if build != crate::base::build::name() => {
                 return Ok(Verdict::OtherBuild { from, build });
             }
             Entry::Pack(carried) => {

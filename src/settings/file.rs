@@ -7,8 +7,9 @@ use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
 use super::{Change, Presets, Settings};
+use crate::base::user_file;
+use crate::base::user_file::MayReplace;
 use crate::content::{ContentError, Files, Source};
-use crate::user_file::{self, MayReplace};
 
 const VERSION: i64 = 1;
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use page_name::PageName;
 
-use crate::input::Side;
+use crate::base::Side;
 use page_name::AnyPage;
 use scale::{Between, OneOf, Scale};
 

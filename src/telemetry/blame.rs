@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Culprit, Hitch, Note, Row, What};
+use crate::base::math::{Tick, Ticks};
+use crate::base::meter::Account;
 use crate::content::budgets::Budgets;
 use crate::history::{Event, Record, Timed};
-use crate::math::{Tick, Ticks};
-use crate::meter::Account;
 
 /// A hitch is given the events of this long before it, up to this many.
 const LATELY: Ticks = Ticks(45);
@@ -145,7 +145,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_stall_is_blamed_on_whatever_stalled(

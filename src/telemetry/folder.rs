@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{About, Note, Row};
-use crate::stamp;
-use crate::user_file::{Batch, MayReplace, UserFile};
+use crate::base::stamp;
+use crate::base::user_file::{Batch, MayReplace, UserFile};
 
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";

@@ -10,7 +10,7 @@ use bevy::render::{RenderApp, RenderStartup};
 use wgpu::{Buffer, BufferDescriptor, BufferUsages, Features, MapMode, QuerySet, QueryType};
 
 use super::OpenRow;
-use crate::meter::{Account, Meter};
+use crate::base::meter::{Account, Meter};
 use crate::view::{CopyPictures, GpuTime};
 
 const TWO_STAMPS_BYTES: u64 = 2 * size_of::<u64>() as u64;

@@ -46,7 +46,7 @@ pub fn start(folder: &Path, command: &str) -> Log {
 
     info!(
         "build: Skerry {} on {}",
-        crate::build::name(),
+        crate::base::build::name(),
         std::env::consts::OS
     );
     match opened {

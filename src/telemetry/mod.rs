@@ -22,10 +22,10 @@ pub use row::Row;
 pub use scribe::{Draft, Line, Scribe};
 
 use crate::app::{FramePhase, Mode};
+use crate::base::meter::{Account, Meter};
 use crate::history::parts::{Dose, Phase};
 use crate::history::{Cursor, Record};
 use crate::input::Feed;
-use crate::meter::{Account, Meter};
 use crate::session::Live;
 use crate::view::{Drawn, Judder, Lens, Quality, Veil};
 

@@ -6,9 +6,9 @@ use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::math::Tick;
+use crate::base::meter::Account;
 use crate::content::budgets::Budgets;
-use crate::math::Tick;
-use crate::meter::Account;
 
 /// The version of the folder's formats. Each has only added to the one before.
 pub const VERSION: u32 = 3;
@@ -32,7 +32,7 @@ impl About {
     pub fn new(budgets: &Budgets) -> Self {
         Self {
             version: VERSION,
-            build: crate::build::name().into(),
+            build: crate::base::build::name().into(),
             started_utc: Some(utc_now()),
             budgets: Some(budgets.clone()),
             participant: None,

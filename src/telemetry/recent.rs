@@ -33,7 +33,7 @@ impl Recent {
 
     /// The value that this share of the rows which have one do not exceed.
     pub fn percentile(&self, share: f64, figure: impl Fn(&Row) -> Option<f32>) -> Option<f32> {
-        crate::math::percentile(
+        crate::base::math::percentile(
             &mut self.rows.iter().filter_map(figure).collect::<Vec<_>>(),
             share,
         )

@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 
 use bevy::prelude::*;
 
+use crate::base::math::{Place, Pose, Tick};
+use crate::base::meter::{Account, Spent};
+use crate::base::{Side, Sided};
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::input::{Side, Sided};
-use crate::math::{Place, Pose, Tick};
-use crate::meter::{Account, Spent};
 
 /// Those of each [`Account`] follow.
 const COLUMNS: &str = "frame,time_s,tick,cpu_ms,gpu_ms,pose_age_ms,missed,\

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::{BRASS, SEA_GREEN, Tools};
 use crate::app::FramePhase;
+use crate::base::math::Tick;
 use crate::history::{Cursor, Event, Frame, History, Object, ObjectId, Record};
-use crate::math::Tick;
 use crate::session::Live;
 
 /// Twenty seconds. Anything earlier is in the recording, and a replay can seek to it.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke};
 
 use super::ENAMEL;
-use crate::math::Pose;
+use crate::base::math::Pose;
 
 /// Lines are cut off this near the camera.
 const NEAR_M: f32 = 0.1;

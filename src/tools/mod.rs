@@ -19,7 +19,7 @@ pub use glass::{Pictured, cover};
 pub use transport::Hitches;
 
 use crate::app::{FramePhase, Mode};
-use crate::math::Pose;
+use crate::base::math::Pose;
 use crate::session::{Live, Reloading};
 use crate::trial::Trial;
 use crate::view::{Aside, Lens};

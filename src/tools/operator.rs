@@ -6,10 +6,10 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::{BRASS, EMBER, SEA_GREEN, Tools};
 use crate::app::Mode;
+use crate::base::meter::Account;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::input::{Command, Feed};
-use crate::meter::Account;
 use crate::settings::{Change, ENTRIES, Settings, Tab};
 use crate::telemetry::{Recent, Row};
 use crate::trial::Trial;

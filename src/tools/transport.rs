@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use super::browser::describe;
 use super::{BRASS, EMBER, Tools};
 use crate::app::Mode;
+use crate::base::math::{TICK_HZ, Tick};
 use crate::history::Event;
-use crate::math::{TICK_HZ, Tick};
 use crate::session::{Live, Replay, TakeOver, Transport};
 use crate::view::watching::Viewpoint;
 

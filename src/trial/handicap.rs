@@ -8,10 +8,11 @@ use bevy::prelude::*;
 
 use super::Trial;
 use super::protocol::MOST_LATENCY_MS;
+use crate::base::Poses;
+use crate::base::math::Pose;
+use crate::base::meter::{Account, Meter};
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::input::{Feed, Poses};
-use crate::math::Pose;
-use crate::meter::{Account, Meter};
+use crate::input::Feed;
 use crate::view::Judder;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -89,7 +90,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_steady_turn_is_drawn_as_it_was_that_long_ago_at_any_rate(hz in 60..150u32, latency_ms in 0..500u64) {

@@ -19,9 +19,10 @@ pub use protocol::Protocol;
 pub use study::Sitting;
 
 use crate::app::{FramePhase, Quit};
+use crate::base::Side;
+use crate::base::math::Tick;
 use crate::history::parts::{Dose, Phase};
-use crate::input::{Command, Controls, Feed, Side};
-use crate::math::Tick;
+use crate::input::{Command, Controls, Feed};
 use crate::session::Live;
 use crate::settings::Settings;
 use crate::telemetry::{OpenRow, What, utc_now};

@@ -8,8 +8,8 @@ use toml::Spanned;
 
 use super::Handicap;
 use super::staircase::Steps;
+use crate::base::math::digest;
 use crate::content::{Content, ContentError, Files, Origin, Source, unknown};
-use crate::math::digest;
 use crate::settings::Change;
 use crate::settings::file::{Table, changes_in};
 

@@ -8,9 +8,9 @@ use std::{fs, io};
 use anyhow::Context;
 
 use super::ssq;
-use crate::sheet::as_text;
+use crate::base::sheet::as_text;
+use crate::base::user_file::{Batch, MayReplace, UserFile};
 use crate::telemetry::folder::ANSWERS;
-use crate::user_file::{Batch, MayReplace, UserFile};
 
 const COLUMNS: [&str; 7] = [
     "utc",

@@ -1,9 +1,9 @@
 //! The tutorial's steps, and how each is known to have been done.
 
+use crate::base::math::{level, turn_between};
 use crate::content::Content;
 use crate::history::parts::{Glance, Holder, Mover, Tool};
 use crate::history::{Event, Handling, History, Record};
-use crate::math::{level, turn_between};
 use crate::rules::Guard;
 use crate::settings::Turning;
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Step;
+use crate::base::math::{Pose, TICK_S, Ticks};
+use crate::base::{Hand, Side, Sided};
 use crate::content::level::Level;
 use crate::content::{Content, ContentError};
 use crate::history::parts::Holster;
 use crate::history::{ObjectId, Record};
-use crate::input::{Hand, Input, Side, Sided};
-use crate::math::{Pose, TICK_S, Ticks};
+use crate::input::Input;
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules, anatomy};
 use crate::settings::{Locomotion, Settings, Turning};
@@ -94,7 +95,7 @@ impl Tutor {
     /// Says which of the level's things it used.
     fn perform(&mut self, step: Step) -> Option<&'static str> {
         let (main, off) = (self.settings.handedness, self.settings.handedness.other());
-        let holster = |it| anatomy::holster(crate::math::Place::new(HEAD, 0.0), it, main);
+        let holster = |it| anatomy::holster(crate::base::math::Place::new(HEAD, 0.0), it, main);
         let aiming = held(main, [0.15, -0.15, -0.5], [0.0; 3]);
         match step {
             Step::Move if self.settings.locomotion == Locomotion::Smooth => {

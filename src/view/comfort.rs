@@ -7,11 +7,11 @@ use super::props::{PropMaker, shown};
 use super::render::tint;
 use super::track::{Act, Began, Track};
 use crate::app::{FramePhase, Moved};
+use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
 use crate::history::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
 use crate::input::Feed;
-use crate::math::{Place, TICK_S, level, turn_between};
 use crate::session::Live;
 use crate::settings::{Flashing, Settings, Switch};
 

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::particles::{Burst, Fount};
 use super::props::PropMaker;
 use super::track::{Act, Began};
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::history::Spot;
 use crate::history::parts::{Enemy, Flare, Tern};
-use crate::math::Place;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress_flare).add_observer(scatter);

@@ -8,7 +8,7 @@ use super::props::PropMaker;
 use super::render::{Aside, Lens, Outward};
 use super::{Drawn, Onlooking, Played};
 use crate::app::FramePhase;
-use crate::math::{Place, Pose};
+use crate::base::math::{Place, Pose};
 
 const PREFAB: &str = "keeper";
 /// From between the eyes to the head's joint, and from that to the torso's.

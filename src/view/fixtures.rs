@@ -6,9 +6,9 @@ use super::follow::{Before, Played, Playhead};
 use super::props::PropMaker;
 use super::things::HandHold;
 use crate::app::FramePhase;
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::history::parts::{Fixture, FixtureKind, Travel};
-use crate::math::Place;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress).add_systems(

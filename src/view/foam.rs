@@ -10,10 +10,10 @@ use super::particles::Fount;
 use super::props::shown;
 use super::render::wash;
 use crate::app::FramePhase;
+use crate::base::Side;
+use crate::base::math::Tick;
 use crate::content::Library;
 use crate::history::parts::{Rig, Slowed};
-use crate::input::Side;
-use crate::math::Tick;
 
 pub(super) const FROST: Vec3 = Vec3::new(0.2, 0.6, 1.0);
 /// Deeper than an echo's blue, or that of a hand that has lost its tracking.

@@ -5,10 +5,11 @@ use bevy::prelude::*;
 
 use super::track::{Act, Began, Track, choreograph};
 use crate::app::FramePhase;
+use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
+use crate::base::{Poses, Sided};
 use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
-use crate::input::{Feed, Poses, Sided};
-use crate::math::{Place, Pose, TICK_S, Tick, turn_between};
+use crate::input::Feed;
 use crate::session::{Live, Pace};
 use crate::settings::Settings;
 
@@ -251,9 +252,9 @@ pub(super) mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::base::{Hand, Side};
     use crate::content::{Content, Files, Library};
     use crate::input::bot::{Bot, BotKind};
-    use crate::input::{Hand, Side};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::{LivePlugin, Recorded, Replay, Session};

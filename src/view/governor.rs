@@ -166,7 +166,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 64, ..crate::math::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 64, ..crate::base::math::seeded() })]
 
         #[test]
         fn under_any_steady_load_it_comes_to_rest(fixed in 0.0..0.8f32, by_pixel in 0.0..3f32, first in 0..6usize) {

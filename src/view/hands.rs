@@ -10,9 +10,10 @@ use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
 use super::{Played, Veil};
 use crate::app::FramePhase;
+use crate::base::Side;
+use crate::base::math::Pose;
 use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
-use crate::input::{Feed, Side};
-use crate::math::Pose;
+use crate::input::Feed;
 use crate::settings::Settings;
 
 /// Each joint, the curl that it follows, and its turn towards the palm when straight and when curled.

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::track::{Act, Began};
+use crate::base::Side;
 use crate::history::Handling;
-use crate::input::Side;
 use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {

@@ -11,8 +11,8 @@ use super::particles::Fount;
 use super::props::PropMaker;
 use super::render::{Glow, tint};
 use crate::app::FramePhase;
+use crate::base::math::Pose;
 use crate::history::parts::{Grenade, Rivet, Shell};
-use crate::math::Pose;
 
 /// The radius that the prefab stands for.
 const RIVET_M: f32 = 0.04;

@@ -11,9 +11,9 @@ use super::props::{Props, shown};
 use super::render::{Glow, Speck};
 use super::{Drawn, Quality, Veil};
 use crate::app::FramePhase;
+use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::particles::{Emitter, Sprite};
-use crate::math::Tick;
 
 const POOL_SIZE: usize = 768;
 /// A fount further off than this gives nothing.

@@ -8,8 +8,8 @@ use super::props::{PropMaker, shown};
 use super::render::{Shade, tint};
 use super::teleport_marker::beam;
 use crate::app::FramePhase;
+use crate::base::math::Tick;
 use crate::history::parts::{Effect, Trigger, TriggerState};
-use crate::math::Tick;
 
 /// A pickup floats where it can be seen over clutter.
 const FLOAT_M: f32 = 0.7;

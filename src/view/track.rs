@@ -5,10 +5,10 @@ use std::mem::discriminant;
 use bevy::prelude::*;
 
 use super::follow::Playhead;
+use crate::base::Side;
+use crate::base::math::Tick;
 use crate::history::parts::{Awareness, Mover, Phase};
 use crate::history::{Cause, Event, Handling, ObjectId, Refusal, Spot};
-use crate::input::Side;
-use crate::math::Tick;
 
 /// Something that an object is seen or heard to do.
 #[derive(Clone, Copy, Debug, PartialEq)]

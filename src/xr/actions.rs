@@ -12,10 +12,11 @@ use openxr::{
 
 use super::lifecycle::{ControllersChanged, Link, is_running};
 use super::reading::Reading;
+use crate::base::meter::{Account, Meter};
+use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
-use crate::input::{Controllers, Side, Sided};
-use crate::meter::{Account, Meter};
+use crate::input::Controllers;
 use crate::view::Buzz;
 
 pub(super) fn plugin(app: &mut App) {

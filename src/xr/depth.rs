@@ -17,7 +17,7 @@ use openxr::{SwapchainCreateFlags, SwapchainUsageFlags};
 
 use super::frame::{FrameCall, give_image_back, take_image};
 use super::lifecycle::{is_running, or_give_up};
-use crate::meter::Meter;
+use crate::base::meter::Meter;
 use crate::view::DepthTarget;
 
 pub(super) fn plugin(app: &mut App) {

@@ -16,9 +16,10 @@ use super::lifecycle::{MaskChanged, is_running};
 use super::locate;
 use super::mirror::{EyeShot, LatestShot};
 use super::tracking::Sampled;
-use crate::input::{Feed, Side, Sided};
-use crate::math::Pose;
-use crate::meter::{Account, Meter};
+use crate::base::math::Pose;
+use crate::base::meter::{Account, Meter};
+use crate::base::{Side, Sided};
+use crate::input::Feed;
 use crate::trial::Lag;
 use crate::view::{Drawn, LateHands, Lens, NEAR_M};
 

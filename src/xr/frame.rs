@@ -17,7 +17,7 @@ use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
 use super::layer::Projected;
 use super::lifecycle::{is_running, or_give_up};
 use super::locate;
-use crate::meter::{Account, Meter};
+use crate::base::meter::{Account, Meter};
 
 pub(super) fn plugin(app: &mut App) {
     let waiting = wait

@@ -13,7 +13,7 @@ use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSe
 use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
 use crate::app::Outcome;
-use crate::meter::{Account, Meter};
+use crate::base::meter::{Account, Meter};
 
 /// With no frames to wait for, nothing else would pace the loop.
 const IDLE_NAP: Duration = Duration::from_millis(10);

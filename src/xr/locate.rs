@@ -10,8 +10,8 @@ use bevy_mod_openxr::spaces::OxrSpaceExt;
 use bevy_mod_xr::spaces::XrSpace;
 use openxr::{SpaceLocationFlags, SpaceVelocityFlags, Time, View, ViewStateFlags, sys};
 
-use crate::input::Hand;
-use crate::math::Pose;
+use crate::base::Hand;
+use crate::base::math::Pose;
 
 pub fn pose(pose: openxr::Posef) -> Pose {
     Pose::new(pose.position.to_vec3(), pose.orientation.to_quat())

@@ -2,7 +2,7 @@
 
 use openxr::{ApplicationInfo, Entry, ExtensionSet, FormFactor, Instance};
 
-use crate::app::probe::Fault;
+use crate::base::Fault;
 
 /// The name of the headset that answers, and of its runtime.
 pub fn all() -> Result<String, Fault> {

@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
+use crate::base::math::Pose;
+use crate::base::{Hand, Side, Sided};
 use crate::content::bindings::Profile;
-use crate::input::{Controls, Hand, Side, Sided};
-use crate::math::Pose;
+use crate::input::Controls;
 
 /// One controller's inputs. What it does not have is zero.
 #[derive(Clone, Copy, Default)]

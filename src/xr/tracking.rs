@@ -14,11 +14,12 @@ use super::actions::Actions;
 use super::lifecycle::{Attention, Recentring, is_running};
 use super::{locate, reading};
 use crate::app::FramePhase;
+use crate::base::math::Pose;
+use crate::base::meter::{Account, Meter};
+use crate::base::{Hand, Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::Profile;
-use crate::input::{Command, Controllers, Feed, Hand, Poses, Side, Sided};
-use crate::math::Pose;
-use crate::meter::{Account, Meter};
+use crate::input::{Command, Controllers, Feed};
 use crate::settings::Settings;
 use crate::telemetry::OpenRow;
 

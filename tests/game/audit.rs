@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::audit::{Audit, Kind};
+use skerry::base::math::{Place, Tick};
 use skerry::history::parts::{Mover, Moves, Rig};
 use skerry::history::{Cause, Event, Frame, ObjectId};
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::{Place, Tick};
 use skerry::rules::Opening;
 use skerry::session::Session;
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::content::bindings::{Action, Profile};
 use skerry::history::parts::Phase;
-use skerry::input::Side;
 use skerry::input::bot::{Bot, BotKind, Manner};
 
 use crate::harness::process::Sandbox;

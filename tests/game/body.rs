@@ -1,8 +1,9 @@
 //! Walking, floors and walls.
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::history::parts::Phase;
-use skerry::input::{Command, Side};
+use skerry::input::Command;
 
 use crate::harness::{Scene, assert_near};
 

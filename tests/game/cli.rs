@@ -270,7 +270,7 @@ fn the_executable_embeds_every_file_of_the_checkout_and_names_its_commit() {
     let listed = Vec::from_iter(listed.lines());
     assert_eq!(
         listed,
-        Vec::from_iter(skerry::build::shipped_files().keys()),
+        Vec::from_iter(skerry::base::build::shipped_files().keys()),
         "after adding a file, touch src/main.rs"
     );
     assert!(listed.contains(&"shaders/scene.wgsl"));
@@ -278,6 +278,6 @@ fn the_executable_embeds_every_file_of_the_checkout_and_names_its_commit() {
         sandbox
             .run("--version")
             .stdout
-            .contains(skerry::build::name())
+            .contains(skerry::base::build::name())
     );
 }

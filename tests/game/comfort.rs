@@ -1,8 +1,8 @@
 //! The motion dose.
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::history::parts::Dose;
-use skerry::input::Side;
 
 use crate::harness::{Scene, assert_near};
 

@@ -1,9 +1,9 @@
 //! Encounters, and enemies among each other and among doors.
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::history::Event;
 use skerry::history::parts::{Phase, Presence};
-use skerry::input::Side;
 use skerry::input::bot::{Bot, BotKind};
 
 use skerry::rules::stage::OpenDoors;

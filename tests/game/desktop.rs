@@ -74,7 +74,7 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_de
         .unwrap()
         .unwrap();
     let log = std::fs::read_to_string(log.path()).unwrap();
-    for named in [skerry::build::name(), "runtime: none", "GPU: "] {
+    for named in [skerry::base::build::name(), "runtime: none", "GPU: "] {
         assert!(log.contains(named), "{log}");
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
+use skerry::base::math::Tick;
 use skerry::history::{Cause, Event};
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::Tick;
 use skerry::rules::stage::Stage;
 
 use crate::harness::{Scene, block, enemy, stage};

@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
+use skerry::base::Side::{Left, Right};
 use skerry::history::parts::Holster;
 use skerry::history::{Event, Handling, Refusal};
 use skerry::input::Command;
-use skerry::input::Side::{Left, Right};
 
 use crate::harness::{Scene, assert_near};
 
@@ -91,7 +91,7 @@ fn through_a_locked_door_nothing_can_be_grabbed_used_fired_or_teleported_to() {
         scene.events.clear();
         scene.hold_at(
             Left,
-            skerry::math::Pose::facing(Vec3::new(0.0, 0.6, -1.0), Vec3::new(0.0, -0.5, -1.0)),
+            skerry::base::math::Pose::facing(Vec3::new(0.0, 0.6, -1.0), Vec3::new(0.0, -0.5, -1.0)),
         );
         scene.squeeze(Left, true);
         scene.squeeze(Left, false);

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::level;
 use skerry::history::parts::{Consent, Gunner, Nickname, Phase, Seat};
 use skerry::history::{Event, Refusal};
 use skerry::input::bot::{Bot, BotKind};
-use skerry::input::{Command, Order, Side};
-use skerry::math::level;
+use skerry::input::{Command, Order};
 use skerry::rules::Opening;
 use skerry::session::Session;
 

@@ -1,10 +1,11 @@
 //! Grabbing, carrying, throwing, pulling, holsters, the pistol's reload, the lantern and the wrist.
 
 use bevy::prelude::*;
+use skerry::base::Side;
+use skerry::base::Side::{Left, Right};
+use skerry::base::math::Pose;
 use skerry::history::Handling;
 use skerry::history::parts::{Glance, Holder, Holster, Lantern, Phase};
-use skerry::input::Side::{self, Left, Right};
-use skerry::math::Pose;
 use skerry::rules::anatomy;
 
 use crate::harness::Scene;
@@ -162,7 +163,7 @@ fn holsters_take_one_thing_each_and_give_it_back() {
         Holder::Holster(Holster::MainHip),
         "a dropped tool comes back"
     );
-    scene.input.controls.squeezes = skerry::input::Sided::from_fn(|_| 1.0);
+    scene.input.controls.squeezes = skerry::base::Sided::from_fn(|_| 1.0);
     scene.tick();
     assert!(matches!(scene.holder("it"), Holder::Hand { .. }));
 }

@@ -204,7 +204,7 @@ fn a_walker_at_any_edge_of_the_navmesh_slides_along_it() {
     let edges = navmesh.outlines().flat_map(|it| it.windows(2));
     let mut pinned = Vec::new();
     for edge in edges.filter(|it| it[0].distance(it[1]) > 0.5) {
-        let along = skerry::math::level(edge[1] - edge[0]).normalize();
+        let along = skerry::base::math::level(edge[1] - edge[0]).normalize();
         for (share, side) in [(0.1, 1.0), (0.1, -1.0), (0.85, 1.0), (0.85, -1.0)] {
             let from = edge[0].lerp(edge[1], share);
             let stride = (along + along.cross(bevy::math::Vec3::Y) * side * 0.8) * 0.025;

@@ -4,9 +4,10 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
+use skerry::base::Side;
+use skerry::base::Side::{Left, Right};
+use skerry::base::math::{Pose, turn_between, yaw_of};
 use skerry::history::parts::{Footing, Grasp, Holster};
-use skerry::input::Side::{self, Left, Right};
-use skerry::math::{Pose, turn_between, yaw_of};
 
 use crate::harness::{Scene, assert_near, seeded};
 

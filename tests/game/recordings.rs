@@ -4,9 +4,9 @@ use std::fs;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
+use skerry::base::math::Tick;
 use skerry::history::History;
 use skerry::history::file::{Entry, Reader, Reel};
-use skerry::math::Tick;
 
 use crate::harness::process::Sandbox;
 use crate::harness::seeded;

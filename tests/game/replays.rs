@@ -5,11 +5,11 @@ use std::fs;
 use std::sync::Arc;
 
 use skerry::audit::Audit;
+use skerry::base::math::{TICK_S, Tick, digest};
 use skerry::history::file::{Entry, Recorder};
 use skerry::history::parts::{Effect, Holder, Phase};
 use skerry::history::{History, Object, ObjectId};
 use skerry::input::bot::{Bot, BotKind, Manner};
-use skerry::math::{TICK_S, Tick, digest};
 use skerry::session::{Recorded, Replay, Verdict, Viewed, verify};
 
 use crate::harness::process::Sandbox;

@@ -4,8 +4,8 @@ use std::fs;
 
 use bevy::prelude::*;
 use serde_json::Value;
-use skerry::math::Pose;
-use skerry::meter::Account;
+use skerry::base::math::Pose;
+use skerry::base::meter::Account;
 use skerry::telemetry::folder::{Destination, Folder};
 use skerry::telemetry::{About, Culprit, Hitch, Row, Scale, What};
 

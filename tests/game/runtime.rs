@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use skerry::base::Side::{Left, Right};
+use skerry::base::math::Pose;
+use skerry::base::{Hand, Poses};
 use skerry::history::Handling;
 use skerry::history::parts::{Holder, Holster, Mover};
-use skerry::input::Side::{Left, Right};
-use skerry::input::{Command, Controls, Feed, Hand, Poses};
-use skerry::math::Pose;
+use skerry::input::{Command, Controls, Feed};
 
 use crate::harness::{Scene, assert_near, content};
 

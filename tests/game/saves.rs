@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use skerry::base::math::Tick;
 use skerry::history::file::Reel;
 use skerry::history::parts::Phase;
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::Tick;
 use skerry::rules::Opening;
 use skerry::session::saves::{Purpose, Save, Saves};
 use skerry::session::{Recorded, Session, Verdict, verify};
@@ -230,7 +230,7 @@ mod killed {
     use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
 
-    use skerry::math::TICK_HZ;
+    use skerry::base::math::TICK_HZ;
 
     use super::*;
 

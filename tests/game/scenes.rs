@@ -3,11 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::Ticks;
 use skerry::content::timeline::Timeline;
 use skerry::content::{Content, Files, Source};
 use skerry::history::parts::{Awareness, Holder, Holster, Lantern, Phase, Playback};
-use skerry::input::{Command, Side};
-use skerry::math::Ticks;
+use skerry::input::Command;
 use skerry::rules::Opening;
 
 use crate::harness::process::Sandbox;

@@ -1,8 +1,8 @@
 //! What enemies see, hear and remember.
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::history::parts::{Awareness, Holster};
-use skerry::input::Side;
 
 use crate::harness::{Scene, assert_near, block, enemy};
 

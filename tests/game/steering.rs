@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use proptest::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::level;
 use skerry::history::Refusal;
-use skerry::input::Side;
-use skerry::math::level;
 use skerry::rules::stage::Stage;
 
 use crate::harness::{Scene, assert_near, content, seeded};

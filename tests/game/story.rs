@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
+use skerry::base::Side;
+use skerry::base::math::Tick;
 use skerry::history::parts::{Holster, Phase, Playback, Scene, SceneKind};
 use skerry::history::{Cursor, Event, Handling, ObjectId, Record};
 use skerry::input::bot::{Bot, BotKind, Manner};
-use skerry::input::{Command, Input, Side};
-use skerry::math::Tick;
+use skerry::input::{Command, Input};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;

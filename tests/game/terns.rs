@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use proptest::prelude::*;
+use skerry::base::Side;
 use skerry::history::parts::{Awareness, Course};
-use skerry::input::Side;
 
 use crate::harness::{Scene, block, seeded, stage};
 

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 use std::thread;
 
 use bevy::prelude::*;
+use skerry::base::math::Tick;
 use skerry::history::file::Reel;
 use skerry::history::parts::Nickname;
-use skerry::math::Tick;
 use skerry::net::greeting::{Hello, Line, call};
 use skerry::net::{Guest, Link, Parting, calling, wire};
 
@@ -130,7 +130,7 @@ fn another_version_or_other_content_is_refused_by_name() {
     };
     let refusal = parting_after(&host, &older, async |_| {}).to_string();
     assert!(
-        refusal.contains("0.0.9 (abc)") && refusal.contains(skerry::build::name()),
+        refusal.contains("0.0.9 (abc)") && refusal.contains(skerry::base::build::name()),
         "{refusal}"
     );
 

@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::Value;
+use skerry::base::math::Tick;
 use skerry::history::file::Reel;
 use skerry::history::{History, ObjectId};
-use skerry::math::Tick;
 
 use crate::harness::process::Sandbox;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use skerry::base::Side;
 use skerry::history::parts::{Grenade, Holder, Phase};
-use skerry::input::Side;
 use skerry::input::bot::{Bot, BotKind};
 
 use crate::harness::{Scene, enemy, stage};

@@ -1,9 +1,10 @@
 //! The Watchman, and the pistol that stops it.
 
 use bevy::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::{Pose, Tick};
 use skerry::history::parts::{Awareness, Holster, Phase};
-use skerry::input::{Command, Side};
-use skerry::math::{Pose, Tick};
+use skerry::input::Command;
 
 use crate::harness::{Scene, assert_near, block};
 

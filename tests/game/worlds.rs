@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use skerry::base::math::{Tick, digest};
 use skerry::content::{Content, Files, released};
 use skerry::history::file::{ContentRef, Entry, Pack, Recorder, Reel};
-use skerry::math::{Tick, digest};
 use skerry::session::{Recorded, Replay, Revision, Verdict, Viewed, verify};
 
 use crate::harness::process::{Ran, Sandbox};

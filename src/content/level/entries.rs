@@ -7,9 +7,9 @@ use toml::Spanned;
 use super::encounters::EncounterEntry;
 use super::names::Named;
 use super::{Encounter, Level, Marker, Objective, Reader, read_each};
+use crate::base::math::{Place, Pose, digest};
 use crate::content::ContentError;
 use crate::history::parts::{Effect, Enemy, Fixture, FixtureKind, Holder, Thing, Trigger};
-use crate::math::{Place, Pose, digest};
 
 /// Two lines of the wrist instrument.
 const LONGEST_TEXT_CHARS: usize = 44;

@@ -12,12 +12,12 @@ use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
 use super::{Level, Reader, read_each};
+use crate::base::math::Place;
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
 use crate::content::shape::ShapeEntry;
 use crate::content::source::within_limits;
 use crate::content::{Content, ContentError, Problems, Source};
-use crate::math::Place;
 
 /// Triggers, things and fixtures together.
 const MOST_OBJECTS: usize = 512;

@@ -5,11 +5,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Reader;
+use crate::base::math::Pose;
 use crate::content::animation::Animation;
 use crate::content::look::Colour;
 use crate::content::{ContentError, Origin};
 use crate::history::ObjectId;
-use crate::math::Pose;
 
 const SIGN_LINES: usize = 3;
 const SIGN_CHARS: usize = 22;

@@ -8,12 +8,12 @@ use toml::Spanned;
 
 use super::names::Named;
 use super::{Level, Marker, Reader};
+use crate::base::math::Place;
 use crate::content::ContentError;
 use crate::content::source::unknown;
 use crate::content::timeline::Timeline;
 use crate::history::ObjectId;
 use crate::history::parts::{Scene, SceneKind};
-use crate::math::Place;
 
 const USUAL_PATIENCE_S: f32 = 6.0;
 

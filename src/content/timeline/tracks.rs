@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use serde::Deserialize;
 
 use super::Name;
+use crate::base::math::Keys;
 use crate::content::animation::{Animation, Moment, Posture};
 use crate::content::look::Colour;
-use crate::math::Keys;
 
 /// A clip that overlaps no other still fades in, so that no figure jumps.
 const SHORTEST_FADE_S: f32 = 0.25;

@@ -1,8 +1,8 @@
 //! Reads the nodes that every tree has.
 
 use super::{Kind, Ports, Test, Vocabulary};
+use crate::base::math::{TICK_HZ, Ticks};
 use crate::content::source::unknown;
-use crate::math::{TICK_HZ, Ticks};
 
 const COMPOSITES: [&str; 5] = [
     "Sequence",

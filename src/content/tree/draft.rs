@@ -313,7 +313,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn any_edits_do_what_they_say_and_keep_all_else(edits in prop::collection::vec((0u8..3, 0u8..3, any::<[u8; 2]>(), "[ -~é]{1,8}"), 1..12)) {

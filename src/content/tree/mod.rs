@@ -10,7 +10,7 @@ mod ports;
 pub use document::{TreeFile, check_alone};
 pub use ports::{Port, Ports};
 
-use crate::math::Ticks;
+use crate::base::math::Ticks;
 
 /// Immutable trees, shared by all their agents. Every node's descendants follow it directly, and
 /// each subtree is written out where it is used.

@@ -8,7 +8,7 @@ use flate2::write::DeflateEncoder;
 
 use super::Pack;
 use super::reader::Fault;
-use crate::math::Tick;
+use crate::base::math::Tick;
 
 /// No chunk of entries is larger than this, packed or unpacked. A byte can be read into 24, as an empty string is.
 const LARGEST_BYTES: usize = 8 << 20;

@@ -3,8 +3,8 @@
 
 use super::Entry;
 use super::chunk::{self, Opening};
+use crate::base::math::{Tick, digest};
 use crate::history::{History, Record};
-use crate::math::{Tick, digest};
 
 /// Ten seconds. A seek reads no more frames than this.
 const TICKS_A_SNAPSHOT: u32 = 900;

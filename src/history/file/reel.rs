@@ -12,8 +12,8 @@ use super::chunk::Opening;
 use super::packer::Packer;
 use super::reader::{Fault, WRONG_PACK};
 use super::{ContentRef, Entry, Header, LevelSource, Pack, ReadError, Reader, VERSION};
+use crate::base::math::{Tick, digest};
 use crate::history::{History, Record, Start};
-use crate::math::{Tick, digest};
 
 /// Earlier versions have no snapshots, and no labels on their chunks.
 const FIRST_SEEKABLE: u32 = 3;

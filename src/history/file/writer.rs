@@ -12,9 +12,9 @@ use bevy::log::{error, info};
 
 use super::packer::Packer;
 use super::{Entry, MAGIC, Reel, preamble};
+use crate::base::math::Tick;
+use crate::base::user_file::{MayReplace, UserFile};
 use crate::history::Record;
-use crate::math::Tick;
-use crate::user_file::{MayReplace, UserFile};
 
 /// The longest that an entry waits before it is on disk.
 const FLUSH_EVERY: Duration = Duration::from_millis(750);

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Condition;
+use crate::base::math::{Place, Tick};
 use crate::history::ObjectId;
-use crate::math::{Place, Tick};
 
 /// What the level says of an enemy.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, Story};
+use crate::base::math::{Pose, Tick};
+use crate::base::{Side, Sided};
 use crate::history::{ObjectId, Refusal};
-use crate::input::{Side, Sided};
-use crate::math::{Pose, Tick};
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Hands(pub Sided<HandState>);

@@ -6,8 +6,8 @@ use std::fmt::{self, Display};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::{Parabola, Tick};
 use crate::history::ObjectId;
-use crate::math::{Parabola, Tick};
 
 const LONGEST_NAME_CHARS: usize = 12;
 

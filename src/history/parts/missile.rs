@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::{Parabola, Tick};
 use crate::history::ObjectId;
-use crate::math::{Parabola, Tick};
 
 /// The right to hurt the player, which only an announced attack can give.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -20,7 +20,7 @@ pub use player::*;
 pub use story::*;
 pub use tern::*;
 
-use crate::math::{Place, Tick};
+use crate::base::math::{Place, Tick};
 
 /// Where a run stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

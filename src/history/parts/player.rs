@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::input::Sided;
-use crate::math::Place;
+use crate::base::Sided;
+use crate::base::math::Place;
 
 /// The play space's origin in the world. The player's [`Place`] is the body's feet.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Serialize, Deserialize)]

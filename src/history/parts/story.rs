@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::Tick;
 use crate::history::ObjectId;
-use crate::math::Tick;
 
 /// Everything that a [`Condition`] can ask about.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

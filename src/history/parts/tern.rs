@@ -4,7 +4,7 @@ use bevy::math::curve::{Curve, EaseFunction};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Place, Tick};
+use crate::base::math::{Place, Tick};
 
 const WHEEL_RAD_S: f32 = 2.2;
 

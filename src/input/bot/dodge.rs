@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::Sight;
+use crate::base::math::{Tick, level};
 use crate::content::archetype::Delivery;
-use crate::math::{Tick, level};
 
 const REACTION_S: f32 = 0.25;
 const STEP_M: f32 = 3.2;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
+use crate::base::math::Tick;
 use crate::history::parts::Seat;
-use crate::math::Tick;
 use crate::session::Viewed;
 
 /// Over a network, the History takes a while to show that it has fired.

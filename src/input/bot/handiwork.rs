@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::puppet::Puppet;
+use crate::base::math::Pose;
+use crate::base::{Hand, Side};
 use crate::history::ObjectId;
 use crate::history::parts::{Holder, Tool};
-use crate::input::{Hand, Side};
-use crate::math::Pose;
 
 use crate::settings::Controllers;
 

@@ -16,10 +16,11 @@ use clap::ValueEnum;
 
 pub use gunner::GunnerBot;
 
-use super::{Command, Input, Poses};
+use super::{Command, Input};
+use crate::base::Poses;
+use crate::base::math::{Place, Tick, Ticks};
 use crate::history::parts::{Awareness, Effect, Fixture, Phase, Pistol, TriggerState};
 use crate::history::{Object, ObjectId};
-use crate::math::{Place, Tick, Ticks};
 use crate::rules::stage::OpenDoors;
 use crate::session::Session;
 use crate::settings::Settings;

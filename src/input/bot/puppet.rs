@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::Sight;
+use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
+use crate::base::{Hand, Poses, Side, Sided};
 use crate::history::parts::{Holster, Torso};
-use crate::input::{Controls, Hand, Poses, Side, Sided};
-use crate::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
+use crate::input::Controls;
 use crate::rules::anatomy;
 
 const NECK_RAD_S: f32 = 3.0;

@@ -8,9 +8,9 @@ use super::errands::{self, Errand};
 use super::puppet::Puppet;
 use super::travel::{Traveller, Way};
 use super::{Manner, Sight, fight, handiwork};
+use crate::base::math::{Tick, level};
 use crate::history::parts::{Attack, Awareness, Holder, Playback};
 use crate::history::{Object, ObjectId};
-use crate::math::{Tick, level};
 
 /// It looks round for a scene to see once in so many ticks.
 const LOOK_ROUND_EVERY: u32 = 20;

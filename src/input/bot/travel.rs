@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::puppet::Puppet;
+use crate::base::math::{Pose, Tick, level};
 use crate::history::ObjectId;
-use crate::math::{Pose, Tick, level};
 use crate::settings::{Controllers, Locomotion};
 
 /// A brisk person's aim.

@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use fastrand::Rng;
 
 use super::puppet::Puppet;
-use crate::input::{Controls, Side, Sided};
-use crate::math::{Pose, TICK_S};
+use crate::base::math::{Pose, TICK_S};
+use crate::base::{Side, Sided};
+use crate::input::Controls;
 
 /// Half the width of the room.
 const ROOM_M: f32 = 1.2;

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
+use crate::base::math::{Pose, TICK_S};
+use crate::base::{Hand, Side, Sided};
 use crate::history::parts::{Holster, Torso};
-use crate::input::{Controls, Hand, Side, Sided};
-use crate::math::{Pose, TICK_S};
+use crate::input::Controls;
 use crate::rules::anatomy;
 use crate::view::MENU_M;
 

@@ -11,11 +11,12 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
-use super::{Command, Controls, Feed, Poses};
+use super::{Command, Controls, Feed};
 use crate::app::FramePhase;
+use crate::base::Poses;
+use crate::base::math::{Pose, TICK_S};
 use crate::content::Library;
 use crate::content::keys::{DeskAction, Keys, Switch};
-use crate::math::{Pose, TICK_S};
 use crate::tools::Tools;
 use arms::Arms;
 use routines::Kit;
@@ -239,8 +240,8 @@ mod tests {
     use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
     use super::*;
+    use crate::base::Side;
     use crate::content::{Content, Files};
-    use crate::input::Side;
 
     #[test]
     fn a_gamepad_looks_walks_and_fires_even_with_a_tap_inside_one_frame() {

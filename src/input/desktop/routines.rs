@@ -5,12 +5,12 @@ use bevy::prelude::*;
 
 use super::Desk;
 use super::arms::{Arms, Beat, Spot};
+use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::keys::DeskAction;
 use crate::history::parts::{
     Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
 };
-use crate::input::{Side, Sided};
 use crate::settings::{Grip, Settings};
 
 const QUICK: u8 = 8;

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use crate::base::math::{Tick, Ticks};
 use crate::content::tree::{Forest, Kind, Root};
-use crate::math::{Tick, Ticks};
 
 const RUNNING: u32 = 1 << 31;
 /// A child of a `Parallel` keeps its result until the `Parallel` ends.

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::Orders;
 use super::senses::Sighting;
+use crate::base::math::{Place, Tick, level};
 use crate::content::archetype::Archetype;
 use crate::content::tree::leaf::{Amount, Flag, Key, Number, Point};
 use crate::history::parts::{Attack, Chance, Enemy, Mind, Route};
-use crate::math::{Place, Tick, level};
 
 /// One enemy's, for the length of one tick.
 pub(super) struct Blackboard<'a> {

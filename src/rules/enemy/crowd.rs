@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::math::level;
+use crate::base::math::level;
 
 /// Nobody further off than this is heeded, so each enemy's work is bounded however many there are.
 const CELL_M: f32 = 2.0;

@@ -4,10 +4,10 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::Active;
+use crate::base::math::{Place, Pose, level, yaw_of};
 use crate::content::archetype::Physique;
 use crate::history::parts::{Enemy, Mind, Presence, Rig, Story};
 use crate::history::{Event, ObjectId};
-use crate::math::{Place, Pose, level, yaw_of};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;

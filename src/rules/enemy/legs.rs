@@ -5,9 +5,9 @@ use bevy::prelude::*;
 
 use super::crowd::{Crowd, Walker, give_room};
 use super::{Active, Motion, Orders, routes};
+use crate::base::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Archetype, Physique};
 use crate::history::parts::{Attack, Awareness, Enemy, Rig, Route, Slowed};
-use crate::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::{Active, Motion, Orders};
+use crate::base::math::{Place, Tick, level};
 use crate::history::ObjectId;
 use crate::history::parts::{Route, Travel};
-use crate::math::{Place, Tick, level};
 use crate::rules::judge::Bench;
 use crate::rules::stage::{OnStage, OpenDoors};
 

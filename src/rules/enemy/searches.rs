@@ -6,9 +6,9 @@ use bevy::prelude::*;
 
 use super::attack::has_room;
 use super::{Active, Orders, Search};
+use crate::base::math::{Place, level, nearest_on};
 use crate::content::archetype::{Archetype, Delivery};
 use crate::history::parts::{Awareness, Enemy, Mind};
-use crate::math::{Place, level, nearest_on};
 use crate::rules::judge::Bench;
 use crate::rules::stage::OpenDoors;
 use crate::rules::tick::{RunTick, Step};

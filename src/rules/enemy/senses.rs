@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::Active;
+use crate::base::math::{Place, Tick, turn_between, yaw_of};
 use crate::content::Library;
 use crate::content::archetype::Senses;
 use crate::history::parts::{
     Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Mind, Phase, Story,
 };
 use crate::history::{Event, ObjectId};
-use crate::math::{Place, Tick, turn_between, yaw_of};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::noise::{Noise, Racket};

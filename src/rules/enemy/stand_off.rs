@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use super::blackboard::Facts;
 use super::senses::Sighting;
 use super::{Motion, Orders};
+use crate::base::math::{Tick, level};
 use crate::content::archetype::Archetype;
 use crate::history::parts::{Bearing, Chance, Mind, Stall};
-use crate::math::{Tick, level};
 use crate::rules::stage::Navmesh;
 
 const PATIENCE_S: f32 = 4.0;

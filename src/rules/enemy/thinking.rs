@@ -9,9 +9,9 @@ use super::blackboard::{Blackboard, Facts};
 use super::senses::Sighting;
 use super::stand_off::StandOff;
 use super::{Active, Orders};
+use crate::base::math::Place;
 use crate::content::tree::Root;
 use crate::history::parts::{Attack, Awareness, Chance, Enemy, Health, Mind, Route};
-use crate::math::Place;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::tick::{RunTick, Step};
@@ -118,8 +118,8 @@ fn decide(tree: Root, facts: Facts, mind: &mut Mind, chance: &mut Chance) -> Ord
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::math::Tick;
     use crate::content::{Content, Files};
-    use crate::math::Tick;
 
     #[test]
     fn no_tick_of_any_shipped_tree_allocates_and_a_swap_leaves_nothing_of_the_old_tree_running() {

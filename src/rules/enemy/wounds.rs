@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::Active;
+use crate::base::math::{Place, level};
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
 use crate::history::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
 use crate::history::{Cause, Event, ObjectId, Spot};
-use crate::math::{Place, level};
 use crate::rules::chronicle::Context;
 use crate::rules::health::{Died, Hurt};
 use crate::settings::Settings;

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::Side;
 use crate::content::thing::GRENADE;
 use crate::history::parts::{Buttons, Grasp, Grenade, Holder};
 use crate::history::{Handling, ObjectId};
-use crate::input::Side;
 use crate::rules::judge::Judge;
 
 pub(super) fn catch(

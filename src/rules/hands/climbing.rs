@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::Side;
+use crate::base::math::TICK_S;
 use crate::history::parts::{Buttons, Footing, Grasp, Hands, Mover};
-use crate::input::Side;
-use crate::math::TICK_S;
 use crate::rules::judge::Landing;
 use crate::rules::player::land;
 use crate::settings::Grip;

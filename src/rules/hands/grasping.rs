@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::Handler;
 use super::reach::{Target, What, target};
+use crate::base::Side;
+use crate::base::math::Pose;
 use crate::history::parts::{FixtureKind, Grasp, Holder, Lantern, Pistol, Tool};
 use crate::history::{Deed, Handling, ObjectId, Refusal};
-use crate::input::Side;
-use crate::math::Pose;
 use crate::rules::fixtures::Fixtures;
 use crate::rules::player::land;
 

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::Side;
+use crate::base::math::{Place, level, nearest_on};
 use crate::history::parts::{Bearing, Enemy, Rig, Tool};
 use crate::history::{Cause, Handling};
-use crate::input::Side;
-use crate::math::{Place, level, nearest_on};
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::noise::{Noise, Racket};
 

@@ -21,13 +21,13 @@ use super::judge::{Bench, Judge};
 use super::player::{Player, Presses};
 use super::space::Space;
 use super::tick::{RunTick, Step};
+use crate::base::Side;
+use crate::base::math::{Pose, Tick};
 use crate::content::Content;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::history::parts::{Hands, Holder, Lantern, Pistol, Thing, Tool};
 use crate::history::{Deed, Event, Handling, ObjectId, Refusal};
-use crate::input::Side;
-use crate::math::{Pose, Tick};
 use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::math::{Place, nearest_on};
 use crate::history::parts::{Chance, Flare, Holder, Holster, Pistol, Tool};
 use crate::history::{Deed, Event, Handling, ObjectId, Refusal};
-use crate::math::{Place, nearest_on};
 use crate::rules::anatomy;
 use crate::rules::noise::{Noise, Racket};
 use crate::settings::Reload;

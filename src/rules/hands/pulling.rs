@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::Side;
 use crate::history::Handling;
 use crate::history::parts::{Grasp, Holder};
-use crate::input::Side;
 use crate::rules::judge::Judge;
 
 /// A flick brings a tethered thing, and the hand catches it.

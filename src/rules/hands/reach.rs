@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::Side;
+use crate::base::math::{Pose, nearest_on};
 use crate::history::ObjectId;
 use crate::history::parts::{FixtureKind, Holder, Pistol, Tool};
-use crate::input::Side;
-use crate::math::{Pose, nearest_on};
 use crate::rules::fixtures::Fixtures;
 
 /// A pointing hand may miss by this much, and by this much more for each metre.

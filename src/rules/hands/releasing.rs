@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Handler;
+use crate::base::{Hand, Side};
 use crate::history::Handling;
 use crate::history::parts::{Buttons, Grasp, Hands, Holder, Holster, Tool};
-use crate::input::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
 use crate::settings::Grip;

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::HandsSwapped;
+use crate::base::math::Tick;
 use crate::content::Library;
 use crate::history::parts::{Clock, Holder, Holster, Thing, Tool};
 use crate::history::{Event, ObjectId};
-use crate::math::Tick;
 use crate::rules::chronicle::Context;
 use crate::rules::noise::{Noise, Racket};
 use crate::rules::space::{Physical, Space};

@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 
 use super::Judge;
+use crate::base::math::Pose;
 use crate::content::thing::ThingKind;
 use crate::history::parts::{Holder, Thing};
-use crate::math::Pose;
 use crate::rules::anatomy::{self, Wearer};
 
 /// How far off a wall a hand or a tip is stopped.

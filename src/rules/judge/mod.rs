@@ -15,10 +15,10 @@ use super::anatomy;
 use super::player::PlayerItem;
 use super::space::{Body, Space};
 use super::stage::{OnStage, Stage};
+use crate::base::math::{Pose, Tick, level};
 use crate::content::{Content, Library};
 use crate::history::Refusal;
 use crate::history::parts::{Clock, Slowed, Stance};
-use crate::math::{Pose, Tick, level};
 
 /// The radius of the least opening that a head passes through.
 const SKULL_M: f32 = 0.07;

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Judge;
+use crate::base::math::{Place, Pose, level};
 use crate::history::Refusal;
 use crate::history::parts::{Fixture, FixtureKind};
-use crate::math::{Place, Pose, level};
 use crate::rules::space::Hit;
 
 const ARC_STEP_S: f32 = 0.03;

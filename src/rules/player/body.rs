@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::Player;
 use super::walking::{glide, walk};
+use crate::base::math::{TICK_S, level};
 use crate::history::Cause;
 use crate::history::parts::{Footing, Mover};
-use crate::math::{TICK_S, level};
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::tick::{RunTick, Step};

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
+use crate::base::math::Pose;
+use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
 use crate::history::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
-use crate::input::{Command, Poses, Side, Sided};
-use crate::math::Pose;
+use crate::input::Command;
 use crate::rules::anatomy;
 use crate::rules::tick::{RunTick, Step, TickInput};
 use crate::settings::Settings;

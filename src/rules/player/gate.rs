@@ -4,12 +4,12 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
+use crate::base::math::{Place, Pose, TICK_S, turn_between};
+use crate::base::{Hand, Poses, Side};
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
 use crate::history::parts::{Dose, Footing, Momentum, Mover, Moves, Rig, Slowed, Stance, Torso};
 use crate::history::{Event, ObjectId};
-use crate::input::{Hand, Poses, Side};
-use crate::math::{Place, Pose, TICK_S, turn_between};
 use crate::rules::anatomy::Wearer;
 use crate::rules::chronicle::Context;
 use crate::rules::space::Body;

@@ -14,6 +14,8 @@ pub(super) use gate::{Player, PlayerItem, PlayerReadOnly, PlayerReadOnlyItem};
 pub use steering::facing_on_landing;
 pub(super) use steering::land;
 
+use crate::base::Poses;
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
@@ -22,8 +24,6 @@ use crate::history::parts::{
     Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol, Rig,
     Stance, Stride, Torso,
 };
-use crate::input::Poses;
-use crate::math::Place;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

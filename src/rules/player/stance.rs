@@ -5,12 +5,13 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::prelude::*;
 
 use super::Player;
+use crate::base::math::{Place, Pose, level, turn_between};
+use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::tuning::BodyTuning;
 use crate::history::parts::{Footing, Mover, Torso};
 use crate::history::{Event, ObjectId};
-use crate::input::{Command, Poses, Side, Sided};
-use crate::math::{Place, Pose, level, turn_between};
+use crate::input::Command;
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::space::Body;

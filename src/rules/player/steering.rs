@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Player, PlayerItem};
+use crate::base::math::{Pose, TICK_S, level};
 use crate::content::tuning::StickTuning;
 use crate::history::parts::{Footing, Game, Gesture, Mover, Phase};
 use crate::history::{Deed, Event, ObjectId, Refusal};
-use crate::math::{Pose, TICK_S, level};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::{Bench, Landing};
 use crate::rules::tick::{RunTick, Step, TickInput};

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Player;
+use crate::base::math::{TICK_S, level};
 use crate::history::parts::{Footing, Game, Gesture, Mover, Phase, Stride};
 use crate::input::Command;
-use crate::math::{TICK_S, level};
 use crate::rules::judge::Bench;
 use crate::rules::tick::TickInput;
 use crate::settings::{Controllers, Locomotion, Settings, WalkTowards};

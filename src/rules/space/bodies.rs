@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 
 use super::{Body, Space, collider, hull, to_rapier};
+use crate::base::math::Pose;
 use crate::content::model::Piece;
 use crate::content::thing::ThingKind;
 use crate::history::parts::Holder;
-use crate::math::Pose;
 
 /// An object's rigid body. It is made afresh with each start state, so it is not game state.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use bevy_rapier3d::parry::shape::{
     ShapeType, SharedShape, SupportMap, TypedShape,
 };
 
-use crate::math::Convex;
+use crate::base::math::Convex;
 
 /// The radius of a bottle's foot, near enough. A face that is no larger is all contact.
 const FOOT_M: f32 = 0.05;

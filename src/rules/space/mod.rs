@@ -13,10 +13,10 @@ use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter}
 pub(super) use bodies::Physical;
 pub use walking::Body;
 
+use crate::base::math::{Pose, TICK_S};
 use crate::content::level::Level;
 use crate::content::model::Piece;
 use crate::content::tuning::BodyTuning;
-use crate::math::{Pose, TICK_S};
 
 /// Where a ray met a solid.
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ use bevy_rapier3d::parry::shape::{Cylinder, Shape};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 
 use super::{Hit, Space, solids};
-use crate::math::level;
+use crate::base::math::level;
 
 /// The body is a smaller cylinder, its core, kept this far from everything. Distances between shapes
 /// that are apart are exact, where casts that graze a wall are not.

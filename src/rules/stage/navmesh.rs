@@ -19,10 +19,10 @@ use rerecast::{
 
 use super::doorways::{Doorways, OpenDoors, THRESHOLD};
 use super::polygon::{self, Polygon};
+use crate::base::math::Pose;
 use crate::content::Content;
 use crate::content::level::Level;
 use crate::history::parts::{Effect, FixtureKind};
-use crate::math::Pose;
 
 /// The solid part of a level may be this wide, deep and high.
 const WIDEST_M: f32 = 250.0;

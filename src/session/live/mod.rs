@@ -15,10 +15,10 @@ pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOve
 
 use super::{Crew, Joined, Loader, Replay, Session, Viewed};
 use crate::app::{FramePhase, Notice, Outcome, Quit};
+use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
 use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
-use crate::meter::{Account, Meter};
 use crate::net::{Link, Parting};
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
@@ -180,7 +180,7 @@ pub enum Transport {
     PlayOrPause,
     Step { is_forward: bool },
     Speed(f32),
-    Seek(crate::math::Tick),
+    Seek(crate::base::math::Tick),
 }
 
 fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
+use crate::base::math::Pose;
 use crate::content::model::Piece;
 use crate::history::parts::TriggerState;
 use crate::history::{Object, ObjectId};
-use crate::math::Pose;
 use crate::session::Viewed;
 use crate::tools::glass::Glass;
 

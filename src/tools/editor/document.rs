@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use crate::base::user_file;
+use crate::base::user_file::MayReplace;
 use crate::content::{Files, Source};
-use crate::user_file::{self, MayReplace};
 
 const MOST_UNDONE: usize = 200;
 

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::{Editor, Tab};
 use crate::app::FramePhase;
+use crate::base::math::Pose;
 use crate::input::Feed;
-use crate::math::Pose;
 use crate::view::{Aside, Asking, Burst, Drawn, Fount, Lens, Onlooking, PlacePlayer};
 
 const EMITTER_AT: Vec3 = Vec3::new(1.5, 1.2, 0.0);

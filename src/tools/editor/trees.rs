@@ -7,12 +7,13 @@ use bevy_egui::egui::{self, Color32, Key, Ui};
 
 use super::document::Document;
 use super::{News, graph};
+use crate::base::user_file;
+use crate::base::user_file::MayReplace;
 use crate::content::tree::check_alone;
 use crate::content::tree::draft::{Draft, Item, Spot};
 use crate::content::tree::palette::{self, Family, PALETTE};
 use crate::content::{Files, within};
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
-use crate::user_file::{self, MayReplace};
 
 const FIRST_TREE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <BehaviorTree ID=\"Combat\">\n    <Chase/>\n  </BehaviorTree>\n</root>\n";
 /// A node that is dropped within this share of another's top or bottom goes beside it, and not into it.

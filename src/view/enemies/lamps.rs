@@ -9,10 +9,10 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::Figure;
+use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
 use crate::history::parts::{Attack, Awareness, Blow, Enemy, Health, Mind, Slowed};
-use crate::math::Tick;
 use crate::session::Live;
 use crate::view::Drawn;
 use crate::view::foam::wash_of;

@@ -3,11 +3,11 @@
 
 use bevy::prelude::*;
 
+use crate::base::Side;
+use crate::base::math::{Place, Pose, level, turn_between, yaw_of};
 use crate::content::Library;
 use crate::history::Handling;
 use crate::history::parts::{Attack, Enemy};
-use crate::input::Side;
-use crate::math::{Place, Pose, level, turn_between, yaw_of};
 use crate::session::Live;
 use crate::view::Drawn;
 use crate::view::follow::Playhead;
@@ -106,7 +106,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn the_trail_starts_in_view_and_each_chevron_points_on_towards_the_attacker(

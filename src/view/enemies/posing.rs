@@ -4,11 +4,11 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::Figure;
+use crate::base::math::{Tick, level};
 use crate::content::animation::{Moment, Posture};
 use crate::content::archetype::{Archetype, Delivery, Weapon};
 use crate::content::sound::Cue;
 use crate::history::parts::{Attack, Bearing, Blow, Enemy, Health};
-use crate::math::{Tick, level};
 use crate::session::Live;
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::placing::{Attended, give_way, stand};
 use crate::app::{FramePhase, Mode};
+use crate::base::math::{Pose, turn_between, yaw_of};
 use crate::history::parts::Glance;
-use crate::math::{Pose, turn_between, yaw_of};
 use crate::rules::anatomy;
 use crate::session::Live;
 use crate::settings::Settings;

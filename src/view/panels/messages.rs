@@ -6,10 +6,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::app::{FramePhase, Notice, StartFaults};
+use crate::base::Side;
+use crate::base::math::Tick;
 use crate::history::parts::Pistol;
 use crate::history::{self, Cursor, Refusal};
-use crate::input::{Feed, Side};
-use crate::math::Tick;
+use crate::input::Feed;
 use crate::session::{Crew, Keeping, Live};
 use crate::settings::{Controllers, Settings, Switch};
 use crate::view::Veil;

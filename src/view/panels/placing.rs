@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::math::{Place, Pose, level, yaw_of};
+use crate::base::math::{Place, Pose, level, yaw_of};
 use crate::rules::space::Space;
 
 /// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
@@ -131,7 +131,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn from_any_pose_the_menu_is_in_view_within_reach_and_as_large_to_the_eye(

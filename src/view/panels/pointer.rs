@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::Panel;
 use crate::app::FramePhase;
+use crate::base::Side;
+use crate::base::math::Pose;
 use crate::history::Handling;
-use crate::input::Side;
-use crate::math::Pose;
 use crate::rules::anatomy;
 use crate::session::Live;
 use crate::settings::Settings;

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
+use crate::base::math::Place;
 use crate::content::level::Sign;
-use crate::math::Place;
 use crate::session::Live;
 use crate::view::follow::LevelBegan;
 use crate::view::render::tint;

@@ -8,7 +8,7 @@ use super::drift::{Drift, Drifting, LinePlacer, arrow};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::FramePhase;
-use crate::math::Pose;
+use crate::base::math::Pose;
 use crate::session::Live;
 use crate::settings::{Settings, Switch};
 use crate::view::Drawn;

@@ -17,7 +17,7 @@ use bytemuck::{NoUninit, Pod, Zeroable};
 use super::shape::{Detail, GpuShape};
 use super::sight::Sight;
 use super::{Coat, Finish, Lens, Probes, Shape, Shaped};
-use crate::input::{Side, Sided};
+use crate::base::{Side, Sided};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)

@@ -14,7 +14,7 @@ use bevy::render::renderer::RenderDevice;
 use bytemuck::{Pod, Zeroable};
 
 use super::Coat;
-use crate::math::Plane;
+use crate::base::math::Plane;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<Shape>()

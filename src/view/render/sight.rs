@@ -90,7 +90,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, ..crate::math::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 24, ..crate::base::math::seeded() })]
 
         #[test]
         fn every_triangle_in_view_and_turned_to_the_eye_is_picked_and_none_that_is_turned_away(

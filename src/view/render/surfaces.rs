@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use super::shape::{Cut, Detail, Facet, Geometry, Shape, Solid, Vertex};
 use crate::bake::Chart;
+use crate::base::math::{Convex, Face};
 use crate::content::model::Piece;
-use crate::math::{Convex, Face};
 
 /// Edges are worn, and so paler.
 const CHAMFER_PALENESS: f32 = 1.25;

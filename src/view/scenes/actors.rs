@@ -5,12 +5,12 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::{Scenes, Showing};
+use crate::base::math::{Pose, Tick};
 use crate::content::animation::{Moment, Posture};
 use crate::content::level::{Prop, PropLook};
 use crate::content::timeline::AnimationTrack;
 use crate::history::ObjectId;
 use crate::history::parts::Socket;
-use crate::math::{Pose, Tick};
 use crate::session::Live;
 use crate::view::follow::LevelBegan;
 use crate::view::props::{PropMaker, shown};

@@ -14,10 +14,10 @@ pub(super) use speech::Spoken;
 
 use super::follow::{Cast, Playhead};
 use crate::app::FramePhase;
+use crate::base::math::Tick;
 use crate::content::timeline::{Name, Timeline};
 use crate::history::ObjectId;
 use crate::history::parts::{Enemy, Playback, Scene};
-use crate::math::Tick;
 use crate::session::Live;
 use actors::{Actor, Actors};
 use monitors::Feeder;

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::{Hush, Play, Source};
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
 use crate::content::sound::Cue;
 use crate::history::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Shell, Tern};
 use crate::history::{Handling, Refusal, Spot};
-use crate::math::Place;
 use crate::view::Drawn;
 use crate::view::track::{Act, Began};
 

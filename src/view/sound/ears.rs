@@ -3,9 +3,9 @@
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
+use crate::base::math::Pose;
+use crate::base::{Side, Sided};
 use crate::content::sound::Group;
-use crate::input::{Side, Sided};
-use crate::math::Pose;
 use crate::settings::{Settings, Switch};
 
 /// A sound is at full strength this near, and halves with each doubling of the distance.

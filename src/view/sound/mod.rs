@@ -21,11 +21,11 @@ pub(super) use sustained::{Sustain, Sustained};
 
 use super::follow::Drawn;
 use crate::app::FramePhase;
+use crate::base::Sided;
+use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::sound::{Cue, Group};
 use crate::history::parts::{Holder, Tern, Thing};
-use crate::input::Sided;
-use crate::math::Place;
 use crate::session::Live;
 use crate::settings::Settings;
 use ears::Ear;

@@ -101,7 +101,7 @@ mod tests {
         std::fs::create_dir(folder.path().join("audio")).unwrap();
         std::fs::write(
             folder.path().join("audio/shot.ogg"),
-            crate::build::shipped_files()["audio/chime.ogg"],
+            crate::base::build::shipped_files()["audio/chime.ogg"],
         )
         .unwrap();
         let sounds = Content::load(Files::default().overlaid(folder.path()).unwrap())

@@ -12,7 +12,7 @@ use kira::sound::{Sound, SoundData};
 
 use super::ears::Ear;
 use super::synth::{SAMPLE_HZ, low_pass, pass};
-use crate::input::{Side, Sided};
+use crate::base::{Side, Sided};
 
 /// How long an ear takes to get most of the way to a new value. A step would click.
 const GLIDE_S: f32 = 0.02;
@@ -149,9 +149,9 @@ mod tests {
     use bevy::prelude::*;
 
     use super::*;
+    use crate::base::math::Pose;
     use crate::content::sound::{Cue, Group};
     use crate::content::{Content, Files};
-    use crate::math::Pose;
     use crate::settings::{Settings, Switch};
     use crate::view::sound::{ears, synth};
 

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 
 use super::Chase;
-use crate::input::{Feed, Side};
-use crate::math::Pose;
+use crate::base::Side;
+use crate::base::math::Pose;
+use crate::input::Feed;
 use crate::session::Live;
 use crate::view::{Drawn, Onlooking, Played};
 

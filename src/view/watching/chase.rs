@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::math::{Pose, turn_between};
+use crate::base::math::{Pose, turn_between};
 use crate::rules::space::Space;
 
 const BOOM_M: f32 = 2.8;

@@ -6,9 +6,10 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::prelude::*;
 
 use crate::app::{Moved, Quit};
+use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
+use crate::base::{Side, Sided};
 use crate::history::parts::Torso;
-use crate::input::{Controls, Feed, Side, Sided};
-use crate::math::{Place, Tick, Ticks, level, yaw_of};
+use crate::input::{Controls, Feed};
 use crate::session::{Live, Replay, TakeOver, Transport};
 use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
 

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::app::FramePhase;
+use crate::base::math::Pose;
 use crate::input::sights::{self, Sights};
-use crate::math::Pose;
 use crate::session::Live;
 use crate::view::PlacePlayer;
 

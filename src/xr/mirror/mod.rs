@@ -11,10 +11,10 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 pub(super) use steady::{EyeShot, LatestShot};
 
 use crate::app::FramePhase;
+use crate::base::math::Pose;
 use crate::history::parts::Seat;
 use crate::input::sights::Sights;
 use crate::input::{Command, Feed};
-use crate::math::Pose;
 use crate::session::{Crew, Live};
 use crate::settings::{Change, Mirror};
 use crate::tools::{Backdrop, Pictured, Resting, Tools, cover};

@@ -9,7 +9,7 @@ use bevy_mod_openxr::resources::OxrCurrentSessionConfig;
 use bevy_mod_xr::camera::XrCamera;
 
 use crate::app::FramePhase;
-use crate::math::{Pose, turn_between};
+use crate::base::math::{Pose, turn_between};
 use crate::tools::Pictured;
 use crate::view::{CopyTo, Drawn, Quality};
 
@@ -91,7 +91,7 @@ fn follow(gaze: Option<Vec2>, eye: Quat, seconds: f32) -> Vec2 {
     let yaw_rad = if eye.forward().y.abs() < 0.95 {
         eye.heading()
     } else {
-        crate::math::yaw_of(Vec3::Y.cross(eye.rotation * Vec3::X))
+        crate::base::math::yaw_of(Vec3::Y.cross(eye.rotation * Vec3::X))
     };
     let wanted = Vec2::new(yaw_rad, ops::asin(eye.forward().y.clamp(-1.0, 1.0)));
     let lag = gaze.map_or(Vec2::ZERO, |it| {
@@ -189,7 +189,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn however_the_head_rolls_the_window_is_level_and_filled(yaw in -3f32..3.0, pitch in -1f32..1.0, roll in -1f32..1.0) {

@@ -1,9 +1,9 @@
 //! Enemies for a [`Scene`], and ways to watch them.
 
 use bevy::prelude::*;
+use skerry::base::math::{Tick, Ticks, yaw_of};
 use skerry::history::Event;
 use skerry::history::parts::{Awareness, Bearing};
-use skerry::math::{Tick, Ticks, yaw_of};
 
 use super::Scene;
 

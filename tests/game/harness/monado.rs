@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use bevy::prelude::*;
 use image::RgbImage;
-use skerry::input::{Side, Sided};
-use skerry::math::Pose;
+use skerry::base::math::Pose;
+use skerry::base::{Side, Sided};
 
 use super::display::{Display, take_turn};
 use super::playing::{Killed, eventually};

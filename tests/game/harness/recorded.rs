@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use skerry::base::math::digest;
 use skerry::history::file::{Entry, Reader, Recorder};
 use skerry::history::{Frame, Record};
 use skerry::input::bot::{Bot, BotKind};
-use skerry::math::digest;
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use bevy::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::{Place, Pose, Tick, Ticks};
 use skerry::content::level::Level;
 use skerry::content::{Content, ContentError, Files, Source};
 use skerry::history::parts::{Holder, Holster, Phase};
 use skerry::history::{Cursor, Event, Handling, Object, Record};
-use skerry::input::{Command, Input, Side};
-use skerry::math::{Place, Pose, Tick, Ticks};
+use skerry::input::{Command, Input};
 use skerry::rules::stage::Stage;
 use skerry::rules::{Opening, anatomy};
 use skerry::session::Session;

@@ -1,8 +1,8 @@
 //! What a person sees and does in the headset.
 
 use bevy::prelude::*;
-use skerry::input::Side::{Left, Right};
-use skerry::math::Pose;
+use skerry::base::Side::{Left, Right};
+use skerry::base::math::Pose;
 use skerry::rules::anatomy;
 
 use super::assert_ended_cleanly;

@@ -1,9 +1,9 @@
 //! What the game gives the runtime, and how it takes what the runtime does.
 
 use bevy::prelude::*;
+use skerry::base::Side::{Left, Right};
 use skerry::history::file::{Entry, Reader};
 use skerry::history::parts::Holster;
-use skerry::input::Side::{Left, Right};
 use skerry::rules::anatomy;
 
 use super::assert_ended_cleanly;
@@ -16,7 +16,7 @@ fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
         let hip = anatomy::holster(
-            skerry::math::Place::new(headset.head.position, 0.0),
+            skerry::base::math::Place::new(headset.head.position, 0.0),
             Holster::OffHip,
             Right,
         );

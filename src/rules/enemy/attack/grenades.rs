@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Arena, Landed};
+use crate::base::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::content::Library;
 use crate::content::archetype::Lob;
 use crate::content::thing::GRENADE;
@@ -10,7 +11,6 @@ use crate::history::parts::{
     Blow, Clock, Enemy, Game, Grenade, Holder, Phase, Rig, Thing, Warrant,
 };
 use crate::history::{Cause, Event, ObjectId};
-use crate::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};

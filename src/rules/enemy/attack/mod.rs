@@ -16,12 +16,12 @@ pub(super) use turns::{Turns, count_turns};
 
 use super::senses::Sighting;
 use super::{Active, Orders};
+use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Delivery, SHORTEST_WIND_UP_S, Weapon};
 use crate::history::parts::{
     Attack, Bearing, Blow, Chance, Clock, Enemy, Game, Phase, Rig, Warrant,
 };
 use crate::history::{Cause, Event, ObjectId};
-use crate::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::rules::chronicle::Context;
 use crate::rules::hands::Guard;
 use crate::rules::health::Hurt;

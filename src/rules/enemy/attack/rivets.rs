@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Arena, AttackerItem, Landed};
+use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
 use crate::history::parts::{Blow, Game, Phase, Rig, Rivet, Warrant};
 use crate::history::{Event, ObjectId};
-use crate::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::rules::enemy::senses::Sighting;
 use crate::rules::judge::Bench;
 

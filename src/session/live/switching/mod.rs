@@ -12,10 +12,10 @@ use bevy::tasks::{IoTaskPool, Task, block_on};
 
 use super::{Playing, Running};
 use crate::app::{FramePhase, Moved, Notice};
+use crate::base::meter::Meter;
 use crate::content::Content;
 use crate::history::file::ReadError;
 use crate::input::{Command, Feed};
-use crate::meter::Meter;
 use crate::rules::Opening;
 use crate::session::saves::{Purpose, Save, Saves, recorder_at};
 use crate::session::{GameWorld, Recorded, Session};

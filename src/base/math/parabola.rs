@@ -48,7 +48,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_lob_falls_under_gravity_alone_and_lands_on_its_mark(

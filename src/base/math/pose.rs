@@ -156,7 +156,7 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(crate::math::seeded())]
+            #![proptest_config(crate::base::math::seeded())]
 
             #[test]
             fn turning_about_a_point_leaves_it_still(

@@ -196,7 +196,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::math::seeded())]
+        #![proptest_config(crate::base::math::seeded())]
 
         #[test]
         fn a_hull_is_closed_and_holds_its_points(

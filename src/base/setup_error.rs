@@ -1,0 +1,16 @@
+//! Something about this PC that stops the game.
+
+/// Something that stops the game, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[error("{what}. {remedy}")]
+pub struct Fault {
+    pub what: String,
+    pub remedy: &'static str,
+}
+
+impl Fault {
+    pub fn new(what: impl Into<String>, remedy: &'static str) -> Self {
+        let what = what.into();
+        Self { what, remedy }
+    }
+}
