@@ -15,14 +15,14 @@ use fastrand::Rng;
 use skerry::audit::Audit;
 use skerry::base::math::{TICK_HZ, Tick};
 use skerry::content::{Content, Files};
-use skerry::history::ObjectId;
-use skerry::history::parts::{Awareness, Bearing, Consent, Phase};
 use skerry::input::Command;
 use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::{Crew, Session};
-use skerry::settings::{Change, Settings};
+use skerry::state::ObjectId;
+use skerry::state::parts::{Awareness, Bearing, Consent, Phase};
+use skerry::state::settings::{Change, Settings};
 
 const CHOICES: [(&str, &[&str]); 13] = [
     ("preset", &["gentle", "moderate", "intense"]),

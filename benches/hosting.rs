@@ -12,12 +12,12 @@ use skerry::app::offscreen::story;
 use skerry::base::Side;
 use skerry::base::math::{Pose, TICK_HZ, TICK_S, percentile};
 use skerry::content::{Content, Files};
-use skerry::history::parts::{Consent, Nickname};
 use skerry::input::Input;
 use skerry::input::bot::Bot;
 use skerry::net::Guest;
 use skerry::net::greeting::Hello;
 use skerry::session::{Crew, Session};
+use skerry::state::parts::{Consent, Nickname};
 
 const SECONDS: u32 = 10;
 

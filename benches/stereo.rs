@@ -16,9 +16,9 @@ use skerry::app::offscreen::{Eye, Offscreen, story};
 use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
-use skerry::history::parts::{Awareness, Presence};
 use skerry::input::bot::Bot;
 use skerry::session::Session;
+use skerry::state::parts::{Awareness, Presence};
 use skerry::telemetry::folder::FRAMES;
 
 const WARMING_FRAMES: u32 = 8;

@@ -18,7 +18,7 @@ pub mod net;
 pub mod report;
 pub mod rules;
 pub mod session;
-pub mod settings;
+pub mod state;
 pub mod telemetry;
 mod tools;
 pub mod trial;

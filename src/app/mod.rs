@@ -15,8 +15,8 @@ pub use phases::{FramePhase, Stall};
 pub use signals::{Moved, Notice, StartFaults};
 
 use crate::content::Library;
+use crate::content::settings_file::SettingsFile;
 use crate::session::LivePlugin;
-use crate::settings::file::SettingsFile;
 use crate::view::{AudioChoice, Screen, ShowControls};
 use crate::{input, telemetry, tools, tutorial, view, xr};
 

@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use super::Notice;
 use crate::content::Library;
-use crate::settings::Change;
-use crate::settings::file::SettingsFile;
+use crate::content::settings_file::SettingsFile;
+use crate::state::settings::Change;
 use crate::view::Chosen;
 
 pub(super) fn plugin(app: &mut App) {

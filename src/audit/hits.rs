@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Audit, Kind, Step};
 use crate::base::math::Tick;
 use crate::content::archetype::SHORTEST_WIND_UP_S;
-use crate::history::{Cause, Event, ObjectId};
+use crate::state::{Cause, Event, ObjectId};
 
 #[derive(Default)]
 pub(super) struct Auditor {

@@ -8,10 +8,11 @@ use bevy::prelude::*;
 use super::{Audit, Kind, Step};
 use crate::base::Side;
 use crate::base::math::{TICK_S, level, turn_between};
-use crate::history::parts::{FixtureKind, Footing, Gesture, Grasp, Mover, Phase};
-use crate::history::{Event, Handling, History, ObjectId, Person};
+use crate::history::History;
 use crate::input::{Command, Input};
-use crate::settings::{Crouch, Locomotion, Switch, Turning};
+use crate::state::parts::{FixtureKind, Footing, Gesture, Grasp, Mover, Phase};
+use crate::state::settings::{Crouch, Locomotion, Switch, Turning};
+use crate::state::{Event, Handling, ObjectId, Person};
 
 /// For rounding, in metres and radians.
 const SLACK: f32 = 2e-4;

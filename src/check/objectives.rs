@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use crate::content::level::{Level, Objective};
 use crate::content::{Content, Problem};
-use crate::history::ObjectId;
-use crate::history::parts::{Condition, Subject};
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::Reach;
+use crate::state::ObjectId;
+use crate::state::parts::{Condition, Subject};
 
 /// Of the places that an enemy could be shot from.
 const SHOT_M: f32 = 20.0;

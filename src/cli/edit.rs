@@ -13,7 +13,7 @@ use crate::content::{Content, Files};
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
 use crate::session::{LivePlugin, Loader, Session};
-use crate::settings::Settings;
+use crate::state::settings::Settings;
 use crate::tools::editor::Editor;
 
 /// Where emitters are previewed.

@@ -12,10 +12,10 @@ use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::app::Mode;
 use crate::base::math::TICK_S;
-use crate::history::parts::Nickname;
 use crate::input::bot::GunnerBot;
 use crate::net::{Code, Link, PORT, Parting};
 use crate::session::{Joined, LivePlugin, Viewed};
+use crate::state::parts::Nickname;
 use crate::view::watching::OwnSettings;
 
 #[derive(Args)]

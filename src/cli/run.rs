@@ -12,14 +12,14 @@ use clap::Args;
 use super::{Folders, simulate};
 use crate::base::math::Tick;
 use crate::content::{Content, unknown};
-use crate::history::ObjectId;
-use crate::history::parts::{Consent, Effect, Phase, TriggerState};
 use crate::input;
 use crate::input::bot::{Bot, BotKind};
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
 use crate::session::{Continuation, Crew, Recorded, Session};
-use crate::settings::{Change, PageName, Settings};
+use crate::state::ObjectId;
+use crate::state::parts::{Consent, Effect, Phase, TriggerState};
+use crate::state::settings::{Change, PageName, Settings};
 
 /// What `play` and `simulate` share.
 #[derive(Args, Default, PartialEq)]

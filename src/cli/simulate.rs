@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
-use crate::history::parts::Phase;
+use crate::content::settings_file::SettingsFile;
 use crate::input::Command;
 use crate::input::bot::{Bot, BotKind};
 use crate::session::Session;
-use crate::settings::file::SettingsFile;
+use crate::state::parts::Phase;
 
 /// A bot that can neither win nor lose stops here, unless `--seconds` says otherwise.
 pub(super) const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);

@@ -8,9 +8,9 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
-use crate::history::parts::Phase;
 use crate::session::{LivePlugin, Session};
-use crate::settings::Change;
+use crate::state::parts::Phase;
+use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
 use crate::trial::{Protocol, Sitting, Trial};
 

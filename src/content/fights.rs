@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{ContentError, Files};
-use crate::settings::Difficulty;
+use crate::state::settings::Difficulty;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -3,7 +3,7 @@
 
 use super::Content;
 use super::timeline::Timeline;
-use crate::history::{Object, ObjectId, Objects};
+use crate::state::{Object, ObjectId, Objects};
 
 impl Content {
     /// Looks at those of `objects` that have these ids, and says what any needs that is not here.

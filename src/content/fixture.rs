@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::model::{Prefab, Prefabs};
 use super::{ContentError, Files};
 use crate::base::math::{Place, Pose};
-use crate::history::parts::{Fixture, FixtureKind};
+use crate::state::parts::{Fixture, FixtureKind};
 
 /// How one kind of fixture works. Its prefab's first joint is the part that moves.
 pub struct Mechanism {

@@ -19,6 +19,7 @@ mod pack;
 pub mod particles;
 pub mod recording;
 pub mod released;
+pub mod settings_file;
 mod shape;
 pub mod sound;
 mod source;
@@ -56,8 +57,8 @@ use tuning::Tuning;
 
 use crate::base::math::digest;
 use crate::history::file::Pack;
-use crate::history::parts::FixtureKind;
-use crate::settings::{Preset, Presets, file};
+use crate::state::parts::FixtureKind;
+use crate::state::settings::{Preset, Presets};
 
 /// The content that every level shares.
 pub struct Content {
@@ -165,14 +166,14 @@ struct Credits {
 
 fn load_presets(files: &Files) -> Result<Presets, ContentError> {
     let source = files.read("presets.toml")?;
-    let load = |(preset, table): (Preset, file::Table)| match table.get("preset") {
+    let load = |(preset, table): (Preset, settings_file::Table)| match table.get("preset") {
         Some(inner) => Err(source
             .at(inner.span())
             .error("a preset cannot choose another")),
-        None => Ok((preset, file::changes_in(&table, &source)?)),
+        None => Ok((preset, settings_file::changes_in(&table, &source)?)),
     };
     source
-        .toml::<BTreeMap<Preset, file::Table>>()?
+        .toml::<BTreeMap<Preset, settings_file::Table>>()?
         .into_iter()
         .map(load)
         .collect()

@@ -10,7 +10,7 @@ use toml::Spanned;
 use super::model::Prefabs;
 use super::{ContentError, Files, Source};
 use crate::base::math::Convex;
-use crate::history::parts::Tool;
+use crate::state::parts::Tool;
 
 /// The kind that enemies lob.
 pub const GRENADE: &str = "grenade";

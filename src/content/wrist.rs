@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, ContentError, Files, Source};
-use crate::settings::{Change, Entry, PageName, Settings};
+use crate::state::settings::{Change, Entry, PageName, Settings};
 
 /// From where the wrist is read. No text in the game is smaller.
 pub const SMALLEST_TEXT_DEG: f32 = 1.5;

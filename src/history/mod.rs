@@ -1,10 +1,6 @@
 //! The append-only record of a run: start states, and a frame for every tick.
 
-mod event;
 pub mod file;
-mod object;
-pub mod parts;
-mod person;
 mod vetter;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -13,15 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-pub use event::{Cause, Deed, Event, Handling, Refusal, Spot};
-pub use object::{Object, ObjectId, Part, PartVisitor};
-pub use person::Person;
 pub use vetter::Vetter;
 
 use crate::base::math::{Tick, digest};
-use crate::settings::Settings;
-use object::bounded;
-use parts::{Clock, Consent, Game, Harbour, Story};
+use crate::state::parts::{Clock, Consent, Game, Harbour, Story};
+use crate::state::settings::Settings;
+use crate::state::{Event, ObjectId, Objects, Person, bounded};
 
 /// Records kept in memory for readers to catch up from. The file holds the rest. It is over twice
 /// what a frame can add, and no more, because a busy tick's record is large enough to crowd the cache.
@@ -30,9 +23,6 @@ pub const RECORDS_KEPT: usize = 48;
 const LATELY_S: f32 = 5.0;
 const MOST_LATELY: usize = 256;
 const WHOLE: &str = "the rules, and the reader of a file, give only whole start states";
-
-/// Objects, by id. They are boxed because they are large, and a map moves its values about.
-pub type Objects = BTreeMap<ObjectId, Box<Object>>;
 
 /// Every object: as a level begins, as a run is taken over, or for a reader who joins late.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::object::MOST_OBJECTS;
-use super::{Frame, ObjectId, Person, Start};
+use super::{Frame, Start};
 use crate::base::math::Tick;
+use crate::state::{MOST_OBJECTS, ObjectId, Person};
 
 /// What passes it adds up to a whole state.
 #[derive(Default)]

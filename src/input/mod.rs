@@ -17,8 +17,8 @@ pub use feed::Feed;
 pub use quantise::quantised_mark;
 
 use crate::base::{Poses, Sided};
-use crate::history::parts::{Consent, Nickname, Seat};
-use crate::settings::Change;
+use crate::state::parts::{Consent, Nickname, Seat};
+use crate::state::settings::Change;
 
 /// Everything that affects the rules on one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
 use crate::app::FramePhase;
 use crate::content::keys::{DeskAction, Switch};
-use crate::history::parts::Seat;
 use crate::session::{self, Live, Viewed};
+use crate::state::parts::Seat;
 use crate::tools::Tools;
 
 /// At the usual zoom.
@@ -164,11 +164,11 @@ mod tests {
     use super::*;
     use crate::app::Outcome;
     use crate::content::{Content, Files, Library};
-    use crate::history::parts::{Consent, Nickname};
     use crate::input::{Command, Input, Order};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::{Crew, LivePlugin, Session};
+    use crate::state::parts::{Consent, Nickname};
 
     #[test]
     fn a_gamepad_steers_zooms_and_fires() {

@@ -15,7 +15,7 @@ use super::wire::{LARGE_BYTES, MIDDLING_BYTES, SMALL_BYTES, receive, send};
 use super::{Code, Parting};
 use crate::content::Content;
 use crate::history::file::Header;
-use crate::history::parts::{Nickname, Seat};
+use crate::state::parts::{Nickname, Seat};
 
 const MOST_NAMED: usize = 3;
 /// Of any name that a refusal repeats.

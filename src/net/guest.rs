@@ -17,8 +17,8 @@ use tokio::time::{sleep, timeout};
 use super::greeting::{Hello, Line, Welcome, call};
 use super::wire::{self, Unpacker};
 use super::{Code, LAST_WORDS, Parting, calling};
-use crate::history::parts::Seat;
 use crate::history::{History, Record, Vetter};
+use crate::state::parts::Seat;
 
 /// A picture that is further behind than this, three seconds, jumps to the present.
 const MOST_WAITING: usize = 270;

@@ -13,8 +13,8 @@ use super::hub::Hub;
 use super::{Code, PORT, endpoints};
 use crate::content::Content;
 use crate::history::file::Header;
-use crate::history::parts::{Nickname, Seat};
 use crate::history::{Cursor, History, Record};
+use crate::state::parts::{Nickname, Seat};
 
 /// If the hub's thread falls further behind than this, it starts again from the present.
 const QUEUED_RECORDS: usize = 512;

@@ -18,8 +18,8 @@ use super::host::Roster;
 use super::wire::{self, Packer, SMALL_BYTES};
 use super::{Code, LAST_WORDS, Parting};
 use crate::history::file::Header;
-use crate::history::parts::{Nickname, Seat};
 use crate::history::{History, Record, Start};
+use crate::state::parts::{Nickname, Seat};
 
 const LONGEST_GREETING: Duration = Duration::from_secs(10);
 /// A gunner who is further behind than this, about five seconds, is dropped.

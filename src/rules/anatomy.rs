@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::base::math::{Place, Pose};
 use crate::base::{Side, Sided};
-use crate::history::parts::Holster;
+use crate::state::parts::Holster;
 
 // From the palm.
 const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);

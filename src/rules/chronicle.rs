@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::stage::OnStage;
 use crate::base::math::Tick;
-use crate::history::{Event, Frame, Object, ObjectId, Objects, Part, PartVisitor, Start};
+use crate::history::{Frame, Start};
+use crate::state::{Event, Object, ObjectId, Objects, Part, PartVisitor};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pages>().add_observer(strike_out);

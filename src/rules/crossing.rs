@@ -10,8 +10,8 @@ use super::Venue;
 use super::facts::Awaited;
 use super::space::Space;
 use crate::content::Library;
-use crate::history::ObjectId;
-use crate::history::parts::{
+use crate::state::ObjectId;
+use crate::state::parts::{
     Buttons, Chance, Clock, Game, Gesture, Grenade, Health, Holder, Lantern, Pistol, Playback,
     Scene, SceneKind, Story, Thing, Tool,
 };

@@ -12,9 +12,9 @@ use super::space::Space;
 use super::tick::{RunTick, Step, TickInput};
 use crate::base::math::{Pose, Tick};
 use crate::content::Library;
-use crate::history::parts::{Clock, Game, Lantern, Phase, Playback, Scene, SceneKind, Story};
-use crate::history::{Event, ObjectId};
 use crate::input::Command;
+use crate::state::parts::{Clock, Game, Lantern, Phase, Playback, Scene, SceneKind, Story};
+use crate::state::{Event, ObjectId};
 
 /// A thing is being looked at when it is within this angle of the way that the head faces.
 const LOOKING_DEG: f32 = 30.0;

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::tick::{RunTick, Step};
 use crate::content::level::Level;
-use crate::history::ObjectId;
-use crate::history::parts::{Health, Holder, Playback, Socket, Story, Thing, Travel, TriggerState};
+use crate::state::ObjectId;
+use crate::state::parts::{Health, Holder, Playback, Socket, Story, Thing, Travel, TriggerState};
 
 /// A fixture has been worked once it has gone this share of its way.
 const WORKED_FROM: f32 = 0.95;

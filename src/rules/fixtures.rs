@@ -19,10 +19,8 @@ use crate::base::math::{Place, Pose, TICK_S};
 use crate::content::fixture::Mechanism;
 use crate::content::level::Marker;
 use crate::content::{Content, Library};
-use crate::history::parts::{
-    Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Story, Travel,
-};
-use crate::history::{Event, Handling, Object, ObjectId, Refusal};
+use crate::state::parts::{Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Story, Travel};
+use crate::state::{Event, Handling, Object, ObjectId, Refusal};
 
 /// A hand moves a fixture up to this many times as fast as it moves by itself.
 const BY_HAND: f32 = 3.0;

@@ -11,8 +11,8 @@ use super::tick::{RunTick, Step};
 use crate::base::math::{Place, TICK_S};
 use crate::content::Library;
 use crate::content::archetype::Physique;
-use crate::history::parts::{Bearing, Clock, Enemy, Flare};
-use crate::history::{Cause, Event, ObjectId};
+use crate::state::parts::{Bearing, Clock, Enemy, Flare};
+use crate::state::{Cause, Event, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, fly.in_set(Step::Flares));

@@ -8,8 +8,8 @@ use super::judge::Bench;
 use super::player::Player;
 use super::tick::{RunTick, Step};
 use crate::base::math::{Place, nearest_on};
-use crate::history::parts::{Clock, Consent, Enemy, Harbour, Rig, Shell, Slowed};
-use crate::history::{Event, ObjectId};
+use crate::state::parts::{Clock, Consent, Enemy, Harbour, Rig, Shell, Slowed};
+use crate::state::{Event, ObjectId};
 
 /// Foam spreads from this far above a burst, so that a kerb does not stop it.
 const WELLING_M: f32 = 0.4;

@@ -13,10 +13,10 @@ use crate::base::math::{Place, Tick};
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
-use crate::history::parts::{Chance, Clock, Enemy, Game, Phase, Story};
-use crate::history::{Deed, Event, ObjectId, Refusal};
 use crate::input::Command;
-use crate::settings::Settings;
+use crate::state::parts::{Chance, Clock, Enemy, Game, Phase, Story};
+use crate::state::settings::Settings;
+use crate::state::{Deed, Event, ObjectId, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let obey = (

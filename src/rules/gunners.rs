@@ -7,9 +7,9 @@ use super::judge::{Bench, Judge};
 use super::player::Player;
 use super::tick::{RunTick, Step, TickInput};
 use crate::base::math::{Place, Ticks};
-use crate::history::parts::{Chance, Consent, Game, Gunner, Harbour, Nickname, Seat, Shell};
-use crate::history::{Deed, Event, Refusal};
 use crate::input::{Command, Order};
+use crate::state::parts::{Chance, Consent, Game, Gunner, Harbour, Nickname, Seat, Shell};
+use crate::state::{Deed, Event, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, obey.in_set(Step::Gunners));

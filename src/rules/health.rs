@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::chronicle::Context;
-use crate::history::parts::Health;
-use crate::history::{Cause, Event, ObjectId, Spot};
+use crate::state::parts::Health;
+use crate::state::{Cause, Event, ObjectId, Spot};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_damage);

@@ -6,8 +6,8 @@ use super::judge::Bench;
 use super::player::PlayerReadOnly;
 use super::space::Physical;
 use crate::base::math::Place;
-use crate::history::ObjectId;
-use crate::history::parts::{Fixture, FixtureKind, Footing, Rig, Travel};
+use crate::state::ObjectId;
+use crate::state::parts::{Fixture, FixtureKind, Footing, Rig, Travel};
 
 /// A lift that carries its own crank comes back to the player's floor when they are not on it, or
 /// it could leave without them for good.

@@ -7,8 +7,8 @@ use super::health::Died;
 use super::triggers;
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::history::parts::{Chance, Effect, Enemy, Trigger};
-use crate::history::{Event, ObjectId};
+use crate::state::parts::{Chance, Effect, Enemy, Trigger};
+use crate::state::{Event, ObjectId};
 
 const LOOT_PREFAB: &str = "flare-tin";
 

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::game::ObjectiveMet;
 use super::stage::OnStage;
 use super::tick::{RunTick, Step};
-use crate::history::ObjectId;
-use crate::history::parts::{Effect, Game, Story, Trigger, TriggerState};
+use crate::state::ObjectId;
+use crate::state::parts::{Effect, Game, Story, Trigger, TriggerState};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, check_objective.in_set(Step::Conclude));

@@ -9,8 +9,8 @@ use super::space::{Physical, Space};
 use super::stage::OnStage;
 use super::{Venue, fixtures};
 use crate::content::Library;
-use crate::history::parts::{Game, Mind, Thing};
-use crate::history::{Object, ObjectId, Objects};
+use crate::state::parts::{Game, Mind, Thing};
+use crate::state::{Object, ObjectId, Objects};
 
 pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
     let world = &mut venue.world;

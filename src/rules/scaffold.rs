@@ -8,8 +8,9 @@ use super::stage::Stage;
 use super::{Judge, fixtures};
 use crate::base::math::Pose;
 use crate::content::Content;
-use crate::history::parts::Slowed;
-use crate::history::{History, ObjectId, Objects};
+use crate::history::History;
+use crate::state::parts::Slowed;
+use crate::state::{ObjectId, Objects};
 
 pub struct Scaffold {
     pub stage: Arc<Stage>,

@@ -10,9 +10,9 @@ use super::stage::OnStage;
 use super::tick::{RunTick, Step, playing};
 use crate::base::math::Place;
 use crate::content::level::Prop;
-use crate::history::parts::{Clock, Holder, Rig, Socket, Thing};
-use crate::history::{Event, ObjectId};
-use crate::settings::Settings;
+use crate::state::parts::{Clock, Holder, Rig, Socket, Thing};
+use crate::state::settings::Settings;
+use crate::state::{Event, ObjectId};
 
 const SNAP_M: f32 = 0.35;
 /// A thing that has lain this long, this far from where it began, may be out of reach.

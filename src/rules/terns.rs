@@ -11,8 +11,8 @@ use super::tick::{RunTick, Step};
 use crate::base::math::{Place, TICK_S, Tick, level};
 use crate::content::Library;
 use crate::content::fights::TernTuning;
-use crate::history::parts::{Clock, Course, Lantern, Tern};
-use crate::history::{Event, ObjectId};
+use crate::state::parts::{Clock, Course, Lantern, Tern};
+use crate::state::{Event, ObjectId};
 
 /// From a bird's feet to the middle of it.
 const BREAST: Vec3 = Vec3::new(0.0, 0.15, 0.0);

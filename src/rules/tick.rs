@@ -4,8 +4,8 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 
 use crate::base::meter::{Account, Meter};
-use crate::history::parts::{Game, Phase};
 use crate::input::Input;
+use crate::state::parts::{Game, Phase};
 
 pub(super) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(RunTick);

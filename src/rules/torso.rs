@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::anatomy;
 use crate::base::math::{Place, Pose, TICK_S, level, turn_between, yaw_of};
 use crate::base::{Poses, Side};
-use crate::history::parts::{Holster, Torso};
+use crate::state::parts::{Holster, Torso};
 
 /// From between the eyes to the pivot that the head nods and turns on.
 const PIVOT: Vec3 = Vec3::new(0.0, -0.075, 0.08);

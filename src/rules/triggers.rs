@@ -10,8 +10,8 @@ use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::history::parts::{Clock, Effect, Game, Health, Pistol, Trigger, TriggerState};
-use crate::history::{Cause, Event, ObjectId};
+use crate::state::parts::{Clock, Effect, Game, Health, Pistol, Trigger, TriggerState};
+use crate::state::{Cause, Event, ObjectId};
 
 /// A volume reaches this far under its base, so that it holds feet on an uneven floor.
 const FOOTING_M: f32 = 0.5;

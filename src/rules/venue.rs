@@ -17,9 +17,9 @@ use crate::base::Poses;
 use crate::base::meter::Meter;
 use crate::content::Library;
 use crate::content::level::Level;
-use crate::history::Event;
-use crate::history::parts::{Chance, Dose, Harbour, Phase, Playback};
-use crate::settings::Settings;
+use crate::state::Event;
+use crate::state::parts::{Chance, Dose, Harbour, Phase, Playback};
+use crate::state::settings::Settings;
 
 pub(super) struct Venue {
     pub world: World,

@@ -8,10 +8,11 @@ use bevy::math::Vec3;
 
 use crate::content::Content;
 use crate::content::level::{Level, Objective};
-use crate::history::parts::{Effect, Holder, Presence, Rig, TriggerState};
-use crate::history::{Object, ObjectId, Start};
+use crate::history::Start;
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::Reach;
+use crate::state::parts::{Effect, Holder, Presence, Rig, TriggerState};
+use crate::state::{Object, ObjectId};
 
 /// A thing or a fixture can be got at from a floor this near.
 const WORKED_FROM_M: f32 = 3.0;

@@ -12,11 +12,12 @@ use super::{Recorded, Session, checkpoint};
 use crate::base::math::{Tick, digest};
 use crate::content::Content;
 use crate::content::level::Level;
+use crate::history::Start;
 use crate::history::file::{LevelSource, Recorder, WriteError};
-use crate::history::parts::{Holder, Phase, SceneKind};
-use crate::history::{Object, ObjectId, Start};
 use crate::rules::Rules;
 use crate::rules::stage::Stage;
+use crate::state::parts::{Holder, Phase, SceneKind};
+use crate::state::{Object, ObjectId};
 
 /// Of a level's checkpoints, only the latest so many are tried.
 const MOST_CHECKPOINTS: usize = 8;

@@ -6,10 +6,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use bevy::prelude::*;
 
 use super::Session;
-use crate::history::parts::{Consent, Nickname, Seat};
 use crate::input::bot::GunnerBot;
 use crate::input::{Command, Order};
 use crate::net::{Host, PORT};
+use crate::state::parts::{Consent, Nickname, Seat};
 
 #[derive(Resource)]
 pub struct Crew {

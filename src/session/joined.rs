@@ -12,10 +12,10 @@ use super::{GameWorld, Screening};
 
 use crate::base::math::TICK_HZ;
 use crate::content::Content;
-use crate::history::parts::Nickname;
 use crate::history::{History, Record};
 use crate::net::greeting::Hello;
 use crate::net::{Code, Guest, Link};
+use crate::state::parts::Nickname;
 
 /// So many ticks are kept in hand, to smooth over the network's jitter.
 const IN_HAND: f32 = 5.0;

@@ -40,12 +40,13 @@ use crate::base::math::digest;
 use crate::base::meter::Meter;
 use crate::content::Content;
 use crate::history::file::{ContentRef, Entry, Header, Recorder, WriteError};
-use crate::history::parts::{Clock, Game, Story};
-use crate::history::{Event, History, Record, Start};
+use crate::history::{History, Record, Start};
 use crate::input::{Command, Input};
 use crate::rules::stage::Stage;
 use crate::rules::{Judge, Opening, Rules};
-use crate::settings::Settings;
+use crate::state::Event;
+use crate::state::parts::{Clock, Game, Story};
+use crate::state::settings::Settings;
 
 /// One run of the game.
 pub struct Session {

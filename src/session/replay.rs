@@ -10,7 +10,8 @@ use anyhow::Context;
 use super::{GameWorld, Recorded, Screening, Viewed};
 use crate::base::math::{TICK_HZ, Tick};
 use crate::history::file::{Entry, Reader, Reel};
-use crate::history::{Event, History, RECORDS_KEPT, Record};
+use crate::history::{History, RECORDS_KEPT, Record};
+use crate::state::Event;
 
 const READ_AHEAD: usize = 256;
 /// The view reads what a frame has added from the History's memory, and a tick may be two records.

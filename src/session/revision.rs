@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::Session;
 use super::world::{GameWorld, is_story};
 use crate::content::Content;
-use crate::history::parts::Playback;
-use crate::history::{Object, ObjectId, Objects, Record};
+use crate::history::Record;
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules};
+use crate::state::parts::Playback;
+use crate::state::{Object, ObjectId, Objects};
 
 /// Content and levels that have been read again.
 pub struct Revision {

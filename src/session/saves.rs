@@ -11,7 +11,7 @@ use crate::base::math::Tick;
 use crate::base::stamp;
 use crate::history::History;
 use crate::history::file::{Recorder, Reel};
-use crate::history::parts::Phase;
+use crate::state::parts::Phase;
 
 /// A headset has no keyboard, so the menu offers these names. A file may be given any other.
 pub const SLOTS: [&str; 4] = ["Anchor", "Bell", "Compass", "Davit"];

@@ -11,10 +11,11 @@ use super::world::{Guess, recorded_content};
 use crate::base::math::Tick;
 use crate::content::Content;
 use crate::history::file::{ContentRef, Entry, Header, LevelSource, Reader};
-use crate::history::{History, ObjectId, Objects, Record, Start};
+use crate::history::{History, Record, Start};
 use crate::input::{Command, Input};
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules};
+use crate::state::{ObjectId, Objects};
 
 #[derive(Debug, PartialEq)]
 pub enum Verdict {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::content::Content;
-use crate::history::parts::{Clock, Game, Story};
 use crate::history::{History, Record};
 use crate::rules::Judge;
 use crate::rules::stage::Stage;
+use crate::state::parts::{Clock, Game, Story};
 
 pub trait Viewed {
     fn history(&self) -> &History;

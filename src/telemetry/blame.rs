@@ -7,7 +7,8 @@ use super::{Culprit, Hitch, Note, Row, What};
 use crate::base::math::{Tick, Ticks};
 use crate::base::meter::Account;
 use crate::content::budgets::Budgets;
-use crate::history::{Event, Record, Timed};
+use crate::history::{Record, Timed};
+use crate::state::Event;
 
 /// A hitch is given the events of this long before it, up to this many.
 const LATELY: Ticks = Ticks(45);
@@ -127,7 +128,8 @@ mod tests {
 
     use super::*;
     use crate::content::{Content, Files};
-    use crate::history::{Frame, ObjectId};
+    use crate::history::Frame;
+    use crate::state::ObjectId;
 
     static BUDGETS: LazyLock<Budgets> =
         LazyLock::new(|| Content::load(Files::default()).unwrap().budgets);

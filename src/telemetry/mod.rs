@@ -23,10 +23,10 @@ pub use scribe::{Draft, Line, Scribe};
 
 use crate::app::{FramePhase, Mode};
 use crate::base::meter::{Account, Meter};
-use crate::history::parts::{Dose, Phase};
 use crate::history::{Cursor, Record};
 use crate::input::Feed;
 use crate::session::Live;
+use crate::state::parts::{Dose, Phase};
 use crate::view::{Drawn, Judder, Lens, Quality, Veil};
 
 /// So many pictures build and warm the pipelines.

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use super::{BRASS, SEA_GREEN, Tools};
 use crate::app::FramePhase;
 use crate::base::math::Tick;
-use crate::history::{Cursor, Event, Frame, History, Object, ObjectId, Record};
+use crate::history::{Cursor, Frame, History, Record};
 use crate::session::Live;
+use crate::state::{Event, Object, ObjectId};
 
 /// Twenty seconds. Anything earlier is in the recording, and a replay can seek to it.
 const RECORDS_KEPT: usize = 1800;

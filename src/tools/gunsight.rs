@@ -9,12 +9,12 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use super::glass::{Glass, Pictured};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DeskAction, Keys};
-use crate::history::Refusal;
-use crate::history::parts::{Consent, Gunner, Harbour, Seat};
 use crate::input::sights::Sights;
 use crate::net::Link;
 use crate::rules::Lob;
 use crate::session::Live;
+use crate::state::Refusal;
+use crate::state::parts::{Consent, Gunner, Harbour, Seat};
 use crate::view::Played;
 use crate::view::watching::post::PostView;
 

@@ -10,7 +10,7 @@ use crate::base::meter::Account;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::input::{Command, Feed};
-use crate::settings::{Change, ENTRIES, Settings, Tab};
+use crate::state::settings::{Change, ENTRIES, Settings, Tab};
 use crate::telemetry::{Recent, Row};
 use crate::trial::Trial;
 use crate::view::Chosen;

@@ -9,8 +9,8 @@ use super::browser::describe;
 use super::{BRASS, EMBER, Tools};
 use crate::app::Mode;
 use crate::base::math::{TICK_HZ, Tick};
-use crate::history::Event;
 use crate::session::{Live, Replay, TakeOver, Transport};
+use crate::state::Event;
 use crate::view::watching::Viewpoint;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::protocol::Condition;
 use super::staircase::Staircase;
 use super::{Handicap, Protocol, ssq};
-use crate::settings::Change;
+use crate::state::settings::Change;
 use crate::telemetry::Scale;
 
 pub(super) const AGREE: &str = "I agree to take part";

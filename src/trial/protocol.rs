@@ -9,9 +9,9 @@ use toml::Spanned;
 use super::Handicap;
 use super::staircase::Steps;
 use crate::base::math::digest;
+use crate::content::settings_file::{Table, changes_in};
 use crate::content::{Content, ContentError, Files, Origin, Source, unknown};
-use crate::settings::Change;
-use crate::settings::file::{Table, changes_in};
+use crate::state::settings::Change;
 
 const MOST_CONDITIONS: usize = 12;
 pub(super) const MOST_LATENCY_MS: f32 = 500.0;

@@ -15,9 +15,9 @@ pub use tutor::{Clip, record};
 use crate::app::{FramePhase, Notice};
 use crate::content::{ContentError, Library};
 use crate::history::Cursor;
-use crate::history::parts::Phase;
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::parts::Phase;
+use crate::state::settings::Settings;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Tutorial>()

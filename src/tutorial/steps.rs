@@ -2,10 +2,11 @@
 
 use crate::base::math::{level, turn_between};
 use crate::content::Content;
-use crate::history::parts::{Glance, Holder, Mover, Tool};
-use crate::history::{Event, Handling, History, Record};
+use crate::history::{History, Record};
 use crate::rules::Guard;
-use crate::settings::Turning;
+use crate::state::parts::{Glance, Holder, Mover, Tool};
+use crate::state::settings::Turning;
+use crate::state::{Event, Handling};
 
 /// A walk or a smooth turn counts after this many ticks of it.
 const HELD_TICKS: u32 = 30;

@@ -10,12 +10,13 @@ use crate::base::math::{Pose, TICK_S, Ticks};
 use crate::base::{Hand, Side, Sided};
 use crate::content::level::Level;
 use crate::content::{Content, ContentError};
-use crate::history::parts::Holster;
-use crate::history::{ObjectId, Record};
+use crate::history::Record;
 use crate::input::Input;
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules, anatomy};
-use crate::settings::{Locomotion, Settings, Turning};
+use crate::state::ObjectId;
+use crate::state::parts::Holster;
+use crate::state::settings::{Locomotion, Settings, Turning};
 
 const HEAD: Vec3 = Vec3::new(0.0, 1.65, 0.0);
 

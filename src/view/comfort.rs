@@ -10,10 +10,10 @@ use crate::app::{FramePhase, Moved};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
-use crate::history::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
 use crate::input::Feed;
 use crate::session::Live;
-use crate::settings::{Flashing, Settings, Switch};
+use crate::state::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
+use crate::state::settings::{Flashing, Settings, Switch};
 
 /// With no vignette, the clear part is wider than any headset's view.
 const WIDE_OPEN_DEG: f32 = 80.0;

@@ -7,8 +7,8 @@ use super::props::PropMaker;
 use super::track::{Act, Began};
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::history::Spot;
-use crate::history::parts::{Enemy, Flare, Tern};
+use crate::state::Spot;
+use crate::state::parts::{Enemy, Flare, Tern};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress_flare).add_observer(scatter);

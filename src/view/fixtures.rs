@@ -8,7 +8,7 @@ use super::things::HandHold;
 use crate::app::FramePhase;
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::history::parts::{Fixture, FixtureKind, Travel};
+use crate::state::parts::{Fixture, FixtureKind, Travel};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress).add_systems(

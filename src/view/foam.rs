@@ -13,7 +13,7 @@ use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::Tick;
 use crate::content::Library;
-use crate::history::parts::{Rig, Slowed};
+use crate::state::parts::{Rig, Slowed};
 
 pub(super) const FROST: Vec3 = Vec3::new(0.2, 0.6, 1.0);
 /// Deeper than an echo's blue, or that of a hand that has lost its tracking.

@@ -7,11 +7,12 @@ use super::track::{Act, Began, Track, choreograph};
 use crate::app::FramePhase;
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::base::{Poses, Sided};
-use crate::history::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
-use crate::history::{Cursor, Frame, ObjectId, Objects, Record, Start};
+use crate::history::{Cursor, Frame, Record, Start};
 use crate::input::Feed;
 use crate::session::{Live, Pace};
-use crate::settings::Settings;
+use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
+use crate::state::settings::Settings;
+use crate::state::{ObjectId, Objects};
 
 pub(super) fn plugin(app: &mut App) {
     let follow = (read_history, set_playhead, place_objects, place_player)

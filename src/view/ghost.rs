@@ -15,10 +15,11 @@ use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::{Place, Pose, TICK_HZ, level, turn_between, yaw_of};
 use crate::content::sound::Cue;
-use crate::history::parts::{Holder, Holster, Phase, Tool};
-use crate::history::{History, ObjectId};
+use crate::history::History;
 use crate::rules::anatomy;
 use crate::session::Live;
+use crate::state::ObjectId;
+use crate::state::parts::{Holder, Holster, Phase, Tool};
 use crate::tutorial::{Clip, Learnt, Tutorial};
 
 const LIGHT: Vec3 = Vec3::new(0.45, 0.85, 1.3);

@@ -9,7 +9,7 @@ use super::{Aside, Judder, Lens};
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
-use crate::settings::{QualityChoice, Settings};
+use crate::state::settings::{QualityChoice, Settings};
 
 /// A step up that lasts this long has held.
 const HELD_S: f32 = 20.0;

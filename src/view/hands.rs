@@ -12,9 +12,9 @@ use super::{Played, Veil};
 use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::history::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
 use crate::input::Feed;
-use crate::settings::Settings;
+use crate::state::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
+use crate::state::settings::Settings;
 
 /// Each joint, the curl that it follows, and its turn towards the palm when straight and when curled.
 const JOINTS: [(&str, usize, [f32; 2]); 5] = [

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::track::{Act, Began};
 use crate::base::Side;
-use crate::history::Handling;
-use crate::settings::Settings;
+use crate::state::Handling;
+use crate::state::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(feel_action).add_observer(feel);

@@ -12,7 +12,7 @@ use super::props::PropMaker;
 use super::render::{Glow, tint};
 use crate::app::FramePhase;
 use crate::base::math::Pose;
-use crate::history::parts::{Grenade, Rivet, Shell};
+use crate::state::parts::{Grenade, Rivet, Shell};
 
 /// The radius that the prefab stands for.
 const RIVET_M: f32 = 0.04;

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::follow::LevelBegan;
 use super::props::{PropMaker, shown};
 use crate::app::FramePhase;
-use crate::history::parts::Consent;
 use crate::session::Live;
+use crate::state::parts::Consent;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(mount)

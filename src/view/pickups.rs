@@ -9,7 +9,7 @@ use super::render::{Shade, tint};
 use super::teleport_marker::beam;
 use crate::app::FramePhase;
 use crate::base::math::Tick;
-use crate::history::parts::{Effect, Trigger, TriggerState};
+use crate::state::parts::{Effect, Trigger, TriggerState};
 
 /// A pickup floats where it can be seen over clutter.
 const FLOAT_M: f32 = 0.7;

@@ -7,11 +7,11 @@ use super::props::{PropMaker, shown};
 use super::render::tint;
 use crate::app::FramePhase;
 use crate::base::math::{Place, Pose};
-use crate::history::Refusal;
-use crate::history::parts::Gesture;
 use crate::rules::facing_on_landing;
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::Refusal;
+use crate::state::parts::Gesture;
+use crate::state::settings::Settings;
 
 const DASHES: usize = 24;
 /// The share of its stretch of the arc that each dash covers.

@@ -8,7 +8,7 @@ use super::follow::Playhead;
 use super::props::PropMaker;
 use crate::app::FramePhase;
 use crate::base::math::{Pose, TICK_S, Tick};
-use crate::history::parts::{Course, Tern};
+use crate::state::parts::{Course, Tern};
 
 const BEAT_HZ: f32 = 4.5;
 const BEAT_RAD: f32 = 0.75;

@@ -15,11 +15,11 @@ use super::track::{Act, Track};
 use crate::app::{FramePhase, Mode};
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
-use crate::history::ObjectId;
-use crate::history::parts::{Grasp, Hands, Holder, Holster, Lantern, Phase, Rig, Thing, Tool};
 use crate::rules::anatomy::{self, Wearer};
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::ObjectId;
+use crate::state::parts::{Grasp, Hands, Holder, Holster, Lantern, Phase, Rig, Thing, Tool};
+use crate::state::settings::Settings;
 
 /// A thing that changes holder closes the gap to its new place at this rate.
 const BLEND_RATE: f32 = 25.0;

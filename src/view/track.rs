@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::follow::Playhead;
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::history::parts::{Awareness, Mover, Phase};
-use crate::history::{Cause, Event, Handling, ObjectId, Refusal, Spot};
+use crate::state::parts::{Awareness, Mover, Phase};
+use crate::state::{Cause, Event, Handling, ObjectId, Refusal, Spot};
 
 /// Something that an object is seen or heard to do.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use openxr::{ViewConfigurationType, VisibilityMaskTypeKHR};
 
 use super::lifecycle::{MaskChanged, is_running};
 use crate::app::{FramePhase, Notice};
-use crate::settings::{RefreshRate, Settings};
+use crate::state::settings::{RefreshRate, Settings};
 use crate::view::{Lens, Shape};
 
 /// A runtime may give 90 Hz as 89.91.

@@ -20,7 +20,7 @@ use crate::base::{Hand, Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::Profile;
 use crate::input::{Command, Controllers, Feed};
-use crate::settings::Settings;
+use crate::state::settings::Settings;
 use crate::telemetry::OpenRow;
 
 /// A tick this near the display's time takes its poses, which spares five calls to the runtime.

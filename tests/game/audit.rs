@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::audit::{Audit, Kind};
 use skerry::base::math::{Place, Tick};
-use skerry::history::parts::{Mover, Moves, Rig};
-use skerry::history::{Cause, Event, Frame, ObjectId};
+use skerry::history::Frame;
 use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::session::Session;
+use skerry::state::parts::{Mover, Moves, Rig};
+use skerry::state::{Cause, Event, ObjectId};
 
 use crate::harness::process::{Ran, Sandbox};
 use crate::harness::recorded::{STORY, doctor};

@@ -6,8 +6,8 @@ use std::process::Command;
 use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::content::bindings::{Action, Profile};
-use skerry::history::parts::Phase;
 use skerry::input::bot::{Bot, BotKind, Manner};
+use skerry::state::parts::Phase;
 
 use crate::harness::process::Sandbox;
 use crate::harness::{Scene, content, shipped};

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::Dose;
+use skerry::state::parts::Dose;
 
 use crate::harness::{Scene, assert_near};
 

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::history::Event;
-use skerry::history::parts::{Phase, Presence};
 use skerry::input::bot::{Bot, BotKind};
+use skerry::state::Event;
+use skerry::state::parts::{Phase, Presence};
 
 use skerry::rules::stage::OpenDoors;
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use skerry::base::math::Tick;
-use skerry::history::{Cause, Event};
 use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::stage::Stage;
+use skerry::state::{Cause, Event};
 
 use crate::harness::{Scene, block, enemy, stage};
 

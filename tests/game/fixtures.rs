@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
-use skerry::history::parts::Holster;
-use skerry::history::{Event, Handling, Refusal};
 use skerry::input::Command;
+use skerry::state::parts::Holster;
+use skerry::state::{Event, Handling, Refusal};
 
 use crate::harness::{Scene, assert_near};
 

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::Phase;
 use skerry::input::Command;
+use skerry::state::parts::Phase;
 
 use crate::harness::{Scene, assert_near};
 

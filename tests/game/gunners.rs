@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::level;
-use skerry::history::parts::{Consent, Gunner, Nickname, Phase, Seat};
-use skerry::history::{Event, Refusal};
 use skerry::input::bot::{Bot, BotKind};
 use skerry::input::{Command, Order};
 use skerry::rules::Opening;
 use skerry::session::Session;
+use skerry::state::parts::{Consent, Gunner, Nickname, Phase, Seat};
+use skerry::state::{Event, Refusal};
 
 use crate::harness::process::Sandbox;
 use crate::harness::recorded::chapters;

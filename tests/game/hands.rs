@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
-use skerry::history::Handling;
-use skerry::history::parts::{Glance, Holder, Holster, Lantern, Phase};
 use skerry::rules::anatomy;
+use skerry::state::Handling;
+use skerry::state::parts::{Glance, Holder, Holster, Lantern, Phase};
 
 use crate::harness::Scene;
 

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use skerry::bake::{Quality, file};
-use skerry::history::parts::{FixtureKind, Phase, SceneKind};
 use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;
 use skerry::session::Session;
+use skerry::state::parts::{FixtureKind, Phase, SceneKind};
 
 use crate::harness::{content, shipped};
 

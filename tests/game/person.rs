@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::{Pose, turn_between, yaw_of};
-use skerry::history::parts::{Footing, Grasp, Holster};
+use skerry::state::parts::{Footing, Grasp, Holster};
 
 use crate::harness::{Scene, assert_near, seeded};
 
@@ -280,7 +280,7 @@ fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
         scene.wait(1.0);
         assert_eq!(
             scene.object("guard").awareness,
-            Some(skerry::history::parts::Awareness::Combat)
+            Some(skerry::state::parts::Awareness::Combat)
         );
         if scene.place("guard").position.distance(last.0) > 0.5 {
             last = (scene.place("guard").position, second);

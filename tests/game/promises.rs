@@ -6,12 +6,12 @@ use std::sync::{Arc, LazyLock};
 use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::{Footing, Gesture, Grasp, Mover, Phase};
-use skerry::history::{Cause, Event, Handling, Object};
 use skerry::input::Command;
 use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::stage::Stage;
-use skerry::settings::{Crouch, Locomotion, Turning};
+use skerry::state::parts::{Footing, Gesture, Grasp, Mover, Phase};
+use skerry::state::settings::{Crouch, Locomotion, Turning};
+use skerry::state::{Cause, Event, Handling, Object};
 
 use crate::harness::{Scene, content, seeded};
 

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use skerry::audit::Audit;
 use skerry::base::math::{TICK_S, Tick, digest};
+use skerry::history::History;
 use skerry::history::file::{Entry, Recorder};
-use skerry::history::parts::{Effect, Holder, Phase};
-use skerry::history::{History, Object, ObjectId};
 use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::session::{Recorded, Replay, Verdict, Viewed, verify};
+use skerry::state::parts::{Effect, Holder, Phase};
+use skerry::state::{Object, ObjectId};
 
 use crate::harness::process::Sandbox;
 use crate::harness::recorded::{STORY, chapters, doctor, entries};
@@ -100,7 +101,7 @@ fn verifying_names_the_first_tick_and_object_that_differ_or_the_build_or_content
     doctor(&sandbox.path("run"), &sandbox.path("doctored"), |frame| {
         if frame.tick >= Tick(321) {
             frame.changed.entry(ObjectId::player()).or_default().health =
-                Some(skerry::history::parts::Health::full(7));
+                Some(skerry::state::parts::Health::full(7));
         }
     });
     sandbox

@@ -1,7 +1,7 @@
 //! The Riveter, and the cover that it asks for.
 
 use bevy::prelude::*;
-use skerry::history::parts::Bearing;
+use skerry::state::parts::Bearing;
 
 use crate::harness::{Scene, assert_near, block, enemy};
 

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
 use skerry::base::{Hand, Poses};
-use skerry::history::Handling;
-use skerry::history::parts::{Holder, Holster, Mover};
 use skerry::input::{Command, Controls, Feed};
+use skerry::state::Handling;
+use skerry::state::parts::{Holder, Holster, Mover};
 
 use crate::harness::{Scene, assert_near, content};
 

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use skerry::base::math::Tick;
 use skerry::history::file::Reel;
-use skerry::history::parts::Phase;
 use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::session::saves::{Purpose, Save, Saves};
 use skerry::session::{Recorded, Session, Verdict, verify};
+use skerry::state::parts::Phase;
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, shipped};

@@ -7,9 +7,9 @@ use skerry::base::Side;
 use skerry::base::math::Ticks;
 use skerry::content::timeline::Timeline;
 use skerry::content::{Content, Files, Source};
-use skerry::history::parts::{Awareness, Holder, Holster, Lantern, Phase, Playback};
 use skerry::input::Command;
 use skerry::rules::Opening;
+use skerry::state::parts::{Awareness, Holder, Holster, Lantern, Phase, Playback};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{Scene, assert_near, enemy, named_stage};

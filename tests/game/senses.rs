@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::{Awareness, Holster};
+use skerry::state::parts::{Awareness, Holster};
 
 use crate::harness::{Scene, assert_near, block, enemy};
 

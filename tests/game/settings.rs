@@ -3,8 +3,8 @@
 use std::fs;
 
 use proptest::prelude::*;
-use skerry::settings::file::SettingsFile;
-use skerry::settings::{Change, ENTRIES, Locomotion, Preset, Settings, Turning};
+use skerry::content::settings_file::SettingsFile;
+use skerry::state::settings::{Change, ENTRIES, Locomotion, Preset, Settings, Turning};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, seeded};

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::level;
-use skerry::history::Refusal;
 use skerry::rules::stage::Stage;
+use skerry::state::Refusal;
 
 use crate::harness::{Scene, assert_near, content, seeded};
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use bevy::math::Vec3;
 use skerry::base::Side;
 use skerry::base::math::Tick;
-use skerry::history::parts::{Holster, Phase, Playback, Scene, SceneKind};
-use skerry::history::{Cursor, Event, Handling, ObjectId, Record};
+use skerry::history::{Cursor, Record};
 use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::input::{Command, Input};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::state::parts::{Holster, Phase, Playback, Scene, SceneKind};
+use skerry::state::{Event, Handling, ObjectId};
 
 use crate::harness::{self, content, shipped};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::{Awareness, Course};
+use skerry::state::parts::{Awareness, Course};
 
 use crate::harness::{Scene, block, seeded, stage};
 

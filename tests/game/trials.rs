@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use skerry::content::Source;
-use skerry::settings::Change;
+use skerry::state::settings::Change;
 use skerry::telemetry::Scale;
 use skerry::trial::{Effect, Handicap, Procedure, Protocol};
 

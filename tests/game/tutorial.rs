@@ -1,7 +1,7 @@
 //! The tutorial's recording, and what counts as having done each step.
 
 use skerry::history::History;
-use skerry::settings::Settings;
+use skerry::state::settings::Settings;
 use skerry::tutorial::{Clip, Step, Watcher, record};
 
 use crate::harness::content;

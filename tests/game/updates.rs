@@ -4,8 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 use skerry::base::math::Tick;
+use skerry::history::History;
 use skerry::history::file::Reel;
-use skerry::history::{History, ObjectId};
+use skerry::state::ObjectId;
 
 use crate::harness::process::Sandbox;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::history::parts::{Grenade, Holder, Phase};
 use skerry::input::bot::{Bot, BotKind};
+use skerry::state::parts::{Grenade, Holder, Phase};
 
 use crate::harness::{Scene, enemy, stage};
 

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::{Pose, Tick};
-use skerry::history::parts::{Awareness, Holster, Phase};
 use skerry::input::Command;
+use skerry::state::parts::{Awareness, Holster, Phase};
 
 use crate::harness::{Scene, assert_near, block};
 

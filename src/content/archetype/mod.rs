@@ -17,7 +17,7 @@ use super::source::within_limits;
 use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
-use crate::history::parts::{Awareness, Bearing, Health};
+use crate::state::parts::{Awareness, Bearing, Health};
 use weapon::WeaponEntry;
 
 /// Each has a bit on the blackboard.

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Origin;
-use crate::history::ObjectId;
-use crate::history::parts::Condition;
+use crate::state::ObjectId;
+use crate::state::parts::Condition;
 
 pub struct Encounter {
     pub id: ObjectId,

@@ -9,7 +9,7 @@ use super::names::Named;
 use super::{Encounter, Level, Marker, Objective, Reader, read_each};
 use crate::base::math::{Place, Pose, digest};
 use crate::content::ContentError;
-use crate::history::parts::{Effect, Enemy, Fixture, FixtureKind, Holder, Thing, Trigger};
+use crate::state::parts::{Effect, Enemy, Fixture, FixtureKind, Holder, Thing, Trigger};
 
 /// Two lines of the wrist instrument.
 const LONGEST_TEXT_CHARS: usize = 44;

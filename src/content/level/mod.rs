@@ -24,9 +24,9 @@ use super::model::Model;
 use super::source::unknown;
 use super::{Content, ContentError, Files, Origin, Problem, Source, has_extension, map};
 use crate::base::math::Place;
-use crate::history::ObjectId;
 use crate::history::file::LevelSource;
-use crate::history::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
+use crate::state::ObjectId;
+use crate::state::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
 use names::Names;
 
 /// A level, with every name in it checked.

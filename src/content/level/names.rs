@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use crate::content::source::unknown;
 use crate::content::{Content, ContentError, Origin, Source};
-use crate::history::ObjectId;
-use crate::history::parts::{Condition, Subject};
+use crate::state::ObjectId;
+use crate::state::parts::{Condition, Subject};
 
 /// What kind of object a name is given to.
 #[derive(Clone, PartialEq)]

@@ -9,7 +9,7 @@ use crate::base::math::Pose;
 use crate::content::animation::Animation;
 use crate::content::look::Colour;
 use crate::content::{ContentError, Origin};
-use crate::history::ObjectId;
+use crate::state::ObjectId;
 
 const SIGN_LINES: usize = 3;
 const SIGN_CHARS: usize = 22;

@@ -12,8 +12,8 @@ use crate::base::math::Place;
 use crate::content::ContentError;
 use crate::content::source::unknown;
 use crate::content::timeline::Timeline;
-use crate::history::ObjectId;
-use crate::history::parts::{Scene, SceneKind};
+use crate::state::ObjectId;
+use crate::state::parts::{Scene, SceneKind};
 
 const USUAL_PATIENCE_S: f32 = 6.0;
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::{Reader, read_each};
 use crate::content::ContentError;
 use crate::content::sound::Cue;
-use crate::history::parts::{Condition, Story};
+use crate::state::parts::{Condition, Story};
 
 #[derive(Default)]
 pub struct Soundscape {

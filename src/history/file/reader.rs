@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::chunk::{Chunk, up_to};
 use super::{ContentRef, Entry, Header, MAGIC, Pack, VERSION};
 use crate::base::math::digest;
-use crate::history::parts::{Bearing, Presence, Story};
 use crate::history::{Record, Start, Vetter};
+use crate::state::parts::{Bearing, Presence, Story};
 
 /// In a header, and again in its route.
 const MOST_LEVELS: usize = 1000;

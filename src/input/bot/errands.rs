@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::travel::Way;
-use crate::history::parts::{Condition, FixtureKind, Playback, Presence, Subject};
-use crate::history::{Object, ObjectId};
+use crate::state::parts::{Condition, FixtureKind, Playback, Presence, Subject};
+use crate::state::{Object, ObjectId};
 
 /// Conditions that wait on each other for longer than this are going round in a circle.
 const LONGEST_CHAIN: u8 = 12;

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::puppet::Puppet;
-use crate::history::parts::Awareness;
-use crate::history::{Object, ObjectId};
 use crate::rules::anatomy;
+use crate::state::parts::Awareness;
+use crate::state::{Object, ObjectId};
 
 /// Near enough that a walking target cannot step out of a flare's way.
 const FIRING_RANGE_M: f32 = 7.0;

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::base::math::Tick;
-use crate::history::parts::Seat;
 use crate::session::Viewed;
+use crate::state::parts::Seat;
 
 /// Over a network, the History takes a while to show that it has fired.
 const PATIENCE_S: f32 = 1.0;

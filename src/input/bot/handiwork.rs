@@ -6,10 +6,10 @@ use super::Sight;
 use super::puppet::Puppet;
 use crate::base::math::Pose;
 use crate::base::{Hand, Side};
-use crate::history::ObjectId;
-use crate::history::parts::{Holder, Tool};
+use crate::state::ObjectId;
+use crate::state::parts::{Holder, Tool};
 
-use crate::settings::Controllers;
+use crate::state::settings::Controllers;
 
 /// From the eyes to the palm of an arm that is stretched out.
 const ARM_M: f32 = 0.75;

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::Sight;
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
 use crate::base::{Hand, Poses, Side, Sided};
-use crate::history::parts::{Holster, Torso};
 use crate::input::Controls;
 use crate::rules::anatomy;
+use crate::state::parts::{Holster, Torso};
 
 const NECK_RAD_S: f32 = 3.0;
 /// Where the right palm is, from the head, with the body upright.

@@ -9,8 +9,8 @@ use super::puppet::Puppet;
 use super::travel::{Traveller, Way};
 use super::{Manner, Sight, fight, handiwork};
 use crate::base::math::{Tick, level};
-use crate::history::parts::{Attack, Awareness, Holder, Playback};
-use crate::history::{Object, ObjectId};
+use crate::state::parts::{Attack, Awareness, Holder, Playback};
+use crate::state::{Object, ObjectId};
 
 /// It looks round for a scene to see once in so many ticks.
 const LOOK_ROUND_EVERY: u32 = 20;

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use super::Sight;
 use super::puppet::Puppet;
 use crate::base::math::{Pose, Tick, level};
-use crate::history::ObjectId;
-use crate::settings::{Controllers, Locomotion};
+use crate::state::ObjectId;
+use crate::state::settings::{Controllers, Locomotion};
 
 /// A brisk person's aim.
 const AIMING_S: f32 = 0.35;

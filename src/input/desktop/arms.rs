@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use crate::base::math::{Pose, TICK_S};
 use crate::base::{Hand, Side, Sided};
-use crate::history::parts::{Holster, Torso};
 use crate::input::Controls;
 use crate::rules::anatomy;
+use crate::state::parts::{Holster, Torso};
 use crate::view::MENU_M;
 
 /// The pistol crosses the line of sight at this distance.

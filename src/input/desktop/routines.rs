@@ -8,10 +8,10 @@ use super::arms::{Arms, Beat, Spot};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::keys::DeskAction;
-use crate::history::parts::{
+use crate::state::parts::{
     Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
 };
-use crate::settings::{Grip, Settings};
+use crate::state::settings::{Grip, Settings};
 
 const QUICK: u8 = 8;
 const STEADY: u8 = 18;

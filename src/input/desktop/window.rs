@@ -7,7 +7,7 @@ use super::Pressed;
 use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::keys::DeskAction;
-use crate::history::parts::{Game, Phase};
+use crate::state::parts::{Game, Phase};
 use crate::tools::Tools;
 use crate::view::{Aside, Drawn, Lens, NEAR_M};
 

@@ -7,7 +7,7 @@ use super::senses::Sighting;
 use crate::base::math::{Place, Tick, level};
 use crate::content::archetype::Archetype;
 use crate::content::tree::leaf::{Amount, Flag, Key, Number, Point};
-use crate::history::parts::{Attack, Chance, Enemy, Mind, Route};
+use crate::state::parts::{Attack, Chance, Enemy, Mind, Route};
 
 /// One enemy's, for the length of one tick.
 pub(super) struct Blackboard<'a> {

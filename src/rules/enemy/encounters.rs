@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use super::Active;
 use crate::base::math::{Place, Pose, level, yaw_of};
 use crate::content::archetype::Physique;
-use crate::history::parts::{Enemy, Mind, Presence, Rig, Story};
-use crate::history::{Event, ObjectId};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Enemy, Mind, Presence, Rig, Story};
+use crate::state::{Event, ObjectId};
 
 /// The widest headsets show about 85° either side, and a head may be turning.
 const BEHIND_DEG: f32 = 120.0;

@@ -5,9 +5,10 @@ use super::blackboard::{Blackboard, Facts};
 use super::senses::Sighting;
 use crate::content::tree::leaf::{KEYS, Key};
 use crate::content::tree::{Forest, Root};
-use crate::history::parts::Chance;
-use crate::history::{History, Object, ObjectId};
+use crate::history::History;
 use crate::rules::Judge;
+use crate::state::parts::Chance;
+use crate::state::{Object, ObjectId};
 
 pub struct Inspection<'a> {
     pub forest: &'a Forest,

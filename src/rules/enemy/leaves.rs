@@ -10,7 +10,7 @@ use super::blackboard::Blackboard;
 use super::{Motion, Search};
 use crate::base::math::{Place, TICK_S, Tick, turn_between, yaw_of};
 use crate::content::tree::leaf::{Flag, Key, Leaf, Number, Pace, Point};
-use crate::history::parts::Bearing;
+use crate::state::parts::Bearing;
 
 /// An enemy faces its target to within this before it strikes.
 const SQUARE_ON_RAD: f32 = 0.15;

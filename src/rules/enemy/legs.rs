@@ -7,11 +7,11 @@ use super::crowd::{Crowd, Walker, give_room};
 use super::{Active, Motion, Orders, routes};
 use crate::base::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Archetype, Physique};
-use crate::history::parts::{Attack, Awareness, Enemy, Rig, Route, Slowed};
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Attack, Awareness, Enemy, Rig, Route, Slowed};
 
 const REACHING_M: f32 = 0.1;
 /// A push slower than this moves nobody, so that a crowd comes to rest.

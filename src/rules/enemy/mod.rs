@@ -22,7 +22,7 @@ pub(super) use wounds::Struck;
 
 use crate::content::Content;
 use crate::content::level::Marker;
-use crate::history::parts::{Attack, Awareness, Bearing, Enemy, Health, Mind, Presence, Route};
+use crate::state::parts::{Attack, Awareness, Bearing, Enemy, Health, Mind, Presence, Route};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

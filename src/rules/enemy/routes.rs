@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::{Active, Motion, Orders};
 use crate::base::math::{Place, Tick, level};
-use crate::history::ObjectId;
-use crate::history::parts::{Route, Travel};
 use crate::rules::judge::Bench;
 use crate::rules::stage::{OnStage, OpenDoors};
+use crate::state::ObjectId;
+use crate::state::parts::{Route, Travel};
 
 /// A goal that moves less than this keeps its path.
 const SAME_GOAL_M: f32 = 0.3;

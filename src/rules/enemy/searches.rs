@@ -8,10 +8,10 @@ use super::attack::has_room;
 use super::{Active, Orders, Search};
 use crate::base::math::{Place, level, nearest_on};
 use crate::content::archetype::{Archetype, Delivery};
-use crate::history::parts::{Awareness, Enemy, Mind};
 use crate::rules::judge::Bench;
 use crate::rules::stage::OpenDoors;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Awareness, Enemy, Mind};
 
 /// Cover is judged against a player who is standing.
 const THREAT_HEIGHT_M: f32 = 1.6;

@@ -6,16 +6,16 @@ use super::Active;
 use crate::base::math::{Place, Tick, turn_between, yaw_of};
 use crate::content::Library;
 use crate::content::archetype::Senses;
-use crate::history::parts::{
-    Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Mind, Phase, Story,
-};
-use crate::history::{Event, ObjectId};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::noise::{Noise, Racket};
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{
+    Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Mind, Phase, Story,
+};
+use crate::state::{Event, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, (look, weigh_up).chain().in_set(Step::Sense))

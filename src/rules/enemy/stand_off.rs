@@ -10,8 +10,8 @@ use super::senses::Sighting;
 use super::{Motion, Orders};
 use crate::base::math::{Tick, level};
 use crate::content::archetype::Archetype;
-use crate::history::parts::{Bearing, Chance, Mind, Stall};
 use crate::rules::stage::Navmesh;
+use crate::state::parts::{Bearing, Chance, Mind, Stall};
 
 const PATIENCE_S: f32 = 4.0;
 /// Further off than this, and out of its weapon's range, it is keeping its distance.

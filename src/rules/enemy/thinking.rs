@@ -11,10 +11,10 @@ use super::stand_off::StandOff;
 use super::{Active, Orders};
 use crate::base::math::Place;
 use crate::content::tree::Root;
-use crate::history::parts::{Attack, Awareness, Chance, Enemy, Health, Mind, Route};
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Attack, Awareness, Chance, Enemy, Health, Mind, Route};
 
 pub(super) fn plugin(app: &mut App) {
     let deciding = (attack::count_turns, think).chain();

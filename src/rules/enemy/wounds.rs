@@ -6,11 +6,11 @@ use super::Active;
 use crate::base::math::{Place, level};
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
-use crate::history::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
-use crate::history::{Cause, Event, ObjectId, Spot};
 use crate::rules::chronicle::Context;
 use crate::rules::health::{Died, Hurt};
-use crate::settings::Settings;
+use crate::state::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
+use crate::state::settings::Settings;
+use crate::state::{Cause, Event, ObjectId, Spot};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_hit).add_observer(fall);

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::Handler;
 use crate::base::Side;
 use crate::content::thing::GRENADE;
-use crate::history::parts::{Buttons, Grasp, Grenade, Holder};
-use crate::history::{Handling, ObjectId};
 use crate::rules::judge::Judge;
+use crate::state::parts::{Buttons, Grasp, Grenade, Holder};
+use crate::state::{Handling, ObjectId};
 
 pub(super) fn catch(
     mut handler: Handler,

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::Handler;
 use crate::base::Side;
 use crate::base::math::TICK_S;
-use crate::history::parts::{Buttons, Footing, Grasp, Hands, Mover};
 use crate::rules::judge::Landing;
 use crate::rules::player::land;
-use crate::settings::Grip;
+use crate::state::parts::{Buttons, Footing, Grasp, Hands, Mover};
+use crate::state::settings::Grip;
 
 /// No arm pulls faster than this. It bounds what a glitch in the tracking can do to the view.
 const FASTEST_M_S: f32 = 3.0;

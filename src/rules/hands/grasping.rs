@@ -7,10 +7,10 @@ use super::Handler;
 use super::reach::{Target, What, target};
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::history::parts::{FixtureKind, Grasp, Holder, Lantern, Pistol, Tool};
-use crate::history::{Deed, Handling, ObjectId, Refusal};
 use crate::rules::fixtures::Fixtures;
 use crate::rules::player::land;
+use crate::state::parts::{FixtureKind, Grasp, Holder, Lantern, Pistol, Tool};
+use crate::state::{Deed, Handling, ObjectId, Refusal};
 
 pub(super) fn take_hold(
     mut handler: Handler,

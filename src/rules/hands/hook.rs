@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::Handler;
 use crate::base::Side;
 use crate::base::math::{Place, level, nearest_on};
-use crate::history::parts::{Bearing, Enemy, Rig, Tool};
-use crate::history::{Cause, Handling};
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::noise::{Noise, Racket};
+use crate::state::parts::{Bearing, Enemy, Rig, Tool};
+use crate::state::{Cause, Handling};
 
 /// A blow is met this far from the head, on the way to the attacker.
 const GUARD_AHEAD_M: f32 = 0.35;

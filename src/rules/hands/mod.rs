@@ -26,9 +26,9 @@ use crate::base::math::{Pose, Tick};
 use crate::content::Content;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
-use crate::history::parts::{Hands, Holder, Lantern, Pistol, Thing, Tool};
-use crate::history::{Deed, Event, Handling, ObjectId, Refusal};
-use crate::settings::Settings;
+use crate::state::parts::{Hands, Holder, Lantern, Pistol, Thing, Tool};
+use crate::state::settings::Settings;
+use crate::state::{Deed, Event, Handling, ObjectId, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let grasping = (

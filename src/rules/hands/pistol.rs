@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::Handler;
 use crate::base::math::{Place, nearest_on};
-use crate::history::parts::{Chance, Flare, Holder, Holster, Pistol, Tool};
-use crate::history::{Deed, Event, Handling, ObjectId, Refusal};
 use crate::rules::anatomy;
 use crate::rules::noise::{Noise, Racket};
-use crate::settings::Reload;
+use crate::state::parts::{Chance, Flare, Holder, Holster, Pistol, Tool};
+use crate::state::settings::Reload;
+use crate::state::{Deed, Event, Handling, ObjectId, Refusal};
 
 /// The flares load the pistol from this near its grip or its muzzle.
 const LOADING_M: f32 = 0.17;

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::Handler;
 use crate::base::Side;
-use crate::history::Handling;
-use crate::history::parts::{Grasp, Holder};
 use crate::rules::judge::Judge;
+use crate::state::Handling;
+use crate::state::parts::{Grasp, Holder};
 
 /// A flick brings a tethered thing, and the hand catches it.
 pub(super) fn pull(mut handler: Handler) {

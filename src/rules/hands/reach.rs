@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::Handler;
 use crate::base::Side;
 use crate::base::math::{Pose, nearest_on};
-use crate::history::ObjectId;
-use crate::history::parts::{FixtureKind, Holder, Pistol, Tool};
 use crate::rules::fixtures::Fixtures;
+use crate::state::ObjectId;
+use crate::state::parts::{FixtureKind, Holder, Pistol, Tool};
 
 /// A pointing hand may miss by this much, and by this much more for each metre.
 const AIM_SLACK_M: f32 = 0.15;

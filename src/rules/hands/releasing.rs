@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::Handler;
 use crate::base::{Hand, Side};
-use crate::history::Handling;
-use crate::history::parts::{Buttons, Grasp, Hands, Holder, Holster, Tool};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
-use crate::settings::Grip;
+use crate::state::Handling;
+use crate::state::parts::{Buttons, Grasp, Hands, Holder, Holster, Tool};
+use crate::state::settings::Grip;
 
 /// A thing let go this near a free holster, and no faster than this, goes into it.
 const HOLSTER_M: f32 = 0.22;

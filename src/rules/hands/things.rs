@@ -5,13 +5,13 @@ use bevy::prelude::*;
 use super::HandsSwapped;
 use crate::base::math::Tick;
 use crate::content::Library;
-use crate::history::parts::{Clock, Holder, Holster, Thing, Tool};
-use crate::history::{Event, ObjectId};
 use crate::rules::chronicle::Context;
 use crate::rules::noise::{Noise, Racket};
 use crate::rules::space::{Physical, Space};
 use crate::rules::stage::OnStage;
-use crate::settings::Settings;
+use crate::state::parts::{Clock, Holder, Holster, Thing, Tool};
+use crate::state::settings::Settings;
+use crate::state::{Event, ObjectId};
 
 /// A change of velocity this great in one tick is heard.
 const KNOCK_M_S: f32 = 0.9;

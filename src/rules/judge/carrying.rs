@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::Judge;
 use crate::base::math::Pose;
 use crate::content::thing::ThingKind;
-use crate::history::parts::{Holder, Thing};
 use crate::rules::anatomy::{self, Wearer};
+use crate::state::parts::{Holder, Thing};
 
 /// How far off a wall a hand or a tip is stopped.
 const STAND_OFF_M: f32 = 0.03;

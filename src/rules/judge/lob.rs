@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::Judge;
 use crate::base::math::{Parabola, TICK_S, level};
 use crate::content::level::Post;
-use crate::history::Refusal;
-use crate::history::parts::{Game, Gunner, Phase};
 use crate::input::quantised_mark;
+use crate::state::Refusal;
+use crate::state::parts::{Game, Gunner, Phase};
 
 /// A shell that bursts this near its mark has reached it.
 const ON_THE_MARK_M: f32 = 0.05;

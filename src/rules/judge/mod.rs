@@ -17,8 +17,8 @@ use super::space::{Body, Space};
 use super::stage::{OnStage, Stage};
 use crate::base::math::{Pose, Tick, level};
 use crate::content::{Content, Library};
-use crate::history::Refusal;
-use crate::history::parts::{Clock, Slowed, Stance};
+use crate::state::Refusal;
+use crate::state::parts::{Clock, Slowed, Stance};
 
 /// The radius of the least opening that a head passes through.
 const SKULL_M: f32 = 0.07;

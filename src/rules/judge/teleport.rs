@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::Judge;
 use crate::base::math::{Place, Pose, level};
-use crate::history::Refusal;
-use crate::history::parts::{Fixture, FixtureKind};
 use crate::rules::space::Hit;
+use crate::state::Refusal;
+use crate::state::parts::{Fixture, FixtureKind};
 
 const ARC_STEP_S: f32 = 0.03;
 const MOST_ARC_STEPS: usize = 200;

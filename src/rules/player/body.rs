@@ -5,11 +5,11 @@ use bevy::prelude::*;
 use super::Player;
 use super::walking::{glide, walk};
 use crate::base::math::{TICK_S, level};
-use crate::history::Cause;
-use crate::history::parts::{Footing, Mover};
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::Cause;
+use crate::state::parts::{Footing, Mover};
 
 /// Tracking jitters by less than this, and the body need not.
 const FOLLOW_SLACK_M: f32 = 0.005;

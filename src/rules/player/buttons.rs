@@ -5,11 +5,11 @@ use bevy::prelude::*;
 use crate::base::math::Pose;
 use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
-use crate::history::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
 use crate::input::Command;
 use crate::rules::anatomy;
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::settings::Settings;
+use crate::state::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
+use crate::state::settings::Settings;
 
 /// The wrist wakes within the first angle and sleeps past the second, so that it never flickers.
 const GAZE_DEG: [f32; 2] = [30.0, 45.0];

@@ -8,12 +8,12 @@ use crate::base::math::{Place, Pose, TICK_S, turn_between};
 use crate::base::{Hand, Poses, Side};
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
-use crate::history::parts::{Dose, Footing, Momentum, Mover, Moves, Rig, Slowed, Stance, Torso};
-use crate::history::{Event, ObjectId};
 use crate::rules::anatomy::Wearer;
 use crate::rules::chronicle::Context;
 use crate::rules::space::Body;
 use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Dose, Footing, Momentum, Mover, Moves, Rig, Slowed, Stance, Torso};
+use crate::state::{Event, ObjectId};
 
 /// Less than this is rounding, and the play space stays where it is.
 const STILL: f32 = 1e-5;

@@ -19,8 +19,8 @@ use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
-use crate::history::ObjectId;
-use crate::history::parts::{
+use crate::state::ObjectId;
+use crate::state::parts::{
     Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol, Rig,
     Stance, Stride, Torso,
 };

@@ -9,14 +9,14 @@ use crate::base::math::{Place, Pose, level, turn_between};
 use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::tuning::BodyTuning;
-use crate::history::parts::{Footing, Mover, Torso};
-use crate::history::{Event, ObjectId};
 use crate::input::Command;
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::space::Body;
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::settings::{Crouch, Posture, Settings};
+use crate::state::parts::{Footing, Mover, Torso};
+use crate::state::settings::{Crouch, Posture, Settings};
+use crate::state::{Event, ObjectId};
 
 /// From the eyes to the top of the head.
 const CROWN_M: f32 = 0.12;

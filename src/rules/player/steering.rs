@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use super::{Player, PlayerItem};
 use crate::base::math::{Pose, TICK_S, level};
 use crate::content::tuning::StickTuning;
-use crate::history::parts::{Footing, Game, Gesture, Mover, Phase};
-use crate::history::{Deed, Event, ObjectId, Refusal};
 use crate::rules::chronicle::Context;
 use crate::rules::judge::{Bench, Landing};
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::settings::{Controllers, Crouch, Locomotion, Settings, Switch, Turning};
+use crate::state::parts::{Footing, Game, Gesture, Mover, Phase};
+use crate::state::settings::{Controllers, Crouch, Locomotion, Settings, Switch, Turning};
+use crate::state::{Deed, Event, ObjectId, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, steer.in_set(Step::Steer));

@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::Player;
 use crate::base::math::{TICK_S, level};
-use crate::history::parts::{Footing, Game, Gesture, Mover, Phase, Stride};
 use crate::input::Command;
 use crate::rules::judge::Bench;
 use crate::rules::tick::TickInput;
-use crate::settings::{Controllers, Locomotion, Settings, WalkTowards};
+use crate::state::parts::{Footing, Game, Gesture, Mover, Phase, Stride};
+use crate::state::settings::{Controllers, Locomotion, Settings, WalkTowards};
 
 /// A stride over a gap is never slower than this.
 const SLOWEST_LEAP_M_S: f32 = 2.0;

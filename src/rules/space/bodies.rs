@@ -7,7 +7,7 @@ use super::{Body, Space, collider, hull, to_rapier};
 use crate::base::math::Pose;
 use crate::content::model::Piece;
 use crate::content::thing::ThingKind;
-use crate::history::parts::Holder;
+use crate::state::parts::Holder;
 
 /// An object's rigid body. It is made afresh with each start state, so it is not game state.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

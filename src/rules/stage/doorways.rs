@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use crate::base::math::Pose;
 use crate::content::level::Level;
-use crate::history::ObjectId;
-use crate::history::parts::FixtureKind;
+use crate::state::ObjectId;
+use crate::state::parts::FixtureKind;
 
 /// The floor that belongs to a doorway: across it, its height, and through it.
 pub(super) const THRESHOLD: Vec3 = Vec3::new(1.6, 2.0, 0.9);

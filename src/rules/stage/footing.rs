@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::Navmesh;
 use crate::content::level::{Level, Post};
 use crate::content::{Content, ContentError, Origin, Problems};
-use crate::history::parts::{Effect, FixtureKind};
 use crate::rules::space::{Body, Space};
+use crate::state::parts::{Effect, FixtureKind};
 
 /// A start that is sought has floor and room this far from it on every side.
 const ELBOW_ROOM_M: f32 = 0.6;

@@ -22,7 +22,7 @@ use super::polygon::{self, Polygon};
 use crate::base::math::Pose;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::history::parts::{Effect, FixtureKind};
+use crate::state::parts::{Effect, FixtureKind};
 
 /// The solid part of a level may be this wide, deep and high.
 const WIDEST_M: f32 = 250.0;

@@ -9,9 +9,9 @@ use bevy::prelude::*;
 use super::{OpenDoors, Stage};
 use crate::content::Content;
 use crate::content::level::Marker;
-use crate::history::ObjectId;
-use crate::history::parts::{Fixture, FixtureKind, Trigger};
 use crate::rules::space::Body;
+use crate::state::ObjectId;
+use crate::state::parts::{Fixture, FixtureKind, Trigger};
 
 /// Fine enough to find a way through any doorway.
 pub const CELL_M: f32 = 0.35;

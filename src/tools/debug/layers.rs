@@ -5,9 +5,9 @@ use bevy_egui::egui::{Align2, Color32};
 
 use crate::base::math::Pose;
 use crate::content::model::Piece;
-use crate::history::parts::TriggerState;
-use crate::history::{Object, ObjectId};
 use crate::session::Viewed;
+use crate::state::parts::TriggerState;
+use crate::state::{Object, ObjectId};
 use crate::tools::glass::Glass;
 
 /// Lines from further off than this would hide those that are near. There are many more of colliders.

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Ui};
 
-use crate::history::{Object, ObjectId};
 use crate::rules::Inspection;
 use crate::rules::behaviour::Standing;
 use crate::session::Viewed;
+use crate::state::{Object, ObjectId};
 use crate::tools::glass::Glass;
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
 

@@ -11,8 +11,8 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
 use super::glass::{Glass, Pictured};
 use super::{Backdrop, Tools};
-use crate::history::ObjectId;
 use crate::session::Live;
+use crate::state::ObjectId;
 use crate::view::Scrub;
 use layers::Layer;
 

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Ui};
 
 use crate::content::timeline::Timeline;
-use crate::history::parts::Playback;
 use crate::session::Viewed;
+use crate::state::parts::Playback;
 use crate::tools::{BRASS, CREAM};
 use crate::view::Scrub;
 

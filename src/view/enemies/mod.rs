@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::props::{PropMaker, shown};
 use super::render::Shade;
 use crate::app::FramePhase;
-use crate::history::parts::{Enemy, Presence};
+use crate::state::parts::{Enemy, Presence};
 
 pub(super) fn plugin(app: &mut App) {
     let drawing = (

@@ -10,11 +10,11 @@ use crate::base::math::Pose;
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DeskAction, Keys, Switch};
-use crate::history::parts::{Game, Mover, Phase};
 use crate::input::Controllers;
 use crate::input::desktop::Pressed;
 use crate::session::Live;
-use crate::settings::{Crouch, Locomotion, Settings, Turning};
+use crate::state::parts::{Game, Mover, Phase};
+use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
 use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
@@ -322,7 +322,7 @@ mod tests {
     fn the_card_teaches_no_way_of_moving_that_does_not_work() {
         let walking = Settings {
             locomotion: Locomotion::Smooth,
-            smooth_teleport: crate::settings::Switch::Off,
+            smooth_teleport: crate::state::settings::Switch::Off,
             ..default()
         };
         let headset = card(Files::default(), "Index", walking);

@@ -8,10 +8,10 @@ use bevy::prelude::*;
 use super::placing::{Attended, give_way, stand};
 use crate::app::{FramePhase, Mode};
 use crate::base::math::{Pose, turn_between, yaw_of};
-use crate::history::parts::Glance;
 use crate::rules::anatomy;
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::parts::Glance;
+use crate::state::settings::Settings;
 use crate::view::Drawn;
 
 const DRIFT_PER_S: f32 = 3.0;

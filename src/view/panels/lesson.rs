@@ -11,7 +11,7 @@ use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::session::Live;
-use crate::settings::{Controllers, Locomotion, Settings, Turning};
+use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
 use crate::tutorial::{Step, Tutorial};
 use crate::view::Drawn;
 use crate::view::ghost::{Ghost, ShowGhost};

@@ -8,11 +8,13 @@ use bevy::prelude::*;
 use crate::app::{FramePhase, Notice, StartFaults};
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::history::parts::Pistol;
-use crate::history::{self, Cursor, Refusal};
+use crate::history::Cursor;
 use crate::input::Feed;
 use crate::session::{Crew, Keeping, Live};
-use crate::settings::{Controllers, Settings, Switch};
+use crate::state;
+use crate::state::Refusal;
+use crate::state::parts::Pistol;
+use crate::state::settings::{Controllers, Settings, Switch};
 use crate::view::Veil;
 use crate::view::foam::Foamed;
 use crate::view::sound::Speaker;
@@ -107,8 +109,8 @@ fn notice_gunners(live: Live, mut cursor: Local<Cursor>, mut commands: Commands)
     };
     for record in history.catch_up(&mut cursor) {
         let news = record.events().filter_map(|it| match it.event {
-            history::Event::Joined { name, .. } => Some(format!("{name} has joined")),
-            history::Event::Left { actor } => Some(format!("{} has left", name_of(actor.clone())?)),
+            state::Event::Joined { name, .. } => Some(format!("{name} has joined")),
+            state::Event::Left { actor } => Some(format!("{} has left", name_of(actor.clone())?)),
             _ => None,
         });
         news.for_each(|news| commands.trigger(Notice::of(news)));

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use crate::app::FramePhase;
 use crate::content::sound::Cue;
-use crate::history::Handling;
-use crate::settings::Settings;
+use crate::state::Handling;
+use crate::state::settings::Settings;
 use crate::view::haptics::Feel;
 use crate::view::sound::Play;
 

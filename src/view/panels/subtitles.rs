@@ -10,7 +10,7 @@ use super::{Panel, PanelMaker};
 use crate::app::FramePhase;
 use crate::base::math::Pose;
 use crate::session::Live;
-use crate::settings::{Settings, Switch};
+use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::scenes::Spoken;

@@ -7,8 +7,8 @@ use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::app::FramePhase;
 use crate::base::math::Pose;
-use crate::history::parts::Phase;
 use crate::session::Live;
+use crate::state::parts::Phase;
 use crate::view::props::shown;
 use crate::view::{Drawn, Veil};
 

@@ -4,7 +4,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::{Scenes, Whereabouts};
-use crate::history::parts::Scene;
+use crate::state::parts::Scene;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{Glow, tint};
 

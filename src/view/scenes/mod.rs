@@ -16,9 +16,9 @@ use super::follow::{Cast, Playhead};
 use crate::app::FramePhase;
 use crate::base::math::Tick;
 use crate::content::timeline::{Name, Timeline};
-use crate::history::ObjectId;
-use crate::history::parts::{Enemy, Playback, Scene};
 use crate::session::Live;
+use crate::state::ObjectId;
+use crate::state::parts::{Enemy, Playback, Scene};
 use actors::{Actor, Actors};
 use monitors::Feeder;
 

@@ -9,9 +9,9 @@ use bevy::render::render_resource::TextureFormat;
 use super::actors::{Actor, Actors};
 use super::{Scenes, Whereabouts};
 use crate::app::Mode;
-use crate::history::ObjectId;
 use crate::session::Live;
-use crate::settings::{Mirror, Settings};
+use crate::state::ObjectId;
+use crate::state::settings::{Mirror, Settings};
 use crate::view::render::{Aside, Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};
 use crate::view::{Drawn, Quality};
 

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::{Scenes, Whereabouts};
 use crate::content::sound::Group;
 use crate::content::timeline::Line;
-use crate::history::parts::Phase;
 use crate::session::Pace;
+use crate::state::parts::Phase;
 use crate::view::Drawn;
 use crate::view::sound::{Source, Sustain, Sustained};
 

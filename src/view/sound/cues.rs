@@ -7,8 +7,8 @@ use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
 use crate::content::sound::Cue;
-use crate::history::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Shell, Tern};
-use crate::history::{Handling, Refusal, Spot};
+use crate::state::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Shell, Tern};
+use crate::state::{Handling, Refusal, Spot};
 use crate::view::Drawn;
 use crate::view::track::{Act, Began};
 

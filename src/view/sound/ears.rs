@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::base::math::Pose;
 use crate::base::{Side, Sided};
 use crate::content::sound::Group;
-use crate::settings::{Settings, Switch};
+use crate::state::settings::{Settings, Switch};
 
 /// A sound is at full strength this near, and halves with each doubling of the distance.
 const FULL_WITHIN_M: f32 = 2.5;

@@ -25,9 +25,9 @@ use crate::base::Sided;
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::sound::{Cue, Group};
-use crate::history::parts::{Holder, Tern, Thing};
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::parts::{Holder, Tern, Thing};
+use crate::state::settings::Settings;
 use ears::Ear;
 use voice::{Handle, Voice};
 

@@ -12,8 +12,8 @@ use super::voice::{Handle, Voice};
 use super::{Listener, Output, Source, Speaker};
 use crate::content::sound::{Cue, Group};
 use crate::content::{Content, ContentError};
-use crate::history::parts::{Awareness, Health, Phase};
 use crate::session::Live;
+use crate::state::parts::{Awareness, Health, Phase};
 use crate::view::Drawn;
 
 /// How long one loop takes to give way to another, and a clip that is cut short takes to die.

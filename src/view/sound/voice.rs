@@ -152,7 +152,7 @@ mod tests {
     use crate::base::math::Pose;
     use crate::content::sound::{Cue, Group};
     use crate::content::{Content, Files};
-    use crate::settings::{Settings, Switch};
+    use crate::state::settings::{Settings, Switch};
     use crate::view::sound::{ears, synth};
 
     /// The samples of a shot at each ear, for a head that faces -Z.

@@ -10,7 +10,7 @@ use crate::input::Feed;
 use crate::input::sights::Sights;
 use crate::net::Link;
 use crate::session::Live;
-use crate::settings::{Settings, Switch};
+use crate::state::settings::{Settings, Switch};
 use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};
 
 /// The gunner listens from this far above the mark.

@@ -14,7 +14,7 @@ pub use chase::Chase;
 use super::{Asking, Onlooking, PlacePlayer};
 use crate::app::{FramePhase, Mode};
 use crate::session::Live;
-use crate::settings::Settings;
+use crate::state::settings::Settings;
 
 /// For a replay.
 pub fn plugin(app: &mut App) {

@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use crate::app::{Moved, Quit};
 use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::base::{Side, Sided};
-use crate::history::parts::Torso;
 use crate::input::{Controls, Feed};
 use crate::session::{Live, Replay, TakeOver, Transport};
+use crate::state::parts::Torso;
 use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
 
 const BESIDE_M: f32 = 1.8;

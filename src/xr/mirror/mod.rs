@@ -12,11 +12,11 @@ pub(super) use steady::{EyeShot, LatestShot};
 
 use crate::app::FramePhase;
 use crate::base::math::Pose;
-use crate::history::parts::Seat;
 use crate::input::sights::Sights;
 use crate::input::{Command, Feed};
 use crate::session::{Crew, Live};
-use crate::settings::{Change, Mirror};
+use crate::state::parts::Seat;
+use crate::state::settings::{Change, Mirror};
 use crate::tools::{Backdrop, Pictured, Resting, Tools, cover};
 use crate::trial::Trial;
 use crate::view::watching::Chase;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use skerry::base::math::{Tick, Ticks, yaw_of};
-use skerry::history::Event;
-use skerry::history::parts::{Awareness, Bearing};
+use skerry::state::Event;
+use skerry::state::parts::{Awareness, Bearing};
 
 use super::Scene;
 

@@ -8,12 +8,13 @@ use skerry::base::Side;
 use skerry::base::math::{Place, Pose, Tick, Ticks};
 use skerry::content::level::Level;
 use skerry::content::{Content, ContentError, Files, Source};
-use skerry::history::parts::{Holder, Holster, Phase};
-use skerry::history::{Cursor, Event, Handling, Object, Record};
+use skerry::history::{Cursor, Record};
 use skerry::input::{Command, Input};
 use skerry::rules::stage::Stage;
 use skerry::rules::{Opening, anatomy};
 use skerry::session::Session;
+use skerry::state::parts::{Holder, Holster, Phase};
+use skerry::state::{Event, Handling, Object};
 
 /// From the head to the right palm.
 const PALM: Vec3 = Vec3::new(0.15, -0.3, -0.2);

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::history::file::{Entry, Reader};
-use skerry::history::parts::Holster;
 use skerry::rules::anatomy;
+use skerry::state::parts::Holster;
 
 use super::assert_ended_cleanly;
 use crate::harness::assert_near;

@@ -7,14 +7,12 @@ use crate::base::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::content::Library;
 use crate::content::archetype::Lob;
 use crate::content::thing::GRENADE;
-use crate::history::parts::{
-    Blow, Clock, Enemy, Game, Grenade, Holder, Phase, Rig, Thing, Warrant,
-};
-use crate::history::{Cause, Event, ObjectId};
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
 use crate::rules::space::{Physical, Space};
+use crate::state::parts::{Blow, Clock, Enemy, Game, Grenade, Holder, Phase, Rig, Thing, Warrant};
+use crate::state::{Cause, Event, ObjectId};
 
 /// From the floor to the middle of a grenade that lies on it.
 const RESTING: Vec3 = Vec3::new(0.0, 0.1, 0.0);

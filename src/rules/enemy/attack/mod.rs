@@ -18,17 +18,15 @@ use super::senses::Sighting;
 use super::{Active, Orders};
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Delivery, SHORTEST_WIND_UP_S, Weapon};
-use crate::history::parts::{
-    Attack, Bearing, Blow, Chance, Clock, Enemy, Game, Phase, Rig, Warrant,
-};
-use crate::history::{Cause, Event, ObjectId};
 use crate::rules::chronicle::Context;
 use crate::rules::hands::Guard;
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
 use crate::rules::tick::{RunTick, Step};
-use crate::settings::Settings;
+use crate::state::parts::{Attack, Bearing, Blow, Chance, Clock, Enemy, Game, Phase, Rig, Warrant};
+use crate::state::settings::Settings;
+use crate::state::{Cause, Event, ObjectId};
 
 /// From further than this off the way that the head faces, a wind-up is at least this long.
 const OFF_AXIS_DEG: f32 = 45.0;

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::{Arena, AttackerItem, Landed};
 use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
-use crate::history::parts::{Blow, Game, Phase, Rig, Rivet, Warrant};
-use crate::history::{Event, ObjectId};
 use crate::rules::enemy::senses::Sighting;
 use crate::rules::judge::Bench;
+use crate::state::parts::{Blow, Game, Phase, Rig, Rivet, Warrant};
+use crate::state::{Event, ObjectId};
 
 /// What a rivet can hit hangs from the real head, so that ducking and leaning work.
 const TRUNK_BELOW_HEAD_M: [f32; 2] = [0.08, 0.85];

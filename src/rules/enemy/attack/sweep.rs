@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::{Arena, AttackerItem, Landed};
 use crate::base::math::{Place, level, turn_between, yaw_of};
 use crate::content::archetype::{Senses, Sweep};
-use crate::history::parts::{Tool, Warrant};
-use crate::history::{Event, Handling, ObjectId};
+use crate::state::parts::{Tool, Warrant};
+use crate::state::{Event, Handling, ObjectId};
 
 /// A blow can reach a player whose floor is this much higher or lower.
 pub const REACH_UP_M: f32 = 1.3;

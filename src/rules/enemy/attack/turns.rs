@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::history::parts::Attack;
 use crate::rules::judge::Bench;
-use crate::settings::Settings;
+use crate::state::parts::Attack;
+use crate::state::settings::Settings;
 
 #[derive(Resource, Default)]
 pub struct Turns {

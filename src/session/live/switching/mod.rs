@@ -19,7 +19,7 @@ use crate::input::{Command, Feed};
 use crate::rules::Opening;
 use crate::session::saves::{Purpose, Save, Saves, recorder_at};
 use crate::session::{GameWorld, Recorded, Session};
-use crate::settings::Settings;
+use crate::state::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     let switching = (start_switching, work)

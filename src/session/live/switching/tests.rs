@@ -3,9 +3,9 @@ use std::time::Duration;
 use super::*;
 use crate::app::Outcome;
 use crate::content::Files;
-use crate::history::parts::Phase;
 use crate::session::LivePlugin;
 use crate::session::saves::to_continue;
+use crate::state::parts::Phase;
 
 /// The story, paused just after the start of `works`.
 fn in_the_story(saves: &Saves) -> App {

@@ -1,8 +1,8 @@
 //! The menu's pages for letting harbour gunners in, and sending them away.
 
 use super::pages::{Deed, Page, Screen, Situation, button};
-use crate::history::parts::Consent;
-use crate::settings::{Change, Mirror};
+use crate::state::parts::Consent;
+use crate::state::settings::{Change, Mirror};
 
 pub(super) fn page(now: &Situation) -> Page {
     let agree = |label, consent| button(label, Deed::Agree(consent), None);

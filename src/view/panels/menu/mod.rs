@@ -17,14 +17,14 @@ use super::style::{self, Fonts};
 use super::{Answered, Asking, Panel, PanelMaker};
 use crate::app::{FramePhase, Mode, Quit};
 use crate::content::sound::Cue;
-use crate::history::parts::Mover;
 use crate::input::{Command, Feed};
 use crate::rules::anatomy;
 use crate::session::saves::Purpose;
 use crate::session::{
     Crew, EnterLevel, Keeping, Live, LoadSave, SaveInSlot, SaveList, StartHosting,
 };
-use crate::settings::{Change, Settings};
+use crate::state::parts::Mover;
+use crate::state::settings::{Change, Settings};
 use crate::tutorial::{Teach, Tutorial};
 use crate::view::props::shown;
 use crate::view::sound::Play;

@@ -7,11 +7,11 @@ use bevy::prelude::*;
 use super::{gunners, saves};
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::history::parts::{Consent, Phase, Playback};
 use crate::input::Command;
 use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, Viewed};
-use crate::settings::{Change, ENTRIES, Settings, Tab};
+use crate::state::parts::{Consent, Phase, Playback};
+use crate::state::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
 
 const LEVELS_A_PAGE: usize = 4;

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::content::wrist::Widget;
-use crate::history::parts::Consent;
 use crate::session::{Crew, Viewed};
+use crate::state::parts::Consent;
 use crate::telemetry::{Recent, Row};
 use crate::view::panels::style::{BRASS, CREAM, EMBER, MIST, SEA_GREEN};
 

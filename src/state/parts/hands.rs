@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Condition, Story};
 use crate::base::math::{Pose, Tick};
 use crate::base::{Side, Sided};
-use crate::history::{ObjectId, Refusal};
+use crate::state::{ObjectId, Refusal};
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
 pub struct Hands(pub Sided<HandState>);

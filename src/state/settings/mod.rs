@@ -1,7 +1,6 @@
 //! The player's choices. They reach the rules as input, so a recording holds them.
 //! `docs/comfort.md` gives the reason for each default.
 
-pub mod file;
 mod page_name;
 mod scale;
 

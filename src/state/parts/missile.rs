@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::base::math::{Parabola, Tick};
-use crate::history::ObjectId;
+use crate::state::ObjectId;
 
 /// The right to hurt the player, which only an announced attack can give.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

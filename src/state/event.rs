@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
 use super::parts::{Awareness, Consent, Effect, Mover, Nickname, Phase};
+use super::settings::Change;
 use crate::base::Side;
-use crate::settings::Change;
 
 /// Something that happened on a tick. `skerry history` prints these as they are serialised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

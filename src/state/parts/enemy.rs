@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Condition;
 use crate::base::math::{Place, Tick};
-use crate::history::ObjectId;
+use crate::state::ObjectId;
 
 /// What the level says of an enemy.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::base::math::Tick;
-use crate::history::ObjectId;
+use crate::state::ObjectId;
 
 /// Everything that a [`Condition`] can ask about.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

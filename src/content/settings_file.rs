@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
-use super::{Change, Presets, Settings};
+use super::{ContentError, Files, Source};
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
-use crate::content::{ContentError, Files, Source};
+use crate::state::settings::{Change, Presets, Settings};
 
 const VERSION: i64 = 1;
 

@@ -1,6 +1,7 @@
 //! Objects: a stable id, and the parts that make up the state.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
@@ -8,11 +9,13 @@ use bevy::prelude::*;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Objects;
 use super::parts::*;
+use super::settings::Settings;
 use crate::base::Poses;
 use crate::base::math::Place;
-use crate::settings::Settings;
+
+/// Objects, by id. They are boxed because they are large, and a map moves its values about.
+pub type Objects = BTreeMap<ObjectId, Box<Object>>;
 
 /// Names an object for its whole life, in every world and every file.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,10 +66,10 @@ impl Display for ObjectId {
 }
 
 /// Far more than any level can have. An object is large even when a file says nothing of it.
-pub(super) const MOST_OBJECTS: usize = 20_000;
+pub(crate) const MOST_OBJECTS: usize = 20_000;
 
 /// Reads objects, and refuses too many before they can fill the memory.
-pub(super) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D::Error> {
+pub(crate) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D::Error> {
     struct Counter;
 
     impl<'de> Visitor<'de> for Counter {

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::base::math::{Parabola, Tick};
-use crate::history::ObjectId;
+use crate::state::ObjectId;
 
 const LONGEST_NAME_CHARS: usize = 12;
 
