@@ -7,7 +7,6 @@
 
 pub mod app;
 pub mod audit;
-pub mod bake;
 pub mod base;
 pub mod check;
 pub mod cli;

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Findings, doorways, objectives};
-use crate::bake::Quality;
-use crate::bake::file::{self, Unlit};
+use crate::content::bake::file::Unlit;
+use crate::content::bake::{Quality, file};
 use crate::content::level::{Level, Sign};
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};

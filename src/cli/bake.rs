@@ -6,8 +6,8 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Folders;
-use crate::bake::{Lighting, Quality, file};
 use crate::base::user_file;
+use crate::content::bake::{Lighting, Quality, file};
 use crate::content::level::Level;
 
 #[derive(Args)]

@@ -7,9 +7,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{ContentError, Origin, Source, pack};
+use super::pack::Pack;
+use super::{ContentError, Origin, Source, packing};
 use crate::base::build::shipped_files;
-use crate::history::file::Pack;
 
 pub(super) const LARGEST_FILE_BYTES: u64 = 4 << 20;
 const LARGEST_BINARY_BYTES: u64 = 32 << 20;
@@ -67,12 +67,12 @@ impl Files {
     /// These files, with the data that a recording carries in place of their own. It is held to a mod's rules.
     pub fn with_carried(mut self, pack: Arc<Pack>, carrier: &Path) -> Result<Self, ContentError> {
         let carrier = carrier.display().to_string();
-        pack::vet(&pack, |path| {
+        packing::vet(&pack, |path| {
             Origin::file(format!("{carrier}: {}", path.escape_debug()))
         })?;
         let (mut texts, own) = (pack.by_path(), read_embedded("tuning.toml")?);
         for text in texts.get_mut("tuning.toml").into_iter().flatten() {
-            *text = pack::with_protected(text, &own).map_or(text.clone(), Arc::from);
+            *text = packing::with_protected(text, &own).map_or(text.clone(), Arc::from);
         }
         let carrier = Some(carrier);
         self.packed = Some(

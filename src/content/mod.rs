@@ -2,6 +2,7 @@
 
 pub mod animation;
 pub mod archetype;
+pub mod bake;
 pub mod bindings;
 pub mod budgets;
 pub mod fights;
@@ -15,7 +16,8 @@ pub mod map;
 pub mod model;
 mod mods;
 pub mod mortar;
-mod pack;
+pub mod pack;
+mod packing;
 pub mod particles;
 pub mod recording;
 pub mod released;
@@ -56,9 +58,9 @@ use timeline::Timeline;
 use tuning::Tuning;
 
 use crate::base::math::digest;
-use crate::history::file::Pack;
 use crate::state::parts::FixtureKind;
 use crate::state::settings::{Preset, Presets};
+use pack::Pack;
 
 /// The content that every level shares.
 pub struct Content {
@@ -116,7 +118,7 @@ impl Content {
             wrist_pages: wrist::load_all(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
             manifest: manifest_of(&files, &timelines),
-            data: pack::gather(&files, sounds.lengths_by_path())?,
+            data: packing::gather(&files, sounds.lengths_by_path())?,
             timelines,
             look,
             prefabs,
@@ -148,7 +150,7 @@ fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMa
         .chain(single)
         .map(|path| {
             // One that cannot be read is reported by whatever needs it.
-            let text = files.read(&path).map(|it| pack::plain_text(&it));
+            let text = files.read(&path).map(|it| packing::plain_text(&it));
             (path.to_lowercase(), digest(&text.ok()))
         });
     // Speech sets these.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bevy::log::warn;
 
+use crate::content::pack::{LevelSource, Pack};
 use crate::content::{Content, ContentError, Files, released};
-use crate::history::file::{ContentRef, Header, LevelSource, Pack};
+use crate::history::file::{ContentRef, Header};
 use crate::rules::stage::Stage;
 
 #[derive(Clone)]

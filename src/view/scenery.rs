@@ -12,7 +12,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use super::props::{Props, shown, vent_of};
 use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
 use crate::app::FramePhase;
-use crate::bake::{Grid, Lighting};
+use crate::content::bake::{Grid, Lighting};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
 use crate::input::{Command, Feed};

@@ -1,7 +1,7 @@
 //! What must be true of every level that ships.
 
 use bevy::prelude::*;
-use skerry::bake::{Quality, file};
+use skerry::content::bake::{Quality, file};
 use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;

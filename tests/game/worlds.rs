@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use skerry::base::math::{Tick, digest};
+use skerry::content::pack::Pack;
 use skerry::content::{Content, Files, released};
-use skerry::history::file::{ContentRef, Entry, Pack, Recorder, Reel};
+use skerry::history::file::{ContentRef, Entry, Recorder, Reel};
 use skerry::session::{Recorded, Replay, Revision, Verdict, Viewed, verify};
 
 use crate::harness::process::{Ran, Sandbox};

@@ -21,10 +21,10 @@ pub use soundscape::Soundscape;
 
 use super::look::Sky;
 use super::model::Model;
+use super::pack::LevelSource;
 use super::source::unknown;
 use super::{Content, ContentError, Files, Origin, Problem, Source, has_extension, map};
 use crate::base::math::Place;
-use crate::history::file::LevelSource;
 use crate::state::ObjectId;
 use crate::state::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
 use names::Names;

@@ -3,7 +3,7 @@
 
 use flate2::read::GzDecoder;
 
-use crate::history::file::Pack;
+use super::pack::Pack;
 
 /// All of 0.2.0's data files, and then those that were different in 0.1.0.
 const PACKS: [&[u8]; 2] = [

@@ -6,9 +6,9 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use super::Pack;
 use super::reader::Fault;
 use crate::base::math::Tick;
+use crate::content::pack::Pack;
 
 /// No chunk of entries is larger than this, packed or unpacked. A byte can be read into 24, as an empty string is.
 const LARGEST_BYTES: usize = 8 << 20;

@@ -2,7 +2,6 @@
 //! compressed chunks. `docs/recordings.md` describes it.
 
 mod chunk;
-mod pack;
 mod packer;
 mod reader;
 mod reel;
@@ -12,12 +11,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use pack::Pack;
 pub use reader::{ReadError, Reader};
 pub use reel::{Damage, Reel, Sought};
 pub use writer::{Recorder, WriteError};
 
 use super::{Record, Start};
+use crate::content::pack::{LevelSource, Pack};
 use crate::input::Input;
 
 const MAGIC: &[u8; 8] = b"SKERRY\r\n";
@@ -69,13 +68,6 @@ pub enum ContentRef {
     SecondRelease,
     /// The digests of the latest [`Pack`], and of what the rules read and no pack may hold.
     Carried { pack: u64, protected: u64 },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LevelSource {
-    pub name: String,
-    /// Of a level that is not part of the content, so that the one file is all that a reader needs.
-    pub text: Option<Arc<str>>,
 }
 
 /// How every file of this version begins.

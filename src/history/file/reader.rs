@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::chunk::{Chunk, up_to};
-use super::{ContentRef, Entry, Header, MAGIC, Pack, VERSION};
+use super::{ContentRef, Entry, Header, MAGIC, VERSION};
 use crate::base::math::digest;
+use crate::content::pack::Pack;
 use crate::history::{Record, Start, Vetter};
 use crate::state::parts::{Bearing, Presence, Story};
 

@@ -11,8 +11,9 @@ use tempfile::NamedTempFile;
 use super::chunk::Opening;
 use super::packer::Packer;
 use super::reader::{Fault, WRONG_PACK};
-use super::{ContentRef, Entry, Header, LevelSource, Pack, ReadError, Reader, VERSION};
+use super::{ContentRef, Entry, Header, ReadError, Reader, VERSION};
 use crate::base::math::{Tick, digest};
+use crate::content::pack::{LevelSource, Pack};
 use crate::history::{History, Record, Start};
 
 /// Earlier versions have no snapshots, and no labels on their chunks.

@@ -16,8 +16,8 @@ pub use navmesh::Navmesh;
 
 use super::space::Space;
 use crate::content::level::Level;
+use crate::content::pack::LevelSource;
 use crate::content::{Content, ContentError};
-use crate::history::file::LevelSource;
 
 /// A level, and the answers to any question about its shape. It never changes.
 pub struct Stage {

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 use bevy::render::render_resource::ShaderType;
 
-use crate::bake::Grid;
 use crate::content::Library;
+use crate::content::bake::Grid;
 use crate::session::Live;
 use crate::view::{Drawn, Onlooking, Veil};
 

@@ -7,8 +7,8 @@ use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::prelude::*;
 
 use super::shape::{Cut, Detail, Facet, Geometry, Shape, Solid, Vertex};
-use crate::bake::Chart;
 use crate::base::math::{Convex, Face};
+use crate::content::bake::Chart;
 use crate::content::model::Piece;
 
 /// Edges are worn, and so paler.

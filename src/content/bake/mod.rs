@@ -17,9 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use charts::Chart;
 pub use probes::Grid;
 
+use super::Content;
+use super::level::Level;
 use crate::base::math::Face;
-use crate::content::Content;
-use crate::content::level::Level;
 use lightmap::Lightmap;
 use solids::Solids;
 use tracer::Tracer;
