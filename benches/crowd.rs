@@ -11,10 +11,10 @@ use bevy::math::ops;
 use skerry::base::math::{TICK_HZ, TICK_S};
 use skerry::content::level::Level;
 use skerry::content::{Content, Files, Source};
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Awareness, Course, Phase};
 
 const TERNS: usize = 200;

@@ -13,9 +13,9 @@ use skerry::base::Side;
 use skerry::base::math::{Pose, TICK_HZ, TICK_S, percentile};
 use skerry::content::{Content, Files};
 use skerry::input::Input;
-use skerry::input::bot::Bot;
-use skerry::net::Guest;
-use skerry::net::greeting::Hello;
+use skerry::session::bot::Bot;
+use skerry::session::net::Guest;
+use skerry::session::net::greeting::Hello;
 use skerry::session::{Crew, Session};
 use skerry::state::parts::{Consent, Nickname};
 

@@ -11,10 +11,10 @@ use skerry::base::math::{TICK_HZ, Tick};
 use skerry::content::{Content, Files};
 use skerry::history::file::Reel;
 use skerry::input::Command;
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 
 const SEEKS: u32 = 200;
 

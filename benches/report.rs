@@ -9,8 +9,8 @@ use bevy::prelude::*;
 use skerry::base::math::Pose;
 use skerry::base::meter::Account;
 use skerry::content::{Content, Files};
-use skerry::report::{Figures, Run, page};
 use skerry::telemetry::folder::{Destination, Folder};
+use skerry::telemetry::report::{Figures, Run, page};
 use skerry::telemetry::{About, Row, What};
 
 const FRAMES: u64 = 10 * 3600 * 90;

@@ -13,8 +13,8 @@ use skerry::app::offscreen::{Offscreen, story};
 use skerry::base::Side;
 use skerry::content::{Content, Files};
 use skerry::input::{Command, Feed};
-use skerry::report::Run;
 use skerry::session::Live;
+use skerry::telemetry::report::Run;
 
 /// The most that one frame may cover.
 const STEP: Duration = Duration::from_millis(200);

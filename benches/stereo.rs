@@ -16,8 +16,8 @@ use skerry::app::offscreen::{Eye, Offscreen, story};
 use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
-use skerry::input::bot::Bot;
 use skerry::session::Session;
+use skerry::session::bot::Bot;
 use skerry::state::parts::{Awareness, Presence};
 use skerry::telemetry::folder::FRAMES;
 

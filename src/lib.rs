@@ -6,21 +6,14 @@
 //! `docs/architecture.md` gives the reasons.
 
 pub mod app;
-pub mod audit;
 pub mod base;
-pub mod check;
-pub mod cli;
 pub mod content;
 pub mod history;
 pub mod input;
-pub mod net;
-pub mod report;
 pub mod rules;
 pub mod session;
 pub mod state;
 pub mod telemetry;
-mod tools;
-pub mod trial;
-pub mod tutorial;
+pub mod tools;
 pub mod view;
 mod xr;

@@ -14,5 +14,5 @@ fn main() -> std::process::ExitCode {
         fallback = ""
     );
     skerry::base::build::embed(commit, [&ASSETS, &SHADERS, &XR_CONFIG]);
-    skerry::cli::run()
+    skerry::app::cli::run()
 }

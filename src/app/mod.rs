@@ -1,5 +1,6 @@
 //! Puts the running game together: the engine, a source of input, the session and the view.
 
+pub mod cli;
 mod ending;
 pub mod engine;
 pub mod offscreen;
@@ -18,7 +19,9 @@ use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
 use crate::session::LivePlugin;
 use crate::view::{AudioChoice, Screen, ShowControls};
-use crate::{input, telemetry, tools, tutorial, view, xr};
+use crate::{input, telemetry, tools};
+
+use crate::{view, xr};
 
 /// Where the poses come from and the pictures go.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +69,7 @@ impl Game {
                 phases::plugin,
                 self.session,
                 view::plugin,
-                tutorial::plugin,
+                view::tutorial::plugin,
                 ending::plugin,
                 saving::plugin,
             ));

@@ -1,5 +1,6 @@
 //! The append-only record of a run: start states, and a frame for every tick.
 
+pub mod audit;
 pub mod file;
 mod vetter;
 

@@ -1,6 +1,5 @@
 //! The only way into the rules. A headset, a desk and a bot all make the same [`Input`].
 
-pub mod bot;
 mod controllers;
 pub(crate) mod desktop;
 mod feed;

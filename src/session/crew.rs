@@ -6,9 +6,9 @@ use std::net::{Ipv4Addr, SocketAddr};
 use bevy::prelude::*;
 
 use super::Session;
-use crate::input::bot::GunnerBot;
+use super::bot::GunnerBot;
+use super::net::{Host, PORT};
 use crate::input::{Command, Order};
-use crate::net::{Host, PORT};
 use crate::state::parts::{Consent, Nickname, Seat};
 
 #[derive(Resource)]

@@ -10,11 +10,11 @@ use anyhow::ensure;
 use super::replay::MOST_TICKS_A_FRAME;
 use super::{GameWorld, Screening};
 
+use super::net::greeting::Hello;
+use super::net::{Code, Guest, Link};
 use crate::base::math::TICK_HZ;
 use crate::content::Content;
 use crate::history::{History, Record};
-use crate::net::greeting::Hello;
-use crate::net::{Code, Guest, Link};
 use crate::state::parts::Nickname;
 
 /// So many ticks are kept in hand, to smooth over the network's jitter.

@@ -1,12 +1,14 @@
 //! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
 //! [`Screening`] shows one that was made elsewhere.
 
+pub mod bot;
 mod checkpoint;
 mod continuing;
 mod crew;
 mod joined;
 mod live;
 mod loading;
+pub mod net;
 mod recorded;
 mod replay;
 mod revision;

@@ -6,6 +6,7 @@ mod gpu;
 pub(crate) mod log;
 mod notes;
 mod recent;
+pub mod report;
 mod row;
 mod scribe;
 

@@ -288,10 +288,10 @@ fn details(ui: &mut Ui, Picked { frame, before }: &Picked, filter: &mut Filter) 
 mod tests {
     use super::*;
     use crate::content::{Content, Files};
-    use crate::input::bot::{Bot, BotKind};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::Session;
+    use crate::session::bot::{Bot, BotKind};
 
     #[test]
     fn a_hit_is_found_by_kind_and_object_and_leads_to_its_telegraph_and_the_health_before_it() {

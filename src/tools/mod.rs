@@ -1,12 +1,14 @@
 //! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
 
 mod browser;
+pub mod check;
 mod debug;
 pub mod editor;
 mod glass;
 mod gunsight;
 mod operator;
 mod transport;
+pub mod trial;
 
 use bevy::camera::CameraOutputMode;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -21,8 +23,8 @@ pub use transport::Hitches;
 use crate::app::{FramePhase, Mode};
 use crate::base::math::Pose;
 use crate::session::{Live, Reloading};
-use crate::trial::Trial;
 use crate::view::{Aside, Lens};
+use trial::Trial;
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
 const WARMING_FRAMES: u32 = 3;

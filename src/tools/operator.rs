@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
+use super::trial::Trial;
 use super::{BRASS, EMBER, SEA_GREEN, Tools};
 use crate::app::Mode;
 use crate::base::meter::Account;
@@ -12,7 +13,6 @@ use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::input::{Command, Feed};
 use crate::state::settings::{Change, ENTRIES, Settings, Tab};
 use crate::telemetry::{Recent, Row};
-use crate::trial::Trial;
 use crate::view::Chosen;
 
 const WIDTH_PX: f32 = 380.0;

@@ -255,9 +255,9 @@ pub(super) mod tests {
     use super::*;
     use crate::base::{Hand, Side};
     use crate::content::{Content, Files, Library};
-    use crate::input::bot::{Bot, BotKind};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
+    use crate::session::bot::{Bot, BotKind};
     use crate::session::{LivePlugin, Recorded, Replay, Session};
 
     /// An app that follows a game of this level, and draws nothing.

@@ -11,6 +11,7 @@ use super::hands::pose_fingers;
 use super::props::{Prop, PropMaker, shown};
 use super::render::{Coat, Finish, tint};
 use super::sound::Play;
+use super::tutorial::{Clip, Learnt, Tutorial};
 use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::{Place, Pose, TICK_HZ, level, turn_between, yaw_of};
@@ -20,7 +21,6 @@ use crate::rules::anatomy;
 use crate::session::Live;
 use crate::state::ObjectId;
 use crate::state::parts::{Holder, Holster, Phase, Tool};
-use crate::tutorial::{Clip, Learnt, Tutorial};
 
 const LIGHT: Vec3 = Vec3::new(0.45, 0.85, 1.3);
 /// Where it would rather stand, and then where it will.

@@ -26,6 +26,7 @@ mod teleport_marker;
 mod terns;
 mod things;
 mod track;
+pub mod tutorial;
 pub(crate) mod watching;
 
 use bevy::prelude::*;

@@ -20,7 +20,7 @@ use crate::base::math::Pose;
 use crate::base::meter::{Account, Meter};
 use crate::base::{Side, Sided};
 use crate::input::Feed;
-use crate::trial::Lag;
+use crate::tools::trial::Lag;
 use crate::view::{Drawn, LateHands, Lens, NEAR_M};
 
 pub(super) fn plugin(app: &mut App) {

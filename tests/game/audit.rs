@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::audit::{Audit, Kind};
 use skerry::base::math::{Place, Tick};
 use skerry::history::Frame;
-use skerry::input::bot::{Bot, BotKind};
+use skerry::history::audit::{Audit, Kind};
 use skerry::rules::Opening;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Mover, Moves, Rig};
 use skerry::state::{Cause, Event, ObjectId};
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::content::bindings::{Action, Profile};
-use skerry::input::bot::{Bot, BotKind, Manner};
+use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::state::parts::Phase;
 
 use crate::harness::process::Sandbox;

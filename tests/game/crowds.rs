@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::input::bot::{Bot, BotKind};
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::Event;
 use skerry::state::parts::{Phase, Presence};
 

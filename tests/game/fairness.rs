@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::prelude::*;
 use skerry::base::math::Tick;
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::stage::Stage;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::{Cause, Event};
 
 use crate::harness::{Scene, block, enemy, stage};

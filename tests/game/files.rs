@@ -3,12 +3,12 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use skerry::check::{Findings, Target};
 use skerry::content::{Content, Files};
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
+use skerry::tools::check::{Findings, Target};
 
 use crate::harness::content;
 use crate::harness::map::Format;

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::level;
-use skerry::input::bot::{Bot, BotKind};
 use skerry::input::{Command, Order};
 use skerry::rules::Opening;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Consent, Gunner, Nickname, Phase, Seat};
 use skerry::state::{Event, Refusal};
 

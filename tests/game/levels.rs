@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use skerry::content::bake::{Quality, file};
-use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::state::parts::{FixtureKind, Phase, SceneKind};
 
 use crate::harness::{content, shipped};

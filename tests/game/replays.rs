@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::Arc;
 
-use skerry::audit::Audit;
 use skerry::base::math::{TICK_S, Tick, digest};
 use skerry::history::History;
+use skerry::history::audit::Audit;
 use skerry::history::file::{Entry, Recorder};
-use skerry::input::bot::{Bot, BotKind, Manner};
+use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::session::{Recorded, Replay, Verdict, Viewed, verify};
 use skerry::state::parts::{Effect, Holder, Phase};
 use skerry::state::{Object, ObjectId};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use skerry::base::math::Tick;
 use skerry::history::file::Reel;
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::session::saves::{Purpose, Save, Saves};
 use skerry::session::{Recorded, Session, Verdict, verify};
 use skerry::state::parts::Phase;

@@ -7,11 +7,11 @@ use bevy::math::Vec3;
 use skerry::base::Side;
 use skerry::base::math::Tick;
 use skerry::history::{Cursor, Record};
-use skerry::input::bot::{Bot, BotKind, Manner};
 use skerry::input::{Command, Input};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::state::parts::{Holster, Phase, Playback, Scene, SceneKind};
 use skerry::state::{Event, Handling, ObjectId};
 

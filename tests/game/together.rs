@@ -6,8 +6,8 @@ use std::thread;
 use bevy::prelude::*;
 use skerry::base::math::Tick;
 use skerry::history::file::Reel;
-use skerry::net::greeting::{Hello, Line, call};
-use skerry::net::{Guest, Link, Parting, calling, wire};
+use skerry::session::net::greeting::{Hello, Line, call};
+use skerry::session::net::{Guest, Link, Parting, calling, wire};
 use skerry::state::parts::Nickname;
 
 use crate::harness::display::{Display, share_of, take_turn};

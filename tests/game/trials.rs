@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use skerry::content::Source;
 use skerry::state::settings::Change;
 use skerry::telemetry::Scale;
-use skerry::trial::{Effect, Handicap, Procedure, Protocol};
+use skerry::tools::trial::{Effect, Handicap, Procedure, Protocol};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, seeded};

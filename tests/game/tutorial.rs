@@ -2,7 +2,7 @@
 
 use skerry::history::History;
 use skerry::state::settings::Settings;
-use skerry::tutorial::{Clip, Step, Watcher, record};
+use skerry::view::tutorial::{Clip, Step, Watcher, record};
 
 use crate::harness::content;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::input::bot::{Bot, BotKind};
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Grenade, Holder, Phase};
 
 use crate::harness::{Scene, enemy, stage};

@@ -13,13 +13,13 @@ use bevy::window::WindowFocused;
 pub use reloading::Reloading;
 pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
+use super::bot::Bot;
+use super::net::{Link, Parting};
 use super::{Crew, Joined, Loader, Replay, Session, Viewed};
 use crate::app::{FramePhase, Notice, Outcome, Quit};
 use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
-use crate::input::bot::Bot;
 use crate::input::{Feed, Input};
-use crate::net::{Link, Parting};
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
 pub struct LivePlugin(Mutex<Option<Running>>, Meter);

@@ -12,10 +12,10 @@ use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::session::Live;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
-use crate::tutorial::{Step, Tutorial};
 use crate::view::Drawn;
 use crate::view::ghost::{Ghost, ShowGhost};
 use crate::view::props::shown;
+use crate::view::tutorial::{Step, Tutorial};
 
 const SIZE_PX: UVec2 = UVec2::new(896, 640);
 const WIDTH_M: f32 = 0.8;

@@ -8,8 +8,8 @@ use crate::app::FramePhase;
 use crate::base::math::Pose;
 use crate::input::Feed;
 use crate::input::sights::Sights;
-use crate::net::Link;
 use crate::session::Live;
+use crate::session::net::Link;
 use crate::state::settings::{Settings, Switch};
 use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};
 

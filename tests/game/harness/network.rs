@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use skerry::net::Code;
+use skerry::session::net::Code;
 
 use super::eventually;
 use super::playing::Killed;

@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock};
 use skerry::base::math::digest;
 use skerry::history::file::{Entry, Reader, Recorder};
 use skerry::history::{Frame, Record};
-use skerry::input::bot::{Bot, BotKind};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 
 use super::{content, shipped};
 

@@ -25,10 +25,10 @@ use crate::session::{
 };
 use crate::state::parts::Mover;
 use crate::state::settings::{Change, Settings};
-use crate::tutorial::{Teach, Tutorial};
 use crate::view::props::shown;
 use crate::view::sound::Play;
 use crate::view::track::{Act, Began};
+use crate::view::tutorial::{Teach, Tutorial};
 use crate::view::{Drawn, Veil};
 use pages::{Choice, Deed, Page, Situation};
 

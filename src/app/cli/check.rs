@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::bail;
 
 use super::Folders;
-use crate::check::{Findings, Target};
 use crate::content::ContentError;
+use crate::tools::check::{Findings, Target};
 
 pub(super) fn run(path: Option<&Path>, folders: &Folders) -> anyhow::Result<()> {
     let target = folders.files().and_then(|files| match path {

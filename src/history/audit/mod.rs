@@ -7,9 +7,9 @@ mod moves;
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use super::file::{Entry, ReadError, Reader};
+use super::{Frame, History, Record};
 use crate::base::math::Tick;
-use crate::history::file::{Entry, ReadError, Reader};
-use crate::history::{Frame, History, Record};
 use crate::input::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

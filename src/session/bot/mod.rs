@@ -16,11 +16,11 @@ use clap::ValueEnum;
 
 pub use gunner::GunnerBot;
 
-use super::{Command, Input};
+use super::Session;
 use crate::base::Poses;
 use crate::base::math::{Place, Tick, Ticks};
+use crate::input::{Command, Input};
 use crate::rules::stage::OpenDoors;
-use crate::session::Session;
 use crate::state::parts::{Awareness, Effect, Fixture, Phase, Pistol, TriggerState};
 use crate::state::settings::Settings;
 use crate::state::{Object, ObjectId};

@@ -10,8 +10,8 @@ use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
 use crate::content::settings_file::SettingsFile;
 use crate::input::Command;
-use crate::input::bot::{Bot, BotKind};
 use crate::session::Session;
+use crate::session::bot::{Bot, BotKind};
 use crate::state::parts::Phase;
 
 /// A bot that can neither win nor lose stops here, unless `--seconds` says otherwise.

@@ -14,12 +14,12 @@ use crate::app::{Mode, Notice, Stall};
 use crate::base::math::Ticks;
 use crate::content::Watcher;
 use crate::history::file::Recorder;
-use crate::input::bot::Bot;
 use crate::rules::Opening;
+use crate::session::bot::Bot;
 use crate::session::saves::{Purpose, Saves, recorder_at};
 use crate::session::{Continuation, Keeping, LivePlugin, Loader, Recorded, Reloading, Session};
 use crate::telemetry::folder::Destination;
-use crate::tutorial::Tutorial;
+use crate::view::tutorial::Tutorial;
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Options {

@@ -12,7 +12,7 @@ use crate::session::{LivePlugin, Session};
 use crate::state::parts::Phase;
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
-use crate::trial::{Protocol, Sitting, Trial};
+use crate::tools::trial::{Protocol, Sitting, Trial};
 
 #[derive(Args)]
 pub(super) struct Options {

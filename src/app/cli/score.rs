@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 
 use crate::base::sheet::{Sheet, as_text};
 use crate::content::Files;
-use crate::trial::ssq;
+use crate::tools::trial::ssq;
 
 /// A file of the wrong kind would otherwise fill the screen.
 const MOST_FAULTS_SHOWN: usize = 40;

@@ -11,7 +11,7 @@ use crate::content::particles::Emitter;
 use crate::content::sound::Cue;
 use crate::content::timeline::{AudioClip, Timeline};
 use crate::content::{Content, ContentError, Problem, tree};
-use crate::trial::Protocol;
+use crate::tools::trial::Protocol;
 
 const MOST_FLASHES_A_SECOND: f32 = 3.0;
 /// A recording that is shorter than this is a noise, and says nothing.

@@ -8,7 +8,8 @@ use clap::Args;
 
 use super::Folders;
 use crate::base::user_file::Batch;
-use crate::report::{self, Figures, Run};
+use crate::telemetry::report;
+use crate::telemetry::report::{Figures, Run};
 
 #[derive(Args)]
 pub(super) struct Options {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use crate::audit::{Audit, Kind};
+use crate::history::audit::{Audit, Kind};
 
 pub(super) fn run(path: &Path) -> anyhow::Result<()> {
     let (mut audit, mut out) = (Audit::of(path)?, BufWriter::new(io::stdout().lock()));
