@@ -9,9 +9,10 @@ use bevy::prelude::*;
 use skerry::base::math::Pose;
 use skerry::base::meter::Account;
 use skerry::content::{Content, Files};
+use skerry::frame::timings::{Row, What};
+use skerry::telemetry::About;
 use skerry::telemetry::folder::{Destination, Folder};
 use skerry::telemetry::report::{Figures, Run, page};
-use skerry::telemetry::{About, Row, What};
 
 const FRAMES: u64 = 10 * 3600 * 90;
 

@@ -12,8 +12,8 @@ use bevy::prelude::*;
 use skerry::app::offscreen::{Offscreen, story};
 use skerry::base::Side;
 use skerry::content::{Content, Files};
+use skerry::frame::Live;
 use skerry::input::{Command, Feed};
-use skerry::session::Live;
 use skerry::telemetry::report::Run;
 
 /// The most that one frame may cover.

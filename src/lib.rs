@@ -8,6 +8,7 @@
 pub mod app;
 pub mod base;
 pub mod content;
+pub mod frame;
 pub mod history;
 pub mod input;
 pub mod rules;

@@ -1,8 +1,7 @@
-//! How a run ends: what asks for it, the last screenshot, and what went wrong.
+//! How a run ends: when it ends by itself, and its last screenshot.
 
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -11,10 +10,9 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::WindowCloseRequested;
 
-use super::FramePhase;
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
-use crate::session::{self, Live};
+use crate::frame::{self, FramePhase, Live, Outcome, Quit, Unsaved};
 use crate::view::{Aside, Lens};
 
 /// How long a level's result stays up before a run of one level ends.
@@ -29,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (quit_when_due, give_up_on_screenshot).in_set(FramePhase::Report),
     )
-    .add_systems(Last, session::finish.run_if(on_message::<AppExit>))
+    .add_systems(Last, frame::finish.run_if(on_message::<AppExit>))
     .add_observer(quit);
 }
 
@@ -40,37 +38,6 @@ pub struct Ending {
     pub after: Option<Duration>,
     pub with_the_level: bool,
     pub screenshot: Option<PathBuf>,
-}
-
-/// Ends the run in good order.
-#[derive(Event)]
-pub struct Quit;
-
-/// While this exists, closing the window does not end the run, and whoever put it there must ask.
-#[derive(Resource)]
-pub struct Unsaved;
-
-/// The first thing that went wrong. It outlives the app, to become the exit status.
-#[derive(Resource, Clone, Default)]
-pub struct Outcome(Arc<Mutex<Option<anyhow::Error>>>);
-
-impl Outcome {
-    pub fn fail(&self, error: impl Into<anyhow::Error>) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert(error.into());
-    }
-
-    pub(super) fn into_result(self, exit: AppExit) -> anyhow::Result<()> {
-        /// What Bevy exits with when the player presses Ctrl+C.
-        const INTERRUPTED: AppExit = AppExit::from_code(130);
-        match self.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            Some(error) => Err(error),
-            None if exit.is_success() || exit == INTERRUPTED => Ok(()),
-            None => Err(anyhow!("the engine stopped; the lines above say why")),
-        }
-    }
 }
 
 /// The time at which the last screenshot is given up on.

@@ -12,8 +12,8 @@ use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::{ExitCondition, PresentMode};
 use bevy::winit::{WinitPlugin, WinitSettings};
 
-use super::{Mode, Outcome};
 use crate::base::meter::Meter;
+use crate::frame::{Mode, Outcome};
 use crate::xr;
 
 /// An app with the engine in it, and no game yet.

@@ -4,35 +4,20 @@ pub mod cli;
 mod ending;
 pub mod engine;
 pub mod offscreen;
-mod phases;
 pub mod probe;
 mod saving;
-mod signals;
 
 use bevy::prelude::*;
 
-pub use ending::{Ending, Outcome, Quit, SCREENSHOT_KIND, Unsaved};
-pub use phases::{FramePhase, Stall};
-pub use signals::{Moved, Notice, StartFaults};
+pub use ending::{Ending, SCREENSHOT_KIND};
 
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
-use crate::session::LivePlugin;
+use crate::frame::{LivePlugin, Mode, phases};
 use crate::view::{AudioChoice, Screen, ShowControls};
 use crate::{input, telemetry, tools};
 
 use crate::{view, xr};
-
-/// Where the poses come from and the pictures go.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Headset,
-    Desktop,
-    /// A window on a game that is played on another PC.
-    Gunner,
-    Editor,
-    Offscreen,
-}
 
 /// Everything that one run is made of.
 pub(crate) struct Game {

@@ -6,15 +6,15 @@ use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
 
-use super::Notice;
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
+use crate::frame::{FramePhase, Notice};
 use crate::state::settings::Change;
 use crate::view::Chosen;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save)
-        .add_systems(Update, report_failures.in_set(super::FramePhase::Conduct))
+        .add_systems(Update, report_failures.in_set(FramePhase::Conduct))
         .add_systems(Last, finish.run_if(on_message::<AppExit>));
 }
 

@@ -5,9 +5,10 @@ use bevy::math::bounding::BoundingVolume;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
-use crate::app::FramePhase;
 use crate::content::keys::{DeskAction, Switch};
-use crate::session::{self, Live, Viewed};
+use crate::frame;
+use crate::frame::{FramePhase, Live};
+use crate::session::Viewed;
 use crate::state::parts::Seat;
 use crate::tools::Tools;
 
@@ -130,7 +131,7 @@ fn steer(
         .seat
         .and_then(|seat| live.history().harbour().seated(seat));
     if pressed(Fire) && judge.readiness(gunner, live.game()).is_ok() {
-        commands.trigger(session::Fire(judge.mark_under(sights.crosshair)));
+        commands.trigger(frame::Fire(judge.mark_under(sights.crosshair)));
     }
 }
 
@@ -162,12 +163,12 @@ mod tests {
     use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
     use super::*;
-    use crate::app::Outcome;
     use crate::content::{Content, Files, Library};
+    use crate::frame::{LivePlugin, Outcome};
     use crate::input::{Command, Input, Order};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
-    use crate::session::{Crew, LivePlugin, Session};
+    use crate::session::{Crew, Session};
     use crate::state::parts::{Consent, Nickname};
 
     #[test]

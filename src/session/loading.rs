@@ -31,12 +31,12 @@ impl Loader {
         }
     }
 
-    pub(super) fn is_done(&self) -> bool {
+    pub fn is_done(&self) -> bool {
         self.tasks.is_empty()
     }
 
     /// The next level, by the name that it was asked for by, once it is ready.
-    pub(super) fn poll(&mut self) -> Option<(String, Result<Stage, ContentError>)> {
+    pub fn poll(&mut self) -> Option<(String, Result<Stage, ContentError>)> {
         let stage = check_ready(&mut self.tasks.first_mut()?.1)?;
         Some((self.tasks.remove(0).0, stage))
     }

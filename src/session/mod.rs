@@ -6,7 +6,6 @@ mod checkpoint;
 mod continuing;
 mod crew;
 mod joined;
-mod live;
 mod loading;
 pub mod net;
 mod recorded;
@@ -24,11 +23,6 @@ use std::sync::Arc;
 pub use continuing::{Continuation, Onset};
 pub use crew::Crew;
 pub use joined::Joined;
-pub use live::Live;
-pub(crate) use live::{
-    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList,
-    StartHosting, TakeOver, Transport, finish,
-};
 pub(crate) use loading::Loader;
 pub use recorded::Recorded;
 pub use replay::Replay;
@@ -52,7 +46,6 @@ use crate::state::settings::Settings;
 
 /// One run of the game.
 pub struct Session {
-    /// Tells it from every other, in its recording and its telemetry.
     id: u64,
     content: Arc<Content>,
     rules: Rules,
@@ -208,6 +201,11 @@ impl Session {
         self.rules.meter()
     }
 
+    /// From now on, ticks are charged to this.
+    pub fn share_meter(&mut self, meter: Meter) {
+        self.rules.share_meter(meter);
+    }
+
     /// Tries commands without committing them.
     pub fn judge(&self) -> Judge<'_> {
         self.rules.judge()
@@ -230,6 +228,20 @@ impl Session {
 
     pub fn offer(&mut self, stage: Arc<Stage>) {
         self.rules.offer(stage);
+    }
+
+    /// What its recording and its telemetry call it.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The levels that lead one to the next.
+    pub fn route(&self) -> &[String] {
+        self.rules.route()
+    }
+
+    pub fn shared_content(&self) -> &Arc<Content> {
+        &self.content
     }
 
     pub fn content(&self) -> &Content {

@@ -11,7 +11,7 @@ use crate::rules::stage::Stage;
 use crate::rules::{Judge, Scaffold};
 
 pub struct Screening {
-    pub(super) world: Arc<GameWorld>,
+    pub(crate) world: Arc<GameWorld>,
     history: History,
     lead_in: Vec<Arc<Record>>,
     scaffold: Scaffold,

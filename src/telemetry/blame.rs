@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Culprit, Hitch, Note, Row, What};
 use crate::base::math::{Tick, Ticks};
 use crate::base::meter::Account;
 use crate::content::budgets::Budgets;
+use crate::frame::timings::{Culprit, Hitch, Note, Row, What};
 use crate::history::{Record, Timed};
 use crate::state::Event;
 

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::{About, Note, Row};
+use super::About;
 use crate::base::stamp;
 use crate::base::user_file::{Batch, MayReplace, UserFile};
+use crate::frame::timings::{Note, Row};
 
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";

@@ -1,13 +1,11 @@
 //! What a run says about itself: its log, a row for every frame, and a cause for every late one.
 
+mod about;
 mod blame;
 pub mod folder;
 mod gpu;
 pub(crate) mod log;
-mod notes;
-mod recent;
 pub mod report;
-mod row;
 mod scribe;
 
 use std::sync::mpsc::Sender;
@@ -17,16 +15,14 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::view::{ExtractedView, prepare_windows};
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 
-pub use notes::{About, Culprit, Hitch, Note, Scale, VERSION, What, utc_now};
-pub use recent::Recent;
-pub use row::Row;
+pub use about::{About, VERSION, utc_now};
 pub use scribe::{Draft, Line, Scribe};
 
-use crate::app::{FramePhase, Mode};
 use crate::base::meter::{Account, Meter};
+use crate::frame::timings::{self, Recent, What};
+use crate::frame::{FramePhase, Live, Mode};
 use crate::history::{Cursor, Record};
 use crate::input::Feed;
-use crate::session::Live;
 use crate::state::parts::{Dose, Phase};
 use crate::view::{Drawn, Judder, Lens, Quality, Veil};
 
@@ -40,7 +36,7 @@ pub(crate) fn install(app: &mut App, line: Line) {
         .add_plugins(gpu::plugin)
         .add_systems(
             Update,
-            (note_view, note_history, recent::catch_up).in_set(FramePhase::Report),
+            (note_view, note_history, timings::catch_up).in_set(FramePhase::Report),
         );
     let ending = end_work.in_set(EndWork).after(RenderSystems::Render);
     app.sub_app_mut(RenderApp)

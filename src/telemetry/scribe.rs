@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use bevy::log::{info, warn};
 
+use super::About;
 use super::blame::Inspector;
 use super::folder::{Destination, Folder};
-use super::{About, Note, Row, What};
 use crate::content::budgets::Budgets;
+use crate::frame::timings::{Note, Row, What};
 use crate::history::Record;
 
 /// It wakes this often, and not for every frame, which would take a core from the game each time.

@@ -9,10 +9,9 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use serde_json::{Value, json};
 
 use super::{BRASS, SEA_GREEN, Tools};
-use crate::app::FramePhase;
 use crate::base::math::Tick;
+use crate::frame::{FramePhase, Live};
 use crate::history::{Cursor, Frame, History, Record};
-use crate::session::Live;
 use crate::state::{Event, Object, ObjectId};
 
 /// Twenty seconds. Anything earlier is in the recording, and a replay can seek to it.

@@ -20,9 +20,8 @@ use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryE
 pub use glass::{Pictured, cover};
 pub use transport::Hitches;
 
-use crate::app::{FramePhase, Mode};
 use crate::base::math::Pose;
-use crate::session::{Live, Reloading};
+use crate::frame::{FramePhase, Live, Mode, Reloading};
 use crate::view::{Aside, Lens};
 use trial::Trial;
 

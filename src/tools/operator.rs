@@ -6,13 +6,13 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::trial::Trial;
 use super::{BRASS, EMBER, SEA_GREEN, Tools};
-use crate::app::Mode;
 use crate::base::meter::Account;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
+use crate::frame::Mode;
+use crate::frame::timings::{Recent, Row};
 use crate::input::{Command, Feed};
 use crate::state::settings::{Change, ENTRIES, Settings, Tab};
-use crate::telemetry::{Recent, Row};
 use crate::view::Chosen;
 
 const WIDTH_PX: f32 = 380.0;

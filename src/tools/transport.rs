@@ -7,9 +7,9 @@ use clap::ValueEnum;
 
 use super::browser::describe;
 use super::{BRASS, EMBER, Tools};
-use crate::app::Mode;
 use crate::base::math::{TICK_HZ, Tick};
-use crate::session::{Live, Replay, TakeOver, Transport};
+use crate::frame::{Live, Mode, TakeOver, Transport};
+use crate::session::Replay;
 use crate::state::Event;
 use crate::view::watching::Viewpoint;
 

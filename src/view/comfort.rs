@@ -6,12 +6,11 @@ use super::follow::{Before, Drawn, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::tint;
 use super::track::{Act, Began, Track};
-use crate::app::{FramePhase, Moved};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
+use crate::frame::{FramePhase, Live, Moved};
 use crate::input::Feed;
-use crate::session::Live;
 use crate::state::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
 use crate::state::settings::{Flashing, Settings, Switch};
 

@@ -7,8 +7,8 @@ use super::foam::Foamed;
 use super::props::PropMaker;
 use super::render::{Aside, Lens, Outward};
 use super::{Drawn, Onlooking, Played};
-use crate::app::FramePhase;
 use crate::base::math::{Place, Pose};
+use crate::frame::FramePhase;
 
 const PREFAB: &str = "keeper";
 /// From between the eyes to the head's joint, and from that to the torso's.

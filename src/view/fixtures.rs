@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::follow::{Before, Played, Playhead};
 use super::props::PropMaker;
 use super::things::HandHold;
-use crate::app::FramePhase;
 use crate::base::math::Place;
 use crate::content::Library;
+use crate::frame::FramePhase;
 use crate::state::parts::{Fixture, FixtureKind, Travel};
 
 pub(super) fn plugin(app: &mut App) {

@@ -9,10 +9,10 @@ use super::follow::Playhead;
 use super::particles::Fount;
 use super::props::shown;
 use super::render::wash;
-use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::Tick;
 use crate::content::Library;
+use crate::frame::FramePhase;
 use crate::state::parts::{Rig, Slowed};
 
 pub(super) const FROST: Vec3 = Vec3::new(0.2, 0.6, 1.0);

@@ -4,12 +4,11 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::track::{Act, Began, Track, choreograph};
-use crate::app::FramePhase;
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::base::{Poses, Sided};
+use crate::frame::{FramePhase, Live, Pace};
 use crate::history::{Cursor, Frame, Record, Start};
 use crate::input::Feed;
-use crate::session::{Live, Pace};
 use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
 use crate::state::{ObjectId, Objects};
@@ -255,10 +254,11 @@ pub(super) mod tests {
     use super::*;
     use crate::base::{Hand, Side};
     use crate::content::{Content, Files, Library};
+    use crate::frame::LivePlugin;
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::bot::{Bot, BotKind};
-    use crate::session::{LivePlugin, Recorded, Replay, Session};
+    use crate::session::{Recorded, Replay, Session};
 
     /// An app that follows a game of this level, and draws nothing.
     pub fn following(level: &str) -> App {
@@ -267,7 +267,7 @@ pub(super) mod tests {
         let session = Session::start(content.clone(), opening, None).unwrap();
         let mut app = App::new();
         app.insert_resource(Library(content))
-            .init_resource::<crate::app::Outcome>()
+            .init_resource::<crate::frame::Outcome>()
             .add_plugins((LivePlugin::new(session, None, default()), plugin));
         app
     }
@@ -288,7 +288,7 @@ pub(super) mod tests {
         let watch = |source: LivePlugin| {
             let mut app = App::new();
             app.insert_resource(Library(content.clone()))
-                .init_resource::<crate::app::Outcome>()
+                .init_resource::<crate::frame::Outcome>()
                 .init_resource::<Acts>()
                 .init_resource::<Time<Real>>()
                 .configure_sets(Update, FramePhase::Tick.before(FramePhase::Follow))
@@ -311,7 +311,7 @@ pub(super) mod tests {
                     .advance_by(Duration::from_millis(50));
                 app.update();
             }
-            crate::session::finish(app.world_mut());
+            crate::frame::finish(app.world_mut());
             app.world_mut().remove_resource::<Acts>().unwrap().0
         };
         let session =

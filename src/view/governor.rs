@@ -6,9 +6,9 @@ use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::{Aside, Judder, Lens};
-use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
+use crate::frame::FramePhase;
 use crate::state::settings::{QualityChoice, Settings};
 
 /// A step up that lasts this long has held.

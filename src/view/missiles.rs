@@ -10,8 +10,8 @@ use super::follow::Playhead;
 use super::particles::Fount;
 use super::props::PropMaker;
 use super::render::{Glow, tint};
-use crate::app::FramePhase;
 use crate::base::math::Pose;
+use crate::frame::FramePhase;
 use crate::state::parts::{Grenade, Rivet, Shell};
 
 /// The radius that the prefab stands for.

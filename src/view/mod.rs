@@ -1,5 +1,5 @@
 //! What the player sees and hears. Game state comes from the History alone, through the read-only
-//! [`Live`](crate::session::Live); the only other thing that it reads is the newest pose.
+//! [`Live`](crate::frame::Live); the only other thing that it reads is the newest pose.
 
 mod comfort;
 mod effects;

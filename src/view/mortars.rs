@@ -4,8 +4,7 @@ use bevy::prelude::*;
 
 use super::follow::LevelBegan;
 use super::props::{PropMaker, shown};
-use crate::app::FramePhase;
-use crate::session::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::parts::Consent;
 
 pub(super) fn plugin(app: &mut App) {

@@ -10,10 +10,10 @@ use super::follow::{LevelBegan, Playhead};
 use super::props::{Props, shown};
 use super::render::{Glow, Speck};
 use super::{Drawn, Quality, Veil};
-use crate::app::FramePhase;
 use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::particles::{Emitter, Sprite};
+use crate::frame::FramePhase;
 
 const POOL_SIZE: usize = 768;
 /// A fount further off than this gives nothing.

@@ -7,8 +7,8 @@ use super::follow::Playhead;
 use super::props::{PropMaker, shown};
 use super::render::{Shade, tint};
 use super::teleport_marker::beam;
-use crate::app::FramePhase;
 use crate::base::math::Tick;
+use crate::frame::FramePhase;
 use crate::state::parts::{Effect, Trigger, TriggerState};
 
 /// A pickup floats where it can be seen over clutter.

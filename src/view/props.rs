@@ -6,9 +6,9 @@ use bevy::prelude::*;
 
 use super::particles::Fount;
 use super::render::{Coat, Finish, Glow, Shape, Shaped, Surfaces, tint};
-use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::model::{Model, Vent};
+use crate::frame::FramePhase;
 
 pub(super) fn plugin(app: &mut App) {
     let remaking =

@@ -11,13 +11,12 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::props::{Props, shown, vent_of};
 use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
-use crate::app::FramePhase;
 use crate::content::bake::{Grid, Lighting};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
+use crate::frame::{FramePhase, Live};
 use crate::input::{Command, Feed};
 use crate::rules::stage::Stage;
-use crate::session::Live;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_sea_and_sky, raise_first_levels))

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::follow::Playhead;
 use super::props::PropMaker;
-use crate::app::FramePhase;
 use crate::base::math::{Pose, TICK_S, Tick};
+use crate::frame::FramePhase;
 use crate::state::parts::{Course, Tern};
 
 const BEAT_HZ: f32 = 4.5;

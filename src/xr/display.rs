@@ -7,7 +7,7 @@ use bevy_mod_xr::camera::XrCamera;
 use openxr::{ViewConfigurationType, VisibilityMaskTypeKHR};
 
 use super::lifecycle::{MaskChanged, is_running};
-use crate::app::{FramePhase, Notice};
+use crate::frame::{FramePhase, Notice};
 use crate::state::settings::{RefreshRate, Settings};
 use crate::view::{Lens, Shape};
 

@@ -12,8 +12,8 @@ use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSessionCreated};
 use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
-use crate::app::Outcome;
 use crate::base::meter::{Account, Meter};
+use crate::frame::Outcome;
 
 /// With no frames to wait for, nothing else would pace the loop.
 const IDLE_NAP: Duration = Duration::from_millis(10);

@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use serde_json::Value;
 use skerry::base::math::Pose;
 use skerry::base::meter::Account;
+use skerry::frame::timings::{Culprit, Hitch, Row, Scale, What};
+use skerry::telemetry::About;
 use skerry::telemetry::folder::{Destination, Folder};
-use skerry::telemetry::{About, Culprit, Hitch, Row, Scale, What};
 
 use crate::harness::content;
 use crate::harness::process::Sandbox;

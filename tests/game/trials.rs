@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use skerry::content::Source;
+use skerry::frame::timings::Scale;
 use skerry::state::settings::Change;
-use skerry::telemetry::Scale;
 use skerry::tools::trial::{Effect, Handicap, Procedure, Protocol};
 
 use crate::harness::process::Sandbox;

@@ -8,9 +8,10 @@ use anyhow::ensure;
 use bevy::prelude::*;
 
 use super::Folders;
-use crate::app::{Mode, engine, probe};
+use crate::app::{engine, probe};
 use crate::base::{Fault, Side};
 use crate::content::Library;
+use crate::frame::Mode;
 use crate::input::Controllers;
 use crate::{view, xr};
 

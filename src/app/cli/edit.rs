@@ -8,11 +8,11 @@ use clap::Args;
 
 use super::Folders;
 use super::launch::{Launch, Screen};
-use crate::app::Mode;
 use crate::content::{Content, Files};
+use crate::frame::{LivePlugin, Mode};
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
-use crate::session::{LivePlugin, Loader, Session};
+use crate::session::{Loader, Session};
 use crate::state::settings::Settings;
 use crate::tools::editor::Editor;
 

@@ -10,11 +10,11 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
-use crate::app::Mode;
 use crate::base::math::TICK_S;
+use crate::frame::{LivePlugin, Mode};
 use crate::session::bot::GunnerBot;
 use crate::session::net::{Code, Link, PORT, Parting};
-use crate::session::{Joined, LivePlugin, Viewed};
+use crate::session::{Joined, Viewed};
 use crate::state::parts::Nickname;
 use crate::view::watching::OwnSettings;
 

@@ -10,11 +10,11 @@ use clap::Args;
 use tempfile::TempDir;
 
 use super::Folders;
-use crate::app::{Ending, Game, Mode, SCREENSHOT_KIND, StartFaults, engine, probe};
+use crate::app::{Ending, Game, SCREENSHOT_KIND, engine, probe};
 use crate::base::user_file;
 use crate::content::Content;
 use crate::content::settings_file::SettingsFile;
-use crate::session::LivePlugin;
+use crate::frame::{LivePlugin, Mode, StartFaults};
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{About, Scribe};

@@ -10,14 +10,14 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
-use crate::app::{Mode, Notice, Stall};
 use crate::base::math::Ticks;
 use crate::content::Watcher;
+use crate::frame::{Keeping, LivePlugin, Mode, Notice, Reloading, Stall};
 use crate::history::file::Recorder;
 use crate::rules::Opening;
 use crate::session::bot::Bot;
 use crate::session::saves::{Purpose, Saves, recorder_at};
-use crate::session::{Continuation, Keeping, LivePlugin, Loader, Recorded, Reloading, Session};
+use crate::session::{Continuation, Loader, Recorded, Session};
 use crate::telemetry::folder::Destination;
 use crate::view::tutorial::Tutorial;
 

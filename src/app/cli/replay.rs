@@ -12,12 +12,13 @@ use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
+use crate::frame::timings::{Hitch, Note};
+use crate::frame::{Keeping, LivePlugin};
 use crate::history::file::{Entry, Reel};
 use crate::session::saves::{Purpose, Saves};
-use crate::session::{Keeping, LivePlugin, Recorded, Replay, Verdict, verify};
+use crate::session::{Recorded, Replay, Verdict, verify};
 use crate::state::Event;
 use crate::telemetry::report::Run;
-use crate::telemetry::{Hitch, Note};
 use crate::tools::Hitches;
 use crate::view::watching::{self, OwnSettings, Viewpoint};
 

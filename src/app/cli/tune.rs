@@ -8,7 +8,8 @@ use clap::Args;
 
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
-use crate::session::{LivePlugin, Session};
+use crate::frame::LivePlugin;
+use crate::session::Session;
 use crate::state::parts::Phase;
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;

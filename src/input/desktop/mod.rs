@@ -12,11 +12,11 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::{Command, Controls, Feed};
-use crate::app::FramePhase;
 use crate::base::Poses;
 use crate::base::math::{Pose, TICK_S};
 use crate::content::Library;
 use crate::content::keys::{DeskAction, Keys, Switch};
+use crate::frame::{FramePhase, Pressed};
 use crate::tools::Tools;
 use arms::Arms;
 use routines::Kit;
@@ -35,10 +35,6 @@ pub fn plugin(app: &mut App) {
             (read_events, move_body).chain().in_set(FramePhase::Sample),
         );
 }
-
-/// A key or button for this action has gone down.
-#[derive(Event)]
-pub struct Pressed(pub DeskAction);
 
 #[derive(Resource, Default)]
 struct Desk {

@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
-use super::Pressed;
-use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::keys::DeskAction;
+use crate::frame::{FramePhase, Pressed};
 use crate::state::parts::{Game, Phase};
 use crate::tools::Tools;
 use crate::view::{Aside, Drawn, Lens, NEAR_M};

@@ -5,7 +5,7 @@ use super::run::Column;
 use super::statistics::{Estimate, known, percentile_of};
 use crate::base::meter::Account;
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::telemetry::What;
+use crate::frame::timings::What;
 
 /// A figure with a limit.
 pub struct Check {

@@ -10,7 +10,7 @@ use super::Run;
 use super::chart::listed;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::telemetry::What;
+use crate::frame::timings::What;
 
 const MARGIN_M: f32 = 14.0;
 /// Hitches and the way are gathered into squares of this size, so the page does not grow with the run.

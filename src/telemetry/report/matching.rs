@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::ensure;
 
 use super::Run;
+use crate::frame::timings::{Hitch, Note, What};
 use crate::history::file::{Entry, Reel};
-use crate::telemetry::{Hitch, Note, What};
 
 impl Run {
     /// Those of its hitches that happened in this recording, the worst first. It is an error if none of the run did.

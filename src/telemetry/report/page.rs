@@ -12,7 +12,7 @@ use super::{Figures, Run, map, ratings};
 use crate::base::math::percentile;
 use crate::base::user_file::MayReplace;
 use crate::content::Content;
-use crate::telemetry::{Culprit, Scale, What};
+use crate::frame::timings::{Culprit, Scale, What};
 
 /// A chart over time has this many points, each the worst frame of its stretch.
 const POINTS: usize = 400;

@@ -9,7 +9,7 @@ use super::Run;
 use super::chart::{Chart, Series};
 use super::sittings::{RULE, Study, studies};
 use super::statistics::Estimate;
-use crate::telemetry::{Scale, What};
+use crate::frame::timings::{Scale, What};
 
 const SCALES: [(Scale, &str); 3] = [
     (Scale::Fms, "Sickness, 0 to 20"),

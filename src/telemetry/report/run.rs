@@ -10,8 +10,9 @@ use super::sittings::Sitting;
 use crate::base::meter::Account;
 use crate::base::sheet::Sheet;
 use crate::content::budgets::Budgets;
+use crate::frame::timings::{Hitch, Note, What};
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
-use crate::telemetry::{About, Hitch, Note, VERSION, What};
+use crate::telemetry::{About, VERSION};
 
 const LONGEST_NOTE_BYTES: u64 = 1 << 20;
 

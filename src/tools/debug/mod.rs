@@ -11,7 +11,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
 use super::glass::{Glass, Pictured};
 use super::{Backdrop, Tools};
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::ObjectId;
 use crate::view::Scrub;
 use layers::Layer;

@@ -14,8 +14,8 @@ use bevy_egui::egui::{self, Key, Modifiers, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::{EMBER, SEA_GREEN};
-use crate::app::{Quit, Unsaved};
 use crate::content::{Files, has_extension};
+use crate::frame::{Quit, Unsaved};
 use document::Document;
 use emitters::Emitters;
 use trees::Trees;

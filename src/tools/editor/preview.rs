@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Editor, Tab};
-use crate::app::FramePhase;
 use crate::base::math::Pose;
+use crate::frame::FramePhase;
 use crate::input::Feed;
 use crate::view::{Aside, Asking, Burst, Drawn, Fount, Lens, Onlooking, PlacePlayer};
 

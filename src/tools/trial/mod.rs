@@ -18,14 +18,14 @@ pub use procedure::{Effect, Procedure};
 pub use protocol::Protocol;
 pub use study::Sitting;
 
-use crate::app::{FramePhase, Quit};
 use crate::base::Side;
 use crate::base::math::Tick;
+use crate::frame::timings::What;
+use crate::frame::{FramePhase, Live, Quit};
 use crate::input::{Command, Controls, Feed};
-use crate::session::Live;
 use crate::state::parts::{Dose, Phase};
 use crate::state::settings::Settings;
-use crate::telemetry::{OpenRow, What, utc_now};
+use crate::telemetry::{OpenRow, utc_now};
 use crate::view::{Answered, Asking, Chosen, Frozen};
 use study::Line;
 

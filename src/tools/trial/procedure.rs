@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::protocol::Condition;
 use super::staircase::Staircase;
 use super::{Handicap, Protocol, ssq};
+use crate::frame::timings::Scale;
 use crate::state::settings::Change;
-use crate::telemetry::Scale;
 
 pub(super) const AGREE: &str = "I agree to take part";
 pub(super) const STOP: &str = "Stop the trial";

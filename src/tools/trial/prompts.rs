@@ -2,7 +2,7 @@
 
 use super::procedure::{AGREE, FINISH, KEEP, LOOKS, Procedure, STOP, Stage};
 use super::{Handicap, ssq};
-use crate::telemetry::Scale;
+use crate::frame::timings::Scale;
 use crate::view::{Dial, Prompt};
 
 impl Procedure {

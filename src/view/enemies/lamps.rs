@@ -12,7 +12,7 @@ use super::Figure;
 use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Delivery};
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::parts::{Attack, Awareness, Blow, Enemy, Health, Mind, Slowed};
 use crate::view::Drawn;
 use crate::view::foam::wash_of;

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
 use super::render::Shade;
-use crate::app::FramePhase;
+use crate::frame::FramePhase;
 use crate::state::parts::{Enemy, Presence};
 
 pub(super) fn plugin(app: &mut App) {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::base::Side;
 use crate::base::math::{Place, Pose, level, turn_between, yaw_of};
 use crate::content::Library;
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::Handling;
 use crate::state::parts::{Attack, Enemy};
 use crate::view::Drawn;

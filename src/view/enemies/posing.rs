@@ -8,7 +8,7 @@ use crate::base::math::{Tick, level};
 use crate::content::animation::{Moment, Posture};
 use crate::content::archetype::{Archetype, Delivery, Weapon};
 use crate::content::sound::Cue;
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::parts::{Attack, Bearing, Blow, Enemy, Health};
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;

@@ -8,8 +8,7 @@ use super::drift::{Drift, Drifting, LinePlacer, arrow};
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::app::FramePhase;
-use crate::session::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;

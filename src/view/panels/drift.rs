@@ -6,10 +6,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::placing::{Attended, give_way, stand};
-use crate::app::{FramePhase, Mode};
 use crate::base::math::{Pose, turn_between, yaw_of};
+use crate::frame::{FramePhase, Live, Mode};
 use crate::rules::anatomy;
-use crate::session::Live;
 use crate::state::parts::Glance;
 use crate::state::settings::Settings;
 use crate::view::Drawn;

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::app::{FramePhase, Notice, StartFaults};
 use crate::base::Side;
 use crate::base::math::Tick;
+use crate::frame::{FramePhase, Keeping, Live, Notice, StartFaults};
 use crate::history::Cursor;
 use crate::input::Feed;
-use crate::session::{Crew, Keeping, Live};
+use crate::session::Crew;
 use crate::state;
 use crate::state::Refusal;
 use crate::state::parts::Pistol;

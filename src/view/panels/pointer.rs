@@ -6,11 +6,10 @@ use bevy::picking::pointer::{Location, PointerAction, PointerId, PointerInput};
 use bevy::prelude::*;
 
 use super::Panel;
-use crate::app::FramePhase;
 use crate::base::Side;
 use crate::base::math::Pose;
+use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy;
-use crate::session::Live;
 use crate::state::Handling;
 use crate::state::settings::Settings;
 use crate::view::Drawn;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::app::FramePhase;
 use crate::content::sound::Cue;
+use crate::frame::FramePhase;
 use crate::state::Handling;
 use crate::state::settings::Settings;
 use crate::view::haptics::Feel;

@@ -6,7 +6,7 @@ use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Place;
 use crate::content::level::Sign;
-use crate::session::Live;
+use crate::frame::Live;
 use crate::view::follow::LevelBegan;
 use crate::view::render::tint;
 

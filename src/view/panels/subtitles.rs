@@ -7,9 +7,8 @@ use super::drift::{Drift, Drifting, LinePlacer, arrow};
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::app::FramePhase;
 use crate::base::math::Pose;
-use crate::session::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;
 use crate::view::props::shown;

@@ -6,7 +6,7 @@ use bevy::render::render_resource::ShaderType;
 
 use crate::content::Library;
 use crate::content::bake::Grid;
-use crate::session::Live;
+use crate::frame::Live;
 use crate::view::{Drawn, Onlooking, Veil};
 
 /// Of each, those nearest the head are drawn.

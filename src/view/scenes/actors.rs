@@ -9,7 +9,7 @@ use crate::base::math::{Pose, Tick};
 use crate::content::animation::{Moment, Posture};
 use crate::content::level::{Prop, PropLook};
 use crate::content::timeline::AnimationTrack;
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::ObjectId;
 use crate::state::parts::Socket;
 use crate::view::follow::LevelBegan;

@@ -13,10 +13,9 @@ pub use monitors::Monitors;
 pub(super) use speech::Spoken;
 
 use super::follow::{Cast, Playhead};
-use crate::app::FramePhase;
 use crate::base::math::Tick;
 use crate::content::timeline::{Name, Timeline};
-use crate::session::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::ObjectId;
 use crate::state::parts::{Enemy, Playback, Scene};
 use actors::{Actor, Actors};

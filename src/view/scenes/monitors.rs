@@ -8,8 +8,7 @@ use bevy::render::render_resource::TextureFormat;
 
 use super::actors::{Actor, Actors};
 use super::{Scenes, Whereabouts};
-use crate::app::Mode;
-use crate::session::Live;
+use crate::frame::{Live, Mode};
 use crate::state::ObjectId;
 use crate::state::settings::{Mirror, Settings};
 use crate::view::render::{Aside, Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};

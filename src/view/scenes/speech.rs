@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Scenes, Whereabouts};
 use crate::content::sound::Group;
 use crate::content::timeline::Line;
-use crate::session::Pace;
+use crate::frame::Pace;
 use crate::state::parts::Phase;
 use crate::view::Drawn;
 use crate::view::sound::{Source, Sustain, Sustained};

@@ -20,12 +20,11 @@ pub use device::{check_device, output_device};
 pub(super) use sustained::{Sustain, Sustained};
 
 use super::follow::Drawn;
-use crate::app::FramePhase;
 use crate::base::Sided;
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::sound::{Cue, Group};
-use crate::session::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Holder, Tern, Thing};
 use crate::state::settings::Settings;
 use ears::Ear;

@@ -12,7 +12,7 @@ use super::voice::{Handle, Voice};
 use super::{Listener, Output, Source, Speaker};
 use crate::content::sound::{Cue, Group};
 use crate::content::{Content, ContentError};
-use crate::session::Live;
+use crate::frame::Live;
 use crate::state::parts::{Awareness, Health, Phase};
 use crate::view::Drawn;
 

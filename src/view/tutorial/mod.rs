@@ -12,10 +12,9 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 pub use steps::{Step, Watcher};
 pub use tutor::{Clip, record};
 
-use crate::app::{FramePhase, Notice};
 use crate::content::{ContentError, Library};
+use crate::frame::{FramePhase, Live, Notice};
 use crate::history::Cursor;
-use crate::session::Live;
 use crate::state::parts::Phase;
 use crate::state::settings::Settings;
 

@@ -6,8 +6,8 @@ use clap::ValueEnum;
 use super::Chase;
 use crate::base::Side;
 use crate::base::math::Pose;
+use crate::frame::Live;
 use crate::input::Feed;
-use crate::session::Live;
 use crate::view::{Drawn, Onlooking, Played};
 
 const FLYING_M_S: [f32; 2] = [4.0, 14.0];

@@ -4,11 +4,10 @@ use bevy::prelude::*;
 
 use super::OwnSettings;
 use super::post::{self, PostView, Spot};
-use crate::app::FramePhase;
 use crate::base::math::Pose;
+use crate::frame::{FramePhase, Live};
 use crate::input::Feed;
 use crate::input::sights::Sights;
-use crate::session::Live;
 use crate::session::net::Link;
 use crate::state::settings::{Settings, Switch};
 use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};

@@ -12,8 +12,7 @@ pub use cameras::Viewpoint;
 pub use chase::Chase;
 
 use super::{Asking, Onlooking, PlacePlayer};
-use crate::app::{FramePhase, Mode};
-use crate::session::Live;
+use crate::frame::{FramePhase, Live, Mode};
 use crate::state::settings::Settings;
 
 /// For a replay.

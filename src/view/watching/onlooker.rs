@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
 
-use crate::app::{Moved, Quit};
 use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::base::{Side, Sided};
+use crate::frame::{Live, Moved, Quit, TakeOver, Transport};
 use crate::input::{Controls, Feed};
-use crate::session::{Live, Replay, TakeOver, Transport};
+use crate::session::Replay;
 use crate::state::parts::Torso;
 use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
 

@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::app::FramePhase;
 use crate::base::math::Pose;
+use crate::frame::{FramePhase, Live};
 use crate::input::sights::{self, Sights};
-use crate::session::Live;
 use crate::view::PlacePlayer;
 
 const FOV_RAD: f32 = 0.7;

@@ -10,11 +10,11 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 
 pub(super) use steady::{EyeShot, LatestShot};
 
-use crate::app::FramePhase;
 use crate::base::math::Pose;
+use crate::frame::{FramePhase, Live};
 use crate::input::sights::Sights;
 use crate::input::{Command, Feed};
-use crate::session::{Crew, Live};
+use crate::session::Crew;
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
 use crate::tools::trial::Trial;

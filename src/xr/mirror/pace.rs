@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::app::FramePhase;
 use crate::content::Library;
 use crate::content::budgets::Governing;
-use crate::telemetry::Recent;
+use crate::frame::FramePhase;
+use crate::frame::timings::Recent;
 use crate::tools::Resting;
 use crate::view::{Judder, Quality};
 

@@ -8,8 +8,8 @@ use bevy_egui::egui;
 use bevy_mod_openxr::resources::OxrCurrentSessionConfig;
 use bevy_mod_xr::camera::XrCamera;
 
-use crate::app::FramePhase;
 use crate::base::math::{Pose, turn_between};
+use crate::frame::FramePhase;
 use crate::tools::Pictured;
 use crate::view::{CopyTo, Drawn, Quality};
 

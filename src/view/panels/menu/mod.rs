@@ -15,14 +15,14 @@ use super::placing::{ahead, is_in_view, stand};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
 use super::{Answered, Asking, Panel, PanelMaker};
-use crate::app::{FramePhase, Mode, Quit};
 use crate::content::sound::Cue;
+use crate::frame::{
+    EnterLevel, FramePhase, Keeping, Live, LoadSave, Mode, Quit, SaveInSlot, SaveList, StartHosting,
+};
 use crate::input::{Command, Feed};
 use crate::rules::anatomy;
+use crate::session::Crew;
 use crate::session::saves::Purpose;
-use crate::session::{
-    Crew, EnterLevel, Keeping, Live, LoadSave, SaveInSlot, SaveList, StartHosting,
-};
 use crate::state::parts::Mover;
 use crate::state::settings::{Change, Settings};
 use crate::view::props::shown;

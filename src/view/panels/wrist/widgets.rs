@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::content::wrist::Widget;
+use crate::frame::timings::{Recent, Row};
 use crate::session::{Crew, Viewed};
 use crate::state::parts::Consent;
-use crate::telemetry::{Recent, Row};
 use crate::view::panels::style::{BRASS, CREAM, EMBER, MIST, SEA_GREEN};
 
 pub(super) const BARS: usize = 45;

@@ -1,9 +1,8 @@
 use std::time::Duration;
 
 use super::*;
-use crate::app::Outcome;
 use crate::content::Files;
-use crate::session::LivePlugin;
+use crate::frame::{LivePlugin, Outcome};
 use crate::session::saves::to_continue;
 use crate::state::parts::Phase;
 
@@ -75,7 +74,7 @@ fn after_any_level_is_entered_from_the_menu_continue_offers_the_story_where_it_w
         wait_for_level(&mut app, level);
         play(&mut app, from..from + 10);
     }
-    crate::session::finish(app.world_mut());
+    crate::frame::finish(app.world_mut());
     let listed = saves.list();
     assert_eq!(
         level_of(to_continue(&listed, "lantern").unwrap()),
@@ -94,7 +93,7 @@ fn starting_a_level_again_keeps_the_run_as_it_was() {
     let mut app = in_the_story(&saves);
     app.world_mut().trigger(EnterLevel("works".into()));
     play(&mut app, 12..20);
-    crate::session::finish(app.world_mut());
+    crate::frame::finish(app.world_mut());
     let phases = Vec::from_iter(saves.list().iter().map(|it| level_of(it).1));
     assert_eq!(phases, [Phase::Play, Phase::Menu]);
 }
@@ -108,7 +107,7 @@ fn a_slot_is_written_even_if_the_player_loads_or_quits_at_once() {
     app.world_mut().trigger(LoadSave(saves.slot("Anchor")));
     app.update();
     app.world_mut().trigger(SaveInSlot("Bell"));
-    crate::session::finish(app.world_mut());
+    crate::frame::finish(app.world_mut());
     let mut names = Vec::from_iter(saves.list().into_iter().filter_map(|it| it.name));
     names.sort();
     assert_eq!(names, ["Anchor", "Bell"]);

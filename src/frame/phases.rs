@@ -47,7 +47,7 @@ const ORDER: [(FramePhase, Account); 8] = [
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Handover;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     for pair in ORDER.windows(2) {
         let ((before, _), (after, account)) = (pair[0], pair[1]);
         app.configure_sets(Update, before.before(after))

@@ -5,8 +5,8 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::{Keeping, Running};
-use crate::app::{FramePhase, Notice};
 use crate::content::Watcher;
+use crate::frame::{FramePhase, Notice};
 use crate::session::{Crew, Revision};
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,8 +48,8 @@ fn reload(
     let is_ready =
         reloading.reading.is_none() && playing.loader.is_done() && session.offered().is_empty();
     if is_ready && reloading.watcher.take_change() {
-        let (content, stages) = (session.content.clone(), session.stages().to_vec());
-        let route = session.rules.route().to_vec();
+        let (content, stages) = (session.shared_content().clone(), session.stages().to_vec());
+        let route = session.route().to_vec();
         reloading.reading = Some(
             AsyncComputeTaskPool::get()
                 .spawn(async move { Revision::read(&content, &stages, &route) }),
@@ -67,7 +67,7 @@ fn reload(
         ));
     }
     if let Some(mut keeping) = keeping {
-        keeping.installed = session.content.clone();
+        keeping.installed = session.shared_content().clone();
     }
     // The gunners' content is no longer the same.
     crew.stop_hosting();

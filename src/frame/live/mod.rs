@@ -13,13 +13,13 @@ use bevy::window::WindowFocused;
 pub use reloading::Reloading;
 pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
-use super::bot::Bot;
-use super::net::{Link, Parting};
-use super::{Crew, Joined, Loader, Replay, Session, Viewed};
-use crate::app::{FramePhase, Notice, Outcome, Quit};
+use super::{FramePhase, Notice, Outcome, Quit};
 use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
 use crate::input::{Feed, Input};
+use crate::session::bot::Bot;
+use crate::session::net::{Link, Parting};
+use crate::session::{Crew, Joined, Loader, Replay, Session, Viewed};
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
 pub struct LivePlugin(Mutex<Option<Running>>, Meter);
@@ -99,7 +99,7 @@ enum Running {
 impl Running {
     fn content(&self) -> &Arc<Content> {
         match self {
-            Self::Playing(playing) => &playing.session.content,
+            Self::Playing(playing) => playing.session.shared_content(),
             Self::Replaying(replay) => &replay.world.content,
             Self::Joined(joined) => &joined.world.content,
         }
@@ -142,7 +142,7 @@ impl Live<'_> {
     /// What its recording calls the game that is being played, if one is.
     pub fn session_id(&self) -> Option<u64> {
         match &*self.running {
-            Running::Playing(playing) => Some(playing.session.id),
+            Running::Playing(playing) => Some(playing.session.id()),
             Running::Replaying(_) | Running::Joined(_) => None,
         }
     }
@@ -242,7 +242,7 @@ fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands
     };
     match playing.loader.poll() {
         Some((_, Ok(stage))) => playing.session.offer(stage.into()),
-        Some((name, Err(error))) if !playing.session.rules.route().contains(&name) => {
+        Some((name, Err(error))) if !playing.session.route().contains(&name) => {
             error!("{error}\n`{name}` is left out");
             commands.trigger(Notice::of("A mod's level is broken. The log says why"));
         }

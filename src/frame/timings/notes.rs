@@ -1,4 +1,4 @@
-//! What a telemetry folder holds besides its frames: `run.json`, and the lines of `notes.jsonl`.
+//! Notes on a frame, which are the lines of a telemetry folder's `notes.jsonl`.
 
 use std::fmt::{self, Display};
 
@@ -8,42 +8,6 @@ use serde_json::Value;
 
 use crate::base::math::Tick;
 use crate::base::meter::Account;
-use crate::content::budgets::Budgets;
-
-/// The version of the folder's formats. Each has only added to the one before.
-pub const VERSION: u32 = 3;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct About {
-    pub version: u32,
-    pub build: String,
-    pub started_utc: Option<String>,
-    pub budgets: Option<Budgets>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub participant: Option<String>,
-    /// A digest of a trial's protocol, which tells two of the same name apart.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub protocol: Option<String>,
-}
-
-impl About {
-    /// A run that starts now.
-    pub fn new(budgets: &Budgets) -> Self {
-        Self {
-            version: VERSION,
-            build: crate::base::build::name().into(),
-            started_utc: Some(utc_now()),
-            budgets: Some(budgets.clone()),
-            participant: None,
-            protocol: None,
-        }
-    }
-}
-
-pub fn utc_now() -> String {
-    format!("{:.3}", jiff::Timestamp::now())
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {

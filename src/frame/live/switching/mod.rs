@@ -11,9 +11,9 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 
 use super::{Playing, Running};
-use crate::app::{FramePhase, Moved, Notice};
 use crate::base::meter::Meter;
 use crate::content::Content;
+use crate::frame::{FramePhase, Moved, Notice};
 use crate::history::file::ReadError;
 use crate::input::{Command, Feed};
 use crate::rules::Opening;
@@ -186,7 +186,7 @@ fn start_switching(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMu
         return;
     };
     let (content, saves) = (keeping.installed.clone(), keeping.saves.clone());
-    let is_installed = Arc::ptr_eq(&content, &session.content);
+    let is_installed = Arc::ptr_eq(&content, session.shared_content());
     let built = if is_installed {
         session.stages().to_vec()
     } else {
@@ -313,7 +313,7 @@ fn work(
         }
         Some(Done::Switch(Ok((mut session, purpose, news)))) => {
             (keeping.purpose, keeping.asked_for) = (purpose, None);
-            session.rules.share_meter(meter.clone());
+            session.share_meter(meter.clone());
             session.commit();
             session
                 .recorder()

@@ -22,7 +22,7 @@ pub struct Recent {
 }
 
 impl Recent {
-    pub(super) fn new(finished: Receiver<(Row, Vec<Note>)>) -> Self {
+    pub(crate) fn new(finished: Receiver<(Row, Vec<Note>)>) -> Self {
         Self {
             rows: default(),
             hitches: default(),
@@ -47,7 +47,7 @@ impl Recent {
     }
 }
 
-pub(super) fn catch_up(mut recent: ResMut<Recent>) {
+pub(crate) fn catch_up(mut recent: ResMut<Recent>) {
     let Recent {
         rows,
         hitches,

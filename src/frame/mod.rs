@@ -1,0 +1,21 @@
+//! One displayed frame: the order of its phases, the game that runs inside it, and the signals that
+//! pass between the layers above. This is where a session meets Bevy's app.
+//!
+//! Start with `phases.rs`, and then [`Live`], which is all that the view can see of the game.
+
+mod live;
+mod mode;
+mod outcome;
+pub(crate) mod phases;
+mod signals;
+pub mod timings;
+
+pub use live::Live;
+pub(crate) use live::{
+    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList,
+    StartHosting, TakeOver, Transport, finish,
+};
+pub use mode::Mode;
+pub use outcome::{Outcome, Quit, Unsaved};
+pub use phases::{FramePhase, Stall};
+pub use signals::{Moved, Notice, Pressed, StartFaults};

@@ -1,0 +1,10 @@
+//! What is measured of each frame. Telemetry fills these in and stores them, and the wrist shows the latest.
+
+mod notes;
+mod recent;
+mod row;
+
+pub use notes::{Culprit, Hitch, Note, Scale, What};
+pub use recent::Recent;
+pub(crate) use recent::catch_up;
+pub use row::Row;
