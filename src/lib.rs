@@ -8,6 +8,7 @@
 pub mod app;
 pub mod base;
 pub mod content;
+mod desktop;
 pub mod frame;
 pub mod history;
 pub mod input;

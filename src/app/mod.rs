@@ -15,7 +15,7 @@ use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, phases};
 use crate::view::{AudioChoice, Screen, ShowControls};
-use crate::{input, telemetry, tools};
+use crate::{desktop, telemetry, tools};
 
 use crate::{view, xr};
 
@@ -63,8 +63,10 @@ impl Game {
         }
         match self.mode {
             Mode::Headset => app.add_plugins(xr::plugin),
-            Mode::Desktop => app.add_plugins(input::desktop::plugin),
-            Mode::Gunner => app.add_plugins(view::watching::joined::plugin),
+            Mode::Desktop => app.add_plugins(desktop::plugin),
+            Mode::Gunner => {
+                app.add_plugins((view::watching::joined::plugin, desktop::gunner::plugin))
+            }
             Mode::Editor => app.add_plugins(tools::editor::plugin),
             Mode::Offscreen => app.add_plugins(offscreen::plugin),
         };

@@ -1,18 +1,18 @@
 //! The only way into the rules. A headset, a desk and a bot all make the same [`Input`].
 
 mod controllers;
-pub(crate) mod desktop;
 mod feed;
+mod gunner_aim;
 mod latch;
 mod pacer;
 mod quantise;
-pub(crate) mod sights;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use controllers::Controllers;
 pub use feed::Feed;
+pub use gunner_aim::Sights;
 pub use quantise::quantised_mark;
 
 use crate::base::{Poses, Sided};

@@ -10,7 +10,7 @@ use super::glass::{Glass, Pictured};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DeskAction, Keys};
 use crate::frame::Live;
-use crate::input::sights::Sights;
+use crate::input::Sights;
 use crate::rules::Lob;
 use crate::session::net::Link;
 use crate::state::Refusal;

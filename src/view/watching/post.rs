@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
-use crate::input::sights::{self, Sights};
+use crate::input::Sights;
+use crate::session::Viewed;
 use crate::view::PlacePlayer;
 
 const FOV_RAD: f32 = 0.7;
@@ -16,11 +17,11 @@ const FOLLOWING_RATE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
     let spotting = spot
-        .run_if(sights::is_manned)
+        .run_if(Sights::is_manned)
         .after(PlacePlayer)
         .in_set(Spot);
     app.init_resource::<PostView>()
-        .add_plugins(sights::plugin)
+        .init_resource::<Sights>()
         .add_systems(Update, spotting.in_set(FramePhase::Follow));
 }
 
@@ -49,6 +50,11 @@ impl PostView {
     }
 }
 
+/// Up the screen is the way that the level starts.
+pub fn heading(game: &dyn Viewed) -> Quat {
+    game.stage().level.start.pose().rotation
+}
+
 fn spot(
     (sights, live, time): (Res<Sights>, Live, Res<Time<Real>>),
     mut height_m: Local<Option<f32>>,
@@ -61,7 +67,7 @@ fn spot(
     height_m.smooth_nudge(&wanted_m, FOLLOWING_RATE, time.delta_secs());
 
     let indoors = usize::from(cut_m.is_some());
-    let rotation = sights::heading(&*live) * Quat::from_rotation_x(-PITCH_RAD[indoors]);
+    let rotation = heading(&*live) * Quat::from_rotation_x(-PITCH_RAD[indoors]);
     let mut position = mark.with_y(*height_m) + rotation * Vec3::Z * RANGE_M[indoors] * sights.zoom;
     let mut lens = PerspectiveProjection {
         fov: FOV_RAD,

@@ -11,9 +11,9 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 pub(super) use steady::{EyeShot, LatestShot};
 
 use crate::base::math::Pose;
+use crate::desktop::gunner;
 use crate::frame::{FramePhase, Live};
-use crate::input::sights::Sights;
-use crate::input::{Command, Feed};
+use crate::input::{Command, Feed, Sights};
 use crate::session::Crew;
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
@@ -29,7 +29,7 @@ const SIZE_PX: UVec2 = UVec2::new(1280, 720);
 const CHASE_FOV_RAD: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((post::plugin, pace::plugin, steady::plugin))
+    app.add_plugins((post::plugin, gunner::plugin, pace::plugin, steady::plugin))
         .add_systems(Startup, spawn_camera)
         .add_systems(
             Update,

@@ -1,6 +1,7 @@
 //! Desktop mode: a mouse and keyboard, or a gamepad, move a virtual head and two hands.
 
 mod arms;
+pub mod gunner;
 mod routines;
 mod window;
 
@@ -11,12 +12,12 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
-use super::{Command, Controls, Feed};
 use crate::base::Poses;
 use crate::base::math::{Pose, TICK_S};
 use crate::content::Library;
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::frame::{FramePhase, Pressed};
+use crate::input::{Command, Controls, Feed};
 use crate::tools::Tools;
 use arms::Arms;
 use routines::Kit;

@@ -8,8 +8,9 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 use crate::content::keys::{DeskAction, Switch};
 use crate::frame;
 use crate::frame::{FramePhase, Live};
-use crate::session::Viewed;
-use crate::state::parts::Seat;
+use crate::input::Sights;
+use crate::view::watching::post::heading;
+
 use crate::tools::Tools;
 
 /// At the usual zoom.
@@ -23,42 +24,8 @@ const PAD_NOTCHES_A_SECOND: f32 = 8.0;
 const BEYOND_M: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    let steering = (steer.run_if(is_manned), hold_mouse).chain();
-    app.init_resource::<Sights>()
-        .add_systems(Update, steering.in_set(FramePhase::Sample));
-}
-
-#[derive(Resource)]
-pub struct Sights {
-    /// Of whoever is at this window, while it shows the post.
-    pub seat: Option<Seat>,
-    /// X and Z in the world.
-    pub crosshair: Vec2,
-    pub zoom: f32,
-    pub has_mouse: bool,
-    /// Where the mortar was on the last frame.
-    post: Option<Vec3>,
-}
-
-impl Default for Sights {
-    fn default() -> Self {
-        Self {
-            seat: None,
-            crosshair: Vec2::ZERO,
-            zoom: 1.0,
-            has_mouse: false,
-            post: None,
-        }
-    }
-}
-
-pub fn is_manned(sights: Res<Sights>) -> bool {
-    sights.seat.is_some()
-}
-
-/// Up the screen is the way that the level starts.
-pub fn heading(game: &dyn Viewed) -> Quat {
-    game.stage().level.start.pose().rotation
+    let steering = (steer.run_if(Sights::is_manned), hold_mouse).chain();
+    app.add_systems(Update, steering.in_set(FramePhase::Sample));
 }
 
 fn steer(
@@ -169,7 +136,7 @@ mod tests {
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::{Crew, Session};
-    use crate::state::parts::{Consent, Nickname};
+    use crate::state::parts::{Consent, Nickname, Seat};
 
     #[test]
     fn a_gamepad_steers_zooms_and_fires() {
