@@ -13,6 +13,7 @@ mod replay;
 mod revision;
 pub mod saves;
 mod screening;
+pub mod tutorial;
 mod verify;
 mod viewed;
 mod world;

@@ -11,13 +11,14 @@ use super::hands::pose_fingers;
 use super::props::{Prop, PropMaker, shown};
 use super::render::{Coat, Finish, tint};
 use super::sound::Play;
-use super::tutorial::{Clip, Learnt, Tutorial};
+use super::tutorial::{Learnt, Tutorial};
 use crate::base::Side;
 use crate::base::math::{Place, Pose, TICK_HZ, level, turn_between, yaw_of};
 use crate::content::sound::Cue;
 use crate::frame::{FramePhase, Live};
 use crate::history::History;
 use crate::rules::anatomy;
+use crate::session::tutorial::Clip;
 use crate::state::ObjectId;
 use crate::state::parts::{Holder, Holster, Phase, Tool};
 

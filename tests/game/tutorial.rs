@@ -1,8 +1,8 @@
 //! The tutorial's recording, and what counts as having done each step.
 
 use skerry::history::History;
+use skerry::session::tutorial::{Clip, Step, Watcher, record};
 use skerry::state::settings::Settings;
-use skerry::view::tutorial::{Clip, Step, Watcher, record};
 
 use crate::harness::content;
 

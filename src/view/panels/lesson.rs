@@ -10,11 +10,12 @@ use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DeskAction, Keys, Switch};
 use crate::frame::{FramePhase, Live, Mode};
+use crate::session::tutorial::Step;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
 use crate::view::Drawn;
 use crate::view::ghost::{Ghost, ShowGhost};
 use crate::view::props::shown;
-use crate::view::tutorial::{Step, Tutorial};
+use crate::view::tutorial::Tutorial;
 
 const SIZE_PX: UVec2 = UVec2::new(896, 640);
 const WIDTH_M: f32 = 0.8;

@@ -1,20 +1,15 @@
 //! The tutorial: follow the leader. It only watches the History, so the rules know nothing of it.
 
-mod steps;
-mod tutor;
-
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-pub use steps::{Step, Watcher};
-pub use tutor::{Clip, record};
-
 use crate::content::{ContentError, Library};
 use crate::frame::{FramePhase, Live, Notice};
 use crate::history::Cursor;
+use crate::session::tutorial::{Clip, Step, Watcher, record};
 use crate::state::parts::Phase;
 use crate::state::settings::Settings;
 

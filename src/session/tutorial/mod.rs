@@ -1,0 +1,7 @@
+//! The tutorial's steps, and the bot that acts each one out for the ghost. `view/tutorial.rs` shows them.
+
+mod steps;
+mod tutor;
+
+pub use steps::{Step, Watcher};
+pub use tutor::{Clip, record};
