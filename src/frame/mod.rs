@@ -12,8 +12,8 @@ pub mod timings;
 
 pub use live::Live;
 pub(crate) use live::{
-    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, SaveInSlot, SaveList,
-    StartHosting, TakeOver, Transport, finish,
+    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, Request, SaveInSlot,
+    SaveList, SceneryReady, TakeOver, Transport, finish,
 };
 pub use mode::Mode;
 pub use outcome::{Outcome, Quit, Unsaved};

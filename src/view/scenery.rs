@@ -14,8 +14,7 @@ use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
 use crate::content::bake::{Grid, Lighting};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
-use crate::frame::{FramePhase, Live};
-use crate::input::{Command, Feed};
+use crate::frame::{FramePhase, Live, SceneryReady};
 use crate::rules::stage::Stage;
 
 pub(super) fn plugin(app: &mut App) {
@@ -68,14 +67,12 @@ fn raise_first_levels(live: Live, mut raiser: Raiser) {
     }
 }
 
-/// Later levels are prepared on another thread, and the rules are told of each once it could be
-/// drawn, so that going through a door waits for nothing. So are levels that have been edited.
+/// Later levels, and levels that have been edited, are prepared on another thread.
 fn raise_next_level(
     (live, library): (Live, Res<Library>),
     raised: Query<(Entity, &Scenery)>,
     mut preparing: Local<Option<(Arc<Stage>, Task<Prepared>)>>,
     mut raiser: Raiser,
-    mut feed: ResMut<Feed>,
 ) {
     let is_new = |it: &&Arc<Stage>| {
         raised
@@ -92,9 +89,7 @@ fn raise_next_level(
                 raiser.commands.entity(outdated).despawn();
             }
             raiser.raise(stage, prepared);
-            if live.offered().iter().any(|it| Arc::ptr_eq(it, stage)) {
-                feed.command(Command::Loaded(stage.level.name.clone()));
-            }
+            raiser.commands.trigger(SceneryReady(stage.clone()));
             *preparing = None;
         }
     } else if let Some(stage) = wanted.min_by_key(|it| it.level.name != live.history().level()) {

@@ -1,6 +1,7 @@
 //! A session, a replay or a joined game, inside the running app.
 
 mod reloading;
+mod requests;
 mod switching;
 
 use std::ops::Deref;
@@ -11,6 +12,7 @@ use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
 pub use reloading::Reloading;
+pub use requests::{Fire, Request, SceneryReady};
 pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
 
 use super::{FramePhase, Notice, Outcome, Quit};
@@ -74,10 +76,8 @@ impl Plugin for LivePlugin {
             .init_resource::<Pace>()
             .init_resource::<Crew>()
             .add_message::<WindowFocused>()
-            .add_plugins((switching::plugin, reloading::plugin))
+            .add_plugins((switching::plugin, reloading::plugin, requests::plugin))
             .add_observer(work_transport)
-            .add_observer(start_hosting)
-            .add_observer(fire)
             .add_systems(Startup, commit_recording)
             .add_systems(
                 Update,
@@ -196,36 +196,6 @@ fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {
             Transport::Speed(speed) => replay.speed = speed,
             Transport::Seek(tick) => replay.seek(tick),
         }
-    }
-}
-
-/// The player has chosen to host.
-#[derive(Event)]
-pub struct StartHosting;
-
-fn start_hosting(
-    _: On<StartHosting>,
-    running: Res<Running>,
-    mut crew: ResMut<Crew>,
-    mut commands: Commands,
-) {
-    if let Running::Playing(playing) = &*running
-        && let Err(error) = crew.start_hosting(&playing.session)
-    {
-        error!("{error:#}");
-        commands.trigger(Notice::of("Cannot host. The log says why"));
-    }
-}
-
-/// The gunner at this PC fires at this mark.
-#[derive(Event)]
-pub struct Fire(pub Vec3);
-
-fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<Crew>) {
-    match &*running {
-        Running::Playing(_) => crew.window_mark = Some(fire.0),
-        Running::Joined(joined) => joined.guest.fire(fire.0),
-        Running::Replaying(_) => {}
     }
 }
 

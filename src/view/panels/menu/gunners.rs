@@ -1,11 +1,12 @@
 //! The menu's pages for letting harbour gunners in, and sending them away.
 
 use super::pages::{Deed, Page, Screen, Situation, button};
+use crate::frame::Request;
 use crate::state::parts::Consent;
 use crate::state::settings::{Change, Mirror};
 
 pub(super) fn page(now: &Situation) -> Page {
-    let agree = |label, consent| button(label, Deed::Agree(consent), None);
+    let agree = |label, consent| button(label, Deed::Send(Request::Consent(consent)), None);
     let mut buttons = vec![button("Back", Deed::Nothing, Screen::Main)];
     let consent = now.crew.consent();
     if consent == Consent::NoGunners {
@@ -38,11 +39,15 @@ pub(super) fn page(now: &Situation) -> Page {
     let (hosting, host) = match now.crew.host() {
         Some(host) => (
             format!("\nskerry join {}\nCode {}", host.shown_address(), host.code),
-            button("Stop hosting", Deed::Host(false), None),
+            button("Stop hosting", Deed::Send(Request::StopHosting), None),
         ),
         None => (
             String::new(),
-            button("Host over the network", Deed::Host(true), None),
+            button(
+                "Host over the network",
+                Deed::Send(Request::StartHosting),
+                None,
+            ),
         ),
     };
     buttons.push(other_terms);

@@ -17,9 +17,9 @@ use super::style::{self, Fonts};
 use super::{Answered, Asking, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
-    EnterLevel, FramePhase, Keeping, Live, LoadSave, Mode, Quit, SaveInSlot, SaveList, StartHosting,
+    EnterLevel, FramePhase, Keeping, Live, LoadSave, Mode, Quit, Request, SaveInSlot, SaveList,
 };
-use crate::input::{Command, Feed};
+use crate::input::Feed;
 use crate::rules::anatomy;
 use crate::session::Crew;
 use crate::session::saves::Purpose;
@@ -213,7 +213,7 @@ fn choose(
     (choices, mut menu): (Query<&Choice>, Single<&mut Menu>),
     settings: Single<&Settings>,
     mode: Res<Mode>,
-    (mut feed, mut screen, mut crew): (ResMut<Feed>, ResMut<Screen>, ResMut<Crew>),
+    (feed, mut screen): (Res<Feed>, ResMut<Screen>),
     mut commands: Commands,
 ) {
     press.propagate(false);
@@ -237,21 +237,18 @@ fn choose(
         Deed::Enter(level) => return commands.trigger(EnterLevel(level.clone())),
         Deed::Save(name) => return commands.trigger(SaveInSlot(name)),
         Deed::Tutorial(is_wanted) => {
-            feed.command(Command::Resume);
+            commands.trigger(Request::Resume);
             return commands.trigger(Teach(*is_wanted));
         }
-        Deed::Agree(consent) => return crew.agree_to(*consent),
-        Deed::Host(true) => return commands.trigger(StartHosting),
-        Deed::Host(false) => return crew.stop_hosting(),
         Deed::Quit => return commands.trigger(Quit),
-        Deed::Send(command) => return feed.command(command.clone()),
+        Deed::Send(request) => return commands.trigger(request.clone()),
         Deed::Set(changes) => changes.clone(),
         Deed::Calibrate => vec![settings.calibration(feed.newest.head.position.y)],
     };
     for change in changes {
-        feed.command(Command::Set(change.clone()));
+        commands.trigger(Request::Set(change.clone()));
         if was_setting_up && change.is_preset() && *mode == Mode::Desktop {
-            feed.command(Command::Set(Change::walking()));
+            commands.trigger(Request::Set(Change::walking()));
         }
         commands.trigger(Chosen(change));
     }

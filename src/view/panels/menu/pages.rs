@@ -7,10 +7,10 @@ use bevy::prelude::*;
 use super::{gunners, saves};
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::input::Command;
+use crate::frame::Request;
 use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, Viewed};
-use crate::state::parts::{Consent, Phase, Playback};
+use crate::state::parts::{Phase, Playback};
 use crate::state::settings::{Change, ENTRIES, Settings, Tab};
 use crate::view::Prompt;
 
@@ -113,7 +113,7 @@ pub(super) struct Choice {
 #[derive(Clone, PartialEq)]
 pub(super) enum Deed {
     Nothing,
-    Send(Command),
+    Send(Request),
     Set(Vec<Change>),
     /// Takes the head's present height as the player's.
     Calibrate,
@@ -121,9 +121,6 @@ pub(super) enum Deed {
     Load(PathBuf),
     Enter(String),
     Save(&'static str),
-    Agree(Consent),
-    /// Starts hosting, or stops.
-    Host(bool),
     /// Starts the tutorial or ends it, and goes on with the game.
     Tutorial(bool),
     Quit,
@@ -188,8 +185,8 @@ fn main_page(now: &Situation) -> Page {
         ..
     } = *now;
     let (game, here) = (session.game(), &session.stage().level);
-    let send = |label: &str, command| button(label, Deed::Send(command), None);
-    let again = |label| send(label, Command::Enter(here.name.clone()));
+    let send = |label: &str, request| button(label, Deed::Send(request), None);
+    let again = |label| send(label, Request::Restart);
     let score = format!("Score {}", game.score);
     let (title, line, mut buttons) = match game.phase {
         Phase::Menu if !game.has_begun() => {
@@ -199,7 +196,7 @@ fn main_page(now: &Situation) -> Page {
                 is_home.then(|| button("Begin with the tutorial", Deed::Tutorial(true), None));
             let buttons = [
                 saves::continue_button(now, "Continue"),
-                Some(send("Begin", Command::Resume)),
+                Some(send("Begin", Request::Resume)),
                 tutorial,
             ];
             (
@@ -216,7 +213,7 @@ fn main_page(now: &Situation) -> Page {
                 gentler.map(|changes| button("Use gentler motion", Deed::Set(changes), None));
             let skip = match now.is_in_tutorial {
                 true => Some(button("Skip the tutorial", Deed::Tutorial(false), None)),
-                false => has_a_scene(session).then(|| send("Skip this scene", Command::Skip)),
+                false => has_a_scene(session).then(|| send("Skip this scene", Request::SkipScene)),
             };
             let line = if let Some(news) = now.news {
                 news.into()
@@ -225,13 +222,13 @@ fn main_page(now: &Situation) -> Page {
             } else {
                 score
             };
-            let buttons = [Some(send("Resume", Command::Resume)), gentler, skip];
+            let buttons = [Some(send("Resume", Request::Resume)), gentler, skip];
             ("Paused", line, buttons.into_iter().flatten().collect())
         }
         Phase::Down => (
             "You fell",
             format!("Lives left: {}", game.lives),
-            vec![send("Carry on", Command::Respawn)],
+            vec![send("Carry on", Request::Respawn)],
         ),
         Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
             "Well kept",

@@ -2,7 +2,7 @@
 
 use super::pages::{Button, Deed, Page, Screen, Situation, button};
 
-use crate::input::Command;
+use crate::frame::Request;
 use crate::session::saves::{SLOTS, Save, to_continue};
 
 const SAVES_A_PAGE: usize = 4;
@@ -45,7 +45,7 @@ pub(super) fn run_page(now: &Situation) -> Page {
         now.saves
             .filter(|it| !it.is_empty())
             .map(|_| go("Load", Screen::Load(0))),
-        has_begun.then(|| button("Mark this moment", Deed::Send(Command::Mark), Screen::Main)),
+        has_begun.then(|| button("Mark this moment", Deed::Send(Request::Mark), Screen::Main)),
         (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels(0))),
         has_begun.then(|| {
             button(
