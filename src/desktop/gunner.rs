@@ -9,6 +9,7 @@ use crate::content::keys::{DeskAction, Switch};
 use crate::frame;
 use crate::frame::{FramePhase, Live};
 use crate::input::Sights;
+use crate::session::net::Link;
 use crate::view::watching::post::heading;
 
 use crate::tools::Tools;
@@ -24,8 +25,15 @@ const PAD_NOTCHES_A_SECOND: f32 = 8.0;
 const BEYOND_M: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    let steering = (steer.run_if(Sights::is_manned), hold_mouse).chain();
+    let steering = (take_seat, steer.run_if(Sights::is_manned), hold_mouse).chain();
     app.add_systems(Update, steering.in_set(FramePhase::Sample));
+}
+
+/// A gunner who has joined from this PC has whichever seat the host has given them.
+fn take_seat(live: Live, mut sights: ResMut<Sights>) {
+    if let Some(Link::Up(seat)) = live.link() {
+        sights.seat = Some(seat);
+    }
 }
 
 fn steer(

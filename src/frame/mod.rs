@@ -13,7 +13,7 @@ pub mod timings;
 pub use live::Live;
 pub(crate) use live::{
     EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, Request, SaveInSlot,
-    SaveList, SceneryReady, TakeOver, Transport, finish,
+    SaveList, SceneryReady, TakeOver, Tracking, Transport, finish,
 };
 pub use mode::Mode;
 pub use outcome::{Outcome, Quit, Unsaved};

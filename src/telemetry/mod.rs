@@ -20,9 +20,8 @@ pub use scribe::{Draft, Line, Scribe};
 
 use crate::base::meter::{Account, Meter};
 use crate::frame::timings::{self, Recent, What};
-use crate::frame::{FramePhase, Live, Mode};
+use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
-use crate::input::Feed;
 use crate::state::parts::{Dose, Phase};
 use crate::view::{Drawn, Judder, Lens, Quality, Veil};
 
@@ -84,7 +83,7 @@ pub(crate) fn open_row(mut row: ResMut<OpenRow>) {
 fn note_view(
     mut open: ResMut<OpenRow>,
     (live, dose): (Live, Single<&Dose>),
-    (feed, drawn): (Res<Feed>, Res<Drawn>),
+    (tracking, drawn): (Tracking, Res<Drawn>),
     (veil, judder, quality): (Res<Veil>, Res<Judder>, Res<Quality>),
 ) {
     if let Some(Draft { row, .. }) = &mut open.0 {
@@ -93,9 +92,9 @@ fn note_view(
         (row.missed, row.period_ms) = (judder.latest, judder.period_ms);
         (row.vignette, row.fade) = (veil.vignette, veil.fade);
         (row.quality, row.dose) = (quality.level, dose.units);
-        row.is_paused = feed.is_paused() || live.game().phase == Phase::Menu;
-        row.input_to_display_ms = feed.response().map(|it| it.as_secs_f32() * 1000.0);
-        row.is_hand_lost = feed.newest.hands.map(|hand| hand.is_none());
+        row.is_paused = tracking.is_suspended() || live.game().phase == Phase::Menu;
+        row.input_to_display_ms = tracking.response().map(|it| it.as_secs_f32() * 1000.0);
+        row.is_hand_lost = tracking.poses().hands.map(|hand| hand.is_none());
     }
 }
 

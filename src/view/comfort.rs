@@ -9,8 +9,7 @@ use super::track::{Act, Began, Track};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
-use crate::frame::{FramePhase, Live, Moved};
-use crate::input::Feed;
+use crate::frame::{FramePhase, Live, Moved, Tracking};
 use crate::state::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
 use crate::state::settings::{Flashing, Settings, Switch};
 
@@ -131,7 +130,7 @@ fn blink(
 fn fade(
     footing: Single<&Footing>,
     (mut veil, mut blink): (ResMut<Veil>, ResMut<Blink>),
-    (drawn, feed, time): (Res<Drawn>, Res<Feed>, Res<Time<Real>>),
+    (drawn, tracking, time): (Res<Drawn>, Tracking, Res<Time<Real>>),
     (live, onlooking): (Live, Option<Res<Onlooking>>),
 ) {
     let (comfort, phase) = (&live.content().tuning.comfort, live.game().phase);
@@ -164,7 +163,7 @@ fn fade(
     }
     (veil.blink, veil.astray) = (blink.left, live.judge().wall_fade(drawn.head.position));
     veil.fade = veil.blink.max(veil.astray);
-    let is_dim = matches!(phase, Phase::Down | Phase::Lose) || feed.is_paused();
+    let is_dim = matches!(phase, Phase::Down | Phase::Lose) || tracking.is_suspended();
     veil.dim
         .smooth_nudge(&f32::from(is_dim), 3.0, time.delta_secs());
 }
@@ -172,7 +171,7 @@ fn fade(
 fn vignette(
     player: Single<(&Before<Rig>, &Rig, &Dose)>,
     settings: Single<&Settings>,
-    (feed, judder, library): (Res<Feed>, Res<Judder>, Res<Library>),
+    (tracking, judder, library): (Tracking, Res<Judder>, Res<Library>),
     onlooking: Option<Res<Onlooking>>,
     (time, frozen): (Res<Time<Real>>, Option<Res<super::Frozen>>),
     mut veil: ResMut<Veil>,
@@ -180,7 +179,7 @@ fn vignette(
     let (before, rig, dose) = *player;
     let comfort = &library.tuning.comfort;
     veil.is_strained = frozen.is_none() && (dose.is_high || judder.share > comfort.missed_share);
-    let motion = if feed.is_paused() || onlooking.is_some() {
+    let motion = if tracking.is_suspended() || onlooking.is_some() {
         0.0
     } else {
         motion(before.0, rig.0, comfort)

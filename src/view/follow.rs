@@ -6,9 +6,8 @@ use bevy::prelude::*;
 use super::track::{Act, Began, Track, choreograph};
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::base::{Poses, Sided};
-use crate::frame::{FramePhase, Live, Pace};
+use crate::frame::{FramePhase, Live, Pace, Tracking};
 use crate::history::{Cursor, Frame, Record, Start};
-use crate::input::Feed;
 use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
 use crate::state::{ObjectId, Objects};
@@ -208,13 +207,13 @@ fn place_player(
     )>,
     settings: Single<&Settings>,
     things: Query<&Thing>,
-    (feed, pace, live): (Res<Feed>, Res<Pace>, Live),
+    (tracking, pace, live): (Tracking, Res<Pace>, Live),
     (mut drawn, mut played): (ResMut<Drawn>, ResMut<Played>),
 ) {
     let (before, rig, poses_before, &poses, torso_before) = *player;
     let rig = before.lerp(rig.0, pace.overstep);
     let (poses, has_hands) = match live.is_played_here() {
-        true => (feed.newest, !feed.is_paused()),
+        true => (tracking.poses(), !tracking.is_suspended()),
         false => (poses_before.lerp(poses, pace.overstep), true),
     };
     let head = rig.pose() * poses.head;
@@ -255,6 +254,7 @@ pub(super) mod tests {
     use crate::base::{Hand, Side};
     use crate::content::{Content, Files, Library};
     use crate::frame::LivePlugin;
+    use crate::input::Feed;
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::bot::{Bot, BotKind};

@@ -11,8 +11,7 @@ use super::render::{OnHand, wash};
 use super::{Played, Veil};
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::frame::FramePhase;
-use crate::input::Feed;
+use crate::frame::{FramePhase, Tracking};
 use crate::state::parts::{Fingers, Game, Grasp, Hands, Phase, Thing};
 use crate::state::settings::Settings;
 
@@ -64,7 +63,7 @@ fn spawn_gloves(mut maker: PropMaker) {
 fn place_gloves(
     mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, veil, feed): (Res<Played>, Res<Veil>, Res<Feed>),
+    (drawn, veil, tracking): (Res<Played>, Res<Veil>, Tracking),
     (mut tags, foamed): (Query<&mut MeshTag>, Foamed),
 ) {
     for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
@@ -74,7 +73,7 @@ fn place_gloves(
             .or(glove.last_seen);
         let pose = drawn.gloves[side].or(glove
             .last_seen
-            .filter(|_| settings.uses(side) && !feed.is_paused())
+            .filter(|_| settings.uses(side) && !tracking.is_suspended())
             .map(|hand| rig * hand));
         visibility.set_if_neq(shown(pose.is_some()));
         // The prefab is a right hand.

@@ -3,6 +3,7 @@
 mod reloading;
 mod requests;
 mod switching;
+mod tracking;
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
@@ -14,6 +15,7 @@ use bevy::window::WindowFocused;
 pub use reloading::Reloading;
 pub use requests::{Fire, Request, SceneryReady};
 pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
+pub use tracking::Tracking;
 
 use super::{FramePhase, Notice, Outcome, Quit};
 use crate::base::meter::{Account, Meter};
@@ -116,9 +118,15 @@ struct Playing {
 #[derive(SystemParam)]
 pub struct Live<'w> {
     running: Res<'w, Running>,
+    crew: Res<'w, Crew>,
 }
 
 impl Live<'_> {
+    /// The gunners, and whether the game is being hosted.
+    pub fn crew(&self) -> &Crew {
+        &self.crew
+    }
+
     pub fn replay(&self) -> Option<&Replay> {
         match &*self.running {
             Running::Replaying(replay) => Some(replay),

@@ -7,10 +7,8 @@ use bevy::prelude::*;
 
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::frame::{FramePhase, Keeping, Live, Notice, StartFaults};
+use crate::frame::{FramePhase, Keeping, Live, Notice, StartFaults, Tracking};
 use crate::history::Cursor;
-use crate::input::Feed;
-use crate::session::Crew;
 use crate::state;
 use crate::state::Refusal;
 use crate::state::parts::Pistol;
@@ -124,11 +122,11 @@ pub(super) struct Messages<'w, 's> {
     latest: Res<'w, Latest>,
     time: Res<'w, Time<Real>>,
     veil: Res<'w, Veil>,
-    feed: Res<'w, Feed>,
+    tracking: Tracking<'w>,
     speaker: Res<'w, Speaker>,
     live: Live<'w>,
     keeping: Option<Res<'w, Keeping>>,
-    crew: Res<'w, Crew>,
+
     foamed: Foamed<'w, 's>,
 }
 
@@ -136,8 +134,9 @@ impl Messages<'_, '_> {
     /// The most pressing one.
     pub fn current(&self) -> Option<Cow<'_, str>> {
         let (game, content) = (self.live.game(), self.live.content());
-        let is_lost =
-            |&side: &Side| self.feed.newest.hands[side].is_none() && self.live.is_played_here();
+        let is_lost = |&side: &Side| {
+            self.tracking.poses().hands[side].is_none() && self.live.is_played_here()
+        };
         let is_hand_lost =
             self.settings.controllers == Controllers::Both && Side::BOTH.iter().any(is_lost);
         let offer = || match self.settings.gentler(&content.presets) {
@@ -149,7 +148,8 @@ impl Messages<'_, '_> {
         let is_deaf = !self.speaker.has_device() && self.settings.captions == Switch::Off;
         let objective = self.live.stage().level.objectives.get(game.objectives_done);
         let code = || {
-            self.crew
+            self.live
+                .crew()
                 .host()
                 .map(|host| format!("Gunners' code: {}", host.code).into())
         };

@@ -6,8 +6,7 @@ use clap::ValueEnum;
 use super::Chase;
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::frame::Live;
-use crate::input::Feed;
+use crate::frame::{Live, Tracking};
 use crate::view::{Drawn, Onlooking, Played};
 
 const FLYING_M_S: [f32; 2] = [4.0, 14.0];
@@ -31,12 +30,16 @@ pub(super) struct Last {
 }
 
 pub(super) fn look(
-    (viewpoint, played, feed): (Res<Viewpoint>, Res<Played>, Res<Feed>),
+    (viewpoint, played, tracking): (Res<Viewpoint>, Res<Played>, Tracking),
     (live, time, onlooking): (Live, Res<Time<Real>>, Option<Res<Onlooking>>),
     (mut last, mut drawn): (Local<Last>, ResMut<Drawn>),
     mut commands: Commands,
 ) {
-    let (own, head, seconds) = (feed.newest.head.rotation, played.head, time.delta_secs());
+    let (own, head, seconds) = (
+        tracking.poses().head.rotation,
+        played.head,
+        time.delta_secs(),
+    );
     if *viewpoint != Viewpoint::Free || last.pose.is_none() {
         last.chase.turn(head, seconds);
     }
@@ -44,7 +47,7 @@ pub(super) fn look(
         Viewpoint::Eyes => head,
         Viewpoint::Chase => last.chase.pose(head, own, seconds, live.judge().space),
         Viewpoint::Free => {
-            let (controls, turned) = (feed.controls(), last.chase.heading() * own);
+            let (controls, turned) = (tracking.controls(), last.chase.heading() * own);
             let push: Vec2 = Side::BOTH
                 .map(|side| controls.sticks[side])
                 .into_iter()

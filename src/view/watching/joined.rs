@@ -5,9 +5,7 @@ use bevy::prelude::*;
 use super::OwnSettings;
 use super::post::{self, PostView, Spot};
 use crate::base::math::Pose;
-use crate::frame::{FramePhase, Live};
-use crate::input::{Feed, Sights};
-use crate::session::net::Link;
+use crate::frame::FramePhase;
 use crate::state::settings::{Settings, Switch};
 use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};
 
@@ -21,26 +19,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, |mut commands: Commands| {
             _ = commands.spawn(Lens::default())
         })
-        .add_systems(
-            Update,
-            (
-                take_seat.in_set(FramePhase::Sample),
-                look.after(Spot).in_set(FramePhase::Follow),
-            ),
-        );
-}
-
-fn take_seat(
-    live: Live,
-    time: Res<Time<Real>>,
-    mut sights: ResMut<Sights>,
-    mut feed: ResMut<Feed>,
-) {
-    if let Some(Link::Up(seat)) = live.link() {
-        sights.seat = Some(seat);
-    }
-    // No tick runs here, but a feed that is paused would dim the world.
-    feed.advance(time.elapsed(), |_, _| default());
+        .add_systems(Update, look.after(Spot).in_set(FramePhase::Follow));
 }
 
 fn look(

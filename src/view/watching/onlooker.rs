@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::base::{Side, Sided};
-use crate::frame::{Live, Moved, Quit, TakeOver, Transport};
-use crate::input::{Controls, Feed};
+use crate::frame::{Live, Moved, Quit, TakeOver, Tracking, Transport};
+use crate::input::Controls;
 use crate::session::Replay;
 use crate::state::parts::Torso;
 use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
@@ -35,12 +35,16 @@ pub(super) struct Onlooker {
 }
 
 pub(super) fn stand(
-    (feed, played, live): (Res<Feed>, Res<Played>, Live),
+    (tracking, played, live): (Tracking, Res<Played>, Live),
     mut onlooker: Local<Onlooker>,
     (mut drawn, mut asking): (ResMut<Drawn>, ResMut<Asking>),
     mut commands: Commands,
 ) {
-    let (poses, tuning, now) = (feed.newest, &live.content().tuning, feed.controls());
+    let (poses, tuning, now) = (
+        tracking.poses(),
+        &live.content().tuning,
+        tracking.controls(),
+    );
     let before = std::mem::replace(&mut onlooker.controls, now);
     // The one that is pushed further, so that a worn one adds nothing.
     let push = |it: Controls| {
@@ -77,7 +81,7 @@ pub(super) fn stand(
         );
     }
     let hands = Sided::from_fn(|side| {
-        Some(rig.pose() * poses.hands[side].filter(|_| !feed.is_paused())?.pose)
+        Some(rig.pose() * poses.hands[side].filter(|_| !tracking.is_suspended())?.pose)
     });
     *drawn = Drawn {
         rig: *rig,

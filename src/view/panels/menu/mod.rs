@@ -18,10 +18,9 @@ use super::{Answered, Asking, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
     EnterLevel, FramePhase, Keeping, Live, LoadSave, Mode, Quit, Request, SaveInSlot, SaveList,
+    Tracking,
 };
-use crate::input::Feed;
 use crate::rules::anatomy;
-use crate::session::Crew;
 use crate::session::saves::Purpose;
 use crate::state::parts::Mover;
 use crate::state::settings::{Change, Settings};
@@ -105,7 +104,7 @@ fn write_menu(
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
     (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
-    (keeping, saves, crew): (Option<Res<Keeping>>, Res<SaveList>, Res<Crew>),
+    (keeping, saves): (Option<Res<Keeping>>, Res<SaveList>),
     (mode, windows): (Res<Mode>, Query<(), With<Window>>),
     mut commands: Commands,
 ) {
@@ -119,7 +118,7 @@ fn write_menu(
         purpose,
         saves: (purpose != Purpose::Other).then_some(&saves.0[..]),
         is_in_tutorial: tutorial.is_on(),
-        crew: &crew,
+        crew: live.crew(),
         has_mirror: *mode == Mode::Headset && !windows.is_empty(),
         news: is_unsaved
             .then_some(UNSAVED)
@@ -213,7 +212,7 @@ fn choose(
     (choices, mut menu): (Query<&Choice>, Single<&mut Menu>),
     settings: Single<&Settings>,
     mode: Res<Mode>,
-    (feed, mut screen): (Res<Feed>, ResMut<Screen>),
+    (tracking, mut screen): (Tracking, ResMut<Screen>),
     mut commands: Commands,
 ) {
     press.propagate(false);
@@ -243,7 +242,7 @@ fn choose(
         Deed::Quit => return commands.trigger(Quit),
         Deed::Send(request) => return commands.trigger(request.clone()),
         Deed::Set(changes) => changes.clone(),
-        Deed::Calibrate => vec![settings.calibration(feed.newest.head.position.y)],
+        Deed::Calibrate => vec![settings.calibration(tracking.poses().head.position.y)],
     };
     for change in changes {
         commands.trigger(Request::Set(change.clone()));

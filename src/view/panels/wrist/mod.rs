@@ -16,7 +16,6 @@ use crate::content::wrist::Row;
 use crate::frame::timings::Recent;
 use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy;
-use crate::session::Crew;
 use crate::state::parts::Glance;
 use crate::state::settings::{PageName, Settings};
 use crate::view::foam::{FROST, Foamed};
@@ -101,7 +100,7 @@ fn update_face(
     face: Single<(&mut Wrist, &mut Panel)>,
     glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
-    (asking, recent, crew): (Option<Res<Asking>>, Res<Recent>, Res<Crew>),
+    (asking, recent): (Option<Res<Asking>>, Res<Recent>),
     trial: Option<Res<crate::view::Frozen>>,
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,
@@ -131,7 +130,7 @@ fn update_face(
                 game: &*live,
                 message: message.as_deref(),
                 recent: &recent,
-                crew: &crew,
+                crew: live.crew(),
             };
             let cells = |row: &Row| {
                 let text = row.text.clone().map(|text| Cell::Words(text, style::MIST));
