@@ -73,7 +73,7 @@ impl Offscreen {
         let mut app = engine::app(Mode::Offscreen, false);
         let game = Game {
             mode: Mode::Offscreen,
-            session: LivePlugin::new(session, Some(bot), default()),
+            session: LivePlugin::new(session, Some(bot), default(), default()),
             library: Library(content),
             ending: Ending {
                 after: None,

@@ -143,7 +143,7 @@ mod tests {
     use crate::input::{Command, Input, Order};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
-    use crate::session::{Crew, Session};
+    use crate::session::Session;
     use crate::state::parts::{Consent, Nickname, Seat};
 
     #[test]
@@ -166,7 +166,7 @@ mod tests {
         app.add_plugins((
             TimePlugin,
             InputPlugin,
-            LivePlugin::new(session, None, default()),
+            LivePlugin::new(session, None, default(), default()),
             plugin,
         ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
@@ -178,6 +178,8 @@ mod tests {
         })
         .init_resource::<Tools>()
         .init_resource::<Outcome>();
+        let (fired, marks) = std::sync::mpsc::channel();
+        app.add_observer(move |fire: On<frame::Fire>| fired.send(fire.0).unwrap());
         let pad = app.world_mut().spawn(Gamepad::default()).id();
         app.update();
 
@@ -192,7 +194,7 @@ mod tests {
 
         let (zoom, mark) = (
             app.world().resource::<Sights>().zoom,
-            app.world().resource::<Crew>().window_mark.unwrap(),
+            marks.try_recv().unwrap(),
         );
         assert!(
             zoom < 0.9 && mark.xz().distance(Vec2::NEG_Y * STEERING_M_S * 0.2 * zoom) < 0.01,

@@ -11,7 +11,6 @@ use super::net::{Host, PORT};
 use crate::input::{Command, Order};
 use crate::state::parts::{Consent, Nickname, Seat};
 
-#[derive(Resource)]
 pub struct Crew {
     /// What the player has chosen since the program began. No file can choose it for them.
     consent: Consent,

@@ -268,7 +268,7 @@ pub(super) mod tests {
         let mut app = App::new();
         app.insert_resource(Library(content))
             .init_resource::<crate::frame::Outcome>()
-            .add_plugins((LivePlugin::new(session, None, default()), plugin));
+            .add_plugins((LivePlugin::new(session, None, default(), default()), plugin));
         app
     }
 
@@ -319,6 +319,7 @@ pub(super) mod tests {
         let played = watch(LivePlugin::new(
             session,
             Some(Bot::new(BotKind::Win, 0)),
+            default(),
             default(),
         ));
         let recorded = Recorded::open(&path, &content, &[stage]).unwrap();

@@ -126,7 +126,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         it.inspect_err(|cause| warn!("edits will not be reloaded: {cause}"))
             .ok()
     });
-    let session = LivePlugin::new(session, bot, Loader::start(later, &content));
+    let session = LivePlugin::new(session, bot, Loader::start(later, &content), crew);
     launch.run(app, session, |app| {
         app.insert_resource(Keeping {
             saves,
@@ -135,8 +135,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
             asked_for: run.record,
             own_settings: settings,
         })
-        .insert_resource(tutorial)
-        .insert_resource(crew);
+        .insert_resource(tutorial);
         if let Some(watcher) = watcher {
             app.insert_resource(Reloading::new(watcher));
         }

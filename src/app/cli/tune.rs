@@ -9,7 +9,7 @@ use clap::Args;
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::frame::LivePlugin;
-use crate::session::Session;
+use crate::session::{Crew, Session};
 use crate::state::parts::Phase;
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
@@ -67,7 +67,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let trial = Trial::new(protocol, participant, &sitting, settings);
     let played = launch.run(
         app,
-        LivePlugin::new(session, None, Default::default()),
+        LivePlugin::new(session, None, Default::default(), Crew::default()),
         |app| trial.install(app),
     );
     match sitting.finish()? {

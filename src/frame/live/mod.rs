@@ -20,70 +20,84 @@ pub use tracking::Tracking;
 use super::{FramePhase, Notice, Outcome, Quit};
 use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
-use crate::input::{Feed, Input};
+use crate::input::{Feed, Input, Sights};
 use crate::session::bot::Bot;
 use crate::session::net::{Link, Parting};
 use crate::session::{Crew, Joined, Loader, Replay, Session, Viewed};
+use crate::state::parts::Seat;
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
-pub struct LivePlugin(Mutex<Option<Running>>, Meter);
+pub struct LivePlugin {
+    /// Bevy builds a plugin through a shared reference.
+    unbuilt: Mutex<Option<(Running, Crew)>>,
+    meter: Meter,
+}
 
 impl LivePlugin {
-    pub fn new(session: Session, bot: Option<Bot>, loader: Loader) -> Self {
+    pub fn new(session: Session, bot: Option<Bot>, loader: Loader, crew: Crew) -> Self {
         let meter = session.meter().clone();
-        Self(
-            Some(Running::Playing(Box::new(Playing {
+        Self::of(
+            Running::Playing(Box::new(Playing {
                 session,
                 bot,
                 loader,
-            })))
-            .into(),
+            })),
+            crew,
             meter,
         )
     }
 
     pub fn replaying(replay: Replay) -> Self {
-        Self(Some(Running::Replaying(replay.into())).into(), default())
+        Self::of(Running::Replaying(replay.into()), default(), default())
     }
 
     pub fn joined(joined: Joined) -> Self {
-        Self(Some(Running::Joined(joined.into())).into(), default())
+        Self::of(Running::Joined(joined.into()), default(), default())
+    }
+
+    fn of(running: Running, crew: Crew, meter: Meter) -> Self {
+        Self {
+            unbuilt: Some((running, crew)).into(),
+            meter,
+        }
     }
 
     /// The content that it begins with.
     pub fn library(&self) -> Library {
-        let running = self
-            .0
+        let unbuilt = self
+            .unbuilt
             .lock()
             .unwrap_or_else(std::sync::PoisonError::into_inner);
-        Library(
-            running
-                .as_ref()
-                .expect("it has not been built yet")
-                .content()
-                .clone(),
-        )
+        let (running, _) = unbuilt.as_ref().expect("it has not been built yet");
+        Library(running.content().clone())
     }
 
     pub fn meter(&self) -> Meter {
-        self.1.clone()
+        self.meter.clone()
     }
 }
 
 impl Plugin for LivePlugin {
     fn build(&self, app: &mut App) {
-        let running = self.0.lock().ok().and_then(|mut slot| slot.take());
-        app.insert_resource(running.expect("a plugin is built once"))
+        let unbuilt = self.unbuilt.lock().ok().and_then(|mut slot| slot.take());
+        let (running, crew) = unbuilt.expect("a plugin is built once");
+        app.insert_resource(running)
+            .insert_resource(LiveCrew(crew))
             .init_resource::<Feed>()
             .init_resource::<Pace>()
-            .init_resource::<Crew>()
             .add_message::<WindowFocused>()
             .add_plugins((switching::plugin, reloading::plugin, requests::plugin))
             .add_observer(work_transport)
             .add_systems(Startup, commit_recording)
             .add_systems(
                 Update,
-                (take_levels, advance, share_content, save_when_left)
+                (
+                    take_levels,
+                    man_window,
+                    advance,
+                    share_content,
+                    save_when_left,
+                )
                     .chain()
                     .in_set(FramePhase::Tick),
             );
@@ -97,6 +111,10 @@ enum Running {
     Replaying(Box<Replay>),
     Joined(Box<Joined>),
 }
+
+/// Private for the same reason.
+#[derive(Resource, Deref, DerefMut)]
+struct LiveCrew(Crew);
 
 impl Running {
     fn content(&self) -> &Arc<Content> {
@@ -118,7 +136,7 @@ struct Playing {
 #[derive(SystemParam)]
 pub struct Live<'w> {
     running: Res<'w, Running>,
-    crew: Res<'w, Crew>,
+    crew: Res<'w, LiveCrew>,
 }
 
 impl Live<'_> {
@@ -232,9 +250,14 @@ fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands
     }
 }
 
+/// Whoever is at a headset's window is one of the gunners while it shows the post.
+fn man_window(sights: If<Res<Sights>>, mut crew: ResMut<LiveCrew>) {
+    crew.is_window_manned = sights.seat == Some(Seat::Window);
+}
+
 fn advance(
     mut running: ResMut<Running>,
-    (mut feed, mut pace, mut crew): (ResMut<Feed>, ResMut<Pace>, ResMut<Crew>),
+    (mut feed, mut pace, mut crew): (ResMut<Feed>, ResMut<Pace>, ResMut<LiveCrew>),
     (time, outcome): (Option<Res<Time<Real>>>, Res<Outcome>),
     mut commands: Commands,
 ) {
@@ -330,7 +353,7 @@ fn save_when_left(
 
 /// Closes the recording, and any connections.
 pub fn finish(world: &mut World) {
-    world.resource_mut::<Crew>().finish();
+    world.resource_mut::<LiveCrew>().finish();
     switching::finish(world);
     let saves = world.get_resource::<Keeping>().map(|it| it.saves.clone());
     if let Running::Playing(playing) = &mut *world.resource_mut::<Running>() {

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::{Keeping, Running};
+use super::{Keeping, LiveCrew, Running};
 use crate::content::Watcher;
 use crate::frame::{FramePhase, Notice};
-use crate::session::{Crew, Revision};
+use crate::session::Revision;
 
 pub(super) fn plugin(app: &mut App) {
     let reloading = reload.run_if(resource_exists::<Reloading>);
@@ -38,7 +38,7 @@ impl Reloading {
 fn reload(
     mut reloading: ResMut<Reloading>,
     mut running: ResMut<Running>,
-    (keeping, mut crew): (Option<ResMut<Keeping>>, ResMut<Crew>),
+    (keeping, mut crew): (Option<ResMut<Keeping>>, ResMut<LiveCrew>),
     mut commands: Commands,
 ) {
     let Running::Playing(playing) = &mut *running else {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Running;
+use super::{LiveCrew, Running};
 use crate::frame::Notice;
 use crate::input::{Command, Feed};
 use crate::rules::stage::Stage;
-use crate::session::Crew;
 use crate::state::parts::Consent;
 use crate::state::settings::Change;
 
@@ -40,7 +39,7 @@ pub enum Request {
 fn grant(
     request: On<Request>,
     running: Res<Running>,
-    (mut feed, mut crew): (ResMut<Feed>, ResMut<Crew>),
+    (mut feed, mut crew): (ResMut<Feed>, ResMut<LiveCrew>),
     mut commands: Commands,
 ) {
     let Running::Playing(playing) = &*running else {
@@ -86,7 +85,7 @@ fn announce_level(ready: On<SceneryReady>, running: Res<Running>, mut feed: ResM
 #[derive(Event)]
 pub struct Fire(pub Vec3);
 
-fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<Crew>) {
+fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<LiveCrew>) {
     match &*running {
         Running::Playing(_) => crew.window_mark = Some(fire.0),
         Running::Joined(joined) => joined.guest.fire(fire.0),

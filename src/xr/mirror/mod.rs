@@ -14,7 +14,6 @@ use crate::base::math::Pose;
 use crate::desktop::gunner;
 use crate::frame::{FramePhase, Live};
 use crate::input::{Command, Feed, Sights};
-use crate::session::Crew;
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
 use crate::tools::trial::Trial;
@@ -74,7 +73,7 @@ fn spawn_camera(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
 fn choose(
     (keys, tools, trial): (Res<ButtonInput<KeyCode>>, Res<Tools>, Option<Res<Trial>>),
     (live, mut feed): (Live, ResMut<Feed>),
-    (mut sights, mut crew): (ResMut<Sights>, ResMut<Crew>),
+    mut sights: ResMut<Sights>,
     mut commands: Commands,
 ) {
     let settings = live.history().settings();
@@ -90,8 +89,7 @@ fn choose(
         feed.command(Command::Set(change.clone()));
         commands.trigger(Chosen(change));
     }
-    crew.is_window_manned = settings.mirror == Mirror::Gunner;
-    sights.seat = crew.is_window_manned.then_some(Seat::Window);
+    sights.seat = (settings.mirror == Mirror::Gunner).then_some(Seat::Window);
 }
 
 fn film(

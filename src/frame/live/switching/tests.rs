@@ -24,7 +24,7 @@ fn in_the_story(saves: &Saves) -> App {
     app.insert_resource(crate::content::Library(content.clone()))
         .add_plugins((
             TaskPoolPlugin::default(),
-            LivePlugin::new(session.unwrap(), None, default()),
+            LivePlugin::new(session.unwrap(), None, default(), default()),
         ))
         .init_resource::<Outcome>()
         .init_resource::<Meter>()
