@@ -7,7 +7,7 @@ use super::enemy::Active;
 use super::facts::Awaited;
 use super::space::{Physical, Space};
 use super::stage::OnStage;
-use super::{Venue, fixtures};
+use super::{Venue, fixtures, player};
 use crate::content::Library;
 use crate::state::parts::{Game, Mind, Thing};
 use crate::state::{Object, ObjectId, Objects};
@@ -62,6 +62,7 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
     }
     space.step();
     world.insert_resource(space);
+    player::restore_play_space(world);
     let mut game = venue.part_mut::<Game>(venue.game);
     game.objectives_done = game.objectives_done.min(stage.level.objectives.len());
 }

@@ -1,5 +1,5 @@
-//! The one gate through which the play space moves. The rig is private here, so no other system can
-//! move it without naming a cause, and every cause goes into the History: promise 1.
+//! The one gate through which the play space moves. [`PlaySpace`] is private to this file, so no
+//! other system can move it without naming a cause, and every cause goes into the History: promise 1.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -19,7 +19,23 @@ use crate::state::{Event, ObjectId};
 const STILL: f32 = 1e-5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, write_up.in_set(Step::Tally));
+    app.add_systems(RunTick, (report_rig, write_up).in_set(Step::Tally));
+}
+
+/// The play space's origin in the world. The [`Rig`] part is a copy, which is made after each tick.
+#[derive(Component, Deref)]
+struct PlaySpace(Place);
+
+/// For a new player, whose play space starts at `origin`.
+pub(super) fn bundle(origin: Place) -> impl Bundle {
+    (PlaySpace(origin), Rig(origin), Tally::default())
+}
+
+/// Puts the play space where a recorded state has it. It takes the whole world, so that no system of a tick can call it.
+pub fn restore_play_space(world: &mut World) {
+    for (mut play_space, rig) in world.query::<(&mut PlaySpace, &Rig)>().iter_mut(world) {
+        play_space.0 = rig.0;
+    }
 }
 
 /// The moves so far on this tick.
@@ -45,7 +61,9 @@ pub struct Player {
     pub momentum: &'static Momentum,
     pub poses: &'static Poses,
     pub slowed: Option<&'static Slowed>,
-    rig: &'static mut Rig,
+    rig: &'static mut PlaySpace,
+    /// Other queries say `Without<Rig>` to leave the player out.
+    _reported: &'static Rig,
     tally: &'static mut Tally,
 }
 
@@ -161,6 +179,13 @@ impl PlayerReadOnlyItem<'_, '_> {
 
     pub fn head(&self) -> Pose {
         self.rig.pose() * self.poses.head
+    }
+}
+
+fn report_rig(player: Single<(Entity, &PlaySpace, &Rig)>, mut commands: Commands) {
+    let (entity, play_space, reported) = *player;
+    if reported.0 != play_space.0 {
+        commands.entity(entity).insert(Rig(play_space.0));
     }
 }
 

@@ -10,7 +10,7 @@ mod walking;
 use bevy::prelude::*;
 
 pub(super) use buttons::Presses;
-pub(super) use gate::{Player, PlayerItem, PlayerReadOnly, PlayerReadOnlyItem};
+pub(super) use gate::{Player, PlayerItem, PlayerReadOnly, PlayerReadOnlyItem, restore_play_space};
 pub use steering::facing_on_landing;
 pub(super) use steering::land;
 
@@ -21,7 +21,7 @@ use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::state::ObjectId;
 use crate::state::parts::{
-    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol, Rig,
+    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol,
     Stance, Stride, Torso,
 };
 
@@ -51,7 +51,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
             level.start,
             Health::full(tuning.game.health),
         ),
-        Rig(Place::new(
+        gate::bundle(Place::new(
             level.start.position,
             level.start.yaw_rad - poses.head.heading(),
         )),
@@ -68,12 +68,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
             Gesture::Centred,
             Glance::Away,
         ),
-        (
-            gate::Tally::default(),
-            Moves::default(),
-            Momentum::default(),
-            dose,
-        ),
+        (Moves::default(), Momentum::default(), dose),
     )
 }
 

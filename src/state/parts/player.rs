@@ -7,7 +7,10 @@ use crate::base::Sided;
 use crate::base::math::Place;
 
 /// The play space's origin in the world. The player's [`Place`] is the body's feet.
+///
+/// It is only a report. The rules keep the real one in `rules/player/gate.rs`, where nothing else can reach it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Serialize, Deserialize)]
+#[component(immutable)]
 pub struct Rig(pub Place);
 
 /// A reason for the play space to move. Promise 1 is that there are no others.
