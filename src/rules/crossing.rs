@@ -1,52 +1,77 @@
-//! Takes the player through a door from one level's world to the next. All that crosses is parts
-//! of objects, so the new start state holds every bit of it.
+//! Takes the player from one level's world to the next. Each part declares its own [`Carry`] in
+//! `state/object.rs`. Nothing but parts crosses, so the new start state holds every bit of it.
 
 use std::collections::BTreeSet;
 
-use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
 use super::Venue;
 use super::facts::Awaited;
 use super::space::Space;
 use crate::content::Library;
-use crate::state::ObjectId;
 use crate::state::parts::{
-    Buttons, Chance, Clock, Game, Gesture, Grenade, Health, Holder, Lantern, Pistol, Playback,
-    Scene, SceneKind, Story, Thing, Tool,
+    Chance, Clock, Game, Gesture, Grenade, Harbour, Holder, Scene, SceneKind, Thing, Tool,
 };
+use crate::state::{Carry, Object, ObjectId, Part, PartVisitor};
 
-pub(super) fn bring(from: &mut Venue, to: &mut Venue) {
-    let (game, now) = (
-        from.part::<Game>(from.game),
-        from.part::<Clock>(from.game).now,
-    );
-    let mut next = to.part_mut::<Game>(to.game);
-    (next.score, next.lives) = (game.score, game.lives);
-    (next.since, next.progressed_at) = (now, now);
-    to.part_mut::<Clock>(to.game).now = now;
-    to.part_mut::<Story>(to.game).flags = from.part::<Story>(from.game).flags.clone();
-    copy::<Health>(from, to);
-    copy::<Pistol>(from, to);
-    copy::<Lantern>(from, to);
-    copy::<Buttons>(from, to);
+/// How the next level is entered.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entrance {
+    Door,
+    Menu,
+}
+
+pub(super) fn bring(from: &mut Venue, to: &mut Venue, entrance: Entrance) {
+    for (old, new) in [(from.game, to.game), (from.player, to.player)] {
+        carry_parts(from.world.entity(old), to.world.entity_mut(new), entrance);
+    }
+    let mut harbour = to.part_mut::<Harbour>(to.game);
+    *harbour = harbour.clone().reloaded();
+    if entrance == Entrance::Menu {
+        return;
+    }
+    let now = to.part::<Clock>(to.game).now;
+    let mut game = to.part_mut::<Game>(to.game);
+    (game.since, game.progressed_at) = (now, now);
     // The stick that was walking or aiming does nothing more until it has been let go.
     *to.part_mut(to.player) = Gesture::Spent;
     bring_tools(&mut from.world, &mut to.world);
     bring_things(&mut from.world, to);
 }
 
-fn copy<P: Component<Mutability = Mutable> + Clone>(from: &Venue, to: &mut Venue) {
-    to.part_mut::<P>(to.player)
-        .clone_from(from.part(from.player));
+fn carry_parts(from: EntityRef, to: EntityWorldMut, entrance: Entrance) {
+    Object::visit_parts(&mut PartCarrier { from, to, entrance });
+}
+
+struct PartCarrier<'old, 'new> {
+    from: EntityRef<'old>,
+    to: EntityWorldMut<'new>,
+    entrance: Entrance,
+}
+
+impl PartVisitor for PartCarrier<'_, '_> {
+    fn visit<P: Part>(&mut self) {
+        let Some(old) = self.from.get::<P>() else {
+            return;
+        };
+        match (P::CARRY, self.entrance) {
+            (Carry::Always, _) | (Carry::ThroughDoors, Entrance::Door) => {
+                _ = self.to.insert(old.clone())
+            }
+            (Carry::Partly(carry_over), Entrance::Door) => {
+                _ = self.to.modify_component(|new| carry_over(old, new))
+            }
+            (Carry::Never, _) | (Carry::ThroughDoors | Carry::Partly(_), Entrance::Menu) => {}
+        }
+    }
 }
 
 /// A tool that was left lying turns up in a holster, as it would have anyway.
 fn bring_tools(from: &mut World, to: &mut World) {
-    for (tool, thing) in from.query::<(&Tool, &Thing)>().iter(from) {
-        let mut tools = to.query::<(&Tool, &mut Thing)>();
-        for (_, mut twin) in tools.iter_mut(to).filter(|it| it.0 == tool) {
-            twin.holder = thing.holder;
+    let mut twins = to.query::<(Entity, &Tool)>();
+    for (old, tool) in from.query::<(EntityRef, &Tool)>().iter(from) {
+        if let Some((twin, _)) = twins.iter(to).find(|(_, other)| *other == tool) {
+            carry_parts(old, to.entity_mut(twin), Entrance::Door);
         }
     }
 }
@@ -57,8 +82,8 @@ fn bring_things(from: &mut World, to: &mut Venue) {
     let taken: BTreeSet<ObjectId> = ids.iter(&to.world).cloned().collect();
     let mut brought = BTreeSet::new();
     let mut things =
-        from.query_filtered::<(&ObjectId, &Thing), (Without<Tool>, Without<Grenade>)>();
-    for (id, thing) in things.iter(from) {
+        from.query_filtered::<(EntityRef, &ObjectId, &Thing), (Without<Tool>, Without<Grenade>)>();
+    for (old, id, thing) in things.iter(from) {
         if matches!(thing.holder, Holder::Loose { .. }) {
             continue;
         }
@@ -67,15 +92,19 @@ fn bring_things(from: &mut World, to: &mut Venue) {
             false => id.clone(),
         };
         let body = (to.world.resource_mut::<Space>()).add_thing(&library.things[&thing.kind]);
-        to.world.spawn((id.clone(), thing.clone(), body, Awaited));
+        carry_parts(
+            old,
+            to.world.spawn((id.clone(), body, Awaited)),
+            Entrance::Door,
+        );
         brought.insert(id);
     }
-    for (id, scene, &playback) in from.query::<(&ObjectId, &Scene, &Playback)>().iter(from) {
+    for (old, id, scene) in from.query::<(EntityRef, &ObjectId, &Scene)>().iter(from) {
         let named = scene.when.iter().flat_map(|it| it.objects());
         let mut used = named.chain(scene.cast.values()).peekable();
         let comes_along = used.peek().is_some() && used.all(|id| brought.contains(id));
         if scene.kind == SceneKind::Again && comes_along && !taken.contains(id) {
-            to.world.spawn((id.clone(), scene.clone(), playback));
+            carry_parts(old, to.world.spawn(id.clone()), Entrance::Door);
         }
     }
 }

@@ -47,14 +47,15 @@ use crate::base::meter::{Account, Meter};
 use crate::content::{Content, Library};
 use crate::history::{Record, Start};
 use crate::input::{Command, Input};
-use crate::state::parts::{Chance, Clock, Game, Harbour, Phase, Slowed};
+use crate::state::parts::{Chance, Clock, Game, Phase, Slowed};
 use crate::state::settings::Settings;
 use crate::state::{Deed, Event, ObjectId, Refusal};
 use chronicle::{Chronicle, Context};
+use crossing::Entrance;
 use game::Onward;
 use stage::{OnStage, Stage};
 use tick::{RunTick, TickInput};
-use venue::{Carried, Venue};
+use venue::{Setup, Venue};
 
 /// How a run begins.
 #[derive(Clone)]
@@ -94,14 +95,9 @@ pub struct Rules {
 impl Rules {
     /// A new game, and its start state.
     pub fn new(content: Arc<Content>, opening: Opening) -> (Self, Record) {
-        let carried = Carried {
-            chance: Chance {
-                seed: opening.seed,
-                serial: 0,
-            },
+        let setup = Setup {
+            seed: opening.seed,
             settings: opening.settings,
-            dose: default(),
-            harbour: default(),
             poses: default(),
             meter: default(),
         };
@@ -111,7 +107,7 @@ impl Rules {
             stage,
             &opening.route,
             opening.phase,
-            carried,
+            setup,
         );
         let (chronicle, start) = Chronicle::start(&mut venue.world, Tick(0));
         let rules = Self {
@@ -156,8 +152,7 @@ impl Rules {
     /// That needs only the game, the player and what they carry.
     pub fn arrival(content: Arc<Content>, stage: Arc<Stage>, state: &Start) -> Start {
         let (mut rules, _) = Self::resume(content, vec![stage.clone()], Vec::new(), state);
-        let mut next = rules.venue_for(stage, &default());
-        crossing::bring(&mut rules.venue, &mut next);
+        let mut next = rules.cross_to(stage, &default(), Entrance::Door);
         Chronicle::start(&mut next.world, state.tick).1
     }
 
@@ -240,17 +235,14 @@ impl Rules {
         let game = self.venue.part::<Game>(self.venue.game);
         let is_done = game.objectives_done == self.stage().level.objectives.len().max(1);
         let onward = self.venue.world.resource::<Onward>().0.as_ref();
-        let mut next = self.venue_of(
-            onward.filter(|_| is_done && game.phase == Phase::Play)?,
-            poses,
-        )?;
-        crossing::bring(&mut self.venue, &mut next);
+        let stage = self.stage_named(onward.filter(|_| is_done && game.phase == Phase::Play)?)?;
+        let next = self.cross_to(stage, poses, Entrance::Door);
         Some(self.open(next))
     }
 
     fn enter(&mut self, name: &str, poses: &Poses) -> Option<Record> {
         let may_leave = self.venue.part::<Game>(self.venue.game).phase != Phase::Play;
-        let Some(next) = may_leave.then(|| self.venue_of(name, poses)).flatten() else {
+        let Some(stage) = self.stage_named(name).filter(|_| may_leave) else {
             self.venue
                 .world
                 .resource_mut::<Context>()
@@ -261,25 +253,29 @@ impl Rules {
                 });
             return None;
         };
+        let next = self.cross_to(stage, poses, Entrance::Menu);
         Some(self.open(next))
     }
 
-    fn venue_of(&self, name: &str, poses: &Poses) -> Option<Venue> {
-        let stage = self.stages.iter().find(|stage| stage.level.name == name)?;
-        Some(self.venue_for(stage.clone(), poses))
+    fn stage_named(&self, name: &str) -> Option<Arc<Stage>> {
+        self.stages
+            .iter()
+            .find(|stage| stage.level.name == name)
+            .cloned()
     }
 
-    fn venue_for(&self, stage: Arc<Stage>, poses: &Poses) -> Venue {
+    /// A fresh world of that level, with all that the player brings to it.
+    fn cross_to(&mut self, stage: Arc<Stage>, poses: &Poses, entrance: Entrance) -> Venue {
         let (venue, library) = (&self.venue, self.venue.world.resource::<Library>());
-        let carried = Carried {
-            chance: *venue.part(venue.game),
+        let setup = Setup {
+            seed: venue.part::<Chance>(venue.game).seed,
             settings: *venue.part(venue.game),
-            dose: *venue.part(venue.player),
-            harbour: venue.part::<Harbour>(venue.game).clone().reloaded(),
             poses: *poses,
             meter: self.meter().clone(),
         };
-        Venue::new(library.clone(), stage, &self.route, Phase::Play, carried)
+        let mut next = Venue::new(library.clone(), stage, &self.route, Phase::Play, setup);
+        crossing::bring(&mut self.venue, &mut next, entrance);
+        next
     }
 
     fn open(&mut self, venue: Venue) -> Record {

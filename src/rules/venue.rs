@@ -18,7 +18,7 @@ use crate::base::meter::Meter;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{Chance, Dose, Harbour, Phase, Playback};
+use crate::state::parts::{Chance, Harbour, Phase, Playback};
 use crate::state::settings::Settings;
 
 pub(super) struct Venue {
@@ -28,12 +28,10 @@ pub(super) struct Venue {
     pub player: Entity,
 }
 
-/// What outlasts a level, even one that is given up.
-pub(super) struct Carried {
-    pub chance: Chance,
+/// What a level's world is set up with.
+pub(super) struct Setup {
+    pub seed: u64,
     pub settings: Settings,
-    pub dose: Dose,
-    pub harbour: Harbour,
     pub poses: Poses,
     pub meter: Meter,
 }
@@ -44,7 +42,7 @@ impl Venue {
         stage: Arc<Stage>,
         route: &[String],
         phase: Phase,
-        carried: Carried,
+        setup: Setup,
     ) -> Self {
         let mut app = App::empty();
         app.add_plugins((
@@ -59,12 +57,16 @@ impl Venue {
 
         let (level, tuning) = (&stage.level, &library.tuning);
         let game = game::bundle(level, tuning, phase);
+        let chance = Chance {
+            seed: setup.seed,
+            serial: 0,
+        };
         let game = world
-            .spawn((game, carried.chance, carried.settings, carried.harbour))
+            .spawn((game, chance, setup.settings, Harbour::default()))
             .id();
-        let player = player::bundle(level, tuning, carried.poses, carried.dose);
+        let player = player::bundle(level, tuning, setup.poses);
         let player = world.spawn((player, hands::bundle(tuning))).id();
-        populate(&mut world, level, &library, carried.settings);
+        populate(&mut world, level, &library, setup.settings);
         facts::mark_awaited(&mut world, level);
 
         let name = level.name.clone();
@@ -72,7 +74,7 @@ impl Venue {
         world.insert_resource(Onward(later.nth(1).cloned()));
         world.insert_resource(Context(vec![Event::LevelStart { name }]));
         world.insert_resource(OnStage(stage));
-        world.insert_resource(carried.meter);
+        world.insert_resource(setup.meter);
         world.insert_resource(library);
         Self {
             world,

@@ -10,6 +10,6 @@ mod person;
 pub mod settings;
 
 pub use event::{Cause, Deed, Event, Handling, Refusal, Spot};
+pub use object::{Carry, Object, ObjectId, Objects, Part, PartVisitor};
 pub(crate) use object::{MOST_OBJECTS, bounded};
-pub use object::{Object, ObjectId, Objects, Part, PartVisitor};
 pub use person::Person;

@@ -96,7 +96,22 @@ pub(crate) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D
 
 /// A component that is game state.
 pub trait Part: Component + Clone + PartialEq {
+    const CARRY: Carry<Self>;
+
     fn slot(object: &mut Object) -> &mut Option<Self>;
+}
+
+/// What becomes of a part when its object goes on to another level. The game and the player always
+/// go on. So does whatever the player holds or wears, and any repeating scene that needs only those things.
+pub enum Carry<P> {
+    /// It starts afresh in each level.
+    Never,
+    /// It is kept through a door. A level that is entered from the menu starts it afresh.
+    ThroughDoors,
+    /// The same for some of it. The function is given the old part, and the new level's to change.
+    Partly(fn(&P, &mut P)),
+    /// It is kept however a level is entered.
+    Always,
 }
 
 /// Something to do for each kind of [`Part`].
@@ -104,17 +119,19 @@ pub trait PartVisitor {
     fn visit<P: Part>(&mut self);
 }
 
-/// Lists the components that are game state, each with its name in a file.
+/// Lists the components that are game state, each with its name in a file and its [`Carry`].
 macro_rules! parts {
-    ($($name:ident: $part:ty,)*) => {
+    ($($(#[$attribute:meta])* $name:ident: $part:ty => $carry:expr,)*) => {
         /// Some or all of an object's parts. An object never loses a part.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
         pub struct Object {
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<$part>,)*
+            $($(#[$attribute])* #[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<$part>,)*
         }
 
         $(impl Part for $part {
+            const CARRY: Carry<Self> = $carry;
+
             fn slot(object: &mut Object) -> &mut Option<Self> {
                 &mut object.$name
             }
@@ -143,51 +160,51 @@ macro_rules! parts {
 }
 
 parts! {
-    place: Place,
-    health: Health,
-    game: Game,
-    clock: Clock,
-    chance: Chance,
-    settings: Settings,
-    rig: Rig,
-    poses: Poses,
-    buttons: Buttons,
-    fingers: Fingers,
-    stance: Stance,
-    torso: Torso,
-    stride: Stride,
-    momentum: Momentum,
-    moves: Moves,
-    dose: Dose,
-    glance: Glance,
-    hands: Hands,
-    lantern: Lantern,
-    thing: Thing,
-    fixture: Fixture,
-    travel: Travel,
-    footing: Footing,
-    gesture: Gesture,
-    pistol: Pistol,
-    flare: Flare,
-    enemy: Enemy,
-    awareness: Awareness,
-    mind: Mind,
-    route: Route,
-    attack: Attack,
-    bearing: Bearing,
-    presence: Presence,
-    rivet: Rivet,
-    grenade: Grenade,
-    tern: Tern,
-    trigger: Trigger,
-    trigger_state: TriggerState,
-    story: Story,
-    scene: Scene,
-    playback: Playback,
-    socket: Socket,
-    harbour: Harbour,
-    shell: Shell,
-    slowed: Slowed,
+    place: Place => Carry::Never,
+    health: Health => Carry::ThroughDoors,
+    game: Game => Carry::Partly(Game::carry_over),
+    clock: Clock => Carry::ThroughDoors,
+    chance: Chance => Carry::Always,
+    settings: Settings => Carry::Always,
+    rig: Rig => Carry::Never,
+    poses: Poses => Carry::Never,
+    buttons: Buttons => Carry::ThroughDoors,
+    fingers: Fingers => Carry::Never,
+    stance: Stance => Carry::Never,
+    torso: Torso => Carry::Never,
+    stride: Stride => Carry::Never,
+    momentum: Momentum => Carry::Never,
+    moves: Moves => Carry::Never,
+    dose: Dose => Carry::Always,
+    glance: Glance => Carry::Never,
+    hands: Hands => Carry::Never,
+    lantern: Lantern => Carry::ThroughDoors,
+    thing: Thing => Carry::ThroughDoors,
+    fixture: Fixture => Carry::Never,
+    travel: Travel => Carry::Never,
+    footing: Footing => Carry::Never,
+    gesture: Gesture => Carry::Never,
+    pistol: Pistol => Carry::ThroughDoors,
+    flare: Flare => Carry::Never,
+    enemy: Enemy => Carry::Never,
+    awareness: Awareness => Carry::Never,
+    mind: Mind => Carry::Never,
+    route: Route => Carry::Never,
+    attack: Attack => Carry::Never,
+    bearing: Bearing => Carry::Never,
+    presence: Presence => Carry::Never,
+    rivet: Rivet => Carry::Never,
+    grenade: Grenade => Carry::Never,
+    tern: Tern => Carry::Never,
+    trigger: Trigger => Carry::Never,
+    trigger_state: TriggerState => Carry::Never,
+    story: Story => Carry::Partly(Story::carry_over),
+    scene: Scene => Carry::ThroughDoors,
+    playback: Playback => Carry::ThroughDoors,
+    socket: Socket => Carry::Never,
+    harbour: Harbour => Carry::Always,
+    shell: Shell => Carry::Never,
+    slowed: Slowed => Carry::Never,
 }
 
 impl Object {

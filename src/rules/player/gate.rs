@@ -31,7 +31,7 @@ pub(super) fn bundle(origin: Place) -> impl Bundle {
     (PlaySpace(origin), Rig(origin), Tally::default())
 }
 
-/// Puts the play space where a recorded state has it. It takes the whole world, so that no system of a tick can call it.
+/// Puts the play space where a recorded state has it. It needs the whole world, which no system of a tick has.
 pub fn restore_play_space(world: &mut World) {
     for (mut play_space, rig) in world.query::<(&mut PlaySpace, &Rig)>().iter_mut(world) {
         play_space.0 = rig.0;

@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The play space is turned so that a head with these `poses` faces the way that the level starts.
-pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -> impl Bundle {
+pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses) -> impl Bundle {
     let stance = Stance {
         height_m: tuning.body.height_m,
         lift_m: 0.0,
@@ -68,7 +68,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses, dose: Dose) -
             Gesture::Centred,
             Glance::Away,
         ),
-        (Moves::default(), Momentum::default(), dose),
+        (Moves::default(), Momentum::default(), Dose::default()),
     )
 }
 

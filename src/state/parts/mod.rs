@@ -58,6 +58,10 @@ pub struct Game {
 }
 
 impl Game {
+    pub(super) fn carry_over(&self, next: &mut Self) {
+        (next.score, next.lives) = (self.score, self.lives);
+    }
+
     /// Whether the title menu has been left.
     pub fn has_begun(&self) -> bool {
         self.phase != Phase::Menu || self.since > Tick(0)

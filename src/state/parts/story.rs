@@ -19,6 +19,10 @@ pub struct Story {
 }
 
 impl Story {
+    pub(in crate::state) fn carry_over(&self, next: &mut Self) {
+        next.flags.clone_from(&self.flags);
+    }
+
     pub fn holds(&self, conditions: &[Condition]) -> bool {
         conditions.iter().all(|condition| self.meets(condition))
     }
