@@ -47,6 +47,8 @@ pub struct Warning {
     pub joint: Option<usize>,
 }
 
+/// How an attack reaches the player. Match on it with no wildcard, so that a new kind is a compile
+/// error wherever it must be handled.
 pub enum Delivery {
     Sweep(Sweep),
     Rivets(Rivets),

@@ -31,8 +31,11 @@ impl Dodger {
         let wind_ups = sight.enemies().filter_map(|(_, object)| {
             let blow = object.attack.as_ref()?.blow.as_ref()?;
             let archetype = &sight.session.content().archetypes[&object.enemy.as_ref()?.archetype];
-            // A grenade has no mark until it is in the air.
-            let is_aimed = !matches!(archetype.weapons[blow.weapon].delivery, Delivery::Lob(_));
+            let is_aimed = match archetype.weapons[blow.weapon].delivery {
+                Delivery::Sweep(_) | Delivery::Rivets(_) => true,
+                // A grenade has no mark until it is in the air.
+                Delivery::Lob(_) => false,
+            };
             let is_new = blow.began_at > self.answered && sight.now < blow.ends_at;
             (is_aimed && is_new).then_some((blow.began_at, object.place?.position))
         });

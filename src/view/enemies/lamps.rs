@@ -140,7 +140,7 @@ pub(super) fn warn(
             blow.map(|blow| &live.content().archetypes[&enemy.archetype].weapons[blow.weapon]);
         let gun = weapon.and_then(|weapon| match &weapon.delivery {
             Delivery::Rivets(gun) => Some(gun),
-            _ => None,
+            Delivery::Sweep(_) | Delivery::Lob(_) => None,
         });
         let is_aiming = gun.is_some() && blow.is_some_and(|b| playhead.tick() < b.swings_at);
         parts

@@ -205,6 +205,6 @@ impl PosedItem<'_, '_> {
 fn strike_moment(weapon: &Weapon, swung: f32) -> Moment {
     Moment::Once(match &weapon.delivery {
         Delivery::Rivets(gun) if swung < 1.0 => (swung * f32::from(gun.count)).fract(),
-        _ => swung,
+        Delivery::Rivets(_) | Delivery::Sweep(_) | Delivery::Lob(_) => swung,
     })
 }

@@ -85,8 +85,12 @@ fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play>
         Act::WindUp { length_s, .. } => Play::close(weapon?.warning.sound.clone())
             .pitched((weapon?.wind_up_s / length_s).max(SLOWEST))
             .urgent(),
-        Act::Swing if !matches!(weapon?.delivery, Delivery::Sweep(_)) => return None,
-        Act::Swing | Act::Launch { .. } => Play::close(weapon?.strike_sound.clone()),
+        Act::Swing => match weapon?.delivery {
+            Delivery::Sweep(_) => Play::close(weapon?.strike_sound.clone()),
+            // These are heard as each projectile leaves.
+            Delivery::Rivets(_) | Delivery::Lob(_) => return None,
+        },
+        Act::Launch { .. } => Play::close(weapon?.strike_sound.clone()),
         Act::Reload => Play::close(Cue::Reload),
         Act::Dent(None) => Play::close(Cue::Clang),
         Act::Dent(Some(Spot::Armour)) => Play::close(Cue::Thud),
