@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::base::math::{Pose, TICK_S};
 use crate::base::{Hand, Side, Sided};
 use crate::input::Controls;
-use crate::rules::anatomy;
+use crate::rules::{anatomy, muzzle};
 use crate::state::parts::{Holster, Torso};
 use crate::view::MENU_M;
 
@@ -143,7 +143,7 @@ impl Arms {
         match spot {
             Spot::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
             Spot::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
-            Spot::Aiming => pointing([0.18, -0.22, -0.42], anatomy::muzzle, AIMING_M),
+            Spot::Aiming => pointing([0.18, -0.22, -0.42], muzzle, AIMING_M),
             Spot::AtMenu => pointing([0.2, -0.23, -0.33], anatomy::fingertip, MENU_M),
             Spot::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
             Spot::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),

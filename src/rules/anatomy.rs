@@ -7,7 +7,6 @@ use crate::base::{Side, Sided};
 use crate::state::parts::Holster;
 
 // From the palm.
-const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);
 const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
 /// The wrist instrument is tipped this far towards the thumb, so that less of a twist shows it.
 const WRIST_TILT_DEG: f32 = 35.0;
@@ -21,11 +20,6 @@ pub struct Wearer {
     pub torso: Place,
     pub hands: Sided<Option<Pose>>,
     pub main_hand: Side,
-}
-
-/// The mouth of a pistol whose grip is at `grip`.
-pub fn muzzle(grip: Pose) -> Pose {
-    Pose::new(grip.point(MUZZLE), grip.rotation)
 }
 
 /// The tip of a pointing forefinger.

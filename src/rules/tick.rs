@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     schedule.configure_sets(
         (
             (Read, Obey, Gunners, Track, Steer).chain(),
-            (Grasp, Work).chain().run_if(playing),
+            (Release, Operate, Grasp, Work).chain().run_if(playing),
             Simulate.run_if(clock_runs),
             (Move.run_if(playing), Use.run_if(playing)).chain(),
             world,
@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Between each of these pairs of steps, another group's budget takes over. A tick begins on input's.
 const SHIFTS: [(Step, Step, Account); 9] = [
-    (Step::Steer, Step::Grasp, Account::Physics),
+    (Step::Steer, Step::Release, Account::Physics),
     (Step::Use, Step::Muster, Account::Ai),
     (Step::Decide, Step::Search, Account::Navigation),
     (Step::Search, Step::Attack, Account::Ai),
@@ -58,7 +58,7 @@ const SHIFTS: [(Step, Step, Account); 9] = [
 pub(super) struct RunTick;
 
 /// The phases of a tick, in order.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
     /// Find which buttons went down.
     Read,
@@ -70,7 +70,11 @@ pub(super) enum Step {
     Track,
     /// Turn and teleport.
     Steer,
-    /// Hands take hold, let go and climb.
+    /// Hands let go.
+    Release,
+    /// A tool may claim a press, before it counts as a grab.
+    Operate,
+    /// Hands take hold, and climb.
     Grasp,
     /// Fixtures move.
     Work,
@@ -78,7 +82,7 @@ pub(super) enum Step {
     Simulate,
     /// Follow the head, walk and fall.
     Move,
-    /// The pistol and the hook act.
+    /// Tools act, from where the player has got to.
     Use,
     /// Encounters bring enemies in.
     Muster,

@@ -10,6 +10,7 @@ use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::base::math::Place;
 use crate::content::Library;
+use crate::content::tuning::PistolTuning;
 use crate::state::parts::{Clock, Effect, Game, Health, Pistol, Trigger, TriggerState};
 use crate::state::{Cause, Event, ObjectId};
 
@@ -46,7 +47,7 @@ fn touch(
     let (player, feet, mut health, mut pistol) = player.into_inner();
     let (game, clock) = *game;
     let objective = stage.level.objectives.get(game.objectives_done);
-    let capacity = library.tuning.pistol.capacity;
+    let tuning = &library.tuning.pistol;
     for (id, &place, trigger, mut state) in &mut triggers {
         // A pickup on a table is within reach, where a hazard on one is not underfoot.
         let reach_m = if trigger.effect.is_pickup() {
@@ -81,11 +82,11 @@ fn touch(
                 commands.trigger(Hurt::new(player, amount, cause));
             }
             // A pickup stays where it is if it would be wasted, or is behind a wall.
-            Effect::Flares(_) if pistol.flares >= capacity && !is_wanted => {}
+            Effect::Flares(_) if pistol.is_full(tuning) && !is_wanted => {}
             Effect::Health(_) if health.points == health.full && !is_wanted => {}
             _ if !space.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
             effect @ (Effect::Flares(_) | Effect::Health(_) | Effect::Item) => {
-                give(effect, &mut health, &mut pistol, capacity);
+                give(effect, &mut health, &mut pistol, tuning);
                 *state = trigger.restock_s.map_or(TriggerState::Spent, rest);
                 let (actor, pickup) = (ObjectId::player(), id.clone());
                 context.push(Event::Pickup {
@@ -98,9 +99,9 @@ fn touch(
     }
 }
 
-fn give(effect: Effect, health: &mut Health, pistol: &mut Pistol, capacity: u8) {
+fn give(effect: Effect, health: &mut Health, pistol: &mut Pistol, tuning: &PistolTuning) {
     match effect {
-        Effect::Flares(count) => pistol.flares = pistol.flares.saturating_add(count).min(capacity),
+        Effect::Flares(count) => pistol.pick_up(count, tuning),
         Effect::Health(points) => {
             health.points = health.points.saturating_add(points).min(health.full)
         }

@@ -10,15 +10,15 @@ use super::game::Onward;
 use super::space::Space;
 use super::stage::{OnStage, Stage};
 use super::{
-    chronicle, director, enemy, facts, fixtures, flare, foam, game, gunners, hands, health, loot,
-    objectives, player, sockets, terns, tick, triggers,
+    chronicle, director, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands, health,
+    loot, objectives, player, sockets, terns, tick, triggers,
 };
 use crate::base::Poses;
 use crate::base::meter::Meter;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{Chance, Harbour, Phase, Playback};
+use crate::state::parts::{Chance, Hands, Harbour, Phase, Playback};
 use crate::state::settings::Settings;
 
 pub(super) struct Venue {
@@ -48,7 +48,7 @@ impl Venue {
         app.add_plugins((
             (tick::plugin, chronicle::plugin, game::plugin),
             (player::plugin, hands::plugin, fixtures::plugin),
-            (enemy::plugin, flare::plugin, terns::plugin),
+            (enemy::plugin, hand_tools::plugin, terns::plugin),
             (triggers::plugin, health::plugin, loot::plugin),
             (sockets::plugin, facts::plugin, director::plugin),
             (objectives::plugin, gunners::plugin, foam::plugin),
@@ -65,7 +65,7 @@ impl Venue {
             .spawn((game, chance, setup.settings, Harbour::default()))
             .id();
         let player = player::bundle(level, tuning, setup.poses);
-        let player = world.spawn((player, hands::bundle(tuning))).id();
+        let player = world.spawn((player, Hands::default())).id();
         populate(&mut world, level, &library, setup.settings);
         facts::mark_awaited(&mut world, level);
 
@@ -76,6 +76,8 @@ impl Venue {
         world.insert_resource(OnStage(stage));
         world.insert_resource(setup.meter);
         world.insert_resource(library);
+        world.trigger(hand_tools::Equip { entity: player });
+        world.flush();
         Self {
             world,
             game,

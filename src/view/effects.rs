@@ -1,22 +1,16 @@
-//! Flares, and which particles go with which action.
+//! Which particles go with which action.
 
 use bevy::prelude::*;
 
-use super::particles::{Burst, Fount};
-use super::props::PropMaker;
+use super::particles::Burst;
 use super::track::{Act, Began};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::state::Spot;
-use crate::state::parts::{Enemy, Flare, Tern};
+use crate::state::parts::{Enemy, Tern};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(dress_flare).add_observer(scatter);
-}
-
-fn dress_flare(added: On<Add, Flare>, mut maker: PropMaker) {
-    let trail = Fount::of(&maker.library, "flare_trail");
-    maker.spawn("flare", (ChildOf(added.entity), trail));
+    app.add_observer(scatter);
 }
 
 fn scatter(

@@ -10,6 +10,7 @@ mod foam;
 mod follow;
 mod ghost;
 mod governor;
+mod hand_tools;
 mod hands;
 mod haptics;
 mod missiles;
@@ -57,6 +58,7 @@ pub fn plugin(app: &mut App) {
         (
             hands::plugin,
             things::plugin,
+            hand_tools::plugin,
             fixtures::plugin,
             haptics::plugin,
         ),

@@ -2,36 +2,25 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use bevy::math::FloatPow;
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::Veil;
 use super::follow::{Before, Played, Playhead};
 use super::props::{PropMaker, shown};
-use super::render::{Glow, OnHand, Shade, tint};
+use super::render::{OnHand, Shade, tint};
 use super::teleport_marker::beam;
-use super::track::{Act, Track};
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
-use crate::frame::{FramePhase, Live, Mode};
+use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy::{self, Wearer};
 use crate::state::ObjectId;
-use crate::state::parts::{Grasp, Hands, Holder, Holster, Lantern, Phase, Rig, Thing, Tool};
+use crate::state::parts::{Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
 use crate::state::settings::Settings;
 
 /// A thing that changes holder closes the gap to its new place at this rate.
 const BLEND_RATE: f32 = 25.0;
-const RECOIL_S: f32 = 0.3;
-const FLASH_S: f32 = 0.1;
-/// The bead is never aimed further off than this.
-const BEAD_M: f32 = 8.0;
-const LANTERN_FLAME: Vec3 = Vec3::new(0.0, -0.12, 0.0);
-const LANTERN_LIGHT: Vec3 = Vec3::new(1.0, 0.5, 0.17);
 
 pub(super) fn plugin(app: &mut App) {
-    let aim = aim_bead.run_if(resource_equals(Mode::Desktop));
-    let drawing = (place_things, (flash_muzzle, burn_lantern, place_marks, aim)).chain();
+    let drawing = (place_things.in_set(PlaceThings), place_marks).chain();
     app.add_observer(dress)
         .add_systems(Startup, spawn_marks)
         .add_systems(
@@ -40,6 +29,19 @@ pub(super) fn plugin(app: &mut App) {
                 .after(super::fixtures::PlaceHandles)
                 .in_set(FramePhase::Draw),
         );
+}
+
+/// After this, each thing is where this frame shows it.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PlaceThings;
+
+/// A tool has been given its model, for its own view to add to.
+#[derive(EntityEvent)]
+pub(super) struct ToolShown {
+    pub entity: Entity,
+    pub tool: Tool,
+    /// The root of its prefab.
+    pub model: Entity,
 }
 
 /// The gap between where a thing is drawn and where it is, which hides a change of holder.
@@ -54,22 +56,12 @@ struct Blend {
 pub(super) struct HandHold(pub Vec3);
 
 #[derive(Component)]
-struct MuzzleFlash;
-
-#[derive(Component)]
-struct LanternFlame;
-
-#[derive(Component)]
 enum Mark {
     Focus(Side),
     Tether(Side),
     /// Those on the belt can be seen.
     Holster(Holster),
 }
-
-/// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
-#[derive(Component)]
-struct Bead;
 
 fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
@@ -85,30 +77,17 @@ fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> 
         OnHand(None),
         shade,
     ));
-    let halo = |at, width_m| {
-        (
-            maker.props.halo(at, width_m, Vec3::ZERO),
-            ChildOf(prop.root),
-        )
-    };
-    match kind.tool {
-        Some(Tool::Pistol) => {
-            _ = maker
-                .commands
-                .spawn((halo(anatomy::muzzle(default()).position, 0.45), MuzzleFlash))
-        }
-        Some(Tool::Lantern) => {
-            _ = maker
-                .commands
-                .spawn((halo(LANTERN_FLAME, 0.35), Glow::default(), LanternFlame))
-        }
-        _ => {}
+    if let Some(tool) = kind.tool {
+        maker.commands.trigger(ToolShown {
+            entity: added.entity,
+            tool,
+            model: prop.root,
+        });
     }
     Ok(())
 }
 
 fn spawn_marks(mut maker: PropMaker) {
-    maker.spawn("bead", (Bead, Visibility::Hidden));
     for holster in [Holster::MainHip, Holster::OffHip, Holster::Pouch] {
         maker.spawn("holster", Mark::Holster(holster));
     }
@@ -137,7 +116,7 @@ fn place_things(
         &mut Transform,
         &mut Visibility,
     )>,
-    (settings, track): (Single<&Settings>, Single<&Track, With<Rig>>),
+    settings: Single<&Settings>,
     (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
     live: Live,
 ) {
@@ -178,34 +157,7 @@ fn place_things(
         let kind = &live.content().things[&thing.kind];
         *transform = (pose * blend.gap).into();
         hold.0 = *transform * kind.centre_of_mass;
-        if kind.tool == Some(Tool::Pistol) {
-            transform.rotate_local_x(track.fading(Act::Fire, RECOIL_S, *playhead).cubed() * 0.2);
-        }
     }
-}
-
-fn flash_muzzle(
-    mut flash: Single<&mut MeshTag, With<MuzzleFlash>>,
-    track: Single<&Track, With<Rig>>,
-    (playhead, veil): (Res<Playhead>, Res<Veil>),
-) {
-    **flash =
-        tint(Vec3::new(3.0, 1.2, 0.4) * track.fading(Act::Fire, FLASH_S, *playhead) * veil.flashes);
-}
-
-fn burn_lantern(
-    flame: Single<(&mut Glow, &mut MeshTag, &ChildOf), With<LanternFlame>>,
-    lantern: Single<&Lantern>,
-    mut commands: Commands,
-) {
-    let (mut glow, mut halo, body) = flame.into_inner();
-    let light = LANTERN_LIGHT * f32::from(**lantern == Lantern::Open);
-    *glow = Glow {
-        colour: light * 1.1,
-        reach_m: 6.0,
-    };
-    *halo = tint(light);
-    commands.entity(body.parent()).insert(tint(light));
 }
 
 fn place_marks(
@@ -241,30 +193,5 @@ fn place_marks(
         };
         visibility.set_if_neq(shown(placed.is_some()));
         *transform = placed.unwrap_or(*transform);
-    }
-}
-
-fn aim_bead(
-    bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
-    things: Query<&Thing>,
-    drawn: Res<Played>,
-    live: Live,
-) {
-    let (mut transform, mut visibility) = bead.into_inner();
-    let pistol = things
-        .iter()
-        .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
-    let hand = pistol.and_then(|pistol| drawn.hands[pistol.holder.hand()?]);
-    let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
-    visibility.set_if_neq(shown(muzzle.is_some()));
-    if let Some(muzzle) = muzzle {
-        let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
-        let mark = live
-            .judge()
-            .space
-            .ray(muzzle.position, far)
-            .map_or(far, |hit| hit.point);
-        // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.
-        transform.translation = drawn.head.position.move_towards(mark, 0.7);
     }
 }

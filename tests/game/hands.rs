@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
-use skerry::rules::anatomy;
+use skerry::rules::{anatomy, muzzle};
 use skerry::state::Handling;
 use skerry::state::parts::{Glance, Holder, Holster, Lantern, Phase};
 
@@ -131,7 +131,7 @@ fn a_held_thing_stops_at_a_wall_and_is_felt_to_and_drops_on_this_side() {
     let wall = "{ box = [9, 3, 0.1], at = [0, 0, -0.95], paint = 'brick' }";
     let mut scene = Scene::new(wall, "");
     scene.reach(Right, Vec3::new(0.0, 1.4, -1.2));
-    assert!(anatomy::muzzle(scene.thing(PISTOL)).position.z > -0.9);
+    assert!(muzzle(scene.thing(PISTOL)).position.z > -0.9);
     assert_eq!(scene.handled(Handling::Touch), 1);
     scene.squeeze(Right, true);
     scene.squeeze(Right, false);

@@ -4,52 +4,18 @@
 use bevy::prelude::*;
 
 use super::Handler;
-use super::reach::{Target, What, target};
+use super::reach::{Target, What};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::rules::fixtures::Fixtures;
 use crate::rules::player::land;
-use crate::state::parts::{FixtureKind, Grasp, Holder, Lantern, Pistol, Tool};
+use crate::state::parts::{FixtureKind, Grasp, Holder};
 use crate::state::{Deed, Handling, ObjectId, Refusal};
 
-pub(super) fn take_hold(
-    mut handler: Handler,
-    mut fixtures: Fixtures,
-    kit: Single<(&Pistol, &mut Lantern)>,
-) {
-    let (pistol, mut lantern) = kit.into_inner();
+pub(super) fn take_hold(mut handler: Handler, mut fixtures: Fixtures) {
     for side in Side::BOTH {
-        let held = handler.held(side);
-        let target = target(&handler, &fixtures, pistol, side).filter(|target| {
-            // A full hand can still press what it touches, so that one hand is enough.
-            let is_touching_fixture = target.is_near && matches!(target.what, What::Fixture(_));
-            handler.hands[side].grasp == Grasp::Free && (held.is_none() || is_touching_fixture)
-        });
+        let (held, target) = (handler.held(side), handler.target(&fixtures, side));
         handler.hands[side].focus = target.as_ref().map(|target| target.id.clone());
-
-        let is_at_belt_lantern = matches!(
-            target.as_ref().map(|target| target.what),
-            Some(What::Thing {
-                tool: Some(Tool::Lantern),
-                holder: Holder::Holster(_),
-                ..
-            })
-        );
-        let holds_lantern = target.is_none()
-            && held
-                .as_ref()
-                .is_some_and(|held| held.tool == Some(Tool::Lantern));
-        if (is_at_belt_lantern || holds_lantern)
-            && std::mem::take(&mut handler.presses.triggers[side])
-        {
-            *lantern = if *lantern == Lantern::Open {
-                Lantern::Shuttered
-            } else {
-                Lantern::Open
-            };
-            handler.note(side, Handling::Shutter, Some(Tool::Lantern.id()));
-        }
-
         let (Some(target), Some(hand)) = (target, handler.player.hand(side)) else {
             continue;
         };

@@ -1,10 +1,8 @@
-//! Hands, and what they hold and work.
+//! Hands: reaching, taking hold, letting go and climbing. What a tool does is in `rules/hand_tools`.
 
 mod catching;
 mod climbing;
 mod grasping;
-mod hook;
-mod pistol;
 mod pulling;
 mod reach;
 mod releasing;
@@ -13,7 +11,7 @@ mod things;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub use hook::Guard;
+pub(super) use reach::What;
 
 use super::anatomy::Wearer;
 use super::chronicle::Context;
@@ -22,25 +20,22 @@ use super::player::{Player, Presses};
 use super::space::Space;
 use super::tick::{RunTick, Step};
 use crate::base::Side;
-use crate::base::math::{Pose, Tick};
+use crate::base::math::Pose;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::content::tuning::Tuning;
-use crate::state::parts::{Hands, Holder, Lantern, Pistol, Thing, Tool};
+use crate::state::parts::{Hands, Holder, Thing, Tool};
 use crate::state::settings::Settings;
 use crate::state::{Deed, Event, Handling, ObjectId, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let grasping = (
-        releasing::let_go,
         grasping::take_hold,
         catching::catch,
         pulling::pull,
         grasping::feel_walls,
         climbing::climb,
     );
-    let using = (pistol::reload, pistol::fire, hook::strike, hook::guard);
-    app.init_resource::<Guard>()
+    app.add_systems(RunTick, releasing::let_go.in_set(Step::Release))
         .add_systems(RunTick, grasping.chain().in_set(Step::Grasp))
         .add_systems(
             RunTick,
@@ -48,22 +43,11 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(Step::Simulate),
         )
-        .add_systems(RunTick, using.chain().in_set(Step::Use))
         .add_observer(things::change_hands)
         .add_observer(releasing::drop_grasps);
 }
 
-/// The parts that the player has for having hands.
-pub(super) fn bundle(tuning: &Tuning) -> impl Bundle {
-    let pistol = Pistol {
-        flares: tuning.pistol.flares,
-        loaded: tuning.pistol.flares.min(tuning.pistol.chambers),
-        ready_at: Tick(0),
-    };
-    (Hands::default(), pistol, Lantern::Open)
-}
-
-/// Spawns the level's things, and the player's tools with the pistol in hand.
+/// Spawns the level's things, and the player's tools with one of them in hand.
 pub(super) fn spawn_things(
     world: &mut World,
     space: &mut Space,
@@ -71,9 +55,9 @@ pub(super) fn spawn_things(
     content: &Content,
     main_hand: Side,
 ) {
-    for tool in Tool::ALL {
+    for &tool in Tool::ALL {
         let holder = match tool {
-            Tool::Pistol => Holder::Hand {
+            Tool::DRAWN_AT_START => Holder::Hand {
                 side: main_hand,
                 offset: Pose::default(),
             },
@@ -86,6 +70,7 @@ pub(super) fn spawn_things(
         world.spawn((
             tool.id(),
             tool,
+            InStock(true),
             space.add_thing(&content.things[&thing.kind]),
             thing,
         ));
@@ -96,41 +81,46 @@ pub(super) fn spawn_things(
     }
 }
 
+/// On a tool: whether there is any of it for a hand to take.
+#[derive(Component)]
+pub(super) struct InStock(pub bool);
+
 /// The main hand has changed sides.
 #[derive(Event)]
 pub(super) struct HandsSwapped;
 
 /// What every system of the hands works with.
 #[derive(SystemParam)]
-struct Handler<'w, 's> {
-    player: Single<'w, 's, Player>,
-    hands: Single<'w, 's, &'static mut Hands>,
-    things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
-    settings: Single<'w, 's, &'static Settings>,
-    presses: ResMut<'w, Presses>,
-    context: ResMut<'w, Context>,
-    bench: Bench<'w, 's>,
+pub(super) struct Handler<'w, 's> {
+    pub player: Single<'w, 's, Player>,
+    pub hands: Single<'w, 's, &'static mut Hands>,
+    pub things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
+    stocks: Query<'w, 's, (&'static Tool, &'static InStock)>,
+    pub settings: Single<'w, 's, &'static Settings>,
+    pub presses: ResMut<'w, Presses>,
+    pub context: ResMut<'w, Context>,
+    pub bench: Bench<'w, 's>,
 }
 
 /// A thing in a hand, as it is on this tick.
-struct Held {
-    id: ObjectId,
-    tool: Option<Tool>,
-    thing: Thing,
-    pose: Pose,
+pub(super) struct Held {
+    pub id: ObjectId,
+    pub tool: Option<Tool>,
+    pub thing: Thing,
+    pub pose: Pose,
 }
 
 impl Handler<'_, '_> {
-    fn judge(&self) -> Judge<'_> {
+    pub fn judge(&self) -> Judge<'_> {
         self.bench.judge(&self.player)
     }
 
-    fn wearer(&self) -> Wearer {
+    pub fn wearer(&self) -> Wearer {
         self.player.wearer(self.settings.handedness)
     }
 
     /// What is in a hand, or on its way there, if that hand is tracked.
-    fn held(&self, side: Side) -> Option<Held> {
+    pub fn held(&self, side: Side) -> Option<Held> {
         let (id, thing, tool) = self
             .things
             .iter()
@@ -144,20 +134,20 @@ impl Handler<'_, '_> {
     }
 
     /// The hand that has a tool firmly in it.
-    fn wielding(&self, tool: Tool) -> Option<(Side, Held)> {
+    pub fn wielding(&self, tool: Tool) -> Option<(Side, Held)> {
         Side::BOTH.into_iter().find_map(|side| {
             let held = self.held(side).filter(|held| held.tool == Some(tool))?;
             matches!(held.thing.holder, Holder::Hand { .. }).then_some((side, held))
         })
     }
 
-    fn give(&mut self, id: &ObjectId, holder: Holder) {
+    pub fn give(&mut self, id: &ObjectId, holder: Holder) {
         for (_, mut thing, _) in self.things.iter_mut().filter(|(other, ..)| *other == id) {
             thing.holder = holder;
         }
     }
 
-    fn note(&mut self, hand: Side, deed: Handling, object: Option<ObjectId>) {
+    pub fn note(&mut self, hand: Side, deed: Handling, object: Option<ObjectId>) {
         self.context.push(Event::Handle {
             actor: ObjectId::player(),
             hand,
@@ -166,7 +156,7 @@ impl Handler<'_, '_> {
         });
     }
 
-    fn refuse(&mut self, deed: Deed, reason: Refusal) {
+    pub fn refuse(&mut self, deed: Deed, reason: Refusal) {
         self.context.push(Event::Refused {
             actor: ObjectId::player(),
             deed,

@@ -7,7 +7,7 @@ use crate::base::Side;
 use crate::base::math::{Pose, nearest_on};
 use crate::rules::fixtures::Fixtures;
 use crate::state::ObjectId;
-use crate::state::parts::{FixtureKind, Holder, Pistol, Tool};
+use crate::state::parts::{FixtureKind, Grasp, Holder, Tool};
 
 /// A pointing hand may miss by this much, and by this much more for each metre.
 const AIM_SLACK_M: f32 = 0.15;
@@ -18,14 +18,14 @@ const LONGEST_THING_M: f32 = 2.0;
 const SURFACE_M: f32 = 0.1;
 
 /// Something that a hand could take or work.
-pub(super) struct Target {
+pub struct Target {
     pub id: ObjectId,
     pub what: What,
     pub is_near: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum What {
+pub enum What {
     Thing {
         holder: Holder,
         tool: Option<Tool>,
@@ -44,12 +44,25 @@ struct Candidate<'a> {
     range_m: f32,
 }
 
-pub(super) fn target(
-    handler: &Handler,
-    fixtures: &Fixtures,
-    pistol: &Pistol,
-    side: Side,
-) -> Option<Target> {
+impl Handler<'_, '_> {
+    /// What this hand would take or work, if the player pressed now.
+    pub fn target(&self, fixtures: &Fixtures, side: Side) -> Option<Target> {
+        best_target(self, fixtures, side).filter(|target| {
+            // A full hand can still press what it touches, so that one hand is enough.
+            let is_touching_fixture = target.is_near && matches!(target.what, What::Fixture(_));
+            self.hands[side].grasp == Grasp::Free
+                && (is_touching_fixture || self.held(side).is_none())
+        })
+    }
+
+    fn is_in_stock(&self, tool: Tool) -> bool {
+        self.stocks
+            .iter()
+            .any(|(&other, in_stock)| other == tool && in_stock.0)
+    }
+}
+
+fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Target> {
     let (judge, wearer) = (handler.judge(), handler.wearer());
     let (hand, content) = (wearer.hands[side]?, &handler.bench.library);
     let tuning = &content.tuning.hands;
@@ -59,10 +72,10 @@ pub(super) fn target(
         {
             return None;
         }
-        let is_spare = tool != Some(&Tool::Flares) || pistol.flares > pistol.loaded;
+        let is_in_stock = tool.is_none_or(|&tool| handler.is_in_stock(tool));
         let pose = judge
             .pose_of(thing, &wearer)
-            .filter(|_| is_spare && thing.holder.hand() != Some(side))?;
+            .filter(|_| is_in_stock && thing.holder.hand() != Some(side))?;
         let kind = &content.things[&thing.kind];
         let is_loose = matches!(thing.holder, Holder::Loose { .. });
         // A holstered tool is taken by its grip, and anything else anywhere along it.

@@ -35,7 +35,7 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
         }
         // A single press lets go too: of anything right in a holster, and anywhere of what has no trigger.
         let is_press_free = held.as_ref().is_some_and(|held| {
-            matches!(held.tool, None | Some(Tool::Flares))
+            held.tool.is_none_or(Tool::is_ammunition)
                 || free_holster(&handler, hand, IN_HOLSTER_M).is_some()
         });
         let is_let_go = match handler.settings.grip {
@@ -51,7 +51,7 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
                 .pose
                 .point(handler.bench.library.things[&held.thing.kind].centre_of_mass);
             let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
-                (Some(Tool::Flares), _) => Holder::Holster(Holster::Pouch),
+                (Some(tool), _) if tool.is_ammunition() => Holder::Holster(tool.holster()),
                 (_, Some(holster)) => Holder::Holster(holster),
                 (_, None) => Holder::Loose {
                     pose: held.pose,

@@ -11,11 +11,10 @@ use bevy::prelude::*;
 pub use lob::Lob;
 pub use teleport::{Landing, Teleport};
 
-use super::anatomy;
 use super::player::PlayerItem;
 use super::space::{Body, Space};
 use super::stage::{OnStage, Stage};
-use crate::base::math::{Pose, Tick, level};
+use crate::base::math::{Tick, level};
 use crate::content::{Content, Library};
 use crate::state::Refusal;
 use crate::state::parts::{Clock, Slowed, Stance};
@@ -62,12 +61,6 @@ impl Bench<'_, '_> {
 }
 
 impl Judge<'_> {
-    /// Tries a shot from a pistol held at `grip`, and gives the pose in which the flare would leave.
-    pub fn shot(&self, head: Vec3, grip: Pose) -> Result<Pose, Refusal> {
-        let muzzle = anatomy::muzzle(grip);
-        self.check_reach(head, muzzle.position).map(|()| muzzle)
-    }
-
     /// How far the view must fade for a head here, from 0 in the open to 1 at or through a wall, or
     /// out over a drop that the body could not follow it to.
     pub fn wall_fade(&self, head: Vec3) -> f32 {

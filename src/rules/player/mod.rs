@@ -16,13 +16,13 @@ pub(super) use steering::land;
 
 use crate::base::Poses;
 use crate::base::math::Place;
-use crate::content::Library;
+
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::state::ObjectId;
 use crate::state::parts::{
-    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Pistol,
-    Stance, Stride, Torso,
+    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Stance,
+    Stride, Torso,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -76,12 +76,8 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, poses: Poses) -> impl Bundl
 #[derive(Event)]
 pub(super) struct Respawned(pub Place);
 
-fn respawn(
-    respawned: On<Respawned>,
-    player: Single<(Player, &mut Health, &mut Pistol)>,
-    library: Res<Library>,
-) {
-    let (mut player, mut health, mut pistol) = player.into_inner();
+fn respawn(respawned: On<Respawned>, player: Single<(Player, &mut Health)>) {
+    let (mut player, mut health) = player.into_inner();
     player.turn(
         Mover::Arrival,
         respawned.0.yaw_rad - player.head().heading(),
@@ -89,6 +85,4 @@ fn respawn(
     *player.feet = respawned.0;
     *player.footing = Footing::Arriving;
     health.points = health.full;
-    pistol.flares = pistol.flares.max(library.tuning.pistol.flares);
-    pistol.loaded = pistol.flares.min(library.tuning.pistol.chambers);
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::puppet::Puppet;
-use crate::rules::anatomy;
+use crate::rules::muzzle;
 use crate::state::parts::Awareness;
 use crate::state::{Object, ObjectId};
 
@@ -51,7 +51,7 @@ pub(super) fn shoot_at(target: Vec3, sight: &Sight, puppet: &mut Puppet) {
         }
         return;
     }
-    puppet.point(target - anatomy::muzzle(puppet.hand()).position);
+    puppet.point(target - muzzle(puppet.hand()).position);
     let judge = sight.session.judge();
     let muzzle = judge.shot(puppet.head().position, puppet.hand());
     let has_line = muzzle.is_ok_and(|at| judge.space.is_clear(at.position, target));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Story};
+use super::{Condition, Story, Tool};
 use crate::base::math::{Pose, Tick};
 use crate::base::{Side, Sided};
 use crate::state::{ObjectId, Refusal};
@@ -38,60 +38,6 @@ pub enum Grasp {
         #[serde(default)]
         since: Tick,
     },
-}
-
-#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pistol {
-    /// All that the player has, loaded or not.
-    pub flares: u8,
-    pub loaded: u8,
-    pub ready_at: Tick,
-}
-
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Lantern {
-    Open,
-    Shuttered,
-}
-
-/// A thing that the player brings, and cannot lose.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Tool {
-    Pistol,
-    Hook,
-    Lantern,
-    /// The flares in the pouch, which reload the pistol.
-    Flares,
-}
-
-impl Tool {
-    pub const ALL: [Self; 4] = [Self::Pistol, Self::Hook, Self::Lantern, Self::Flares];
-
-    /// Its kind in `things.toml`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pistol => "pistol",
-            Self::Hook => "hook",
-            Self::Lantern => "lantern",
-            Self::Flares => "flares",
-        }
-    }
-
-    pub fn id(self) -> ObjectId {
-        ObjectId::numbered(self.name(), 0)
-    }
-
-    /// Where it is kept, if that is free.
-    pub fn holster(self) -> Holster {
-        match self {
-            Self::Pistol => Holster::MainHip,
-            Self::Hook => Holster::MainShoulder,
-            Self::Lantern => Holster::OffHip,
-            Self::Flares => Holster::Pouch,
-        }
-    }
 }
 
 /// Named for the main hand and the off hand, so that they mirror.

@@ -2,6 +2,7 @@
 //! view's, and fields of a recording, so a change here must leave old recordings readable.
 
 mod enemy;
+mod hand_tools;
 mod hands;
 mod harbour;
 mod missile;
@@ -13,6 +14,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use enemy::*;
+pub use hand_tools::*;
 pub use hands::*;
 pub use harbour::*;
 pub use missile::*;
@@ -103,14 +105,6 @@ impl Health {
     pub fn is_alive(self) -> bool {
         self.points > 0
     }
-}
-
-/// A flare in flight.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Flare {
-    pub velocity: Vec3,
-    pub fired_from: Vec3,
-    pub burns_out_at: Tick,
 }
 
 /// What a trigger does to the player.

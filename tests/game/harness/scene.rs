@@ -11,7 +11,7 @@ use skerry::content::{Content, ContentError, Files, Source};
 use skerry::history::{Cursor, Record};
 use skerry::input::{Command, Input};
 use skerry::rules::stage::Stage;
-use skerry::rules::{Opening, anatomy};
+use skerry::rules::{Opening, anatomy, muzzle};
 use skerry::session::Session;
 use skerry::state::parts::{Holder, Holster, Phase};
 use skerry::state::{Event, Handling, Object};
@@ -197,7 +197,7 @@ impl Scene {
     }
 
     pub fn shoot_at(&mut self, target: Vec3) {
-        self.point(target - anatomy::muzzle(self.hand()).position);
+        self.point(target - muzzle(self.hand()).position);
         self.pull_trigger(Side::Right);
         self.wait(0.6);
     }

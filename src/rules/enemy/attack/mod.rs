@@ -19,7 +19,7 @@ use super::{Active, Orders};
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Delivery, SHORTEST_WIND_UP_S, Weapon};
 use crate::rules::chronicle::Context;
-use crate::rules::hands::Guard;
+use crate::rules::hand_tools::Guard;
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};

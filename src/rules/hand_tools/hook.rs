@@ -2,17 +2,28 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::ToolTurn;
 use crate::base::Side;
 use crate::base::math::{Place, level, nearest_on};
 use crate::rules::enemy::{Active, Struck};
+use crate::rules::hands::Handler;
 use crate::rules::noise::{Noise, Racket};
+use crate::rules::tick::{RunTick, Step};
 use crate::state::parts::{Bearing, Enemy, Rig, Tool};
 use crate::state::{Cause, Handling};
 
 /// A blow is met this far from the head, on the way to the attacker.
 const GUARD_AHEAD_M: f32 = 0.35;
 const SHAFT_RADIUS_M: f32 = 0.06;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Guard>().add_systems(
+        RunTick,
+        (strike, guard)
+            .chain()
+            .in_set(ToolTurn(Tool::Hook, Step::Use)),
+    );
+}
 
 /// The hook's shaft, from the hand to the tip, while it is held.
 #[derive(Resource, Default)]
@@ -34,7 +45,7 @@ impl Guard {
     }
 }
 
-pub(super) fn guard(handler: Handler, mut guard: ResMut<Guard>) {
+fn guard(handler: Handler, mut guard: ResMut<Guard>) {
     guard.0 = handler.wielding(Tool::Hook).map(|(side, hook)| {
         (
             side,
@@ -46,7 +57,7 @@ pub(super) fn guard(handler: Handler, mut guard: ResMut<Guard>) {
 }
 
 /// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
-pub(super) fn strike(
+fn strike(
     mut handler: Handler,
     enemies: Query<(Entity, &Enemy, &Place, &Bearing), (With<Active>, Without<Rig>)>,
     mut commands: Commands,

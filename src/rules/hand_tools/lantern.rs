@@ -1,0 +1,54 @@
+//! The lantern, and its shutter. Enemies, terns and echoes each read [`Lantern`] for themselves.
+
+use bevy::prelude::*;
+
+use super::{Equip, ToolTurn};
+use crate::base::Side;
+use crate::rules::fixtures::Fixtures;
+use crate::rules::hands::{Handler, What};
+use crate::rules::tick::{RunTick, Step};
+use crate::state::Handling;
+use crate::state::parts::{Holder, Lantern, Tool};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        RunTick,
+        work_shutter.in_set(ToolTurn(Tool::Lantern, Step::Operate)),
+    )
+    .add_observer(equip);
+}
+
+fn equip(player: On<Equip>, mut commands: Commands) {
+    commands.entity(player.entity).insert(Lantern::Open);
+}
+
+/// The trigger works the shutter from a hand that holds the lantern, or is at it on the belt.
+fn work_shutter(mut handler: Handler, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
+    for side in Side::BOTH {
+        if handler.presses.triggers[side] && is_at_shutter(&handler, &fixtures, side) {
+            handler.presses.triggers[side] = false;
+            **lantern = match **lantern {
+                Lantern::Open => Lantern::Shuttered,
+                Lantern::Shuttered => Lantern::Open,
+            };
+            handler.note(side, Handling::Shutter, Some(Tool::Lantern.id()));
+        }
+    }
+}
+
+/// A hand that holds the lantern and touches a fixture means the fixture.
+fn is_at_shutter(handler: &Handler, fixtures: &Fixtures, side: Side) -> bool {
+    match handler.target(fixtures, side) {
+        Some(target) => matches!(
+            target.what,
+            What::Thing {
+                tool: Some(Tool::Lantern),
+                holder: Holder::Holster(_),
+                ..
+            }
+        ),
+        None => handler
+            .held(side)
+            .is_some_and(|held| held.tool == Some(Tool::Lantern)),
+    }
+}

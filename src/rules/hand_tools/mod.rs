@@ -1,0 +1,42 @@
+//! The rules of the player's tools, in one file for each. Taking, dropping and holstering are the
+//! same for all of them, and are in `rules/hands`.
+
+mod hook;
+mod lantern;
+mod pistol;
+
+use bevy::prelude::*;
+
+pub use hook::Guard;
+pub use pistol::muzzle;
+
+use super::tick::{RunTick, Step};
+use crate::state::parts::Tool;
+
+pub(super) fn plugin(app: &mut App) {
+    for (index, &tool) in Tool::ALL.iter().enumerate() {
+        match tool {
+            Tool::Pistol => pistol::plugin(app),
+            Tool::Hook => hook::plugin(app),
+            Tool::Lantern => lantern::plugin(app),
+            // They are the pistol's.
+            Tool::Flares => {}
+        }
+        for step in [Step::Operate, Step::Use] {
+            app.configure_sets(RunTick, ToolTurn(tool, step).in_set(step));
+            for &earlier in &Tool::ALL[..index] {
+                app.configure_sets(RunTick, ToolTurn(tool, step).after(ToolTurn(earlier, step)));
+            }
+        }
+    }
+}
+
+/// A tool's systems in [`Step::Operate`] or [`Step::Use`]. Tools take their turns in the order of [`Tool::ALL`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct ToolTurn(Tool, Step);
+
+/// A level's world has just been made, and each tool gives the player its starting state.
+#[derive(EntityEvent)]
+pub(super) struct Equip {
+    pub entity: Entity,
+}

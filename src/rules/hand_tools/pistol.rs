@@ -1,0 +1,252 @@
+//! The flare pistol: its ammunition, reloading, firing, and its projectile, the flare.
+
+use bevy::math::bounding::{BoundingSphere, RayCast3d};
+use bevy::prelude::*;
+
+use super::{Equip, ToolTurn};
+use crate::base::math::{Place, Pose, TICK_S, Tick, nearest_on};
+use crate::content::Library;
+use crate::content::archetype::Physique;
+use crate::content::tuning::PistolTuning;
+use crate::rules::chronicle::Context;
+use crate::rules::enemy::{Active, Struck};
+use crate::rules::hands::{Handler, InStock};
+use crate::rules::judge::Judge;
+use crate::rules::noise::{Noise, Racket};
+use crate::rules::player::Respawned;
+use crate::rules::space::Space;
+use crate::rules::stage::OnStage;
+use crate::rules::tick::{RunTick, Step};
+use crate::state::parts::{Bearing, Chance, Clock, Enemy, Flare, Holder, Holster, Pistol, Tool};
+use crate::state::settings::Reload;
+use crate::state::{Cause, Deed, Event, Handling, ObjectId, Refusal};
+
+/// From the palm.
+const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);
+/// The flares load the pistol from this near its grip or its muzzle.
+const LOADING_M: f32 = 0.17;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (
+        stock_pouch.in_set(ToolTurn(Tool::Pistol, Step::Operate)),
+        (reload, fire)
+            .chain()
+            .in_set(ToolTurn(Tool::Pistol, Step::Use)),
+        fly.in_set(Step::Flares),
+    );
+    app.add_systems(RunTick, systems)
+        .add_observer(equip)
+        .add_observer(restock);
+}
+
+/// The mouth of a pistol whose grip is at `grip`.
+pub fn muzzle(grip: Pose) -> Pose {
+    Pose::new(grip.point(MUZZLE), grip.rotation)
+}
+
+impl Judge<'_> {
+    /// Tries a shot from a pistol held at `grip`, and gives the pose in which the flare would leave.
+    pub fn shot(&self, head: Vec3, grip: Pose) -> Result<Pose, Refusal> {
+        let muzzle = muzzle(grip);
+        self.check_reach(head, muzzle.position).map(|()| muzzle)
+    }
+}
+
+impl Pistol {
+    /// Whether a pickup of flares would be wasted.
+    pub(in crate::rules) fn is_full(&self, tuning: &PistolTuning) -> bool {
+        self.flares >= tuning.capacity
+    }
+
+    pub(in crate::rules) fn pick_up(&mut self, flares: u8, tuning: &PistolTuning) {
+        self.flares = self.flares.saturating_add(flares).min(tuning.capacity);
+    }
+}
+
+fn equip(player: On<Equip>, library: Res<Library>, mut commands: Commands) {
+    let tuning = &library.tuning.pistol;
+    commands.entity(player.entity).insert(Pistol {
+        flares: tuning.flares,
+        loaded: tuning.flares.min(tuning.chambers),
+        ready_at: Tick(0),
+    });
+}
+
+fn restock(_: On<Respawned>, mut pistol: Single<&mut Pistol>, library: Res<Library>) {
+    let tuning = &library.tuning.pistol;
+    pistol.flares = pistol.flares.max(tuning.flares);
+    pistol.loaded = pistol.flares.min(tuning.chambers);
+}
+
+/// A hand finds flares in the pouch only if there are some that are not loaded.
+fn stock_pouch(pistol: Single<&Pistol>, mut tools: Query<(&Tool, &mut InStock)>) {
+    for (_, mut in_stock) in tools.iter_mut().filter(|(tool, _)| **tool == Tool::Flares) {
+        in_stock.0 = pistol.flares > pistol.loaded;
+    }
+}
+
+/// The pistol is loaded by bringing it and the flares together: the flares to it with the other
+/// hand, or it to the pouch, which takes only one.
+fn reload(mut handler: Handler, mut pistol: Single<&mut Pistol>) {
+    let (tuning, now) = (
+        &handler.bench.library.tuning.pistol,
+        handler.bench.clock.now,
+    );
+    let full = pistol.flares.min(tuning.chambers);
+    let Some((side, gun)) = handler
+        .wielding(Tool::Pistol)
+        .filter(|_| pistol.loaded < full)
+    else {
+        return;
+    };
+    let flares = handler
+        .things
+        .iter()
+        .find(|(.., tool)| *tool == Some(&Tool::Flares));
+    let flares = flares.and_then(|(_, thing, _)| handler.judge().pose_of(thing, &handler.wearer()));
+    let is_met = flares.is_some_and(|flares| {
+        let barrel = nearest_on(
+            gun.pose.position,
+            muzzle(gun.pose).position,
+            flares.position,
+        );
+        barrel.distance(flares.position) < LOADING_M
+    });
+    let is_automatic = handler.settings.reload == Reload::Automatic && pistol.loaded == 0;
+    if is_met || is_automatic {
+        pistol.loaded = full;
+        pistol.ready_at = pistol.ready_at.max(now.after(if is_met {
+            tuning.reload_s
+        } else {
+            tuning.automatic_reload_s
+        }));
+        handler.give(&Tool::Flares.id(), Holder::Holster(Holster::Pouch));
+        handler.note(side, Handling::Load, Some(gun.id));
+    }
+}
+
+fn fire(
+    mut handler: Handler,
+    mut pistol: Single<&mut Pistol>,
+    mut chance: Single<&mut Chance>,
+    mut commands: Commands,
+) {
+    let wielded = handler
+        .wielding(Tool::Pistol)
+        .filter(|(side, _)| handler.presses.triggers[*side]);
+    let Some((side, hand)) = wielded.and_then(|(side, _)| Some((side, handler.player.hand(side)?)))
+    else {
+        return;
+    };
+    let now = handler.bench.clock.now;
+    let shot = match **pistol {
+        Pistol { flares: 0, .. } => Err(Refusal::NoFlares),
+        Pistol { loaded: 0, .. } => Err(Refusal::Empty),
+        Pistol { ready_at, .. } if now < ready_at => Err(Refusal::NotReady),
+        _ => handler
+            .judge()
+            .shot(handler.player.head().position, hand.pose),
+    };
+    let muzzle = match shot {
+        Ok(muzzle) => muzzle,
+        Err(reason) => return handler.refuse(Deed::Fire, reason),
+    };
+
+    let (tuning, feet) = (
+        &handler.bench.library.tuning.pistol,
+        handler.player.feet.position,
+    );
+    pistol.flares -= 1;
+    pistol.loaded -= 1;
+    pistol.ready_at = now.after(tuning.interval_s);
+    let (flare, from) = (chance.new_id("flare"), muzzle.position);
+    let flight = Flare {
+        velocity: muzzle.forward() * tuning.flare_m_s,
+        fired_from: feet,
+        burns_out_at: now.after(tuning.burn_s),
+    };
+    commands.spawn((flare.clone(), Place::new(from, 0.0), flight));
+    commands.trigger(Noise {
+        at: feet,
+        source: Racket::Shot,
+    });
+    handler.context.push(Event::Shot {
+        actor: ObjectId::player(),
+        flare,
+        from,
+    });
+    handler.note(side, Handling::Fire, Some(Tool::Pistol.id()));
+}
+
+fn fly(
+    mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
+    enemies: Query<(Entity, &Enemy, &Place, &Bearing), (With<Active>, Without<Flare>)>,
+    clock: Single<&Clock>,
+    (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
+    mut context: ResMut<Context>,
+    mut commands: Commands,
+) {
+    let pistol = &library.tuning.pistol;
+    for (entity, id, mut place, mut flare) in &mut flares {
+        flare.velocity.y -= pistol.flare_drop_m_s2 * TICK_S;
+        let from = place.position;
+        let to = from + flare.velocity * TICK_S;
+        let wall = space.ray(from, to).map(|hit| hit.point + hit.normal * 0.05);
+        place.position = wall.unwrap_or(to);
+
+        let hits = enemies
+            .iter()
+            .filter_map(|(victim, enemy, feet, &bearing)| {
+                let body = &library.archetypes[&enemy.archetype].body;
+                let at = strikes(
+                    from,
+                    place.position,
+                    pistol.flare_radius_m,
+                    feet.position,
+                    (body, bearing),
+                )?;
+                Some((victim, at))
+            });
+        let hit = hits.min_by(|a, b| a.1.distance(from).total_cmp(&b.1.distance(from)));
+        let burst = hit.map(|(_, at)| at).or(wall);
+        if let Some(at) = burst {
+            context.push(Event::Burst {
+                flare: id.clone(),
+                at,
+            });
+        }
+        if let Some((victim, at)) = hit {
+            commands.trigger(Struck {
+                entity: victim,
+                amount: pistol.damage,
+                cause: Cause::Flare { flare: id.clone() },
+                line: Dir3::new(flare.velocity)
+                    .ok()
+                    .map(|way| Ray3d::new(at, way)),
+                blamed_on: flare.fired_from,
+            });
+        }
+        if burst.is_some() || clock.now >= flare.burns_out_at || to.y < stage.level.sea_m {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+/// Where a flare's path over one tick meets a body, which is taken as an upright capsule.
+fn strikes(
+    from: Vec3,
+    to: Vec3,
+    flare_radius_m: f32,
+    feet: Vec3,
+    (body, bearing): (&Physique, Bearing),
+) -> Option<Vec3> {
+    let (direction, length) = Dir3::new_and_length(to - from).ok()?;
+    let (low, high) = (
+        feet.y + body.radius_m,
+        feet.y + body.height_in(bearing) - body.radius_m,
+    );
+    let level_with_flare = feet.with_y(from.y.midpoint(to.y).max(low).min(high));
+    let slice = BoundingSphere::new(level_with_flare, body.radius_m + flare_radius_m);
+    let distance = RayCast3d::new(from, direction, length).sphere_intersection_at(&slice)?;
+    Some(from + direction * distance)
+}

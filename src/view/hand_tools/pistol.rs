@@ -1,0 +1,109 @@
+//! The flare pistol's recoil, muzzle flash and aiming bead, and its flares in flight.
+
+use bevy::math::FloatPow;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use crate::frame::{FramePhase, Live, Mode};
+use crate::rules::muzzle;
+use crate::state::parts::{Flare, Phase, Rig, Thing, Tool};
+use crate::view::Veil;
+use crate::view::follow::{Played, Playhead};
+use crate::view::particles::Fount;
+use crate::view::props::{PropMaker, shown};
+use crate::view::render::tint;
+use crate::view::things::{PlaceThings, ToolShown};
+use crate::view::track::{Act, Track};
+
+const RECOIL_S: f32 = 0.3;
+const FLASH_S: f32 = 0.1;
+/// The bead is never aimed further off than this.
+const BEAD_M: f32 = 8.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let drawing = (
+        recoil,
+        flash_muzzle,
+        aim_bead.run_if(resource_equals(Mode::Desktop)),
+    );
+    app.add_observer(dress)
+        .add_observer(dress_flare)
+        .add_systems(Startup, spawn_bead)
+        .add_systems(Update, drawing.after(PlaceThings).in_set(FramePhase::Draw));
+}
+
+#[derive(Component)]
+struct Recoils;
+
+#[derive(Component)]
+struct MuzzleFlash;
+
+/// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
+#[derive(Component)]
+struct Bead;
+
+fn dress(shown: On<ToolShown>, mut maker: PropMaker) {
+    if shown.tool == Tool::Pistol {
+        let halo = maker
+            .props
+            .halo(muzzle(default()).position, 0.45, Vec3::ZERO);
+        maker
+            .commands
+            .spawn((halo, MuzzleFlash, ChildOf(shown.model)));
+        maker.commands.entity(shown.model).insert(Recoils);
+    }
+}
+
+fn dress_flare(added: On<Add, Flare>, mut maker: PropMaker) {
+    let trail = Fount::of(&maker.library, "flare_trail");
+    maker.spawn("flare", (ChildOf(added.entity), trail));
+}
+
+fn spawn_bead(mut maker: PropMaker) {
+    maker.spawn("bead", (Bead, Visibility::Hidden));
+}
+
+fn recoil(
+    mut models: Query<&mut Transform, With<Recoils>>,
+    track: Single<&Track, With<Rig>>,
+    playhead: Res<Playhead>,
+) {
+    for mut model in &mut models {
+        model.rotation =
+            Quat::from_rotation_x(track.fading(Act::Fire, RECOIL_S, *playhead).cubed() * 0.2);
+    }
+}
+
+fn flash_muzzle(
+    mut flash: Single<&mut MeshTag, With<MuzzleFlash>>,
+    track: Single<&Track, With<Rig>>,
+    (playhead, veil): (Res<Playhead>, Res<Veil>),
+) {
+    **flash =
+        tint(Vec3::new(3.0, 1.2, 0.4) * track.fading(Act::Fire, FLASH_S, *playhead) * veil.flashes);
+}
+
+fn aim_bead(
+    bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
+    things: Query<&Thing>,
+    drawn: Res<Played>,
+    live: Live,
+) {
+    let (mut transform, mut visibility) = bead.into_inner();
+    let pistol = things
+        .iter()
+        .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
+    let hand = pistol.and_then(|pistol| drawn.hands[pistol.holder.hand()?]);
+    let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
+    visibility.set_if_neq(shown(muzzle.is_some()));
+    if let Some(muzzle) = muzzle {
+        let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
+        let mark = live
+            .judge()
+            .space
+            .ray(muzzle.position, far)
+            .map_or(far, |hit| hit.point);
+        // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.
+        transform.translation = drawn.head.position.move_towards(mark, 0.7);
+    }
+}
