@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::model::Prefab;
 use super::source::unknown;
-use super::{ContentError, Files, Source};
+use super::{ContentError, Files, Reason, Source};
 
 const MOST_KEYS: usize = 16;
 const USUAL: &str = "animations/watchman.toml";
@@ -108,7 +108,7 @@ impl Animation {
         self.clips.get(name)
     }
 
-    pub(super) fn clip(&self, name: &str) -> Result<&Clip, String> {
+    pub(super) fn clip(&self, name: &str) -> Result<&Clip, Reason> {
         self.get(&name.to_lowercase())
             .ok_or_else(|| unknown("clip in its animation", name, self.clips.keys()))
     }

@@ -40,7 +40,7 @@ use bevy::prelude::{Deref, Resource};
 
 pub use files::{Files, has_extension, within};
 pub(crate) use source::unknown;
-pub use source::{ContentError, Origin, Problem, Problems, Source};
+pub use source::{ContentError, Origin, Problem, ProblemKind, Problems, Reason, Source};
 pub use watcher::Watcher;
 
 use archetype::Archetype;

@@ -52,16 +52,18 @@ impl Origin {
     }
 
     /// A fault found here.
-    pub fn problem(&self, cause: impl Display) -> Problem {
+    pub fn problem(&self, reason: impl Into<Reason>) -> Problem {
+        let Reason { kind, text } = reason.into();
         Problem {
             origin: self.clone(),
-            cause: cause.to_string(),
+            cause: text,
+            kind,
         }
     }
 
     /// The same, of one that stops it loading.
-    pub fn error(&self, cause: impl Display) -> ContentError {
-        ContentError(vec![self.problem(cause)])
+    pub fn error(&self, reason: impl Into<Reason>) -> ContentError {
+        ContentError(vec![self.problem(reason)])
     }
 }
 
@@ -79,6 +81,39 @@ impl Display for Origin {
 pub struct Problem {
     pub origin: Origin,
     pub cause: String,
+    pub kind: ProblemKind,
+}
+
+/// What code may ask of a [`Problem`]. Its `cause` is only for people to read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ProblemKind {
+    /// The file refers to something by this name, in lower case, and there is no such thing.
+    UnknownName(String),
+    Other,
+}
+
+/// A problem that has yet to be given its place. Any message converts to one.
+#[derive(Debug)]
+pub struct Reason {
+    kind: ProblemKind,
+    pub text: String,
+}
+
+impl Reason {
+    /// Nothing has this name, as `text` explains.
+    pub(super) fn unknown_name(name: impl Display, text: String) -> Self {
+        let kind = ProblemKind::UnknownName(name.to_string().to_lowercase());
+        Self { kind, text }
+    }
+}
+
+impl<T: Display> From<T> for Reason {
+    fn from(message: T) -> Self {
+        Self {
+            kind: ProblemKind::Other,
+            text: message.to_string(),
+        }
+    }
 }
 
 impl Display for Problem {
@@ -350,7 +385,7 @@ pub(crate) fn unknown(
     noun: &str,
     name: impl Display,
     known: impl IntoIterator<Item = impl Display>,
-) -> String {
+) -> Reason {
     let mut lead = "choose from";
     let (name, mut known): (String, Vec<String>) = (
         name.to_string(),
@@ -364,8 +399,9 @@ pub(crate) fn unknown(
         known.truncate(MOST_SUGGESTED);
         lead = "perhaps";
     }
-    match known.join(", ") {
+    let text = match known.join(", ") {
         listed if listed.is_empty() => format!("there is no {noun} named `{name}`"),
         listed => format!("there is no {noun} named `{name}`; {lead} {listed}"),
-    }
+    };
+    Reason::unknown_name(name, text)
 }

@@ -19,7 +19,7 @@ pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
         let path = path.replace('\\', "/").to_lowercase();
         let bytes = files
             .get(&path)
-            .with_context(|| unknown("built-in file", &path, files.keys()))?;
+            .with_context(|| unknown("built-in file", &path, files.keys()).text)?;
         let copy = within(&folder, folder.join(path))?;
         if !copies.contains(&copy) {
             batch.add_bytes(&copy, MayReplace::Nothing, bytes)?;

@@ -70,11 +70,9 @@ impl RunOptions {
         if let Some(page) = asked.iter().find(|it| {
             it.key == PageName::KEY && !content.wrist_pages.contains_key(&it.value.to_lowercase())
         }) {
-            anyhow::bail!(unknown(
-                "page of the wrist",
-                &page.value,
-                content.wrist_pages.keys()
-            ));
+            anyhow::bail!(
+                unknown("page of the wrist", &page.value, content.wrist_pages.keys()).text
+            );
         }
         asked.sort_by_key(|change| !change.is_preset());
         for change in [
@@ -179,7 +177,7 @@ impl RunOptions {
         let name = names
             .iter()
             .find(|it| it.to_string().eq_ignore_ascii_case(wanted));
-        let name = name.with_context(|| unknown("checkpoint", wanted, &names))?;
+        let name = name.with_context(|| unknown("checkpoint", wanted, &names).text)?;
         let mut bot = Bot::new(BotKind::Win, self.seed).calling_at(name.clone());
         while session
             .history()

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::math::Tick;
 use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary, palette};
-use crate::content::{ContentError, Files, Source};
+use crate::content::{ContentError, Files, Reason, Source};
 use crate::rules::behaviour::{Agent, Status, Walk};
 
 #[derive(Subcommand)]
@@ -74,12 +74,12 @@ impl Vocabulary for Scripted {
     type Leaf = String;
     type Key = String;
 
-    fn leaf(&self, ports: &mut Ports) -> Result<String, String> {
+    fn leaf(&self, ports: &mut Ports) -> Result<String, Reason> {
         ports.take_all();
         Ok(ports.name.to_owned())
     }
 
-    fn key(&self, name: &str, _: Test) -> Result<String, String> {
+    fn key(&self, name: &str, _: Test) -> Result<String, Reason> {
         Ok(name.to_owned())
     }
 }

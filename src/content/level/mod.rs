@@ -23,7 +23,9 @@ use super::look::Sky;
 use super::model::Model;
 use super::pack::LevelSource;
 use super::source::unknown;
-use super::{Content, ContentError, Files, Origin, Problem, Source, has_extension, map};
+use super::{
+    Content, ContentError, Files, Origin, Problem, ProblemKind, Source, has_extension, map,
+};
 use crate::base::math::Place;
 use crate::state::ObjectId;
 use crate::state::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
@@ -131,7 +133,8 @@ impl Level {
             .and_then(Path::parent);
         let root = root.filter(|&root| content.files.folders().all(|it| it != root));
         let advice = |it: &Problem| {
-            let root = Path::new(".").join(root.filter(|_| it.cause.starts_with("there is no"))?);
+            let is_unknown_name = matches!(it.kind, ProblemKind::UnknownName(_));
+            let root = Path::new(".").join(root.filter(|_| is_unknown_name)?);
             Some(format!(
                 "if that is one of your own, add `--assets {}`",
                 root.display()

@@ -9,9 +9,9 @@ use toml::Spanned;
 use super::names::Named;
 use super::{Level, Marker, Reader};
 use crate::base::math::Place;
-use crate::content::ContentError;
 use crate::content::source::unknown;
 use crate::content::timeline::Timeline;
+use crate::content::{ContentError, Reason};
 use crate::state::ObjectId;
 use crate::state::parts::{Scene, SceneKind};
 
@@ -107,7 +107,7 @@ fn check_props(
     timeline: &Timeline,
     cast: &BTreeMap<String, ObjectId>,
     level: &Level,
-) -> Result<(), String> {
+) -> Result<(), Reason> {
     let prop = |role: &String| {
         let prop = level.prop(&cast[role]);
         prop.ok_or_else(|| {

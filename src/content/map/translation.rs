@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::brush::{Solid, solid_of};
 use super::classes::{self, Class, Kind, Role};
 use super::entity::Entity;
-use crate::content::{Content, ContentError, Problem, Problems, Source};
+use crate::content::{Content, ContentError, Problem, Problems, Reason, Source};
 
 pub(super) const UNITS_A_METRE: f64 = 32.0;
 const STAND_IN_PAINT: &str = "masonry";
@@ -302,8 +302,10 @@ impl<'a> Translation<'a> {
                     .error(format!("a patrol has at most {MOST_WAYPOINTS} waypoints")));
             }
             from = self.waypoints.get(&name).ok_or_else(|| {
-                from.origin
-                    .error(format!("there is no waypoint named `{name}`"))
+                from.origin.error(Reason::unknown_name(
+                    &name,
+                    format!("there is no waypoint named `{name}`"),
+                ))
             })?;
             points.push(point(self.place(from)?));
         }

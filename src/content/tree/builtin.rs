@@ -2,6 +2,7 @@
 
 use super::{Kind, Ports, Test, Vocabulary};
 use crate::base::math::{TICK_HZ, Ticks};
+use crate::content::Reason;
 use crate::content::source::unknown;
 
 const COMPOSITES: [&str; 5] = [
@@ -30,7 +31,7 @@ pub(super) fn kind_of<V: Vocabulary>(
     mut ports: Ports,
     children: usize,
     vocabulary: &V,
-) -> Result<Kind<V::Leaf, V::Key>, String> {
+) -> Result<Kind<V::Leaf, V::Key>, Reason> {
     check_children(ports.id, children)?;
     let kind = match ports.id {
         "Sequence" => Kind::Sequence,
@@ -61,10 +62,10 @@ pub(super) fn kind_of<V: Vocabulary>(
     ports.finish().map(|()| kind)
 }
 
-fn check_children(id: &str, children: usize) -> Result<(), String> {
+fn check_children(id: &str, children: usize) -> Result<(), Reason> {
     match (COMPOSITES.contains(&id), DECORATORS.contains(&id), children) {
-        (true, _, 0) => Err(format!("{id} needs at least one child")),
-        (_, true, 0 | 2..) => Err(format!("{id} needs exactly one child")),
+        (true, _, 0) => Err(format!("{id} needs at least one child").into()),
+        (_, true, 0 | 2..) => Err(format!("{id} needs exactly one child").into()),
         (false, false, 1..) => Err(unknown(
             "node with children",
             id,
@@ -80,24 +81,24 @@ fn threshold(
     name: &'static str,
     default: isize,
     children: usize,
-) -> Result<usize, String> {
+) -> Result<usize, Reason> {
     let all = children as isize;
     let count = ports.optional_number(name, -all..=all)?.unwrap_or(default);
     Ok(if count < 0 { all + count + 1 } else { count } as usize)
 }
 
 /// -1 is for ever.
-fn rounds(ports: &mut Ports, name: &'static str) -> Result<Option<u32>, String> {
+fn rounds(ports: &mut Ports, name: &'static str) -> Result<Option<u32>, Reason> {
     Ok(ports.number(name, -1..=MOST_ROUNDS)?.try_into().ok())
 }
 
 /// Rounded up, so that no time is shorter than it says.
-fn time(ports: &mut Ports, name: &'static str) -> Result<Ticks, String> {
+fn time(ports: &mut Ports, name: &'static str) -> Result<Ticks, Reason> {
     let milliseconds = ports.number(name, 0..=LONGEST_MS)?;
     Ok(Ticks((milliseconds * TICK_HZ).div_ceil(1000)))
 }
 
-fn test(ports: &mut Ports) -> Result<Test, String> {
+fn test(ports: &mut Ports) -> Result<Test, Reason> {
     let is = ports.flag("is")?;
     let [above, below] = ["above", "below"].map(|name| ports.optional_number(name, -1e6..=1e6));
     match (is, above?, below?) {

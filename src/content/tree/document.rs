@@ -9,7 +9,7 @@ use super::leaf::Repertoire;
 use super::ports::{Ports, Scope};
 use super::{Forest, Node, Root, Vocabulary};
 use crate::content::source::unknown;
-use crate::content::{ContentError, Source};
+use crate::content::{ContentError, Reason, Source};
 
 const DEEPEST_TREE: usize = 64;
 /// In a file, and again in a forest once its subtrees are written out.
@@ -21,7 +21,7 @@ pub struct TreeFile<'a> {
     pub(super) document: Document<'a>,
 }
 
-type Fault<'a> = (Element<'a, 'a>, String);
+type Fault<'a> = (Element<'a, 'a>, Reason);
 
 impl<'a> TreeFile<'a> {
     pub fn parse(source: &'a Source) -> Result<Self, ContentError> {
@@ -194,7 +194,10 @@ impl<'a, V: Vocabulary> Planter<'a, V> {
             .ok_or_else(|| (caller, unknown("tree in this file", id, self.trees.keys())))?;
         if self.callers.iter().any(|c| c.eq_ignore_ascii_case(id)) {
             let cycle = self.callers.join(" → ");
-            return Err((caller, format!("subtrees form a cycle: {cycle} → {id}")));
+            return Err((
+                caller,
+                format!("subtrees form a cycle: {cycle} → {id}").into(),
+            ));
         }
         let [top] = children(tree).collect::<Vec<_>>()[..] else {
             return Err((tree, "a <BehaviorTree> holds exactly one node".into()));
@@ -215,7 +218,7 @@ impl<'a, V: Vocabulary> Planter<'a, V> {
         if depth == DEEPEST_TREE || index == MOST_NODES {
             return Err(here(format!(
                 "with their subtrees, trees may be at most {DEEPEST_TREE} deep and have {MOST_NODES} nodes"
-            )));
+).into()));
         }
         let ports = Ports::of(element, scope).map_err(here)?;
         let count = children(element).count();

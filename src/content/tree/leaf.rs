@@ -1,6 +1,7 @@
 //! What an enemy's tree can check and do. `docs/trees.md` describes each leaf and key.
 
 use super::{Port, Ports, Test, Vocabulary};
+use crate::content::Reason;
 use crate::content::source::unknown;
 
 const LONGEST_PAUSE_S: f32 = 3600.0;
@@ -100,7 +101,7 @@ const PACES: [(&str, Pace); 3] = [
     ("chase", Pace::Chase),
 ];
 
-type Reader = fn(&mut Ports, &Repertoire) -> Result<Leaf, String>;
+type Reader = fn(&mut Ports, &Repertoire) -> Result<Leaf, Reason>;
 
 const LEAVES: [(&str, Reader); 16] = [
     ("SeesPlayer", |_, _| Ok(Leaf::SeesPlayer)),
@@ -151,13 +152,13 @@ impl Vocabulary for Repertoire<'_> {
     type Leaf = Leaf;
     type Key = Key;
 
-    fn leaf(&self, ports: &mut Ports) -> Result<Leaf, String> {
+    fn leaf(&self, ports: &mut Ports) -> Result<Leaf, Reason> {
         let known = LEAVES.iter().find(|(id, _)| *id == ports.id);
         let (_, read) = known.ok_or_else(|| unknown("leaf", ports.id, LEAVES.map(|l| l.0)))?;
         read(ports, self)
     }
 
-    fn key(&self, name: &str, test: Test) -> Result<Key, String> {
+    fn key(&self, name: &str, test: Test) -> Result<Key, Reason> {
         match test {
             Test::Between(..) => number(name).map(Key::Number),
             Test::Is(_) => find(name, "flag or point", |key| {
@@ -168,7 +169,7 @@ impl Vocabulary for Repertoire<'_> {
 }
 
 /// Finds a key among those of one type.
-fn find<T>(name: &str, noun: &str, of_type: fn(Key) -> Option<T>) -> Result<T, String> {
+fn find<T>(name: &str, noun: &str, of_type: fn(Key) -> Option<T>) -> Result<T, Reason> {
     let keys = || KEYS.iter().filter_map(|&(n, key)| Some((n, of_type(key)?)));
     let found = keys().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let noun = format!("{noun} on the blackboard");
@@ -177,21 +178,21 @@ fn find<T>(name: &str, noun: &str, of_type: fn(Key) -> Option<T>) -> Result<T, S
         .ok_or_else(|| unknown(&noun, name, keys().map(|(name, _)| name)))
 }
 
-fn number(name: &str) -> Result<Number, String> {
+fn number(name: &str) -> Result<Number, Reason> {
     find(name, "number", |key| match key {
         Key::Number(number) => Some(number),
         _ => None,
     })
 }
 
-fn point(ports: &mut Ports) -> Result<Point, String> {
+fn point(ports: &mut Ports) -> Result<Point, Reason> {
     find(ports.key("target")?, "point", |key| match key {
         Key::Point(point) => Some(point),
         _ => None,
     })
 }
 
-fn amount(ports: &mut Ports, name: &'static str, most: f32) -> Result<Amount, String> {
+fn amount(ports: &mut Ports, name: &'static str, most: f32) -> Result<Amount, Reason> {
     optional_amount(ports, name, most)?
         .map_or_else(|| ports.number(name, 0.0..=most).map(Amount::Fixed), Ok)
 }
@@ -200,7 +201,7 @@ fn optional_amount(
     ports: &mut Ports,
     name: &'static str,
     most: f32,
-) -> Result<Option<Amount>, String> {
+) -> Result<Option<Amount>, Reason> {
     match ports.peek(name) {
         Some(Port::Key(_)) => Ok(Some(Amount::Key(number(ports.key(name)?)?))),
         _ => Ok(ports.optional_number(name, 0.0..=most)?.map(Amount::Fixed)),

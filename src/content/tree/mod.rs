@@ -11,6 +11,7 @@ pub use document::{TreeFile, check_alone};
 pub use ports::{Port, Ports};
 
 use crate::base::math::Ticks;
+use crate::content::Reason;
 
 /// Immutable trees, shared by all their agents. Every node's descendants follow it directly, and
 /// each subtree is written out where it is used.
@@ -84,10 +85,10 @@ pub trait Vocabulary {
     type Key;
 
     /// Reads a childless node that is not built in.
-    fn leaf(&self, ports: &mut Ports) -> Result<Self::Leaf, String>;
+    fn leaf(&self, ports: &mut Ports) -> Result<Self::Leaf, Reason>;
 
     /// Finds a key that a guard can put this test to.
-    fn key(&self, name: &str, test: Test) -> Result<Self::Key, String>;
+    fn key(&self, name: &str, test: Test) -> Result<Self::Key, Reason>;
 }
 
 impl<L, K> Default for Forest<L, K> {

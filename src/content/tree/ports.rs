@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use roxmltree::Node as Element;
 
+use crate::content::Reason;
 use crate::content::source::unknown;
 
 /// What a port is connected to.
@@ -31,7 +32,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The scope of the tree that a `<SubTree>` in this one calls.
-    pub fn within(&self, mut call: Ports<'a>) -> Result<Self, String> {
+    pub fn within(&self, mut call: Ports<'a>) -> Result<Self, Reason> {
         let is_remapped = call.flag("_autoremap")?.unwrap_or(false);
         if is_remapped {
             call.given.extend(&self.given);
@@ -42,7 +43,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn resolve(&self, port: &'a str, text: &'a str) -> Result<Port<'a>, String> {
+    fn resolve(&self, port: &'a str, text: &'a str) -> Result<Port<'a>, Reason> {
         let braced = text.trim().strip_prefix('{');
         let key = match braced
             .and_then(|rest| rest.strip_suffix('}'))
@@ -60,7 +61,8 @@ impl<'a> Scope<'a> {
             (None, None) => Err(format!(
                 "this subtree is not given `{key}`; write {{@{key}}}, or give its <SubTree> \
                  `{key}=\"…\"` or `_autoremap=\"true\"`"
-            )),
+            )
+            .into()),
         }
     }
 }
@@ -76,7 +78,7 @@ pub struct Ports<'a> {
 }
 
 impl<'a> Ports<'a> {
-    pub(super) fn of(element: Element<'a, 'a>, scope: &Scope<'a>) -> Result<Self, String> {
+    pub(super) fn of(element: Element<'a, 'a>, scope: &Scope<'a>) -> Result<Self, Reason> {
         let id = match element.tag_name().name() {
             tag @ ("Action" | "Condition" | "Control" | "Decorator" | "SubTree") => element
                 .attribute("ID")
@@ -91,7 +93,8 @@ impl<'a> Ports<'a> {
                 script if script.starts_with('_') && script != "_autoremap" => {
                     return Err(format!(
                         "`{script}` is a script, and scripts are not supported; use a <Guard>"
-                    ));
+                    )
+                    .into());
                 }
                 // An editor writes a port that was left blank.
                 _ if attribute.value().trim().is_empty() => {}
@@ -123,7 +126,7 @@ impl<'a> Ports<'a> {
     }
 
     /// A number that must be given.
-    pub fn number<T>(&mut self, name: &'static str, range: RangeInclusive<T>) -> Result<T, String>
+    pub fn number<T>(&mut self, name: &'static str, range: RangeInclusive<T>) -> Result<T, Reason>
     where
         T: FromStr + PartialOrd + Display,
     {
@@ -136,7 +139,7 @@ impl<'a> Ports<'a> {
         &mut self,
         name: &'static str,
         range: RangeInclusive<T>,
-    ) -> Result<Option<T>, String>
+    ) -> Result<Option<T>, Reason>
     where
         T: FromStr + PartialOrd + Display,
     {
@@ -146,7 +149,7 @@ impl<'a> Ports<'a> {
         })
     }
 
-    pub fn flag(&mut self, name: &'static str) -> Result<Option<bool>, String> {
+    pub fn flag(&mut self, name: &'static str) -> Result<Option<bool>, Reason> {
         self.choice(
             name,
             &[("true", true), ("false", false), ("1", true), ("0", false)],
@@ -158,7 +161,7 @@ impl<'a> Ports<'a> {
         &mut self,
         name: &'static str,
         choices: &[(&str, T)],
-    ) -> Result<Option<T>, String> {
+    ) -> Result<Option<T>, Reason> {
         let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
         self.parse(name, format!("one of {}", names.join(", ")), |text| {
             let chosen = choices.iter().find(|c| c.0.eq_ignore_ascii_case(text));
@@ -167,14 +170,14 @@ impl<'a> Ports<'a> {
     }
 
     /// The name of an entry on the blackboard, which must be given.
-    pub fn key(&mut self, name: &'static str) -> Result<&'a str, String> {
+    pub fn key(&mut self, name: &'static str) -> Result<&'a str, Reason> {
         match self.take(name) {
             Some(Port::Key(key)) => Ok(key),
             _ => Err(self.needs(name, "a key of the blackboard in braces")),
         }
     }
 
-    pub(super) fn finish(&self) -> Result<(), String> {
+    pub(super) fn finish(&self) -> Result<(), Reason> {
         self.given.first().map_or(Ok(()), |(port, _)| {
             Err(unknown(&format!("port of {}", self.id), port, &self.known))
         })
@@ -185,7 +188,7 @@ impl<'a> Ports<'a> {
         name: &'static str,
         wanted: String,
         parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, String> {
+    ) -> Result<Option<T>, Reason> {
         let parsed = self.take(name).map(|port| match port {
             Port::Text(text) => parse(text),
             Port::Key(_) => None,
@@ -195,7 +198,7 @@ impl<'a> Ports<'a> {
             .transpose()
     }
 
-    fn needs(&self, name: &str, wanted: impl Display) -> String {
-        format!("{} needs `{name}`, {wanted}", self.id)
+    fn needs(&self, name: &str, wanted: impl Display) -> Reason {
+        format!("{} needs `{name}`, {wanted}", self.id).into()
     }
 }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use target::Target;
 
-use crate::content::{Content, ContentError, Files, Problem};
+use crate::content::{Content, ContentError, Files, Problem, ProblemKind};
 
 /// Each file that is at fault costs another reading of the rest.
 const MOST_BROKEN_FILES: usize = 50;
@@ -84,13 +84,9 @@ impl Findings {
     }
 
     fn note<T>(&mut self, result: Result<T, ContentError>) -> Option<T> {
-        let is_its_own = |problem: &&Problem| {
-            !self.unread.iter().any(|name| {
-                problem
-                    .cause
-                    .to_lowercase()
-                    .contains(&format!("named `{name}`"))
-            })
+        let is_its_own = |problem: &&Problem| match &problem.kind {
+            ProblemKind::UnknownName(name) => !self.unread.contains(name),
+            ProblemKind::Other => true,
         };
         result
             .map_err(|error| {
