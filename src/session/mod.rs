@@ -54,6 +54,7 @@ pub struct Session {
     recorder: Option<Recorder>,
     /// To go with the next input.
     commands: Vec<Command>,
+    has_been_played: bool,
 }
 
 impl Session {
@@ -99,6 +100,8 @@ impl Session {
             recorder()?,
         );
         session.command(Command::Handover);
+        // Its file has all that led to this state.
+        session.has_been_played = true;
         Ok(session)
     }
 
@@ -114,6 +117,7 @@ impl Session {
             history: History::default(),
             recorder,
             commands: Vec::new(),
+            has_been_played: false,
         };
         let mut header = session.header();
         if let Some(recorder) = &session.recorder {
@@ -176,6 +180,12 @@ impl Session {
     /// Closes the recording, and waits until it is on disk.
     pub fn finish(&mut self) -> Result<(), WriteError> {
         self.recorder.take().map_or(Ok(()), Recorder::finish)
+    }
+
+    /// Whether there is any play in its recording. The present state cannot say, because starting a
+    /// level again sets the play clock back.
+    pub fn has_been_played(&self) -> bool {
+        self.has_been_played
     }
 
     pub fn recorder(&self) -> Option<&Recorder> {
@@ -256,6 +266,7 @@ impl Session {
                 .events()
                 .any(|it| matches!(it.event, Event::Checkpoint { .. } | Event::Mark));
             self.history.append(record.clone());
+            self.has_been_played |= !self.game().is_at_title();
             entries.push(Entry::Record(record));
         }
         if let Some(recorder) = &self.recorder {

@@ -9,7 +9,6 @@ use bevy::log::{error, info};
 use super::{Continuation, Onset, Session};
 use crate::base::math::Tick;
 use crate::base::stamp;
-use crate::history::History;
 use crate::history::file::{Recorder, Reel};
 use crate::state::parts::Phase;
 
@@ -147,7 +146,7 @@ impl Saves {
                 .and_then(|reel| reel.seek(reel.end_of_story()?))
                 .map(|it| it.history);
             let progress = match history {
-                Ok(it) if !has_begun(&it) => return None,
+                Ok(it) if it.game().is_at_title() => return None,
                 Ok(it) => Ok((it.level().to_owned(), it.tick(), it.game().phase)),
                 Err(error) => Err(error.to_string()),
             };
@@ -179,12 +178,12 @@ impl Saves {
         session.inspect(|session| self.keep_newest(session))
     }
 
-    /// Closes a run's file. One that never left the title menu is not worth keeping.
+    /// Closes a run's file. One with no play in it at all is deleted.
     pub fn close(&self, session: &mut Session) -> anyhow::Result<()> {
         let path = session.recorder().map(|it| it.path.clone());
         let closed = session.finish();
         match path.filter(|it| it.starts_with(self.data.join("saves")) && is_unnamed(it)) {
-            Some(path) if !has_begun(session.history()) => Ok(fs::remove_file(path)?),
+            Some(path) if !session.has_been_played() => Ok(fs::remove_file(path)?),
             _ => Ok(closed?),
         }
     }
@@ -210,11 +209,6 @@ pub fn recorder_at(path: io::Result<PathBuf>, save: Option<&Continuation>) -> Op
     let complain = |cause: &_| error!("{cause}");
     let with_past = save.and_then(|save| save.recorder(&path).inspect_err(complain).ok());
     with_past.or_else(|| Recorder::create(&path).inspect_err(complain).ok())
-}
-
-/// The play clock does not run in the title menu.
-fn has_begun(history: &History) -> bool {
-    history.clock().now > Tick(0) || history.game().phase != Phase::Menu
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

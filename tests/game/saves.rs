@@ -5,6 +5,7 @@ use std::path::Path;
 
 use skerry::base::math::Tick;
 use skerry::history::file::Reel;
+use skerry::input::{Command, Input};
 use skerry::rules::Opening;
 use skerry::session::bot::{Bot, BotKind};
 use skerry::session::saves::{Purpose, Save, Saves};
@@ -79,6 +80,32 @@ fn continuing_adds_to_the_same_file_and_a_run_that_never_began_leaves_none() {
         ),
         (1, 2000)
     );
+}
+
+#[test]
+fn a_run_that_is_started_again_and_paused_at_once_keeps_its_save() {
+    let sandbox = Sandbox::new();
+    let saves = Saves::in_folder(&sandbox.path("data"));
+    let mut session = begin(&saves.new_run().unwrap(), Phase::Play);
+    play(&mut session, 300);
+    for commands in [
+        vec![Command::Pause],
+        vec![Command::Enter("range".into()), Command::Pause],
+    ] {
+        session
+            .tick(Input {
+                commands,
+                ..Default::default()
+            })
+            .unwrap();
+    }
+    assert!(session.game().is_at_title(), "the play clock is back at 0");
+    saves.close(&mut session).unwrap();
+
+    let [save] = &saves.list()[..] else {
+        panic!("{:?}", saves.list())
+    };
+    assert_eq!(verified_ticks(&save.path), 302);
 }
 
 #[test]

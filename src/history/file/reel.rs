@@ -249,7 +249,7 @@ impl Reel {
             self.last,
             |start| is_in_story(&start.level),
             |history, _, _| {
-                if is_in_story(history.level()) && history.game().has_begun() {
+                if is_in_story(history.level()) && !history.game().is_at_title() {
                     end = history.tick();
                 }
             },

@@ -64,9 +64,9 @@ impl Game {
         (next.score, next.lives) = (self.score, self.lives);
     }
 
-    /// Whether the title menu has been left.
-    pub fn has_begun(&self) -> bool {
-        self.phase != Phase::Menu || self.since > Tick(0)
+    /// Whether it is in the menu with no time on the play clock, as at the title.
+    pub fn is_at_title(&self) -> bool {
+        self.phase == Phase::Menu && self.since == Tick(0)
     }
 }
 

@@ -166,7 +166,7 @@ fn enter_level(
             jobs.wanted = Some(Wanted::Level(name));
             return;
         }
-        if keeping.purpose.is_saved() && session.game().has_begun() {
+        if keeping.purpose.is_saved() && !session.game().is_at_title() {
             jobs.keep_copy(session, &keeping.saves, None);
         }
     }

@@ -189,7 +189,7 @@ fn main_page(now: &Situation) -> Page {
     let again = |label| send(label, Request::Restart);
     let score = format!("Score {}", game.score);
     let (title, line, mut buttons) = match game.phase {
-        Phase::Menu if !game.has_begun() => {
+        Phase::Menu if game.is_at_title() => {
             let line = "The great lamp is dark, and the night ferry is due.";
             let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
             let tutorial =
@@ -252,8 +252,7 @@ fn main_page(now: &Situation) -> Page {
     ));
     buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
     buttons.extend(
-        game.has_begun()
-            .then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)),
+        (!game.is_at_title()).then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)),
     );
     buttons.push(button("Quit", Deed::Quit, None));
     Page::Choices {

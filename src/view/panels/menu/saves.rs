@@ -36,18 +36,18 @@ pub(super) fn continue_button(now: &Situation, label: &str) -> Option<Button> {
 pub(super) fn run_page(now: &Situation) -> Page {
     let (game, here) = (now.session.game(), &now.session.stage().level);
     let go = |label, screen: Screen| button(label, Deed::Nothing, screen);
-    let has_begun = game.has_begun();
+    let is_under_way = !game.is_at_title();
     let buttons = [
         Some(go("Back", Screen::Main)),
         now.saves
-            .filter(|_| has_begun && now.purpose.is_saved())
+            .filter(|_| is_under_way && now.purpose.is_saved())
             .map(|_| go("Save in a slot", Screen::Slots)),
         now.saves
             .filter(|it| !it.is_empty())
             .map(|_| go("Load", Screen::Load(0))),
-        has_begun.then(|| button("Mark this moment", Deed::Send(Request::Mark), Screen::Main)),
+        is_under_way.then(|| button("Mark this moment", Deed::Send(Request::Mark), Screen::Main)),
         (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels(0))),
-        has_begun.then(|| {
+        is_under_way.then(|| {
             button(
                 "Start this level again",
                 Deed::Enter(here.name.clone()),
