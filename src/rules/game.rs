@@ -5,7 +5,6 @@ use bevy::prelude::*;
 
 use super::chronicle::Context;
 use super::hands::HandsSwapped;
-use super::health::Died;
 use super::player::{Presses, Respawned};
 use super::tick::{RunTick, Step, TickInput, clock_runs};
 use crate::base::Side;
@@ -25,7 +24,6 @@ pub(super) fn plugin(app: &mut App) {
         advance_clock.run_if(clock_runs),
     );
     app.add_systems(RunTick, obey.chain().in_set(Step::Obey))
-        .add_observer(count_death)
         .add_observer(count_objective)
         .add_observer(keep_checkpoint);
 }
@@ -66,7 +64,7 @@ pub(super) struct CheckpointReached {
 
 /// Changes the [`Game`], and notes each change in the History.
 #[derive(SystemParam)]
-struct Ledger<'w, 's> {
+pub(super) struct Ledger<'w, 's> {
     game: Single<'w, 's, &'static mut Game>,
     clock: Single<'w, 's, &'static Clock>,
     context: ResMut<'w, Context>,
@@ -163,13 +161,13 @@ fn advance_clock(mut clock: Single<&mut Clock>) {
     clock.now.0 += 1;
 }
 
-fn count_death(
-    died: On<Died>,
+pub(super) fn count_death(
+    In(dead): In<Entity>,
     mut ledger: Ledger,
     enemies: Query<(&ObjectId, &Enemy)>,
     library: Res<Library>,
 ) {
-    if let Ok((id, enemy)) = enemies.get(died.entity) {
+    if let Ok((id, enemy)) = enemies.get(dead) {
         ledger.award(library.archetypes[&enemy.archetype].score, Some(id.clone()));
     } else {
         ledger.game.lives = ledger.game.lives.saturating_sub(1);

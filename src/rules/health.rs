@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::chronicle::Context;
+use super::{enemy, game, loot};
 use crate::state::parts::Health;
 use crate::state::{Cause, Event, ObjectId, Spot};
 
@@ -29,13 +30,6 @@ impl Hurt {
     }
 }
 
-/// Someone's health has run out. Score, lives and loot observe this, and the view's effects
-/// follow the [`Event::Death`] that goes with it.
-#[derive(EntityEvent)]
-pub(super) struct Died {
-    pub entity: Entity,
-}
-
 fn take_damage(
     hurt: On<Hurt>,
     mut bodies: Query<(&ObjectId, &mut Health)>,
@@ -57,9 +51,10 @@ fn take_damage(
     });
     if !health.is_alive() {
         context.push(Event::Death { target, cause });
-        commands.trigger(Died {
-            entity: hurt.entity,
-        });
+        // Each of these adds events. As observers they would run in no set order.
+        commands.run_system_cached_with(enemy::fall, hurt.entity);
+        commands.run_system_cached_with(loot::drop_flares, hurt.entity);
+        commands.run_system_cached_with(game::count_death, hurt.entity);
     }
     Ok(())
 }

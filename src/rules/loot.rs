@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::chronicle::Context;
-use super::health::Died;
 use super::triggers;
 use crate::base::math::Place;
 use crate::content::Library;
@@ -12,19 +11,15 @@ use crate::state::{Event, ObjectId};
 
 const LOOT_PREFAB: &str = "flare-tin";
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_observer(drop_flares);
-}
-
-fn drop_flares(
-    died: On<Died>,
+pub(super) fn drop_flares(
+    In(dead): In<Entity>,
     enemies: Query<(&ObjectId, &Enemy, &Place)>,
     mut chance: Single<&mut Chance>,
     library: Res<Library>,
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
-    let Ok((actor, enemy, &place)) = enemies.get(died.entity) else {
+    let Ok((actor, enemy, &place)) = enemies.get(dead) else {
         return;
     };
     let flares = library.archetypes[&enemy.archetype].loot_flares;

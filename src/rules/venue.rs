@@ -11,7 +11,7 @@ use super::space::Space;
 use super::stage::{OnStage, Stage};
 use super::{
     chronicle, director, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands, health,
-    loot, objectives, player, sockets, terns, tick, triggers,
+    objectives, player, sockets, terns, tick, triggers,
 };
 use crate::base::Poses;
 use crate::base::meter::Meter;
@@ -49,7 +49,7 @@ impl Venue {
             (tick::plugin, chronicle::plugin, game::plugin),
             (player::plugin, hands::plugin, fixtures::plugin),
             (enemy::plugin, hand_tools::plugin, terns::plugin),
-            (triggers::plugin, health::plugin, loot::plugin),
+            (triggers::plugin, health::plugin),
             (sockets::plugin, facts::plugin, director::plugin),
             (objectives::plugin, gunners::plugin, foam::plugin),
         ));

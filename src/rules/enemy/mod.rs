@@ -18,7 +18,7 @@ mod wounds;
 use bevy::prelude::*;
 
 pub use inspection::Inspection;
-pub(super) use wounds::Struck;
+pub(super) use wounds::{Struck, fall};
 
 use crate::content::Content;
 use crate::content::level::Marker;

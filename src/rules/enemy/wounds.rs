@@ -7,13 +7,13 @@ use crate::base::math::{Place, level};
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
 use crate::rules::chronicle::Context;
-use crate::rules::health::{Died, Hurt};
+use crate::rules::health::Hurt;
 use crate::state::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
 use crate::state::settings::Settings;
 use crate::state::{Cause, Event, ObjectId, Spot};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(take_hit).add_observer(fall);
+    app.add_observer(take_hit);
 }
 
 /// The player has hit an enemy.
@@ -92,19 +92,19 @@ fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<Spot>, 
     }
 }
 
-fn fall(
-    died: On<Died>,
+pub(in crate::rules) fn fall(
+    In(dead): In<Entity>,
     mut enemies: Query<(&ObjectId, &mut Mind, &mut Attack, &mut Bearing)>,
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
-    if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(died.entity) {
+    if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(dead) {
         let cancel = |blow: Blow| Event::Cancel {
             attack: blow.id,
             actor: id.clone(),
         };
         context.extend(attack.blow.take().map(cancel));
         (*mind, *bearing) = default();
-        commands.entity(died.entity).remove::<Active>();
+        commands.entity(dead).remove::<Active>();
     }
 }
