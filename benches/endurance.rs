@@ -21,7 +21,7 @@ use skerry::rules::stage::Stage;
 use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::session::{Crew, Session};
 use skerry::state::ObjectId;
-use skerry::state::parts::{Awareness, Bearing, Consent, Phase};
+use skerry::state::parts::{Awareness, Consent, EnemyPosture, Phase};
 use skerry::state::settings::{Change, Settings};
 
 const CHOICES: [(&str, &[&str]); 13] = [
@@ -69,19 +69,19 @@ struct Run {
 
 impl Run {
     fn of(seed: u64, content: &Content, levels: &[Arc<Stage>]) -> Self {
-        let mut dice = Rng::with_seed(seed);
-        let kind = [BotKind::Idle, BotKind::Wander, BotKind::Wander].get(dice.usize(..10));
+        let mut rng = Rng::with_seed(seed);
+        let kind = [BotKind::Idle, BotKind::Wander, BotKind::Wander].get(rng.usize(..10));
         let named = |name: String| levels.iter().find(|it| it.level.name == name).cloned();
         Self {
             stages: match kind {
-                Some(_) => vec![levels[dice.usize(..levels.len())].clone()],
+                Some(_) => vec![levels[rng.usize(..levels.len())].clone()],
                 None => content.tuning.game.chapters().filter_map(named).collect(),
             },
             kind: kind.copied().unwrap_or(BotKind::Win),
-            manner: [Manner::Watches, Manner::Watches, Manner::WalksOn][dice.usize(..3)],
-            has_gunner: dice.bool(),
+            manner: [Manner::Watches, Manner::Watches, Manner::WalksOn][rng.usize(..3)],
+            has_gunner: rng.bool(),
             changes: CHOICES
-                .map(|(key, values)| Change::of(key, values[dice.usize(..values.len())]))
+                .map(|(key, values)| Change::of(key, values[rng.usize(..values.len())]))
                 .into(),
         }
     }
@@ -155,7 +155,7 @@ fn watch_for_stand_offs(
         let at = enemy.place.context("an enemy has a place")?.position;
         let is_facing_off = history.game().phase == Phase::Play
             && enemy.awareness == Some(Awareness::Combat)
-            && enemy.bearing == Some(Bearing::Upright)
+            && enemy.bearing == Some(EnemyPosture::Upright)
             && enemy.attack.as_ref().is_some_and(|it| it.blow.is_none())
             && at.distance(head) < STAND_OFF_M
             && session.judge().space.is_clear(at + Vec3::Y * 1.7, head);

@@ -23,11 +23,11 @@ const SECONDS: u32 = 10;
 
 /// A bot keeps stiller than a person can, which would flatter the figure.
 fn trembling(bot: &mut Bot, session: &Session) -> Input {
-    let (mut input, mut dice) = (
+    let (mut input, mut rng) = (
         bot.input(session),
         fastrand::Rng::with_seed(session.history().tick().0.into()),
     );
-    let mut noise = |size: f32| (Vec3::from([(); 3].map(|()| dice.f32())) - 0.5) * size;
+    let mut noise = |size: f32| (Vec3::from([(); 3].map(|()| rng.f32())) - 0.5) * size;
     input.poses.head =
         input.poses.head * Pose::new(noise(0.001), Quat::from_scaled_axis(noise(0.002)));
     for side in Side::BOTH {

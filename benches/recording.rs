@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::ensure;
 use skerry::base::math::{TICK_HZ, Tick};
 use skerry::content::{Content, Files};
-use skerry::history::file::Reel;
+use skerry::history::file::RecordingReader;
 use skerry::input::Command;
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
@@ -49,10 +49,10 @@ fn main() -> anyhow::Result<()> {
     for minutes in [6, 60] {
         record(minutes, &path, &content, &stage)?;
         let mb_a_minute = path.metadata()?.len() as f32 / 1e6 / minutes as f32;
-        let (began, mut dice) = (Instant::now(), fastrand::Rng::with_seed(0));
-        let reel = Reel::open(&path)?;
+        let (began, mut rng) = (Instant::now(), fastrand::Rng::with_seed(0));
+        let reader = RecordingReader::open(&path)?;
         let opened = began.elapsed();
-        (0..SEEKS).try_for_each(|_| reel.seek(Tick(dice.u32(..reel.last.0))).map(drop))?;
+        (0..SEEKS).try_for_each(|_| reader.seek(Tick(rng.u32(..reader.last.0))).map(drop))?;
         let seek_ms = (began.elapsed() - opened).as_secs_f32() * 1000.0 / SEEKS as f32;
         println!(
             "{minutes} minutes: {mb_a_minute:.2} MB a minute, {opened:.0?} to open, {seek_ms:.1} ms a seek"

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::ensure;
 use bevy::prelude::*;
 use skerry::base::math::Pose;
-use skerry::base::meter::Account;
+use skerry::base::profiler::CostCategory;
 use skerry::content::{Content, Files};
 use skerry::frame::timings::{Row, What};
 use skerry::telemetry::About;
@@ -22,25 +22,25 @@ fn main() -> anyhow::Result<()> {
         &Destination::Asked(place.path().into()),
         &About::new(&content.budgets),
     )?;
-    let mut dice = fastrand::Rng::with_seed(0);
+    let mut rng = fastrand::Rng::with_seed(0);
     for frame in 0..FRAMES {
         let mut row = Row {
             frame,
             time_s: frame as f64 / 90.0,
-            cpu_ms: 4.0 + dice.f32(),
-            gpu_ms: Some(6.0 + dice.f32()),
-            pose_age_ms: Some(20.0 + dice.f32()),
+            cpu_ms: 4.0 + rng.f32(),
+            gpu_ms: Some(6.0 + rng.f32()),
+            pose_age_ms: Some(20.0 + rng.f32()),
             missed: Some(0),
             period_ms: Some(1000.0 / 90.0),
             head: Some(Pose::new(
-                Vec3::new(dice.f32() * 8.0, 1.6, dice.f32() * -30.0),
+                Vec3::new(rng.f32() * 8.0, 1.6, rng.f32() * -30.0),
                 Quat::IDENTITY,
             )),
             ..default()
         };
-        Account::ALL
+        CostCategory::ALL
             .iter()
-            .for_each(|&it| row.spent[it] = dice.f32() * 0.2);
+            .for_each(|&it| row.spent[it] = rng.f32() * 0.2);
         let level = (frame == 0).then(|| {
             row.note(What::Level {
                 name: "range".into(),

@@ -12,7 +12,7 @@ use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::{ExitCondition, PresentMode};
 use bevy::winit::{WinitPlugin, WinitSettings};
 
-use crate::base::meter::Meter;
+use crate::base::profiler::Profiler;
 use crate::frame::{Mode, Outcome};
 use crate::xr;
 
@@ -52,9 +52,9 @@ pub fn app(mode: Mode, has_window: bool) -> App {
 }
 
 /// Gives both worlds the meter that the frame is charged to.
-pub fn share_meter(app: &mut App, meter: Meter) {
-    app.sub_app_mut(RenderApp).insert_resource(meter.clone());
-    app.insert_resource(meter);
+pub fn share_profiler(app: &mut App, profiler: Profiler) {
+    app.sub_app_mut(RenderApp).insert_resource(profiler.clone());
+    app.insert_resource(profiler);
 }
 
 /// Runs the app to its end. Unless `is_parallel`, every schedule runs on one thread, which is

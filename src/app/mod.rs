@@ -36,7 +36,7 @@ pub(crate) struct Game {
 impl Game {
     /// Adds the game to an app from [`engine::app`].
     pub fn install(self, app: &mut App) {
-        engine::share_meter(app, self.session.meter());
+        engine::share_profiler(app, self.session.profiler());
         app.insert_resource(self.mode)
             .insert_resource(saving::Saver::start(
                 self.settings_file,

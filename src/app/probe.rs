@@ -2,13 +2,13 @@
 
 use bevy::tasks::block_on;
 
-use crate::base::Fault;
+use crate::base::SetupError;
 
 /// Whether a window can be opened.
-pub fn display() -> Result<(), Fault> {
+pub fn display() -> Result<(), SetupError> {
     #[cfg(target_os = "linux")]
     x11rb::connect(None).map_err(|cause| {
-        Fault::new(
+        SetupError::new(
             format!("there is no display to open a window on ({cause})"),
             "Start Skerry from a desktop with X11 or XWayland, or run the game with no picture: \
              `skerry simulate --bot win`",
@@ -18,7 +18,7 @@ pub fn display() -> Result<(), Fault> {
 }
 
 /// The GPU that the desktop would draw with.
-pub fn gpu() -> Result<String, Fault> {
+pub fn gpu() -> Result<String, SetupError> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let options = wgpu::RequestAdapterOptions {
@@ -26,7 +26,7 @@ pub fn gpu() -> Result<String, Fault> {
         ..Default::default()
     };
     let adapter = block_on(instance.request_adapter(&options)).map_err(|_| {
-        Fault::new(
+        SetupError::new(
             "no GPU answers",
             "Install your graphics card's Vulkan driver (on Debian, `libvulkan1` and `mesa-vulkan-drivers`)",
         )

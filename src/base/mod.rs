@@ -5,14 +5,14 @@
 
 pub mod build;
 pub mod math;
-pub mod meter;
 mod poses;
+pub mod profiler;
 mod setup_error;
-pub mod sheet;
 mod side;
+pub mod spreadsheet;
 pub mod stamp;
 pub mod user_file;
 
 pub use poses::{Hand, Poses};
-pub use setup_error::Fault;
+pub use setup_error::SetupError;
 pub use side::{Side, Sided};

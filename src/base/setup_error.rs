@@ -3,12 +3,12 @@
 /// Something that stops the game, and what to do about it.
 #[derive(Debug, thiserror::Error)]
 #[error("{what}. {remedy}")]
-pub struct Fault {
+pub struct SetupError {
     pub what: String,
     pub remedy: &'static str,
 }
 
-impl Fault {
+impl SetupError {
     pub fn new(what: impl Into<String>, remedy: &'static str) -> Self {
         let what = what.into();
         Self { what, remedy }

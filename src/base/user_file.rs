@@ -98,9 +98,9 @@ impl Write for UserFile {
 
 /// Files that are written together. None takes its name until all are whole.
 #[derive(Default)]
-pub struct Batch(Vec<UserFile>);
+pub struct FileBatch(Vec<UserFile>);
 
-impl Batch {
+impl FileBatch {
     pub fn add(
         &mut self,
         path: &Path,
@@ -137,14 +137,14 @@ impl Batch {
 }
 
 pub fn write(path: &Path, may_replace: MayReplace, bytes: &[u8]) -> anyhow::Result<()> {
-    let mut batch = Batch::default();
+    let mut batch = FileBatch::default();
     batch.add_bytes(path, may_replace, bytes)?;
     batch.commit().map(drop)
 }
 
 /// Finds out whether a file could be written, before the work of making it is done.
 pub fn check(path: &Path, may_replace: MayReplace) -> anyhow::Result<()> {
-    Batch::default().add_bytes(path, may_replace, &[])
+    FileBatch::default().add_bytes(path, may_replace, &[])
 }
 
 pub fn fingerprint(bytes: &[u8]) -> u64 {

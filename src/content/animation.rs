@@ -12,7 +12,7 @@ use super::{ContentError, Files, Reason, Source};
 
 const MOST_KEYS: usize = 16;
 const USUAL: &str = "animations/watchman.toml";
-/// The tracks that turn and move the whole figure. They come after the joints in a [`Posture`].
+/// The tracks that turn and move the whole figure. They come after the joints in a [`JointPose`].
 const WHOLE: [&str; 2] = ["root", "shift"];
 
 /// The clips of one prefab.
@@ -22,13 +22,13 @@ pub struct Animation {
     clips: BTreeMap<String, Clip>,
 }
 
-/// Evenly spaced keys, for some of the tracks of a [`Posture`].
+/// Evenly spaced keys, for some of the tracks of a [`JointPose`].
 #[derive(Clone)]
 pub struct Clip(Vec<(usize, Vec<Vec3>)>);
 
 /// A place in a clip, from 0 to 1.
 #[derive(Clone, Copy)]
-pub enum Moment {
+pub enum ClipTime {
     /// The last key leads back to the first.
     Looping(f32),
     Once(f32),
@@ -36,7 +36,7 @@ pub enum Moment {
 
 /// Each joint's pitch, yaw and roll in degrees, then the whole figure's, and then its shift.
 #[derive(Default)]
-pub struct Posture(Vec<Vec3>);
+pub struct JointPose(Vec<Vec3>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -138,7 +138,7 @@ fn rotation_of(key: Vec3) -> Quat {
     Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
 }
 
-impl Posture {
+impl JointPose {
     /// Straightens every joint.
     pub fn reset(&mut self, joints: usize) {
         self.0.clear();
@@ -146,7 +146,7 @@ impl Posture {
     }
 
     /// Cross-fades the tracks that a clip has towards it, by a weight from 0 to 1.
-    pub fn blend(&mut self, clip: &Clip, moment: Moment, weight: f32) {
+    pub fn blend(&mut self, clip: &Clip, moment: ClipTime, weight: f32) {
         for (track, keys) in clip.0.iter().filter(|_| weight > 0.0) {
             self.0[*track] = self.0[*track].lerp(sample(keys, moment), weight);
         }
@@ -164,15 +164,15 @@ impl Posture {
 }
 
 /// A Catmull-Rom spline, which passes through every key without stopping at it.
-fn sample(keys: &[Vec3], moment: Moment) -> Vec3 {
+fn sample(keys: &[Vec3], moment: ClipTime) -> Vec3 {
     let count = keys.len() as isize;
     let at = match moment {
-        Moment::Looping(share) => share.rem_euclid(1.0) * count as f32,
-        Moment::Once(share) => share.clamp(0.0, 1.0) * (count - 1) as f32,
+        ClipTime::Looping(share) => share.rem_euclid(1.0) * count as f32,
+        ClipTime::Once(share) => share.clamp(0.0, 1.0) * (count - 1) as f32,
     };
     let key = |step: isize| match moment {
-        Moment::Looping(_) => keys[(at as isize + step).rem_euclid(count) as usize],
-        Moment::Once(_) => keys[(at as isize + step).clamp(0, count - 1) as usize],
+        ClipTime::Looping(_) => keys[(at as isize + step).rem_euclid(count) as usize],
+        ClipTime::Once(_) => keys[(at as isize + step).clamp(0, count - 1) as usize],
     };
     let [before, from, to, after] = [-1, 0, 1, 2].map(key);
     let handles = [from + (to - before) / 6.0, to - (after - from) / 6.0];
@@ -193,22 +193,22 @@ mod tests {
             keys in prop::collection::vec((-180.0..180.0f32).prop_map(Vec3::splat), 2..MOST_KEYS),
         ) {
             for (index, &key) in keys.iter().enumerate() {
-                let moment = Moment::Once(index as f32 / (keys.len() - 1) as f32);
+                let moment = ClipTime::Once(index as f32 / (keys.len() - 1) as f32);
                 prop_assert!(sample(&keys, moment).distance(key) < 0.01);
             }
-            prop_assert!(sample(&keys, Moment::Looping(0.99999)).distance(keys[0]) < 0.1);
+            prop_assert!(sample(&keys, ClipTime::Looping(0.99999)).distance(keys[0]) < 0.1);
         }
     }
 
     #[test]
     fn a_clip_fades_in_only_the_tracks_that_it_has() {
-        let mut posture = Posture::default();
+        let mut posture = JointPose::default();
         posture.reset(2);
         let both = Clip(vec![(0, vec![Vec3::X * 10.0]), (1, vec![Vec3::X * 10.0])]);
-        posture.blend(&both, Moment::Once(0.0), 1.0);
+        posture.blend(&both, ClipTime::Once(0.0), 1.0);
         posture.blend(
             &Clip(vec![(1, vec![Vec3::X * 50.0])]),
-            Moment::Once(0.0),
+            ClipTime::Once(0.0),
             0.25,
         );
         assert_eq!([posture.0[0].x, posture.0[1].x], [10.0, 20.0]);

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{ContentError, Files};
-use crate::base::meter::{Account, Spent};
+use crate::base::profiler::{CostCategory, FrameCosts};
 
 /// A desk has no display times, so its frames are held to the budgets of this period.
 pub const DESK_PERIOD_MS: f32 = 1000.0 / 90.0;
 
-type Shares = BTreeMap<Account, f32>;
+type Shares = BTreeMap<CostCategory, f32>;
 
 /// A run's telemetry keeps a copy, so that it is judged by those that were in force.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ impl Default for LevelBudget {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct BudgetsFile {
     targets: Targets,
     shares: BTreeMap<String, Spanned<Shares>>,
     governor: Spanned<Governing>,
@@ -81,14 +81,14 @@ struct File {
 impl Budgets {
     pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
         let source = files.read("xr-config/budgets.toml")?;
-        let file: File = source.toml_of_positives()?;
+        let file: BudgetsFile = source.toml_of_positives()?;
         let most = 1.0 - file.targets.spare;
         let check = |(rate, shares): (String, Spanned<Shares>)| {
             let (origin, shares) = (source.at(shares.span()), shares.into_inner());
             let total: f32 = shares.values().sum();
             match rate.parse() {
                 Err(_) => Err(origin.error(format!("`{rate}` is not a refresh rate, such as 90"))),
-                _ if !shares.keys().eq(&Account::GROUPS) => Err(origin.error(
+                _ if !shares.keys().eq(&CostCategory::GROUPS) => Err(origin.error(
                     "give a share to each of input, physics, ai, navigation, timelines, history, \
                      view, audio and render, and to nothing else",
                 )),
@@ -126,13 +126,13 @@ impl Budgets {
     }
 
     /// What each group may spend on a display of this period.
-    pub fn allowed(&self, period_ms: f32) -> Spent {
+    pub fn allowed(&self, period_ms: f32) -> FrameCosts {
         let gap = |rate: u16| (f32::from(rate) - 1000.0 / period_ms).abs();
         let nearest = self
             .shares
             .iter()
             .min_by(|a, b| gap(*a.0).total_cmp(&gap(*b.0)));
-        let mut allowed = Spent::default();
+        let mut allowed = FrameCosts::default();
         for (&group, share) in nearest.into_iter().flat_map(|(_, shares)| shares) {
             allowed[group] = share * period_ms;
         }

@@ -26,7 +26,7 @@ pub type Binary = (Origin, Cow<'static, [u8]>);
 #[derive(Clone, Default)]
 pub struct Files {
     /// The uppermost first.
-    overlays: Vec<Overlay>,
+    overlays: Vec<FileLayer>,
     /// Files in them that are taken not to be there, by the names that errors give them.
     masked: BTreeSet<String>,
     packed: Option<Arc<Packed>>,
@@ -41,7 +41,7 @@ struct Packed {
 }
 
 #[derive(Clone)]
-enum Overlay {
+enum FileLayer {
     Folder {
         root: PathBuf,
         is_mod: bool,
@@ -115,7 +115,7 @@ impl Files {
     pub fn with_stray(mut self, path: String, file: &Path) -> Self {
         self.overlays.insert(
             0,
-            Overlay::Stray {
+            FileLayer::Stray {
                 path,
                 file: file.into(),
             },
@@ -129,7 +129,7 @@ impl Files {
         })?;
         self.overlays.insert(
             0,
-            Overlay::Folder {
+            FileLayer::Folder {
                 root: folder.into(),
                 is_mod,
             },
@@ -145,8 +145,8 @@ impl Files {
     /// Those that are laid over.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         self.overlays.iter().filter_map(|overlay| match overlay {
-            Overlay::Folder { root, .. } => Some(&**root),
-            Overlay::Stray { .. } => None,
+            FileLayer::Folder { root, .. } => Some(&**root),
+            FileLayer::Stray { .. } => None,
         })
     }
 
@@ -165,7 +165,7 @@ impl Files {
         }
         files
             .overlays
-            .retain(|it| matches!(it, Overlay::Folder { is_mod: true, .. }) == keeps_mods);
+            .retain(|it| matches!(it, FileLayer::Folder { is_mod: true, .. }) == keeps_mods);
         files
     }
 
@@ -210,7 +210,7 @@ impl Files {
     }
 
     /// Those that count for this path or folder.
-    fn overlays_at(&self, path: &str) -> &[Overlay] {
+    fn overlays_at(&self, path: &str) -> &[FileLayer] {
         let is_local = path
             .split('/')
             .next()
@@ -249,10 +249,10 @@ impl Files {
         self.overlays_at(path)
             .iter()
             .filter_map(move |overlay| match overlay {
-                Overlay::Folder { root, .. } => Some(root.join(path))
+                FileLayer::Folder { root, .. } => Some(root.join(path))
                     .filter(|it| self.has(it))
                     .map(|it| within(root, it)),
-                Overlay::Stray { path: own, file } => {
+                FileLayer::Stray { path: own, file } => {
                     (own == path && self.has(file)).then(|| Ok(file.clone()))
                 }
             })
@@ -299,7 +299,7 @@ impl Files {
             .iter()
             .rev()
             .flat_map(|overlay| match overlay {
-                Overlay::Folder { root, .. } => {
+                FileLayer::Folder { root, .. } => {
                     let entries = fs::read_dir(root.join(folder))
                         .into_iter()
                         .flatten()
@@ -311,7 +311,7 @@ impl Files {
                     paths.sort();
                     paths
                 }
-                Overlay::Stray { path, file } => Vec::from_iter(
+                FileLayer::Stray { path, file } => Vec::from_iter(
                     Some(PathBuf::from(path))
                         .filter(|it| it.parent() == Some(folder.as_ref()) && self.has(file)),
                 ),

@@ -11,7 +11,7 @@ use super::{ContentError, Files};
 /// Something that a key can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum DeskAction {
+pub enum DesktopAction {
     Forward,
     Left,
     Back,
@@ -39,7 +39,7 @@ pub enum DeskAction {
     Mark,
 }
 
-impl DeskAction {
+impl DesktopAction {
     /// Whether the virtual hands act it out.
     pub fn moves_hands(self) -> bool {
         (Self::Fire..=Self::Shutter).contains(&self)
@@ -49,13 +49,13 @@ impl DeskAction {
 /// A key, or a button of the mouse or a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Switch {
+pub enum KeyOrButton {
     Key(KeyCode),
     Mouse(MouseButton),
     Pad(GamepadButton),
 }
 
-impl Display for Switch {
+impl Display for KeyOrButton {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         use GamepadButton as Pad;
         match self {
@@ -91,21 +91,21 @@ impl Display for Switch {
 /// Desktop mode's controls.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Keys {
+pub struct KeyBindings {
     pub mouse_deg_per_count: f32,
     pub pad_look_deg_s: f32,
     pub crouch_m: f32,
     pub vertical_fov_deg: f32,
-    pub actions: BTreeMap<DeskAction, Vec<Switch>>,
+    pub actions: BTreeMap<DesktopAction, Vec<KeyOrButton>>,
 }
 
-impl Keys {
+impl KeyBindings {
     pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
         files.read("xr-config/desktop.toml")?.toml_of_positives()
     }
 
     /// Everything that works `action`.
-    pub fn switches(&self, action: DeskAction) -> &[Switch] {
+    pub fn switches(&self, action: DesktopAction) -> &[KeyOrButton] {
         self.actions.get(&action).map_or(&[], Vec::as_slice)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod animation;
 pub mod archetype;
+pub mod audio_file;
 pub mod bake;
 pub mod bindings;
 pub mod budgets;
@@ -19,17 +20,16 @@ pub mod mortar;
 pub mod pack;
 mod packing;
 pub mod particles;
-pub mod recording;
 pub mod released;
 pub mod settings_file;
 mod shape;
 pub mod sound;
 mod source;
+mod telegraphs;
 pub mod thing;
 pub mod timeline;
 pub mod tree;
 pub mod tuning;
-mod warnings;
 mod watcher;
 pub mod wrist;
 
@@ -41,14 +41,14 @@ use bevy::prelude::{Deref, Resource};
 pub use files::{Files, has_extension, within};
 pub(crate) use source::unknown;
 pub use source::{ContentError, Origin, Problem, ProblemKind, Problems, Reason, Source};
-pub use watcher::Watcher;
+pub use watcher::FileWatcher;
 
 use archetype::Archetype;
 use bindings::Profile;
 use budgets::Budgets;
 use fights::Fights;
 use fixture::Mechanism;
-use keys::Keys;
+use keys::KeyBindings;
 use look::Look;
 use model::Prefabs;
 use mortar::Mortar;
@@ -79,9 +79,9 @@ pub struct Content {
     /// A page at a time.
     pub credits: Vec<String>,
     pub profiles: Vec<Profile>,
-    pub keys: Keys,
+    pub keys: KeyBindings,
     pub budgets: Budgets,
-    pub wrist_pages: BTreeMap<String, wrist::Page>,
+    pub wrist_pages: BTreeMap<String, wrist::WristPage>,
     /// A digest of each file that the rules read, by its path.
     pub manifest: BTreeMap<String, u64>,
     /// The data files, as they were when it was loaded.
@@ -113,7 +113,7 @@ impl Content {
             mechanisms: fixture::load_all(&files, &prefabs)?,
             presets: load_presets(&files)?,
             profiles: bindings::load_all(&files)?,
-            keys: Keys::load(&files)?,
+            keys: KeyBindings::load(&files)?,
             budgets: Budgets::load(&files)?,
             wrist_pages: wrist::load_all(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,

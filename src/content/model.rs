@@ -275,7 +275,7 @@ pub struct Prefabs(BTreeMap<String, Arc<Prefab>>);
 impl Prefabs {
     pub(super) fn load(files: &Files, look: &Look) -> Result<Self, ContentError> {
         let paths = files.list("prefabs", "toml");
-        let mut loader = Loader {
+        let mut loader = PrefabLoader {
             files,
             look,
             paths: &paths,
@@ -290,7 +290,7 @@ impl Prefabs {
     }
 }
 
-struct Loader<'a> {
+struct PrefabLoader<'a> {
     files: &'a Files,
     look: &'a Look,
     paths: &'a BTreeMap<String, String>,
@@ -300,7 +300,7 @@ struct Loader<'a> {
     pieces: usize,
 }
 
-impl Loader<'_> {
+impl PrefabLoader<'_> {
     fn load(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
         if let Some(prefab) = self.loaded.get(name) {
             return Ok(prefab.clone());

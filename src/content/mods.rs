@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::look::Look;
+use super::telegraphs::DIMMEST_LIGHT;
 use super::tuning::Tuning;
-use super::warnings::DIMMEST_LIGHT;
 use super::{Content, ContentError, Files, Origin, Problem};
 use crate::base::build::shipped_files;
 

@@ -43,9 +43,9 @@ pub struct LevelSource {
 
 /// Refuses too many before they can fill the memory.
 fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>>(source: D) -> Result<Vec<T>, D::Error> {
-    struct Counter<T>(PhantomData<T>);
+    struct ListVisitor<T>(PhantomData<T>);
 
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Counter<T> {
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
         type Value = Vec<T>;
 
         fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -64,5 +64,5 @@ fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>>(source: D) -> Result<
         }
     }
 
-    source.deserialize_seq(Counter(PhantomData))
+    source.deserialize_seq(ListVisitor(PhantomData))
 }

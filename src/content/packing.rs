@@ -152,7 +152,7 @@ pub(super) fn vet(pack: &Pack, name_of: impl Fn(&str) -> Origin) -> Result<(), C
     });
     let lengths = pack.sound_lengths_s.iter();
     let lengths =
-        lengths.filter(|(_, length_s)| !(0.0..=super::recording::LONGEST_S).contains(length_s));
+        lengths.filter(|(_, length_s)| !(0.0..=super::audio_file::LONGEST_S).contains(length_s));
     let lengths = lengths.map(|(path, _)| name_of(path).error("no sound can be of this length"));
     ContentError::unless_none(files.chain(lengths))
 }

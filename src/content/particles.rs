@@ -20,7 +20,7 @@ pub const LONGEST_LIFE_S: f32 = 10.0;
 /// The shapes that `shaders/sprite.wgsl` draws, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Sprite {
+pub enum SpriteShape {
     Dot,
     Star,
     Ring,
@@ -32,9 +32,9 @@ pub enum Sprite {
     Down,
 }
 
-impl Sprite {
+impl SpriteShape {
     pub const ALL: [Self; 9] = {
-        use self::Sprite::*;
+        use self::SpriteShape::*;
         [
             Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down,
         ]
@@ -45,7 +45,7 @@ impl Sprite {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Emitter {
-    pub sprites: Vec<Sprite>,
+    pub sprites: Vec<SpriteShape>,
     #[serde(default)]
     pub burst: u16,
     #[serde(default)]

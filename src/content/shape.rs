@@ -131,16 +131,16 @@ fn wedge(size: Vec3) -> Result<Vec<Vec3>, String> {
 
 /// Three rough rings: a foot, a shoulder and a crown.
 fn rock(size: Vec3, seed: u64) -> Result<Vec<Vec3>, String> {
-    let mut dice = fastrand::Rng::with_seed(seed);
+    let mut rng = fastrand::Rng::with_seed(seed);
     let mut points = Vec::new();
     for (corners, radius, low, high) in
         [(7, 0.5, 0.0, 0.0), (6, 0.48, 0.4, 0.7), (5, 0.3, 0.86, 1.0)]
     {
-        let twist = dice.f32();
+        let twist = rng.f32();
         for corner in 0..corners {
-            let angle = (corner as f32 + twist + dice.f32() * 0.5) / corners as f32 * TAU;
-            let spot = Vec2::from_angle(angle) * radius * (0.85 + dice.f32() * 0.15);
-            points.push(spot.extend(low + (high - low) * dice.f32()).xzy());
+            let angle = (corner as f32 + twist + rng.f32() * 0.5) / corners as f32 * TAU;
+            let spot = Vec2::from_angle(angle) * radius * (0.85 + rng.f32() * 0.15);
+            points.push(spot.extend(low + (high - low) * rng.f32()).xzy());
         }
     }
     scaled(points, size)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
-use super::recording::Recording;
+use super::audio_file::AudioFile;
 use super::source::first_broken;
 use super::{ContentError, Files, Origin, Source};
 
@@ -106,7 +106,7 @@ pub enum Wave {
 /// One voice of a sound. It swells for `attack_s`, then dies away by `length_s`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Layer {
+pub struct SynthLayer {
     pub wave: Wave,
     /// The pitch at the start and at the end.
     pub hz: [f32; 2],
@@ -123,8 +123,8 @@ pub struct Layer {
 
 #[derive(Default)]
 pub struct Sounds {
-    pub recipes: BTreeMap<Cue, Vec<Layer>>,
-    pub recordings: BTreeMap<Cue, Recording>,
+    pub recipes: BTreeMap<Cue, Vec<SynthLayer>>,
+    pub recordings: BTreeMap<Cue, AudioFile>,
     /// Each `.ogg`'s path and length. Content from the past knows of some that this PC may lack.
     lengths_s: BTreeMap<Cue, (String, f32)>,
     pub captions: BTreeMap<Cue, Arc<str>>,
@@ -152,7 +152,7 @@ impl Sounds {
             .into_iter()
             .flat_map(|it| files.list(it, "ogg").into_values())
         {
-            let (recording, path) = (Recording::load(files, &path)?, path.to_lowercase());
+            let (recording, path) = (AudioFile::load(files, &path)?, path.to_lowercase());
             let cue = cue_of(&path);
             if files.carried().is_none() || sounds.lengths_s.contains_key(&cue) {
                 sounds
@@ -220,11 +220,14 @@ impl Sounds {
     }
 
     fn add_recipes(&mut self, source: &Source) -> Result<(), ContentError> {
-        for (cue, layers) in source.toml::<BTreeMap<Cue, Spanned<Vec<Layer>>>>()? {
+        for (cue, layers) in source.toml::<BTreeMap<Cue, Spanned<Vec<SynthLayer>>>>()? {
             let (origin, layers) = (source.at(layers.span()), layers.into_inner());
             let has_layers = (1..=MOST_LAYERS).contains(&layers.len());
             let count = (has_layers, format!("a sound has 1 to {MOST_LAYERS} layers"));
-            first_broken(&origin, layers.iter().flat_map(Layer::rules).chain([count]))?;
+            first_broken(
+                &origin,
+                layers.iter().flat_map(SynthLayer::rules).chain([count]),
+            )?;
             if self.recipes.insert(cue.clone(), layers).is_none() {
                 self.added.push((cue, origin));
             }
@@ -245,7 +248,7 @@ impl Sounds {
     }
 }
 
-impl Layer {
+impl SynthLayer {
     /// Times are from its own start.
     pub fn hz_at(&self, time_s: f32) -> f32 {
         self.hz[0] * ops::powf(self.hz[1] / self.hz[0], time_s / self.length_s)

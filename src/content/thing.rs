@@ -29,7 +29,7 @@ pub struct ThingKind {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ThingEntry {
+struct ThingKindEntry {
     prefab: Spanned<String>,
     mass_kg: f32,
     tool: Option<Tool>,
@@ -67,7 +67,7 @@ fn add(
     prefabs: &Prefabs,
     kinds: &mut BTreeMap<String, ThingKind>,
 ) -> Result<(), ContentError> {
-    let load = |(name, entry): (String, ThingEntry)| {
+    let load = |(name, entry): (String, ThingKindEntry)| {
         let (prefab, found) = source.look_up(&entry.prefab, "prefab", prefabs)?;
         let corners: Vec<Vec3> = found
             .model
@@ -92,7 +92,7 @@ fn add(
         };
         Ok((name.to_lowercase(), kind))
     };
-    let entries: BTreeMap<String, ThingEntry> = source.toml()?;
+    let entries: BTreeMap<String, ThingKindEntry> = source.toml()?;
     kinds.extend(
         entries
             .into_iter()

@@ -12,12 +12,12 @@ const EXTENSIONS: [&str; 5] = ["toml", "xml", "map", "ogg", "light"];
 /// An editor saves in several steps, so a change is left this long to settle.
 const SETTLING: Duration = Duration::from_millis(120);
 
-pub struct Watcher {
+pub struct FileWatcher {
     changed_at: Arc<Mutex<Option<Instant>>>,
     _watcher: Mutex<RecommendedWatcher>,
 }
 
-impl Watcher {
+impl FileWatcher {
     /// Of whole folders, and of a level's own file and its bake.
     pub fn start(folders: &[&Path], level: Option<&Path>) -> anyhow::Result<Self> {
         let folders = folders

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, ContentError, Files, Source};
-use crate::state::settings::{Change, Entry, PageName, Settings};
+use crate::state::settings::{Change, PageName, SettingSpec, Settings};
 
 /// From where the wrist is read. No text in the game is smaller.
 pub const SMALLEST_TEXT_DEG: f32 = 1.5;
@@ -37,7 +37,7 @@ pub enum Widget {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Row {
+pub struct WristRow {
     /// It comes before the widgets.
     pub text: Option<String>,
     #[serde(default)]
@@ -50,9 +50,9 @@ fn usual_size_deg() -> f32 {
     1.54
 }
 
-pub struct Page(pub Vec<Row>);
+pub struct WristPage(pub Vec<WristRow>);
 
-impl Page {
+impl WristPage {
     /// Whether it changes on every frame.
     pub fn is_restless(&self) -> bool {
         self.0
@@ -65,10 +65,10 @@ impl Page {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PageFile {
-    rows: Spanned<Vec<Spanned<Row>>>,
+    rows: Spanned<Vec<Spanned<WristRow>>>,
 }
 
-pub(super) fn load_all(files: &Files) -> Result<BTreeMap<String, Page>, ContentError> {
+pub(super) fn load_all(files: &Files) -> Result<BTreeMap<String, WristPage>, ContentError> {
     let load = |(name, path): (String, String)| {
         let source = files.read(&path)?;
         PageName::try_from(name.clone()).map_err(|cause| source.whole().error(cause))?;
@@ -77,10 +77,10 @@ pub(super) fn load_all(files: &Files) -> Result<BTreeMap<String, Page>, ContentE
     files.list("wrist", "toml").into_iter().map(load).collect()
 }
 
-fn read(source: &Source) -> Result<Page, ContentError> {
+fn read(source: &Source) -> Result<WristPage, ContentError> {
     let PageFile { rows } = source.toml()?;
     let whole = source.at(rows.span());
-    let check = |row: Spanned<Row>| {
+    let check = |row: Spanned<WristRow>| {
         let (here, row) = (source.at(row.span()), row.into_inner());
         if row.size_deg < SMALLEST_TEXT_DEG {
             return Err(here.error(format!(
@@ -95,7 +95,7 @@ fn read(source: &Source) -> Result<Page, ContentError> {
         }
     };
     let rows = ContentError::gather(rows.into_inner().into_iter().map(check))?;
-    let height_deg = |row: &Row| {
+    let height_deg = |row: &WristRow| {
         let width_deg = row
             .text
             .as_ref()
@@ -104,7 +104,7 @@ fn read(source: &Source) -> Result<Page, ContentError> {
         (width_deg / ROOM_DEG[1]).ceil().max(1.0) * row.size_deg * LINE * f32::from(!is_rule)
     };
     match rows.len() <= MOST_ROWS && rows.iter().map(height_deg).sum::<f32>() <= ROOM_DEG[0] {
-        true => Ok(Page(rows)),
+        true => Ok(WristPage(rows)),
         false => {
             Err(whole.error("these rows do not fit on the wrist, which has room for six lines"))
         }
@@ -113,14 +113,14 @@ fn read(source: &Source) -> Result<Page, ContentError> {
 
 impl Content {
     /// The page of that name. A mod that is no longer there leaves the usual one.
-    pub fn wrist_page(&self, name: PageName) -> &Page {
+    pub fn wrist_page(&self, name: PageName) -> &WristPage {
         self.wrist_pages
             .get(name.as_str())
             .unwrap_or(&self.wrist_pages[PageName::STATUS.as_str()])
     }
 
     /// The change that moves a setting on by so many notches. Which pages there are is up to the content.
-    pub fn stepped(&self, entry: &Entry, settings: &Settings, notches: i32) -> Change {
+    pub fn stepped(&self, entry: &SettingSpec, settings: &Settings, notches: i32) -> Change {
         if entry.key != PageName::KEY {
             return entry.stepped(settings, notches);
         }

@@ -5,10 +5,10 @@ use bevy::math::bounding::BoundingVolume;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
-use crate::content::keys::{DeskAction, Switch};
+use crate::content::keys::{DesktopAction, KeyOrButton};
 use crate::frame;
 use crate::frame::{FramePhase, Live};
-use crate::input::Sights;
+use crate::input::GunnerAim;
 use crate::session::net::Link;
 use crate::view::watching::post::heading;
 
@@ -25,14 +25,14 @@ const PAD_NOTCHES_A_SECOND: f32 = 8.0;
 const BEYOND_M: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    let steering = (take_seat, steer.run_if(Sights::is_manned), hold_mouse).chain();
+    let steering = (take_seat, steer.run_if(GunnerAim::is_manned), hold_mouse).chain();
     app.add_systems(Update, steering.in_set(FramePhase::Sample));
 }
 
 /// A gunner who has joined from this PC has whichever seat the host has given them.
-fn take_seat(live: Live, mut sights: ResMut<Sights>) {
+fn take_seat(live: Live, mut aim: ResMut<GunnerAim>) {
     if let Some(Link::Up(seat)) = live.link() {
-        sights.seat = Some(seat);
+        aim.seat = Some(seat);
     }
 }
 
@@ -44,33 +44,35 @@ fn steer(
     ),
     (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
     (live, time, tools): (Live, Res<Time<Real>>, Res<Tools>),
-    mut sights: ResMut<Sights>,
+    mut aim: ResMut<GunnerAim>,
     mut commands: Commands,
 ) {
-    use DeskAction::*;
-    let had_mouse = sights.has_mouse;
+    use DesktopAction::*;
+    let had_mouse = aim.has_mouse;
     let states = |action| {
         live.content()
             .keys
             .switches(action)
             .iter()
             .map(|&switch| match switch {
-                Switch::Key(key) if !tools.has_keys => (keys.pressed(key), keys.just_pressed(key)),
-                Switch::Mouse(button) if had_mouse => {
+                KeyOrButton::Key(key) if !tools.has_keys => {
+                    (keys.pressed(key), keys.just_pressed(key))
+                }
+                KeyOrButton::Mouse(button) if had_mouse => {
                     (buttons.pressed(button), buttons.just_pressed(button))
                 }
-                Switch::Pad(button) => (
+                KeyOrButton::Pad(button) => (
                     pads.iter().any(|it| it.pressed(button)),
                     pads.iter().any(|it| it.just_pressed(button)),
                 ),
-                Switch::Key(_) | Switch::Mouse(_) => (false, false),
+                KeyOrButton::Key(_) | KeyOrButton::Mouse(_) => (false, false),
             })
     };
     let (held, pressed) = (
         |action| states(action).any(|it| it.0),
         |action| states(action).any(|it| it.1),
     );
-    sights.has_mouse = (had_mouse || buttons.just_pressed(MouseButton::Left))
+    aim.has_mouse = (had_mouse || buttons.just_pressed(MouseButton::Left))
         && !pressed(Menu)
         && !tools.has_mouse;
 
@@ -78,7 +80,7 @@ fn steer(
         * PAD_NOTCHES_A_SECOND
         * time.delta_secs();
     let notches = scroll.delta.y.clamp(-1.0, 1.0) + pad_notches;
-    sights.zoom = (sights.zoom / ops::powf(ZOOM_A_NOTCH, notches)).clamp(ZOOMS[0], ZOOMS[1]);
+    aim.zoom = (aim.zoom / ops::powf(ZOOM_A_NOTCH, notches)).clamp(ZOOMS[0], ZOOMS[1]);
 
     let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
     let stick: Vec2 = pads.iter().map(Gamepad::left_stick).sum();
@@ -87,38 +89,38 @@ fn steer(
     let speed_m_s = STEERING_M_S * if held(Run) { RUNNING } else { 1.0 };
     let on_screen = push * Vec2::new(1.0, -1.0) * speed_m_s * time.delta_secs()
         + motion.delta * METRES_A_COUNT * f32::from(had_mouse);
-    let step = (heading(&*live) * on_screen.extend(0.0).xzy()).xz() * sights.zoom;
+    let step = (heading(&*live) * on_screen.extend(0.0).xzy()).xz() * aim.zoom;
 
     let (judge, post) = (live.judge(), live.judge().post());
-    let is_new_post = sights.post.replace(post.at) != Some(post.at);
+    let is_new_post = aim.post.replace(post.at) != Some(post.at);
     let from = if is_new_post || held(Use) || pressed(Use) {
         live.history().player().feet.position.xz()
     } else {
-        sights.crosshair
+        aim.crosshair
     };
     let reach = (from + step - post.at.xz())
         .clamp_length_max(post.ballistics.furthest_m + BEYOND_M)
         + post.at.xz();
     let room = post.room.map(|room| room.grow(Vec3::splat(BEYOND_M)));
-    sights.crosshair = room.map_or(reach, |room| reach.clamp(room.min.xz(), room.max.xz()));
+    aim.crosshair = room.map_or(reach, |room| reach.clamp(room.min.xz(), room.max.xz()));
 
-    let gunner = sights
+    let gunner = aim
         .seat
         .and_then(|seat| live.history().harbour().seated(seat));
     if pressed(Fire) && judge.readiness(gunner, live.game()).is_ok() {
-        commands.trigger(frame::Fire(judge.mark_under(sights.crosshair)));
+        commands.trigger(frame::Fire(judge.mark_under(aim.crosshair)));
     }
 }
 
 fn hold_mouse(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    mut sights: ResMut<Sights>,
+    mut aim: ResMut<GunnerAim>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    sights.has_mouse &= window.focused && sights.seat.is_some();
-    if cursor.visible == sights.has_mouse {
-        cursor.visible = !sights.has_mouse;
-        cursor.grab_mode = if sights.has_mouse {
+    aim.has_mouse &= window.focused && aim.seat.is_some();
+    if cursor.visible == aim.has_mouse {
+        cursor.visible = !aim.has_mouse;
+        cursor.grab_mode = if aim.has_mouse {
             CursorGrabMode::Locked
         } else {
             CursorGrabMode::None
@@ -140,7 +142,7 @@ mod tests {
     use super::*;
     use crate::content::{Content, Files, Library};
     use crate::frame::{LivePlugin, Outcome};
-    use crate::input::{Command, Input, Order};
+    use crate::input::{Command, GunnerOrder, Input};
     use crate::rules::Opening;
     use crate::rules::stage::Stage;
     use crate::session::Session;
@@ -153,7 +155,7 @@ mod tests {
         let mut session = Session::start(content.clone(), opening, None).unwrap();
         let commands = vec![
             Command::Consent(Consent::Anyone),
-            Command::Gunner(Seat::Window, Order::Join(Nickname::made_of("Ann"))),
+            Command::Gunner(Seat::Window, GunnerOrder::Join(Nickname::made_of("Ann"))),
         ];
         session
             .tick(Input {
@@ -172,7 +174,7 @@ mod tests {
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
             200,
         )))
-        .insert_resource(Sights {
+        .insert_resource(GunnerAim {
             seat: Some(Seat::Window),
             ..default()
         })
@@ -193,7 +195,7 @@ mod tests {
         app.update();
 
         let (zoom, mark) = (
-            app.world().resource::<Sights>().zoom,
+            app.world().resource::<GunnerAim>().zoom,
             marks.try_recv().unwrap(),
         );
         assert!(

@@ -15,7 +15,7 @@ use bevy::window::WindowEvent;
 use crate::base::Poses;
 use crate::base::math::{Pose, TICK_S};
 use crate::content::Library;
-use crate::content::keys::{DeskAction, Keys, Switch};
+use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{FramePhase, Pressed};
 use crate::input::{Command, Controls, Feed};
 use crate::tools::Tools;
@@ -39,15 +39,15 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Desk {
-    held: HashSet<Switch>,
+    held: HashSet<KeyOrButton>,
     /// Actions that have gone down or come up, for the hands to act out.
-    waiting: VecDeque<(DeskAction, bool)>,
+    waiting: VecDeque<(DesktopAction, bool)>,
     /// To the left, and up.
     look_deg: Vec2,
 }
 
 impl Desk {
-    fn is_held(&self, action: DeskAction, keys: &Keys) -> bool {
+    fn is_held(&self, action: DesktopAction, keys: &KeyBindings) -> bool {
         keys.switches(action)
             .iter()
             .any(|switch| self.held.contains(switch))
@@ -60,8 +60,8 @@ impl Desk {
     }
 
     /// What a headset's controllers would report for the keys that are held.
-    fn controls(&self, keys: &Keys, kit: &Kit, pad_walk: Vec2) -> Controls {
-        use DeskAction::*;
+    fn controls(&self, keys: &KeyBindings, kit: &Kit, pad_walk: Vec2) -> Controls {
+        use DesktopAction::*;
         let (held, settings) = (|action| self.is_held(action, keys), kit.settings());
         let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
         let walk =
@@ -115,7 +115,7 @@ fn read_events(
         match event {
             WindowEvent::KeyboardInput(key) if tools.has_keys && key.state.is_pressed() => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
-                changes.push((Switch::Key(key.key_code), key.state.is_pressed()));
+                changes.push((KeyOrButton::Key(key.key_code), key.state.is_pressed()));
             }
             WindowEvent::MouseButtonInput(click) if tools.has_mouse && click.state.is_pressed() => {
             }
@@ -126,7 +126,7 @@ fn read_events(
                 *mouse = Mouse::Captured;
             }
             WindowEvent::MouseButtonInput(click) => {
-                changes.push((Switch::Mouse(click.button), click.state.is_pressed()))
+                changes.push((KeyOrButton::Mouse(click.button), click.state.is_pressed()))
             }
             WindowEvent::MouseMotion(motion) if *mouse != Mouse::Free => {
                 desk.look(motion.delta * keys.mouse_deg_per_count)
@@ -145,7 +145,7 @@ fn read_events(
     changes.extend(
         pad_events
             .read()
-            .map(|pad| (Switch::Pad(pad.button), pad.state.is_pressed())),
+            .map(|pad| (KeyOrButton::Pad(pad.button), pad.state.is_pressed())),
     );
 
     let pad_walk = pads.iter().map(Gamepad::left_stick).sum();
@@ -163,13 +163,13 @@ fn read_events(
             if is_down {
                 commands.trigger(Pressed(action));
             }
-            if is_down && action == DeskAction::Mark {
+            if is_down && action == DesktopAction::Mark {
                 feed.command(Command::Mark);
             }
             let is_wanted = if is_down {
                 desk.waiting.len() < MOST_WAITING
             } else {
-                action == DeskAction::Grab
+                action == DesktopAction::Grab
             };
             if is_wanted && action.moves_hands() && kit.is_playing() {
                 desk.waiting.push_back((action, is_down));
@@ -194,7 +194,7 @@ fn move_body(
         }
     }
     let (keys, settings, idle) = (&library.keys, kit.settings(), kit.idle_spots(&desk));
-    let wanted_m = if desk.is_held(DeskAction::Crouch, keys) {
+    let wanted_m = if desk.is_held(DesktopAction::Crouch, keys) {
         keys.crouch_m
     } else {
         0.0

@@ -7,7 +7,7 @@ use super::Desk;
 use super::arms::{Arms, Beat, Spot};
 use crate::base::{Side, Sided};
 use crate::content::Library;
-use crate::content::keys::DeskAction;
+use crate::content::keys::DesktopAction;
 use crate::state::parts::{
     Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
 };
@@ -66,9 +66,11 @@ impl Kit<'_, '_> {
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {
                 (true, _) if !self.is_playing() => Spot::AtMenu,
-                (_, true) if held(DeskAction::Wrist) => Spot::Wrist,
-                (_, true) if held(DeskAction::Grab) && self.held(side).is_none() => Spot::Reaching,
-                (true, _) if held(DeskAction::Guard) => Spot::Guard,
+                (_, true) if held(DesktopAction::Wrist) => Spot::Wrist,
+                (_, true) if held(DesktopAction::Grab) && self.held(side).is_none() => {
+                    Spot::Reaching
+                }
+                (true, _) if held(DesktopAction::Guard) => Spot::Guard,
                 (true, _) if !self.swings() => Spot::Aiming,
                 _ if self.held(side).is_some() => Spot::Carrying,
                 _ => Spot::Rest,
@@ -77,30 +79,30 @@ impl Kit<'_, '_> {
     }
 
     /// Starts the movement for a key that has gone down or come up.
-    pub fn start(&self, action: DeskAction, is_down: bool, arms: &mut Arms) {
+    pub fn start(&self, action: DesktopAction, is_down: bool, arms: &mut Arms) {
         let (main, free) = (self.settings().handedness, self.settings().wrist_hand());
         let go = |spot| Beat::Move(spot, STEADY);
         match (action, is_down) {
-            (DeskAction::Grab, false)
+            (DesktopAction::Grab, false)
                 if self.held(free).is_some() || self.grasp(free) != Grasp::Free =>
             {
                 arms.perform(free, LET_GO);
             }
             (_, false) => {}
-            (DeskAction::Grab, _) if self.held(free).is_none() => {
+            (DesktopAction::Grab, _) if self.held(free).is_none() => {
                 self.take(free, Spot::Reaching, arms)
             }
-            (DeskAction::Use, _) => {
+            (DesktopAction::Use, _) => {
                 self.stow(free, arms);
                 arms.perform(free, [Beat::Move(Spot::Reaching, QUICK), Beat::Trigger])
             }
-            (DeskAction::Fire, _) if self.swings() => {
+            (DesktopAction::Fire, _) if self.swings() => {
                 arms.perform(
                     main,
                     [Beat::Move(Spot::Cocked, 12), Beat::Move(Spot::Struck, 12)],
                 );
             }
-            (DeskAction::Throw, _) if self.held(free).is_some() => {
+            (DesktopAction::Throw, _) if self.held(free).is_some() => {
                 let fling = [true, false].map(|squeeze| Beat::Fling { squeeze });
                 arms.perform(
                     free,
@@ -109,11 +111,11 @@ impl Kit<'_, '_> {
                         .chain(fling),
                 );
             }
-            (DeskAction::Reload, _) => arms.perform(main, [go(Spot::Holster(Holster::Pouch))]),
-            (DeskAction::Pistol, _) => self.draw(Tool::Pistol, arms),
-            (DeskAction::Hook, _) => self.draw(Tool::Hook, arms),
-            (DeskAction::Lantern, _) => self.draw(Tool::Lantern, arms),
-            (DeskAction::Shutter, _) => match self.holder_of(Tool::Lantern) {
+            (DesktopAction::Reload, _) => arms.perform(main, [go(Spot::Holster(Holster::Pouch))]),
+            (DesktopAction::Pistol, _) => self.draw(Tool::Pistol, arms),
+            (DesktopAction::Hook, _) => self.draw(Tool::Hook, arms),
+            (DesktopAction::Lantern, _) => self.draw(Tool::Lantern, arms),
+            (DesktopAction::Shutter, _) => match self.holder_of(Tool::Lantern) {
                 Some(Holder::Holster(holster)) => {
                     self.stow(free, arms);
                     arms.perform(free, [go(Spot::Holster(holster)), Beat::Trigger])
@@ -121,13 +123,13 @@ impl Kit<'_, '_> {
                 Some(Holder::Hand { side, .. }) => arms.perform(side, [Beat::Trigger]),
                 _ => {}
             },
-            (DeskAction::Pass, _) => match Side::BOTH.map(|side| self.held(side).is_some()) {
+            (DesktopAction::Pass, _) => match Side::BOTH.map(|side| self.held(side).is_some()) {
                 [true, false] => self.take(Side::Right, Spot::OtherHand, arms),
                 [false, true] => self.take(Side::Left, Spot::OtherHand, arms),
                 _ => {}
             },
-            (DeskAction::Stow, _) if self.held(free).is_some() => self.stow(free, arms),
-            (DeskAction::Stow, _) => self.take(free, Spot::Holster(Holster::OffShoulder), arms),
+            (DesktopAction::Stow, _) if self.held(free).is_some() => self.stow(free, arms),
+            (DesktopAction::Stow, _) => self.take(free, Spot::Holster(Holster::OffShoulder), arms),
             _ => {}
         }
     }

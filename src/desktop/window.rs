@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
 use crate::content::Library;
-use crate::content::keys::DeskAction;
+use crate::content::keys::DesktopAction;
 use crate::frame::{FramePhase, Pressed};
 use crate::state::parts::{Game, Phase};
 use crate::tools::Tools;
@@ -47,7 +47,7 @@ fn follow_head(
 
 /// The menu key lets the mouse go, except when it is resuming play.
 fn free_mouse_in_menus(pressed: On<Pressed>, game: Single<&Game>, mut mouse: ResMut<Mouse>) {
-    if pressed.0 == DeskAction::Menu {
+    if pressed.0 == DesktopAction::Menu {
         *mouse = if game.phase == Phase::Menu {
             Mouse::Captured
         } else {

@@ -8,7 +8,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use clap::ValueEnum;
 
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 
 /// The phases of a displayed frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,15 +32,15 @@ pub enum FramePhase {
 }
 
 /// A tick charges its own steps.
-const ORDER: [(FramePhase, Account); 8] = [
-    (FramePhase::Sample, Account::Input),
-    (FramePhase::Tick, Account::Input),
-    (FramePhase::Conduct, Account::Input),
-    (FramePhase::Follow, Account::View),
-    (FramePhase::Perform, Account::Timelines),
-    (FramePhase::Draw, Account::View),
-    (FramePhase::Hear, Account::Audio),
-    (FramePhase::Report, Account::Telemetry),
+const ORDER: [(FramePhase, CostCategory); 8] = [
+    (FramePhase::Sample, CostCategory::Input),
+    (FramePhase::Tick, CostCategory::Input),
+    (FramePhase::Conduct, CostCategory::Input),
+    (FramePhase::Follow, CostCategory::View),
+    (FramePhase::Perform, CostCategory::Timelines),
+    (FramePhase::Draw, CostCategory::View),
+    (FramePhase::Hear, CostCategory::Audio),
+    (FramePhase::Report, CostCategory::Telemetry),
 ];
 
 /// After everything else in the main world.
@@ -51,7 +51,10 @@ pub(crate) fn plugin(app: &mut App) {
     for pair in ORDER.windows(2) {
         let ((before, _), (after, account)) = (pair[0], pair[1]);
         app.configure_sets(Update, before.before(after))
-            .add_systems(Update, Meter::charging(account).after(before).before(after));
+            .add_systems(
+                Update,
+                Profiler::charging(account).after(before).before(after),
+            );
     }
     let stalling = stall
         .run_if(resource_exists::<Stall>)
@@ -60,23 +63,23 @@ pub(crate) fn plugin(app: &mut App) {
         Update,
         (
             stalling,
-            Meter::charging(Account::View).after(FramePhase::Report),
+            Profiler::charging(CostCategory::View).after(FramePhase::Report),
         ),
     )
-    .add_systems(Handover, Meter::charging(Account::Render));
+    .add_systems(Handover, Profiler::charging(CostCategory::Render));
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.insert_after(Last, Handover);
 }
 
 /// Holds up one group, once in a while.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct Stall(Account, Duration);
+pub struct Stall(CostCategory, Duration);
 
 const FRAMES_A_STALL: u32 = 30;
 
-fn stall(stall: Res<Stall>, meter: Res<Meter>, frames: Res<bevy::diagnostic::FrameCount>) {
+fn stall(stall: Res<Stall>, profiler: Res<Profiler>, frames: Res<bevy::diagnostic::FrameCount>) {
     if frames.0.is_multiple_of(FRAMES_A_STALL) {
-        meter.stall(stall.0, stall.1);
+        profiler.stall(stall.0, stall.1);
     }
 }
 
@@ -85,15 +88,15 @@ impl FromStr for Stall {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let stall = text.split_once('=').and_then(|(group, ms)| {
-            let group = Account::from_str(group, true)
+            let group = CostCategory::from_str(group, true)
                 .ok()
-                .filter(|it| Account::GROUPS.contains(it))?;
+                .filter(|it| CostCategory::GROUPS.contains(it))?;
             Some(Self(
                 group,
                 Duration::from_millis(ms.parse::<u16>().ok()?.into()),
             ))
         });
-        let groups = Account::GROUPS.map(|group| group.label().to_lowercase());
+        let groups = CostCategory::GROUPS.map(|group| group.label().to_lowercase());
         stall.ok_or_else(|| format!("write it as GROUP=MS, with one of {}", groups.join(", ")))
     }
 }

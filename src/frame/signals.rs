@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 
-use crate::content::keys::DeskAction;
+use crate::content::keys::DesktopAction;
 
 /// Something to tell the player, for a few seconds.
 #[derive(Event)]
@@ -26,4 +26,4 @@ pub struct StartFaults(pub Vec<String>);
 
 /// A key or button for this action has gone down.
 #[derive(Event)]
-pub struct Pressed(pub DeskAction);
+pub struct Pressed(pub DesktopAction);

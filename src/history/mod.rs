@@ -2,7 +2,7 @@
 
 pub mod audit;
 pub mod file;
-mod vetter;
+mod validator;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-pub use vetter::Vetter;
+pub use validator::Validator;
 
 use crate::base::math::{Tick, digest};
 use crate::state::parts::{Clock, Consent, Game, Harbour, Story};
 use crate::state::settings::Settings;
-use crate::state::{Event, ObjectId, Objects, Person, bounded};
+use crate::state::{Event, ObjectId, Objects, PlayerState, bounded};
 
 /// Records kept in memory for readers to catch up from. The file holds the rest. It is over twice
 /// what a frame can add, and no more, because a busy tick's record is large enough to crowd the cache.
@@ -238,8 +238,8 @@ impl History {
             .unwrap_or(&EMPTY)
     }
 
-    pub fn player(&self) -> Person<'_> {
-        Person::of(&self.objects).expect(WHOLE)
+    pub fn player(&self) -> PlayerState<'_> {
+        PlayerState::of(&self.objects).expect(WHOLE)
     }
 
     fn remember(&mut self, context: &[Event]) {

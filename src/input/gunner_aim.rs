@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::state::parts::Seat;
 
 #[derive(Resource)]
-pub struct Sights {
+pub struct GunnerAim {
     /// Of whoever is at this window, while it shows the post.
     pub seat: Option<Seat>,
     /// X and Z in the world.
@@ -16,7 +16,7 @@ pub struct Sights {
     pub post: Option<Vec3>,
 }
 
-impl Default for Sights {
+impl Default for GunnerAim {
     fn default() -> Self {
         Self {
             seat: None,
@@ -28,8 +28,8 @@ impl Default for Sights {
     }
 }
 
-impl Sights {
-    pub fn is_manned(sights: Res<Self>) -> bool {
-        sights.seat.is_some()
+impl GunnerAim {
+    pub fn is_manned(aim: Res<Self>) -> bool {
+        aim.seat.is_some()
     }
 }

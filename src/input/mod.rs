@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use controllers::Controllers;
 pub use feed::Feed;
-pub use gunner_aim::Sights;
+pub use gunner_aim::GunnerAim;
 pub use quantise::quantised_mark;
 
 use crate::base::{Poses, Sided};
@@ -68,13 +68,13 @@ pub enum Command {
     Mark,
     /// Let gunners in, restrict them, or send them away.
     Consent(Consent),
-    Gunner(Seat, Order),
+    Gunner(Seat, GunnerOrder),
 }
 
 /// All that a harbour gunner can do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum GunnerOrder {
     Join(Nickname),
     Leave,
     /// At this mark in the world.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Command, Controls, Input, Order};
+use super::{Command, Controls, GunnerOrder, Input};
 use crate::base::math::Pose;
 use crate::base::{Hand, Poses};
 
@@ -20,7 +20,7 @@ impl Input {
     /// This input as the rules see it and a recording holds it.
     pub fn quantised(mut self) -> Self {
         for command in &mut self.commands {
-            if let Command::Gunner(_, Order::Fire(mark)) = command {
+            if let Command::Gunner(_, GunnerOrder::Fire(mark)) = command {
                 *mark = quantised_mark(*mark);
             }
         }

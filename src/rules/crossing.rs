@@ -10,7 +10,7 @@ use super::facts::Awaited;
 use super::space::Space;
 use crate::content::Library;
 use crate::state::parts::{
-    Chance, Clock, Game, Gesture, Grenade, Harbour, Holder, Scene, SceneKind, Thing, Tool,
+    Clock, Cutscene, CutsceneKind, Game, Gesture, Grenade, Harbour, Holder, Rng, Thing, Tool,
 };
 use crate::state::{Carry, Object, ObjectId, Part, PartVisitor};
 
@@ -88,7 +88,7 @@ fn bring_things(from: &mut World, to: &mut Venue) {
             continue;
         }
         let id = match taken.contains(id) {
-            true => to.part_mut::<Chance>(to.game).new_id(&thing.kind),
+            true => to.part_mut::<Rng>(to.game).new_id(&thing.kind),
             false => id.clone(),
         };
         let body = (to.world.resource_mut::<Space>()).add_thing(&library.things[&thing.kind]);
@@ -99,11 +99,11 @@ fn bring_things(from: &mut World, to: &mut Venue) {
         );
         brought.insert(id);
     }
-    for (old, id, scene) in from.query::<(EntityRef, &ObjectId, &Scene)>().iter(from) {
+    for (old, id, scene) in from.query::<(EntityRef, &ObjectId, &Cutscene)>().iter(from) {
         let named = scene.when.iter().flat_map(|it| it.objects());
         let mut used = named.chain(scene.cast.values()).peekable();
         let comes_along = used.peek().is_some() && used.all(|id| brought.contains(id));
-        if scene.kind == SceneKind::Again && comes_along && !taken.contains(id) {
+        if scene.kind == CutsceneKind::Again && comes_along && !taken.contains(id) {
             carry_parts(old, to.world.spawn(id.clone()), Entrance::Door);
         }
     }

@@ -13,7 +13,9 @@ use super::tick::{RunTick, Step, TickInput};
 use crate::base::math::{Pose, Tick};
 use crate::content::Library;
 use crate::input::Command;
-use crate::state::parts::{Clock, Game, Lantern, Phase, Playback, Scene, SceneKind, Story};
+use crate::state::parts::{
+    Clock, Cutscene, CutsceneKind, CutsceneState, Game, Lantern, Phase, Story,
+};
 use crate::state::{Event, ObjectId};
 
 /// A thing is being looked at when it is within this angle of the way that the head faces.
@@ -28,7 +30,15 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(SystemParam)]
 struct Director<'w, 's> {
-    scenes: Query<'w, 's, (&'static ObjectId, &'static Scene, &'static mut Playback)>,
+    scenes: Query<
+        'w,
+        's,
+        (
+            &'static ObjectId,
+            &'static Cutscene,
+            &'static mut CutsceneState,
+        ),
+    >,
     story: Single<'w, 's, &'static mut Story>,
     clock: Single<'w, 's, &'static Clock>,
     library: Res<'w, Library>,
@@ -37,11 +47,11 @@ struct Director<'w, 's> {
 
 impl Director<'_, '_> {
     /// Takes each scene that is playing on by a tick, or to its end if it `is_cut`.
-    fn advance(&mut self, is_cut: impl Fn(&Scene) -> bool, is_ticking: bool) {
+    fn advance(&mut self, is_cut: impl Fn(&Cutscene) -> bool, is_ticking: bool) {
         let now = self.clock.now;
         for (id, scene, mut playback) in &mut self.scenes {
             let timeline = &self.library.timelines[&scene.timeline];
-            let (Playback::Playing { since }, false) = (*playback, timeline.loops) else {
+            let (CutsceneState::Playing { since }, false) = (*playback, timeline.loops) else {
                 continue;
             };
             let was_skipped = is_cut(scene);
@@ -54,7 +64,7 @@ impl Director<'_, '_> {
                 }
             }
             if has_come(timeline.length_s) {
-                *playback = Playback::Ended { began: since };
+                *playback = CutsceneState::Ended { began: since };
                 self.story.facts.insert(id.clone());
                 let name = id.clone();
                 self.context.push(Event::TimelineEnd { name, was_skipped });
@@ -76,21 +86,23 @@ fn cue(
     bench: Bench,
 ) {
     let ((player, &lantern), now) = (player.into_inner(), bench.clock.now);
-    let speaks = |scene: &Scene| bench.library.timelines[&scene.timeline].has_speech();
+    let speaks = |scene: &Cutscene| bench.library.timelines[&scene.timeline].has_speech();
     for (_, scene, mut playback) in &mut director.scenes {
-        let is_lit = scene.kind != SceneKind::Echo || lantern == Lantern::Open;
+        let is_lit = scene.kind != CutsceneKind::Echo || lantern == Lantern::Open;
         let holds = is_lit && director.story.holds(&scene.when);
         match (*playback, scene.kind, holds) {
-            (Playback::Waiting, _, true) => *playback = Playback::Due { since: now },
-            (Playback::Due { .. }, SceneKind::Echo, false)
-            | (Playback::Ended { .. }, SceneKind::Again, false) => *playback = Playback::Waiting,
+            (CutsceneState::Waiting, _, true) => *playback = CutsceneState::Due { since: now },
+            (CutsceneState::Due { .. }, CutsceneKind::Echo, false)
+            | (CutsceneState::Ended { .. }, CutsceneKind::Again, false) => {
+                *playback = CutsceneState::Waiting
+            }
             _ => {}
         }
     }
     let mut is_quiet =
         !(director.scenes.iter()).any(|(_, scene, it)| it.is_playing() && speaks(scene));
     let due = director.scenes.iter_mut().filter_map(|it| match *it.2 {
-        Playback::Due { since } if game.phase == Phase::Play => Some((since, it)),
+        CutsceneState::Due { since } if game.phase == Phase::Play => Some((since, it)),
         _ => None,
     });
     let mut due: Vec<_> = due.collect();
@@ -106,8 +118,8 @@ fn cue(
     }
 }
 
-fn begin(id: &ObjectId, playback: &mut Playback, now: Tick, context: &mut Context) {
-    *playback = Playback::Playing { since: now };
+fn begin(id: &ObjectId, playback: &mut CutsceneState, now: Tick, context: &mut Context) {
+    *playback = CutsceneState::Playing { since: now };
     context.push(Event::TimelineStart { name: id.clone() });
 }
 
@@ -122,9 +134,9 @@ fn play(mut director: Director) {
 
 /// No flag is lost by leaving early. A log has none, and may be carried on.
 fn wrap_up(_: On<LevelLeft>, mut director: Director) {
-    let is_cut = |scene: &Scene| scene.kind != SceneKind::Again;
+    let is_cut = |scene: &Cutscene| scene.kind != CutsceneKind::Again;
     for (id, scene, mut playback) in &mut director.scenes {
-        if is_cut(scene) && matches!(*playback, Playback::Due { .. }) {
+        if is_cut(scene) && matches!(*playback, CutsceneState::Due { .. }) {
             begin(id, &mut playback, director.clock.now, &mut director.context);
         }
     }

@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use super::tick::{RunTick, Step};
 use crate::content::level::Level;
 use crate::state::ObjectId;
-use crate::state::parts::{Health, Holder, Playback, Socket, Story, Thing, Travel, TriggerState};
+use crate::state::parts::{
+    CutsceneState, Health, Holder, Socket, Story, Thing, Travel, TriggerState,
+};
 
 /// A fixture has been worked once it has gone this share of its way.
 const WORKED_FROM: f32 = 0.95;
@@ -33,7 +35,14 @@ fn take_stock(
     objects: Query<
         (
             &ObjectId,
-            AnyOf<(&TriggerState, &Travel, &Thing, &Health, &Socket, &Playback)>,
+            AnyOf<(
+                &TriggerState,
+                &Travel,
+                &Thing,
+                &Health,
+                &Socket,
+                &CutsceneState,
+            )>,
         ),
         With<Awaited>,
     >,
@@ -45,7 +54,7 @@ fn take_stock(
             || thing.is_some_and(|it| matches!(it.holder, Holder::Hand { .. }))
             || health.is_some_and(|it| !it.is_alive())
             || socket.is_some_and(|it| it.is_filled)
-            || matches!(playback, Some(Playback::Ended { .. }));
+            || matches!(playback, Some(CutsceneState::Ended { .. }));
         match (is_so, story.facts.contains(id)) {
             (true, false) => _ = story.facts.insert(id.clone()),
             (false, true) => _ = story.facts.remove(id),

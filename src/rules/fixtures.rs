@@ -19,8 +19,10 @@ use crate::base::math::{Place, Pose, TICK_S};
 use crate::content::fixture::Mechanism;
 use crate::content::level::Marker;
 use crate::content::{Content, Library};
-use crate::state::parts::{Fixture, FixtureKind, Footing, Grasp, Hands, Mover, Rig, Story, Travel};
-use crate::state::{Event, Handling, Object, ObjectId, Refusal};
+use crate::state::parts::{
+    Fixture, FixtureKind, Footing, Grasp, Hands, MoveCause, Rig, Story, Travel,
+};
+use crate::state::{Event, HandAction, Object, ObjectId, Refusal};
 
 /// A hand moves a fixture up to this many times as fast as it moves by itself.
 const BY_HAND: f32 = 3.0;
@@ -306,7 +308,7 @@ fn make_way(
     let carried = body.at(body.feet + to.position - from.position);
     let is_free = space.fits(carried);
     if is_free {
-        player.carry_to(Mover::Platform, carried.feet);
+        player.carry_to(MoveCause::Platform, carried.feet);
     }
     is_free
 }
@@ -315,7 +317,7 @@ fn worked(hand: Side, fixture: ObjectId) -> Event {
     Event::Handle {
         actor: ObjectId::player(),
         hand,
-        deed: Handling::Work,
+        deed: HandAction::Work,
         object: Some(fixture),
     }
 }

@@ -13,9 +13,9 @@ use crate::content::Library;
 use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::input::Command;
-use crate::state::parts::{Chance, Clock, Enemy, Game, Phase, Story};
+use crate::state::parts::{Clock, Enemy, Game, Phase, Rng, Story};
 use crate::state::settings::Settings;
-use crate::state::{Deed, Event, ObjectId, Refusal};
+use crate::state::{Event, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let obey = (
@@ -146,7 +146,7 @@ fn obey_commands(
             (Command::Resume | Command::Respawn | Command::Set(_), _) => {
                 ledger.context.push(Event::Refused {
                     actor: ObjectId::player(),
-                    deed: Deed::Command,
+                    deed: PlayerAction::Command,
                     reason: Refusal::NotNow,
                 })
             }
@@ -204,12 +204,12 @@ fn keep_checkpoint(reached: On<CheckpointReached>, mut ledger: Ledger) {
     ledger.context.push(Event::Checkpoint { name });
 }
 
-impl Chance {
+impl Rng {
     /// A number from 0 up to 1.
     pub(super) fn roll(&mut self) -> f32 {
-        let mut dice = fastrand::Rng::with_seed(self.seed);
-        let roll = dice.f32();
-        self.seed = dice.get_seed();
+        let mut generator = fastrand::Rng::with_seed(self.seed);
+        let roll = generator.f32();
+        self.seed = generator.get_seed();
         roll
     }
 

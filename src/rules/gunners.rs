@@ -7,22 +7,22 @@ use super::judge::{Bench, Judge};
 use super::player::Player;
 use super::tick::{RunTick, Step, TickInput};
 use crate::base::math::{Place, Ticks};
-use crate::input::{Command, Order};
-use crate::state::parts::{Chance, Consent, Game, Gunner, Harbour, Nickname, Seat, Shell};
-use crate::state::{Deed, Event, Refusal};
+use crate::input::{Command, GunnerOrder};
+use crate::state::parts::{Consent, Game, Gunner, Harbour, Nickname, Rng, Seat, Shell};
+use crate::state::{Event, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, obey.in_set(Step::Gunners));
 }
 
 fn obey(
-    game: Single<(&Game, &mut Harbour, &mut Chance)>,
+    game: Single<(&Game, &mut Harbour, &mut Rng)>,
     player: Single<Player>,
     (input, bench): (Res<TickInput>, Bench),
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
-    let (game, mut harbour, mut chance) = game.into_inner();
+    let (game, mut harbour, mut rng) = game.into_inner();
     for command in &input.commands {
         let (seat, deed, outcome) = match *command {
             Command::Consent(consent) => {
@@ -34,19 +34,19 @@ fn obey(
                 harbour.agree_to(Consent::NoGunners, &mut context);
                 continue;
             }
-            Command::Gunner(seat, Order::Leave) => (
+            Command::Gunner(seat, GunnerOrder::Leave) => (
                 seat,
-                Deed::Command,
+                PlayerAction::Command,
                 harbour.unseat(seat).ok_or(Refusal::Unwelcome),
             ),
-            Command::Gunner(seat, Order::Join(ref name)) => {
-                (seat, Deed::Command, harbour.seat(seat, name))
+            Command::Gunner(seat, GunnerOrder::Join(ref name)) => {
+                (seat, PlayerAction::Command, harbour.seat(seat, name))
             }
-            Command::Gunner(seat, Order::Fire(mark)) => {
+            Command::Gunner(seat, GunnerOrder::Fire(mark)) => {
                 let fired = harbour
                     .fire(seat, mark, game, bench.judge(&player))
                     .map(|shell| {
-                        let (id, from) = (chance.new_id("shell"), shell.arc.from);
+                        let (id, from) = (rng.new_id("shell"), shell.arc.from);
                         commands.spawn((id.clone(), Place::new(from, 0.0), shell));
                         Event::Lob {
                             actor: seat.id(),
@@ -55,7 +55,7 @@ fn obey(
                             mark,
                         }
                     });
-                (seat, Deed::Fire, fired)
+                (seat, PlayerAction::Fire, fired)
             }
             _ => continue,
         };

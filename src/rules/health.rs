@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::chronicle::Context;
 use super::{enemy, game, loot};
 use crate::state::parts::Health;
-use crate::state::{Cause, Event, ObjectId, Spot};
+use crate::state::{Cause, Event, HitZone, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_damage);
@@ -16,7 +16,7 @@ pub(super) struct Hurt {
     pub entity: Entity,
     pub amount: u16,
     pub cause: Cause,
-    pub spot: Option<Spot>,
+    pub spot: Option<HitZone>,
 }
 
 impl Hurt {

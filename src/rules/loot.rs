@@ -6,7 +6,7 @@ use super::chronicle::Context;
 use super::triggers;
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::state::parts::{Chance, Effect, Enemy, Trigger};
+use crate::state::parts::{Enemy, Rng, Trigger, TriggerEffect};
 use crate::state::{Event, ObjectId};
 
 const LOOT_PREFAB: &str = "flare-tin";
@@ -14,7 +14,7 @@ const LOOT_PREFAB: &str = "flare-tin";
 pub(super) fn drop_flares(
     In(dead): In<Entity>,
     enemies: Query<(&ObjectId, &Enemy, &Place)>,
-    mut chance: Single<&mut Chance>,
+    mut rng: Single<&mut Rng>,
     library: Res<Library>,
     mut context: ResMut<Context>,
     mut commands: Commands,
@@ -26,9 +26,9 @@ pub(super) fn drop_flares(
     if flares == 0 {
         return;
     }
-    let pickup = chance.new_id("loot");
+    let pickup = rng.new_id("loot");
     let trigger = Trigger {
-        effect: Effect::Flares(flares),
+        effect: TriggerEffect::Flares(flares),
         size: Trigger::PICKUP_SIZE,
         prefab: Some(LOOT_PREFAB.into()),
         restock_s: None,

@@ -43,13 +43,13 @@ pub use scaffold::Scaffold;
 
 use crate::base::Poses;
 use crate::base::math::{Place, Tick};
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::content::{Content, Library};
 use crate::history::{Record, Start};
 use crate::input::{Command, Input};
-use crate::state::parts::{Chance, Clock, Game, Phase, Slowed};
+use crate::state::parts::{Clock, Game, Phase, Rng, Slowed};
 use crate::state::settings::Settings;
-use crate::state::{Deed, Event, ObjectId, Refusal};
+use crate::state::{Event, ObjectId, PlayerAction, Refusal};
 use chronicle::{Chronicle, Context};
 use crossing::Entrance;
 use game::Onward;
@@ -99,7 +99,7 @@ impl Rules {
             seed: opening.seed,
             settings: opening.settings,
             poses: default(),
-            meter: default(),
+            profiler: default(),
         };
         let stage = opening.stages[0].clone();
         let mut venue = Venue::new(
@@ -162,13 +162,13 @@ impl Rules {
     }
 
     /// From now on, ticks are charged to this.
-    pub fn share_meter(&mut self, meter: Meter) {
-        self.venue.world.insert_resource(meter);
+    pub fn share_profiler(&mut self, profiler: Profiler) {
+        self.venue.world.insert_resource(profiler);
     }
 
     /// Runs one tick. It gives a frame, after a start state if a level was entered.
     pub fn tick(&mut self, input: &Input) -> impl Iterator<Item = Record> + use<> {
-        self.meter().charge(Account::History);
+        self.profiler().charge(CostCategory::History);
         let mut start = self.go_on(&input.poses);
         for command in &input.commands {
             match command {
@@ -180,11 +180,11 @@ impl Rules {
             }
         }
         self.tick.0 += 1;
-        self.meter().charge(Account::Input);
+        self.profiler().charge(CostCategory::Input);
         let world = &mut self.venue.world;
         world.resource_mut::<TickInput>().0.clone_from(input);
         world.run_schedule(RunTick);
-        world.resource::<Meter>().charge(Account::History);
+        world.resource::<Profiler>().charge(CostCategory::History);
         world.clear_trackers();
         let frame = self.chronicle.frame(world, self.tick);
         start.into_iter().chain([Record::Frame(frame)])
@@ -206,7 +206,7 @@ impl Rules {
     }
 
     /// The clock that each tick's steps are charged to.
-    pub fn meter(&self) -> &Meter {
+    pub fn profiler(&self) -> &Profiler {
         self.venue.world.resource()
     }
 
@@ -248,7 +248,7 @@ impl Rules {
                 .resource_mut::<Context>()
                 .push(Event::Refused {
                     actor: ObjectId::player(),
-                    deed: Deed::Command,
+                    deed: PlayerAction::Command,
                     reason: Refusal::NotNow,
                 });
             return None;
@@ -268,10 +268,10 @@ impl Rules {
     fn cross_to(&mut self, stage: Arc<Stage>, poses: &Poses, entrance: Entrance) -> Venue {
         let (venue, library) = (&self.venue, self.venue.world.resource::<Library>());
         let setup = Setup {
-            seed: venue.part::<Chance>(venue.game).seed,
+            seed: venue.part::<Rng>(venue.game).seed,
             settings: *venue.part(venue.game),
             poses: *poses,
-            meter: self.meter().clone(),
+            profiler: self.profiler().clone(),
         };
         let mut next = Venue::new(library.clone(), stage, &self.route, Phase::Play, setup);
         crossing::bring(&mut self.venue, &mut next, entrance);

@@ -6,7 +6,7 @@ use super::game::ObjectiveMet;
 use super::stage::OnStage;
 use super::tick::{RunTick, Step};
 use crate::state::ObjectId;
-use crate::state::parts::{Effect, Game, Story, Trigger, TriggerState};
+use crate::state::parts::{Game, Story, Trigger, TriggerEffect, TriggerState};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, check_objective.in_set(Step::Conclude));
@@ -29,7 +29,7 @@ fn check_objective(
             let is_next = later
                 .first()
                 .is_some_and(|next| next.reach.as_ref() == Some(id));
-            if is_next && trigger.effect == Effect::Checkpoint {
+            if is_next && trigger.effect == TriggerEffect::Checkpoint {
                 *state = TriggerState::Ready;
             }
         }

@@ -9,7 +9,7 @@ use super::space::{Physical, Space};
 use super::stage::OnStage;
 use super::{Venue, fixtures, player};
 use crate::content::Library;
-use crate::state::parts::{Game, Mind, Thing};
+use crate::state::parts::{AiState, Game, Thing};
 use crate::state::{Object, ObjectId, Objects};
 
 pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
@@ -31,7 +31,7 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
         let body = entity.get::<Physical>().copied();
         match (saved.get(id), body) {
             (Some(object), _) => {
-                let mind = entity.get::<Mind>().cloned();
+                let mind = entity.get::<AiState>().cloned();
                 object.copy_to(&mut entity);
                 if let Some(fresh_mind) = mind {
                     wake(&mut entity, object, fresh_mind, stage.level.cover.len());
@@ -68,8 +68,8 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
 }
 
 /// A mind that was made for other trees, or other cover, starts afresh.
-fn wake(enemy: &mut EntityWorldMut, saved: &Object, fresh: Mind, covers: usize) {
-    let fits = |mind: &Mind| {
+fn wake(enemy: &mut EntityWorldMut, saved: &Object, fresh: AiState, covers: usize) {
+    let fits = |mind: &AiState| {
         mind.nodes.len() == fresh.nodes.len()
             && mind.tree < fresh.nodes.len()
             && mind.cover.is_none_or(|index| index < covers)

@@ -3,7 +3,7 @@
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::input::Input;
 use crate::state::parts::{Game, Phase};
 
@@ -36,22 +36,22 @@ pub(super) fn plugin(app: &mut App) {
             .chain(),
     );
     for (before, after, account) in SHIFTS {
-        schedule.add_systems(Meter::charging(account).after(before).before(after));
+        schedule.add_systems(Profiler::charging(account).after(before).before(after));
     }
     app.add_schedule(schedule).init_resource::<TickInput>();
 }
 
 /// Between each of these pairs of steps, another group's budget takes over. A tick begins on input's.
-const SHIFTS: [(Step, Step, Account); 9] = [
-    (Step::Steer, Step::Release, Account::Physics),
-    (Step::Use, Step::Muster, Account::Ai),
-    (Step::Decide, Step::Search, Account::Navigation),
-    (Step::Search, Step::Attack, Account::Ai),
-    (Step::Attack, Step::Walk, Account::Navigation),
-    (Step::Walk, Step::Flares, Account::Physics),
-    (Step::Missiles, Step::Flock, Account::Ai),
-    (Step::Flock, Step::Touch, Account::Physics),
-    (Step::Fit, Step::Reckon, Account::Timelines),
+const SHIFTS: [(Step, Step, CostCategory); 9] = [
+    (Step::Steer, Step::Release, CostCategory::Physics),
+    (Step::Use, Step::Muster, CostCategory::Ai),
+    (Step::Decide, Step::Search, CostCategory::Navigation),
+    (Step::Search, Step::Attack, CostCategory::Ai),
+    (Step::Attack, Step::Walk, CostCategory::Navigation),
+    (Step::Walk, Step::Flares, CostCategory::Physics),
+    (Step::Missiles, Step::Flock, CostCategory::Ai),
+    (Step::Flock, Step::Touch, CostCategory::Physics),
+    (Step::Fit, Step::Reckon, CostCategory::Timelines),
 ];
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

@@ -11,7 +11,7 @@ use super::tick::{RunTick, Step};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::tuning::PistolTuning;
-use crate::state::parts::{Clock, Effect, Game, Health, Pistol, Trigger, TriggerState};
+use crate::state::parts::{Clock, Game, Health, Pistol, Trigger, TriggerEffect, TriggerState};
 use crate::state::{Cause, Event, ObjectId};
 
 /// A volume reaches this far under its base, so that it holds feet on an uneven floor.
@@ -64,28 +64,29 @@ fn touch(
         };
         let knee = Vec3::Y * FOOTING_M;
         match trigger.effect {
-            Effect::Zone => *state = TriggerState::Occupied,
-            Effect::Checkpoint => {
+            TriggerEffect::Zone => *state = TriggerState::Occupied,
+            TriggerEffect::Checkpoint => {
                 *state = TriggerState::Spent;
                 let name = id.clone();
                 commands.trigger(CheckpointReached { name, place });
             }
             // Its marks are at its base, and a floor over that would hide them.
-            Effect::Hurt(_)
+            TriggerEffect::Hurt(_)
                 if !space.is_clear(
                     feet.position + knee * 2.0,
                     feet.position.with_y(place.position.y.min(feet.position.y)) + knee,
                 ) => {}
-            Effect::Hurt(amount) => {
+            TriggerEffect::Hurt(amount) => {
                 *state = rest(library.tuning.game.hazard_interval_s);
                 let cause = Cause::Hazard { hazard: id.clone() };
                 commands.trigger(Hurt::new(player, amount, cause));
             }
             // A pickup stays where it is if it would be wasted, or is behind a wall.
-            Effect::Flares(_) if pistol.is_full(tuning) && !is_wanted => {}
-            Effect::Health(_) if health.points == health.full && !is_wanted => {}
+            TriggerEffect::Flares(_) if pistol.is_full(tuning) && !is_wanted => {}
+            TriggerEffect::Health(_) if health.points == health.full && !is_wanted => {}
             _ if !space.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
-            effect @ (Effect::Flares(_) | Effect::Health(_) | Effect::Item) => {
+            effect
+            @ (TriggerEffect::Flares(_) | TriggerEffect::Health(_) | TriggerEffect::Item) => {
                 give(effect, &mut health, &mut pistol, tuning);
                 *state = trigger.restock_s.map_or(TriggerState::Spent, rest);
                 let (actor, pickup) = (ObjectId::player(), id.clone());
@@ -99,10 +100,10 @@ fn touch(
     }
 }
 
-fn give(effect: Effect, health: &mut Health, pistol: &mut Pistol, tuning: &PistolTuning) {
+fn give(effect: TriggerEffect, health: &mut Health, pistol: &mut Pistol, tuning: &PistolTuning) {
     match effect {
-        Effect::Flares(count) => pistol.pick_up(count, tuning),
-        Effect::Health(points) => {
+        TriggerEffect::Flares(count) => pistol.pick_up(count, tuning),
+        TriggerEffect::Health(points) => {
             health.points = health.points.saturating_add(points).min(health.full)
         }
         _ => {}

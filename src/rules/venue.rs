@@ -14,11 +14,11 @@ use super::{
     objectives, player, sockets, terns, tick, triggers,
 };
 use crate::base::Poses;
-use crate::base::meter::Meter;
+use crate::base::profiler::Profiler;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{Chance, Hands, Harbour, Phase, Playback};
+use crate::state::parts::{CutsceneState, Hands, Harbour, Phase, Rng};
 use crate::state::settings::Settings;
 
 pub(super) struct Venue {
@@ -33,7 +33,7 @@ pub(super) struct Setup {
     pub seed: u64,
     pub settings: Settings,
     pub poses: Poses,
-    pub meter: Meter,
+    pub profiler: Profiler,
 }
 
 impl Venue {
@@ -57,12 +57,12 @@ impl Venue {
 
         let (level, tuning) = (&stage.level, &library.tuning);
         let game = game::bundle(level, tuning, phase);
-        let chance = Chance {
+        let rng = Rng {
             seed: setup.seed,
             serial: 0,
         };
         let game = world
-            .spawn((game, chance, setup.settings, Harbour::default()))
+            .spawn((game, rng, setup.settings, Harbour::default()))
             .id();
         let player = player::bundle(level, tuning, setup.poses);
         let player = world.spawn((player, Hands::default())).id();
@@ -74,7 +74,7 @@ impl Venue {
         world.insert_resource(Onward(later.nth(1).cloned()));
         world.insert_resource(Context(vec![Event::LevelStart { name }]));
         world.insert_resource(OnStage(stage));
-        world.insert_resource(setup.meter);
+        world.insert_resource(setup.profiler);
         world.insert_resource(library);
         world.trigger(hand_tools::Equip { entity: player });
         world.flush();
@@ -118,6 +118,6 @@ fn populate(world: &mut World, level: &Level, library: &Library, settings: Setti
         world.spawn(socket);
     }
     for (id, scene) in &level.scenes {
-        world.spawn((id.clone(), scene.clone(), Playback::Waiting));
+        world.spawn((id.clone(), scene.clone(), CutsceneState::Waiting));
     }
 }

@@ -11,7 +11,7 @@ use crate::content::level::{Level, Objective};
 use crate::history::Start;
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::Reach;
-use crate::state::parts::{Effect, Holder, Presence, Rig, TriggerState};
+use crate::state::parts::{Holder, Presence, Rig, TriggerEffect, TriggerState};
 use crate::state::{Object, ObjectId};
 
 /// A thing or a fixture can be got at from a floor this near.
@@ -26,7 +26,7 @@ pub(super) fn carry_over(
 ) -> Option<Start> {
     let (old, new) = (&old_stage.level, &stage.level);
     let game = saved.objects[ObjectId::GAME].game.as_ref()?;
-    let is_checkpoint = |effect| effect == Effect::Checkpoint;
+    let is_checkpoint = |effect| effect == TriggerEffect::Checkpoint;
     let (name, _) = saved.objects.iter().find(|(_, object)| {
         object.place == Some(game.checkpoint)
             && object

@@ -17,7 +17,7 @@ use crate::history::Start;
 use crate::history::file::{Recorder, WriteError};
 use crate::rules::Rules;
 use crate::rules::stage::Stage;
-use crate::state::parts::{Holder, Phase, SceneKind};
+use crate::state::parts::{CutsceneKind, Holder, Phase};
 use crate::state::{Object, ObjectId};
 
 /// Of a level's checkpoints, only the latest so many are tried.
@@ -66,14 +66,14 @@ impl Continuation<'_> {
         let loss = || {
             self.recorded
                 .loss()
-                .filter(|_| self.tick == self.recorded.reel.last)
+                .filter(|_| self.tick == self.recorded.reader.last)
         };
         self.onset.news().map(String::from).or_else(loss)
     }
 
     /// A new file with the save's past in it, which the next update may need to go back to.
     pub fn recorder(&self, path: &Path) -> Result<Recorder, WriteError> {
-        Recorder::fork(&self.recorded.reel, self.tick, path)
+        Recorder::fork(&self.recorded.reader, self.tick, path)
     }
 
     pub fn start_in(&self, recording: Option<&Path>) -> anyhow::Result<Session> {
@@ -106,7 +106,7 @@ impl Recorded {
     /// Goes on from that tick in the installed content. Without its level there, it is as it was.
     pub fn up_to_date(&self, tick: Tick) -> anyhow::Result<Continuation<'_>> {
         let (state, stretch) = self.state_at(tick)?;
-        let header = self.reel.header_of(stretch)?;
+        let header = self.reader.header_of(stretch)?;
         let (old_route, story) = (
             self.route_of(&header),
             Vec::from_iter(self.installed.tuning.game.story()),
@@ -173,7 +173,7 @@ impl Recorded {
     fn latest_sound(&self, state: &Start, stage: &Arc<Stage>) -> anyhow::Result<(Onset, Start)> {
         let (content, new) = (&self.installed, &stage.level);
         let (mut entry, mut checkpoints, mut latest) = ((state.clone(), 0), VecDeque::new(), None);
-        self.reel.scan(
+        self.reader.scan(
             state.tick,
             |it| it.level != state.level,
             |history, stretch, is_start| {
@@ -207,7 +207,7 @@ impl Recorded {
     fn old_level(&self, stretch: usize, name: &str) -> anyhow::Result<(Level, Arc<Content>)> {
         let mut content = self.content(stretch, Guess::Unmodded)?;
         let listed = self
-            .reel
+            .reader
             .header_of(stretch)?
             .levels
             .into_iter()
@@ -286,7 +286,7 @@ fn arrival(saved: &Start, levels: &[&Level], stage: &Arc<Stage>, content: &Arc<C
         let is_a_log = object
             .scene
             .as_ref()
-            .is_some_and(|it| it.kind == SceneKind::Again);
+            .is_some_and(|it| it.kind == CutsceneKind::Again);
         let is_own = id.is_player() || *id == ObjectId::game();
         is_own
             || (is_carried && !is_levels && object.grenade.is_none() || is_a_log)

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::Session;
 use super::bot::GunnerBot;
 use super::net::{Host, PORT};
-use crate::input::{Command, Order};
+use crate::input::{Command, GunnerOrder};
 use crate::state::parts::{Consent, Nickname, Seat};
 
 pub struct Crew {
@@ -99,11 +99,11 @@ impl Crew {
             .gunners
             .iter()
             .filter(|(seat, it)| it.is_present && !roster.contains_key(seat));
-        let leaving = gone.map(|(&seat, _)| (seat, Order::Leave));
+        let leaving = gone.map(|(&seat, _)| (seat, GunnerOrder::Leave));
         let new = roster
             .iter()
             .filter(|&(&seat, name)| harbour.seated(seat).is_none_or(|it| it.name != *name));
-        let joining = new.map(|(&seat, name)| (seat, Order::Join(name.clone())));
+        let joining = new.map(|(&seat, name)| (seat, GunnerOrder::Join(name.clone())));
         let bots_mark = self
             .bot
             .as_mut()
@@ -114,7 +114,7 @@ impl Crew {
         let marks = own.chain(self.host.as_mut().and_then(Host::next_mark));
         let orders = leaving
             .chain(joining)
-            .chain(marks.map(|(seat, mark)| (seat, Order::Fire(mark))));
+            .chain(marks.map(|(seat, mark)| (seat, GunnerOrder::Fire(mark))));
         commands.extend(orders.map(|(seat, order)| Command::Gunner(seat, order)));
         commands
     }

@@ -34,7 +34,7 @@ pub use viewed::Viewed;
 pub use world::GameWorld;
 
 use crate::base::math::digest;
-use crate::base::meter::Meter;
+use crate::base::profiler::Profiler;
 use crate::content::Content;
 use crate::history::file::{ContentRef, Entry, Header, Recorder, WriteError};
 use crate::history::{History, Record, Start};
@@ -208,13 +208,13 @@ impl Session {
         self.history.clock()
     }
 
-    pub fn meter(&self) -> &Meter {
-        self.rules.meter()
+    pub fn profiler(&self) -> &Profiler {
+        self.rules.profiler()
     }
 
     /// From now on, ticks are charged to this.
-    pub fn share_meter(&mut self, meter: Meter) {
-        self.rules.share_meter(meter);
+    pub fn share_profiler(&mut self, profiler: Profiler) {
+        self.rules.share_profiler(profiler);
     }
 
     /// Tries commands without committing them.

@@ -11,11 +11,11 @@ use super::world::{GameWorld, Guess, is_story, recorded_content};
 use crate::base::math::Tick;
 use crate::content::Content;
 use crate::history::Start;
-use crate::history::file::{ContentRef, Header, Reel};
+use crate::history::file::{ContentRef, Header, RecordingReader};
 use crate::rules::stage::Stage;
 
 pub struct Recorded {
-    pub reel: Reel,
+    pub reader: RecordingReader,
     /// This PC's own content, and those of its levels that have been built already.
     pub(super) installed: Arc<Content>,
     pub(super) built: Vec<Arc<Stage>>,
@@ -30,10 +30,10 @@ impl Recorded {
         installed: &Arc<Content>,
         built: &[Arc<Stage>],
     ) -> anyhow::Result<Self> {
-        let reel = Reel::open(path)?;
-        reel.damage.iter().for_each(|damage| warn!("{damage}"));
+        let reader = RecordingReader::open(path)?;
+        reader.damage.iter().for_each(|damage| warn!("{damage}"));
         Ok(Self {
-            reel,
+            reader,
             installed: installed.clone(),
             built: built.to_vec(),
             world: Mutex::default(),
@@ -42,25 +42,25 @@ impl Recorded {
 
     /// Whether it is of more than one level, and so may be someone's progress.
     pub fn is_story(&self) -> bool {
-        is_story(&self.route_of(&self.reel.header))
+        is_story(&self.route_of(&self.reader.header))
     }
 
     /// What a player who goes on from its end should be told, if anything is missing from it.
     pub fn loss(&self) -> Option<String> {
-        let end = self.reel.last.as_clock();
-        match self.reel.damage.as_ref().map(|it| it.lost_s) {
+        let end = self.reader.last.as_clock();
+        match self.reader.damage.as_ref().map(|it| it.lost_s) {
             Some(Some(lost_s)) => Some(format!(
                 "Damaged: about {:.0} s of play are lost",
                 lost_s.ceil()
             )),
-            None if self.reel.is_closed() => None,
+            None if self.reader.is_closed() => None,
             _ => Some(format!("Cut off: any play after {end} is lost")),
         }
     }
 
     /// The world that a stretch of it was played in. It is the same one for as long as that does not change.
     pub fn world(&self, stretch: usize) -> anyhow::Result<Arc<GameWorld>> {
-        let header = self.reel.header_of(stretch)?;
+        let header = self.reader.header_of(stretch)?;
         let mut latest = self.world.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((before, world)) = &*latest
             && (before.world, before.manifest) == (header.world, header.manifest)
@@ -85,10 +85,13 @@ impl Recorded {
     }
 
     pub(super) fn content(&self, stretch: usize, guess: Guess) -> anyhow::Result<Arc<Content>> {
-        let (header, pack) = (self.reel.header_of(stretch)?, self.reel.pack_of(stretch)?);
+        let (header, pack) = (
+            self.reader.header_of(stretch)?,
+            self.reader.pack_of(stretch)?,
+        );
         Ok(recorded_content(
             (&header, pack),
-            (&self.reel.path, &self.installed),
+            (&self.reader.path, &self.installed),
             guess,
         )?)
     }
@@ -116,7 +119,7 @@ impl Recorded {
 
     /// The state after that tick, and the stretch that it is in.
     pub fn state_at(&self, tick: Tick) -> anyhow::Result<(Start, usize)> {
-        let last = self.reel.last;
+        let last = self.reader.last;
         ensure!(
             tick <= last,
             "{}: there is no tick {}; its last is {}",
@@ -124,11 +127,14 @@ impl Recorded {
             tick.0,
             last.0
         );
-        let sought = self.reel.seek(tick)?;
-        Ok((sought.history.join().0, self.reel.stretch_at(&sought.rest)))
+        let sought = self.reader.seek(tick)?;
+        Ok((
+            sought.history.join().0,
+            self.reader.stretch_at(&sought.rest),
+        ))
     }
 
     pub(super) fn name(&self) -> String {
-        self.reel.path.display().to_string()
+        self.reader.path.display().to_string()
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Context;
 
 use super::{GameWorld, Recorded, Screening, Viewed};
 use crate::base::math::{TICK_HZ, Tick};
-use crate::history::file::{Entry, Reader, Reel};
+use crate::history::file::{Entry, EntryReader, RecordingReader};
 use crate::history::{History, RECORDS_KEPT, Record};
 use crate::state::Event;
 
@@ -41,17 +41,17 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(recorded: Arc<Recorded>, tick: Tick) -> anyhow::Result<Self> {
-        let sought = recorded.reel.seek(tick)?;
+        let sought = recorded.reader.seek(tick)?;
         let ((seeks, asked), (cue, cues)) = (mpsc::channel(), mpsc::sync_channel(READ_AHEAD));
         let events = Arc::new(OnceLock::new());
         let (projected, listed, list) = (recorded.clone(), recorded.clone(), events.clone());
-        let world = recorded.world(recorded.reel.stretch_at(&sought.rest))?;
+        let world = recorded.world(recorded.reader.stretch_at(&sought.rest))?;
         let first = (world.clone(), sought.rest);
         thread::spawn(move || project(&projected, first, &asked, &cue));
-        thread::spawn(move || list.set(list_events(&listed.reel)));
+        thread::spawn(move || list.set(list_events(&listed.reader)));
         let screening = Screening::new(world, sought.history, sought.lead_in);
         Ok(Self {
-            screening: screening.with_context(|| recorded.reel.path.display().to_string())?,
+            screening: screening.with_context(|| recorded.reader.path.display().to_string())?,
             speed: 1.0,
             is_paused: false,
 
@@ -71,7 +71,7 @@ impl Replay {
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.tick() >= self.recorded.reel.last
+        self.tick() >= self.recorded.reader.last
     }
 
     /// How far it is from the tick before to the latest, from 0 to 1.
@@ -89,7 +89,7 @@ impl Replay {
     }
 
     pub fn seek(&mut self, tick: Tick) {
-        let tick = tick.min(self.recorded.reel.last);
+        let tick = tick.min(self.recorded.reader.last);
         (self.seek_count, self.seeking, self.owed) = (self.seek_count + 1, Some(tick), 0.0);
         self.seeks.send((self.seek_count, tick)).ok();
     }
@@ -124,7 +124,7 @@ impl Replay {
             else {
                 break;
             };
-            let name = || self.recorded.reel.path.display().to_string();
+            let name = || self.recorded.reader.path.display().to_string();
             match cue {
                 // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
                 Cue::Jump(world, history, lead_in) => {
@@ -158,12 +158,12 @@ impl Deref for Replay {
 /// Reads on from the latest seek, until the replay is dropped.
 fn project(
     recorded: &Recorded,
-    first: (Arc<GameWorld>, Reader),
+    first: (Arc<GameWorld>, EntryReader),
     seeks: &Receiver<(u64, Tick)>,
     cues: &SyncSender<(u64, Cue)>,
 ) -> Option<()> {
     let (mut count, mut reading) = (0, Some(first));
-    let world_at = |reader: &Reader| recorded.world(recorded.reel.stretch_at(reader));
+    let world_at = |reader: &EntryReader| recorded.world(recorded.reader.stretch_at(reader));
     loop {
         let asked = match seeks.try_recv() {
             Err(TryRecvError::Empty) if reading.is_some() => None,
@@ -173,7 +173,7 @@ fn project(
         let mut next_cue = || {
             if let Some((number, tick)) = asked.into_iter().chain(seeks.try_iter()).last() {
                 (count, reading) = (number, None);
-                let sought = recorded.reel.seek(tick)?;
+                let sought = recorded.reader.seek(tick)?;
                 let (world, _) = reading.insert((world_at(&sought.rest)?, sought.rest));
                 return Ok(Some(Cue::Jump(
                     world.clone(),
@@ -207,9 +207,9 @@ fn project(
     }
 }
 
-fn list_events(reel: &Reel) -> Vec<(Tick, Event)> {
+fn list_events(reader: &RecordingReader) -> Vec<(Tick, Event)> {
     let mut events = Vec::new();
-    for entry in reel.entries().into_iter().flatten() {
+    for entry in reader.entries().into_iter().flatten() {
         if let Entry::Record(record) = entry {
             events.extend(record.events().map(|it| (it.tick, it.event.clone())));
         }

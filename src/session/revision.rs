@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::history::Record;
 use crate::rules::stage::Stage;
 use crate::rules::{Opening, Rules};
-use crate::state::parts::Playback;
+use crate::state::parts::CutsceneState;
 use crate::state::{Object, ObjectId, Objects};
 
 /// Content and levels that have been read again.
@@ -85,10 +85,10 @@ impl Session {
                 .as_ref()
                 .is_some_and(|it| is_edited(&format!("timelines/{}.toml", it.timeline)))
             {
-                object.playback = Some(Playback::Waiting);
+                object.playback = Some(CutsceneState::Waiting);
             }
         }
-        let (route, meter) = (self.rules.route().to_vec(), self.meter().clone());
+        let (route, profiler) = (self.rules.route().to_vec(), self.profiler().clone());
         *self = Self::resume(
             GameWorld {
                 content,
@@ -98,7 +98,7 @@ impl Session {
             &state,
             || Ok(self.recorder.take()),
         )?;
-        self.rules.share_meter(meter);
+        self.rules.share_profiler(profiler);
         Ok(())
     }
 }

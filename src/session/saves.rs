@@ -9,7 +9,7 @@ use bevy::log::{error, info};
 use super::{Continuation, Onset, Session};
 use crate::base::math::Tick;
 use crate::base::stamp;
-use crate::history::file::{Recorder, Reel};
+use crate::history::file::{Recorder, RecordingReader};
 use crate::state::parts::Phase;
 
 /// A headset has no keyboard, so the menu offers these names. A file may be given any other.
@@ -142,8 +142,8 @@ impl Saves {
             runs <= MOST_LISTED || !is_unnamed(path)
         });
         let read = |(date, path): (SystemTime, PathBuf)| {
-            let history = Reel::open(&path)
-                .and_then(|reel| reel.seek(reel.end_of_story()?))
+            let history = RecordingReader::open(&path)
+                .and_then(|reader| reader.seek(reader.end_of_story()?))
                 .map(|it| it.history);
             let progress = match history {
                 Ok(it) if it.game().is_at_title() => return None,
@@ -165,12 +165,16 @@ impl Saves {
     /// Goes on with a save. A run's own file is added to. A slot, or a file that is damaged, old, in
     /// use or of a level that has changed, is left as it is, and the run goes on in a new one.
     pub fn go_on(&self, save: &Continuation) -> anyhow::Result<Session> {
-        let reel = &save.recorded.reel;
-        let is_run = is_unnamed(&reel.path) && reel.path.parent() == Some(&self.data.join("saves"));
+        let reader = &save.recorded.reader;
+        let is_run =
+            is_unnamed(&reader.path) && reader.path.parent() == Some(&self.data.join("saves"));
         let session = save.start(|| {
-            let follows_on = is_run && save.onset == Onset::Unchanged && save.tick == reel.last;
-            let extended =
-                follows_on.then(|| Recorder::extend(reel).inspect_err(|it| info!("{it}")).ok());
+            let follows_on = is_run && save.onset == Onset::Unchanged && save.tick == reader.last;
+            let extended = follows_on.then(|| {
+                Recorder::extend(reader)
+                    .inspect_err(|it| info!("{it}"))
+                    .ok()
+            });
             Ok(extended
                 .flatten()
                 .or_else(|| recorder_at(self.new_run(), Some(save))))

@@ -11,7 +11,7 @@ use super::world::{Guess, recorded_content};
 use crate::base::math::Tick;
 use crate::content::Content;
 use crate::content::pack::LevelSource;
-use crate::history::file::{ContentRef, Entry, Header, Reader};
+use crate::history::file::{ContentRef, Entry, EntryReader, Header};
 use crate::history::{History, Record, Start};
 use crate::input::{Command, Input};
 use crate::rules::stage::Stage;
@@ -61,7 +61,7 @@ pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> 
         history: History::default(),
     };
     let (mut header, mut pack, name) = (None, None, || path.display().to_string());
-    for entry in Reader::open(path)? {
+    for entry in EntryReader::open(path)? {
         let from = again.history.tick();
         let difference = match entry? {
             Entry::Header(Header { build, .. }) if build != crate::base::build::name() => {
@@ -159,7 +159,7 @@ impl Again {
                     stages,
                     route,
                     phase: game.game.as_ref()?.phase,
-                    seed: game.chance?.seed,
+                    seed: game.rng?.seed,
                     settings: game.settings?,
                 })
             };

@@ -4,7 +4,7 @@ use bevy::prelude::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
-use super::parts::{Awareness, Consent, Effect, Mover, Nickname, Phase};
+use super::parts::{Awareness, Consent, MoveCause, Nickname, Phase, TriggerEffect};
 use super::settings::Change;
 use crate::base::Side;
 
@@ -44,7 +44,7 @@ pub enum Event {
     /// What is moving the play space has changed. It stays so until the next of these.
     Moving {
         actor: ObjectId,
-        causes: Vec<Mover>,
+        causes: Vec<MoveCause>,
     },
     /// The motion dose has become high, or has settled.
     Dose {
@@ -55,7 +55,7 @@ pub enum Event {
     Handle {
         actor: ObjectId,
         hand: Side,
-        deed: Handling,
+        deed: HandAction,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         object: Option<ObjectId>,
     },
@@ -79,7 +79,7 @@ pub enum Event {
     },
     Refused {
         actor: ObjectId,
-        deed: Deed,
+        deed: PlayerAction,
         reason: Refusal,
     },
     Shot {
@@ -166,7 +166,7 @@ pub enum Event {
         target: ObjectId,
         amount: u16,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        spot: Option<Spot>,
+        spot: Option<HitZone>,
         #[serde(flatten)]
         cause: Cause,
     },
@@ -183,7 +183,7 @@ pub enum Event {
     Pickup {
         actor: ObjectId,
         pickup: ObjectId,
-        effect: Effect,
+        effect: TriggerEffect,
     },
     Checkpoint {
         name: ObjectId,
@@ -297,7 +297,7 @@ pub enum Cause {
 /// Where an enemy was hit, when that changed the damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Spot {
+pub enum HitZone {
     Armour,
     WeakPoint,
 }
@@ -305,7 +305,7 @@ pub enum Spot {
 /// What a hand did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Handling {
+pub enum HandAction {
     /// It, or what it holds, met a wall.
     Touch,
     Grab,
@@ -326,7 +326,7 @@ pub enum Handling {
 /// Something that the player can ask for, and be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Deed {
+pub enum PlayerAction {
     Teleport,
     Fire,
     Grab,

@@ -6,10 +6,10 @@
 mod event;
 mod object;
 pub mod parts;
-mod person;
+mod player_state;
 pub mod settings;
 
-pub use event::{Cause, Deed, Event, Handling, Refusal, Spot};
+pub use event::{Cause, Event, HandAction, HitZone, PlayerAction, Refusal};
 pub use object::{Carry, Object, ObjectId, Objects, Part, PartVisitor};
 pub(crate) use object::{MOST_OBJECTS, bounded};
-pub use person::Person;
+pub use player_state::PlayerState;

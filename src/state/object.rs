@@ -70,9 +70,9 @@ pub(crate) const MOST_OBJECTS: usize = 20_000;
 
 /// Reads objects, and refuses too many before they can fill the memory.
 pub(crate) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D::Error> {
-    struct Counter;
+    struct ObjectsVisitor;
 
-    impl<'de> Visitor<'de> for Counter {
+    impl<'de> Visitor<'de> for ObjectsVisitor {
         type Value = Objects;
 
         fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -91,7 +91,7 @@ pub(crate) fn bounded<'de, D: Deserializer<'de>>(source: D) -> Result<Objects, D
         }
     }
 
-    source.deserialize_map(Counter)
+    source.deserialize_map(ObjectsVisitor)
 }
 
 /// A component that is game state.
@@ -164,7 +164,8 @@ parts! {
     health: Health => Carry::ThroughDoors,
     game: Game => Carry::Partly(Game::carry_over),
     clock: Clock => Carry::ThroughDoors,
-    chance: Chance => Carry::Always,
+    #[serde(rename = "chance")]
+    rng: Rng => Carry::Always,
     settings: Settings => Carry::Always,
     rig: Rig => Carry::Never,
     poses: Poses => Carry::Never,
@@ -188,10 +189,10 @@ parts! {
     flare: Flare => Carry::Never,
     enemy: Enemy => Carry::Never,
     awareness: Awareness => Carry::Never,
-    mind: Mind => Carry::Never,
-    route: Route => Carry::Never,
+    mind: AiState => Carry::Never,
+    route: NavPath => Carry::Never,
     attack: Attack => Carry::Never,
-    bearing: Bearing => Carry::Never,
+    bearing: EnemyPosture => Carry::Never,
     presence: Presence => Carry::Never,
     rivet: Rivet => Carry::Never,
     grenade: Grenade => Carry::Never,
@@ -199,8 +200,8 @@ parts! {
     trigger: Trigger => Carry::Never,
     trigger_state: TriggerState => Carry::Never,
     story: Story => Carry::Partly(Story::carry_over),
-    scene: Scene => Carry::ThroughDoors,
-    playback: Playback => Carry::ThroughDoors,
+    scene: Cutscene => Carry::ThroughDoors,
+    playback: CutsceneState => Carry::ThroughDoors,
     socket: Socket => Carry::Never,
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::base::math::{Tick, Ticks};
-use crate::base::meter::Account;
+use crate::base::profiler::CostCategory;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Culprit, Hitch, Note, Row, What};
 use crate::history::{Record, Timed};
@@ -22,25 +22,25 @@ pub fn blame(row: &Row, budgets: &Budgets) -> (Culprit, Option<f32>) {
     // A driver may make the frame's thread wait for the GPU, and that time is then the GPU's.
     let gpu_ms = row.gpu_ms.unwrap_or(0.0);
     let is_waiting = gpu_ms > period_ms * budgets.targets.spare
-        && (gpu_ms..gpu_ms * 1.5).contains(&spent[Account::Render]);
+        && (gpu_ms..gpu_ms * 1.5).contains(&spent[CostCategory::Render]);
     let waited_ms = if is_waiting { gpu_ms } else { 0.0 };
-    spent[Account::Render] -= waited_ms;
+    spent[CostCategory::Render] -= waited_ms;
     let gpu_excess_ms = match is_waiting {
         true => row.spent.work_ms() - budgets.work_ms(period_ms).max(spent.work_ms()),
         false => gpu_ms - budgets.gpu_ms(period_ms),
     };
-    let excess = |group: &Account| spent[*group] - allowed[*group];
-    let worst = Account::GROUPS
+    let excess = |group: &CostCategory| spent[*group] - allowed[*group];
+    let worst = CostCategory::GROUPS
         .into_iter()
         .max_by(|a, b| excess(a).total_cmp(&excess(b)));
-    let calls = Account::ALL
+    let calls = CostCategory::ALL
         .iter()
-        .filter(|it| it.is_call() && **it != Account::Wait);
+        .filter(|it| it.is_call() && **it != CostCategory::Wait);
     let calls_ms: f32 = calls.map(|&call| spent[call]).sum();
-    let own = |account: Account| (Culprit::Own(account), Some(spent[account]));
+    let own = |account: CostCategory| (Culprit::Own(account), Some(spent[account]));
     let suspects = [
         worst.map(|group| (spent.work_ms() - budgets.work_ms(period_ms), own(group))),
-        Some((spent[Account::Trial], own(Account::Trial))),
+        Some((spent[CostCategory::Trial], own(CostCategory::Trial))),
         Some((
             calls_ms - period_ms * budgets.targets.spare,
             (Culprit::Runtime, Some(calls_ms)),
@@ -152,7 +152,7 @@ mod tests {
         #[test]
         fn a_stall_is_blamed_on_whatever_stalled(
             rate_hz in prop::sample::select(&[72.0, 80.0, 90.0, 120.0, 144.0][..]),
-            group in prop::sample::select(&Account::GROUPS[..]),
+            group in prop::sample::select(&CostCategory::GROUPS[..]),
             stall_ms in 20.0..500f32,
         ) {
             let blamed = |change: &dyn Fn(&mut Row)| {
@@ -162,8 +162,8 @@ mod tests {
             };
             prop_assert_eq!(blamed(&|row| row.spent[group] += stall_ms), Culprit::Own(group));
             prop_assert_eq!(blamed(&|row| row.gpu_ms = row.gpu_ms.map(|ms| ms + stall_ms)), Culprit::Gpu);
-            prop_assert_eq!(blamed(&|row| row.spent[Account::WaitImage] += stall_ms), Culprit::Runtime);
-            let waits = |row: &mut Row| (row.gpu_ms, row.spent[Account::Render]) = (Some(stall_ms), stall_ms + 1.0);
+            prop_assert_eq!(blamed(&|row| row.spent[CostCategory::WaitImage] += stall_ms), Culprit::Runtime);
+            let waits = |row: &mut Row| (row.gpu_ms, row.spent[CostCategory::Render]) = (Some(stall_ms), stall_ms + 1.0);
             prop_assert_eq!(blamed(&waits), Culprit::Gpu);
             prop_assert_eq!(blamed(&|_| {}), Culprit::Runtime);
         }
@@ -191,7 +191,7 @@ mod tests {
             inspector.inspect(&row, &[Arc::new(Record::Frame(frame))], &BUDGETS)
         };
         assert_eq!(frame(1, &|row| row.input_to_display_ms = Some(99.0)), []);
-        assert_eq!(frame(100, &|row| row.spent[Account::Ai] = 30.0), []);
+        assert_eq!(frame(100, &|row| row.spent[CostCategory::Ai] = 30.0), []);
         let notes = frame(101, &|row| {
             (row.missed, row.input_to_display_ms) = (Some(2), Some(101.0))
         });
@@ -212,7 +212,7 @@ mod tests {
         };
         assert_eq!(
             (hitch.cause, hitch.missed),
-            (Culprit::Own(Account::Ai), Some(2))
+            (Culprit::Own(CostCategory::Ai), Some(2))
         );
         assert_eq!(
             hitch.events,

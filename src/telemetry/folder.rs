@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::About;
 use crate::base::stamp;
-use crate::base::user_file::{Batch, MayReplace, UserFile};
+use crate::base::user_file::{FileBatch, MayReplace, UserFile};
 use crate::frame::timings::{Note, Row};
 
 pub const FRAMES: &str = "frames.csv";
@@ -77,7 +77,7 @@ impl Folder {
             (FRAMES, b"frame,time_s,", Row::header() + "\n"),
             (NOTES, b"{\"frame\":", String::new()),
         ];
-        let mut batch = Batch::default();
+        let mut batch = FileBatch::default();
         for (name, opening, text) in files {
             batch.add_bytes(&path.join(name), MayReplace::Kind(opening), text.as_bytes())?;
         }

@@ -10,7 +10,7 @@ use bevy::render::{RenderApp, RenderStartup};
 use wgpu::{Buffer, BufferDescriptor, BufferUsages, Features, MapMode, QuerySet, QueryType};
 
 use super::OpenRow;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::view::{CopyPictures, GpuTime};
 
 const TWO_STAMPS_BYTES: u64 = 2 * size_of::<u64>() as u64;
@@ -62,10 +62,10 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
 
 fn stamp_start(
     stopwatch: Res<Stopwatch>,
-    (device, meter): (Res<RenderDevice>, Res<Meter>),
+    (device, profiler): (Res<RenderDevice>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
-    meter.time(Account::Telemetry, || {
+    profiler.time(CostCategory::Telemetry, || {
         let mut encoder = device.create_command_encoder(&default());
         encoder.write_timestamp(&stopwatch.stamps, 0);
         // Finished here, because Bevy submits open encoders after everything else.
@@ -75,14 +75,14 @@ fn stamp_start(
 
 fn stamp_end(
     (stopwatch, latest): (Res<Stopwatch>, Res<GpuTime>),
-    (device, queue, meter): (Res<RenderDevice>, Res<RenderQueue>, Res<Meter>),
+    (device, queue, profiler): (Res<RenderDevice>, Res<RenderQueue>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
     mut row: ResMut<OpenRow>,
 ) {
     let Some(draft) = &mut row.0 else {
         return;
     };
-    let charged = meter.charge(Account::Telemetry);
+    let charged = profiler.charge(CostCategory::Telemetry);
     let readback = stopwatch
         .spare
         .lock()
@@ -113,7 +113,7 @@ fn stamp_end(
         }
     });
     pending.push([encoder.finish()]);
-    meter.charge(charged);
+    profiler.charge(charged);
 }
 
 fn buffer(device: &RenderDevice, usage: BufferUsages) -> Buffer {

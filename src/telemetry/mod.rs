@@ -18,7 +18,7 @@ use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems}
 pub use about::{About, VERSION, utc_now};
 pub use scribe::{Draft, Line, Scribe};
 
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::frame::timings::{self, Recent, What};
 use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
@@ -53,8 +53,8 @@ pub(crate) fn install(app: &mut App, line: Line) {
         // The adapter times a headset's frames.
         return;
     }
-    let waiting = Meter::charging(Account::Wait).before(prepare_windows);
-    let drawing = Meter::charging(Account::Render).after(prepare_windows);
+    let waiting = Profiler::charging(CostCategory::Wait).before(prepare_windows);
+    let drawing = Profiler::charging(CostCategory::Render).after(prepare_windows);
     let window = (
         waiting.after(RenderSystems::Specialize),
         drawing.before(RenderSystems::Queue),
@@ -140,11 +140,11 @@ fn end_work(mut open: ResMut<OpenRow>) {
 fn send(
     mut open: ResMut<OpenRow>,
     cameras: Query<(), (With<Lens>, With<ExtractedView>)>,
-    (meter, cache, outbox): (Res<Meter>, Res<PipelineCache>, Res<Outbox>),
+    (profiler, cache, outbox): (Res<Profiler>, Res<PipelineCache>, Res<Outbox>),
     (mut pictures, mut pipelines): (Local<u32>, Local<usize>),
 ) {
-    let spent = meter.read();
-    meter.charge(Account::Telemetry);
+    let spent = profiler.read();
+    profiler.charge(CostCategory::Telemetry);
     if let Some(mut draft) = open.0.take() {
         *pictures = pictures.saturating_add(u32::from(!cameras.is_empty()));
         let built = cache.pipelines().count() - cache.waiting_pipelines().count();
@@ -154,5 +154,5 @@ fn send(
         outbox.0.send(Some(draft)).ok();
     }
     // The window's events come next.
-    meter.charge(Account::Input);
+    profiler.charge(CostCategory::Input);
 }

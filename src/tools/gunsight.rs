@@ -8,9 +8,9 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::glass::{Glass, Pictured};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
-use crate::content::keys::{DeskAction, Keys};
+use crate::content::keys::{DesktopAction, KeyBindings};
 use crate::frame::Live;
-use crate::input::Sights;
+use crate::input::GunnerAim;
 use crate::rules::Lob;
 use crate::session::net::Link;
 use crate::state::Refusal;
@@ -23,7 +23,7 @@ const FROST: Color32 = Color32::from_rgb(150, 220, 255);
 const MARGIN_PX: f32 = 28.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_manned = |sights: Option<Res<Sights>>| sights.is_some_and(|it| it.seat.is_some());
+    let is_manned = |aim: Option<Res<GunnerAim>>| aim.is_some_and(|it| it.seat.is_some());
     app.add_systems(
         EguiPrimaryContextPass,
         draw.run_if(is_manned)
@@ -34,14 +34,14 @@ pub(super) fn plugin(app: &mut App) {
 
 fn draw(
     mut contexts: EguiContexts,
-    (sights, view, pictured): (Res<Sights>, Res<PostView>, Res<Pictured>),
+    (aim, view, pictured): (Res<GunnerAim>, Res<PostView>, Res<Pictured>),
     (live, played): (Live, Res<Played>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.content_rect();
     let glass = Glass::over(&pictured, context);
     let (judge, harbour) = (live.judge(), live.history().harbour());
-    let gunner = sights.seat.and_then(|seat| harbour.seated(seat));
+    let gunner = aim.seat.and_then(|seat| harbour.seated(seat));
     let aimed = judge.lob(view.mark);
     let is_unreachable = aimed.as_ref().map_or_else(
         |&reason| reason == Refusal::OutOfRange,
@@ -55,7 +55,7 @@ fn draw(
     crosshair(&glass, view.mark, is_unreachable);
 
     let (status, colour) = status(&lob, gunner, &live);
-    let help = help(&live.content().keys, sights.has_mouse);
+    let help = help(&live.content().keys, aim.has_mouse);
     let below = glass.words(
         window.center_bottom() - egui::vec2(0.0, 10.0),
         Align2::CENTER_BOTTOM,
@@ -70,7 +70,7 @@ fn draw(
         22.0,
         colour,
     );
-    scores(&glass, window, harbour, sights.seat);
+    scores(&glass, window, harbour, aim.seat);
     Ok(())
 }
 
@@ -149,8 +149,8 @@ fn status(lob: &Result<Lob, Refusal>, gunner: Option<&Gunner>, live: &Live) -> (
     (text.into(), colour)
 }
 
-fn help(keys: &Keys, has_mouse: bool) -> String {
-    use DeskAction::*;
+fn help(keys: &KeyBindings, has_mouse: bool) -> String {
+    use DesktopAction::*;
     let first = |action| {
         keys.switches(action)
             .first()

@@ -6,13 +6,13 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::trial::Trial;
 use super::{BRASS, EMBER, SEA_GREEN, Tools};
-use crate::base::meter::Account;
+use crate::base::profiler::CostCategory;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::frame::Mode;
 use crate::frame::timings::{Recent, Row};
 use crate::input::{Command, Feed};
-use crate::state::settings::{Change, ENTRIES, Settings, Tab};
+use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
 use crate::view::Chosen;
 
 const WIDTH_PX: f32 = 380.0;
@@ -137,7 +137,7 @@ fn figures(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
             ui.end_row();
         };
         let allowed = budgets.allowed(period_ms);
-        for group in Account::GROUPS {
+        for group in CostCategory::GROUPS {
             line(group.label(), allowed[group], &|row| Some(row.spent[group]));
         }
         line("GPU", budgets.gpu_ms(period_ms), &|row| row.gpu_ms);
@@ -154,7 +154,7 @@ fn choose_setting(
     tab: &mut usize,
 ) -> Option<Change> {
     ui.horizontal(|ui| {
-        for (index, name) in Tab::ALL.iter().enumerate() {
+        for (index, name) in SettingsTab::ALL.iter().enumerate() {
             ui.selectable_value(tab, index, format!("{name:?}"));
         }
     });
@@ -162,7 +162,10 @@ fn choose_setting(
     egui::Grid::new("settings")
         .min_col_width(24.0)
         .show(ui, |ui| {
-            for entry in ENTRIES.iter().filter(|entry| entry.tab == Tab::ALL[*tab]) {
+            for entry in ENTRIES
+                .iter()
+                .filter(|entry| entry.tab == SettingsTab::ALL[*tab])
+            {
                 for (sign, notches) in [("⏴", -1), ("⏵", 1)] {
                     if ui.button(sign).clicked() {
                         chosen = Some(library.stepped(entry, settings, notches));

@@ -87,7 +87,7 @@ fn show(
             ui.toggle_value(&mut tools.shows_browser, "History (F3)");
             takes_over |= ui.button("Take over (T)").clicked();
         });
-        replay.recorded.reel.damage.iter().for_each(|damage| _ = ui.colored_label(EMBER, damage.to_string()));
+        replay.recorded.reader.damage.iter().for_each(|damage| _ = ui.colored_label(EMBER, damage.to_string()));
     });
     if jumps.is_open {
         let list = egui::Window::new("Jump to")
@@ -104,7 +104,7 @@ fn show(
 
 /// With a notch for each mark, and for the worst hitches.
 fn scrubber(ui: &mut Ui, replay: &Replay, hitches: &Hitches, width: f32) -> Option<Transport> {
-    let (mut tick, last) = (replay.tick().0, replay.recorded.reel.last.0.max(1));
+    let (mut tick, last) = (replay.tick().0, replay.recorded.reader.last.0.max(1));
     ui.spacing_mut().slider_width = width;
     let slider = ui.add(
         egui::Slider::new(&mut tick, 0..=last)
@@ -148,7 +148,7 @@ fn buttons(ui: &mut Ui, replay: &Replay) -> Vec<Transport> {
         .filter(|it| ui.button(it.0).clicked())
         .map(|it| it.1)
         .collect();
-    let (now, last) = (replay.tick(), replay.recorded.reel.last);
+    let (now, last) = (replay.tick(), replay.recorded.reader.last);
     ui.monospace(format!(
         "{:>5} of {}, tick {:<6}",
         now.as_clock(),

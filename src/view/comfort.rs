@@ -10,7 +10,7 @@ use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
 use crate::frame::{FramePhase, Live, Moved, Tracking};
-use crate::state::parts::{Dose, Footing, Mover, Phase, Rig, Stance};
+use crate::state::parts::{Dose, Footing, MoveCause, Phase, Rig, Stance};
 use crate::state::settings::{Flashing, Settings, Switch};
 
 /// With no vignette, the clear part is wider than any headset's view.
@@ -115,8 +115,8 @@ fn blink(
 ) {
     let length_s = match began.act {
         _ if onlooking.is_some() => return,
-        Act::Jump(Mover::Teleport | Mover::Crouch) => library.tuning.comfort.blink_s,
-        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => {
+        Act::Jump(MoveCause::Teleport | MoveCause::Crouch) => library.tuning.comfort.blink_s,
+        Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration) => {
             library.tuning.comfort.arrival_fade_s
         }
         _ => return,

@@ -6,7 +6,7 @@ use super::particles::Burst;
 use super::track::{Act, Began};
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::state::Spot;
+use crate::state::HitZone;
 use crate::state::parts::{Enemy, Tern};
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,7 +32,7 @@ fn scatter(
         Act::Blast { at } => (Some(at), &["fireball", "sparks", "smoke"]),
         Act::Launch { from } | Act::Lob { from } => (Some(from), &["muzzle_steam"]),
         Act::Foam { at } => (Some(at + Vec3::Y * 0.15), &["foam"]),
-        Act::Dent(Some(Spot::WeakPoint)) | Act::Rally => (chest, &["sparks", "steam"]),
+        Act::Dent(Some(HitZone::WeakPoint)) | Act::Rally => (chest, &["sparks", "steam"]),
         Act::Fall => (chest, &["flash", "sparks", "smoke"]),
         Act::Startle => (
             terns

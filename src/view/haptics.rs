@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::track::{Act, Began};
 use crate::base::Side;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A hand should feel as it does when it does this.
 #[derive(Event)]
-pub(super) struct Feel(pub Side, pub Handling);
+pub(super) struct Feel(pub Side, pub HandAction);
 
 /// A vibration, for whatever can make one.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
@@ -35,13 +35,13 @@ fn feel_action(
         Act::Handle(side, deed) => commands.trigger(Feel(side, deed)),
         Act::Flinch { .. } => {
             for side in Side::BOTH {
-                commands.trigger(Feel(side, Handling::Parry));
+                commands.trigger(Feel(side, HandAction::Parry));
             }
         }
-        Act::BeRefused(_) => commands.trigger(Feel(settings.handedness, Handling::Touch)),
+        Act::BeRefused(_) => commands.trigger(Feel(settings.handedness, HandAction::Touch)),
         // The wrist has something new to say.
         Act::Progress | Act::Checkpoint | Act::Mark | Act::BeTaken | Act::Fill => {
-            commands.trigger(Feel(settings.wrist_hand(), Handling::Stow))
+            commands.trigger(Feel(settings.wrist_hand(), HandAction::Stow))
         }
         _ => {}
     }
@@ -49,12 +49,12 @@ fn feel_action(
 
 fn feel(feel: On<Feel>, settings: Single<&Settings>, mut commands: Commands) {
     let (strength, length_s) = match feel.1 {
-        Handling::Tether | Handling::Release => (0.15, 0.015),
-        Handling::Touch | Handling::Work | Handling::Shutter => (0.3, 0.02),
-        Handling::Grab | Handling::Pull => (0.4, 0.04),
-        Handling::Stow | Handling::Load => (0.5, 0.07),
-        Handling::Fire | Handling::Strike => (1.0, 0.09),
-        Handling::Parry => (1.0, 0.2),
+        HandAction::Tether | HandAction::Release => (0.15, 0.015),
+        HandAction::Touch | HandAction::Work | HandAction::Shutter => (0.3, 0.02),
+        HandAction::Grab | HandAction::Pull => (0.4, 0.04),
+        HandAction::Stow | HandAction::Load => (0.5, 0.07),
+        HandAction::Fire | HandAction::Strike => (1.0, 0.09),
+        HandAction::Parry => (1.0, 0.2),
     };
     if settings.haptics > 0.0 {
         commands.trigger(Buzz {

@@ -12,7 +12,7 @@ use super::render::{Glow, Speck};
 use super::{Drawn, Quality, Veil};
 use crate::base::math::Tick;
 use crate::content::Library;
-use crate::content::particles::{Emitter, Sprite};
+use crate::content::particles::{Emitter, SpriteShape};
 use crate::frame::FramePhase;
 
 const POOL_SIZE: usize = 768;
@@ -74,7 +74,7 @@ impl Fount {
 /// Where it is depends only on its age, so it pauses with the game.
 struct Particle {
     emitter: Arc<Emitter>,
-    sprite: Sprite,
+    sprite: SpriteShape,
     variant: u32,
     from: Vec3,
     velocity: Vec3,
@@ -87,21 +87,21 @@ struct Particle {
 struct Pool {
     slots: Vec<(Entity, Option<Particle>)>,
     next: usize,
-    dice: Rng,
+    rng: Rng,
 }
 
 impl Pool {
     fn emit(&mut self, emitter: &Arc<Emitter>, from: Vec3, born_s: f32) {
-        let dice = &mut self.dice;
-        let mut any_way = || (Vec3::from([(); 3].map(|()| dice.f32())) - 0.5).normalize_or(Vec3::Y);
+        let rng = &mut self.rng;
+        let mut any_way = || (Vec3::from([(); 3].map(|()| rng.f32())) - 0.5).normalize_or(Vec3::Y);
         let (way, axis) = (any_way(), any_way());
-        let mut within = |[least, most]: [f32; 2]| least.lerp(most, dice.f32());
+        let mut within = |[least, most]: [f32; 2]| least.lerp(most, rng.f32());
         self.slots[self.next].1 = Some(Particle {
             velocity: emitter.velocity + way * within(emitter.scatter_m_s),
             life_s: within(emitter.life_s),
             spin_rad_s: axis * emitter.spin_deg_s.to_radians(),
-            sprite: emitter.sprites[dice.usize(..emitter.sprites.len())],
-            variant: dice.u32(..Speck::VARIANTS),
+            sprite: emitter.sprites[rng.usize(..emitter.sprites.len())],
+            variant: rng.u32(..Speck::VARIANTS),
             emitter: emitter.clone(),
             from,
             born_s,
@@ -121,7 +121,7 @@ impl Particle {
     fn transform(&self, age_s: f32) -> Transform {
         let (at, [first_m, last_m]) = (self.position(age_s), self.emitter.width_m);
         let rotation = match self.sprite {
-            Sprite::Streak => {
+            SpriteShape::Streak => {
                 let way = (self.position(age_s + 0.01) - at).normalize_or(Vec3::Y);
                 Quat::from_rotation_arc(Vec3::Y, way)
             }
@@ -157,7 +157,7 @@ fn fill_pool(props: Res<Props>, mut commands: Commands) {
     commands.insert_resource(Pool {
         slots,
         next: 0,
-        dice: Rng::with_seed(0),
+        rng: Rng::with_seed(0),
     });
 }
 
@@ -248,7 +248,7 @@ mod tests {
                 .map(|_| (Entity::PLACEHOLDER, None))
                 .collect(),
             next: 0,
-            dice: Rng::with_seed(0),
+            rng: Rng::with_seed(0),
         };
         let allocations = allocation_counter::measure(|| {
             (0..100_000).for_each(|_| pool.emit(&feathers, Vec3::Y, 0.0));

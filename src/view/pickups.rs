@@ -9,7 +9,7 @@ use super::render::{Shade, tint};
 use super::teleport_marker::beam;
 use crate::base::math::Tick;
 use crate::frame::FramePhase;
-use crate::state::parts::{Effect, Trigger, TriggerState};
+use crate::state::parts::{Trigger, TriggerEffect, TriggerState};
 
 /// A pickup floats where it can be seen over clutter.
 const FLOAT_M: f32 = 0.7;
@@ -39,7 +39,7 @@ fn dress(added: On<Add, Trigger>, triggers: Query<&Trigger>, mut maker: PropMake
         return Ok(());
     };
     let prop = maker.spawn(prefab, ChildOf(added.entity));
-    if let Effect::Hurt(_) = trigger.effect {
+    if let TriggerEffect::Hurt(_) = trigger.effect {
         outline(added.entity, trigger.size, &mut maker);
     }
     if trigger.effect.is_pickup() {

@@ -11,7 +11,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::props::{Props, shown, vent_of};
 use super::render::{Coat, Finish, Probes, Shape, Shaped, Surfaces};
-use crate::content::bake::{Grid, Lighting};
+use crate::content::bake::{Lighting, ProbeGrid};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
 use crate::frame::{FramePhase, Live, SceneryReady};
@@ -32,14 +32,14 @@ pub(super) fn plugin(app: &mut App) {
 struct Scenery {
     stage: Arc<Stage>,
     light: Handle<Image>,
-    grid: Grid,
+    grid: ProbeGrid,
 }
 
 /// All the slow work of a level's scenery, done.
 struct Prepared {
     shape: Option<Shape>,
     light: Image,
-    grid: Grid,
+    grid: ProbeGrid,
 }
 
 #[derive(SystemParam)]

@@ -7,19 +7,19 @@ use bevy::prelude::*;
 use super::follow::Playhead;
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::state::parts::{Awareness, Mover, Phase};
-use crate::state::{Cause, Event, Handling, ObjectId, Refusal, Spot};
+use crate::state::parts::{Awareness, MoveCause, Phase};
+use crate::state::{Cause, Event, HandAction, HitZone, ObjectId, Refusal};
 
 /// Something that an object is seen or heard to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Act {
     /// The play space got to its place at once, so no frame may show it on the way.
-    Jump(Mover),
+    Jump(MoveCause),
     Dash,
     BeRefused(Refusal),
     Point(Side),
     Fire,
-    Handle(Side, Handling),
+    Handle(Side, HandAction),
     Knock {
         at: Vec3,
     },
@@ -54,7 +54,7 @@ pub(super) enum Act {
     Reload,
     Rally,
     /// An enemy is hit.
-    Dent(Option<Spot>),
+    Dent(Option<HitZone>),
     /// An enemy is stopped short.
     Reel,
     Startle,
@@ -121,7 +121,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
             let jumps = causes.iter().filter(|cause| cause.is_jump());
             (
                 actor,
-                Act::Jump(*jumps.min_by_key(|&&cause| cause == Mover::SnapTurn)?),
+                Act::Jump(*jumps.min_by_key(|&&cause| cause == MoveCause::SnapTurn)?),
             )
         }
         Event::Dash { ref actor, .. } => (actor, Act::Dash),

@@ -12,7 +12,7 @@ use openxr::{
 
 use super::lifecycle::{ControllersChanged, Link, is_running};
 use super::reading::Reading;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
@@ -190,8 +190,8 @@ fn attach(session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
     Ok(session.attach_action_sets(&[&actions.set])?)
 }
 
-fn sync(session: Res<OxrSession>, actions: If<Res<Actions>>, meter: Res<Meter>) -> Result {
-    Ok(meter.time(Account::Sync, || {
+fn sync(session: Res<OxrSession>, actions: If<Res<Actions>>, profiler: Res<Profiler>) -> Result {
+    Ok(profiler.time(CostCategory::Sync, || {
         session.sync_actions(&[(&actions.set).into()])
     })?)
 }

@@ -17,7 +17,7 @@ use openxr::{SwapchainCreateFlags, SwapchainUsageFlags};
 
 use super::frame::{FrameCall, give_image_back, take_image};
 use super::lifecycle::{is_running, or_give_up};
-use crate::base::meter::Meter;
+use crate::base::profiler::Profiler;
 use crate::view::DepthTarget;
 
 pub(super) fn plugin(app: &mut App) {
@@ -84,10 +84,10 @@ fn hand_over(mut main_world: ResMut<MainWorld>, mut commands: Commands) {
 
 fn acquire(
     eyes: Query<(Entity, &XrCamera)>,
-    (mut depth, meter): (ResMut<Depth>, Res<Meter>),
+    (mut depth, profiler): (ResMut<Depth>, Res<Profiler>),
     mut commands: Commands,
 ) -> openxr::Result<()> {
-    let index = take_image(&mut depth.swapchain, &meter)?;
+    let index = take_image(&mut depth.swapchain, &profiler)?;
     for (entity, eye) in &eyes {
         let layer = depth.images[index].create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
@@ -100,6 +100,6 @@ fn acquire(
     Ok(())
 }
 
-fn release(mut depth: ResMut<Depth>, meter: Res<Meter>) -> openxr::Result<()> {
-    give_image_back(&mut depth.swapchain, &meter)
+fn release(mut depth: ResMut<Depth>, profiler: Res<Profiler>) -> openxr::Result<()> {
+    give_image_back(&mut depth.swapchain, &profiler)
 }

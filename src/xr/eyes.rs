@@ -17,7 +17,7 @@ use super::locate;
 use super::mirror::{EyeShot, LatestShot};
 use super::tracking::Sampled;
 use crate::base::math::Pose;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Side, Sided};
 use crate::input::Feed;
 use crate::tools::trial::Lag;
@@ -115,13 +115,13 @@ fn pose_eyes(
 
 fn pose_hands(
     (session, floor): (Res<OxrSession>, Res<XrPrimaryReferenceSpace>),
-    (frame, posed, meter): (Res<OxrFrameState>, Res<Posed>, Res<Meter>),
+    (frame, posed, profiler): (Res<OxrFrameState>, Res<Posed>, Res<Profiler>),
     mut late: ResMut<LateHands>,
 ) {
     for side in Side::BOTH {
         let moved = posed.grips[side].and_then(|(space, then)| {
             let locate = || locate::space(&session, &space, &floor, frame.predicted_display_time);
-            let now = meter.time(Account::Locate, locate)?.pose;
+            let now = profiler.time(CostCategory::Locate, locate)?.pose;
             let rig = posed.world_from_tracked;
             Some(rig * now * (rig * then).inverse())
         });

@@ -17,7 +17,7 @@ use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
 use super::layer::Projected;
 use super::lifecycle::{is_running, or_give_up};
 use super::locate;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 
 pub(super) fn plugin(app: &mut App) {
     let waiting = wait
@@ -74,10 +74,12 @@ pub(super) enum FrameCall {
 
 fn wait(
     mut waiter: ResMut<OxrFrameWaiter>,
-    meter: Res<Meter>,
+    profiler: Res<Profiler>,
     mut commands: Commands,
 ) -> openxr::Result<()> {
-    commands.insert_resource(OxrFrameState(meter.time(Account::Wait, || waiter.wait())?));
+    commands.insert_resource(OxrFrameState(
+        profiler.time(CostCategory::Wait, || waiter.wait())?,
+    ));
     Ok(())
 }
 
@@ -89,18 +91,18 @@ fn open_eyes(mut eyes: Query<&mut Camera, With<XrCamera>>, frame: Option<Res<Oxr
     }
 }
 
-fn begin(mut stream: ResMut<OxrFrameStream>, meter: Res<Meter>) -> openxr::Result<()> {
-    meter.time(Account::Begin, || stream.begin())
+fn begin(mut stream: ResMut<OxrFrameStream>, profiler: Res<Profiler>) -> openxr::Result<()> {
+    profiler.time(CostCategory::Begin, || stream.begin())
 }
 
 fn acquire(
     mut swapchain: ResMut<OxrSwapchain>,
     (images, config): (Res<OxrSwapchainImages>, Res<OxrCurrentSessionConfig>),
-    (frame, meter): (Res<OxrFrameState>, Res<Meter>),
+    (frame, profiler): (Res<OxrFrameState>, Res<Profiler>),
     mut targets: ResMut<ManualTextureViews>,
 ) -> openxr::Result<()> {
     if frame.should_render {
-        let image = &images[take_image(&mut swapchain, &meter)?];
+        let image = &images[take_image(&mut swapchain, &profiler)?];
         for eye in 0..2 {
             add_texture_view(&mut targets, image, &config, eye);
         }
@@ -110,11 +112,11 @@ fn acquire(
 
 fn locate_eyes(
     (session, floor): (Res<OxrSession>, Res<XrPrimaryReferenceSpace>),
-    (frame, meter): (Res<OxrFrameState>, Res<Meter>),
+    (frame, profiler): (Res<OxrFrameState>, Res<Profiler>),
     mut views: ResMut<OxrViews>,
 ) -> openxr::Result<()> {
     let locate = || locate::eyes(&session, &floor, frame.predicted_display_time);
-    if let Some(eyes) = meter.time(Account::Locate, locate)? {
+    if let Some(eyes) = profiler.time(CostCategory::Locate, locate)? {
         views.0 = eyes.to_vec();
     }
     Ok(())
@@ -123,30 +125,36 @@ fn locate_eyes(
 fn release(
     mut swapchain: ResMut<OxrSwapchain>,
     frame: Res<OxrFrameState>,
-    meter: Res<Meter>,
+    profiler: Res<Profiler>,
 ) -> openxr::Result<()> {
     match frame.should_render {
-        true => give_image_back(&mut swapchain, &meter),
+        true => give_image_back(&mut swapchain, &profiler),
         false => Ok(()),
     }
 }
 
 fn end(world: &mut World) {
-    let meter = world.resource::<Meter>().clone();
-    meter.time(Account::End, || end_frame(world));
+    let profiler = world.resource::<Profiler>().clone();
+    profiler.time(CostCategory::End, || end_frame(world));
 }
 
 /// The index of an image that is ready to be drawn to.
-pub(super) fn take_image(swapchain: &mut OxrSwapchain, meter: &Meter) -> openxr::Result<usize> {
-    let index = raw(meter.time(Account::Acquire, || swapchain.acquire_image()))?;
-    raw(meter.time(Account::WaitImage, || {
+pub(super) fn take_image(
+    swapchain: &mut OxrSwapchain,
+    profiler: &Profiler,
+) -> openxr::Result<usize> {
+    let index = raw(profiler.time(CostCategory::Acquire, || swapchain.acquire_image()))?;
+    raw(profiler.time(CostCategory::WaitImage, || {
         swapchain.wait_image(openxr::Duration::INFINITE)
     }))?;
     Ok(index as usize)
 }
 
-pub(super) fn give_image_back(swapchain: &mut OxrSwapchain, meter: &Meter) -> openxr::Result<()> {
-    raw(meter.time(Account::Release, || swapchain.release_image()))
+pub(super) fn give_image_back(
+    swapchain: &mut OxrSwapchain,
+    profiler: &Profiler,
+) -> openxr::Result<()> {
+    raw(profiler.time(CostCategory::Release, || swapchain.release_image()))
 }
 
 /// The runtime's own code for a swapchain's failure.

@@ -12,7 +12,7 @@ use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSessionCreated};
 use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::frame::Outcome;
 
 /// With no frames to wait for, nothing else would pace the loop.
@@ -152,12 +152,12 @@ fn refused(link: Res<Link>) {
 fn poll(
     instance: Res<OxrInstance>,
     session: Option<Res<OxrSession>>,
-    (link, meter): (Res<Link>, Res<Meter>),
+    (link, profiler): (Res<Link>, Res<Profiler>),
     mut attention: ResMut<Attention>,
     mut commands: Commands,
 ) -> openxr::Result<()> {
     let mut buffer = EventDataBuffer::new();
-    let charged = meter.charge(Account::Poll);
+    let charged = profiler.charge(CostCategory::Poll);
     while let Some(event) = instance.poll_event(&mut buffer)? {
         match (event, &session) {
             (Event::SessionStateChanged(change), Some(session)) => {
@@ -177,7 +177,7 @@ fn poll(
             _ => {}
         }
     }
-    meter.charge(charged);
+    profiler.charge(charged);
     Ok(())
 }
 

@@ -2,22 +2,22 @@
 
 use openxr::{ApplicationInfo, Entry, ExtensionSet, FormFactor, Instance};
 
-use crate::base::Fault;
+use crate::base::SetupError;
 
 /// The name of the headset that answers, and of its runtime.
-pub fn all() -> Result<String, Fault> {
+pub fn all() -> Result<String, SetupError> {
     let (instance, runtime) = runtime(&loader()?)?;
     Ok(format!("{runtime}, with {}", headset(&instance)?))
 }
 
 /// Opens the loader, as `bevy_mod_openxr` will.
-pub fn loader() -> Result<Entry, Fault> {
+pub fn loader() -> Result<Entry, SetupError> {
     #[cfg(windows)]
     return Ok(Entry::linked());
     // SAFETY: the library of this name is the Khronos loader, whose exports the crate is written to.
     #[cfg(not(windows))]
     unsafe { Entry::load() }.map_err(|_| {
-        Fault::new(
+        SetupError::new(
             "the OpenXR loader, libopenxr_loader.so, is not installed",
             "Install it (on Debian and Ubuntu it is in `libopenxr-dev`)",
         )
@@ -25,9 +25,9 @@ pub fn loader() -> Result<Entry, Fault> {
 }
 
 /// Connects to the active runtime, and gives its name and version.
-pub fn runtime(loader: &Entry) -> Result<(Instance, String), Fault> {
+pub fn runtime(loader: &Entry) -> Result<(Instance, String), SetupError> {
     let absent = |cause| {
-        Fault::new(
+        SetupError::new(
             format!("no OpenXR runtime answers ({cause})"),
             "Start SteamVR, Monado or your headset's own software, and make it the active OpenXR runtime",
         )
@@ -37,7 +37,7 @@ pub fn runtime(loader: &Entry) -> Result<(Instance, String), Fault> {
         .map_err(absent)?
         .khr_vulkan_enable2
     {
-        return Err(Fault::new(
+        return Err(SetupError::new(
             "the active OpenXR runtime cannot draw with Vulkan",
             "Make one that can, such as SteamVR, the active runtime",
         ));
@@ -57,7 +57,7 @@ pub fn runtime(loader: &Entry) -> Result<(Instance, String), Fault> {
 }
 
 /// The headset's name.
-pub fn headset(runtime: &Instance) -> Result<String, Fault> {
+pub fn headset(runtime: &Instance) -> Result<String, SetupError> {
     let system = runtime.system(FormFactor::HEAD_MOUNTED_DISPLAY);
     let properties = system.and_then(|system| runtime.system_properties(system));
     properties
@@ -65,8 +65,8 @@ pub fn headset(runtime: &Instance) -> Result<String, Fault> {
         .map_err(no_headset)
 }
 
-fn no_headset(cause: openxr::sys::Result) -> Fault {
-    Fault::new(
+fn no_headset(cause: openxr::sys::Result) -> SetupError {
+    SetupError::new(
         format!("the OpenXR runtime finds no headset ({cause})"),
         "Plug the headset in, switch it on, and wait until the runtime shows it",
     )

@@ -14,7 +14,7 @@ use super::actions::Actions;
 use super::lifecycle::{Attention, Recentring, is_running};
 use super::{locate, reading};
 use crate::base::math::Pose;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Hand, Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::Profile;
@@ -69,7 +69,7 @@ fn make_spaces(
 fn sample(
     (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
-    (controllers, library, meter): (Res<Controllers>, Res<Library>, Res<Meter>),
+    (controllers, library, profiler): (Res<Controllers>, Res<Library>, Res<Profiler>),
     (settings, mut was_marking): (Query<&Settings>, Local<bool>),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
@@ -78,7 +78,7 @@ fn sample(
         session: &session,
         spaces: &spaces,
         floor: &floor,
-        meter: &meter,
+        profiler: &profiler,
         profiles,
     };
     let display = frame.predicted_display_time;
@@ -94,7 +94,7 @@ fn sample(
         feed.pause();
         return Ok(());
     };
-    let readings = meter.time(Account::Sync, || {
+    let readings = profiler.time(CostCategory::Sync, || {
         Sided::try_from_fn(|side| actions.read(&session, side))
     })?;
     let changed_at = Side::BOTH
@@ -138,7 +138,7 @@ struct Tracker<'a> {
     session: &'a OxrSession,
     spaces: &'a Spaces,
     floor: &'a XrSpace,
-    meter: &'a Meter,
+    profiler: &'a Profiler,
     profiles: Sided<Option<&'a Profile>>,
 }
 
@@ -164,7 +164,7 @@ impl Tracker<'_> {
     }
 
     fn locate(&self, space: &XrSpace, time: Time) -> Option<Hand> {
-        (self.meter).time(Account::Locate, || {
+        (self.profiler).time(CostCategory::Locate, || {
             locate::space(self.session, space, self.floor, time)
         })
     }

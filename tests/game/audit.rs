@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::math::{Place, Tick};
 use skerry::history::Frame;
-use skerry::history::audit::{Audit, Kind};
+use skerry::history::audit::{Audit, FindingKind};
 use skerry::rules::Opening;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
-use skerry::state::parts::{Mover, Moves, Rig};
+use skerry::state::parts::{MoveCause, Moves, Rig};
 use skerry::state::{Cause, Event, ObjectId};
 
 use crate::harness::process::{Ran, Sandbox};
@@ -38,7 +38,7 @@ fn the_bots_story_and_its_beating_keep_both_promises() {
 
 #[test]
 fn a_forced_move_is_found_at_its_tick_whatever_cause_it_claims() {
-    use Mover::*;
+    use MoveCause::*;
     let sandbox = Sandbox::new();
     sandbox.run("simulate --level range --bot idle --seconds 5 --set locomotion=smooth --set turn=smooth --record run");
     let claims = [
@@ -73,7 +73,7 @@ fn a_forced_move_is_found_at_its_tick_whatever_cause_it_claims() {
             let found: Vec<_> = audit.violations().map(|it| (it.tick, it.kind)).collect();
             assert_eq!(
                 found,
-                [(Tick(200), Kind::ForcedMove)],
+                [(Tick(200), FindingKind::ForcedMove)],
                 "{claim:?} {forced:?}"
             );
         }

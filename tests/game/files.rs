@@ -96,14 +96,14 @@ fn mutant(text: &str, seed: u64) -> Vec<u8> {
         "nan",
         "-inf",
     ];
-    let mut dice = fastrand::Rng::with_seed(seed);
+    let mut rng = fastrand::Rng::with_seed(seed);
     let mut lines: Vec<Vec<u8>> = text.split_inclusive('\n').map(Into::into).collect();
     let has_digit = |line: &Vec<u8>| !line.starts_with(b"#") && line.iter().any(u8::is_ascii_digit);
     let numbered: Vec<usize> = (0..lines.len())
         .filter(|&it| has_digit(&lines[it]))
         .collect();
-    let [one, other] = [(); 2].map(|()| dice.usize(..lines.len()));
-    match (dice.u8(..10), dice.choice(numbered)) {
+    let [one, other] = [(); 2].map(|()| rng.usize(..lines.len()));
+    match (rng.u8(..10), rng.choice(numbered)) {
         (0, _) => _ = lines.remove(one),
         (1, _) => lines.insert(other, lines[one].clone()),
         (2, _) => lines.swap(one, other),
@@ -114,13 +114,13 @@ fn mutant(text: &str, seed: u64) -> Vec<u8> {
             });
             let starts = (0..line.len())
                 .filter(|&it| line[it].is_ascii_digit() && (it == 0 || !is_number(&line[it - 1])));
-            let start = dice.choice(starts.collect::<Vec<_>>()).unwrap_or(0);
+            let start = rng.choice(starts.collect::<Vec<_>>()).unwrap_or(0);
             let length = line[start..].iter().take_while(|it| is_number(it)).count();
-            line.splice(start..start + length, dice.choice(NUMBERS).unwrap().bytes());
+            line.splice(start..start + length, rng.choice(NUMBERS).unwrap().bytes());
         }
         _ => {
-            let at = dice.usize(..lines[one].len());
-            lines[one][at] = dice.u8(..);
+            let at = rng.usize(..lines[one].len());
+            lines[one][at] = rng.u8(..);
         }
     }
     lines.concat()

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::input::Command;
 use skerry::state::parts::Holster;
-use skerry::state::{Event, Handling, Refusal};
+use skerry::state::{Event, HandAction, Refusal};
 
 use crate::harness::{Scene, assert_near};
 
@@ -105,7 +105,7 @@ fn through_a_locked_door_nothing_can_be_grabbed_used_fired_or_teleported_to() {
             [Refusal::Obstructed; 4],
             "with the head at {head_z}"
         );
-        assert_eq!(scene.handled(Handling::Work), 0);
+        assert_eq!(scene.handled(HandAction::Work), 0);
     }
 
     scene.move_head(Vec3::new(0.0, 1.65, 3.5));
@@ -139,7 +139,7 @@ fn a_lift_moves_only_when_worked_and_carries_the_feet_for_a_minute() {
         assert_near(scene.rig().position.y, platform_m.into(), 0.02);
     }
     assert_eq!(
-        (scene.travel("lift"), scene.handled(Handling::Work)),
+        (scene.travel("lift"), scene.handled(HandAction::Work)),
         (1.0, 1)
     );
 }
@@ -161,7 +161,7 @@ fn a_lift_that_is_coming_down_carries_the_feet_too() {
     }
     scene.wait(2.0);
     assert_eq!(
-        (scene.travel("lift"), scene.handled(Handling::Work)),
+        (scene.travel("lift"), scene.handled(HandAction::Work)),
         (0.0, 2)
     );
 }
@@ -179,7 +179,7 @@ fn a_crank_follows_the_hand_round_and_winds_the_lift_with_it() {
     scene.wait(2.0);
     assert_near(scene.travel("control"), 1.0 / 3.0, 0.005);
     assert_near(scene.travel("lift"), 1.0 / 3.0, 0.005);
-    assert_eq!(scene.handled(Handling::Work), 8, "each notch is felt");
+    assert_eq!(scene.handled(HandAction::Work), 8, "each notch is felt");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::level;
-use skerry::input::{Command, Order};
+use skerry::input::{Command, GunnerOrder};
 use skerry::rules::Opening;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
@@ -22,16 +22,19 @@ const POST: &str = "posts = [{ at = [0, 0, 15] }]\n";
 impl Scene {
     fn manned(mut self, consent: Consent) -> Self {
         self.command(Command::Consent(consent));
-        self.order(Seat::First, Order::Join(Nickname::made_of("Ann")));
+        self.order(Seat::First, GunnerOrder::Join(Nickname::made_of("Ann")));
         self
     }
 
-    fn order(&mut self, seat: Seat, order: Order) {
+    fn order(&mut self, seat: Seat, order: GunnerOrder) {
         self.command(Command::Gunner(seat, order));
     }
 
     fn lob(&mut self, seat: Seat, plan: Vec2) {
-        self.order(seat, Order::Fire(self.session.judge().mark_under(plan)));
+        self.order(
+            seat,
+            GunnerOrder::Fire(self.session.judge().mark_under(plan)),
+        );
     }
 
     fn gunner(&self) -> &Gunner {
@@ -67,7 +70,7 @@ proptest! {
         let preview = judge.lob(mark).unwrap().path;
         assert_near(preview.iter().map(|it| it.y).fold(0.0, f32::max), 19.0 + 1.1 + 22.0, 0.01);
 
-        scene.order(Seat::First, Order::Fire(mark));
+        scene.order(Seat::First, GunnerOrder::Fire(mark));
         let (shell, mut flight) = (scene.ids("shell").remove(0), Vec::new());
         while scene.count("foam") == 0 {
             flight.push(scene.at(&shell));
@@ -88,15 +91,15 @@ proptest! {
         let level = format!("{POST}{}", enemy("far", "fender", [15.0, -18.0]).replace("yaw", "wakes = ['far']\nyaw"));
         let (mut quiet, mut shelled) = (Scene::new("", &level), Scene::new("", &level));
         shelled.input.commands.push(Command::Consent(Consent::Anyone));
-        let join = || Order::Join(Nickname::made_of("Ann"));
-        shelled.input.commands.extend([Order::Fire(Vec3::ZERO), join(), Order::Fire(Vec3::ZERO)].map(|it| Command::Gunner(Seat::Bot, it)));
+        let join = || GunnerOrder::Join(Nickname::made_of("Ann"));
+        shelled.input.commands.extend([GunnerOrder::Fire(Vec3::ZERO), join(), GunnerOrder::Fire(Vec3::ZERO)].map(|it| Command::Gunner(Seat::Bot, it)));
         for (seat, kind, x, z, wild) in orders {
             let order = match kind {
                 0 | 1 => join(),
-                2 => Order::Leave,
-                3 => Order::Fire(Vec3::new(wild, f32::NAN, f32::INFINITY)),
-                4 => Order::Fire(Vec3::new(15.0, 0.0, -18.0)),
-                _ => Order::Fire(Vec3::new(x, wild.clamp(0.0, 1.7), z)),
+                2 => GunnerOrder::Leave,
+                3 => GunnerOrder::Fire(Vec3::new(wild, f32::NAN, f32::INFINITY)),
+                4 => GunnerOrder::Fire(Vec3::new(15.0, 0.0, -18.0)),
+                _ => GunnerOrder::Fire(Vec3::new(x, wild.clamp(0.0, 1.7), z)),
             };
             shelled.input.commands.push(Command::Gunner(Seat::REMOTE[seat], order));
             [&mut quiet, &mut shelled].into_iter().for_each(|it| it.wait(0.2));
@@ -117,14 +120,14 @@ fn a_mark_that_cannot_be_reached_shows_as_such() {
         (Vec3::new(0.0, -3.0, -80.0), Refusal::OutOfRange),
     ] {
         assert_eq!(scene.session.judge().lob(mark).err(), Some(reason));
-        scene.order(Seat::First, Order::Fire(mark));
+        scene.order(Seat::First, GunnerOrder::Fire(mark));
         assert_eq!(scene.last_refusal(), Some(reason));
     }
     let sheltered = Vec3::new(10.0, 0.0, 0.0);
     let preview = scene.session.judge().lob(sheltered).unwrap();
     assert!(!preview.reaches_mark());
     assert_near(preview.end().y, 3.2, 0.03);
-    scene.order(Seat::First, Order::Fire(sheltered));
+    scene.order(Seat::First, GunnerOrder::Fire(sheltered));
     scene.wait_for("foam");
     assert!(
         matches!(scene.events.last(), Some(&(_, Event::Foam { at, .. })) if at == preview.end())
@@ -136,7 +139,7 @@ fn foam_slows_a_walker_to_three_fifths_and_a_second_hit_renews_it_without_stacki
     let mut scene = Scene::new("", POST)
         .with("locomotion=smooth")
         .manned(Consent::Anyone);
-    scene.order(Seat::Second, Order::Join(Nickname::made_of("Ben")));
+    scene.order(Seat::Second, GunnerOrder::Join(Nickname::made_of("Ben")));
     scene.lob(Seat::First, Vec2::ZERO);
     scene.wait(1.0);
     scene.lob(Seat::Second, Vec2::new(0.0, -1.0));
@@ -251,8 +254,8 @@ fn leaving_and_coming_back_keeps_the_score_and_does_not_reload() {
     let mut scene = Scene::new("", POST).manned(Consent::Anyone);
     scene.lob(Seat::First, Vec2::ZERO);
     scene.wait_for("slowed");
-    scene.order(Seat::First, Order::Leave);
-    scene.order(Seat::First, Order::Join(Nickname::made_of("Ann")));
+    scene.order(Seat::First, GunnerOrder::Leave);
+    scene.order(Seat::First, GunnerOrder::Join(Nickname::made_of("Ann")));
     scene.lob(Seat::First, Vec2::ZERO);
     assert_eq!(
         (scene.last_refusal(), scene.gunner().for_automata),

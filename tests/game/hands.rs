@@ -5,7 +5,7 @@ use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
 use skerry::rules::{anatomy, muzzle};
-use skerry::state::Handling;
+use skerry::state::HandAction;
 use skerry::state::parts::{Glance, Holder, Holster, Lantern, Phase};
 
 use crate::harness::Scene;
@@ -42,8 +42,8 @@ fn a_noisy_squeeze_and_release_is_one_grab_and_one_release() {
     }
     assert_eq!(
         (
-            scene.handled(Handling::Grab),
-            scene.handled(Handling::Release)
+            scene.handled(HandAction::Grab),
+            scene.handled(HandAction::Release)
         ),
         (1, 1)
     );
@@ -67,7 +67,7 @@ fn a_thing_passes_from_hand_to_hand() {
     scene.squeeze(Right, true);
     scene.squeeze(Left, false);
     assert_eq!(
-        (scene.holder(PISTOL).hand(), scene.handled(Handling::Grab)),
+        (scene.holder(PISTOL).hand(), scene.handled(HandAction::Grab)),
         (Some(Right), 2)
     );
 }
@@ -132,7 +132,7 @@ fn a_held_thing_stops_at_a_wall_and_is_felt_to_and_drops_on_this_side() {
     let mut scene = Scene::new(wall, "");
     scene.reach(Right, Vec3::new(0.0, 1.4, -1.2));
     assert!(muzzle(scene.thing(PISTOL)).position.z > -0.9);
-    assert_eq!(scene.handled(Handling::Touch), 1);
+    assert_eq!(scene.handled(HandAction::Touch), 1);
     scene.squeeze(Right, true);
     scene.squeeze(Right, false);
     scene.wait(1.0);

@@ -1,12 +1,12 @@
 //! What must be true of every level that ships.
 
 use bevy::prelude::*;
-use skerry::content::bake::{Quality, file};
+use skerry::content::bake::{BakeQuality, file};
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind, Manner};
-use skerry::state::parts::{FixtureKind, Phase, SceneKind};
+use skerry::state::parts::{CutsceneKind, FixtureKind, Phase};
 
 use crate::harness::{content, shipped};
 
@@ -18,7 +18,7 @@ fn names() -> Vec<String> {
 fn each_has_a_full_bake_that_is_fresh() {
     for name in names() {
         let lighting = file::load(&shipped(&name).level, &content()).unwrap();
-        assert_eq!(lighting.layout.quality, Quality::Full, "{name}");
+        assert_eq!(lighting.layout.quality, BakeQuality::Full, "{name}");
     }
 }
 
@@ -108,7 +108,7 @@ fn every_line_is_voiced_and_the_story_has_its_echoes_and_logs() {
     }
     let stages: Vec<_> = names().iter().map(|name| shipped(name)).collect();
     let scenes = || stages.iter().flat_map(|it| &it.level.scenes);
-    for kind in [SceneKind::Echo, SceneKind::Again] {
+    for kind in [CutsceneKind::Echo, CutsceneKind::Again] {
         let spoken = scenes()
             .filter(|(_, it)| it.kind == kind && content.timelines[&it.timeline].has_speech());
         assert!(spoken.count() >= 6, "{kind:?}");
@@ -129,14 +129,14 @@ fn the_assets_are_within_25_megabytes() {
 /// A search that goes wrong never ends, so to get through them all is the most of it.
 #[test]
 fn every_search_for_a_path_between_seeded_places_ends() {
-    let mut dice = fastrand::Rng::with_seed(1);
+    let mut rng = fastrand::Rng::with_seed(1);
     for stage in names().iter().map(|name| shipped(name)) {
         let anchors = stage.level.triggers.iter().map(|it| it.place.position);
         let (anchors, mut found) = (Vec::from_iter(anchors), 0);
         for _ in 0..4000 {
-            let anchor = anchors[dice.usize(..anchors.len())];
+            let anchor = anchors[rng.usize(..anchors.len())];
             let [from, to] =
-                [(); 2].map(|()| anchor + (Vec3::new(dice.f32(), 0.5, dice.f32()) - 0.5) * 10.0);
+                [(); 2].map(|()| anchor + (Vec3::new(rng.f32(), 0.5, rng.f32()) - 0.5) * 10.0);
             let path = stage.navmesh.path_through(from, to, OpenDoors(u64::MAX));
             found += usize::from(path.is_some_and(|corners| corners.len() < 40));
         }

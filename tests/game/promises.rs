@@ -9,9 +9,9 @@ use skerry::base::Side;
 use skerry::input::Command;
 use skerry::rules::stage::Stage;
 use skerry::session::bot::{Bot, BotKind};
-use skerry::state::parts::{Footing, Gesture, Grasp, Mover, Phase};
+use skerry::state::parts::{Footing, Gesture, Grasp, MoveCause, Phase};
 use skerry::state::settings::{Crouch, Locomotion, Turning};
-use skerry::state::{Cause, Event, Handling, Object};
+use skerry::state::{Cause, Event, HandAction, Object};
 
 use crate::harness::{Scene, content, seeded};
 
@@ -80,7 +80,7 @@ impl Run {
 
 /// Whether the player asked for a move of this kind, or the world explains it, going by the input
 /// and the settings and not by what the rules say of themselves.
-fn is_warranted(cause: Mover, before: &Object, scene: &Scene) -> bool {
+fn is_warranted(cause: MoveCause, before: &Object, scene: &Scene) -> bool {
     let (settings, sticks) = (
         scene.object("game").settings.unwrap(),
         scene.input.controls.sticks,
@@ -102,7 +102,7 @@ fn is_warranted(cause: Mover, before: &Object, scene: &Scene) -> bool {
     let is_ramping = settings.ramp_seconds > 0.0 && before.stride.unwrap().0 != Vec3::ZERO;
     let has_let_go_of_an_aim =
         matches!(before.gesture, Some(Gesture::Aiming { .. })) && stick == Vec2::ZERO;
-    let has_pressed_a_ladder = matches!(scene.events[..].iter().rev().find(|(_, e)| matches!(e, Event::Handle { .. })), Some((tick, Event::Handle { deed: Handling::Work, .. })) if *tick == scene.session.history().tick());
+    let has_pressed_a_ladder = matches!(scene.events[..].iter().rev().find(|(_, e)| matches!(e, Event::Handle { .. })), Some((tick, Event::Handle { deed: HandAction::Work, .. })) if *tick == scene.session.history().tick());
     let was_on_rung = |side| {
         matches!(
             before.hands.as_ref().unwrap()[side].grasp,
@@ -110,28 +110,30 @@ fn is_warranted(cause: Mover, before: &Object, scene: &Scene) -> bool {
         )
     };
     match cause {
-        Mover::Walk => {
+        MoveCause::Walk => {
             settings.locomotion == Locomotion::Smooth
                 && (sticks != default() || is_gliding || is_ramping)
         }
         // A very short one is over on the tick that it begins.
-        Mover::Dash => {
+        MoveCause::Dash => {
             settings.locomotion == Locomotion::Dash && (is_gliding || has_let_go_of_an_aim)
         }
-        Mover::SnapTurn => settings.turn == Turning::Snap && stick.x != 0.0,
-        Mover::SmoothTurn => settings.turn == Turning::Smooth && stick.x != 0.0,
-        Mover::Teleport => {
+        MoveCause::SnapTurn => settings.turn == Turning::Snap && stick.x != 0.0,
+        MoveCause::SmoothTurn => settings.turn == Turning::Smooth && stick.x != 0.0,
+        MoveCause::Teleport => {
             has_let_go_of_an_aim || has_pressed_a_ladder || Side::BOTH.into_iter().any(was_on_rung)
         }
-        Mover::Crouch => settings.crouch == Crouch::Button && stick.y < 0.0,
-        Mover::Climb => Side::BOTH.into_iter().any(is_on_rung),
-        Mover::Gravity => scene.feet().y <= before.place.unwrap().position.y + 0.43,
+        MoveCause::Crouch => settings.crouch == Crouch::Button && stick.y < 0.0,
+        MoveCause::Climb => Side::BOTH.into_iter().any(is_on_rung),
+        MoveCause::Gravity => scene.feet().y <= before.place.unwrap().position.y + 0.43,
         // The test itself bounds this one.
-        Mover::Floor => true,
-        Mover::Platform => scene.handled(Handling::Work) + scene.handled(Handling::Grab) > 0,
-        Mover::Arrival => scene.commands.contains(&Command::Respawn),
-        Mover::Recentre => scene.commands.contains(&Command::Recentre),
-        Mover::Calibration => false,
+        MoveCause::Floor => true,
+        MoveCause::Platform => {
+            scene.handled(HandAction::Work) + scene.handled(HandAction::Grab) > 0
+        }
+        MoveCause::Arrival => scene.commands.contains(&Command::Respawn),
+        MoveCause::Recentre => scene.commands.contains(&Command::Recentre),
+        MoveCause::Calibration => false,
     }
 }
 
@@ -146,7 +148,7 @@ proptest! {
             // The type of the rig makes this so today. The test is for the day that it changes.
             assert!((to.pose().rotation * Vec3::Y).distance(Vec3::Y) < 1e-6);
             assert!(from == to || !causes.is_empty(), "it moved from {from:?} to {to:?}");
-            if causes[..] == [Mover::Floor] {
+            if causes[..] == [MoveCause::Floor] {
                 assert_eq!((from.position.xz(), from.yaw_rad), (to.position.xz(), to.yaw_rad));
                 assert!((to.position.y - from.position.y).abs() <= 2.51 / 90.0);
             }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use skerry::base::math::Tick;
 use skerry::history::History;
-use skerry::history::file::{Entry, Reader, Reel};
+use skerry::history::file::{Entry, EntryReader, RecordingReader};
 
 use crate::harness::process::Sandbox;
 use crate::harness::seeded;
@@ -16,7 +16,7 @@ static MINUTE: LazyLock<(Vec<u8>, Vec<Entry>, String)> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     let ran =
         sandbox.run("simulate --level landing --bot wander --seed 3 --seconds 60 --record run");
-    let entries = Reader::open(&sandbox.path("run"))
+    let entries = EntryReader::open(&sandbox.path("run"))
         .unwrap()
         .map(Result::unwrap)
         .collect();
@@ -186,20 +186,20 @@ proptest! {
             None => bytes.truncate(at),
         }
         sandbox.write("run", bytes);
-        let reel = Reel::open(&sandbox.path("run")).unwrap();
+        let reader = RecordingReader::open(&sandbox.path("run")).unwrap();
         let mut truth = History::default();
         for entry in &MINUTE.1 {
-            if let Entry::Record(record) = entry && record.tick() <= reel.last {
+            if let Entry::Record(record) = entry && record.tick() <= reader.last {
                 truth.append(record.clone());
             }
         }
-        prop_assert_eq!(reel.seek(Tick(u32::MAX)).unwrap().history.state_hash(), truth.state_hash());
-        prop_assert!(!reel.is_closed());
-        let lost_s = reel.damage.and_then(|it| it.lost_s);
-        prop_assert!(reel.last.seconds() > (at - play_begins()) as f64 / (MINUTE.0.len() - play_begins()) as f64 * 60.0 - 12.0);
+        prop_assert_eq!(reader.seek(Tick(u32::MAX)).unwrap().history.state_hash(), truth.state_hash());
+        prop_assert!(!reader.is_closed());
+        let lost_s = reader.damage.and_then(|it| it.lost_s);
+        prop_assert!(reader.last.seconds() > (at - play_begins()) as f64 / (MINUTE.0.len() - play_begins()) as f64 * 60.0 - 12.0);
         prop_assert!(flip.is_some() || lost_s.is_none(), "what is cut off cannot be weighed");
-        let is_near = |lost_s: f64| (lost_s / (60.0 - reel.last.seconds()).max(0.1) - 1.0).abs() < 0.5;
-        prop_assert!(reel.last < Tick(900) || lost_s.is_none_or(is_near));
+        let is_near = |lost_s: f64| (lost_s / (60.0 - reader.last.seconds()).max(0.1) - 1.0).abs() < 0.5;
+        prop_assert!(reader.last < Tick(900) || lost_s.is_none_or(is_near));
     }
 
     #[test]
@@ -210,7 +210,7 @@ proptest! {
         *at.get_mut(&mut bytes[12..]) ^= flip;
         let sandbox = Sandbox::new();
         sandbox.write("run", bytes);
-        let mut entries: Vec<_> = Reader::open(&sandbox.path("run")).unwrap().collect();
+        let mut entries: Vec<_> = EntryReader::open(&sandbox.path("run")).unwrap().collect();
         prop_assert!(entries.pop().unwrap().is_err());
         let entries: Vec<Entry> = entries.into_iter().map(Result::unwrap).collect();
         prop_assert!(MINUTE.1.starts_with(&entries));

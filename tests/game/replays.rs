@@ -10,7 +10,7 @@ use skerry::history::audit::Audit;
 use skerry::history::file::{Entry, Recorder};
 use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::session::{Recorded, Replay, Verdict, Viewed, verify};
-use skerry::state::parts::{Effect, Holder, Phase};
+use skerry::state::parts::{Holder, Phase, TriggerEffect};
 use skerry::state::{Object, ObjectId};
 
 use crate::harness::process::Sandbox;
@@ -192,7 +192,7 @@ fn busy_ticks() -> [Vec<Tick>; 3] {
         it.playback.is_some_and(|it| it.is_playing())
             && it.scene.as_ref().is_some_and(|it| it.look_at.is_some())
     };
-    for entry in story().reel.entries().unwrap() {
+    for entry in story().reader.entries().unwrap() {
         if let Entry::Record(record) = entry {
             history.append(record);
             for (ticks, holds) in found.iter_mut().zip([
@@ -216,13 +216,13 @@ fn busy_ticks() -> [Vec<Tick>; 3] {
 #[test]
 fn taking_over_at_100_ticks_mid_throw_attack_and_scene_leaves_the_same_state_and_a_game_that_the_bot_wins()
  {
-    let (recorded, mut dice) = (story(), fastrand::Rng::with_seed(7));
-    let anywhere = (0..recorded.reel.last.0).map(Tick).collect();
+    let (recorded, mut rng) = (story(), fastrand::Rng::with_seed(7));
+    let anywhere = (0..recorded.reader.last.0).map(Tick).collect();
     let kinds = busy_ticks().into_iter().chain([anywhere]);
     let ticks: Vec<Tick> = kinds
         .flat_map(|ticks| {
             (0..25)
-                .map(|_| ticks[dice.usize(..ticks.len())])
+                .map(|_| ticks[rng.usize(..ticks.len())])
                 .collect::<Vec<_>>()
         })
         .collect();
@@ -230,7 +230,7 @@ fn taking_over_at_100_ticks_mid_throw_attack_and_scene_leaves_the_same_state_and
         let mut session = recorded.take_over(tick, None).unwrap();
         assert_eq!(
             session.history().state_hash(),
-            recorded.reel.seek(tick).unwrap().history.state_hash(),
+            recorded.reader.seek(tick).unwrap().history.state_hash(),
             "{tick:?}"
         );
         let (level, mut bot) = (
@@ -309,7 +309,7 @@ fn a_tester_can_start_at_every_checkpoint() {
     let stages = chapters();
     let checkpoints = stages.iter().flat_map(|stage| {
         let triggers = stage.level.triggers.iter();
-        let found = triggers.filter(|it| it.part.effect == Effect::Checkpoint);
+        let found = triggers.filter(|it| it.part.effect == TriggerEffect::Checkpoint);
         found.map(|it| (&stage.level.name, it.id.to_string()))
     });
     let (levels, names): (Vec<_>, Vec<_>) = checkpoints.unzip();
@@ -334,7 +334,7 @@ fn a_tester_can_start_at_every_checkpoint() {
 #[test]
 fn every_attack_of_the_story_has_its_telegraph_first_and_an_end_that_names_it() {
     let mut attacks: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for entry in story().reel.entries().unwrap() {
+    for entry in story().reader.entries().unwrap() {
         let Entry::Record(record) = entry else {
             continue;
         };

@@ -5,7 +5,7 @@ use std::fs;
 use bevy::prelude::*;
 use serde_json::Value;
 use skerry::base::math::Pose;
-use skerry::base::meter::Account;
+use skerry::base::profiler::CostCategory;
 use skerry::frame::timings::{Culprit, Hitch, Row, Scale, What};
 use skerry::telemetry::About;
 use skerry::telemetry::folder::{Destination, Folder};
@@ -37,12 +37,12 @@ fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
             head: Some(Pose::new(at, Quat::IDENTITY)),
             ..default()
         };
-        row.spent[Account::Ai] = if is_stalled { 15.0 } else { 0.2 };
+        row.spent[CostCategory::Ai] = if is_stalled { 15.0 } else { 0.2 };
         row.cpu_ms = row.spent.work_ms();
         let hitch = Hitch {
             missed: Some(1),
             length_ms: 22.2,
-            cause: Culprit::Own(Account::Ai),
+            cause: Culprit::Own(CostCategory::Ai),
             cause_ms: Some(15.0),
             at: Some(at),
             events: Vec::new(),

@@ -1,7 +1,7 @@
 //! The Riveter, and the cover that it asks for.
 
 use bevy::prelude::*;
-use skerry::state::parts::Bearing;
+use skerry::state::parts::EnemyPosture;
 
 use crate::harness::{Scene, assert_near, block, enemy};
 
@@ -74,7 +74,7 @@ fn from_cover_it_aims_fires_six_slow_rivets_crouches_to_reload_and_stands_again(
     scene.wait_for("reload");
     assert_eq!(
         (scene.count("launch"), scene.bearing("r")),
-        (6, Bearing::Reloading)
+        (6, EnemyPosture::Reloading)
     );
     scene.shoot("r");
     assert_eq!(
@@ -82,7 +82,9 @@ fn from_cover_it_aims_fires_six_slow_rivets_crouches_to_reload_and_stands_again(
         0,
         "a crouch is below the line to a standing chest"
     );
-    let stood_s = scene.wait_until("it stands", |scene| scene.bearing("r") == Bearing::Upright);
+    let stood_s = scene.wait_until("it stands", |scene| {
+        scene.bearing("r") == EnemyPosture::Upright
+    });
     assert_near(stood_s, 1.6, 0.1);
     assert_eq!(scene.health("player"), 100 - 6 * 6);
     scene.wait(0.1);
@@ -104,7 +106,9 @@ fn with_the_player_out_of_sight_it_hides_for_6_seconds_and_then_moves_to_nearer_
     let mut scene = yard(&[[0.0, -10.0], [2.0, -4.0]], &parapet(), &riveter());
     scene.wait_for("telegraph");
     scene.move_head(Vec3::Y);
-    scene.wait_until("it hides", |scene| scene.bearing("r") == Bearing::Crouched);
+    scene.wait_until("it hides", |scene| {
+        scene.bearing("r") == EnemyPosture::Crouched
+    });
     assert_eq!(cover(&scene, "r"), Some(0));
     let hid_s = scene.wait_until("it moves", |scene| cover(scene, "r") == Some(1));
     assert_near(hid_s, 6.0, 0.05);
@@ -139,7 +143,7 @@ fn it_stays_in_its_cover_if_the_hidden_player_is_on_another_floor() {
     scene.wait(20.0);
     assert_eq!(
         (cover(&scene, "r"), scene.bearing("r")),
-        (Some(0), Bearing::Crouched)
+        (Some(0), EnemyPosture::Crouched)
     );
 }
 

@@ -7,8 +7,8 @@ use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
 use skerry::base::{Hand, Poses};
 use skerry::input::{Command, Controls, Feed};
-use skerry::state::Handling;
-use skerry::state::parts::{Holder, Holster, Mover};
+use skerry::state::HandAction;
+use skerry::state::parts::{Holder, Holster, MoveCause};
 
 use crate::harness::{Scene, assert_near, content};
 
@@ -68,7 +68,7 @@ fn when_the_tracking_origin_jumps_the_body_stays_put_and_nothing_is_thrown_or_st
         scene.tick();
         assert_eq!(
             scene.object("player").moves.as_ref().unwrap().0,
-            [Mover::Recentre]
+            [MoveCause::Recentre]
         );
         scene.wait(0.5);
         assert!(
@@ -93,7 +93,7 @@ fn a_hand_that_loses_tracking_throws_nothing() {
     assert_eq!(
         (
             scene.holder("pistol#0").hand(),
-            scene.handled(Handling::Release)
+            scene.handled(HandAction::Release)
         ),
         (Some(Right), 0)
     );

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use skerry::base::math::Tick;
-use skerry::history::file::Reel;
+use skerry::history::file::RecordingReader;
 use skerry::input::{Command, Input};
 use skerry::rules::Opening;
 use skerry::session::bot::{Bot, BotKind};
@@ -43,7 +43,7 @@ fn go_on(saves: &Saves, path: &Path) -> Session {
     let recorded = Recorded::open(path, &content(), &[shipped("range")]).unwrap();
     committed(
         saves
-            .go_on(&recorded.up_to_date(recorded.reel.last).unwrap())
+            .go_on(&recorded.up_to_date(recorded.reader.last).unwrap())
             .unwrap(),
     )
 }
@@ -129,11 +129,14 @@ fn a_slot_a_damaged_save_and_one_in_use_are_left_as_they_are_and_play_goes_on_in
         .commit()
         .unwrap();
     let whole = fs::read(&slot).unwrap();
-    assert!(Reel::open(&slot).unwrap().is_closed());
+    assert!(RecordingReader::open(&slot).unwrap().is_closed());
     fs::write(&cut, &whole[..whole.len() - 100]).unwrap();
 
     for path in [&in_use, &cut, &slot] {
-        let (before, last) = (fs::read(path).unwrap(), Reel::open(path).unwrap().last);
+        let (before, last) = (
+            fs::read(path).unwrap(),
+            RecordingReader::open(path).unwrap().last,
+        );
         let mut again = go_on(&saves, path);
         let copy = again.recorder().unwrap().path.clone();
         play(&mut again, 100);
@@ -246,8 +249,8 @@ fn a_disk_that_fills_leaves_every_chunk_before_it_whole() {
         "simulate --from earlier --tick 10 --bot wander --record run",
     );
     ran.assert_failed_saying(&["run: cannot write the recording"]);
-    let reel = Reel::open(&sandbox.path("run")).unwrap();
-    assert!(reel.damage.is_none() && reel.last >= Tick(10));
+    let reader = RecordingReader::open(&sandbox.path("run")).unwrap();
+    assert!(reader.damage.is_none() && reader.last >= Tick(10));
     assert_eq!(verified_ticks(&sandbox.path("earlier")), 270);
 }
 
@@ -291,14 +294,17 @@ mod killed {
         let _turn = crate::harness::display::take_turn();
         let name = std::thread::current().name().unwrap().to_owned();
         let game = |seed| {
-            let (sandbox, mut dice) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
+            let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
             let saves = Saves::in_folder(&sandbox.path("data"));
             let mut first = begin(&saves.new_run().unwrap(), Phase::Play);
             play(&mut first, 10);
             saves.close(&mut first).unwrap();
             for _ in 0..10 {
                 let path = saves.list().remove(0).path;
-                let (before, saved) = (fs::read(&path).unwrap(), Reel::open(&path).unwrap().last.0);
+                let (before, saved) = (
+                    fs::read(&path).unwrap(),
+                    RecordingReader::open(&path).unwrap().last.0,
+                );
                 let mut child = Command::new(std::env::current_exe().unwrap());
                 let mut child = child
                     .args(["--exact", &name])
@@ -309,11 +315,11 @@ mod killed {
                 let lines = BufReader::new(child.stdout.take().unwrap()).lines();
                 let mut ticks =
                     lines.filter_map(|line| line.ok()?.strip_prefix("tick ")?.parse::<u32>().ok());
-                let due = ticks.nth(dice.usize(..4 * TICK_HZ as usize)).unwrap();
+                let due = ticks.nth(rng.usize(..4 * TICK_HZ as usize)).unwrap();
                 child.kill().and_then(|()| child.wait()).unwrap();
                 let (played, kept) = (
                     ticks.last().unwrap_or(due),
-                    Reel::open(&saves.list()[0].path).unwrap().last.0,
+                    RecordingReader::open(&saves.list()[0].path).unwrap().last.0,
                 );
                 assert!(
                     kept >= saved && kept + 2 * TICK_HZ >= played,

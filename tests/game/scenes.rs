@@ -9,7 +9,7 @@ use skerry::content::timeline::Timeline;
 use skerry::content::{Content, Files, Source};
 use skerry::input::Command;
 use skerry::rules::Opening;
-use skerry::state::parts::{Awareness, Holder, Holster, Lantern, Phase, Playback};
+use skerry::state::parts::{Awareness, CutsceneState, Holder, Holster, Lantern, Phase};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{Scene, assert_near, enemy, named_stage};
@@ -268,7 +268,7 @@ fn health_inventory_score_flags_and_a_playing_log_cross_in_the_next_start_state(
         scene
             .object("tape")
             .playback
-            .is_some_and(Playback::is_playing)
+            .is_some_and(CutsceneState::is_playing)
     );
     assert_eq!(
         scene.wait_for("timeline_end"),

@@ -12,8 +12,8 @@ use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind, Manner};
-use skerry::state::parts::{Holster, Phase, Playback, Scene, SceneKind};
-use skerry::state::{Event, Handling, ObjectId};
+use skerry::state::parts::{Cutscene, CutsceneKind, CutsceneState, Holster, Phase};
+use skerry::state::{Event, HandAction, ObjectId};
 
 use crate::harness::{self, content, shipped};
 
@@ -129,7 +129,7 @@ fn watching_skipping_and_wrecking_every_scene_come_to_the_same_story() {
         matches!(
             it,
             Event::Handle {
-                deed: Handling::Pull,
+                deed: HandAction::Pull,
                 ..
             }
         )
@@ -183,7 +183,7 @@ fn no_scene_changes_how_a_walking_player_moves() {
             level.scenes.retain(|_| has_scenes);
             for (_, scene) in &mut level.scenes {
                 (scene.when, scene.look_at) = Default::default();
-                scene.kind = SceneKind::Once;
+                scene.kind = CutsceneKind::Once;
             }
             level
                 .fixtures
@@ -194,9 +194,9 @@ fn no_scene_changes_how_a_walking_player_moves() {
         let has_more = |session: &Session| {
             let mut objects = session.history().objects().values();
             objects.any(|it| {
-                let loops = |scene: &Scene| session.content().timelines[&scene.timeline].loops;
+                let loops = |scene: &Cutscene| session.content().timelines[&scene.timeline].loops;
                 !it.scene.as_ref().is_none_or(loops)
-                    && !matches!(it.playback, Some(Playback::Ended { .. }))
+                    && !matches!(it.playback, Some(CutsceneState::Ended { .. }))
             })
         };
         let (mut bot, mut walked_m) = (Bot::new(BotKind::Wander, 1), 0.0);

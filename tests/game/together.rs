@@ -5,7 +5,7 @@ use std::thread;
 
 use bevy::prelude::*;
 use skerry::base::math::Tick;
-use skerry::history::file::Reel;
+use skerry::history::file::RecordingReader;
 use skerry::session::net::greeting::{Hello, Line, call};
 use skerry::session::net::{Guest, Link, Parting, calling, wire};
 use skerry::state::parts::Nickname;
@@ -48,11 +48,11 @@ fn assert_has_the_hosts_state(gunner: &Ran, sandbox: &Sandbox) -> Tick {
     assert_eq!(gunner.status, Some(0), "{gunner:?}");
     let summary = gunner.lines().remove(0);
     let tick = Tick(summary["ticks"].as_u64().unwrap() as u32);
-    let reel = || Reel::open(&sandbox.path("run")).unwrap();
-    assert!(eventually(|| reel().last >= tick));
+    let reader = || RecordingReader::open(&sandbox.path("run")).unwrap();
+    assert!(eventually(|| reader().last >= tick));
     assert_eq!(
         summary["state_hash"],
-        format!("{:016x}", reel().seek(tick).unwrap().history.state_hash())
+        format!("{:016x}", reader().seek(tick).unwrap().history.state_hash())
     );
     tick
 }

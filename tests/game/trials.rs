@@ -167,7 +167,7 @@ fn over_a_round_of_participants_each_condition_has_each_place_and_follows_each_o
 fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
     let mut found: Vec<f32> = (1..=21)
         .filter_map(|number| {
-            let (mut person, mut dice) = (
+            let (mut person, mut rng) = (
                 Participant::new(shipped("latency"), number),
                 fastrand::Rng::with_seed(number as u64 + 99),
             );
@@ -181,7 +181,7 @@ fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
                         let lagged = looks.iter().position(|&it| it > Duration::from_millis(20));
                         person
                             .trial
-                            .answer(prompt.answers[lagged.unwrap_or(dice.usize(..2))]);
+                            .answer(prompt.answers[lagged.unwrap_or(rng.usize(..2))]);
                         continue;
                     }
                     Some(_) => {}
@@ -280,7 +280,7 @@ fn at_most_one_guesser_in_twenty_gets_a_threshold_and_one_who_always_says_the_fi
         };
         (1..=400).filter(&mut has_one).count()
     };
-    let mut dice = fastrand::Rng::with_seed(1);
+    let mut rng = fastrand::Rng::with_seed(1);
     assert_eq!(thresholds(&mut || 0), 0);
-    assert!(thresholds(&mut || dice.usize(..2)) <= 20);
+    assert!(thresholds(&mut || rng.usize(..2)) <= 20);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 use skerry::base::math::Tick;
 use skerry::history::History;
-use skerry::history::file::Reel;
+use skerry::history::file::RecordingReader;
 use skerry::state::ObjectId;
 
 use crate::harness::process::Sandbox;
@@ -22,7 +22,7 @@ fn with_sample(name: &str) -> Sandbox {
 }
 
 fn state(sandbox: &Sandbox, name: &str, tick: u32) -> History {
-    Reel::open(&sandbox.path(name))
+    RecordingReader::open(&sandbox.path(name))
         .unwrap()
         .seek(Tick(tick))
         .unwrap()
@@ -30,7 +30,7 @@ fn state(sandbox: &Sandbox, name: &str, tick: u32) -> History {
 }
 
 fn last_tick(sandbox: &Sandbox, name: &str) -> u32 {
-    Reel::open(&sandbox.path(name)).unwrap().last.0
+    RecordingReader::open(&sandbox.path(name)).unwrap().last.0
 }
 
 fn tick_of(sandbox: &Sandbox, checkpoint: &str) -> u32 {

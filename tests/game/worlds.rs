@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use skerry::base::math::{Tick, digest};
 use skerry::content::pack::Pack;
 use skerry::content::{Content, Files, released};
-use skerry::history::file::{ContentRef, Entry, Recorder, Reel};
+use skerry::history::file::{ContentRef, Entry, Recorder, RecordingReader};
 use skerry::session::{Recorded, Replay, Revision, Verdict, Viewed, verify};
 
 use crate::harness::process::{Ran, Sandbox};
@@ -16,7 +16,13 @@ use crate::harness::recorded::entries;
 use crate::harness::{content, seeded};
 
 fn pack_in(path: &Path) -> Pack {
-    Pack::clone(&Reel::open(path).unwrap().pack_of(0).unwrap().unwrap())
+    Pack::clone(
+        &RecordingReader::open(path)
+            .unwrap()
+            .pack_of(0)
+            .unwrap()
+            .unwrap(),
+    )
 }
 
 /// Two seconds of `slipway` as `doctored`, with good checksums and digests over the changed content.
@@ -171,7 +177,10 @@ fn the_released_content_is_what_those_releases_had() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/story-0.2.skerry");
     let load = |pack| Content::load(Files::default().with_released(pack)).unwrap();
     assert_eq!(
-        Reel::open(sample.as_ref()).unwrap().header.manifest,
+        RecordingReader::open(sample.as_ref())
+            .unwrap()
+            .header
+            .manifest,
         Some(load(released::second()).digest())
     );
     let landing = load(released::first())

@@ -5,24 +5,24 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use crate::history::audit::{Audit, Kind};
+use crate::history::audit::{Audit, FindingKind};
 
 pub(super) fn run(path: &Path) -> anyhow::Result<()> {
     let (mut audit, mut out) = (Audit::of(path)?, BufWriter::new(io::stdout().lock()));
     let headings = [
         (
-            Kind::ForcedMove,
+            FindingKind::ForcedMove,
             format!(
                 "Promise 1, over {} ticks with a move. Violations",
                 audit.moves
             ),
         ),
         (
-            Kind::UnannouncedHit,
+            FindingKind::UnannouncedHit,
             format!("Promise 2, over {} hits by enemies. Violations", audit.hits),
         ),
-        (Kind::Hazard, "Hazards".into()),
-        (Kind::Fall, "Falls".into()),
+        (FindingKind::Hazard, "Hazards".into()),
+        (FindingKind::Fall, "Falls".into()),
     ];
     writeln!(out, "Ticks audited: {}", audit.ticks)?;
     for (kind, heading) in headings {

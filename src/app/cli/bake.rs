@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Folders;
 use crate::base::user_file;
-use crate::content::bake::{Lighting, Quality, file};
+use crate::content::bake::{BakeQuality, Lighting, file};
 use crate::content::level::Level;
 
 #[derive(Args)]
@@ -40,9 +40,9 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
         .with_style(style)
         .with_prefix(level.name.clone());
     let quality = if options.draft {
-        Quality::Draft
+        BakeQuality::Draft
     } else {
-        Quality::Full
+        BakeQuality::Full
     };
     let lighting = Lighting::bake(&level, &content, quality, &bar);
     bar.finish();

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::Folders;
 use crate::app::{engine, probe};
-use crate::base::{Fault, Side};
+use crate::base::{SetupError, Side};
 use crate::content::Library;
 use crate::frame::Mode;
 use crate::input::Controllers;
@@ -19,7 +19,7 @@ use crate::{view, xr};
 const PATIENCE: Duration = Duration::from_secs(8);
 
 /// What was found, or `None` if an earlier fault made the check impossible.
-type Finding = Option<Result<String, Fault>>;
+type Finding = Option<Result<String, SetupError>>;
 
 pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     let library = Library(folders.content()?);
@@ -35,7 +35,7 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     let gpu = probe::gpu();
     let can_start = matches!(headset, Some(Ok(_))) && gpu.is_ok();
     let audio = view::output_device().map_err(|cause| {
-        Fault::new(
+        SetupError::new(
             cause.to_string(),
             "Choose a working output in the system's sound settings",
         )
@@ -54,7 +54,7 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     for (name, finding) in &findings {
         match finding {
             Some(Ok(found)) => writeln!(out, "{name:<12} ok       {found}")?,
-            Some(Err(Fault { what, remedy })) => {
+            Some(Err(SetupError { what, remedy })) => {
                 writeln!(out, "{name:<12} FAULT    {what}\n{:22}{remedy}.", "")?
             }
             None => writeln!(out, "{name:<12} unknown  another fault is in the way")?,
@@ -69,9 +69,9 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
 }
 
 /// A runtime names the controllers only to a focused session, so this runs one with nothing in it.
-fn controllers(library: Library) -> Result<String, Fault> {
+fn controllers(library: Library) -> Result<String, SetupError> {
     let no_session = |cause: String| {
-        Fault::new(
+        SetupError::new(
             cause,
             "Mend that, or update the runtime and the graphics driver",
         )
@@ -95,7 +95,7 @@ fn controllers(library: Library) -> Result<String, Fault> {
             exit.write(AppExit::Success);
         }
     };
-    engine::share_meter(&mut app, default());
+    engine::share_profiler(&mut app, default());
     app.insert_resource(library)
         .add_plugins(xr::session_plugin)
         .add_systems(Update, watch);
@@ -104,7 +104,7 @@ fn controllers(library: Library) -> Result<String, Fault> {
     let found = reports.try_recv().unwrap_or_default();
     match (&found[Side::Left], &found[Side::Right]) {
         (Some(left), Some(right)) => Ok(format!("left: {left}; right: {right}")),
-        (left, right) => Err(Fault::new(
+        (left, right) => Err(SetupError::new(
             match (left, right) {
                 (None, None) => "neither controller answers",
                 (None, _) => "the left controller does not answer",

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::Folders;
 use crate::base::build::shipped_files;
-use crate::base::user_file::{Batch, MayReplace};
+use crate::base::user_file::{FileBatch, MayReplace};
 use crate::content::{unknown, within};
 
 pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
@@ -14,7 +14,7 @@ pub(super) fn run(paths: &[String], folders: &Folders) -> anyhow::Result<()> {
     if paths.is_empty() {
         return Ok(files.keys().try_for_each(|path| writeln!(out, "{path}"))?);
     }
-    let (mut batch, mut copies) = (Batch::default(), Vec::new());
+    let (mut batch, mut copies) = (FileBatch::default(), Vec::new());
     for path in paths {
         let path = path.replace('\\', "/").to_lowercase();
         let bytes = files

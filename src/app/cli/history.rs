@@ -3,12 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::history::file::{Entry, Reader};
+use crate::history::file::{Entry, EntryReader};
 
 pub(super) fn run(path: &Path) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut is_closed = false;
-    for entry in Reader::open(path)? {
+    for entry in EntryReader::open(path)? {
         let entry = entry?;
         is_closed = entry == Entry::End;
         if let Entry::Record(record) = entry {

@@ -11,7 +11,7 @@ use clap::Args;
 use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
-use crate::content::Watcher;
+use crate::content::FileWatcher;
 use crate::frame::{Keeping, LivePlugin, Mode, Notice, Reloading, Stall};
 use crate::history::file::Recorder;
 use crate::rules::Opening;
@@ -120,8 +120,8 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     }
     let level_file = session.stage().level.file.as_deref();
     let edited: Vec<&Path> = folders.edited().collect();
-    let watcher =
-        (level_file.is_some() || !edited.is_empty()).then(|| Watcher::start(&edited, level_file));
+    let watcher = (level_file.is_some() || !edited.is_empty())
+        .then(|| FileWatcher::start(&edited, level_file));
     let watcher = watcher.and_then(|it| {
         it.inspect_err(|cause| warn!("edits will not be reloaded: {cause}"))
             .ok()

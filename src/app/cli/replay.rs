@@ -14,7 +14,7 @@ use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Hitch, Note};
 use crate::frame::{Keeping, LivePlugin};
-use crate::history::file::{Entry, Reel};
+use crate::history::file::{Entry, RecordingReader};
 use crate::session::saves::{Purpose, Saves};
 use crate::session::{Recorded, Replay, Verdict, verify};
 use crate::state::Event;
@@ -71,7 +71,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         .hitches
         .as_deref()
         .map_or(Ok(Vec::new()), |folder| {
-            read_hitches(folder, &recorded.reel, &launch.content.budgets)
+            read_hitches(folder, &recorded.reader, &launch.content.budgets)
         })?;
     let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
         let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
@@ -79,11 +79,11 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
             .with_context(|| format!("there is no {noun} {number}; there are {}", ticks.len()))
     };
     let start = match (options.mark, options.hitch) {
-        (Some(number), _) => nth(marks(&recorded.reel)?, number, "mark")?,
+        (Some(number), _) => nth(marks(&recorded.reader)?, number, "mark")?,
         (_, Some(number)) => nth(hitches.iter().map(|it| it.0).collect(), number, "hitch")?,
         _ => Tick(options.tick.unwrap_or(0)),
     };
-    let last = recorded.reel.last;
+    let last = recorded.reader.last;
     ensure!(
         start <= last,
         "{}: there is no tick {}; its last is {}",
@@ -147,8 +147,8 @@ fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {
     }
 }
 
-fn marks(reel: &Reel) -> anyhow::Result<Vec<Tick>> {
-    let marked = reel.entries()?.filter_map(|entry| match entry {
+fn marks(reader: &RecordingReader) -> anyhow::Result<Vec<Tick>> {
+    let marked = reader.entries()?.filter_map(|entry| match entry {
         Entry::Record(record) if record.events().any(|it| *it.event == Event::Mark) => {
             Some(record.tick())
         }
@@ -160,7 +160,7 @@ fn marks(reel: &Reel) -> anyhow::Result<Vec<Tick>> {
 /// The worst first.
 fn read_hitches(
     folder: &Path,
-    reel: &Reel,
+    reader: &RecordingReader,
     budgets: &Budgets,
 ) -> anyhow::Result<Vec<(Tick, String)>> {
     let run = Run::read(folder, budgets)?;
@@ -171,7 +171,7 @@ fn read_hitches(
         )
     };
     let hitches = run
-        .hitches_in(reel)
+        .hitches_in(reader)
         .with_context(|| folder.display().to_string())?;
     Ok(hitches.into_iter().map(describe).collect())
 }

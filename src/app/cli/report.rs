@@ -7,7 +7,7 @@ use anyhow::ensure;
 use clap::Args;
 
 use super::Folders;
-use crate::base::user_file::Batch;
+use crate::base::user_file::FileBatch;
 use crate::telemetry::report;
 use crate::telemetry::report::{Figures, Run};
 
@@ -46,7 +46,10 @@ pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
         .map(|folder| Run::read(folder, &content.budgets));
     let runs = runs.collect::<anyhow::Result<Vec<_>>>()?;
     let figures: Vec<Figures> = runs.iter().map(Figures::of).collect();
-    let (mut batch, page) = (Batch::default(), report::page(&runs, &figures, &content));
+    let (mut batch, page) = (
+        FileBatch::default(),
+        report::page(&runs, &figures, &content),
+    );
     batch.add_bytes(&options.output, report::PAGE_KIND, page.as_bytes())?;
     if let Some(path) = &options.trace {
         batch.add(path, report::TRACE_KIND, |file| {

@@ -18,7 +18,7 @@ use crate::rules::stage::Stage;
 use crate::session::bot::{Bot, BotKind};
 use crate::session::{Continuation, Crew, Recorded, Session};
 use crate::state::ObjectId;
-use crate::state::parts::{Consent, Effect, Phase, TriggerState};
+use crate::state::parts::{Consent, Phase, TriggerEffect, TriggerState};
 use crate::state::settings::{Change, PageName, Settings};
 
 /// What `play` and `simulate` share.
@@ -160,7 +160,7 @@ impl RunOptions {
     ) -> anyhow::Result<Continuation<'a>> {
         match self.tick.map(Tick) {
             Some(tick) if folders.edited().next().is_none() => recorded.as_it_was(tick),
-            tick => recorded.up_to_date(tick.unwrap_or(recorded.reel.last)),
+            tick => recorded.up_to_date(tick.unwrap_or(recorded.reader.last)),
         }
     }
 
@@ -172,7 +172,7 @@ impl RunOptions {
         let levels = session.stages().iter().map(|stage| &stage.level);
         let checkpoints = levels
             .flat_map(|it| &it.triggers)
-            .filter(|it| it.part.effect == Effect::Checkpoint);
+            .filter(|it| it.part.effect == TriggerEffect::Checkpoint);
         let names: Vec<ObjectId> = checkpoints.map(|it| it.id.clone()).collect();
         let name = names
             .iter()

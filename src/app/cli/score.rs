@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::base::sheet::{Sheet, as_text};
+use crate::base::spreadsheet::{Spreadsheet, as_text};
 use crate::content::Files;
 use crate::tools::trial::ssq;
 
@@ -55,7 +55,7 @@ fn read(
             + 1;
         anyhow::bail!("line {line} is not Unicode text; save the file as \"CSV UTF-8\"");
     }
-    let mut sheet = Sheet::open(text.as_bytes(), "participant")?;
+    let mut sheet = Spreadsheet::open(text.as_bytes(), "participant")?;
     let name = sheet.needed_column("participant")?;
     let items = (0..ssq::ITEMS.len()).map(|index| sheet.needed_column(&ssq::column(index)));
     let items = items.collect::<anyhow::Result<Vec<_>>>()?;

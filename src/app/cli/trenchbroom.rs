@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use super::Folders;
-use crate::base::user_file::{Batch, MayReplace, fingerprint};
+use crate::base::user_file::{FileBatch, MayReplace, fingerprint};
 use crate::content::map;
 
 /// Has the fingerprint of each file as it was written, so that an edit can be told from an old version.
@@ -23,7 +23,7 @@ pub(super) fn run(folder: &Path, folders: &Folders) -> anyhow::Result<()> {
     );
     let record = fs::read(folder.join(RECORD)).unwrap_or_default();
     let mut written: BTreeMap<String, u64> = serde_json::from_slice(&record).unwrap_or_default();
-    let mut batch = Batch::default();
+    let mut batch = FileBatch::default();
     for (name, bytes) in map::game_files(&*folders.content()?)? {
         let path = folder.join(&name);
         let before = written.insert(name, fingerprint(&bytes));

@@ -1,13 +1,13 @@
 //! The units and geometry that every layer shares. Metres, Y up, -Z forward; yaw grows to the left.
 
 mod convex;
-mod keys;
+mod keyframes;
 mod parabola;
 mod pose;
 mod time;
 
 pub use convex::{Convex, Face, Plane};
-pub use keys::{Curve, Key, Keys};
+pub use keyframes::{Curve, Keyframe, Keyframes};
 pub use parabola::Parabola;
 pub use pose::{Place, Pose, level, nearest_on, turn_between, yaw_of};
 pub use time::{TICK_HZ, TICK_S, Tick, Ticks};

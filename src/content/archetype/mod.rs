@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use weapon::{Delivery, Lob, Rivets, SHORTEST_WIND_UP_S, Sweep, Warning, Weapon};
+pub use weapon::{AttackKind, GrenadeThrow, Melee, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon};
 
 use super::animation::Animation;
 use super::model::Prefabs;
@@ -17,7 +17,7 @@ use super::source::within_limits;
 use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
-use crate::state::parts::{Awareness, Bearing, Health};
+use crate::state::parts::{Awareness, EnemyPosture, Health};
 use weapon::WeaponEntry;
 
 /// Each has a bit on the blackboard.
@@ -30,9 +30,9 @@ pub struct Archetype {
     /// Its file in `trees`.
     pub tree_path: String,
     pub animation: Animation,
-    pub trees: Trees,
-    pub body: Physique,
-    pub senses: Senses,
+    pub trees: BehaviourTrees,
+    pub body: EnemyBody,
+    pub senses: Perception,
     /// The first is the one that a plain `<Strike/>` uses.
     pub weapons: Vec<Weapon>,
     pub weak_point: Option<WeakPoint>,
@@ -53,7 +53,7 @@ impl Archetype {
 }
 
 /// A tree for each state. States may share one.
-pub struct Trees {
+pub struct BehaviourTrees {
     pub forest: Forest,
     calm: Root,
     alert: Root,
@@ -61,7 +61,7 @@ pub struct Trees {
     combat: Vec<Root>,
 }
 
-impl Trees {
+impl BehaviourTrees {
     pub fn root(&self, awareness: Awareness, phase: usize) -> Root {
         match awareness {
             Awareness::Calm => self.calm,
@@ -104,7 +104,7 @@ impl Trees {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Physique {
+pub struct EnemyBody {
     pub health: u16,
     pub height_m: f32,
     pub radius_m: f32,
@@ -124,18 +124,18 @@ pub struct Physique {
     pub flinches: Flinches,
 }
 
-impl Physique {
-    pub fn height_in(&self, bearing: Bearing) -> f32 {
+impl EnemyBody {
+    pub fn height_in(&self, bearing: EnemyPosture) -> f32 {
         match bearing {
-            Bearing::Upright => self.height_m,
-            Bearing::Crouched | Bearing::Reloading => self.height_m - self.crouch_m,
+            EnemyPosture::Upright => self.height_m,
+            EnemyPosture::Crouched | EnemyPosture::Reloading => self.height_m - self.crouch_m,
         }
     }
 
     /// The radius and the height of the least opening that it can pass.
     pub fn passage_m(&self) -> (f32, f32) {
         let radius_m = self.squeezed_radius_m.unwrap_or(self.radius_m);
-        (radius_m, self.height_in(Bearing::Crouched))
+        (radius_m, self.height_in(EnemyPosture::Crouched))
     }
 }
 
@@ -151,7 +151,7 @@ pub enum Flinches {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Senses {
+pub struct Perception {
     pub eye_height_m: f32,
     pub sight_m: f32,
     shuttered_sight_m: Option<f32>,
@@ -163,7 +163,7 @@ pub struct Senses {
     pub hunt_s: f32,
 }
 
-impl Senses {
+impl Perception {
     pub fn shuttered_sight_m(&self) -> f32 {
         self.shuttered_sight_m.unwrap_or(self.sight_m / 2.0)
     }
@@ -215,8 +215,8 @@ struct ArchetypeFile {
     voice_pitch: Option<f32>,
     #[serde(default)]
     phases: Vec<f32>,
-    body: Spanned<Physique>,
-    senses: Senses,
+    body: Spanned<EnemyBody>,
+    senses: Perception,
     weak_point: Option<WeakPoint>,
     #[serde(default)]
     cover: CoverSense,
@@ -274,7 +274,7 @@ fn load(
     Ok(Archetype {
         prefab: prefab_name.clone(),
         tree_path: tree_path.clone(),
-        trees: Trees::read(&files.read(tree_path)?, &weapons, file.phases.len() + 1)?,
+        trees: BehaviourTrees::read(&files.read(tree_path)?, &weapons, file.phases.len() + 1)?,
         animation,
         weapons,
         body: file.body.into_inner(),

@@ -7,7 +7,7 @@ use toml::Spanned;
 use crate::content::animation::{Animation, Clip};
 use crate::content::look::Colour;
 use crate::content::model::Prefab;
-use crate::content::particles::Sprite;
+use crate::content::particles::SpriteShape;
 use crate::content::sound::{Cue, Sounds};
 use crate::content::{ContentError, Origin, Source};
 
@@ -19,7 +19,7 @@ const USUAL_RECOVERY_S: f32 = 0.3;
 pub struct Weapon {
     pub name: String,
     pub origin: Origin,
-    pub delivery: Delivery,
+    pub kind: AttackKind,
     /// It is begun from this near.
     pub range_m: f32,
     pub damage: u16,
@@ -31,32 +31,32 @@ pub struct Weapon {
     pub recovery_s: f32,
     /// Whether the legs go on walking through it.
     pub walks: bool,
-    pub warning: Warning,
+    pub warning: Telegraph,
     pub strike_clip: Clip,
     pub strike_sound: Cue,
 }
 
 /// How a wind-up shows.
-pub struct Warning {
+pub struct Telegraph {
     pub clip: Clip,
     pub sound: Cue,
     /// With none, it is the colour in `look.toml`.
     pub colour: Option<Colour>,
-    pub sprite: Sprite,
+    pub sprite: SpriteShape,
     /// The index of the joint that carries the light.
     pub joint: Option<usize>,
 }
 
 /// How an attack reaches the player. Match on it with no wildcard, so that a new kind is a compile
 /// error wherever it must be handled.
-pub enum Delivery {
-    Sweep(Sweep),
+pub enum AttackKind {
+    Melee(Melee),
     Rivets(Rivets),
-    Lob(Lob),
+    Grenade(GrenadeThrow),
 }
 
 /// A blow by hand, which lands halfway through the swing on whoever is in this fan.
-pub struct Sweep {
+pub struct Melee {
     pub reach_m: f32,
     pub arc_deg: f32,
 }
@@ -79,7 +79,7 @@ pub struct Rivets {
 /// A grenade, which leaves as the swing begins.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lob {
+pub struct GrenadeThrow {
     pub muzzle: Vec3,
     pub flight_s: f32,
     /// From landing.
@@ -105,7 +105,7 @@ pub(super) struct WeaponEntry {
     reach_m: Option<f32>,
     arc_deg: Option<f32>,
     rivets: Option<Rivets>,
-    grenade: Option<Lob>,
+    grenade: Option<GrenadeThrow>,
     pose: Option<String>,
     sound: Option<Spanned<Cue>>,
     strike_sound: Option<Spanned<Cue>>,
@@ -117,7 +117,7 @@ pub(super) struct WeaponEntry {
 #[serde(deny_unknown_fields)]
 struct LightEntry {
     colour: Option<Colour>,
-    sprite: Option<Sprite>,
+    sprite: Option<SpriteShape>,
     joint: Option<Spanned<String>>,
 }
 
@@ -134,12 +134,12 @@ impl Weapon {
             let cause = format!("every attack must show for at least {SHORTEST_WIND_UP_S} s");
             return Err(source.at(entry.wind_up_s.span()).error(cause));
         }
-        let delivery = match (entry.reach_m, entry.arc_deg, entry.rivets, entry.grenade) {
+        let kind = match (entry.reach_m, entry.arc_deg, entry.rivets, entry.grenade) {
             (Some(reach_m), Some(arc_deg), None, None) => {
-                Delivery::Sweep(Sweep { reach_m, arc_deg })
+                AttackKind::Melee(Melee { reach_m, arc_deg })
             }
-            (None, None, Some(rivets), None) => Delivery::Rivets(rivets),
-            (None, None, None, Some(lob)) => Delivery::Lob(lob),
+            (None, None, Some(rivets), None) => AttackKind::Rivets(rivets),
+            (None, None, None, Some(lob)) => AttackKind::Grenade(lob),
             _ => {
                 let cause = "an attack has either `reach_m` and `arc_deg`, `rivets` or `grenade`";
                 return Err(here.error(cause));
@@ -161,7 +161,7 @@ impl Weapon {
         Ok(Self {
             name: name.to_lowercase(),
             origin: here.clone(),
-            delivery,
+            kind,
             range_m: entry.range_m,
             damage: entry.damage,
             interval_s: entry.interval_s,
@@ -169,11 +169,11 @@ impl Weapon {
             swing_s: entry.swing_s,
             recovery_s: entry.recovery_s.unwrap_or(USUAL_RECOVERY_S),
             walks: entry.walks,
-            warning: Warning {
+            warning: Telegraph {
                 clip: clip("wind_up")?,
                 sound: sound(entry.sound, Cue::WindUp)?,
                 colour: entry.light.colour,
-                sprite: entry.light.sprite.unwrap_or(Sprite::Star),
+                sprite: entry.light.sprite.unwrap_or(SpriteShape::Star),
                 joint,
             },
             strike_clip: clip("strike")?,

@@ -23,7 +23,7 @@ const BURIED_M: f32 = 0.002;
 
 /// A face's rectangle. Its outer texels lie on the face's edges, so no filter reads beyond it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Chart {
+pub struct UvChart {
     pub(super) normal: Vec3,
     /// The first texel's place in the world, and the steps to the next along a row and a column.
     pub(super) origin: Vec3,
@@ -34,7 +34,7 @@ pub struct Chart {
     pub(super) open_percent: u8,
 }
 
-impl Chart {
+impl UvChart {
     /// Where a point of the face is in the picture, in texels.
     pub fn texel(&self, point: Vec3) -> Vec2 {
         let along = |step: Vec3| (point - self.origin).dot(step) / step.length_squared();
@@ -76,8 +76,8 @@ impl Chart {
 }
 
 /// The chart that most nearly faces along `normal`.
-pub(super) fn facing(charts: &[Chart], normal: Vec3) -> Option<&Chart> {
-    let cos = |chart: &Chart| chart.normal.dot(normal);
+pub(super) fn facing(charts: &[UvChart], normal: Vec3) -> Option<&UvChart> {
+    let cos = |chart: &UvChart| chart.normal.dot(normal);
     charts.iter().max_by(|a, b| cos(a).total_cmp(&cos(b)))
 }
 
@@ -88,16 +88,17 @@ pub(super) fn placed(piece: &Piece, face: &Face) -> (Vec<Vec3>, Vec3) {
 }
 
 /// Each piece's charts, and the rows of the picture that they take.
-pub(super) fn unwrap(level: &Level, solids: &Solids, texel_m: f32) -> (Vec<Vec<Chart>>, u32) {
+pub(super) fn unwrap(level: &Level, solids: &Solids, texel_m: f32) -> (Vec<Vec<UvChart>>, u32) {
     let is_seen = |(corners, normal): &(Vec<Vec3>, Vec3)| {
         let in_front: Vec<Vec3> = corners.iter().map(|at| at + normal * BURIED_M).collect();
         corners.iter().any(|at| at.y > level.sea_m) && !solids.bury(&in_front)
     };
-    let unwrap_at = |texel_m: f32| -> Vec<Vec<Chart>> {
+    let unwrap_at = |texel_m: f32| -> Vec<Vec<UvChart>> {
         let charts_of = |piece: &Piece| {
             let texel_m = texel_m * coarseness(piece, level);
             let faces = piece.form.faces.iter().map(|face| placed(piece, face));
-            let chart = |(corners, normal): (Vec<Vec3>, _)| Chart::over(&corners, normal, texel_m);
+            let chart =
+                |(corners, normal): (Vec<Vec3>, _)| UvChart::over(&corners, normal, texel_m);
             faces.filter(is_seen).map(chart).collect()
         };
         level.scenery.pieces.iter().map(charts_of).collect()
@@ -128,7 +129,7 @@ fn coarseness(piece: &Piece, level: &Level) -> f32 {
 }
 
 /// Lays the charts out on shelves, the tallest first, and gives the height that they come to.
-fn shelve(mut charts: Vec<&mut Chart>) -> u32 {
+fn shelve(mut charts: Vec<&mut UvChart>) -> u32 {
     charts.sort_by_key(|chart| Reverse(chart.size.y));
     let (mut corner, mut bottom) = (UVec2::ZERO, 0);
     for chart in charts {

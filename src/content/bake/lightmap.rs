@@ -7,7 +7,7 @@ use bevy::tasks::{ParallelSlice, TaskPool};
 use indicatif::ProgressBar;
 
 use super::WIDTH;
-use super::charts::{self, Chart};
+use super::charts::{self, UvChart};
 use super::solids::Solids;
 use crate::base::math::nearest_on;
 use crate::content::level::Level;
@@ -19,7 +19,7 @@ const TEXELS_A_TASK: usize = 512;
 
 /// A texel that is out in the open.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct OpenTexel {
     index: usize,
     pub position: Vec3,
     pub normal: Vec3,
@@ -29,7 +29,7 @@ pub(super) struct Spot {
 
 pub(super) struct Lightmap {
     texels: usize,
-    spots: Vec<Spot>,
+    spots: Vec<OpenTexel>,
     /// Each texel that is inside a solid or off its face, and the nearest one that is not.
     fills: Vec<(usize, usize)>,
 }
@@ -38,7 +38,7 @@ impl Lightmap {
     pub fn new(
         level: &Level,
         solids: &Solids,
-        charts: &[Vec<Chart>],
+        charts: &[Vec<UvChart>],
         rows: u32,
         pool: &TaskPool,
     ) -> Self {
@@ -66,7 +66,7 @@ impl Lightmap {
     }
 
     /// Tells each chart how much of it is in the open.
-    pub fn weigh<'a>(&self, charts: impl Iterator<Item = &'a mut Chart>) {
+    pub fn weigh<'a>(&self, charts: impl Iterator<Item = &'a mut UvChart>) {
         let mut is_open = vec![false; self.texels];
         self.spots
             .iter()
@@ -88,7 +88,7 @@ impl Lightmap {
         pool: &TaskPool,
         (bar, rays): (&ProgressBar, usize),
         blurs: usize,
-        light_at: impl Fn(&Spot) -> Vec4 + Sync,
+        light_at: impl Fn(&OpenTexel) -> Vec4 + Sync,
     ) -> Vec<Vec4> {
         let traced = self.spots.par_chunk_map(pool, TEXELS_A_TASK, |_, spots| {
             bar.inc((spots.len() * rays) as u64);
@@ -113,13 +113,13 @@ impl Lightmap {
     }
 }
 
-fn index_of(chart: &Chart, within: usize) -> usize {
+fn index_of(chart: &UvChart, within: usize) -> usize {
     let (within, corner) = (within as u32, chart.corner);
     ((corner.y + within / chart.size.x) * WIDTH + corner.x + within % chart.size.x) as usize
 }
 
 /// The next texel of a chart along its row, and along its column, if there is one.
-fn onward(chart: &Chart, within: usize) -> [Option<usize>; 2] {
+fn onward(chart: &UvChart, within: usize) -> [Option<usize>; 2] {
     let (width, count) = (chart.size.x as usize, chart.size.element_product() as usize);
     [
         Some(within + 1).filter(|next| !next.is_multiple_of(width)),
@@ -128,7 +128,7 @@ fn onward(chart: &Chart, within: usize) -> [Option<usize>; 2] {
 }
 
 /// Where each of a chart's texels looks from, row by row, if it is in the open.
-fn places(chart: &Chart, corners: &[Vec3], solids: &Solids, sea_m: f32) -> Vec<Option<Vec3>> {
+fn places(chart: &UvChart, corners: &[Vec3], solids: &Solids, sea_m: f32) -> Vec<Option<Vec3>> {
     let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
     let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
     let [row, column] = chart.steps;
@@ -159,11 +159,15 @@ fn places(chart: &Chart, corners: &[Vec3], solids: &Solids, sea_m: f32) -> Vec<O
     places
 }
 
-fn spots_of(chart: &Chart, places: &[Option<Vec3>], solids: &Solids) -> impl Iterator<Item = Spot> {
+fn spots_of(
+    chart: &UvChart,
+    places: &[Option<Vec3>],
+    solids: &Solids,
+) -> impl Iterator<Item = OpenTexel> {
     places.iter().enumerate().filter_map(|(within, &place)| {
         let position = place?;
         let next = onward(chart, within).map(|next| places[next?]);
-        Some(Spot {
+        Some(OpenTexel {
             index: index_of(chart, within),
             position,
             normal: chart.normal,
@@ -173,7 +177,7 @@ fn spots_of(chart: &Chart, places: &[Option<Vec3>], solids: &Solids) -> impl Ite
 }
 
 /// Spreads outwards from the open texels, so that each under a wall takes after its own side.
-fn fills_of(chart: &Chart, places: &[Option<Vec3>]) -> Vec<(usize, usize)> {
+fn fills_of(chart: &UvChart, places: &[Option<Vec3>]) -> Vec<(usize, usize)> {
     let size = chart.size.as_ivec2();
     let mut is_known: Vec<bool> = places.iter().map(Option::is_some).collect();
     let mut queue: VecDeque<usize> = (0..places.len()).filter(|&it| is_known[it]).collect();

@@ -14,8 +14,8 @@ use image::{Rgba, RgbaImage};
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
-pub use charts::Chart;
-pub use probes::Grid;
+pub use charts::UvChart;
+pub use probes::ProbeGrid;
 
 use super::Content;
 use super::level::Level;
@@ -28,7 +28,7 @@ use tracer::Tracer;
 const WIDTH: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Quality {
+pub enum BakeQuality {
     /// Quick enough to be made as a level loads.
     Draft,
     Full,
@@ -44,7 +44,7 @@ struct Effort {
     probe_rays: usize,
 }
 
-impl Quality {
+impl BakeQuality {
     fn effort(self) -> Effort {
         match self {
             Self::Draft => Effort {
@@ -75,10 +75,10 @@ pub struct Lighting {
 /// Where everything is in the picture.
 #[derive(Serialize, Deserialize)]
 pub struct Layout {
-    pub quality: Quality,
+    pub quality: BakeQuality,
     /// For each piece of the scenery, those of its faces that can be seen.
-    charts: Vec<Vec<Chart>>,
-    pub grid: Grid,
+    charts: Vec<Vec<UvChart>>,
+    pub grid: ProbeGrid,
 }
 
 impl Lighting {
@@ -86,19 +86,19 @@ impl Lighting {
     pub fn of(level: &Level, content: &Content) -> Self {
         file::load(level, content).unwrap_or_else(|fault| {
             warn!("{fault}; lighting it with a draft. `skerry bake` does better");
-            Self::bake(level, content, Quality::Draft, &ProgressBar::hidden())
+            Self::bake(level, content, BakeQuality::Draft, &ProgressBar::hidden())
         })
     }
 
     /// Uses every core. The result does not depend on how many there are.
-    pub fn bake(level: &Level, content: &Content, quality: Quality, bar: &ProgressBar) -> Self {
+    pub fn bake(level: &Level, content: &Content, quality: BakeQuality, bar: &ProgressBar) -> Self {
         let (effort, pool) = (quality.effort(), TaskPool::new());
         let solids = Solids::of(&level.scenery);
         let (mut charts, rows) = charts::unwrap(level, &solids, effort.texel_m);
         let lightmap = Lightmap::new(level, &solids, &charts, rows, &pool);
         lightmap.weigh(charts.iter_mut().flatten());
         let tracer = Tracer::new(level, content, &solids, &charts, effort.shadow_rays);
-        let grid = Grid::over(level, effort.probe_m, rows);
+        let grid = ProbeGrid::over(level, effort.probe_m, rows);
         let rays = effort.shadow_rays + effort.bounces.iter().sum::<usize>();
         bar.set_length((lightmap.len() * rays + grid.len() * effort.probe_rays) as u64);
 
@@ -134,7 +134,7 @@ impl Lighting {
     /// The chart that lights a face, which faces along `normal`, of the piece with this index.
     /// A chamfer, or a face with no texel in the open, borrows from a neighbour that has. With none,
     /// the face cannot be seen.
-    pub fn chart(&self, piece: usize, face: &Face, normal: Vec3) -> Option<&Chart> {
+    pub fn chart(&self, piece: usize, face: &Face, normal: Vec3) -> Option<&UvChart> {
         let charts = self.layout.charts.get(piece)?;
         let nearest = charts::facing(charts, normal)?;
         let (is_own, is_beside) = [0.999, 0.05]
@@ -144,7 +144,7 @@ impl Lighting {
             return Some(nearest);
         }
         let worth =
-            |it: &Chart| ops::powf(1.1 + it.normal.dot(normal), 6.0) * f32::from(it.open_percent);
+            |it: &UvChart| ops::powf(1.1 + it.normal.dot(normal), 6.0) * f32::from(it.open_percent);
         let best = charts.iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
         best.filter(|_| is_own || face.is_chamfer && is_beside)
     }

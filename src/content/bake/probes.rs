@@ -19,14 +19,14 @@ const HEADROOM_M: f32 = 2.0;
 
 /// Each side of each layer of probes is a tile of the picture, and the tiles run in rows.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Grid {
+pub struct ProbeGrid {
     pub origin: Vec3,
     pub spacing_m: f32,
     pub counts: UVec3,
     pub first_row: u32,
 }
 
-impl Grid {
+impl ProbeGrid {
     /// It covers the solid shapes, and the air above them.
     pub(super) fn over(level: &Level, spacing_m: f32, first_row: u32) -> Self {
         let solid = level.scenery.pieces.iter().filter(|piece| piece.solid);

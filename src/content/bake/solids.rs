@@ -19,7 +19,7 @@ pub(super) struct Solids {
     casters: Vec<(usize, Vec<Plane>)>,
 }
 
-pub(super) struct Hit {
+pub(super) struct CasterHit {
     pub piece: usize,
     pub point: Vec3,
     pub normal: Vec3,
@@ -45,11 +45,11 @@ impl Solids {
     }
 
     /// The first face that a ray meets within `reach_m`.
-    pub fn ray(&self, from: Vec3, way: Vec3, reach_m: f32) -> Option<Hit> {
+    pub fn ray(&self, from: Vec3, way: Vec3, reach_m: f32) -> Option<CasterHit> {
         let enter = |caster: u32| entry(&self.casters[caster as usize].1, from, way);
         let (caster, distance_m) =
             (self.tree).cast_ray(&Ray::new(from, way), reach_m, |it, _| Some(enter(it)?.0))?;
-        Some(Hit {
+        Some(CasterHit {
             piece: self.casters[caster as usize].0,
             point: from + way * distance_m,
             normal: enter(caster).filter(|_| distance_m < reach_m)?.1,

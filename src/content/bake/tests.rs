@@ -19,7 +19,7 @@ fn level(sky: &str, shapes: &str, lamps: &str) -> Level {
 }
 
 fn bake(level: &Level) -> Lighting {
-    Lighting::bake(level, &CONTENT, Quality::Full, &ProgressBar::hidden())
+    Lighting::bake(level, &CONTENT, BakeQuality::Full, &ProgressBar::hidden())
 }
 
 fn lamp(x: f32, y: f32) -> String {

@@ -6,7 +6,7 @@ use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::WIDTH;
-use super::charts::{self, Chart};
+use super::charts::{self, UvChart};
 use super::solids::Solids;
 use crate::content::Content;
 use crate::content::level::Level;
@@ -34,7 +34,7 @@ pub(super) struct Tracer<'a> {
     level: &'a Level,
     sky: &'a Sky,
     solids: &'a Solids,
-    charts: &'a [Vec<Chart>],
+    charts: &'a [Vec<UvChart>],
     /// Each lamp, and the points round it that its light comes from.
     lamps: Vec<(Lamp, Vec<Vec3>)>,
     afterglow: Vec<Vec3>,
@@ -45,7 +45,7 @@ impl<'a> Tracer<'a> {
         level: &'a Level,
         content: &'a Content,
         solids: &'a Solids,
-        charts: &'a [Vec<Chart>],
+        charts: &'a [Vec<UvChart>],
         shadow_rays: usize,
     ) -> Self {
         let sky = level.sky(content);
@@ -77,10 +77,10 @@ impl<'a> Tracer<'a> {
     pub fn gather(&self, at: Vec3, normal: Vec3, (rays, pass): (usize, u64), lit: &[Vec4]) -> Vec4 {
         // Each texel's rays are its own, so that the blur has noise to smooth and no bands.
         let seed = at.dot(Vec3::new(127.1, 311.7, 74.7)).to_bits();
-        let mut dice = fastrand::Rng::with_seed(u64::from(seed) << 8 | pass);
+        let mut rng = fastrand::Rng::with_seed(u64::from(seed) << 8 | pass);
         let turn =
-            Quat::from_rotation_arc(Vec3::Z, normal) * Quat::from_rotation_z(dice.f32() * TAU);
-        let ways = spiral(rays, dice.f32())
+            Quat::from_rotation_arc(Vec3::Z, normal) * Quat::from_rotation_z(rng.f32() * TAU);
+        let ways = spiral(rays, rng.f32())
             .map(|(round, share)| turn * (round * share.sqrt()).extend((1.0 - share).sqrt()));
         ways.map(|way| self.seen(at, way, lit)).sum::<Vec4>() / rays as f32
     }

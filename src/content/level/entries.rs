@@ -6,10 +6,10 @@ use toml::Spanned;
 
 use super::encounters::EncounterEntry;
 use super::names::Named;
-use super::{Encounter, Level, Marker, Objective, Reader, read_each};
+use super::{Encounter, Level, LevelReader, Marker, Objective, read_each};
 use crate::base::math::{Place, Pose, digest};
 use crate::content::ContentError;
-use crate::state::parts::{Effect, Enemy, Fixture, FixtureKind, Holder, Thing, Trigger};
+use crate::state::parts::{Enemy, Fixture, FixtureKind, Holder, Thing, Trigger, TriggerEffect};
 
 /// Two lines of the wrist instrument.
 const LONGEST_TEXT_CHARS: usize = 44;
@@ -19,7 +19,7 @@ const HIGHEST_RISE_M: f32 = 50.0;
 #[serde(deny_unknown_fields)]
 pub(super) struct TriggerEntry {
     pub name: Spanned<String>,
-    effect: Effect,
+    effect: TriggerEffect,
     at: Vec3,
     #[serde(default)]
     yaw: f32,
@@ -83,7 +83,7 @@ pub(super) struct FixtureEntry {
     rides: Option<Spanned<String>>,
 }
 
-impl Reader<'_> {
+impl LevelReader<'_> {
     pub fn trigger(&self, entry: TriggerEntry) -> Result<Marker<Trigger>, ContentError> {
         let (id, origin) = self.names.id(&entry.name);
         let prefabs = &self.content.prefabs;
@@ -91,7 +91,12 @@ impl Reader<'_> {
             .prefab
             .map(|name| self.source.look_up(&name, "prefab", prefabs));
         let prefab = prefab.transpose()?.map(|(name, _)| name.clone());
-        if prefab.is_none() && !matches!(entry.effect, Effect::Zone | Effect::Checkpoint) {
+        if prefab.is_none()
+            && !matches!(
+                entry.effect,
+                TriggerEffect::Zone | TriggerEffect::Checkpoint
+            )
+        {
             return Err(origin.error("a pickup or hazard needs a `prefab`, so that it can be seen"));
         }
         let size = entry.size.unwrap_or(Trigger::PICKUP_SIZE);

@@ -11,7 +11,7 @@ use super::posts::PostEntry;
 use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
-use super::{Level, Reader, read_each};
+use super::{Level, LevelReader, read_each};
 use crate::base::math::Place;
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
@@ -156,7 +156,7 @@ impl Level {
         if problems.note(file.declare(&mut names)).is_none() {
             problems.verdict()?;
         }
-        let reader = Reader {
+        let reader = LevelReader {
             source,
             content,
             names,

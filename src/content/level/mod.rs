@@ -28,7 +28,7 @@ use super::{
 };
 use crate::base::math::Place;
 use crate::state::ObjectId;
-use crate::state::parts::{Condition, Enemy, Fixture, Scene, Thing, Trigger};
+use crate::state::parts::{Condition, Cutscene, Enemy, Fixture, Thing, Trigger};
 use names::Names;
 
 /// A level, with every name in it checked.
@@ -63,7 +63,7 @@ pub struct Level {
     pub posts: Vec<Post>,
     pub props: Vec<Prop>,
     pub signs: Vec<(Sign, Origin)>,
-    pub scenes: Vec<(ObjectId, Scene)>,
+    pub scenes: Vec<(ObjectId, Cutscene)>,
     pub soundscape: Soundscape,
     pub objectives: Vec<Objective>,
 }
@@ -96,7 +96,7 @@ impl Objective {
 }
 
 /// Reads a level's entries, once all their names are known.
-struct Reader<'a> {
+struct LevelReader<'a> {
     source: &'a Source,
     content: &'a Content,
     names: Names<'a>,

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Level, Reader};
+use super::{Level, LevelReader};
 use crate::content::mortar::Ballistics;
 use crate::content::{Content, ContentError, Origin};
 
@@ -30,12 +30,12 @@ pub struct Post {
 #[serde(deny_unknown_fields)]
 pub(super) struct PostEntry {
     at: Vec3,
-    room: Option<RoomEntry>,
+    room: Option<PostRoomEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RoomEntry {
+struct PostRoomEntry {
     at: Vec3,
     size: Vec3,
 }
@@ -67,7 +67,7 @@ impl Post {
     }
 }
 
-impl Reader<'_> {
+impl LevelReader<'_> {
     pub fn post(&self, entry: Spanned<PostEntry>) -> Result<Post, ContentError> {
         let (origin, PostEntry { at, room }) = (self.source.at(entry.span()), entry.into_inner());
         let Some(room) = room else {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Reader;
+use super::LevelReader;
 use crate::base::math::Pose;
 use crate::content::animation::Animation;
 use crate::content::look::Colour;
@@ -107,7 +107,7 @@ impl Sign {
     }
 }
 
-impl Reader<'_> {
+impl LevelReader<'_> {
     pub fn prop(&self, entry: PropEntry) -> Result<Prop, ContentError> {
         let (source, content) = (self.source, self.content);
         let (id, origin) = self.names.id(&entry.name);

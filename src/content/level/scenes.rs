@@ -7,13 +7,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::names::Named;
-use super::{Level, Marker, Reader};
+use super::{Level, LevelReader, Marker};
 use crate::base::math::Place;
 use crate::content::source::unknown;
 use crate::content::timeline::Timeline;
 use crate::content::{ContentError, Reason};
 use crate::state::ObjectId;
-use crate::state::parts::{Scene, SceneKind};
+use crate::state::parts::{Cutscene, CutsceneKind};
 
 const USUAL_PATIENCE_S: f32 = 6.0;
 
@@ -34,22 +34,22 @@ pub(super) struct SceneEntry {
     again: bool,
 }
 
-impl Reader<'_> {
+impl LevelReader<'_> {
     /// `level` has all its other objects by now.
     pub fn scene(
         &self,
         entry: SceneEntry,
         level: &Level,
-    ) -> Result<(ObjectId, Scene), ContentError> {
+    ) -> Result<(ObjectId, Cutscene), ContentError> {
         let (id, origin) = self.names.id(&entry.name);
         let name = entry.timeline.as_ref().unwrap_or(&entry.name);
         let (name, timeline) = self
             .source
             .look_up(name, "timeline", &self.content.timelines)?;
         let kind = match (entry.echo, entry.again) {
-            (false, false) => SceneKind::Once,
-            (true, false) => SceneKind::Echo,
-            (false, true) if timeline.signal.is_empty() => SceneKind::Again,
+            (false, false) => CutsceneKind::Once,
+            (true, false) => CutsceneKind::Echo,
+            (false, true) if timeline.signal.is_empty() => CutsceneKind::Again,
             (_, true) => {
                 return Err(
                     origin.error("a scene that plays `again` is no echo, and has no signals")
@@ -63,7 +63,7 @@ impl Reader<'_> {
             .as_ref()
             .map(|name| self.actor(name, "object"));
         let look_at = look_at.transpose()?.and_then(|id| level.face_of(&id));
-        let scene = Scene {
+        let scene = Cutscene {
             timeline: name.clone(),
             cast,
             when: self.names.conditions(&entry.when)?,

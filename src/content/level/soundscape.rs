@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Reader, read_each};
+use super::{LevelReader, read_each};
 use crate::content::ContentError;
 use crate::content::sound::Cue;
 use crate::state::parts::{Condition, Story};
@@ -56,7 +56,7 @@ pub(super) struct MusicEntry {
     after: BTreeMap<Spanned<String>, Spanned<String>>,
 }
 
-impl Reader<'_> {
+impl LevelReader<'_> {
     pub fn soundscape(
         &self,
         ambience: Option<Spanned<String>>,

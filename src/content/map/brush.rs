@@ -8,13 +8,13 @@ const MOST_FACES: usize = 128;
 const BOUNDLESS: f64 = 1e6;
 const SAME: f64 = 1e-3;
 
-pub(super) struct Solid {
+pub(super) struct BrushSolid {
     pub corners: Vec<DVec3>,
     /// The one that covers most of it.
     pub texture: String,
 }
 
-pub(super) fn solid_of(faces: &[Surface]) -> Result<Solid, String> {
+pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
     if faces.len() > MOST_FACES {
         return Err(format!("a brush may have at most {MOST_FACES} faces"));
     }
@@ -59,7 +59,7 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<Solid, String> {
         .into_iter()
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .filter(|_| is_closed);
-    Ok(Solid {
+    Ok(BrushSolid {
         corners,
         texture: texture.ok_or("this brush's faces close round nothing")?.0,
     })

@@ -4,7 +4,7 @@ use crate::content::Content;
 
 /// How a key's value is written.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ValueKind {
     Text,
     Number,
     Whole,
@@ -16,7 +16,7 @@ pub(super) enum Kind {
 }
 
 /// Its name, which is the same as in a level's own file, its default, and what it is for.
-pub(super) type Key = (&'static str, Kind, &'static str, &'static str);
+pub(super) type ClassKey = (&'static str, ValueKind, &'static str, &'static str);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -59,8 +59,8 @@ impl Role {
 }
 
 impl Class {
-    pub fn keys(&self) -> &'static [Key] {
-        use Kind::*;
+    pub fn keys(&self) -> &'static [ClassKey] {
+        use ValueKind::*;
         match (self.role, &self.subject[..]) {
             (Role::Light, _) => &[
                 ("power", Number, "2.5", "Brightness close by"),

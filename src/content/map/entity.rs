@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 
 use crate::content::{ContentError, Origin, Source};
 
-pub(super) struct Entity {
+pub(super) struct MapEntity {
     pub line: usize,
     pub origin: Origin,
     /// By their keys in lower case. Those left blank are not here.
@@ -14,7 +14,7 @@ pub(super) struct Entity {
     pub brushes: Vec<(usize, quake_map::Brush)>,
 }
 
-impl Entity {
+impl MapEntity {
     pub fn new(
         parsed: quake_map::Entity,
         source: &Source,

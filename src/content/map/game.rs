@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 
-use super::classes::{self, Class, Kind, Role};
+use super::classes::{self, Class, Role, ValueKind};
 use super::translation::UNITS_A_METRE;
 use crate::content::Content;
 use crate::content::look::Paint;
@@ -104,10 +104,14 @@ fn definition(class: &Class, content: &Content) -> String {
             .keys()
             .iter()
             .map(|&(key, kind, default, help)| match kind {
-                Kind::Link => format!("{key}(target_destination) : \"{help}\""),
-                Kind::Whole | Kind::Flag => format!("{key}(integer) : \"{help}\" : {default}"),
-                Kind::Number => format!("{key}(float) : \"{help}\" : \"{default}\""),
-                Kind::Text | Kind::Names => format!("{key}(string) : \"{help}\" : \"{default}\""),
+                ValueKind::Link => format!("{key}(target_destination) : \"{help}\""),
+                ValueKind::Whole | ValueKind::Flag => {
+                    format!("{key}(integer) : \"{help}\" : {default}")
+                }
+                ValueKind::Number => format!("{key}(float) : \"{help}\" : \"{default}\""),
+                ValueKind::Text | ValueKind::Names => {
+                    format!("{key}(string) : \"{help}\" : \"{default}\"")
+                }
             }),
     );
     let keys = keys

@@ -12,7 +12,7 @@ use quake_map::TextParseError;
 pub use game::game_files;
 
 use super::{Content, ContentError, Problem, Source};
-use entity::Entity;
+use entity::MapEntity;
 use translation::Translation;
 
 /// The level's text, and whatever had to be made do with.
@@ -38,10 +38,10 @@ pub(super) fn translate(
         .zip(1..)
         .filter(|(line, _)| line.trim() == "{")
         .map(|(_, number)| number);
-    let entities: Vec<Entity> = map
+    let entities: Vec<MapEntity> = map
         .entities
         .into_iter()
-        .map(|it| Entity::new(it, source, &mut openings))
+        .map(|it| MapEntity::new(it, source, &mut openings))
         .collect();
     Translation::of(name, &entities, source, content)
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::math::DVec3;
 use toml::{Table, Value};
 
-use super::brush::{Solid, solid_of};
-use super::classes::{self, Class, Kind, Role};
-use super::entity::Entity;
+use super::brush::{BrushSolid, solid_of};
+use super::classes::{self, Class, Role, ValueKind};
+use super::entity::MapEntity;
 use crate::content::{Content, ContentError, Problem, Problems, Reason, Source};
 
 pub(super) const UNITS_A_METRE: f64 = 32.0;
@@ -30,7 +30,7 @@ pub(super) struct Translation<'a> {
     source: &'a Source,
     content: &'a Content,
     units_a_metre: f64,
-    waypoints: BTreeMap<String, &'a Entity>,
+    waypoints: BTreeMap<String, &'a MapEntity>,
     /// Each list's entries, with their ranks and their lines.
     lists: BTreeMap<&'static str, Vec<(i64, usize, Value)>>,
     start: Option<(usize, Table)>,
@@ -45,7 +45,7 @@ pub(super) struct Translation<'a> {
 impl<'a> Translation<'a> {
     pub fn of(
         name: &str,
-        entities: &'a [Entity],
+        entities: &'a [MapEntity],
         source: &'a Source,
         content: &'a Content,
     ) -> Result<(Source, Vec<Problem>), ContentError> {
@@ -93,7 +93,7 @@ impl<'a> Translation<'a> {
         (DVec3::new(units.x, units.z, -units.y) / self.units_a_metre * 1e4).round() / 1e4 + 0.0
     }
 
-    fn place(&self, entity: &Entity) -> Result<DVec3, ContentError> {
+    fn place(&self, entity: &MapEntity) -> Result<DVec3, ContentError> {
         Ok(self.metres(entity.vector("origin")?.unwrap_or_default()))
     }
 
@@ -104,13 +104,13 @@ impl<'a> Translation<'a> {
             .push((rank, line, entry.into()));
     }
 
-    fn solids(&self, entity: &Entity) -> Result<Vec<(usize, Solid)>, ContentError> {
+    fn solids(&self, entity: &MapEntity) -> Result<Vec<(usize, BrushSolid)>, ContentError> {
         ContentError::gather(entity.brushes.iter().map(|&(line, ref brush)| {
             let solid =
                 solid_of(brush).map_err(|cause| self.source.at_line(line, 1).error(cause))?;
             Ok((
                 line,
-                Solid {
+                BrushSolid {
                     corners: solid
                         .corners
                         .into_iter()
@@ -129,7 +129,7 @@ impl<'a> Translation<'a> {
         }
     }
 
-    fn add_stranger(&mut self, entity: &Entity) -> Result<(), ContentError> {
+    fn add_stranger(&mut self, entity: &MapEntity) -> Result<(), ContentError> {
         let (class, line) = (entity.class(), entity.line);
         if class.starts_with("info_player_") {
             let hint = table!(at: point(self.place(entity)?), yaw: entity.yaw()?, or_near: true);
@@ -178,7 +178,7 @@ impl<'a> Translation<'a> {
         Ok(())
     }
 
-    fn add(&mut self, entity: &Entity, class: &Class) -> Result<(), ContentError> {
+    fn add(&mut self, entity: &MapEntity, class: &Class) -> Result<(), ContentError> {
         let (line, at, subject) = (entity.line, self.place(entity)?, &class.subject[..]);
         let mut entry = keys_of(entity, class)?;
         let placed = table!(at: point(at), yaw: entity.yaw()?);
@@ -267,7 +267,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Other games give a light's reach as `light`, in units.
-    fn lamp(&self, entity: &Entity) -> Result<Table, ContentError> {
+    fn lamp(&self, entity: &MapEntity) -> Result<Table, ContentError> {
         let colour = entity.vector("_color")?.map_or(LAMPLIGHT.into(), |it| {
             let [r, g, b] = (if it.max_element() > 1.0 {
                 it
@@ -289,7 +289,7 @@ impl<'a> Translation<'a> {
     }
 
     /// The waypoints from an enemy's `target` on, until they end or come round again.
-    fn patrol(&self, enemy: &Entity) -> Result<Vec<Value>, ContentError> {
+    fn patrol(&self, enemy: &MapEntity) -> Result<Vec<Value>, ContentError> {
         let (mut seen, mut points, mut from) = (BTreeSet::new(), Vec::new(), enemy);
         while let Some(name) = from
             .text("target")
@@ -315,7 +315,7 @@ impl<'a> Translation<'a> {
     fn finish(
         mut self,
         name: &str,
-        world: &Entity,
+        world: &MapEntity,
     ) -> Result<(Source, Vec<Problem>), ContentError> {
         let (start_line, start) = self
             .start
@@ -357,8 +357,8 @@ impl<'a> Translation<'a> {
 }
 
 /// Those of its class's keys that it has, or that have a default.
-fn keys_of(entity: &Entity, class: &Class) -> Result<Table, ContentError> {
-    let read = |&(key, kind, default, _): &classes::Key| {
+fn keys_of(entity: &MapEntity, class: &Class) -> Result<Table, ContentError> {
+    let read = |&(key, kind, default, _): &classes::ClassKey| {
         let text = Some(entity.text(key).unwrap_or(default)).filter(|it| !it.is_empty())?;
         let number = || {
             Ok(entity
@@ -367,16 +367,16 @@ fn keys_of(entity: &Entity, class: &Class) -> Result<Table, ContentError> {
                 .unwrap_or_default())
         };
         let value: Result<Value, ContentError> = match kind {
-            Kind::Text | Kind::Link => Ok(text.into()),
-            Kind::Names => Ok(text
+            ValueKind::Text | ValueKind::Link => Ok(text.into()),
+            ValueKind::Names => Ok(text
                 .split(',')
                 .map(str::trim)
                 .filter(|it| !it.is_empty())
                 .collect::<Vec<_>>()
                 .into()),
-            Kind::Number => number().map(Into::into),
-            Kind::Whole => number().map(|it: f64| (it.round() as i64).into()),
-            Kind::Flag => number().map(|it| (it != 0.0).into()),
+            ValueKind::Number => number().map(Into::into),
+            ValueKind::Whole => number().map(|it: f64| (it.round() as i64).into()),
+            ValueKind::Flag => number().map(|it| (it != 0.0).into()),
         };
         Some(value.map(|value| (key.to_owned(), value)))
     };

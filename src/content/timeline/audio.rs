@@ -27,11 +27,11 @@ pub struct AudioClip {
     pub length_s: f32,
     /// Only a line can be without one.
     pub sound: Option<Cue>,
-    pub line: Option<Line>,
+    pub line: Option<SpokenLine>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Line {
+pub struct SpokenLine {
     pub speaker: String,
     pub text: String,
 }
@@ -77,7 +77,7 @@ impl TrackEntry {
                     }
                     (
                         sounds.voicing(&speaker, &text),
-                        Some(Line { speaker, text }),
+                        Some(SpokenLine { speaker, text }),
                     )
                 }
                 _ => {

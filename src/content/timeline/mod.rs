@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use audio::{AudioClip, AudioTrack, Line};
+pub use audio::{AudioClip, AudioTrack, SpokenLine};
 pub use tracks::*;
 
 use super::sound::Sounds;
@@ -150,7 +150,7 @@ impl Timeline {
 
     /// Each track's name, and the stretches of time in which it does something.
     pub fn spans(&self) -> Vec<(String, Vec<[f32; 2]>)> {
-        fn whole(kind: &str, name: &Name, track: &impl Track) -> (String, Vec<[f32; 2]>) {
+        fn whole(kind: &str, name: &Name, track: &impl TimelineTrack) -> (String, Vec<[f32; 2]>) {
             (
                 format!("{kind}: {}", **name),
                 vec![[track.start_s(), track.end_s().unwrap_or(0.0)]],
@@ -197,7 +197,7 @@ impl Timeline {
 }
 
 /// Checks each track, and notes when it ends.
-fn checked<T: Track>(
+fn checked<T: TimelineTrack>(
     tracks: Vec<Spanned<T>>,
     source: &Source,
     ends_s: &mut Vec<f32>,

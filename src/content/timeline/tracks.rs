@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use serde::Deserialize;
 
 use super::Name;
-use crate::base::math::Keys;
-use crate::content::animation::{Animation, Moment, Posture};
+use crate::base::math::Keyframes;
+use crate::content::animation::{Animation, ClipTime, JointPose};
 use crate::content::look::Colour;
 
 /// A clip that overlaps no other still fades in, so that no figure jumps.
@@ -16,7 +16,7 @@ const BLEND_S: f32 = 0.5;
 /// A peak is a flash if it stands out by this share of the light's brightest.
 const FLASH_SHARE: f32 = 0.1;
 
-pub(super) trait Track {
+pub(super) trait TimelineTrack {
     fn start_s(&self) -> f32;
     /// When it ends, or what is wrong with it.
     fn end_s(&self) -> Result<f32, &'static str>;
@@ -29,8 +29,8 @@ pub struct AnimationTrack {
     #[serde(default)]
     pub clips: Vec<AnimationClip>,
     #[serde(rename = "move")]
-    pub shift: Option<Keys<Vec3>>,
-    pub turn: Option<Keys<Vec3>>,
+    pub shift: Option<Keyframes<Vec3>>,
+    pub turn: Option<Keyframes<Vec3>>,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +42,7 @@ pub struct AnimationClip {
     loop_s: Option<f32>,
 }
 
-impl Track for AnimationTrack {
+impl TimelineTrack for AnimationTrack {
     fn start_s(&self) -> f32 {
         let keys = self.shift.iter().chain(&self.turn).map(|it| it[0].s);
         keys.chain(self.clips.iter().map(|it| it.s))
@@ -57,7 +57,7 @@ impl Track for AnimationTrack {
         if !self.clips.iter().all(is_sound) || !self.clips.is_sorted_by_key(|clip| clip.s) {
             return Err("give the clips in order, from 0 s on, each with some length");
         }
-        let keys = self.shift.iter().chain(&self.turn).map(Keys::end_s);
+        let keys = self.shift.iter().chain(&self.turn).map(Keyframes::end_s);
         let clips = self.clips.iter().map(|clip| clip.s + clip.length_s);
         Ok(keys.chain(clips).fold(0.0, f32::max))
     }
@@ -65,13 +65,13 @@ impl Track for AnimationTrack {
 
 impl AnimationTrack {
     /// Each clip that has begun, where it has got to, and how far it has faded in over the last.
-    fn layers(&self, time_s: f32) -> impl Iterator<Item = (&str, Moment, f32)> {
+    fn layers(&self, time_s: f32) -> impl Iterator<Item = (&str, ClipTime, f32)> {
         let before = [None].into_iter().chain(self.clips.iter().map(Some));
         self.clips.iter().zip(before).map(move |(clip, before)| {
             let played_s = (time_s - clip.s).clamp(0.0, clip.length_s);
             let moment = match clip.loop_s {
-                Some(loop_s) => Moment::Looping(played_s / loop_s),
-                None => Moment::Once(played_s / clip.length_s),
+                Some(loop_s) => ClipTime::Looping(played_s / loop_s),
+                None => ClipTime::Once(played_s / clip.length_s),
             };
             let weight = before.map_or(1.0, |before| {
                 let overlap_s = (before.s + before.length_s - clip.s).min(clip.length_s);
@@ -85,7 +85,7 @@ impl AnimationTrack {
         })
     }
 
-    pub fn pose(&self, time_s: f32, animation: &Animation, posture: &mut Posture) {
+    pub fn pose(&self, time_s: f32, animation: &Animation, posture: &mut JointPose) {
         for (name, moment, weight) in self.layers(time_s) {
             if let Some(clip) = animation.get(name) {
                 posture.blend(clip, moment, weight);
@@ -102,7 +102,7 @@ pub struct ActivationTrack {
     off_s: Option<f32>,
 }
 
-impl Track for ActivationTrack {
+impl TimelineTrack for ActivationTrack {
     fn start_s(&self) -> f32 {
         self.on_s
             .into_iter()
@@ -151,10 +151,10 @@ pub struct LightTrack {
     pub reach_m: f32,
     #[serde(default)]
     pub halo_m: f32,
-    pub power: Keys<f32>,
+    pub power: Keyframes<f32>,
 }
 
-impl Track for LightTrack {
+impl TimelineTrack for LightTrack {
     fn start_s(&self) -> f32 {
         self.power[0].s
     }
@@ -206,7 +206,7 @@ pub struct Signal {
     pub flag: Name,
 }
 
-impl Track for Signal {
+impl TimelineTrack for Signal {
     fn start_s(&self) -> f32 {
         self.s
     }
@@ -241,7 +241,7 @@ fn usual_fov_deg() -> f32 {
     50.0
 }
 
-impl Track for CameraTrack {
+impl TimelineTrack for CameraTrack {
     fn start_s(&self) -> f32 {
         self.shots.first().map_or(0.0, |it| it.s)
     }

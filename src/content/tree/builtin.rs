@@ -1,6 +1,6 @@
 //! Reads the nodes that every tree has.
 
-use super::{Kind, Ports, Test, Vocabulary};
+use super::{NodeKind, Ports, Test, Vocabulary};
 use crate::base::math::{TICK_HZ, Ticks};
 use crate::content::Reason;
 use crate::content::source::unknown;
@@ -31,33 +31,35 @@ pub(super) fn kind_of<V: Vocabulary>(
     mut ports: Ports,
     children: usize,
     vocabulary: &V,
-) -> Result<Kind<V::Leaf, V::Key>, Reason> {
+) -> Result<NodeKind<V::Leaf, V::Key>, Reason> {
     check_children(ports.id, children)?;
     let kind = match ports.id {
-        "Sequence" => Kind::Sequence,
-        "Fallback" => Kind::Fallback,
-        "ReactiveSequence" => Kind::ReactiveSequence,
-        "ReactiveFallback" => Kind::ReactiveFallback,
-        "Parallel" => Kind::Parallel {
+        "Sequence" => NodeKind::Sequence,
+        "Fallback" => NodeKind::Fallback,
+        "ReactiveSequence" => NodeKind::ReactiveSequence,
+        "ReactiveFallback" => NodeKind::ReactiveFallback,
+        "Parallel" => NodeKind::Parallel {
             successes: threshold(&mut ports, "success_count", -1, children)?,
             failures: threshold(&mut ports, "failure_count", 1, children)?,
         },
-        "Inverter" => Kind::Inverter,
-        "ForceSuccess" => Kind::ForceSuccess,
-        "ForceFailure" => Kind::ForceFailure,
-        "Repeat" => Kind::Repeat(rounds(&mut ports, "num_cycles")?),
-        "RetryUntilSuccessful" => Kind::RetryUntilSuccessful(rounds(&mut ports, "num_attempts")?),
-        "KeepRunningUntilFailure" => Kind::KeepRunningUntilFailure,
-        "Timeout" => Kind::Timeout(time(&mut ports, "msec")?),
-        "Delay" => Kind::Delay(time(&mut ports, "delay_msec")?),
-        "Cooldown" => Kind::Cooldown(time(&mut ports, "msec")?),
+        "Inverter" => NodeKind::Inverter,
+        "ForceSuccess" => NodeKind::ForceSuccess,
+        "ForceFailure" => NodeKind::ForceFailure,
+        "Repeat" => NodeKind::Repeat(rounds(&mut ports, "num_cycles")?),
+        "RetryUntilSuccessful" => {
+            NodeKind::RetryUntilSuccessful(rounds(&mut ports, "num_attempts")?)
+        }
+        "KeepRunningUntilFailure" => NodeKind::KeepRunningUntilFailure,
+        "Timeout" => NodeKind::Timeout(time(&mut ports, "msec")?),
+        "Delay" => NodeKind::Delay(time(&mut ports, "delay_msec")?),
+        "Cooldown" => NodeKind::Cooldown(time(&mut ports, "msec")?),
         "Guard" => {
             let (key, test) = (ports.key("key")?, test(&mut ports)?);
-            Kind::Guard(vocabulary.key(key, test)?, test)
+            NodeKind::Guard(vocabulary.key(key, test)?, test)
         }
-        "AlwaysSuccess" => Kind::AlwaysSuccess,
-        "AlwaysFailure" => Kind::AlwaysFailure,
-        _ => Kind::Leaf(vocabulary.leaf(&mut ports)?),
+        "AlwaysSuccess" => NodeKind::AlwaysSuccess,
+        "AlwaysFailure" => NodeKind::AlwaysFailure,
+        _ => NodeKind::Leaf(vocabulary.leaf(&mut ports)?),
     };
     ports.finish().map(|()| kind)
 }

@@ -6,8 +6,8 @@ use roxmltree::{Document, Node as Element};
 
 use super::builtin::kind_of;
 use super::leaf::Repertoire;
-use super::ports::{Ports, Scope};
-use super::{Forest, Node, Root, Vocabulary};
+use super::ports::{PortScope, Ports};
+use super::{Forest, Root, TreeNode, Vocabulary};
 use crate::content::source::unknown;
 use crate::content::{ContentError, Reason, Source};
 
@@ -21,7 +21,7 @@ pub struct TreeFile<'a> {
     pub(super) document: Document<'a>,
 }
 
-type Fault<'a> = (Element<'a, 'a>, Reason);
+type ElementFault<'a> = (Element<'a, 'a>, Reason);
 
 impl<'a> TreeFile<'a> {
     pub fn parse(source: &'a Source) -> Result<Self, ContentError> {
@@ -84,13 +84,13 @@ impl<'a> TreeFile<'a> {
             let named = id.or(top.attribute("main_tree_to_execute"));
             let advice = "give one <BehaviorTree>, or name one by its ID in `main_tree_to_execute`";
             let id = named.or(only.as_deref()).ok_or((top, advice.into()))?;
-            let mut planter = Planter {
+            let mut planter = TreeBuilder {
                 trees,
                 vocabulary,
                 forest,
                 callers: Vec::new(),
             };
-            planter.call(top, id, &Scope::whole(), 0)
+            planter.call(top, id, &PortScope::whole(), 0)
         });
         planted
             .map(|()| root)
@@ -158,7 +158,9 @@ fn id_of(tree: Element) -> String {
 }
 
 /// Each `<BehaviorTree>`, by its ID in lower case.
-fn trees_in<'a>(top: Element<'a, 'a>) -> Result<BTreeMap<String, Element<'a, 'a>>, Fault<'a>> {
+fn trees_in<'a>(
+    top: Element<'a, 'a>,
+) -> Result<BTreeMap<String, Element<'a, 'a>>, ElementFault<'a>> {
     if !top.has_tag_name("root") || top.attribute("BTCPP_format") != Some("4") {
         let cause = "the file must start with <root BTCPP_format=\"4\">";
         return Err((top, cause.into()));
@@ -172,7 +174,7 @@ fn trees_in<'a>(top: Element<'a, 'a>) -> Result<BTreeMap<String, Element<'a, 'a>
     Ok(trees)
 }
 
-struct Planter<'a, V: Vocabulary> {
+struct TreeBuilder<'a, V: Vocabulary> {
     trees: BTreeMap<String, Element<'a, 'a>>,
     vocabulary: &'a V,
     forest: &'a mut Forest<V::Leaf, V::Key>,
@@ -180,14 +182,14 @@ struct Planter<'a, V: Vocabulary> {
     callers: Vec<String>,
 }
 
-impl<'a, V: Vocabulary> Planter<'a, V> {
+impl<'a, V: Vocabulary> TreeBuilder<'a, V> {
     fn call(
         &mut self,
         caller: Element<'a, 'a>,
         id: &str,
-        scope: &Scope<'a>,
+        scope: &PortScope<'a>,
         depth: usize,
-    ) -> Result<(), Fault<'a>> {
+    ) -> Result<(), ElementFault<'a>> {
         let &tree = self
             .trees
             .get(&id.to_lowercase())
@@ -211,9 +213,9 @@ impl<'a, V: Vocabulary> Planter<'a, V> {
     fn add(
         &mut self,
         element: Element<'a, 'a>,
-        scope: &Scope<'a>,
+        scope: &PortScope<'a>,
         depth: usize,
-    ) -> Result<(), Fault<'a>> {
+    ) -> Result<(), ElementFault<'a>> {
         let (here, index) = (|cause| (element, cause), self.forest.nodes.len());
         if depth == DEEPEST_TREE || index == MOST_NODES {
             return Err(here(format!(
@@ -230,7 +232,7 @@ impl<'a, V: Vocabulary> Planter<'a, V> {
             };
         }
         let kind = kind_of(ports, count, self.vocabulary).map_err(here)?;
-        self.forest.nodes.push(Node {
+        self.forest.nodes.push(TreeNode {
             kind,
             label: label_of(element),
             end: index,

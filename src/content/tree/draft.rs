@@ -7,17 +7,17 @@ use roxmltree::Node as Element;
 
 use super::TreeFile;
 use super::document::{children, label_of};
-use super::palette::Model;
+use super::palette::NodeModel;
 use crate::content::{ContentError, Source};
 
 const INDENT: &str = "  ";
 
 /// A node, or the `<BehaviorTree>` at the top of some.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct DraftNode {
     pub label: [String; 2],
     pub attributes: Vec<(String, String)>,
-    /// An index in the [`Draft`]'s items.
+    /// An index in the [`TreeDraft`]'s items.
     pub parent: Option<usize>,
     /// One past the index of its last descendant.
     pub end: usize,
@@ -29,16 +29,16 @@ pub struct Item {
 
 /// A file's text, and its trees' nodes in the order in which they are written.
 #[derive(Clone)]
-pub struct Draft {
+pub struct TreeDraft {
     pub text: String,
-    pub items: Vec<Item>,
+    pub items: Vec<DraftNode>,
     /// Where the `<root>` closes.
     closing: usize,
 }
 
 /// Where a node goes.
 #[derive(Clone, Copy, Debug)]
-pub enum Spot {
+pub enum InsertionPoint {
     Before(usize),
     After(usize),
     /// As its last child.
@@ -48,11 +48,11 @@ pub enum Spot {
 /// The text after an edit, and where in it the node that was edited now starts.
 type Edited = (String, usize);
 
-impl Draft {
+impl TreeDraft {
     pub fn read(source: &Source) -> Result<Self, ContentError> {
-        fn add(element: Element, parent: Option<usize>, items: &mut Vec<Item>) {
+        fn add(element: Element, parent: Option<usize>, items: &mut Vec<DraftNode>) {
             let index = items.len();
-            items.push(Item {
+            items.push(DraftNode {
                 label: label_of(element),
                 attributes: element
                     .attributes()
@@ -100,7 +100,7 @@ impl Draft {
         self.items.iter().position(|it| it.range.start == offset)
     }
 
-    pub fn add(&self, model: &Model, spot: Spot) -> Edited {
+    pub fn add(&self, model: &NodeModel, spot: InsertionPoint) -> Edited {
         let ports = model.ports.iter().filter(|it| !it.1.is_empty());
         let ports: String = ports
             .map(|(name, value, _)| format!(" {name}=\"{value}\""))
@@ -129,10 +129,15 @@ impl Draft {
     }
 
     /// `None` if that is inside the node itself, or would mix trees and nodes up.
-    pub fn shift(&self, index: usize, spot: Spot) -> Option<Edited> {
-        let (item, Spot::Before(other) | Spot::After(other) | Spot::Within(other)) =
-            (&self.items[index], spot);
-        let is_at_top = self.items[other].parent.is_none() && !matches!(spot, Spot::Within(_));
+    pub fn shift(&self, index: usize, spot: InsertionPoint) -> Option<Edited> {
+        let (
+            item,
+            InsertionPoint::Before(other)
+            | InsertionPoint::After(other)
+            | InsertionPoint::Within(other),
+        ) = (&self.items[index], spot);
+        let is_at_top =
+            self.items[other].parent.is_none() && !matches!(spot, InsertionPoint::Within(_));
         if (index..item.end).contains(&other) || is_at_top != item.parent.is_none() {
             return None;
         }
@@ -219,13 +224,17 @@ impl Draft {
     }
 
     /// `node` is written as if it began at the margin.
-    fn insert(&self, node: &str, spot: Spot) -> Splice {
-        let (Spot::Before(other) | Spot::After(other) | Spot::Within(other)) = spot;
+    fn insert(&self, node: &str, spot: InsertionPoint) -> Splice {
+        let (InsertionPoint::Before(other)
+        | InsertionPoint::After(other)
+        | InsertionPoint::Within(other)) = spot;
         let (item, eol, outer) = (&self.items[other], self.eol(), self.indent_of(other));
         let indent = match spot {
-            Spot::Within(_) if item.end > other + 1 => self.indent_of(other + 1).to_owned(),
-            Spot::Within(_) => format!("{outer}{INDENT}"),
-            Spot::Before(_) | Spot::After(_) => outer.to_owned(),
+            InsertionPoint::Within(_) if item.end > other + 1 => {
+                self.indent_of(other + 1).to_owned()
+            }
+            InsertionPoint::Within(_) => format!("{outer}{INDENT}"),
+            InsertionPoint::Before(_) | InsertionPoint::After(_) => outer.to_owned(),
         };
         let (node, line, Range { start, end }) = (
             node.replace('\n', &format!("\n{indent}")),
@@ -234,14 +243,14 @@ impl Draft {
         );
         let own = &self.text[start..end];
         let (range, lead, tail) = match (spot, own.strip_suffix("/>")) {
-            (Spot::Before(_), _) => (start..start, String::new(), line),
-            (Spot::After(_), _) => (end..end, line, String::new()),
-            (Spot::Within(_), Some(open)) => (
+            (InsertionPoint::Before(_), _) => (start..start, String::new(), line),
+            (InsertionPoint::After(_), _) => (end..end, line, String::new()),
+            (InsertionPoint::Within(_), Some(open)) => (
                 start + open.trim_end().len()..end,
                 format!(">{line}"),
                 format!("{eol}{outer}</{}>", item.tag),
             ),
-            (Spot::Within(_), None) => {
+            (InsertionPoint::Within(_), None) => {
                 let at = start + own[..own.rfind("</").unwrap_or(0)].trim_end().len();
                 (at..at, line, String::new())
             }
@@ -290,17 +299,17 @@ mod tests {
         \t\t\t<Fallback>\r\n\t\t\t\t<Reload/>\r\n\t\t\t</Fallback>\r\n\t\t</Sequence>\r\n\t</BehaviorTree>\r\n\
         \t<TreeNodesModel><Action ID='Mystery'/></TreeNodesModel>\r\n</root>\r\n";
 
-    fn draft(text: &str) -> Draft {
-        Draft::read(&Source::new("test", text.into())).unwrap()
+    fn draft(text: &str) -> TreeDraft {
+        TreeDraft::read(&Source::new("test", text.into())).unwrap()
     }
 
     #[test]
     fn a_node_that_is_added_and_removed_leaves_no_trace() {
         for spot in [
-            Spot::Within(1),
-            Spot::After(2),
-            Spot::Before(4),
-            Spot::Within(4),
+            InsertionPoint::Within(1),
+            InsertionPoint::After(2),
+            InsertionPoint::Before(4),
+            InsertionPoint::Within(4),
         ] {
             let (text, start) = draft(ODD).add(&PALETTE[0], spot);
             let added = draft(&text);
@@ -320,7 +329,7 @@ mod tests {
             let mut file = draft(ODD);
             for (kind, side, picks, value) in edits {
                 let [index, other] = picks.map(|it| 1 + usize::from(it) % (file.items.len() - 1));
-                let spot = [Spot::Before, Spot::After, Spot::Within][usize::from(side)](other);
+                let spot = [InsertionPoint::Before, InsertionPoint::After, InsertionPoint::Within][usize::from(side)](other);
                 let edited = match kind {
                     0 => Some(file.add(&PALETTE[index], spot)),
                     1 => file.shift(index, spot),
@@ -332,7 +341,7 @@ mod tests {
                 prop_assert_eq!(file.items.len(), before.items.len() + usize::from(kind == 0));
                 prop_assert_eq!(&item.label[0][..], if kind == 0 { PALETTE[index].id } else { &before.items[index].label[0] });
                 prop_assert!(kind != 2 || item.attributes.contains(&("name".into(), value)));
-                if let (Spot::Within(other), 0 | 1) = (spot, kind) {
+                if let (InsertionPoint::Within(other), 0 | 1) = (spot, kind) {
                     prop_assert_eq!(&file.items[item.parent.unwrap()].label, &before.items[other].label);
                 }
             }

@@ -20,7 +20,7 @@ pub enum Leaf {
     Flee {
         distance_m: Amount,
     },
-    GoTo(Point, Pace),
+    GoTo(Point, MoveSpeed),
     GoToWaypoint,
     Face(Point),
     FindCover {
@@ -47,7 +47,7 @@ pub enum Amount {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Pace {
+pub enum MoveSpeed {
     Patrol,
     Search,
     Chase,
@@ -55,7 +55,7 @@ pub enum Pace {
 
 /// An entry of the blackboard, by its type.
 #[derive(Clone, Copy, Debug)]
-pub enum Key {
+pub enum BlackboardKey {
     Flag(Flag),
     Number(Number),
     Point(Point),
@@ -83,22 +83,22 @@ pub enum Point {
     Post,
 }
 
-pub const KEYS: [(&str, Key); 10] = [
-    ("in_sight", Key::Flag(Flag::InSight)),
-    ("same_floor", Key::Flag(Flag::SameFloor)),
-    ("loaded", Key::Flag(Flag::Loaded)),
-    ("health", Key::Number(Number::Health)),
-    ("distance_m", Key::Number(Number::Distance)),
-    ("certainty", Key::Number(Number::Certainty)),
-    ("player", Key::Point(Point::Player)),
-    ("lead", Key::Point(Point::Lead)),
-    ("cover", Key::Point(Point::Cover)),
-    ("post", Key::Point(Point::Post)),
+pub const KEYS: [(&str, BlackboardKey); 10] = [
+    ("in_sight", BlackboardKey::Flag(Flag::InSight)),
+    ("same_floor", BlackboardKey::Flag(Flag::SameFloor)),
+    ("loaded", BlackboardKey::Flag(Flag::Loaded)),
+    ("health", BlackboardKey::Number(Number::Health)),
+    ("distance_m", BlackboardKey::Number(Number::Distance)),
+    ("certainty", BlackboardKey::Number(Number::Certainty)),
+    ("player", BlackboardKey::Point(Point::Player)),
+    ("lead", BlackboardKey::Point(Point::Lead)),
+    ("cover", BlackboardKey::Point(Point::Cover)),
+    ("post", BlackboardKey::Point(Point::Post)),
 ];
-const PACES: [(&str, Pace); 3] = [
-    ("patrol", Pace::Patrol),
-    ("search", Pace::Search),
-    ("chase", Pace::Chase),
+const PACES: [(&str, MoveSpeed); 3] = [
+    ("patrol", MoveSpeed::Patrol),
+    ("search", MoveSpeed::Search),
+    ("chase", MoveSpeed::Chase),
 ];
 
 type Reader = fn(&mut Ports, &Repertoire) -> Result<Leaf, Reason>;
@@ -119,10 +119,12 @@ const LEAVES: [(&str, Reader); 16] = [
         amount(ports, "distance_m", FURTHEST_M).map(|distance_m| Leaf::Flee { distance_m })
     }),
     ("GoTo", |ports, _| {
-        let pace = ports.choice("pace", &PACES)?.unwrap_or(Pace::Search);
+        let pace = ports.choice("pace", &PACES)?.unwrap_or(MoveSpeed::Search);
         Ok(Leaf::GoTo(point(ports)?, pace))
     }),
-    ("GoToLead", |_, _| Ok(Leaf::GoTo(Point::Lead, Pace::Search))),
+    ("GoToLead", |_, _| {
+        Ok(Leaf::GoTo(Point::Lead, MoveSpeed::Search))
+    }),
     ("GoToWaypoint", |_, _| Ok(Leaf::GoToWaypoint)),
     ("Face", |ports, _| point(ports).map(Leaf::Face)),
     ("FindCover", |ports, _| {
@@ -150,7 +152,7 @@ pub struct Repertoire<'a> {
 
 impl Vocabulary for Repertoire<'_> {
     type Leaf = Leaf;
-    type Key = Key;
+    type Key = BlackboardKey;
 
     fn leaf(&self, ports: &mut Ports) -> Result<Leaf, Reason> {
         let known = LEAVES.iter().find(|(id, _)| *id == ports.id);
@@ -158,18 +160,18 @@ impl Vocabulary for Repertoire<'_> {
         read(ports, self)
     }
 
-    fn key(&self, name: &str, test: Test) -> Result<Key, Reason> {
+    fn key(&self, name: &str, test: Test) -> Result<BlackboardKey, Reason> {
         match test {
-            Test::Between(..) => number(name).map(Key::Number),
+            Test::Between(..) => number(name).map(BlackboardKey::Number),
             Test::Is(_) => find(name, "flag or point", |key| {
-                Some(key).filter(|key| !matches!(key, Key::Number(_)))
+                Some(key).filter(|key| !matches!(key, BlackboardKey::Number(_)))
             }),
         }
     }
 }
 
 /// Finds a key among those of one type.
-fn find<T>(name: &str, noun: &str, of_type: fn(Key) -> Option<T>) -> Result<T, Reason> {
+fn find<T>(name: &str, noun: &str, of_type: fn(BlackboardKey) -> Option<T>) -> Result<T, Reason> {
     let keys = || KEYS.iter().filter_map(|&(n, key)| Some((n, of_type(key)?)));
     let found = keys().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let noun = format!("{noun} on the blackboard");
@@ -180,14 +182,14 @@ fn find<T>(name: &str, noun: &str, of_type: fn(Key) -> Option<T>) -> Result<T, R
 
 fn number(name: &str) -> Result<Number, Reason> {
     find(name, "number", |key| match key {
-        Key::Number(number) => Some(number),
+        BlackboardKey::Number(number) => Some(number),
         _ => None,
     })
 }
 
 fn point(ports: &mut Ports) -> Result<Point, Reason> {
     find(ports.key("target")?, "point", |key| match key {
-        Key::Point(point) => Some(point),
+        BlackboardKey::Point(point) => Some(point),
         _ => None,
     })
 }

@@ -16,16 +16,16 @@ use crate::content::Reason;
 /// Immutable trees, shared by all their agents. Every node's descendants follow it directly, and
 /// each subtree is written out where it is used.
 #[derive(Debug)]
-pub struct Forest<L = leaf::Leaf, K = leaf::Key> {
-    pub nodes: Vec<Node<L, K>>,
+pub struct Forest<L = leaf::Leaf, K = leaf::BlackboardKey> {
+    pub nodes: Vec<TreeNode<L, K>>,
 }
 
 /// The top node of one tree in a [`Forest`].
 pub type Root = usize;
 
 #[derive(Debug)]
-pub struct Node<L, K> {
-    pub kind: Kind<L, K>,
+pub struct TreeNode<L, K> {
+    pub kind: NodeKind<L, K>,
     /// Its type, and then its name and ports as they were written.
     pub label: [String; 2],
     /// One past the index of its last descendant.
@@ -33,7 +33,7 @@ pub struct Node<L, K> {
 }
 
 #[derive(Debug)]
-pub enum Kind<L, K> {
+pub enum NodeKind<L, K> {
     Sequence,
     Fallback,
     ReactiveSequence,

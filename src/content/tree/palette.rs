@@ -14,7 +14,7 @@ pub enum Family {
     SubTree,
 }
 
-pub struct Model {
+pub struct NodeModel {
     pub id: &'static str,
     pub family: Family,
     /// Whether BehaviorTree.CPP has it too.
@@ -22,8 +22,8 @@ pub struct Model {
     pub ports: &'static [Port],
 }
 
-const fn standard(id: &'static str, family: Family, ports: &'static [Port]) -> Model {
-    Model {
+const fn standard(id: &'static str, family: Family, ports: &'static [Port]) -> NodeModel {
+    NodeModel {
         id,
         family,
         is_standard: true,
@@ -31,8 +31,8 @@ const fn standard(id: &'static str, family: Family, ports: &'static [Port]) -> M
     }
 }
 
-const fn own(id: &'static str, family: Family, ports: &'static [Port]) -> Model {
-    Model {
+const fn own(id: &'static str, family: Family, ports: &'static [Port]) -> NodeModel {
+    NodeModel {
         id,
         family,
         is_standard: false,
@@ -43,7 +43,7 @@ const fn own(id: &'static str, family: Family, ports: &'static [Port]) -> Model 
 const TARGET: Port = ("target", "{lead}", "{player}, {lead}, {cover} or {post}");
 const SECONDS: Port = ("seconds", "2", "How long");
 
-pub const PALETTE: &[Model] = &[
+pub const PALETTE: &[NodeModel] = &[
     standard("Sequence", Control, &[]),
     standard("Fallback", Control, &[]),
     standard("ReactiveSequence", Control, &[]),
@@ -138,7 +138,7 @@ pub const OPENING: &str =
 /// A `TreeNodesModel` of the nodes that Groot2 does not know already.
 pub fn for_groot() -> String {
     let nodes = PALETTE.iter().filter(|it| !it.is_standard).map(
-        |Model {
+        |NodeModel {
              id, family, ports, ..
          }| {
             let ports = ports.iter().map(|(name, default, help)| match *default {
@@ -186,7 +186,7 @@ mod tests {
 
     #[test]
     fn it_has_the_nodes_and_the_ports_that_a_tree_can_have() {
-        for Model {
+        for NodeModel {
             id, family, ports, ..
         } in PALETTE.iter().filter(|it| it.family != SubTree)
         {

@@ -18,12 +18,12 @@ pub enum Port<'a> {
 }
 
 /// What `{key}` means inside one tree. As in the library, a subtree sees only what it is given.
-pub(super) struct Scope<'a> {
+pub(super) struct PortScope<'a> {
     given: Vec<(&'a str, Port<'a>)>,
     sees_blackboard: bool,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> PortScope<'a> {
     pub fn whole() -> Self {
         Self {
             given: Vec::new(),
@@ -78,7 +78,7 @@ pub struct Ports<'a> {
 }
 
 impl<'a> Ports<'a> {
-    pub(super) fn of(element: Element<'a, 'a>, scope: &Scope<'a>) -> Result<Self, Reason> {
+    pub(super) fn of(element: Element<'a, 'a>, scope: &PortScope<'a>) -> Result<Self, Reason> {
         let id = match element.tag_name().name() {
             tag @ ("Action" | "Condition" | "Control" | "Decorator" | "SubTree") => element
                 .attribute("ID")

@@ -18,9 +18,9 @@ pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOve
 pub use tracking::Tracking;
 
 use super::{FramePhase, Notice, Outcome, Quit};
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::content::{Content, Library};
-use crate::input::{Feed, Input, Sights};
+use crate::input::{Feed, GunnerAim, Input};
 use crate::session::bot::Bot;
 use crate::session::net::{Link, Parting};
 use crate::session::{Crew, Joined, Loader, Replay, Session, Viewed};
@@ -30,12 +30,12 @@ use crate::state::parts::Seat;
 pub struct LivePlugin {
     /// Bevy builds a plugin through a shared reference.
     unbuilt: Mutex<Option<(Running, Crew)>>,
-    meter: Meter,
+    profiler: Profiler,
 }
 
 impl LivePlugin {
     pub fn new(session: Session, bot: Option<Bot>, loader: Loader, crew: Crew) -> Self {
-        let meter = session.meter().clone();
+        let profiler = session.profiler().clone();
         Self::of(
             Running::Playing(Box::new(Playing {
                 session,
@@ -43,7 +43,7 @@ impl LivePlugin {
                 loader,
             })),
             crew,
-            meter,
+            profiler,
         )
     }
 
@@ -55,10 +55,10 @@ impl LivePlugin {
         Self::of(Running::Joined(joined.into()), default(), default())
     }
 
-    fn of(running: Running, crew: Crew, meter: Meter) -> Self {
+    fn of(running: Running, crew: Crew, profiler: Profiler) -> Self {
         Self {
             unbuilt: Some((running, crew)).into(),
-            meter,
+            profiler,
         }
     }
 
@@ -72,8 +72,8 @@ impl LivePlugin {
         Library(running.content().clone())
     }
 
-    pub fn meter(&self) -> Meter {
-        self.meter.clone()
+    pub fn profiler(&self) -> Profiler {
+        self.profiler.clone()
     }
 }
 
@@ -251,8 +251,8 @@ fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands
 }
 
 /// Whoever is at a headset's window is one of the gunners while it shows the post.
-fn man_window(sights: If<Res<Sights>>, mut crew: ResMut<LiveCrew>) {
-    crew.is_window_manned = sights.seat == Some(Seat::Window);
+fn man_window(aim: If<Res<GunnerAim>>, mut crew: ResMut<LiveCrew>) {
+    crew.is_window_manned = aim.seat == Some(Seat::Window);
 }
 
 fn advance(
@@ -310,7 +310,7 @@ impl Playing {
     fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed, crew: &mut Crew) {
         for mut input in inputs {
             if let Some(bot) = &mut self.bot {
-                self.session.meter().charge(Account::Input);
+                self.session.profiler().charge(CostCategory::Input);
                 let mut played: Input = bot.input(&self.session);
                 played.commands.append(&mut input.commands);
                 input = played;

@@ -5,7 +5,7 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::{Keeping, LiveCrew, Running};
-use crate::content::Watcher;
+use crate::content::FileWatcher;
 use crate::frame::{FramePhase, Notice};
 use crate::session::Revision;
 
@@ -19,14 +19,14 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource)]
 pub struct Reloading {
-    watcher: Watcher,
+    watcher: FileWatcher,
     reading: Option<Task<anyhow::Result<Revision>>>,
     /// What is wrong with the latest edit, until it is mended.
     pub fault: Option<String>,
 }
 
 impl Reloading {
-    pub fn new(watcher: Watcher) -> Self {
+    pub fn new(watcher: FileWatcher) -> Self {
         Self {
             watcher,
             reading: None,

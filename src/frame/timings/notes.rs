@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::math::Tick;
-use crate::base::meter::Account;
+use crate::base::profiler::CostCategory;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
@@ -74,7 +74,7 @@ pub enum Culprit {
     Runtime,
     /// A group, or the trial.
     #[serde(untagged)]
-    Own(Account),
+    Own(CostCategory),
 }
 
 impl Display for Culprit {

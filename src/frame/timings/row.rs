@@ -5,11 +5,11 @@ use std::fmt::{self, Display};
 use bevy::prelude::*;
 
 use crate::base::math::{Place, Pose, Tick};
-use crate::base::meter::{Account, Spent};
+use crate::base::profiler::{CostCategory, FrameCosts};
 use crate::base::{Side, Sided};
 use crate::content::budgets::DESK_PERIOD_MS;
 
-/// Those of each [`Account`] follow.
+/// Those of each [`CostCategory`] follow.
 const COLUMNS: &str = "frame,time_s,tick,cpu_ms,gpu_ms,pose_age_ms,missed,\
     head_x,head_y,head_z,head_yaw_deg,head_pitch_deg,head_roll_deg,rig_x,rig_y,rig_z,rig_yaw_deg,\
     vignette,fade,paused,period_ms,input_to_display_ms,head_lost,left_lost,right_lost,quality,dose,\
@@ -40,12 +40,12 @@ pub struct Row {
     /// Whether it is one of the first frames, which build the pipelines.
     pub is_warming: bool,
     pub pipelines_built: usize,
-    pub spent: Spent,
+    pub spent: FrameCosts,
 }
 
 impl Row {
     pub fn header() -> String {
-        let accounts = Account::ALL.iter().map(|account| account.column());
+        let accounts = CostCategory::ALL.iter().map(|account| account.column());
         [COLUMNS]
             .into_iter()
             .chain(accounts)
@@ -92,9 +92,9 @@ impl Display for Row {
             0,
             &[flag(self.is_warming), Some(self.pipelines_built as f32)],
         )?;
-        Account::ALL.iter().try_for_each(|&account| {
+        CostCategory::ALL.iter().try_for_each(|&account| {
             let is_measured =
-                self.period_ms.is_some() || !account.is_call() || account == Account::Wait;
+                self.period_ms.is_some() || !account.is_call() || account == CostCategory::Wait;
             cells(3, &[is_measured.then(|| self.spent[account])])
         })
     }

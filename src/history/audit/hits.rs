@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::{Audit, Kind, Step};
+use super::{Audit, AuditedTick, FindingKind};
 use crate::base::math::Tick;
 use crate::content::archetype::SHORTEST_WIND_UP_S;
 use crate::state::{Cause, Event, ObjectId};
 
 #[derive(Default)]
-pub(super) struct Auditor {
+pub(super) struct HitAuditor {
     /// Each attack's actor, and the play clock at its telegraph. Time in the menu is no warning.
     telegraphs: BTreeMap<ObjectId, (ObjectId, Tick)>,
 }
 
-impl Auditor {
-    pub fn check(&mut self, step: &Step, audit: &mut Audit) {
+impl HitAuditor {
+    pub fn check(&mut self, step: &AuditedTick, audit: &mut Audit) {
         let (tick, now, mut explained) = (step.frame.tick, step.after.clock().now, 0u32);
         for event in &step.frame.context {
             match event {
@@ -41,14 +41,14 @@ impl Auditor {
         if after + explained < before {
             audit.note(
                 tick,
-                Kind::UnannouncedHit,
+                FindingKind::UnannouncedHit,
                 format!("health fell from {before} to {after}, and nothing hit the player"),
             );
         }
     }
 
-    fn judge(&self, cause: &Cause, now: Tick, step: &Step) -> Option<(Kind, String)> {
-        let unannounced = |what| Some((Kind::UnannouncedHit, what));
+    fn judge(&self, cause: &Cause, now: Tick, step: &AuditedTick) -> Option<(FindingKind, String)> {
+        let unannounced = |what| Some((FindingKind::UnannouncedHit, what));
         match cause {
             Cause::Blow { actor, attack, .. } => {
                 match self.telegraphs.get(attack).filter(|it| it.0 == *actor) {
@@ -69,9 +69,12 @@ impl Auditor {
                     .get(hazard)
                     .is_some_and(|it| it.trigger.is_some()) =>
             {
-                Some((Kind::Hazard, format!("hurt by the hazard `{hazard}`")))
+                Some((
+                    FindingKind::Hazard,
+                    format!("hurt by the hazard `{hazard}`"),
+                ))
             }
-            Cause::Sea => Some((Kind::Fall, "went into the sea".into())),
+            Cause::Sea => Some((FindingKind::Fall, "went into the sea".into())),
             other => unannounced(format!(
                 "hurt by something that gives no warning: {}",
                 serde_json::json!(other)

@@ -7,13 +7,13 @@ mod moves;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use super::file::{Entry, ReadError, Reader};
+use super::file::{Entry, EntryReader, ReadError};
 use super::{Frame, History, Record};
 use crate::base::math::Tick;
 use crate::input::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum FindingKind {
     /// The play space moved for no cause that promise 1 lists.
     ForcedMove,
     /// The player was hurt by an attack with no telegraph, or with too short a one.
@@ -23,7 +23,7 @@ pub enum Kind {
     Fall,
 }
 
-impl Kind {
+impl FindingKind {
     pub fn is_violation(self) -> bool {
         matches!(self, Self::ForcedMove | Self::UnannouncedHit)
     }
@@ -32,7 +32,7 @@ impl Kind {
 #[derive(Debug)]
 pub struct Finding {
     pub tick: Tick,
-    pub kind: Kind,
+    pub kind: FindingKind,
     pub what: String,
 }
 
@@ -55,7 +55,7 @@ pub struct Audit {
 }
 
 /// One tick, and the states on either side of it.
-struct Step<'a> {
+struct AuditedTick<'a> {
     before: &'a History,
     after: &'a History,
     frame: &'a Frame,
@@ -66,9 +66,9 @@ impl Audit {
     pub fn of(path: &Path) -> Result<Self, ReadError> {
         let mut audit = Self::default();
         let (mut before, mut after) = (History::default(), History::default());
-        let (mut moves, mut hits) = (moves::Auditor::default(), hits::Auditor::default());
+        let (mut moves, mut hits) = (moves::MoveAuditor::default(), hits::HitAuditor::default());
         let (mut input, mut is_rebuilt) = (Input::default(), false);
-        for entry in Reader::open(path)? {
+        for entry in EntryReader::open(path)? {
             match entry {
                 Ok(Entry::Input(next)) => input = *next,
                 Ok(Entry::Header(_)) => is_rebuilt = true,
@@ -76,7 +76,7 @@ impl Audit {
                     after.append(record.clone());
                     match &*record {
                         Record::Frame(frame) => {
-                            let step = Step {
+                            let step = AuditedTick {
                                 before: &before,
                                 after: &after,
                                 frame,
@@ -113,7 +113,7 @@ impl Audit {
             .filter(|finding| finding.kind.is_violation())
     }
 
-    fn note(&mut self, tick: Tick, kind: Kind, what: impl Into<String>) {
+    fn note(&mut self, tick: Tick, kind: FindingKind, what: impl Into<String>) {
         self.findings.push(Finding {
             tick,
             kind,

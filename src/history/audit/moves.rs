@@ -5,14 +5,14 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use super::{Audit, Kind, Step};
+use super::{Audit, AuditedTick, FindingKind};
 use crate::base::Side;
 use crate::base::math::{TICK_S, level, turn_between};
 use crate::history::History;
 use crate::input::{Command, Input};
-use crate::state::parts::{FixtureKind, Footing, Gesture, Grasp, Mover, Phase};
+use crate::state::parts::{FixtureKind, Footing, Gesture, Grasp, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Switch, Turning};
-use crate::state::{Event, Handling, ObjectId, Person};
+use crate::state::{Event, HandAction, ObjectId, PlayerState};
 
 /// For rounding, in metres and radians.
 const SLACK: f32 = 2e-4;
@@ -85,18 +85,18 @@ impl Allowance {
 }
 
 #[derive(Default)]
-pub(super) struct Auditor {
+pub(super) struct MoveAuditor {
     /// The fixtures that the player has worked in this level, and whatever they drive.
     worked: BTreeSet<ObjectId>,
     /// Whether an objective of this level has been met, which may lead on to another.
     has_progressed: bool,
     is_arriving: bool,
     /// The glide that the player has set off on.
-    glide: Option<Mover>,
+    glide: Option<MoveCause>,
     fell_from_m: Option<f32>,
 }
 
-impl Auditor {
+impl MoveAuditor {
     /// A start state that is not the first.
     pub fn check_start(
         &mut self,
@@ -117,7 +117,7 @@ impl Auditor {
         if !is_fair {
             audit.note(
                 after.tick(),
-                Kind::ForcedMove,
+                FindingKind::ForcedMove,
                 format!(
                     "the player was put somewhere in `{}` unasked",
                     after.level()
@@ -132,13 +132,13 @@ impl Auditor {
         }
     }
 
-    pub fn check(&mut self, step: &Step, audit: &mut Audit) {
+    pub fn check(&mut self, step: &AuditedTick, audit: &mut Audit) {
         let (was, is, tick) = (step.before.player(), step.after.player(), step.frame.tick);
         self.follow(step, audit.ticks == 0);
         if ![was.poses.head, step.input.poses.head].contains(&is.poses.head) {
             audit.note(
                 tick,
-                Kind::ForcedMove,
+                FindingKind::ForcedMove,
                 "the head was put where the input does not have it",
             );
         }
@@ -169,7 +169,7 @@ impl Auditor {
                     shift.length(),
                     turn_rad.to_degrees()
                 );
-                audit.note(tick, Kind::ForcedMove, what);
+                audit.note(tick, FindingKind::ForcedMove, what);
             }
         }
         self.is_arriving &= *is.footing == Footing::Arriving;
@@ -183,21 +183,21 @@ impl Auditor {
             .map(|from_m| from_m - is.feet.position.y)
             .filter(|&it| it > FALL_M)
         {
-            audit.note(tick, Kind::Fall, format!("fell {drop_m:.1} m"));
+            audit.note(tick, FindingKind::Fall, format!("fell {drop_m:.1} m"));
         }
     }
 
     /// Keeps track of what the player has set going.
-    fn follow(&mut self, step: &Step, is_first: bool) {
+    fn follow(&mut self, step: &AuditedTick, is_first: bool) {
         let is_respawn = step.before.game().phase == Phase::Down
             && step.input.commands.contains(&Command::Respawn);
         self.is_arriving |= is_respawn || is_first;
         for event in &step.frame.context {
             match event {
                 Event::Objective { .. } => self.has_progressed = true,
-                Event::Dash { .. } if asks_to_go(step) => self.glide = Some(Mover::Dash),
+                Event::Dash { .. } if asks_to_go(step) => self.glide = Some(MoveCause::Dash),
                 Event::Handle {
-                    deed: Handling::Work | Handling::Grab,
+                    deed: HandAction::Work | HandAction::Grab,
                     object: Some(id),
                     ..
                 } => {
@@ -212,16 +212,22 @@ impl Auditor {
             }
         }
         if let Footing::Gliding {
-            cause: Mover::Walk, ..
+            cause: MoveCause::Walk,
+            ..
         } = step.after.player().footing
             && walks(step)
         {
-            self.glide = Some(Mover::Walk);
+            self.glide = Some(MoveCause::Walk);
         }
     }
 
     /// `None` if nothing bears the cause out.
-    fn allow(&self, cause: Mover, step: &Step, [was, is]: [Person; 2]) -> Option<Allowance> {
+    fn allow(
+        &self,
+        cause: MoveCause,
+        step: &AuditedTick,
+        [was, is]: [PlayerState; 2],
+    ) -> Option<Allowance> {
         let (settings, commands) = (step.after.settings(), &step.input.commands);
         let stick = step.input.controls.sticks[settings.handedness];
         let is_flick = was.gesture == Gesture::Centred && stick != Vec2::ZERO;
@@ -233,33 +239,33 @@ impl Auditor {
         let lift = Allowance::rise(is.stance.lift_m - was.stance.lift_m);
         let has = |wanted: fn(&Event) -> bool| step.frame.context.iter().any(wanted);
         match cause {
-            Mover::Walk => {
+            MoveCause::Walk => {
                 let stride = walks(step).then(|| {
                     Allowance::level(settings.run_speed.max(settings.walk_speed) * TICK_S * 1.5)
                 });
                 stride.into_iter().chain(glide).reduce(Allowance::and)
             }
             // A lean is taken out as it begins.
-            Mover::Dash if has(|it| matches!(it, Event::Dash { .. })) => {
+            MoveCause::Dash if has(|it| matches!(it, Event::Dash { .. })) => {
                 glide.map(|it| it.and(Allowance::level(FURTHEST_LEAN_M)))
             }
-            Mover::Dash => glide,
+            MoveCause::Dash => glide,
             // A dash is turned to its chosen facing as it begins.
-            Mover::Teleport if has(|it| matches!(it, Event::Dash { .. })) => (asks_to_go(step)
+            MoveCause::Teleport if has(|it| matches!(it, Event::Dash { .. })) => (asks_to_go(step)
                 && settings.teleport_facing == Switch::On)
                 .then(|| Allowance::turn(180.0)),
-            Mover::Teleport => {
+            MoveCause::Teleport => {
                 let lands = |it: &Event| matches!(*it, Event::Teleport { to, .. } if is_over(to));
                 (asks_to_go(step) && step.frame.context.iter().any(lands)).then_some(Allowance::ANY)
             }
-            Mover::SmoothTurn => (settings.turn == Turning::Smooth && stick.x != 0.0)
+            MoveCause::SmoothTurn => (settings.turn == Turning::Smooth && stick.x != 0.0)
                 .then(|| Allowance::turn(settings.turn_speed * TICK_S)),
-            Mover::SnapTurn => is_flick.then(|| match settings.turn {
+            MoveCause::SnapTurn => is_flick.then(|| match settings.turn {
                 Turning::Snap => Allowance::turn(settings.snap_degrees),
                 Turning::AboutFace => Allowance::turn(180.0),
                 Turning::Smooth | Turning::Off => default(),
             }),
-            Mover::Climb => {
+            MoveCause::Climb => {
                 let holds_rung = |side| {
                     [was, is]
                         .iter()
@@ -270,8 +276,8 @@ impl Auditor {
                     .any(holds_rung)
                     .then(|| Allowance::any_way(FURTHEST_LEAN_M))
             }
-            Mover::Gravity => {
-                let speed_of = |it: Person| match *it.footing {
+            MoveCause::Gravity => {
+                let speed_of = |it: PlayerState| match *it.footing {
                     Footing::Falling { speed_m_s } => Some(speed_m_s),
                     _ => None,
                 };
@@ -285,7 +291,7 @@ impl Auditor {
                     ..Allowance::any_way(most_m)
                 })
             }
-            Mover::Floor => {
+            MoveCause::Floor => {
                 let gap_m = is.feet.position.y + is.stance.lift_m - was.rig.position.y;
                 let most_m = FASTEST_FLOOR_M_S * TICK_S;
                 Some(match is.moves.0.len() {
@@ -293,17 +299,17 @@ impl Auditor {
                     _ => Allowance::rise(most_m).and(Allowance::rise(-most_m)),
                 })
             }
-            Mover::Platform => self
+            MoveCause::Platform => self
                 .worked
                 .iter()
                 .filter_map(|id| lift_rise_m(step, id))
                 .map(Allowance::rise)
                 .reduce(Allowance::and),
-            Mover::Crouch => (settings.crouch == Crouch::Button && is_flick).then_some(lift),
-            Mover::Calibration => (self.is_arriving
+            MoveCause::Crouch => (settings.crouch == Crouch::Button && is_flick).then_some(lift),
+            MoveCause::Calibration => (self.is_arriving
                 || commands.iter().any(|it| matches!(it, Command::Set(_))))
             .then_some(lift),
-            Mover::Recentre => {
+            MoveCause::Recentre => {
                 let (from, to) = (was.poses.head, is.poses.head);
                 let has_jumped = from.position.distance(to.position) > 0.5
                     || turn_between(from.heading(), to.heading()).abs() > 0.5;
@@ -314,13 +320,13 @@ impl Auditor {
                     < LANDING_M + FASTEST_GLIDE_M_S * TICK_S;
                 ((is_asked || has_jumped) && is_on_body).then_some(Allowance::ANY)
             }
-            Mover::Arrival => self.is_arriving.then_some(Allowance::ANY),
+            MoveCause::Arrival => self.is_arriving.then_some(Allowance::ANY),
         }
     }
 }
 
 /// Whether the stick is asking for a walk, or a ramp is running down from one.
-fn walks(step: &Step) -> bool {
+fn walks(step: &AuditedTick) -> bool {
     let settings = step.after.settings();
     let is_pushed = settings.locomotion == Locomotion::Smooth
         && step.input.controls.sticks[settings.wrist_hand()] != Vec2::ZERO;
@@ -329,7 +335,7 @@ fn walks(step: &Step) -> bool {
 }
 
 /// Whether the player has let go of an aim, or pressed at a ladder.
-fn asks_to_go(step: &Step) -> bool {
+fn asks_to_go(step: &AuditedTick) -> bool {
     let controls = step.input.controls;
     let is_pressing = Side::BOTH
         .iter()
@@ -339,7 +345,7 @@ fn asks_to_go(step: &Step) -> bool {
         matches!(
             it,
             Event::Handle {
-                deed: Handling::Work,
+                deed: HandAction::Work,
                 ..
             }
         )
@@ -348,7 +354,7 @@ fn asks_to_go(step: &Step) -> bool {
         || is_pressing && is_at_ladder
 }
 
-fn lift_rise_m(step: &Step, id: &ObjectId) -> Option<f32> {
+fn lift_rise_m(step: &AuditedTick, id: &ObjectId) -> Option<f32> {
     let [was, is] = [step.before, step.after].map(|it| it.objects().get(id));
     let lift = is?
         .fixture

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use super::reader::Fault;
+use super::entry_reader::ReadFault;
 use crate::base::math::Tick;
 use crate::content::pack::Pack;
 
@@ -19,7 +19,7 @@ const FRAMING_BYTES: usize = 8;
 
 /// What a chunk begins with.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Opening {
+pub(super) enum ChunkKind {
     #[default]
     Other = 0,
     Snapshot = 1,
@@ -36,9 +36,13 @@ pub(super) struct Chunk {
 
 impl Chunk {
     /// The next, if the file has not ended.
-    pub fn read(file: &mut impl Read, offset: u64, version: u32) -> Result<Option<Self>, Fault> {
+    pub fn read(
+        file: &mut impl Read,
+        offset: u64,
+        version: u32,
+    ) -> Result<Option<Self>, ReadFault> {
         let damaged = |cause: &str| {
-            Err(Fault::Damaged {
+            Err(ReadFault::Damaged {
                 offset,
                 cause: cause.into(),
             })
@@ -49,7 +53,7 @@ impl Chunk {
                 u32::from_le_bytes([a, b, c, d]) as usize,
                 u32::from_le_bytes([e, f, g, h]),
             ),
-            _ => return Err(Fault::CutOff(offset)),
+            _ => return Err(ReadFault::CutOff(offset)),
         };
         let label_bytes = if version < 3 { 0 } else { 5 };
         if !(label_bytes..=LARGEST_PACK_BYTES).contains(&length) {
@@ -57,7 +61,7 @@ impl Chunk {
         }
         let payload = up_to(file, length)?;
         if payload.len() < length {
-            return Err(Fault::CutOff(offset));
+            return Err(ReadFault::CutOff(offset));
         }
         if checksum(&payload) != sum {
             return damaged("a chunk fails its checksum");
@@ -74,19 +78,19 @@ impl Chunk {
     }
 
     /// What it begins with, and its last tick.
-    pub fn label(&self) -> Option<(Opening, Tick)> {
+    pub fn label(&self) -> Option<(ChunkKind, Tick)> {
         let [opening, tick @ ..]: [u8; 5] = self.payload[..self.label_bytes].try_into().ok()?;
-        let opening = [Opening::Snapshot, Opening::Header, Opening::Pack]
+        let opening = [ChunkKind::Snapshot, ChunkKind::Header, ChunkKind::Pack]
             .into_iter()
             .find(|&it| it as u8 == opening);
         Some((opening.unwrap_or_default(), Tick(u32::from_le_bytes(tick))))
     }
 
     pub fn is_pack(&self) -> bool {
-        matches!(self.label(), Some((Opening::Pack, _)))
+        matches!(self.label(), Some((ChunkKind::Pack, _)))
     }
 
-    pub fn unpack(&self) -> Result<Vec<u8>, Fault> {
+    pub fn unpack(&self) -> Result<Vec<u8>, ReadFault> {
         let (what, most_bytes) = match self.is_pack() {
             true => ("its content", LARGEST_PACK_BYTES),
             false => ("a chunk", LARGEST_BYTES),
@@ -97,14 +101,14 @@ impl Chunk {
             Ok(_) => format!("{what} is too large, at over {} MiB", most_bytes >> 20),
             Err(_) => format!("{what} cannot be unpacked"),
         };
-        Err(Fault::Damaged {
+        Err(ReadFault::Damaged {
             offset: self.offset,
             cause,
         })
     }
 }
 
-pub(super) fn pack(opening: Opening, last: Tick, plain: &[u8], out: &mut Vec<u8>) {
+pub(super) fn pack(opening: ChunkKind, last: Tick, plain: &[u8], out: &mut Vec<u8>) {
     let label = [&[opening as u8][..], &last.0.to_le_bytes()].concat();
     let mut encoder = DeflateEncoder::new(label, Compression::default());
     let payload = encoder.write_all(plain).and_then(|()| encoder.finish());

@@ -2,17 +2,17 @@
 //! compressed chunks. `docs/recordings.md` describes it.
 
 mod chunk;
-mod packer;
-mod reader;
-mod reel;
+mod chunk_writer;
+mod entry_reader;
+mod recording_reader;
 mod writer;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use reader::{ReadError, Reader};
-pub use reel::{Damage, Reel, Sought};
+pub use entry_reader::{EntryReader, ReadError};
+pub use recording_reader::{Damage, RecordingReader, SeekResult};
 pub use writer::{Recorder, WriteError};
 
 use super::{Record, Start};

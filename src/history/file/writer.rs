@@ -10,8 +10,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use bevy::log::{error, info};
 
-use super::packer::Packer;
-use super::{Entry, MAGIC, Reel, preamble};
+use super::chunk_writer::ChunkWriter;
+use super::{Entry, MAGIC, RecordingReader, preamble};
 use crate::base::math::Tick;
 use crate::base::user_file::{MayReplace, UserFile};
 use crate::history::Record;
@@ -41,7 +41,7 @@ impl WriteError {
     }
 }
 
-enum Order {
+enum WriterCommand {
     /// All of one tick, so that a chunk never ends within one.
     Append(Vec<Entry>),
     DateFrom(SystemTime),
@@ -57,14 +57,14 @@ type Health = Arc<Mutex<Result<(), WriteError>>>;
 pub struct Recorder {
     pub path: PathBuf,
     /// Declared before the thread, so that the thread sees it close before it is joined.
-    orders: SyncSender<Order>,
-    thread: Joined,
+    orders: SyncSender<WriterCommand>,
+    thread: JoinOnDrop,
     health: Health,
 }
 
-struct Joined(Option<JoinHandle<()>>);
+struct JoinOnDrop(Option<JoinHandle<()>>);
 
-impl Drop for Joined {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
         self.0.take().map(JoinHandle::join);
     }
@@ -75,42 +75,46 @@ impl Recorder {
     /// another copy of the game is writing.
     pub fn create(path: &Path) -> Result<Self, WriteError> {
         let file = UserFile::create(path, KIND).map_err(WriteError::at(path))?;
-        let mut packer = Packer::default();
+        let mut packer = ChunkWriter::default();
         packer.out = preamble();
         Ok(Self::start(path, file, 0, packer))
     }
 
     /// Goes on at the end of a recording. That must be whole, and of this version.
-    pub fn extend(reel: &Reel) -> Result<Self, WriteError> {
+    pub fn extend(reader: &RecordingReader) -> Result<Self, WriteError> {
         let open = || {
-            let file = UserFile::reopen(&reel.path)?;
+            let file = UserFile::reopen(&reader.path)?;
             let is_whole =
-                reel.is_extensible() && file.file().metadata()?.len() == reel.whole_bytes;
+                reader.is_extensible() && file.file().metadata()?.len() == reader.whole_bytes;
             is_whole
                 .then_some(file)
                 .ok_or(io::Error::other("it is damaged, or of an earlier version"))
         };
-        let file = open().map_err(WriteError::at(&reel.path))?;
-        let mut packer = Packer::default();
-        packer.pack = reel.pack_at(reel.whole_bytes);
-        Ok(Self::start(&reel.path, file, reel.whole_bytes, packer))
+        let file = open().map_err(WriteError::at(&reader.path))?;
+        let mut packer = ChunkWriter::default();
+        packer.pack = reader.pack_at(reader.whole_bytes);
+        Ok(Self::start(&reader.path, file, reader.whole_bytes, packer))
     }
 
     /// Starts a recording with all that another has up to `tick`. The other is only read.
-    pub fn fork(reel: &Reel, tick: Tick, path: &Path) -> Result<Self, WriteError> {
-        let (tick, key, mut packer) = (tick.min(reel.last), reel.key_for(tick), Packer::default());
-        packer.pack = reel.pack_at(key);
+    pub fn fork(reader: &RecordingReader, tick: Tick, path: &Path) -> Result<Self, WriteError> {
+        let (tick, key, mut packer) = (
+            tick.min(reader.last),
+            reader.key_for(tick),
+            ChunkWriter::default(),
+        );
+        packer.pack = reader.pack_at(key);
         let mut copy = || {
-            if same_file::is_same_file(path, &reel.path).unwrap_or(false) {
+            if same_file::is_same_file(path, &reader.path).unwrap_or(false) {
                 return Err(io::Error::other(
                     "that is the original; choose another name",
                 ));
             }
             let mut file = UserFile::create(path, KIND)?;
-            let mut past = File::open(reel.source())?.take(key);
+            let mut past = File::open(reader.source())?.take(key);
             past.read_exact(&mut preamble())?;
             io::copy(&mut (&preamble()[..]).chain(past), &mut file)?;
-            for entry in reel.read_from(key).map_err(io::Error::other)? {
+            for entry in reader.read_from(key).map_err(io::Error::other)? {
                 let entry = entry.map_err(io::Error::other)?;
                 packer.add(&entry);
                 match entry {
@@ -125,7 +129,7 @@ impl Recorder {
         Ok(Self::start(path, file, key, packer))
     }
 
-    fn start(path: &Path, file: UserFile, whole_bytes: u64, packer: Packer) -> Self {
+    fn start(path: &Path, file: UserFile, whole_bytes: u64, packer: ChunkWriter) -> Self {
         let ((orders, queue), health) = (
             mpsc::sync_channel(QUEUED_TICKS),
             Arc::new(Mutex::new(Ok(()))),
@@ -139,7 +143,7 @@ impl Recorder {
             earliest: SystemTime::UNIX_EPOCH,
             health: health.clone(),
         };
-        let thread = Joined(Some(thread::spawn(move || disk.work(&queue))));
+        let thread = JoinOnDrop(Some(thread::spawn(move || disk.work(&queue))));
         Self {
             path: path.into(),
             orders,
@@ -151,31 +155,31 @@ impl Recorder {
     /// Queues one tick's entries.
     pub fn append(&self, entries: Vec<Entry>) {
         // If the thread has given up, `health` says why.
-        self.orders.send(Order::Append(entries)).ok();
+        self.orders.send(WriterCommand::Append(entries)).ok();
     }
 
     /// Has the file dated no earlier than this, whatever the clock says.
     pub fn date_from(&self, earliest: SystemTime) {
-        self.orders.send(Order::DateFrom(earliest)).ok();
+        self.orders.send(WriterCommand::DateFrom(earliest)).ok();
     }
 
     /// Has everything so far put on disk at once.
     pub fn flush(&self) {
-        self.orders.send(Order::Flush).ok();
+        self.orders.send(WriterCommand::Flush).ok();
     }
 
     /// Has the file take its name as soon as everything so far is on disk, so that part of a copy
     /// never passes for the whole. The answer comes later.
     pub fn commit(&self) -> Receiver<Result<(), WriteError>> {
         let (answer, answered) = mpsc::channel();
-        self.orders.send(Order::Commit(answer)).ok();
+        self.orders.send(WriterCommand::Commit(answer)).ok();
         answered
     }
 
     /// Has a copy of everything so far made, for the caller to commit at `path`. The answer comes later.
     pub fn copy_for(&self, path: PathBuf) -> Receiver<Result<UserFile, WriteError>> {
         let (answer, answered) = mpsc::channel();
-        self.orders.send(Order::Copy(path, answer)).ok();
+        self.orders.send(WriterCommand::Copy(path, answer)).ok();
         answered
     }
 
@@ -207,23 +211,25 @@ struct Disk {
     earliest: SystemTime,
     /// What is known to be on disk.
     whole_bytes: u64,
-    packer: Packer,
+    packer: ChunkWriter,
     health: Health,
 }
 
 impl Disk {
-    fn work(mut self, queue: &Receiver<Order>) {
+    fn work(mut self, queue: &Receiver<WriterCommand>) {
         let mut due = Instant::now();
         while self.packer.out.len() < MOST_WAITING_BYTES {
             match queue.recv_timeout(due.saturating_duration_since(Instant::now())) {
-                Ok(Order::Append(entries)) => entries.iter().for_each(|it| self.packer.add(it)),
-                Ok(Order::Flush) | Err(RecvTimeoutError::Timeout) => due = Instant::now(),
-                Ok(Order::DateFrom(earliest)) => self.earliest = earliest,
-                Ok(Order::Commit(answer)) => {
+                Ok(WriterCommand::Append(entries)) => {
+                    entries.iter().for_each(|it| self.packer.add(it))
+                }
+                Ok(WriterCommand::Flush) | Err(RecvTimeoutError::Timeout) => due = Instant::now(),
+                Ok(WriterCommand::DateFrom(earliest)) => self.earliest = earliest,
+                Ok(WriterCommand::Commit(answer)) => {
                     self.is_committed = true;
                     answer.send(self.flush()).ok();
                 }
-                Ok(Order::Copy(path, answer)) => {
+                Ok(WriterCommand::Copy(path, answer)) => {
                     _ = answer.send(self.flush().and_then(|()| self.copy(&path)))
                 }
                 Err(RecvTimeoutError::Disconnected) => break,

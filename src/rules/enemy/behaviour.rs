@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::base::math::{Tick, Ticks};
-use crate::content::tree::{Forest, Kind, Root};
+use crate::content::tree::{Forest, NodeKind, Root};
 
 const RUNNING: u32 = 1 << 31;
 /// A child of a `Parallel` keeps its result until the `Parallel` ends.
@@ -70,14 +70,14 @@ pub fn standings<L, K>(
         (bits, _) if bits & RUNNING != 0 => Standing::Running,
         (bits, _) if bits & SUCCEEDED != 0 => Standing::Succeeded,
         (bits, _) if bits & FAILED != 0 => Standing::Failed,
-        (bits, Kind::Cooldown(_)) if now.0 < bits & MEMORY => Standing::Cooling,
+        (bits, NodeKind::Cooldown(_)) if now.0 < bits & MEMORY => Standing::Cooling,
         _ => Standing::Idle,
     };
     let mut standings: Vec<_> = nodes.clone().map(own).collect();
     for node in nodes.filter(|&it| own(it) == Standing::Running) {
         let passed = match forest.nodes[node].kind {
-            Kind::Sequence | Kind::ReactiveSequence => Standing::Succeeded,
-            Kind::Fallback | Kind::ReactiveFallback => Standing::Failed,
+            NodeKind::Sequence | NodeKind::ReactiveSequence => Standing::Succeeded,
+            NodeKind::Fallback | NodeKind::ReactiveFallback => Standing::Failed,
             _ => continue,
         };
         for child in forest
@@ -107,34 +107,34 @@ impl<L, K, A: Agent<L, K>> Walk<'_, L, K, A> {
         let memory = self.is_running(node).then(|| self.state[node] & MEMORY);
         let (resume, child) = (memory.unwrap_or(0), node + 1);
         let status = match self.forest.nodes[node].kind {
-            Kind::Sequence => self.while_children(node, resume, Success),
-            Kind::Fallback => self.while_children(node, resume, Failure),
-            Kind::ReactiveSequence => self.while_children(node, 0, Success),
-            Kind::ReactiveFallback => self.while_children(node, 0, Failure),
-            Kind::Parallel {
+            NodeKind::Sequence => self.while_children(node, resume, Success),
+            NodeKind::Fallback => self.while_children(node, resume, Failure),
+            NodeKind::ReactiveSequence => self.while_children(node, 0, Success),
+            NodeKind::ReactiveFallback => self.while_children(node, 0, Failure),
+            NodeKind::Parallel {
                 successes,
                 failures,
             } => self.all_at_once(node, successes, failures),
-            Kind::Inverter => self.decorate(child, Failure, Success),
-            Kind::ForceSuccess => self.decorate(child, Success, Success),
-            Kind::ForceFailure => self.decorate(child, Failure, Failure),
-            Kind::KeepRunningUntilFailure => self.decorate(child, Status::RUNNING, Failure),
-            Kind::Repeat(rounds) => self.again(child, resume, rounds, Success),
-            Kind::RetryUntilSuccessful(rounds) => self.again(child, resume, rounds, Failure),
-            Kind::Timeout(limit) => match self.deadline(memory, limit) {
+            NodeKind::Inverter => self.decorate(child, Failure, Success),
+            NodeKind::ForceSuccess => self.decorate(child, Success, Success),
+            NodeKind::ForceFailure => self.decorate(child, Failure, Failure),
+            NodeKind::KeepRunningUntilFailure => self.decorate(child, Status::RUNNING, Failure),
+            NodeKind::Repeat(rounds) => self.again(child, resume, rounds, Success),
+            NodeKind::RetryUntilSuccessful(rounds) => self.again(child, resume, rounds, Failure),
+            NodeKind::Timeout(limit) => match self.deadline(memory, limit) {
                 deadline if limit.0 > 0 && self.now.0 >= deadline => self.refuse(child),
                 deadline => self.tick_keeping(child, deadline),
             },
-            Kind::Delay(delay) => match self.deadline(memory, delay) {
+            NodeKind::Delay(delay) => match self.deadline(memory, delay) {
                 deadline if self.now.0 < deadline => Running(deadline),
                 deadline => self.tick_keeping(child, deadline),
             },
-            Kind::Cooldown(rest) => return self.cool_down(node, rest),
-            Kind::Guard(ref key, test) if test.passes(self.agent.read(key)) => self.tick(child),
-            Kind::Guard(..) => self.refuse(child),
-            Kind::AlwaysSuccess => Success,
-            Kind::AlwaysFailure => Failure,
-            Kind::Leaf(ref leaf) => self.agent.tick(leaf, memory),
+            NodeKind::Cooldown(rest) => return self.cool_down(node, rest),
+            NodeKind::Guard(ref key, test) if test.passes(self.agent.read(key)) => self.tick(child),
+            NodeKind::Guard(..) => self.refuse(child),
+            NodeKind::AlwaysSuccess => Success,
+            NodeKind::AlwaysFailure => Failure,
+            NodeKind::Leaf(ref leaf) => self.agent.tick(leaf, memory),
         };
         self.state[node] = match status {
             Running(memory) => RUNNING | memory & MEMORY,
@@ -151,9 +151,9 @@ impl<L, K, A: Agent<L, K>> Walk<'_, L, K, A> {
     fn halt_all(&mut self, nodes: Range<usize>) {
         for node in nodes {
             self.state[node] = match (&self.forest.nodes[node].kind, self.is_running(node)) {
-                (Kind::Cooldown(rest), true) => (self.now + *rest).0 & MEMORY,
-                (Kind::Cooldown(_), false) => self.state[node] & MEMORY,
-                (Kind::Leaf(leaf), true) => {
+                (NodeKind::Cooldown(rest), true) => (self.now + *rest).0 & MEMORY,
+                (NodeKind::Cooldown(_), false) => self.state[node] & MEMORY,
+                (NodeKind::Leaf(leaf), true) => {
                     self.agent.halt(leaf);
                     0
                 }

@@ -6,14 +6,14 @@ use super::Orders;
 use super::senses::Sighting;
 use crate::base::math::{Place, Tick, level};
 use crate::content::archetype::Archetype;
-use crate::content::tree::leaf::{Amount, Flag, Key, Number, Point};
-use crate::state::parts::{Attack, Chance, Enemy, Mind, Route};
+use crate::content::tree::leaf::{Amount, BlackboardKey, Flag, Number, Point};
+use crate::state::parts::{AiState, Attack, Enemy, NavPath, Rng};
 
 /// One enemy's, for the length of one tick.
 pub(super) struct Blackboard<'a> {
     pub facts: Facts<'a>,
-    pub mind: &'a mut Mind,
-    pub chance: &'a mut Chance,
+    pub mind: &'a mut AiState,
+    pub rng: &'a mut Rng,
     pub orders: Orders,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Blackboard<'a> {
 pub(super) struct Facts<'a> {
     pub archetype: &'a Archetype,
     pub enemy: &'a Enemy,
-    pub route: &'a Route,
+    pub route: &'a NavPath,
     pub attack: &'a Attack,
     pub now: Tick,
     pub place: Place,
@@ -73,11 +73,11 @@ impl Blackboard<'_> {
     }
 
     /// Any entry, as a guard tests it.
-    pub fn value(&self, key: Key) -> f32 {
+    pub fn value(&self, key: BlackboardKey) -> f32 {
         match key {
-            Key::Flag(flag) => self.flag(flag).into(),
-            Key::Number(number) => self.number(number),
-            Key::Point(point) => self.point(point).is_some().into(),
+            BlackboardKey::Flag(flag) => self.flag(flag).into(),
+            BlackboardKey::Number(number) => self.number(number),
+            BlackboardKey::Point(point) => self.point(point).is_some().into(),
         }
     }
 }

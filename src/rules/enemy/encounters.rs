@@ -5,13 +5,13 @@ use bevy::prelude::*;
 
 use super::Active;
 use crate::base::math::{Place, Pose, level, yaw_of};
-use crate::content::archetype::Physique;
+use crate::content::archetype::EnemyBody;
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Enemy, Mind, Presence, Rig, Story};
+use crate::state::parts::{AiState, Enemy, Presence, Rig, Story};
 use crate::state::{Event, ObjectId};
 
 /// The widest headsets show about 85° either side, and a head may be turning.
@@ -56,7 +56,7 @@ fn bring_in(
             &mut Enemy,
             &mut Place,
             &mut Presence,
-            &mut Mind,
+            &mut AiState,
         ),
         (Without<Active>, Without<Rig>),
     >,
@@ -107,7 +107,7 @@ fn bring_in(
 }
 
 /// Whether a body standing there would be well behind the head, or wholly hidden from it.
-fn is_unseen(feet: Vec3, body: &Physique, head: Pose, space: &Space) -> bool {
+fn is_unseen(feet: Vec3, body: &EnemyBody, head: Pose, space: &Space) -> bool {
     let offset = feet - head.position;
     let across = level(offset).normalize_or_zero().cross(Vec3::Y);
     let is_hidden = |point: Vec3| {

@@ -3,11 +3,11 @@
 use super::behaviour::{Standing, standings};
 use super::blackboard::{Blackboard, Facts};
 use super::senses::Sighting;
-use crate::content::tree::leaf::{KEYS, Key};
+use crate::content::tree::leaf::{BlackboardKey, KEYS};
 use crate::content::tree::{Forest, Root};
 use crate::history::History;
 use crate::rules::Judge;
-use crate::state::parts::Chance;
+use crate::state::parts::Rng;
 use crate::state::{Object, ObjectId};
 
 pub struct Inspection<'a> {
@@ -63,15 +63,15 @@ impl<'a> Judge<'a> {
         let board = Blackboard {
             facts,
             mind: &mut mind,
-            chance: &mut Chance { seed: 0, serial: 0 },
+            rng: &mut Rng { seed: 0, serial: 0 },
             orders: Default::default(),
         };
         let show = |key| match key {
-            Key::Flag(flag) => Some(board.flag(flag).to_string()),
-            Key::Number(number) => Some(board.number(number))
+            BlackboardKey::Flag(flag) => Some(board.flag(flag).to_string()),
+            BlackboardKey::Number(number) => Some(board.number(number))
                 .filter(|&it| it < f32::MAX)
                 .map(|it| format!("{it:.2}")),
-            Key::Point(point) => board.point(point).map(|it| format!("{it:.1}")),
+            BlackboardKey::Point(point) => board.point(point).map(|it| format!("{it:.1}")),
         };
         let blackboard = KEYS.map(|(name, key)| (name, show(key).unwrap_or("not known".into())));
         Some(Inspection {

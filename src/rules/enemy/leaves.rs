@@ -9,8 +9,8 @@ use super::behaviour::{Agent, Status};
 use super::blackboard::Blackboard;
 use super::{Motion, Search};
 use crate::base::math::{Place, TICK_S, Tick, turn_between, yaw_of};
-use crate::content::tree::leaf::{Flag, Key, Leaf, Number, Pace, Point};
-use crate::state::parts::Bearing;
+use crate::content::tree::leaf::{BlackboardKey, Flag, Leaf, MoveSpeed, Number, Point};
+use crate::state::parts::EnemyPosture;
 
 /// An enemy faces its target to within this before it strikes.
 const SQUARE_ON_RAD: f32 = 0.15;
@@ -22,7 +22,7 @@ const EXACTLY_M: f32 = 0.1;
 /// One that has found nowhere to flee to waits this long before it looks again.
 const CORNERED_S: f32 = 2.0;
 
-impl Agent<Leaf, Key> for Blackboard<'_> {
+impl Agent<Leaf, BlackboardKey> for Blackboard<'_> {
     fn tick(&mut self, leaf: &Leaf, memory: Option<u32>) -> Status {
         let since = memory.map_or(self.facts.now, Tick);
         match *leaf {
@@ -30,7 +30,7 @@ impl Agent<Leaf, Key> for Blackboard<'_> {
             Leaf::HasLead => self.mind.lead.is_some().into(),
             Leaf::Strike(weapon) => self.strike(weapon, since),
             Leaf::Reload => {
-                self.orders.bearing = Bearing::Reloading;
+                self.orders.bearing = EnemyPosture::Reloading;
                 self.face(Point::Lead);
                 running_while(self.facts.attack.reload_left > 1, since)
             }
@@ -45,7 +45,7 @@ impl Agent<Leaf, Key> for Blackboard<'_> {
             Leaf::Face(point) => self.face(point),
             Leaf::FindCover { is_nearer } => self.find_cover(is_nearer, since),
             Leaf::Hide { seconds } => {
-                self.orders.bearing = Bearing::Crouched;
+                self.orders.bearing = EnemyPosture::Crouched;
                 self.face(Point::Lead);
                 running_while(self.facts.now < since.after(self.amount(seconds)), since)
             }
@@ -74,7 +74,7 @@ impl Agent<Leaf, Key> for Blackboard<'_> {
         }
     }
 
-    fn read(&self, key: &Key) -> f32 {
+    fn read(&self, key: &BlackboardKey) -> f32 {
         self.value(*key)
     }
 }
@@ -120,7 +120,7 @@ impl Blackboard<'_> {
         let is_there = self.flag(Flag::InSight)
             && distance_m <= within_m
             && rise_m <= REACH_UP_M.max(within_m / 2.0);
-        if is_there || self.go(player, Pace::Chase, NEAR_M) == Status::Success {
+        if is_there || self.go(player, MoveSpeed::Chase, NEAR_M) == Status::Success {
             self.face(Point::Player);
         }
         Status::RUNNING
@@ -135,7 +135,7 @@ impl Blackboard<'_> {
         let is_any_use = |refuge: &Vec3| gap_m < distance_m && refuge.distance(threat) > gap_m;
         self.mind.refuge = self.mind.refuge.filter(is_any_use);
         if let Some(refuge) = self.mind.refuge
-            && self.go(refuge, Pace::Search, NEAR_M) != Status::Success
+            && self.go(refuge, MoveSpeed::Search, NEAR_M) != Status::Success
         {
             return Status::RUNNING;
         }
@@ -173,10 +173,10 @@ impl Blackboard<'_> {
 
     fn go_to_waypoint(&mut self) -> Status {
         if let Some(&waypoint) = self.facts.enemy.patrol.get(self.mind.waypoint) {
-            return self.go(waypoint, Pace::Patrol, NEAR_M);
+            return self.go(waypoint, MoveSpeed::Patrol, NEAR_M);
         }
         let Place { position, yaw_rad } = self.facts.enemy.post;
-        match self.go(position, Pace::Patrol, NEAR_M) {
+        match self.go(position, MoveSpeed::Patrol, NEAR_M) {
             Status::Success if !self.faces(yaw_rad) => {
                 self.orders.motion = Motion::Face { yaw_rad };
                 Status::RUNNING
@@ -186,15 +186,15 @@ impl Blackboard<'_> {
     }
 
     /// Succeeds once the enemy is as near as it can get.
-    fn go(&mut self, to: Vec3, pace: Pace, within_m: f32) -> Status {
+    fn go(&mut self, to: Vec3, pace: MoveSpeed, within_m: f32) -> Status {
         if self.facts.route.has_reached(to) {
             return Status::Success;
         }
         let body = &self.facts.archetype.body;
         let speed_m_s = match pace {
-            Pace::Patrol => body.patrol_m_s,
-            Pace::Search => body.search_m_s,
-            Pace::Chase => body.chase_m_s,
+            MoveSpeed::Patrol => body.patrol_m_s,
+            MoveSpeed::Search => body.search_m_s,
+            MoveSpeed::Chase => body.chase_m_s,
         };
         self.orders.motion = Motion::Go {
             to,
@@ -207,7 +207,7 @@ impl Blackboard<'_> {
     fn pause(&mut self, seconds: f32, until: Option<u32>) -> Status {
         let until = until.map_or_else(
             || {
-                let spread = (self.chance.roll() * 2.0 - 1.0) * PAUSE_SPREAD;
+                let spread = (self.rng.roll() * 2.0 - 1.0) * PAUSE_SPREAD;
                 self.facts.now.after(seconds * (1.0 + spread))
             },
             Tick,

@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use super::crowd::{Crowd, Walker, give_room};
 use super::{Active, Motion, Orders, routes};
 use crate::base::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
-use crate::content::archetype::{Archetype, Physique};
+use crate::content::archetype::{Archetype, EnemyBody};
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Attack, Awareness, Enemy, Rig, Route, Slowed};
+use crate::state::parts::{Attack, Awareness, Enemy, NavPath, Rig, Slowed};
 
 const REACHING_M: f32 = 0.1;
 /// A push slower than this moves nobody, so that a crowd comes to rest.
@@ -35,7 +35,7 @@ struct Legs {
     awareness: &'static Awareness,
     slowed: Option<&'static Slowed>,
     place: &'static mut Place,
-    route: &'static mut Route,
+    route: &'static mut NavPath,
 }
 
 fn walk(
@@ -119,7 +119,7 @@ impl LegsItem<'_, '_> {
     }
 }
 
-fn turned(place: Place, yaw_rad: f32, body: &Physique) -> Place {
+fn turned(place: Place, yaw_rad: f32, body: &EnemyBody) -> Place {
     let most_rad = body.turn_deg_s.to_radians() * TICK_S;
     let turn_rad = turn_between(place.yaw_rad, yaw_rad).clamp(-most_rad, most_rad);
     Place::new(place.position, place.yaw_rad + turn_rad)

@@ -22,7 +22,9 @@ pub(super) use wounds::{Struck, fall};
 
 use crate::content::Content;
 use crate::content::level::Marker;
-use crate::state::parts::{Attack, Awareness, Bearing, Enemy, Health, Mind, Presence, Route};
+use crate::state::parts::{
+    AiState, Attack, Awareness, Enemy, EnemyPosture, Health, NavPath, Presence,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -39,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Every enemy is made with its level, those in reserve too, so that none is made in a fight.
 pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content) {
     let archetype = &content.archetypes[&marker.part.archetype];
-    let mind = Mind {
+    let mind = AiState {
         nodes: vec![0; archetype.trees.forest.nodes.len()],
         tree: archetype.trees.root(Awareness::Calm, 0),
         ..default()
@@ -47,8 +49,8 @@ pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content
     let mut enemy = world.spawn((
         (marker.id.clone(), marker.place, marker.part.clone()),
         Health::full(archetype.body.health),
-        (Awareness::Calm, mind, Bearing::Upright),
-        (Route::default(), Attack::default()),
+        (Awareness::Calm, mind, EnemyPosture::Upright),
+        (NavPath::default(), Attack::default()),
     ));
     match marker.part.encounter {
         Some(_) => enemy.insert(Presence::Reserve),
@@ -66,7 +68,7 @@ pub(super) struct Active;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 struct Orders {
     motion: Motion,
-    bearing: Bearing,
+    bearing: EnemyPosture,
     /// Begin this one of its attacks.
     attack: Option<usize>,
     search: Option<Search>,

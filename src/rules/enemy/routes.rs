@@ -7,14 +7,14 @@ use crate::base::math::{Place, Tick, level};
 use crate::rules::judge::Bench;
 use crate::rules::stage::{OnStage, OpenDoors};
 use crate::state::ObjectId;
-use crate::state::parts::{Route, Travel};
+use crate::state::parts::{NavPath, Travel};
 
 /// A goal that moves less than this keeps its path.
 const SAME_GOAL_M: f32 = 0.3;
 const REPLAN_S: f32 = 0.25;
 const CORNER_M: f32 = 0.15;
 
-impl Route {
+impl NavPath {
     /// Whether the enemy has come as near to this point as it can.
     pub(super) fn has_reached(&self, point: Vec3) -> bool {
         self.leads_to(point) && self.corners.is_empty()
@@ -44,7 +44,7 @@ impl Route {
 
 /// When a door opens or shuts, every path is found again. One that it cuts is dropped at once.
 pub(super) fn watch_doors(
-    mut routes: Query<(&Place, &mut Route), With<Active>>,
+    mut routes: Query<(&Place, &mut NavPath), With<Active>>,
     fixtures: Query<(&ObjectId, &Travel)>,
     stage: Res<OnStage>,
     mut open: ResMut<OpenDoors>,
@@ -62,7 +62,7 @@ pub(super) fn watch_doors(
 }
 
 pub(super) fn find_paths(
-    mut enemies: Query<(Entity, &Place, &Orders, &mut Route), With<Active>>,
+    mut enemies: Query<(Entity, &Place, &Orders, &mut NavPath), With<Active>>,
     (bench, open): (Bench, Res<OpenDoors>),
     mut waiting: Local<Vec<(Tick, Entity, Vec3)>>,
 ) -> Result {

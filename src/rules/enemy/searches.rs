@@ -7,11 +7,11 @@ use bevy::prelude::*;
 use super::attack::has_room;
 use super::{Active, Orders, Search};
 use crate::base::math::{Place, level, nearest_on};
-use crate::content::archetype::{Archetype, Delivery};
+use crate::content::archetype::{Archetype, AttackKind};
 use crate::rules::judge::Bench;
 use crate::rules::stage::OpenDoors;
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Awareness, Enemy, Mind};
+use crate::state::parts::{AiState, Awareness, Enemy};
 
 /// Cover is judged against a player who is standing.
 const THREAT_HEIGHT_M: f32 = 1.6;
@@ -32,7 +32,10 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Cover that is flanked, too far off or no longer needed is given up.
-fn review_cover(mut enemies: Query<(&Enemy, &Awareness, &mut Mind), With<Active>>, bench: Bench) {
+fn review_cover(
+    mut enemies: Query<(&Enemy, &Awareness, &mut AiState), With<Active>>,
+    bench: Bench,
+) {
     for (enemy, &awareness, mut mind) in &mut enemies {
         let Some(index) = mind.cover else { continue };
         let archetype = &bench.library.archetypes[&enemy.archetype];
@@ -47,7 +50,7 @@ fn review_cover(mut enemies: Query<(&Enemy, &Awareness, &mut Mind), With<Active>
 }
 
 fn serve(
-    mut enemies: Query<(Entity, &Enemy, &Place, &Orders, &mut Mind), With<Active>>,
+    mut enemies: Query<(Entity, &Enemy, &Place, &Orders, &mut AiState), With<Active>>,
     (bench, open): (Bench, Res<OpenDoors>),
 ) {
     let now = bench.clock.now;
@@ -95,9 +98,9 @@ fn shields(point: Vec3, threat: Vec3, archetype: &Archetype, bench: &Bench) -> b
     !bench
         .space
         .is_clear(chest, chest.move_towards(head, SHIELD_M))
-        && match &archetype.weapons[0].delivery {
-            Delivery::Rivets(gun) => has_room(gun, point, head, bench),
-            Delivery::Sweep(_) | Delivery::Lob(_) => true,
+        && match &archetype.weapons[0].kind {
+            AttackKind::Rivets(gun) => has_room(gun, point, head, bench),
+            AttackKind::Melee(_) | AttackKind::Grenade(_) => true,
         }
 }
 

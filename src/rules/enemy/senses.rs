@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Active;
 use crate::base::math::{Place, Tick, turn_between, yaw_of};
 use crate::content::Library;
-use crate::content::archetype::Senses;
+use crate::content::archetype::Perception;
 use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::noise::{Noise, Racket};
@@ -13,7 +13,7 @@ use crate::rules::player::PlayerReadOnly;
 use crate::rules::space::Space;
 use crate::rules::tick::{RunTick, Step};
 use crate::state::parts::{
-    Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Mind, Phase, Story,
+    AiState, Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Phase, Story,
 };
 use crate::state::{Event, ObjectId};
 
@@ -35,7 +35,7 @@ pub(super) enum Sighting {
 impl Sighting {
     pub fn of(
         (head, lantern): (Vec3, Lantern),
-        (place, senses, mind): (Place, &Senses, &Mind),
+        (place, senses, mind): (Place, &Perception, &AiState),
         now: Tick,
         space: &Space,
     ) -> Self {
@@ -54,9 +54,9 @@ impl Sighting {
     }
 }
 
-impl Mind {
+impl AiState {
     /// The shutter hides the player only from an enemy that has yet to find them.
-    pub fn sight_m(&self, senses: &Senses, lantern: Lantern, now: Tick) -> f32 {
+    pub fn sight_m(&self, senses: &Perception, lantern: Lantern, now: Tick) -> f32 {
         match lantern {
             Lantern::Shuttered if now >= self.hunting_until => senses.shuttered_sight_m(),
             _ => senses.sight_m,
@@ -69,7 +69,7 @@ impl Mind {
     }
 
     /// It learns where the player is.
-    pub(super) fn track(&mut self, now: Tick, senses: &Senses) {
+    pub(super) fn track(&mut self, now: Tick, senses: &Perception) {
         self.tracking_until = now.after(senses.memory_s);
         self.hunting_until = self.tracking_until.after(senses.hunt_s);
     }
@@ -81,7 +81,7 @@ impl Mind {
 
 /// A dormant enemy wakes knowing where the player is.
 pub(super) fn wake(
-    mut enemies: Query<(&mut Enemy, &Health, &mut Mind), With<Active>>,
+    mut enemies: Query<(&mut Enemy, &Health, &mut AiState), With<Active>>,
     story: Single<&Story>,
     bench: Bench,
 ) {
@@ -97,7 +97,7 @@ pub(super) fn wake(
 }
 
 fn look(
-    mut enemies: Query<(&Enemy, &Place, &mut Mind, &mut Sighting), With<Active>>,
+    mut enemies: Query<(&Enemy, &Place, &mut AiState, &mut Sighting), With<Active>>,
     player: Single<(PlayerReadOnly, &Lantern)>,
     game: Single<&Game>,
     bench: Bench,
@@ -125,7 +125,7 @@ fn look(
 
 fn hear(
     noise: On<Noise>,
-    mut enemies: Query<(&Enemy, &Place, &mut Mind), With<Active>>,
+    mut enemies: Query<(&Enemy, &Place, &mut AiState), With<Active>>,
     clock: Single<&Clock>,
     library: Res<Library>,
 ) {
@@ -143,7 +143,7 @@ fn hear(
 }
 
 fn weigh_up(
-    mut enemies: Query<(&ObjectId, &Mind, &mut Awareness, &mut Attack), With<Active>>,
+    mut enemies: Query<(&ObjectId, &AiState, &mut Awareness, &mut Attack), With<Active>>,
     (clock, library): (Single<&Clock>, Res<Library>),
     mut context: ResMut<Context>,
 ) {

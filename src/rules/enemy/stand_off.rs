@@ -11,7 +11,7 @@ use super::{Motion, Orders};
 use crate::base::math::{Tick, level};
 use crate::content::archetype::Archetype;
 use crate::rules::stage::Navmesh;
-use crate::state::parts::{Bearing, Chance, Mind, Stall};
+use crate::state::parts::{AiState, EnemyPosture, Rng, Stalemate};
 
 const PATIENCE_S: f32 = 4.0;
 /// Further off than this, and out of its weapon's range, it is keeping its distance.
@@ -32,7 +32,7 @@ pub(super) struct StandOff<'a> {
 }
 
 impl<'a> StandOff<'a> {
-    pub fn of(facts: &Facts<'a>, mind: &Mind, is_fighting: bool) -> Self {
+    pub fn of(facts: &Facts<'a>, mind: &AiState, is_fighting: bool) -> Self {
         let (feet, now) = (facts.place.position, facts.now);
         let range_m = facts.archetype.weapons[0].range_m.max(CLOSE_BY_M);
         let is_close = mind.lead.is_some_and(|lead| lead.distance(feet) < range_m);
@@ -51,25 +51,28 @@ impl<'a> StandOff<'a> {
     pub fn end(
         self,
         orders: &mut Orders,
-        mind: &mut Mind,
-        chance: &mut Chance,
+        mind: &mut AiState,
+        rng: &mut Rng,
         navmesh: &Navmesh,
         is_waiting_its_turn: impl FnOnce() -> bool,
     ) {
         let Self { feet, now, .. } = self;
-        let is_idle = self.is_held_up && orders.bearing == Bearing::Upright;
+        let is_idle = self.is_held_up && orders.bearing == EnemyPosture::Upright;
         mind.stall = match mind.stall {
-            Some(Stall::Sidestepping { until, .. }) if now < until && orders.attack.is_none() => {
+            Some(Stalemate::Sidestepping { until, .. })
+                if now < until && orders.attack.is_none() =>
+            {
                 mind.stall
             }
             _ if !is_idle => None,
-            Some(Stall::Standing { at, since }) if at.distance(feet) < MOVED_M => {
+            Some(Stalemate::Standing { at, since }) if at.distance(feet) < MOVED_M => {
                 let mut sidestep = || {
                     let towards = level(mind.lead? - feet).normalize_or(Vec3::X);
-                    let turn = Quat::from_rotation_y((chance.roll() * 2.0 - 1.0) * FRAC_PI_2 * 1.5);
+                    let turn = Quat::from_rotation_y((rng.roll() * 2.0 - 1.0) * FRAC_PI_2 * 1.5);
                     let to = navmesh.nearest(feet + turn * towards * SIDESTEP_M)?;
                     let until = now.after(SIDESTEP_S);
-                    (to.distance(feet) > MOVED_M * 2.0).then_some(Stall::Sidestepping { to, until })
+                    (to.distance(feet) > MOVED_M * 2.0)
+                        .then_some(Stalemate::Sidestepping { to, until })
                 };
                 match now >= since.after(PATIENCE_S) {
                     true if is_waiting_its_turn() => None,
@@ -77,12 +80,12 @@ impl<'a> StandOff<'a> {
                     false => mind.stall,
                 }
             }
-            _ => Some(Stall::Standing {
+            _ => Some(Stalemate::Standing {
                 at: feet,
                 since: now,
             }),
         };
-        if let Some(Stall::Sidestepping { to, .. }) = mind.stall {
+        if let Some(Stalemate::Sidestepping { to, .. }) = mind.stall {
             // It does not lose the player just because it has turned to go.
             if self.is_in_sight {
                 mind.track(now, &self.archetype.senses);

@@ -14,7 +14,7 @@ use crate::content::tree::Root;
 use crate::rules::judge::Bench;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Attack, Awareness, Chance, Enemy, Health, Mind, Route};
+use crate::state::parts::{AiState, Attack, Awareness, Enemy, Health, NavPath, Rng};
 
 pub(super) fn plugin(app: &mut App) {
     let deciding = (attack::count_turns, think).chain();
@@ -28,14 +28,14 @@ struct Thinker {
     health: &'static Health,
     awareness: &'static Awareness,
     sighting: &'static Sighting,
-    route: &'static Route,
+    route: &'static NavPath,
     attack: &'static Attack,
 }
 
 fn think(
-    mut enemies: Query<(Thinker, &mut Mind, &mut Orders), With<Active>>,
+    mut enemies: Query<(Thinker, &mut AiState, &mut Orders), With<Active>>,
     player: Single<PlayerReadOnly>,
-    mut chance: Single<&mut Chance>,
+    mut rng: Single<&mut Rng>,
     (bench, turns): (Bench, Res<Turns>),
 ) {
     let (tuning, now) = (&bench.library.fights.enemies, bench.clock.now);
@@ -78,12 +78,12 @@ fn think(
             .trees
             .root(*it.awareness, archetype.phase(*it.health));
         let stand_off = StandOff::of(&facts, &mind, *it.awareness == Awareness::Combat);
-        *orders = decide(tree, facts, &mut mind, &mut chance);
+        *orders = decide(tree, facts, &mut mind, &mut rng);
         let is_waiting_its_turn = || !turns.is_free && archetype.weapons.iter().any(can_reach);
         stand_off.end(
             &mut orders,
             &mut mind,
-            &mut chance,
+            &mut rng,
             &bench.stage.navmesh,
             is_waiting_its_turn,
         );
@@ -91,14 +91,14 @@ fn think(
 }
 
 /// Ticks `tree`, after halting the one that was running if that is another.
-fn decide(tree: Root, facts: Facts, mind: &mut Mind, chance: &mut Chance) -> Orders {
+fn decide(tree: Root, facts: Facts, mind: &mut AiState, rng: &mut Rng) -> Orders {
     let (forest, now) = (&facts.archetype.trees.forest, facts.now);
     let mut state = std::mem::take(&mut mind.nodes);
     let running = std::mem::replace(&mut mind.tree, tree);
     let mut agent = Blackboard {
         facts,
         mind,
-        chance,
+        rng,
         orders: default(),
     };
     let mut walk = Walk {
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn no_tick_of_any_shipped_tree_allocates_and_a_swap_leaves_nothing_of_the_old_tree_running() {
         let content = Content::load(Files::default()).unwrap();
-        let mut dice = fastrand::Rng::with_seed(1);
+        let mut generator = fastrand::Rng::with_seed(1);
         for (name, archetype) in &content.archetypes {
             let enemy = Enemy {
                 archetype: name.clone(),
@@ -134,8 +134,8 @@ mod tests {
                 wakes: Vec::new(),
             };
             let (route, attack, nodes) = (default(), default(), &archetype.trees.forest.nodes);
-            let mut chance = Chance { seed: 1, serial: 0 };
-            let mut mind = Mind {
+            let mut rng = Rng { seed: 1, serial: 0 };
+            let mut mind = AiState {
                 nodes: vec![0; nodes.len()],
                 ..default()
             };
@@ -143,7 +143,7 @@ mod tests {
                 for tick in 0..2000 {
                     let states = [Awareness::Calm, Awareness::Alert, Awareness::Combat];
                     let health = Health {
-                        points: dice.u16(1..100),
+                        points: generator.u16(1..100),
                         full: 100,
                     };
                     let tree = archetype
@@ -156,15 +156,15 @@ mod tests {
                         attack: &attack,
                         now: Tick(tick as u32),
                         place: default(),
-                        sighting: [Sighting::Nothing, Sighting::Seen][dice.usize(..2)],
-                        cover: dice.bool().then_some(Vec3::X),
-                        is_same_floor: dice.bool(),
+                        sighting: [Sighting::Nothing, Sighting::Seen][generator.usize(..2)],
+                        cover: generator.bool().then_some(Vec3::X),
+                        is_same_floor: generator.bool(),
                         health: health.share(),
-                        certainty: dice.f32(),
-                        usable: dice.u32(..8),
+                        certainty: generator.f32(),
+                        usable: generator.u32(..8),
                     };
-                    mind.lead = Some(Vec3::NEG_Z * dice.f32() * 10.0);
-                    decide(tree, facts, &mut mind, &mut chance);
+                    mind.lead = Some(Vec3::NEG_Z * generator.f32() * 10.0);
+                    decide(tree, facts, &mut mind, &mut rng);
                     let mut running = (0..nodes.len()).filter(|&node| mind.nodes[node] >> 31 == 1);
                     assert!(running.all(|node| (tree..nodes[tree].end).contains(&node)));
                 }

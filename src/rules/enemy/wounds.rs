@@ -8,9 +8,9 @@ use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
 use crate::rules::chronicle::Context;
 use crate::rules::health::Hurt;
-use crate::state::parts::{Attack, Bearing, Blow, Clock, Enemy, Health, Mind};
+use crate::state::parts::{ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPosture, Health};
 use crate::state::settings::Settings;
-use crate::state::{Cause, Event, ObjectId, Spot};
+use crate::state::{Cause, Event, HitZone, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_hit);
@@ -30,7 +30,11 @@ pub(in crate::rules) struct Struck {
 
 fn take_hit(
     struck: On<Struck>,
-    mut enemies: Query<((&ObjectId, &Enemy, &Place, &Health), &mut Mind, &mut Attack)>,
+    mut enemies: Query<(
+        (&ObjectId, &Enemy, &Place, &Health),
+        &mut AiState,
+        &mut Attack,
+    )>,
     game: Single<(&Clock, &Settings)>,
     library: Res<Library>,
     mut context: ResMut<Context>,
@@ -52,7 +56,7 @@ fn take_hit(
     let points = health.points.saturating_sub(amount);
     let flinches = match archetype.body.flinches {
         Flinches::Always => true,
-        Flinches::WhenPierced => spot != Some(Spot::Armour),
+        Flinches::WhenPierced => spot != Some(HitZone::Armour),
         Flinches::Never => false,
     };
     if flinches && points > 0 {
@@ -76,7 +80,7 @@ fn take_hit(
 }
 
 /// Where a hit lands, and what that multiplies it by.
-fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<Spot>, f32) {
+fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<HitZone>, f32) {
     let is_hit = |weak: &&WeakPoint| {
         let outwards = place.pose().rotation * level(weak.at);
         let miss =
@@ -87,19 +91,19 @@ fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<Spot>, 
         archetype.weak_point.as_ref().filter(is_hit),
         archetype.body.armour,
     ) {
-        (Some(weak), _) => (Some(Spot::WeakPoint), weak.factor),
-        (None, armour) => ((armour > 0.0).then_some(Spot::Armour), 1.0 - armour),
+        (Some(weak), _) => (Some(HitZone::WeakPoint), weak.factor),
+        (None, armour) => ((armour > 0.0).then_some(HitZone::Armour), 1.0 - armour),
     }
 }
 
 pub(in crate::rules) fn fall(
     In(dead): In<Entity>,
-    mut enemies: Query<(&ObjectId, &mut Mind, &mut Attack, &mut Bearing)>,
+    mut enemies: Query<(&ObjectId, &mut AiState, &mut Attack, &mut EnemyPosture)>,
     mut context: ResMut<Context>,
     mut commands: Commands,
 ) {
     if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(dead) {
-        let cancel = |blow: Blow| Event::Cancel {
+        let cancel = |blow: ActiveAttack| Event::Cancel {
             attack: blow.id,
             actor: id.clone(),
         };

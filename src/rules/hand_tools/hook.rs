@@ -9,8 +9,8 @@ use crate::rules::enemy::{Active, Struck};
 use crate::rules::hands::Handler;
 use crate::rules::noise::{Noise, Racket};
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Bearing, Enemy, Rig, Tool};
-use crate::state::{Cause, Handling};
+use crate::state::parts::{Enemy, EnemyPosture, Rig, Tool};
+use crate::state::{Cause, HandAction};
 
 /// A blow is met this far from the head, on the way to the attacker.
 const GUARD_AHEAD_M: f32 = 0.35;
@@ -59,7 +59,7 @@ fn guard(handler: Handler, mut guard: ResMut<Guard>) {
 /// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
 fn strike(
     mut handler: Handler,
-    enemies: Query<(Entity, &Enemy, &Place, &Bearing), (With<Active>, Without<Rig>)>,
+    enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Rig>)>,
     mut commands: Commands,
 ) {
     let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
@@ -88,7 +88,7 @@ fn strike(
     if let Some((entity, line)) = struck {
         let at = handler.player.feet.position;
         handler.hands[side].ready_at = now.after(library.tuning.hook.interval_s);
-        handler.note(side, Handling::Strike, Some(hook.id));
+        handler.note(side, HandAction::Strike, Some(hook.id));
         commands.trigger(Struck {
             entity,
             amount: library.tuning.hook.damage,

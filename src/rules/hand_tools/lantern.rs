@@ -7,7 +7,7 @@ use crate::base::Side;
 use crate::rules::fixtures::Fixtures;
 use crate::rules::hands::{Handler, What};
 use crate::rules::tick::{RunTick, Step};
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::parts::{Holder, Lantern, Tool};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +31,7 @@ fn work_shutter(mut handler: Handler, fixtures: Fixtures, mut lantern: Single<&m
                 Lantern::Open => Lantern::Shuttered,
                 Lantern::Shuttered => Lantern::Open,
             };
-            handler.note(side, Handling::Shutter, Some(Tool::Lantern.id()));
+            handler.note(side, HandAction::Shutter, Some(Tool::Lantern.id()));
         }
     }
 }

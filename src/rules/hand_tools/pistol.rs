@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::{Equip, ToolTurn};
 use crate::base::math::{Place, Pose, TICK_S, Tick, nearest_on};
 use crate::content::Library;
-use crate::content::archetype::Physique;
+use crate::content::archetype::EnemyBody;
 use crate::content::tuning::PistolTuning;
 use crate::rules::chronicle::Context;
 use crate::rules::enemy::{Active, Struck};
@@ -17,9 +17,9 @@ use crate::rules::player::Respawned;
 use crate::rules::space::Space;
 use crate::rules::stage::OnStage;
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Bearing, Chance, Clock, Enemy, Flare, Holder, Holster, Pistol, Tool};
+use crate::state::parts::{Clock, Enemy, EnemyPosture, Flare, Holder, Holster, Pistol, Rng, Tool};
 use crate::state::settings::Reload;
-use crate::state::{Cause, Deed, Event, Handling, ObjectId, Refusal};
+use crate::state::{Cause, Event, HandAction, ObjectId, PlayerAction, Refusal};
 
 /// From the palm.
 const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);
@@ -121,14 +121,14 @@ fn reload(mut handler: Handler, mut pistol: Single<&mut Pistol>) {
             tuning.automatic_reload_s
         }));
         handler.give(&Tool::Flares.id(), Holder::Holster(Holster::Pouch));
-        handler.note(side, Handling::Load, Some(gun.id));
+        handler.note(side, HandAction::Load, Some(gun.id));
     }
 }
 
 fn fire(
     mut handler: Handler,
     mut pistol: Single<&mut Pistol>,
-    mut chance: Single<&mut Chance>,
+    mut rng: Single<&mut Rng>,
     mut commands: Commands,
 ) {
     let wielded = handler
@@ -149,7 +149,7 @@ fn fire(
     };
     let muzzle = match shot {
         Ok(muzzle) => muzzle,
-        Err(reason) => return handler.refuse(Deed::Fire, reason),
+        Err(reason) => return handler.refuse(PlayerAction::Fire, reason),
     };
 
     let (tuning, feet) = (
@@ -159,7 +159,7 @@ fn fire(
     pistol.flares -= 1;
     pistol.loaded -= 1;
     pistol.ready_at = now.after(tuning.interval_s);
-    let (flare, from) = (chance.new_id("flare"), muzzle.position);
+    let (flare, from) = (rng.new_id("flare"), muzzle.position);
     let flight = Flare {
         velocity: muzzle.forward() * tuning.flare_m_s,
         fired_from: feet,
@@ -175,12 +175,12 @@ fn fire(
         flare,
         from,
     });
-    handler.note(side, Handling::Fire, Some(Tool::Pistol.id()));
+    handler.note(side, HandAction::Fire, Some(Tool::Pistol.id()));
 }
 
 fn fly(
     mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
-    enemies: Query<(Entity, &Enemy, &Place, &Bearing), (With<Active>, Without<Flare>)>,
+    enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Flare>)>,
     clock: Single<&Clock>,
     (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
     mut context: ResMut<Context>,
@@ -238,7 +238,7 @@ fn strikes(
     to: Vec3,
     flare_radius_m: f32,
     feet: Vec3,
-    (body, bearing): (&Physique, Bearing),
+    (body, bearing): (&EnemyBody, EnemyPosture),
 ) -> Option<Vec3> {
     let (direction, length) = Dir3::new_and_length(to - from).ok()?;
     let (low, high) = (

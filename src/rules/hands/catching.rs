@@ -7,7 +7,7 @@ use crate::base::Side;
 use crate::content::thing::GRENADE;
 use crate::rules::judge::Judge;
 use crate::state::parts::{Buttons, Grasp, Grenade, Holder};
-use crate::state::{Handling, ObjectId};
+use crate::state::{HandAction, ObjectId};
 
 pub(super) fn catch(
     mut handler: Handler,
@@ -43,7 +43,7 @@ pub(super) fn catch(
             let offset = Judge::snug(&library.things[GRENADE]);
             handler.hands[side].grasp = Grasp::Free;
             handler.give(id, Holder::Hand { side, offset });
-            handler.note(side, Handling::Grab, Some(id.clone()));
+            handler.note(side, HandAction::Grab, Some(id.clone()));
         }
     }
 }

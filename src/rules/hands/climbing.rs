@@ -7,7 +7,7 @@ use crate::base::Side;
 use crate::base::math::TICK_S;
 use crate::rules::judge::Landing;
 use crate::rules::player::land;
-use crate::state::parts::{Buttons, Footing, Grasp, Hands, Mover};
+use crate::state::parts::{Buttons, Footing, Grasp, Hands, MoveCause};
 use crate::state::settings::Grip;
 
 /// No arm pulls faster than this. It bounds what a glitch in the tracking can do to the view.
@@ -79,7 +79,7 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
             .space
             .is_clear(body.feet + Vec3::Y * 0.02, feet + Vec3::Y * 0.02)
     {
-        player.carry_to(Mover::Climb, feet);
+        player.carry_to(MoveCause::Climb, feet);
         let spare = hauling.map(|(side, ..)| &mut hands[side.other()].grasp);
         if let Some(Grasp::Rung { height_m, .. }) = spare {
             *height_m += feet.y - body.feet.y;

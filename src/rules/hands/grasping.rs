@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::rules::fixtures::Fixtures;
 use crate::rules::player::land;
 use crate::state::parts::{FixtureKind, Grasp, Holder};
-use crate::state::{Deed, Handling, ObjectId, Refusal};
+use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn take_hold(mut handler: Handler, mut fixtures: Fixtures) {
     for side in Side::BOTH {
@@ -35,7 +35,7 @@ pub(super) fn take_hold(mut handler: Handler, mut fixtures: Fixtures) {
             });
             match deed {
                 Ok(deed) => handler.note(side, deed, Some(target.id)),
-                Err(reason) => handler.refuse(Deed::Grab, reason),
+                Err(reason) => handler.refuse(PlayerAction::Grab, reason),
             }
         }
     }
@@ -47,7 +47,7 @@ fn take(
     (side, hand): (Side, Pose),
     target: &Target,
     is_pressed: bool,
-) -> Result<Handling, Refusal> {
+) -> Result<HandAction, Refusal> {
     let id = target.id.clone();
     fixtures.lock(&id).map_or(Ok(()), Err)?;
     let is_by_hand = target.is_near && !is_pressed;
@@ -59,7 +59,7 @@ fn take(
                 hand.inverse() * pose
             };
             handler.give(&id, Holder::Hand { side, offset });
-            (Grasp::Free, Handling::Grab)
+            (Grasp::Free, HandAction::Grab)
         }
         What::Thing { pose, .. } if is_pressed => {
             handler.give(
@@ -70,9 +70,9 @@ fn take(
                     since: handler.bench.clock.now,
                 },
             );
-            (Grasp::Free, Handling::Pull)
+            (Grasp::Free, HandAction::Pull)
         }
-        What::Thing { .. } => (Grasp::Tether(id), Handling::Tether),
+        What::Thing { .. } => (Grasp::Tether(id), HandAction::Tether),
         What::Fixture(FixtureKind::Ladder) if handler.player.is_in_transit() => {
             return Err(Refusal::NotNow);
         }
@@ -82,18 +82,18 @@ fn take(
                 height_m: hand.position.y,
                 since: handler.bench.clock.now,
             };
-            (rung, Handling::Grab)
+            (rung, HandAction::Grab)
         }
         What::Fixture(FixtureKind::Ladder) => {
             take_ladder(handler, &id);
-            (Grasp::Free, Handling::Work)
+            (Grasp::Free, HandAction::Work)
         }
         What::Fixture(kind) if is_by_hand && kind != FixtureKind::Button => {
-            (Grasp::Handle(id), Handling::Grab)
+            (Grasp::Handle(id), HandAction::Grab)
         }
         What::Fixture(_) => {
             fixtures.press(&id);
-            (Grasp::Free, Handling::Work)
+            (Grasp::Free, HandAction::Work)
         }
     };
     handler.hands[side].grasp = grasp;
@@ -127,7 +127,7 @@ pub(super) fn feel_walls(mut handler: Handler) {
                 .stopped(handler.player.head().position, hand.pose, held.as_ref())
                 != hand.pose;
         if is_at_wall && !handler.hands[side].is_at_wall {
-            handler.note(side, Handling::Touch, None);
+            handler.note(side, HandAction::Touch, None);
         }
         handler.hands[side].is_at_wall = is_at_wall;
     }

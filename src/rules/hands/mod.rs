@@ -25,7 +25,7 @@ use crate::content::Content;
 use crate::content::level::Level;
 use crate::state::parts::{Hands, Holder, Thing, Tool};
 use crate::state::settings::Settings;
-use crate::state::{Deed, Event, Handling, ObjectId, Refusal};
+use crate::state::{Event, HandAction, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let grasping = (
@@ -147,7 +147,7 @@ impl Handler<'_, '_> {
         }
     }
 
-    pub fn note(&mut self, hand: Side, deed: Handling, object: Option<ObjectId>) {
+    pub fn note(&mut self, hand: Side, deed: HandAction, object: Option<ObjectId>) {
         self.context.push(Event::Handle {
             actor: ObjectId::player(),
             hand,
@@ -156,7 +156,7 @@ impl Handler<'_, '_> {
         });
     }
 
-    pub fn refuse(&mut self, deed: Deed, reason: Refusal) {
+    pub fn refuse(&mut self, deed: PlayerAction, reason: Refusal) {
         self.context.push(Event::Refused {
             actor: ObjectId::player(),
             deed,

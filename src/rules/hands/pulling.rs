@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Handler;
 use crate::base::Side;
 use crate::rules::judge::Judge;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::parts::{Grasp, Holder};
 
 /// A flick brings a tethered thing, and the hand catches it.
@@ -49,7 +49,7 @@ pub(super) fn pull(mut handler: Handler) {
                         since: now,
                     },
                 );
-                handler.note(side, Handling::Pull, Some(id));
+                handler.note(side, HandAction::Pull, Some(id));
             }
         }
         if let Some(held) = handler.held(side)
@@ -57,7 +57,7 @@ pub(super) fn pull(mut handler: Handler) {
         {
             let offset = Judge::snug(&library.things[&held.thing.kind]);
             handler.give(&held.id, Holder::Hand { side, offset });
-            handler.note(side, Handling::Grab, Some(held.id));
+            handler.note(side, HandAction::Grab, Some(held.id));
         }
     }
 }

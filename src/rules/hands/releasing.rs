@@ -6,7 +6,7 @@ use super::Handler;
 use crate::base::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::parts::{Buttons, Grasp, Hands, Holder, Holster, Tool};
 use crate::state::settings::Grip;
 
@@ -61,9 +61,9 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
                 },
             };
             let deed = if matches!(holder, Holder::Holster(_)) {
-                Handling::Stow
+                HandAction::Stow
             } else {
-                Handling::Release
+                HandAction::Release
             };
             handler.give(&held.id, holder);
             handler.note(side, deed, Some(held.id));

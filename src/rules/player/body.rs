@@ -9,7 +9,7 @@ use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::tick::{RunTick, Step};
 use crate::state::Cause;
-use crate::state::parts::{Footing, Mover};
+use crate::state::parts::{Footing, MoveCause};
 
 /// Tracking jitters by less than this, and the body need not.
 const FOLLOW_SLACK_M: f32 = 0.005;
@@ -62,7 +62,7 @@ fn fall(mut player: Single<Player>, bench: Bench) {
     let (fallen, has_landed) = space.fall(body, speed_m_s * TICK_S);
     // Gravity only ever lowers the view. Feet that find a floor above them have taken a step.
     if fallen.y < body.feet.y {
-        player.carry_to(Mover::Gravity, fallen);
+        player.carry_to(MoveCause::Gravity, fallen);
     }
     player.feet.position = fallen;
     *player.footing = if has_landed {
@@ -76,7 +76,7 @@ fn fall(mut player: Single<Player>, bench: Bench) {
 fn follow_floor(mut player: Single<Player>, bench: Bench) {
     let most_m = bench.library.tuning.body.floor_follow_m_s * TICK_S;
     let gap_m = player.feet.position.y + player.stance.lift_m - player.rig().position.y;
-    player.shift(Mover::Floor, Vec3::Y * gap_m.clamp(-most_m, most_m));
+    player.shift(MoveCause::Floor, Vec3::Y * gap_m.clamp(-most_m, most_m));
 }
 
 fn drown(player: Single<Player>, bench: Bench, mut commands: Commands) {

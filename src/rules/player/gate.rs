@@ -12,7 +12,7 @@ use crate::rules::anatomy::Wearer;
 use crate::rules::chronicle::Context;
 use crate::rules::space::Body;
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Dose, Footing, Momentum, Mover, Moves, Rig, Slowed, Stance, Torso};
+use crate::state::parts::{Dose, Footing, Momentum, MoveCause, Moves, Rig, Slowed, Stance, Torso};
 use crate::state::{Event, ObjectId};
 
 /// Less than this is rounding, and the play space stays where it is.
@@ -41,7 +41,7 @@ pub fn restore_play_space(world: &mut World) {
 /// The moves so far on this tick.
 #[derive(Component, Default)]
 pub struct Tally {
-    causes: Vec<Mover>,
+    causes: Vec<MoveCause>,
     /// Of the moves that are seen as motion.
     metres: f32,
     degrees: f32,
@@ -109,12 +109,12 @@ impl PlayerItem<'_, '_> {
     /// Whether a teleport, a dash or a stride over a gap has the player on this tick.
     pub fn is_in_transit(&self) -> bool {
         matches!(*self.footing, Footing::Gliding { .. })
-            || self.tally.causes.contains(&Mover::Teleport)
+            || self.tally.causes.contains(&MoveCause::Teleport)
     }
 
     /// Moves the play space alone.
-    pub fn shift(&mut self, cause: Mover, by: Vec3) {
-        if matches!(cause, Mover::Walk | Mover::Platform) {
+    pub fn shift(&mut self, cause: MoveCause, by: Vec3) {
+        if matches!(cause, MoveCause::Walk | MoveCause::Platform) {
             self.tally.carried += by;
         }
         self.move_rig(
@@ -125,13 +125,13 @@ impl PlayerItem<'_, '_> {
     }
 
     /// Moves the body, and the play space with it.
-    pub fn carry_to(&mut self, cause: Mover, feet: Vec3) {
+    pub fn carry_to(&mut self, cause: MoveCause, feet: Vec3) {
         self.shift(cause, feet - self.feet.position);
         self.feet.position = feet;
     }
 
     /// Turns the play space about the head, so that the head stays where it is.
-    pub fn turn(&mut self, cause: Mover, angle_rad: f32) {
+    pub fn turn(&mut self, cause: MoveCause, angle_rad: f32) {
         self.move_rig(
             cause,
             self.rig.turned_about(self.head().position, angle_rad),
@@ -140,7 +140,7 @@ impl PlayerItem<'_, '_> {
     }
 
     /// Puts the body at `feet`, and the play space where the head is straight above them.
-    pub fn jump_to(&mut self, cause: Mover, feet: Vec3) {
+    pub fn jump_to(&mut self, cause: MoveCause, feet: Vec3) {
         let under_head = self
             .head()
             .position
@@ -151,7 +151,7 @@ impl PlayerItem<'_, '_> {
         self.note(cause);
     }
 
-    fn move_rig(&mut self, cause: Mover, to: Place, metres: f32) {
+    fn move_rig(&mut self, cause: MoveCause, to: Place, metres: f32) {
         let turn_rad = turn_between(self.rig.yaw_rad, to.yaw_rad).abs();
         if metres < STILL && turn_rad < STILL {
             return;
@@ -164,7 +164,7 @@ impl PlayerItem<'_, '_> {
         }
     }
 
-    fn note(&mut self, cause: Mover) {
+    fn note(&mut self, cause: MoveCause) {
         if !self.tally.causes.contains(&cause) {
             self.tally.causes.push(cause);
         }

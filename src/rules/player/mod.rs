@@ -21,7 +21,7 @@ use crate::content::level::Level;
 use crate::content::tuning::Tuning;
 use crate::state::ObjectId;
 use crate::state::parts::{
-    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, Mover, Moves, Stance,
+    Buttons, Dose, Fingers, Footing, Gesture, Glance, Health, Momentum, MoveCause, Moves, Stance,
     Stride, Torso,
 };
 
@@ -79,7 +79,7 @@ pub(super) struct Respawned(pub Place);
 fn respawn(respawned: On<Respawned>, player: Single<(Player, &mut Health)>) {
     let (mut player, mut health) = player.into_inner();
     player.turn(
-        Mover::Arrival,
+        MoveCause::Arrival,
         respawned.0.yaw_rad - player.head().heading(),
     );
     *player.feet = respawned.0;

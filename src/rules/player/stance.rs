@@ -14,7 +14,7 @@ use crate::rules::chronicle::Context;
 use crate::rules::judge::Bench;
 use crate::rules::space::Body;
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::state::parts::{Footing, Mover, Torso};
+use crate::state::parts::{Footing, MoveCause, Torso};
 use crate::state::settings::{Crouch, Posture, Settings};
 use crate::state::{Event, ObjectId};
 
@@ -79,8 +79,8 @@ fn follow_poses(
     *player.torso = Torso::under(head);
     let footing = player.footing.clone();
     let feet = player.feet.position;
-    player.turn(Mover::Recentre, turn_rad);
-    player.jump_to(Mover::Recentre, feet);
+    player.turn(MoveCause::Recentre, turn_rad);
+    player.jump_to(MoveCause::Recentre, feet);
     *player.footing = footing;
 }
 
@@ -112,7 +112,7 @@ fn has_jumped(before: &Poses, after: &Poses, body: &BodyTuning) -> bool {
 fn arrive(mut player: Single<Player>, mut context: ResMut<Context>) {
     if *player.footing == Footing::Arriving {
         let at = player.feet.position;
-        player.jump_to(Mover::Arrival, at);
+        player.jump_to(MoveCause::Arrival, at);
         context.push(Event::Arrival {
             actor: ObjectId::player(),
             at,
@@ -138,7 +138,7 @@ fn lift(mut player: Single<Player>, settings: Single<&Settings>, library: Res<Li
     };
     let lift_m = wanted_eyes_m - settings.eye_height_m() - crouch_m;
     let change_m = lift_m - std::mem::replace(&mut player.stance.lift_m, lift_m);
-    player.shift(Mover::Calibration, Vec3::Y * change_m);
+    player.shift(MoveCause::Calibration, Vec3::Y * change_m);
 }
 
 /// Under a low roof the body stays short, and it is the head alone that meets the roof.

@@ -8,9 +8,9 @@ use crate::content::tuning::StickTuning;
 use crate::rules::chronicle::Context;
 use crate::rules::judge::{Bench, Landing};
 use crate::rules::tick::{RunTick, Step, TickInput};
-use crate::state::parts::{Footing, Game, Gesture, Mover, Phase};
+use crate::state::parts::{Footing, Game, Gesture, MoveCause, Phase};
 use crate::state::settings::{Controllers, Crouch, Locomotion, Settings, Switch, Turning};
-use crate::state::{Deed, Event, ObjectId, Refusal};
+use crate::state::{Event, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunTick, steer.in_set(Step::Steer));
@@ -49,7 +49,7 @@ fn steer(
                 180.0
             };
             let degrees = -stick.x.signum() * size;
-            player.turn(Mover::SnapTurn, degrees.to_radians());
+            player.turn(MoveCause::SnapTurn, degrees.to_radians());
             context.push(Event::Turn {
                 actor: ObjectId::player(),
                 degrees,
@@ -58,7 +58,7 @@ fn steer(
         (_, Gesture::Turning, Turning::Smooth) => {
             let push = settings.past_dead_zone(stick).x;
             player.turn(
-                Mover::SmoothTurn,
+                MoveCause::SmoothTurn,
                 (-push * settings.turn_speed * TICK_S).to_radians(),
             );
         }
@@ -67,7 +67,7 @@ fn steer(
             let change_m =
                 tuning.body.crouch_m * if player.stance.is_crouched { -1.0 } else { 1.0 };
             player.stance.lift_m += change_m;
-            player.shift(Mover::Crouch, Vec3::Y * change_m);
+            player.shift(MoveCause::Crouch, Vec3::Y * change_m);
         }
         _ => {}
     }
@@ -112,7 +112,7 @@ fn teleport(
             .teleport(player.head().position, hand.pose)
             .landing?;
         if let Some(yaw_rad) = facing_on_landing(gesture, hand.pose, settings) {
-            player.turn(Mover::Teleport, yaw_rad - player.head().heading());
+            player.turn(MoveCause::Teleport, yaw_rad - player.head().heading());
         }
         Ok(landing)
     });
@@ -136,23 +136,23 @@ pub fn land(
         Err(reason) => {
             return Event::Refused {
                 actor,
-                deed: Deed::Teleport,
+                deed: PlayerAction::Teleport,
                 reason,
             };
         }
     };
     player.stance.teleport_debt_m = from.distance(to);
     let Some(mut corners) = way.filter(|_| settings.locomotion == Locomotion::Dash) else {
-        player.jump_to(Mover::Teleport, to);
+        player.jump_to(MoveCause::Teleport, to);
         return Event::Teleport { actor, from, to };
     };
     // A lean is taken out first, so that the head ends over the marker.
-    player.shift(Mover::Dash, level(from - player.head().position));
+    player.shift(MoveCause::Dash, level(from - player.head().position));
     corners.reverse();
     *player.footing = Footing::Gliding {
         corners,
         speed_m_s: tuning.dash_m_s,
-        cause: Mover::Dash,
+        cause: MoveCause::Dash,
     };
     Event::Dash { actor, from, to }
 }

@@ -7,7 +7,7 @@ use crate::base::math::{TICK_S, level};
 use crate::input::Command;
 use crate::rules::judge::Bench;
 use crate::rules::tick::TickInput;
-use crate::state::parts::{Footing, Game, Gesture, Mover, Phase, Stride};
+use crate::state::parts::{Footing, Game, Gesture, MoveCause, Phase, Stride};
 use crate::state::settings::{Controllers, Locomotion, Settings, WalkTowards};
 
 /// A stride over a gap is never slower than this.
@@ -57,7 +57,7 @@ pub(super) fn walk(
     }
     let body = player.body();
     let feet = bench.space.walk(body, stride.0 * TICK_S);
-    player.shift(Mover::Walk, level(feet - body.feet));
+    player.shift(MoveCause::Walk, level(feet - body.feet));
     player.feet.position = feet;
     if bench.space.floor(feet).is_none()
         && bench.space.floor(body.feet).is_some()
@@ -66,7 +66,7 @@ pub(super) fn walk(
         *player.footing = Footing::Gliding {
             corners: vec![far_side],
             speed_m_s: stride.0.length().max(SLOWEST_LEAP_M_S),
-            cause: Mover::Walk,
+            cause: MoveCause::Walk,
         };
     }
 }

@@ -6,7 +6,7 @@ use super::Navmesh;
 use crate::content::level::{Level, Post};
 use crate::content::{Content, ContentError, Origin, Problems};
 use crate::rules::space::{Body, Space};
-use crate::state::parts::{Effect, FixtureKind};
+use crate::state::parts::{FixtureKind, TriggerEffect};
 
 /// A start that is sought has floor and room this far from it on every side.
 const ELBOW_ROOM_M: f32 = 0.6;
@@ -42,7 +42,7 @@ pub(super) fn settle_all(
     for hazard in level
         .triggers
         .iter_mut()
-        .filter(|it| matches!(it.part.effect, Effect::Hurt(_)))
+        .filter(|it| matches!(it.part.effect, TriggerEffect::Hurt(_)))
     {
         let base = hazard.place.position;
         let floor = space.ray(base + Vec3::Y * DEEPEST_HAZARD_M, base + Vec3::Y * 0.02);
@@ -55,7 +55,7 @@ pub(super) fn settle_all(
     let checkpoints = level
         .triggers
         .iter_mut()
-        .filter(|it| it.part.effect == Effect::Checkpoint);
+        .filter(|it| it.part.effect == TriggerEffect::Checkpoint);
     let entrances = level
         .encounters
         .iter_mut()

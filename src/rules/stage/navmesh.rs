@@ -22,7 +22,7 @@ use super::polygon::{self, Polygon};
 use crate::base::math::Pose;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::state::parts::{Effect, FixtureKind};
+use crate::state::parts::{FixtureKind, TriggerEffect};
 
 /// The solid part of a level may be this wide, deep and high.
 const WIDEST_M: f32 = 250.0;
@@ -246,7 +246,7 @@ fn walkable_field(
     let sea = Transform::from_translation(min.midpoint(max).with_y(min.y));
     field.mark_convex_poly_area(&barred(sea, (max - min).with_y(level.sea_m - min.y)));
     for trigger in &level.triggers {
-        if let Effect::Hurt(_) = trigger.part.effect {
+        if let TriggerEffect::Hurt(_) = trigger.part.effect {
             field.mark_convex_poly_area(&barred(trigger.place.pose().into(), trigger.part.size));
         }
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Sight;
 use crate::base::math::{Tick, level};
-use crate::content::archetype::Delivery;
+use crate::content::archetype::AttackKind;
 
 const REACTION_S: f32 = 0.25;
 const STEP_M: f32 = 3.2;
@@ -31,10 +31,10 @@ impl Dodger {
         let wind_ups = sight.enemies().filter_map(|(_, object)| {
             let blow = object.attack.as_ref()?.blow.as_ref()?;
             let archetype = &sight.session.content().archetypes[&object.enemy.as_ref()?.archetype];
-            let is_aimed = match archetype.weapons[blow.weapon].delivery {
-                Delivery::Sweep(_) | Delivery::Rivets(_) => true,
+            let is_aimed = match archetype.weapons[blow.weapon].kind {
+                AttackKind::Melee(_) | AttackKind::Rivets(_) => true,
                 // A grenade has no mark until it is in the air.
-                Delivery::Lob(_) => false,
+                AttackKind::Grenade(_) => false,
             };
             let is_new = blow.began_at > self.answered && sight.now < blow.ends_at;
             (is_aimed && is_new).then_some((blow.began_at, object.place?.position))

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Sight;
 use super::travel::Way;
-use crate::state::parts::{Condition, FixtureKind, Playback, Presence, Subject};
+use crate::state::parts::{Condition, CutsceneState, FixtureKind, Presence, Subject};
 use crate::state::{Object, ObjectId};
 
 /// Conditions that wait on each other for longer than this are going round in a circle.
@@ -137,8 +137,8 @@ impl<'a> Planner<'_, 'a> {
     fn scene(self, object: &'a Object) -> Option<Errand<'a>> {
         let scene = object.scene.as_ref()?;
         match object.playback? {
-            Playback::Waiting => self.all(&scene.when),
-            Playback::Ended { .. } => None,
+            CutsceneState::Waiting => self.all(&scene.when),
+            CutsceneState::Ended { .. } => None,
             _ => Some(Errand::Watch(scene.look_at.map(|(at, _)| at))),
         }
     }

@@ -21,7 +21,7 @@ use crate::base::Poses;
 use crate::base::math::{Place, Tick, Ticks};
 use crate::input::{Command, Input};
 use crate::rules::stage::OpenDoors;
-use crate::state::parts::{Awareness, Effect, Fixture, Phase, Pistol, TriggerState};
+use crate::state::parts::{Awareness, Fixture, Phase, Pistol, TriggerEffect, TriggerState};
 use crate::state::settings::Settings;
 use crate::state::{Object, ObjectId};
 use dodge::Dodger;
@@ -239,7 +239,7 @@ impl<'a> Sight<'a> {
         let holds_flares = |object: &&Object| {
             matches!(
                 object.trigger.as_ref().map(|t| t.effect),
-                Some(Effect::Flares(_))
+                Some(TriggerEffect::Flares(_))
             ) && object.trigger_state != Some(TriggerState::Spent)
         };
         let tins = self

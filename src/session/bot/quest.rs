@@ -9,7 +9,7 @@ use super::puppet::Puppet;
 use super::travel::{Traveller, Way};
 use super::{Manner, Sight, fight, handiwork};
 use crate::base::math::{Tick, level};
-use crate::state::parts::{Attack, Awareness, Holder, Playback};
+use crate::state::parts::{Attack, Awareness, CutsceneState, Holder};
 use crate::state::{Object, ObjectId};
 
 /// It looks round for a scene to see once in so many ticks.
@@ -134,7 +134,7 @@ impl Quest {
         let errand_for = |id: &ObjectId| {
             let scene = sight
                 .object(id)
-                .filter(|it| !it.playback.is_some_and(Playback::is_playing));
+                .filter(|it| !it.playback.is_some_and(CutsceneState::is_playing));
             errands::to_see(scene?, sight)
         };
         let is_over =
@@ -142,7 +142,7 @@ impl Quest {
         let has_ended = self.detour.take_if(is_over).is_some();
         if self.detour.is_none() && (has_ended || sight.now.0.is_multiple_of(LOOK_ROUND_EVERY)) {
             let waiting = sight.objects().filter(|(id, it)| {
-                it.playback == Some(Playback::Waiting) && !self.tried.contains(*id)
+                it.playback == Some(CutsceneState::Waiting) && !self.tried.contains(*id)
             });
             let reachable = waiting.filter_map(|(id, scene)| {
                 let goal = match errands::to_see(scene, sight)? {

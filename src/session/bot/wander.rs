@@ -16,7 +16,7 @@ const ROOM_M: f32 = 1.2;
 const TREMOR: f32 = 0.001;
 
 pub(super) struct Wanderer {
-    dice: Rng,
+    rng: Rng,
     whim: Whim,
     hand_turns: Sided<Quat>,
 }
@@ -33,7 +33,7 @@ struct Whim {
 impl Wanderer {
     pub fn new(seed: u64) -> Self {
         Self {
-            dice: Rng::with_seed(seed),
+            rng: Rng::with_seed(seed),
             whim: Whim::default(),
             hand_turns: Sided::default(),
         }
@@ -79,18 +79,18 @@ impl Wanderer {
             Vec2::ZERO,
             Vec2::ZERO,
             Vec2::Y,
-            Vec2::from_angle(self.dice.f32() * 2.0 * PI),
+            Vec2::from_angle(self.rng.f32() * 2.0 * PI),
         ];
         Whim {
-            ticks_left: self.dice.u32(5..90),
+            ticks_left: self.rng.u32(5..90),
             head,
             hand_turns,
             controls: Controls {
-                triggers: Sided::from_fn(|_| f32::from(self.dice.u8(..8) == 0)),
-                squeezes: Sided::from_fn(|_| f32::from(self.dice.u8(..6) == 0)),
-                run: self.dice.bool(),
-                sticks: Sided::from_fn(|_| sticks[self.dice.usize(..sticks.len())]),
-                menu: self.dice.u8(..100) == 0,
+                triggers: Sided::from_fn(|_| f32::from(self.rng.u8(..8) == 0)),
+                squeezes: Sided::from_fn(|_| f32::from(self.rng.u8(..6) == 0)),
+                run: self.rng.bool(),
+                sticks: Sided::from_fn(|_| sticks[self.rng.usize(..sticks.len())]),
+                menu: self.rng.u8(..100) == 0,
             },
         }
     }
@@ -102,6 +102,6 @@ impl Wanderer {
     }
 
     fn within(&mut self, most: Vec3) -> Vec3 {
-        Vec3::from([(); 3].map(|()| self.dice.f32() * 2.0 - 1.0)) * most
+        Vec3::from([(); 3].map(|()| self.rng.f32() * 2.0 - 1.0)) * most
     }
 }

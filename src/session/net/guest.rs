@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 use super::greeting::{Hello, Line, Welcome, call};
 use super::wire::{self, Unpacker};
 use super::{Code, LAST_WORDS, Parting, calling};
-use crate::history::{History, Record, Vetter};
+use crate::history::{History, Record, Validator};
 use crate::state::parts::Seat;
 
 /// A picture that is further behind than this, three seconds, jumps to the present.
@@ -179,18 +179,18 @@ async fn take_history(
     connection: &quinn::Connection,
     inbox: &Shared,
 ) -> Result<Infallible, Parting> {
-    let (mut unpacker, mut vetter, mut history) =
-        (Unpacker::new(), Vetter::default(), History::default());
+    let (mut unpacker, mut validator, mut history) =
+        (Unpacker::new(), Validator::default(), History::default());
     let earlier_bytes = inbox.open().bytes;
     loop {
         for record in unpacker.receive(stream).await? {
             let vetted = match &*record {
                 // The host may have loaded a save, so a start state need not follow from anything.
                 Record::Start(start) => {
-                    vetter = Vetter::default();
-                    vetter.start(start)
+                    validator = Validator::default();
+                    validator.start(start)
                 }
-                Record::Frame(frame) => vetter.frame(frame),
+                Record::Frame(frame) => validator.frame(frame),
             };
             vetted.map_err(|cause| {
                 Parting::Refused(format!("the host's game makes no sense: {cause}"))

@@ -4,9 +4,9 @@ use crate::base::math::{level, turn_between};
 use crate::content::Content;
 use crate::history::{History, Record};
 use crate::rules::Guard;
-use crate::state::parts::{Glance, Holder, Mover, Tool};
+use crate::state::parts::{Glance, Holder, MoveCause, Tool};
 use crate::state::settings::Turning;
-use crate::state::{Event, Handling};
+use crate::state::{Event, HandAction};
 
 /// A walk or a smooth turn counts after this many ticks of it.
 const HELD_TICKS: u32 = 30;
@@ -65,26 +65,26 @@ impl Watcher {
         match step {
             Step::Move => {
                 has(&|it| matches!(it, Event::Teleport { .. } | Event::Dash { .. }))
-                    || keeps(player.moves.0.contains(&Mover::Walk))
+                    || keeps(player.moves.0.contains(&MoveCause::Walk))
             }
             Step::Turn => {
                 has(&|it| matches!(it, Event::Turn { .. }))
-                    || keeps(player.moves.0.contains(&Mover::SmoothTurn))
+                    || keeps(player.moves.0.contains(&MoveCause::SmoothTurn))
                     // Not every controller has a stick to turn with.
                     || turned_rad > BODY_TURN_RAD * if history.settings().turn == Turning::Off { 1.0 } else { 2.5 }
             }
             Step::Glance => keeps(player.glance != Glance::Away),
-            Step::Grab => did(Handling::Grab),
-            Step::Pull => did(Handling::Pull),
+            Step::Grab => did(HandAction::Grab),
+            Step::Pull => did(HandAction::Pull),
             // With no flares there is nothing to wait for.
-            Step::Fire => did(Handling::Fire) || player.pistol.flares == 0,
+            Step::Fire => did(HandAction::Fire) || player.pistol.flares == 0,
             Step::Reload => {
-                did(Handling::Load)
+                did(HandAction::Load)
                     || player.pistol.flares == player.pistol.loaded
                         && player.pistol.loaded < content.tuning.pistol.chambers
             }
             Step::Parry => keeps(is_guarding(history, content)),
-            Step::Shutter => did(Handling::Shutter),
+            Step::Shutter => did(HandAction::Shutter),
         }
     }
 }

@@ -34,7 +34,7 @@ pub enum Presence {
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Bearing {
+pub enum EnemyPosture {
     #[default]
     Upright,
     Crouched,
@@ -56,7 +56,7 @@ pub enum Awareness {
 /// What an enemy knows, and where it is in its trees.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Mind {
+pub struct AiState {
     /// One number for each node of its trees.
     pub nodes: Vec<u32>,
     /// The top node of the tree that it is running.
@@ -74,12 +74,12 @@ pub struct Mind {
     /// Where it is fleeing to.
     pub refuge: Option<Vec3>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stall: Option<Stall>,
+    pub stall: Option<Stalemate>,
     /// When its latest search for either was made, and whether that found one.
     pub search: Option<(Tick, bool)>,
 }
 
-impl Mind {
+impl AiState {
     /// How fresh its lead is, from 1 down to 0 when it is `lead_s` old.
     pub fn certainty(&self, now: Tick, lead_s: f32) -> f32 {
         let left = 1.0 - now.seconds_since(self.lead_at) / lead_s;
@@ -90,7 +90,7 @@ impl Mind {
 /// An enemy's path.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Route {
+pub struct NavPath {
     pub goal: Option<Vec3>,
     /// The corners still to pass, the next one last.
     pub corners: Vec<Vec3>,
@@ -102,7 +102,7 @@ pub struct Route {
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Attack {
-    pub blow: Option<Blow>,
+    pub blow: Option<ActiveAttack>,
     pub ready_at: Tick,
     /// When its latest wind-up began.
     pub announced_at: Option<Tick>,
@@ -114,7 +114,7 @@ pub struct Attack {
 
 /// An attack that has been announced: a wind-up, a swing and a recovery.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Blow {
+pub struct ActiveAttack {
     pub id: ObjectId,
     /// Which of the archetype's attacks it is.
     #[serde(default)]
@@ -134,7 +134,7 @@ pub struct Blow {
 /// An enemy in a fight that is not attacking.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stall {
+pub enum Stalemate {
     Standing { at: Vec3, since: Tick },
     Sidestepping { to: Vec3, until: Tick },
 }

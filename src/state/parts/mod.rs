@@ -5,8 +5,8 @@ mod enemy;
 mod hand_tools;
 mod hands;
 mod harbour;
-mod missile;
 mod player;
+mod projectile;
 mod story;
 mod tern;
 
@@ -17,8 +17,8 @@ pub use enemy::*;
 pub use hand_tools::*;
 pub use hands::*;
 pub use harbour::*;
-pub use missile::*;
 pub use player::*;
+pub use projectile::*;
 pub use story::*;
 pub use tern::*;
 
@@ -78,7 +78,7 @@ pub struct Clock {
 
 /// The source of random numbers and of new ids.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Chance {
+pub struct Rng {
     pub seed: u64,
     pub serial: u32,
 }
@@ -110,7 +110,7 @@ impl Health {
 /// What a trigger does to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Effect {
+pub enum TriggerEffect {
     /// Nothing. It marks a place for an objective.
     Zone,
     Checkpoint,
@@ -122,7 +122,7 @@ pub enum Effect {
     Hurt(u16),
 }
 
-impl Effect {
+impl TriggerEffect {
     pub fn is_pickup(self) -> bool {
         matches!(self, Self::Item | Self::Flares(_) | Self::Health(_))
     }
@@ -131,7 +131,7 @@ impl Effect {
 /// A box that acts when the player is in it. Its [`Place`] is the middle of its base.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trigger {
-    pub effect: Effect,
+    pub effect: TriggerEffect,
     pub size: Vec3,
     pub prefab: Option<String>,
     /// How long a pickup takes to come back, if it does.

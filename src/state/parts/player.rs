@@ -16,7 +16,7 @@ pub struct Rig(pub Place);
 /// A reason for the play space to move. Promise 1 is that there are no others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Mover {
+pub enum MoveCause {
     Walk,
     Dash,
     SmoothTurn,
@@ -35,10 +35,10 @@ pub enum Mover {
     Arrival,
 }
 
-impl Mover {
+impl MoveCause {
     /// Whether it happens at once, so that no frame shows the way between.
     pub fn is_jump(self) -> bool {
-        use Mover::*;
+        use MoveCause::*;
         matches!(
             self,
             Teleport | SnapTurn | Crouch | Recentre | Calibration | Arrival
@@ -48,7 +48,7 @@ impl Mover {
 
 /// What moved the play space on the latest tick.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Moves(pub Vec<Mover>);
+pub struct Moves(pub Vec<MoveCause>);
 
 /// A decaying sum of the artificial motion that the player has seen.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +111,7 @@ pub enum Footing {
     Gliding {
         corners: Vec<Vec3>,
         speed_m_s: f32,
-        cause: Mover,
+        cause: MoveCause,
     },
     /// Hanging from a ladder.
     Climbing,

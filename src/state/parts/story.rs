@@ -68,19 +68,19 @@ impl Condition {
 
 /// A timeline, cast and waiting for its moment.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scene {
+pub struct Cutscene {
     pub timeline: String,
     /// The object that plays each role. None is ever the player.
     pub cast: BTreeMap<String, ObjectId>,
     pub when: Vec<Condition>,
     /// Once it is due, it waits up to so many seconds for the player to look at this point.
     pub look_at: Option<(Vec3, f32)>,
-    pub kind: SceneKind,
+    pub kind: CutsceneKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum SceneKind {
+pub enum CutsceneKind {
     Once,
     /// It is due only while its conditions hold and the lantern is open.
     Echo,
@@ -90,14 +90,14 @@ pub enum SceneKind {
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Playback {
+pub enum CutsceneState {
     Waiting,
     Due { since: Tick },
     Playing { since: Tick },
     Ended { began: Tick },
 }
 
-impl Playback {
+impl CutsceneState {
     pub fn is_playing(self) -> bool {
         matches!(self, Self::Playing { .. })
     }

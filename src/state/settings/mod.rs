@@ -15,7 +15,7 @@ pub use page_name::PageName;
 
 use crate::base::Side;
 use page_name::AnyPage;
-use scale::{Between, OneOf, Scale};
+use scale::{Between, OneOf, ValueRange};
 
 macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($choice:ident),* })*) => {$(
@@ -72,7 +72,7 @@ pub enum RefreshRate {
 
 /// A page of the settings panel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
+pub enum SettingsTab {
     Move,
     Turn,
     Body,
@@ -83,18 +83,18 @@ pub enum Tab {
     Display,
 }
 
-impl Tab {
+impl SettingsTab {
     pub const ALL: [Self; 8] = {
-        use Tab::*;
+        use SettingsTab::*;
         [Move, Turn, Body, Hands, Sight, Sound, Game, Display]
     };
 }
 
 /// One setting, as the command line, the file and the panel all know it.
-pub struct Entry {
+pub struct SettingSpec {
     pub key: &'static str,
     pub label: &'static str,
-    pub tab: Tab,
+    pub tab: SettingsTab,
     pub read: fn(&Settings) -> String,
     write: fn(&mut Settings, &str) -> Result<(), String>,
     /// The value that is so many notches on from the present one.
@@ -113,10 +113,10 @@ macro_rules! settings {
         }
 
         /// Every setting, in the panel's order.
-        pub const ENTRIES: &[Entry] = &[$(Entry {
+        pub const ENTRIES: &[SettingSpec] = &[$(SettingSpec {
             key: stringify!($key),
             label: $label,
-            tab: Tab::$tab,
+            tab: SettingsTab::$tab,
             read: |settings| $scale.show(settings.$key),
             write: |settings, text| $scale.parse(text).map(|value| settings.$key = value),
             step: |settings, notches| $scale.show($scale.step(settings.$key, notches)),
@@ -304,14 +304,14 @@ impl Settings {
     }
 }
 
-impl Entry {
+impl SettingSpec {
     /// The change that moves this setting on by so many notches.
     pub fn stepped(&self, settings: &Settings, notches: i32) -> Change {
         Change::of(self.key, (self.step)(settings, notches))
     }
 }
 
-fn entry(key: &str) -> Result<&'static Entry, String> {
+fn entry(key: &str) -> Result<&'static SettingSpec, String> {
     ENTRIES
         .iter()
         .find(|entry| entry.key == key)

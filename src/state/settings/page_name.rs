@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scale::Scale;
+use super::scale::ValueRange;
 
 const LONGEST_BYTES: usize = 24;
 
@@ -55,7 +55,7 @@ impl From<PageName> for String {
 /// Any such name. It takes the content to step from one to the next.
 pub struct AnyPage;
 
-impl Scale<PageName> for AnyPage {
+impl ValueRange<PageName> for AnyPage {
     fn parse(&self, text: &str) -> Result<PageName, String> {
         text.to_lowercase().try_into()
     }

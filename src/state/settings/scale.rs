@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-pub trait Scale<T> {
+pub trait ValueRange<T> {
     /// The error says what would be right.
     fn parse(&self, text: &str) -> Result<T, String>;
     fn show(&self, value: T) -> String;
@@ -12,7 +12,7 @@ pub trait Scale<T> {
 /// One of an enum's names. Stepping goes round.
 pub struct OneOf;
 
-impl<T: ValueEnum + Copy + PartialEq> Scale<T> for OneOf {
+impl<T: ValueEnum + Copy + PartialEq> ValueRange<T> for OneOf {
     fn parse(&self, text: &str) -> Result<T, String> {
         T::from_str(text, true).map_err(|_| {
             let names: Vec<String> = T::value_variants().iter().map(|&v| self.show(v)).collect();
@@ -37,7 +37,7 @@ impl<T: ValueEnum + Copy + PartialEq> Scale<T> for OneOf {
 /// A number from the first to the second, which the panel steps by the third.
 pub struct Between(pub f32, pub f32, pub f32);
 
-impl Scale<f32> for Between {
+impl ValueRange<f32> for Between {
     fn parse(&self, text: &str) -> Result<f32, String> {
         let Self(least, most, _) = *self;
         let number = text

@@ -3,7 +3,7 @@
 use super::Run;
 use super::run::Column;
 use super::statistics::{Estimate, known, percentile_of};
-use crate::base::meter::Account;
+use crate::base::profiler::CostCategory;
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::frame::timings::What;
 
@@ -27,7 +27,7 @@ pub struct Figures {
     /// The one that it had for longest.
     pub period_ms: f32,
     pub checks: Vec<Check>,
-    /// For each of [`Account::GROUPS`].
+    /// For each of [`CostCategory::GROUPS`].
     pub groups: Vec<Check>,
 }
 
@@ -102,7 +102,7 @@ impl Figures {
             none_of("Breaks in presence", input.map(|_| breaks as f32)),
             none_of("Pipelines built during play", pipelines),
         ];
-        let groups = Account::GROUPS.iter().zip(&frames.groups);
+        let groups = CostCategory::GROUPS.iter().zip(&frames.groups);
         let groups = groups.map(|(&group, values)| {
             against(group.label(), values, &|ms| budgets.allowed(ms)[group])
         });

@@ -6,16 +6,16 @@ use anyhow::ensure;
 
 use super::Run;
 use crate::frame::timings::{Hitch, Note, What};
-use crate::history::file::{Entry, Reel};
+use crate::history::file::{Entry, RecordingReader};
 
 impl Run {
     /// Those of its hitches that happened in this recording, the worst first. It is an error if none of the run did.
-    pub fn hitches_in(&self, reel: &Reel) -> anyhow::Result<Vec<(&Note, &Hitch)>> {
+    pub fn hitches_in(&self, reader: &RecordingReader) -> anyhow::Result<Vec<(&Note, &Hitch)>> {
         // Before version 3 telemetry named no recording, and only its events can show which it is of.
         let is_named = self.about.version >= 3;
         let (mut ends, mut events, mut id) = (BTreeMap::new(), BTreeSet::new(), 0);
         let mut is_of_its_build = false;
-        for entry in reel.entries()? {
+        for entry in reader.entries()? {
             match entry {
                 Entry::Header(header) => {
                     id = header.id;
@@ -67,7 +67,7 @@ impl Run {
         ensure!(
             is_shared || !is_named && is_of_its_build && is_borne_out(),
             "this is the telemetry of another run than {}",
-            reel.path.display()
+            reader.path.display()
         );
         own.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
         Ok(own)

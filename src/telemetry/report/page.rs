@@ -217,7 +217,7 @@ fn budget_use(run: &Run, figures: &Figures) -> Markup {
             td { (format!("{median:.2}")) }
             td .broken[check.is_broken()] { (found) }
             td { (format!("{:.2}", check.most)) }
-            td { meter value=(found.value / check.most) max="1.5" low="0.99" high="1" optimum="0" {} }
+            td { profiler value=(found.value / check.most) max="1.5" low="0.99" high="1" optimum="0" {} }
         } } }
     } } }
 }

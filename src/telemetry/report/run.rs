@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use super::sittings::Sitting;
-use crate::base::meter::Account;
-use crate::base::sheet::Sheet;
+use crate::base::profiler::CostCategory;
+use crate::base::spreadsheet::Spreadsheet;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Hitch, Note, What};
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
@@ -35,7 +35,7 @@ pub struct Frames {
     pub dose: Column,
     pub pipelines_built: Column,
     pub head_lost: Column,
-    /// For each of [`Account::GROUPS`].
+    /// For each of [`CostCategory::GROUPS`].
     pub groups: [Column; 9],
 }
 
@@ -140,8 +140,8 @@ fn read_about(path: &Path) -> anyhow::Result<About> {
     Ok(serde_json::from_value(about)?)
 }
 
-pub(super) fn open_frames(path: &Path) -> anyhow::Result<Sheet<BufReader<File>>> {
-    Sheet::open(
+pub(super) fn open_frames(path: &Path) -> anyhow::Result<Spreadsheet<BufReader<File>>> {
+    Spreadsheet::open(
         BufReader::with_capacity(1 << 16, File::open(path)?),
         "time_s",
     )
@@ -149,8 +149,8 @@ pub(super) fn open_frames(path: &Path) -> anyhow::Result<Sheet<BufReader<File>>>
 
 /// Calls `read` on each whole row. A run that was killed may have left the last one short.
 pub(super) fn each_row<R: BufRead>(
-    sheet: &mut Sheet<R>,
-    mut read: impl FnMut(&Sheet<R>) -> anyhow::Result<()>,
+    sheet: &mut Spreadsheet<R>,
+    mut read: impl FnMut(&Spreadsheet<R>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     while sheet.advance()? {
         let line = sheet.line();
@@ -183,8 +183,8 @@ fn read_frames(path: &Path) -> anyhow::Result<Frames> {
         ("head_lost", &mut it.head_lost),
     ];
     let named = named.into_iter().chain(
-        Account::GROUPS
-            .map(Account::column)
+        CostCategory::GROUPS
+            .map(CostCategory::column)
             .into_iter()
             .zip(&mut it.groups),
     );

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use super::Run;
-use crate::base::sheet::Sheet;
+use crate::base::spreadsheet::Spreadsheet;
 
 pub const RULE: &str = "A sitting counts only if it is its participant's first of that protocol, and was neither \
     stopped nor cut off before its closing questionnaire. Those who stop are often the sickest, so the means may understate sickness.";
@@ -26,7 +26,7 @@ pub struct Sitting {
 
 impl Sitting {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
-        let mut sheet = Sheet::open(BufReader::new(File::open(path)?), "question")?;
+        let mut sheet = Spreadsheet::open(BufReader::new(File::open(path)?), "question")?;
         let columns =
             ["utc", "protocol", "question", "answer"].map(|name| sheet.needed_column(name));
         let columns = columns.into_iter().collect::<anyhow::Result<Vec<_>>>()?;

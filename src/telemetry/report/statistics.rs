@@ -101,9 +101,9 @@ mod tests {
     fn about_95_in_100_intervals_hold_the_truth_when_each_frame_is_much_like_the_last() {
         let time_s: Vec<f64> = (0..18_000).map(|frame| f64::from(frame) / 90.0).collect();
         let holds = |&seed: &u64| {
-            let (mut dice, mut drift) = (fastrand::Rng::with_seed(seed), 0.0);
+            let (mut rng, mut drift) = (fastrand::Rng::with_seed(seed), 0.0);
             let frame = |_| {
-                drift = drift * 0.99 + dice.f32() - 0.5;
+                drift = drift * 0.99 + rng.f32() - 0.5;
                 10.0 + drift
             };
             let frames: Vec<f32> = time_s.iter().map(frame).collect();

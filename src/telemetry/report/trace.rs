@@ -7,7 +7,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::run::{each_row, open_frames, read_notes};
-use crate::base::meter::Account;
+use crate::base::profiler::CostCategory;
 use crate::base::user_file::MayReplace;
 use crate::telemetry::folder::{FRAMES, NOTES};
 
@@ -58,7 +58,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
         .into_iter()
         .filter_map(|name| found(name, name))
         .collect();
-    let accounts: Vec<_> = Account::ALL
+    let accounts: Vec<_> = CostCategory::ALL
         .iter()
         .filter_map(|it| found(it.label(), it.column()))
         .collect();
@@ -73,7 +73,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
             .map(|&(name, column)| Ok((name, micros(column, 1e3)?)));
         let lengths = lengths.collect::<anyhow::Result<Vec<_>>>()?;
         // `time_s` is when the wait ended.
-        let waits = [Account::Poll, Account::Wait].map(Account::label);
+        let waits = [CostCategory::Poll, CostCategory::Wait].map(CostCategory::label);
         let waited_us: i64 = lengths
             .iter()
             .filter(|it| waits.contains(&it.0))

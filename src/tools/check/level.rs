@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Findings, doorways, objectives};
 use crate::content::bake::file::Unlit;
-use crate::content::bake::{Quality, file};
+use crate::content::bake::{BakeQuality, file};
 use crate::content::level::{Level, Sign};
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};
@@ -19,7 +19,7 @@ pub(super) fn check(name_or_path: &str, content: &Content, findings: &mut Findin
         return;
     };
     match file::load(&level, content) {
-        Ok(lighting) if lighting.layout.quality == Quality::Full => {}
+        Ok(lighting) if lighting.layout.quality == BakeQuality::Full => {}
         Ok(_) => {
             _ = findings
                 .warnings

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Ui};
 
 use crate::content::timeline::Timeline;
 use crate::session::Viewed;
-use crate::state::parts::Playback;
+use crate::state::parts::CutsceneState;
 use crate::tools::{BRASS, CREAM};
 use crate::view::Scrub;
 
@@ -29,9 +29,9 @@ pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn Viewed) {
         ui.selectable_value(&mut scrub.0, None, "None");
         for (id, _, playback) in scenes.clone() {
             let (time_s, state) = match playback {
-                Playback::Playing { since } => (now.seconds_since(since), "playing"),
-                Playback::Waiting | Playback::Due { .. } => (0.0, "to come"),
-                Playback::Ended { .. } => (0.0, "ended"),
+                CutsceneState::Playing { since } => (now.seconds_since(since), "playing"),
+                CutsceneState::Waiting | CutsceneState::Due { .. } => (0.0, "to come"),
+                CutsceneState::Ended { .. } => (0.0, "ended"),
             };
             ui.selectable_value(
                 &mut scrub.0,

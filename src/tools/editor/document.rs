@@ -111,7 +111,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::content::tree::draft::Draft;
+    use crate::content::tree::draft::TreeDraft;
 
     #[test]
     fn each_shipped_tree_is_saved_as_it_was_opened_even_after_an_edit_is_undone() {
@@ -123,7 +123,10 @@ mod tests {
                 Document::open(folder.path().join(path), || Ok(shipped.clone())).unwrap();
             document.save().unwrap();
             assert_eq!(fs::read_to_string(&document.path).unwrap(), shipped);
-            document.edit(Draft::read(&document.source()).unwrap().remove(1).0, None);
+            document.edit(
+                TreeDraft::read(&document.source()).unwrap().remove(1).0,
+                None,
+            );
             assert!(document.is_edited());
             document.undo();
             document.save().unwrap();

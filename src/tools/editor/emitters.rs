@@ -11,7 +11,7 @@ use super::News;
 use super::document::Document;
 use crate::content::look::Colour;
 use crate::content::particles::{
-    self, Emitter, LONGEST_LIFE_S, MOST_A_SECOND, MOST_IN_A_BURST, Sprite,
+    self, Emitter, LONGEST_LIFE_S, MOST_A_SECOND, MOST_IN_A_BURST, SpriteShape,
 };
 use crate::content::{Files, within};
 
@@ -128,7 +128,7 @@ impl Emitters {
 
 fn fields(ui: &mut Ui, it: &mut Emitter) {
     ui.horizontal_wrapped(|ui| {
-        for sprite in Sprite::ALL {
+        for sprite in SpriteShape::ALL {
             let is_on = it.sprites.contains(&sprite);
             match ui.selectable_label(is_on, format!("{sprite:?}")).clicked() {
                 true if !is_on => it.sprites.push(sprite),

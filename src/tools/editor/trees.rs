@@ -10,7 +10,7 @@ use super::{News, graph};
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
 use crate::content::tree::check_alone;
-use crate::content::tree::draft::{Draft, Item, Spot};
+use crate::content::tree::draft::{DraftNode, InsertionPoint, TreeDraft};
 use crate::content::tree::palette::{self, Family, PALETTE};
 use crate::content::{Files, within};
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
@@ -87,7 +87,7 @@ impl Trees {
             Ok(()) => ui.colored_label(SEA_GREEN, "These trees are sound."),
             Err(fault) => ui.colored_label(EMBER, fault.to_string()),
         });
-        let Ok(draft) = Draft::read(&source) else {
+        let Ok(draft) = TreeDraft::read(&source) else {
             egui::CentralPanel::default().show(ui, |ui| {
                 ui.label("This is not well-formed XML. Mend it in a text editor first.")
             });
@@ -165,7 +165,7 @@ impl Trees {
         Ok(format!("Wrote {}", path.display()))
     }
 
-    fn graph(&mut self, ui: &mut Ui, draft: &Draft, chosen: Option<usize>) -> Option<Edit> {
+    fn graph(&mut self, ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Edit> {
         let nodes = draft
             .items
             .iter()
@@ -191,12 +191,16 @@ impl Trees {
             };
             let (rect, item) = (response.rect, &draft.items[index]);
             let (spot, mark) = match egui::remap(pointer.y, rect.y_range(), 0.0..=1.0) {
-                share if takes_children(item) && (EDGE..1.0 - EDGE).contains(&share) => {
-                    (Spot::Within(index), [rect.right_top(), rect.right_bottom()])
-                }
-                ..0.5 => (Spot::Before(index), [rect.left_top(), rect.right_top()]),
+                share if takes_children(item) && (EDGE..1.0 - EDGE).contains(&share) => (
+                    InsertionPoint::Within(index),
+                    [rect.right_top(), rect.right_bottom()],
+                ),
+                ..0.5 => (
+                    InsertionPoint::Before(index),
+                    [rect.left_top(), rect.right_top()],
+                ),
                 _ => (
-                    Spot::After(index),
+                    InsertionPoint::After(index),
                     [rect.left_bottom(), rect.right_bottom()],
                 ),
             };
@@ -215,7 +219,7 @@ impl Trees {
     }
 }
 
-fn family_of(item: &Item) -> Option<Family> {
+fn family_of(item: &DraftNode) -> Option<Family> {
     PALETTE
         .iter()
         .find(|it| it.id == item.label[0])
@@ -223,7 +227,7 @@ fn family_of(item: &Item) -> Option<Family> {
 }
 
 /// A tree does, and so may a node that Skerry does not know.
-fn takes_children(item: &Item) -> bool {
+fn takes_children(item: &DraftNode) -> bool {
     matches!(
         family_of(item),
         None | Some(Family::Control | Family::Decorator)
@@ -241,16 +245,16 @@ fn colour_of(family: Option<Family>) -> Color32 {
 }
 
 /// A new node goes into the chosen one, or after it if that takes no children.
-fn palette_list(ui: &mut Ui, draft: &Draft, chosen: Option<usize>) -> Option<Edit> {
+fn palette_list(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Edit> {
     let mut edit = ui
         .button("New tree")
         .clicked()
         .then(|| draft.add_tree("Tree"));
     let spot = chosen.map(|it| {
         if takes_children(&draft.items[it]) {
-            Spot::Within(it)
+            InsertionPoint::Within(it)
         } else {
-            Spot::After(it)
+            InsertionPoint::After(it)
         }
     });
     ui.weak(if spot.is_some() {
@@ -274,7 +278,7 @@ fn palette_list(ui: &mut Ui, draft: &Draft, chosen: Option<usize>) -> Option<Edi
     edit.map(|it| (it, None))
 }
 
-fn inspector(ui: &mut Ui, draft: &Draft, chosen: Option<usize>) -> Option<Edit> {
+fn inspector(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Edit> {
     let Some(index) = chosen else {
         ui.label("Click a node to edit its ports. Drag it onto another, or onto that one's edge, to move it.");
         return None;
@@ -324,11 +328,13 @@ fn inspector(ui: &mut Ui, draft: &Draft, chosen: Option<usize>) -> Option<Edit> 
     let spots = [
         (
             "Move up",
-            siblings().rfind(|&it| it < index).map(Spot::Before),
+            siblings()
+                .rfind(|&it| it < index)
+                .map(InsertionPoint::Before),
         ),
         (
             "Move down",
-            siblings().find(|&it| it > index).map(Spot::After),
+            siblings().find(|&it| it > index).map(InsertionPoint::After),
         ),
     ];
     ui.horizontal(|ui| {

@@ -10,7 +10,7 @@ use super::Trial;
 use super::protocol::MOST_LATENCY_MS;
 use crate::base::Poses;
 use crate::base::math::Pose;
-use crate::base::meter::{Account, Meter};
+use crate::base::profiler::{CostCategory, Profiler};
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::input::Feed;
 use crate::view::Judder;
@@ -71,7 +71,7 @@ pub(super) fn drop_frames(
     trial: Res<Trial>,
     frames: Res<FrameCount>,
     judder: Res<Judder>,
-    meter: Res<Meter>,
+    profiler: Res<Profiler>,
 ) {
     if trial
         .handicap()
@@ -79,7 +79,7 @@ pub(super) fn drop_frames(
         .is_some_and(|every| frames.0.is_multiple_of(every))
     {
         let period = Duration::from_secs_f32(judder.period_ms.unwrap_or(DESK_PERIOD_MS) / 1000.0);
-        meter.time(Account::Trial, || std::thread::sleep(period));
+        profiler.time(CostCategory::Trial, || std::thread::sleep(period));
     }
 }
 

@@ -90,29 +90,29 @@ pub struct Procedure {
     /// For each part so far, its sickness ratings and then its presence.
     ratings: Vec<(Vec<u8>, Option<u8>)>,
     has_stopped: bool,
-    dice: fastrand::Rng,
+    rng: fastrand::Rng,
     effects: Vec<Effect>,
 }
 
 impl Procedure {
     /// `number` counts the participants, from 1.
     pub fn new(protocol: Protocol, number: usize) -> Self {
-        let mut dice = fastrand::Rng::with_seed(number as u64);
+        let mut rng = fastrand::Rng::with_seed(number as u64);
         Self {
             stage: Stage::Consent,
             order: protocol.order(number),
             part: 0,
             has_begun_part: false,
             look: 0,
-            lagged_look: dice.usize(..2),
+            lagged_look: rng.usize(..2),
             staircase: protocol
                 .staircase
-                .map(|steps| Staircase::new(steps, &mut dice)),
+                .map(|steps| Staircase::new(steps, &mut rng)),
             played_s: 0.0,
             since_rating_s: 0.0,
             ratings: Vec::new(),
             has_stopped: false,
-            dice,
+            rng,
             effects: Vec::new(),
             protocol,
         }
@@ -333,7 +333,7 @@ impl Procedure {
         let question = format!("noticed_{:.1}_ms", staircase.latency_ms);
         staircase.answer(is_right);
         let (threshold_ms, is_over) = (staircase.threshold_ms(), staircase.is_over());
-        self.lagged_look = staircase.lagged_look(&mut self.dice);
+        self.lagged_look = staircase.lagged_look(&mut self.rng);
         self.record(
             self.this_part(),
             &question,

@@ -68,9 +68,9 @@ pub(super) struct Staircase {
 }
 
 impl Staircase {
-    pub fn new(steps: Steps, dice: &mut Rng) -> Self {
+    pub fn new(steps: Steps, rng: &mut Rng) -> Self {
         let mut check: Vec<usize> = (0..CHECK_PAIRS).map(|pair| pair % 2).collect();
-        dice.shuffle(&mut check);
+        rng.shuffle(&mut check);
         Self {
             check,
             slips: 0,
@@ -84,9 +84,9 @@ impl Staircase {
     }
 
     /// Which of the next pair's looks has the latency.
-    pub fn lagged_look(&self, dice: &mut Rng) -> usize {
+    pub fn lagged_look(&self, rng: &mut Rng) -> usize {
         let checked = self.check.last().filter(|_| self.has_settled());
-        checked.copied().unwrap_or_else(|| dice.usize(..2))
+        checked.copied().unwrap_or_else(|| rng.usize(..2))
     }
 
     pub fn answer(&mut self, is_right: bool) {

@@ -8,8 +8,8 @@ use std::{fs, io};
 use anyhow::Context;
 
 use super::ssq;
-use crate::base::sheet::as_text;
-use crate::base::user_file::{Batch, MayReplace, UserFile};
+use crate::base::spreadsheet::as_text;
+use crate::base::user_file::{FileBatch, MayReplace, UserFile};
 use crate::telemetry::folder::ANSWERS;
 
 const COLUMNS: [&str; 7] = [
@@ -51,7 +51,7 @@ impl Sitting {
                     made => break made.map(|()| folder)?,
                 }
             };
-            let mut batch = Batch::default();
+            let mut batch = FileBatch::default();
             for name in [ANSWERS, "ssq.csv"] {
                 batch.add_bytes(&folder.join(name), MayReplace::Nothing, &[])?;
             }

@@ -11,9 +11,9 @@ use bevy::prelude::*;
 use super::Figure;
 use crate::base::math::Tick;
 use crate::content::Library;
-use crate::content::archetype::{Archetype, Delivery};
+use crate::content::archetype::{Archetype, AttackKind};
 use crate::frame::Live;
-use crate::state::parts::{Attack, Awareness, Blow, Enemy, Health, Mind, Slowed};
+use crate::state::parts::{ActiveAttack, AiState, Attack, Awareness, Enemy, Health, Slowed};
 use crate::view::Drawn;
 use crate::view::foam::wash_of;
 use crate::view::follow::Playhead;
@@ -72,7 +72,7 @@ pub(super) fn fit(
 }
 
 /// From 0 to 1. It comes up fast, and goes out over the swing.
-fn warning_of(blow: &Blow, playhead: Playhead) -> f32 {
+fn warning_of(blow: &ActiveAttack, playhead: Playhead) -> f32 {
     EaseFunction::QuinticOut.sample_clamped(playhead.between(blow.began_at, blow.swings_at))
         - playhead.between(blow.swings_at, blow.lands_at)
 }
@@ -80,7 +80,7 @@ fn warning_of(blow: &Blow, playhead: Playhead) -> f32 {
 pub(super) fn light_eyes(
     enemies: Query<(
         (&Figure, &Lamps, &Track, Option<&Slowed>),
-        (&Awareness, &Mind, &Health, &Attack),
+        (&Awareness, &AiState, &Health, &Attack),
     )>,
     mut lights: Query<(&mut Glow, &mut Transform)>,
     mut tags: Query<&mut MeshTag>,
@@ -138,9 +138,9 @@ pub(super) fn warn(
         }
         let weapon =
             blow.map(|blow| &live.content().archetypes[&enemy.archetype].weapons[blow.weapon]);
-        let gun = weapon.and_then(|weapon| match &weapon.delivery {
-            Delivery::Rivets(gun) => Some(gun),
-            Delivery::Sweep(_) | Delivery::Lob(_) => None,
+        let gun = weapon.and_then(|weapon| match &weapon.kind {
+            AttackKind::Rivets(gun) => Some(gun),
+            AttackKind::Melee(_) | AttackKind::Grenade(_) => None,
         });
         let is_aiming = gun.is_some() && blow.is_some_and(|b| playhead.tick() < b.swings_at);
         parts

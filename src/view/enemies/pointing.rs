@@ -7,7 +7,7 @@ use crate::base::Side;
 use crate::base::math::{Place, Pose, level, turn_between, yaw_of};
 use crate::content::Library;
 use crate::frame::Live;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::parts::{Attack, Enemy};
 use crate::view::Drawn;
 use crate::view::follow::Playhead;
@@ -61,7 +61,7 @@ pub(super) fn point(
     let is_left = turn_between(head.heading(), yaw_of(chest - head.position)) > 0.0;
     maker.commands.trigger(Feel(
         if is_left { Side::Left } else { Side::Right },
-        Handling::Load,
+        HandAction::Load,
     ));
 }
 

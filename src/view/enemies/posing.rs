@@ -5,11 +5,11 @@ use bevy::prelude::*;
 
 use super::Figure;
 use crate::base::math::{Tick, level};
-use crate::content::animation::{Moment, Posture};
-use crate::content::archetype::{Archetype, Delivery, Weapon};
+use crate::content::animation::{ClipTime, JointPose};
+use crate::content::archetype::{Archetype, AttackKind, Weapon};
 use crate::content::sound::Cue;
 use crate::frame::Live;
-use crate::state::parts::{Attack, Bearing, Blow, Enemy, Health};
+use crate::state::parts::{ActiveAttack, Attack, Enemy, EnemyPosture, Health};
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;
 use crate::view::track::{Act, Track};
@@ -79,7 +79,7 @@ pub(super) struct Posed {
     track: &'static Track,
     health: &'static Health,
     attack: &'static Attack,
-    bearing: Option<&'static Bearing>,
+    bearing: Option<&'static EnemyPosture>,
     weights: &'static mut Weights,
 }
 
@@ -87,7 +87,7 @@ pub(super) fn pose(
     mut enemies: Query<Posed>,
     mut parts: Query<&mut Transform>,
     (playhead, time, live): (Res<Playhead>, Res<Time>, Live),
-    mut posture: Local<Posture>,
+    mut posture: Local<JointPose>,
 ) -> Result {
     for mut it in &mut enemies {
         let archetype = &live.content().archetypes[&it.enemy.archetype];
@@ -120,12 +120,12 @@ impl PosedItem<'_, '_> {
         let fades = [
             (
                 &mut weights.crouch,
-                bearing != Bearing::Upright || is_under_lintel,
+                bearing != EnemyPosture::Upright || is_under_lintel,
                 FADE_PER_S,
             ),
             (
                 &mut weights.reload,
-                bearing == Bearing::Reloading,
+                bearing == EnemyPosture::Reloading,
                 FADE_PER_S,
             ),
             (
@@ -139,7 +139,7 @@ impl PosedItem<'_, '_> {
             weight.smooth_nudge(&f32::from(is_on), rate, delta_s);
         }
         if let Some(blow) = &self.attack.blow {
-            let Blow {
+            let ActiveAttack {
                 began_at,
                 swings_at,
                 ends_at,
@@ -154,7 +154,7 @@ impl PosedItem<'_, '_> {
         }
     }
 
-    fn blend(&self, archetype: &Archetype, playhead: Playhead, posture: &mut Posture) {
+    fn blend(&self, archetype: &Archetype, playhead: Playhead, posture: &mut JointPose) {
         // Apart by entity, so that no two breathe as one.
         let time_s = playhead.seconds_since(Tick(0)) + self.entity.index_u32() as f32;
         let fallen = 1.0 - self.track.fading(Act::Fall, COLLAPSE_S, playhead);
@@ -163,21 +163,21 @@ impl PosedItem<'_, '_> {
             archetype.animation.get(name)
         });
         let layers = [
-            (clip("idle"), Moment::Looping(time_s / IDLE_S), 1.0),
+            (clip("idle"), ClipTime::Looping(time_s / IDLE_S), 1.0),
             (
                 clip("walk"),
-                Moment::Looping(self.gait.steps / 2.0),
+                ClipTime::Looping(self.gait.steps / 2.0),
                 self.gait.vigour,
             ),
-            (clip("crouch"), Moment::Once(1.0), weights.crouch),
+            (clip("crouch"), ClipTime::Once(1.0), weights.crouch),
             (
                 clip("reload"),
-                Moment::Looping(time_s / RELOAD_S),
+                ClipTime::Looping(time_s / RELOAD_S),
                 weights.reload,
             ),
             (
                 Some(&weapon.warning.clip),
-                Moment::Once(wound),
+                ClipTime::Once(wound),
                 weights.attack,
             ),
             (
@@ -185,10 +185,10 @@ impl PosedItem<'_, '_> {
                 strike_moment(weapon, swung),
                 weights.attack * f32::from(swung > 0.0),
             ),
-            (clip("flinch"), Moment::Once(1.0), weights.flinch),
+            (clip("flinch"), ClipTime::Once(1.0), weights.flinch),
             (
                 clip("collapse"),
-                Moment::Once(fallen),
+                ClipTime::Once(fallen),
                 (fallen * 4.0).min(1.0) * f32::from(!self.health.is_alive()),
             ),
         ];
@@ -202,9 +202,9 @@ impl PosedItem<'_, '_> {
 }
 
 /// A gun's clip is its recoil, once for each shot.
-fn strike_moment(weapon: &Weapon, swung: f32) -> Moment {
-    Moment::Once(match &weapon.delivery {
-        Delivery::Rivets(gun) if swung < 1.0 => (swung * f32::from(gun.count)).fract(),
-        Delivery::Rivets(_) | Delivery::Sweep(_) | Delivery::Lob(_) => swung,
+fn strike_moment(weapon: &Weapon, swung: f32) -> ClipTime {
+    ClipTime::Once(match &weapon.kind {
+        AttackKind::Rivets(gun) if swung < 1.0 => (swung * f32::from(gun.count)).fract(),
+        AttackKind::Rivets(_) | AttackKind::Melee(_) | AttackKind::Grenade(_) => swung,
     })
 }

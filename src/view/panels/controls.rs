@@ -8,10 +8,10 @@ use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
-use crate::content::keys::{DeskAction, Keys, Switch};
+use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{FramePhase, Live, Mode, Pressed};
 use crate::input::Controllers;
-use crate::state::parts::{Game, Mover, Phase};
+use crate::state::parts::{Game, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
 use crate::view::Drawn;
 use crate::view::props::shown;
@@ -49,7 +49,7 @@ fn spawn_card(mut maker: PanelMaker) {
 
 fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
     match began.act {
-        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration)
+        Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration)
         | Act::Enter(Phase::Menu) => card.is_standing = false,
         Act::Enter(_) => show.0 = false,
         _ => {}
@@ -57,7 +57,7 @@ fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<S
 }
 
 fn toggle(pressed: On<Pressed>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
-    if pressed.0 == DeskAction::Help {
+    if pressed.0 == DesktopAction::Help {
         show.0 = !show.0;
         card.is_standing = false;
     }
@@ -126,19 +126,19 @@ fn show_card(
     }
 }
 
-fn desk_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
-    use DeskAction::*;
-    let first = |actions: &[DeskAction], on_pad: bool| {
+fn desk_rows(keys: &KeyBindings, settings: Settings) -> Vec<(&'static str, String)> {
+    use DesktopAction::*;
+    let first = |actions: &[DesktopAction], on_pad: bool| {
         let switches = actions.iter().filter_map(|&action| {
             let mut switches = keys.switches(action).iter();
-            switches.find(|switch| matches!(switch, Switch::Pad(_)) == on_pad)
+            switches.find(|switch| matches!(switch, KeyOrButton::Pad(_)) == on_pad)
         });
         switches
-            .map(Switch::to_string)
+            .map(KeyOrButton::to_string)
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let both = |actions: &[DeskAction]| {
+    let both = |actions: &[DesktopAction]| {
         let ways = [false, true].map(|on_pad| first(actions, on_pad));
         ways.into_iter()
             .filter(|way| !way.is_empty())

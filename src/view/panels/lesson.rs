@@ -8,7 +8,7 @@ use super::{Panel, PanelMaker};
 use crate::base::math::{Place, turn_between, yaw_of};
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
-use crate::content::keys::{DeskAction, Keys, Switch};
+use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{FramePhase, Live, Mode};
 use crate::session::tutorial::Step;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
@@ -89,18 +89,18 @@ fn show(
     }
 }
 
-fn at_a_desk(step: Step, keys: &Keys, settings: &Settings) -> String {
-    use DeskAction::*;
+fn at_a_desk(step: Step, keys: &KeyBindings, settings: &Settings) -> String {
+    use DesktopAction::*;
     let key = |action| {
         let switches = keys.switches(action);
         let [own, pad] = [false, true].map(|on_pad| {
             switches
                 .iter()
-                .find(|it| matches!(it, Switch::Pad(_)) == on_pad)
+                .find(|it| matches!(it, KeyOrButton::Pad(_)) == on_pad)
         });
         match (own, pad) {
             (Some(own), Some(pad)) => format!("{own} (pad: {pad})"),
-            _ => own.or(pad).map_or("no key".into(), Switch::to_string),
+            _ => own.or(pad).map_or("no key".into(), KeyOrButton::to_string),
         }
     };
     match step {

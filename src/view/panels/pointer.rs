@@ -10,7 +10,7 @@ use crate::base::Side;
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::settings::Settings;
 use crate::view::Drawn;
 use crate::view::haptics::Feel;
@@ -98,7 +98,7 @@ fn feel_button(
     if let Some((_, pointer)) = pointer
         .filter(|_| over.entity == over.original_event_target() && buttons.contains(over.entity))
     {
-        commands.trigger(Feel(pointer.side, Handling::Tether));
+        commands.trigger(Feel(pointer.side, HandAction::Tether));
     }
 }
 
@@ -150,7 +150,7 @@ fn point(
         let mut send = |action| inputs.write(PointerInput::new(id, location.clone(), action));
         send(PointerAction::Move { delta: Vec2::ZERO });
         if std::mem::take(&mut pointer.is_pulled) {
-            commands.trigger(Feel(pointer.side, Handling::Work));
+            commands.trigger(Feel(pointer.side, HandAction::Work));
             send(PointerAction::Press(PointerButton::Primary));
             send(PointerAction::Release(PointerButton::Primary));
         }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::content::sound::Cue;
 use crate::frame::FramePhase;
-use crate::state::Handling;
+use crate::state::HandAction;
 use crate::state::settings::Settings;
 use crate::view::haptics::Feel;
 use crate::view::sound::Play;
@@ -49,9 +49,9 @@ fn call_to_the_wrist(
     let dial = asking.0.0.as_ref().and_then(|prompt| prompt.dial);
     let (cue, feeling) = match (std::mem::replace(&mut *last, dial), dial) {
         (Some(old), Some(new)) if old.question == new.question && old != new => {
-            (Cue::Notch, Handling::Work)
+            (Cue::Notch, HandAction::Work)
         }
-        (old, Some(new)) if old != Some(new) => (Cue::Pickup, Handling::Parry),
+        (old, Some(new)) if old != Some(new) => (Cue::Pickup, HandAction::Parry),
         _ => return,
     };
     commands.trigger(Play::close(cue));

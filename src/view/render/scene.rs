@@ -5,7 +5,7 @@ use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 use bevy::render::render_resource::ShaderType;
 
 use crate::content::Library;
-use crate::content::bake::Grid;
+use crate::content::bake::ProbeGrid;
 use crate::frame::Live;
 use crate::view::{Drawn, Onlooking, Veil};
 
@@ -45,7 +45,7 @@ pub struct Shaft(pub Vec3);
 #[derive(Resource, Default)]
 pub struct Probes {
     pub light: Handle<Image>,
-    pub grid: Grid,
+    pub grid: ProbeGrid,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]

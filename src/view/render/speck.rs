@@ -3,13 +3,13 @@
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::content::particles::Sprite;
+use crate::content::particles::SpriteShape;
 
 const BRIGHTEST: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Speck {
-    pub sprite: Sprite,
+    pub sprite: SpriteShape,
     /// Which of the sprite's forms.
     pub variant: u32,
     pub colour: Vec3,
@@ -22,7 +22,7 @@ pub struct Speck {
 impl Speck {
     pub const VARIANTS: u32 = 4;
 
-    pub fn light(sprite: Sprite, colour: Vec3, strength: f32) -> Self {
+    pub fn light(sprite: SpriteShape, colour: Vec3, strength: f32) -> Self {
         Self {
             sprite,
             variant: 0,
@@ -32,7 +32,7 @@ impl Speck {
         }
     }
 
-    pub fn matter(sprite: Sprite, colour: Vec3, strength: f32) -> Self {
+    pub fn matter(sprite: SpriteShape, colour: Vec3, strength: f32) -> Self {
         Self {
             is_matter: true,
             ..Self::light(sprite, colour, strength)

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::shape::{Cut, Detail, Facet, Geometry, Shape, Solid, Vertex};
 use crate::base::math::{Convex, Face};
-use crate::content::bake::Chart;
+use crate::content::bake::UvChart;
 use crate::content::model::Piece;
 
 /// Edges are worn, and so paler.
@@ -31,7 +31,11 @@ impl Surfaces {
     }
 
     /// Adds those faces of a piece that have a chart. `chart` is given each, and its normal.
-    pub fn add_lit<'a>(&mut self, piece: &Piece, chart: impl Fn(&Face, Vec3) -> Option<&'a Chart>) {
+    pub fn add_lit<'a>(
+        &mut self,
+        piece: &Piece,
+        chart: impl Fn(&Face, Vec3) -> Option<&'a UvChart>,
+    ) {
         self.add_solid(piece, &|face| {
             chart(face, piece.pose.rotation * face.plane.normal).map(Some)
         });
@@ -98,9 +102,9 @@ impl Surfaces {
 }
 
 /// Says whether a face can be seen, and then whether it has a chart.
-type Light<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a Chart>> + 'f;
+type Light<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a UvChart>> + 'f;
 
-fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&Chart>) -> Vertex {
+fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&UvChart>) -> Vertex {
     let Piece { pose, paint, .. } = piece;
     let seed = pose.position.dot(Vec3::new(127.1, 311.7, 74.7)).to_bits();
     let shade = 1.0 + (fastrand::Rng::with_seed(seed.into()).f32() - 0.5) * PAINT_SPREAD;
@@ -119,7 +123,7 @@ fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&Chart>) -> 
     } else {
         (shade, paint.courses)
     };
-    let Rect { min, max } = chart.map(Chart::bounds).unwrap_or_default();
+    let Rect { min, max } = chart.map(UvChart::bounds).unwrap_or_default();
     let texel = chart.map_or(Vec2::ZERO, |chart| chart.texel(position));
     Vertex {
         position: position.into(),

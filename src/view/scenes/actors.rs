@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Scenes, Showing};
 use crate::base::math::{Pose, Tick};
-use crate::content::animation::{Moment, Posture};
+use crate::content::animation::{ClipTime, JointPose};
 use crate::content::level::{Prop, PropLook};
 use crate::content::timeline::AnimationTrack;
 use crate::frame::Live;
@@ -74,7 +74,7 @@ pub(super) fn act(
     sockets: Query<(&ObjectId, &Socket)>,
     mut figures: Query<(&mut Actor, &mut Visibility)>,
     mut transforms: Query<&mut Transform>,
-    mut posture: Local<Posture>,
+    mut posture: Local<JointPose>,
     mut commands: Commands,
 ) -> Result {
     let (begun, now_s) = (scenes.begun(), scenes.playhead.seconds_since(Tick(0)));
@@ -151,12 +151,12 @@ fn placing(prop: &Prop, begun: &[Showing]) -> Pose {
     prop.pose * Pose::new(shift, Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
 }
 
-fn pose(prop: &Prop, begun: &[Showing], now_s: f32, posture: &mut Posture) {
+fn pose(prop: &Prop, begun: &[Showing], now_s: f32, posture: &mut JointPose) {
     let Some(animation) = &prop.animation else {
         return;
     };
     if let Some(idle) = animation.get("idle") {
-        posture.blend(idle, Moment::Looping(now_s / IDLE_S), 1.0);
+        posture.blend(idle, ClipTime::Looping(now_s / IDLE_S), 1.0);
     }
     for (track, time_s) in animation_tracks(prop, begun) {
         track.pose(time_s, animation, posture);

@@ -4,7 +4,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::{Scenes, Whereabouts};
-use crate::state::parts::Scene;
+use crate::state::parts::Cutscene;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{Glow, tint};
 
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub(super) struct Lit(usize);
 
-fn rig_lights(added: On<Add, Scene>, scenes: Query<&Scene>, mut maker: PropMaker) -> Result {
+fn rig_lights(added: On<Add, Cutscene>, scenes: Query<&Cutscene>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
     let tracks = &library.timelines[&scenes.get(added.entity)?.timeline].light;
     for (index, track) in tracks.iter().enumerate() {

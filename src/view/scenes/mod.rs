@@ -17,7 +17,7 @@ use crate::base::math::Tick;
 use crate::content::timeline::{Name, Timeline};
 use crate::frame::{FramePhase, Live};
 use crate::state::ObjectId;
-use crate::state::parts::{Enemy, Playback, Scene};
+use crate::state::parts::{Cutscene, CutsceneState, Enemy};
 use actors::{Actor, Actors};
 use monitors::Feeder;
 
@@ -39,7 +39,7 @@ pub struct Scrub(pub Option<(ObjectId, f32)>);
 /// A scene that has begun, and may have ended.
 struct Showing<'a> {
     entity: Entity,
-    scene: &'a Scene,
+    scene: &'a Cutscene,
     timeline: &'a Timeline,
     /// For one that has ended, this is well past its end.
     time_s: f32,
@@ -56,7 +56,16 @@ impl Showing<'_> {
 
 #[derive(SystemParam)]
 struct Scenes<'w, 's> {
-    all: Query<'w, 's, (Entity, &'static ObjectId, &'static Scene, &'static Playback)>,
+    all: Query<
+        'w,
+        's,
+        (
+            Entity,
+            &'static ObjectId,
+            &'static Cutscene,
+            &'static CutsceneState,
+        ),
+    >,
     scrub: Res<'w, Scrub>,
     playhead: Res<'w, Playhead>,
     live: Live<'w>,
@@ -78,9 +87,9 @@ impl Scenes<'_, '_> {
                     .map(|it| it.1);
                 let (began, time_s) = match playback {
                     _ if let Some(time_s) = scrubbed_s => (Tick(u32::MAX), time_s),
-                    Playback::Playing { since } => (since, self.playhead.seconds_since(since)),
-                    Playback::Ended { began } => (began, timeline.length_s + 60.0),
-                    Playback::Waiting | Playback::Due { .. } => return None,
+                    CutsceneState::Playing { since } => (since, self.playhead.seconds_since(since)),
+                    CutsceneState::Ended { began } => (began, timeline.length_s + 60.0),
+                    CutsceneState::Waiting | CutsceneState::Due { .. } => return None,
                 };
                 let laps = if timeline.loops {
                     (time_s / timeline.length_s).floor()

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Scenes, Whereabouts};
 use crate::content::sound::Group;
-use crate::content::timeline::Line;
+use crate::content::timeline::SpokenLine;
 use crate::frame::Pace;
 use crate::state::parts::Phase;
 use crate::view::Drawn;
@@ -17,7 +17,7 @@ const EARSHOT_M: f32 = 22.0;
 
 /// The line that is being said, and where, unless it is in the player's own ears.
 #[derive(Resource, Default)]
-pub struct Spoken(pub Option<(Line, Option<Vec3>)>);
+pub struct Spoken(pub Option<(SpokenLine, Option<Vec3>)>);
 
 pub(super) fn speak(
     (scenes, whereabouts): (Scenes, Whereabouts),
@@ -25,7 +25,7 @@ pub(super) fn speak(
     (mut sustained, mut spoken): (ResMut<Sustained>, ResMut<Spoken>),
 ) {
     let is_paused = !pace.is_real_time || scenes.live.game().phase == Phase::Menu;
-    let mut latest: Option<(f32, &Line, Option<Vec3>)> = None;
+    let mut latest: Option<(f32, &SpokenLine, Option<Vec3>)> = None;
     sustained.clear();
     let begun = scenes.begun();
     for showing in begun.iter().filter(|it| it.is_playing && !is_paused) {

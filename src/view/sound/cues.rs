@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::{Hush, Play, Source};
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::content::archetype::{Archetype, Delivery};
+use crate::content::archetype::{Archetype, AttackKind};
 use crate::content::sound::Cue;
-use crate::state::parts::{Attack, Awareness, Enemy, Grenade, Mover, Phase, Shell, Tern};
-use crate::state::{Handling, Refusal, Spot};
+use crate::state::parts::{Attack, Awareness, Enemy, Grenade, MoveCause, Phase, Shell, Tern};
+use crate::state::{HandAction, HitZone, Refusal};
 use crate::view::Drawn;
 use crate::view::track::{Act, Began};
 
@@ -85,16 +85,16 @@ fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play>
         Act::WindUp { length_s, .. } => Play::close(weapon?.warning.sound.clone())
             .pitched((weapon?.wind_up_s / length_s).max(SLOWEST))
             .urgent(),
-        Act::Swing => match weapon?.delivery {
-            Delivery::Sweep(_) => Play::close(weapon?.strike_sound.clone()),
+        Act::Swing => match weapon?.kind {
+            AttackKind::Melee(_) => Play::close(weapon?.strike_sound.clone()),
             // These are heard as each projectile leaves.
-            Delivery::Rivets(_) | Delivery::Lob(_) => return None,
+            AttackKind::Rivets(_) | AttackKind::Grenade(_) => return None,
         },
         Act::Launch { .. } => Play::close(weapon?.strike_sound.clone()),
         Act::Reload => Play::close(Cue::Reload),
         Act::Dent(None) => Play::close(Cue::Clang),
-        Act::Dent(Some(Spot::Armour)) => Play::close(Cue::Thud),
-        Act::Dent(Some(Spot::WeakPoint)) => Play::close(Cue::Rupture),
+        Act::Dent(Some(HitZone::Armour)) => Play::close(Cue::Thud),
+        Act::Dent(Some(HitZone::WeakPoint)) => Play::close(Cue::Rupture),
         Act::Fall => Play::close(Cue::Collapse).pitched(archetype.voice_pitch.sqrt()),
         _ => return None,
     })
@@ -117,8 +117,8 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
                 ..Play::close(handling_cue(deed))
             });
         }
-        Act::Jump(Mover::Teleport) | Act::Dash => Cue::Teleport,
-        Act::Jump(Mover::SnapTurn | Mover::Crouch) => Cue::Turn,
+        Act::Jump(MoveCause::Teleport) | Act::Dash => Cue::Teleport,
+        Act::Jump(MoveCause::SnapTurn | MoveCause::Crouch) => Cue::Turn,
         Act::BeRefused(Refusal::NoFlares | Refusal::NotReady | Refusal::Empty) => Cue::Empty,
         Act::BeRefused(_) => Cue::Refused,
         Act::Flinch { .. } => Cue::Hurt,
@@ -131,16 +131,16 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
     Some(Play::close(own))
 }
 
-fn handling_cue(deed: Handling) -> Cue {
+fn handling_cue(deed: HandAction) -> Cue {
     match deed {
-        Handling::Touch | Handling::Strike => Cue::Knock,
-        Handling::Grab | Handling::Release | Handling::Tether => Cue::Grab,
-        Handling::Stow => Cue::Stow,
-        Handling::Pull => Cue::Pull,
-        Handling::Fire => Cue::Shot,
-        Handling::Load => Cue::Load,
-        Handling::Shutter => Cue::Shutter,
-        Handling::Work => Cue::Click,
-        Handling::Parry => Cue::Parry,
+        HandAction::Touch | HandAction::Strike => Cue::Knock,
+        HandAction::Grab | HandAction::Release | HandAction::Tether => Cue::Grab,
+        HandAction::Stow => Cue::Stow,
+        HandAction::Pull => Cue::Pull,
+        HandAction::Fire => Cue::Shot,
+        HandAction::Load => Cue::Load,
+        HandAction::Shutter => Cue::Shutter,
+        HandAction::Work => Cue::Click,
+        HandAction::Parry => Cue::Parry,
     }
 }

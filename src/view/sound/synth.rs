@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::log::warn;
 use bevy::math::ops;
 
-use crate::content::sound::{Cue, Group, Layer, Sounds, Wave};
+use crate::content::sound::{Cue, Group, Sounds, SynthLayer, Wave};
 
 pub const SAMPLE_HZ: u32 = 44_100;
 const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
@@ -37,7 +37,7 @@ fn resampled(samples: &[f32], hz: u32) -> Vec<f32> {
 }
 
 /// Mixes the layers. Every sample is between -1 and 1.
-pub fn render(layers: &[Layer]) -> Vec<f32> {
+pub fn render(layers: &[SynthLayer]) -> Vec<f32> {
     let count = |seconds: f32| (seconds * SAMPLE_HZ as f32) as usize;
     let length = layers
         .iter()
@@ -45,7 +45,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
         .max();
     let mut mix = vec![0.0; length.unwrap_or(0)];
     for (seed, layer) in layers.iter().enumerate() {
-        let mut dice = fastrand::Rng::with_seed(seed as u64);
+        let mut rng = fastrand::Rng::with_seed(seed as u64);
         let (mut phase, mut filters) = (0.0f32, [0.0f32; 2]);
         let samples = mix[count(layer.start_s)..]
             .iter_mut()
@@ -59,7 +59,7 @@ pub fn render(layers: &[Layer]) -> Vec<f32> {
                 Wave::Saw => low_pass(&mut filters, phase * 2.0 - 1.0, pass(hz * 6.0, SAMPLE_S)),
                 // Filtering takes power from noise, and this gives it back.
                 Wave::Noise => {
-                    low_pass(&mut filters, dice.f32() * 2.0 - 1.0, pass(hz, SAMPLE_S))
+                    low_pass(&mut filters, rng.f32() * 2.0 - 1.0, pass(hz, SAMPLE_S))
                         * (8000.0 / hz).sqrt()
                 }
             };

@@ -121,7 +121,7 @@ fn beside(played: &Played, live: &Live) -> Vec3 {
 }
 
 fn controls(replay: &Replay) -> Prompt {
-    let [now, whole] = [replay.tick(), replay.recorded.reel.last].map(Tick::as_clock);
+    let [now, whole] = [replay.tick(), replay.recorded.reader.last].map(Tick::as_clock);
     Prompt {
         title: "Replay",
         line: format!(

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
-use crate::input::Sights;
+use crate::input::GunnerAim;
 use crate::session::Viewed;
 use crate::view::PlacePlayer;
 
@@ -17,11 +17,11 @@ const FOLLOWING_RATE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
     let spotting = spot
-        .run_if(Sights::is_manned)
+        .run_if(GunnerAim::is_manned)
         .after(PlacePlayer)
         .in_set(Spot);
     app.init_resource::<PostView>()
-        .init_resource::<Sights>()
+        .init_resource::<GunnerAim>()
         .add_systems(Update, spotting.in_set(FramePhase::Follow));
 }
 
@@ -56,19 +56,19 @@ pub fn heading(game: &dyn Viewed) -> Quat {
 }
 
 fn spot(
-    (sights, live, time): (Res<Sights>, Live, Res<Time<Real>>),
+    (aim, live, time): (Res<GunnerAim>, Live, Res<Time<Real>>),
     mut height_m: Local<Option<f32>>,
     mut view: ResMut<PostView>,
 ) {
     let (judge, feet) = (live.judge(), live.history().player().feet.position);
-    let (mark, cut_m) = (judge.mark_under(sights.crosshair), judge.cut_m());
+    let (mark, cut_m) = (judge.mark_under(aim.crosshair), judge.cut_m());
     let wanted_m = cut_m.map_or(mark.y, |_| feet.y);
     let height_m = height_m.get_or_insert(wanted_m);
     height_m.smooth_nudge(&wanted_m, FOLLOWING_RATE, time.delta_secs());
 
     let indoors = usize::from(cut_m.is_some());
     let rotation = heading(&*live) * Quat::from_rotation_x(-PITCH_RAD[indoors]);
-    let mut position = mark.with_y(*height_m) + rotation * Vec3::Z * RANGE_M[indoors] * sights.zoom;
+    let mut position = mark.with_y(*height_m) + rotation * Vec3::Z * RANGE_M[indoors] * aim.zoom;
     let mut lens = PerspectiveProjection {
         fov: FOV_RAD,
         ..default()

@@ -13,7 +13,7 @@ pub(super) use steady::{EyeShot, LatestShot};
 use crate::base::math::Pose;
 use crate::desktop::gunner;
 use crate::frame::{FramePhase, Live};
-use crate::input::{Command, Feed, Sights};
+use crate::input::{Command, Feed, GunnerAim};
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
 use crate::tools::trial::Trial;
@@ -73,7 +73,7 @@ fn spawn_camera(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
 fn choose(
     (keys, tools, trial): (Res<ButtonInput<KeyCode>>, Res<Tools>, Option<Res<Trial>>),
     (live, mut feed): (Live, ResMut<Feed>),
-    mut sights: ResMut<Sights>,
+    mut aim: ResMut<GunnerAim>,
     mut commands: Commands,
 ) {
     let settings = live.history().settings();
@@ -89,7 +89,7 @@ fn choose(
         feed.command(Command::Set(change.clone()));
         commands.trigger(Chosen(change));
     }
-    sights.seat = (settings.mirror == Mirror::Gunner).then_some(Seat::Window);
+    aim.seat = (settings.mirror == Mirror::Gunner).then_some(Seat::Window);
 }
 
 fn film(

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use skerry::base::math::{Tick, Ticks, yaw_of};
 use skerry::state::Event;
-use skerry::state::parts::{Awareness, Bearing};
+use skerry::state::parts::{Awareness, EnemyPosture};
 
 use super::Scene;
 
@@ -25,7 +25,7 @@ impl Scene {
         self.object(id).awareness.unwrap()
     }
 
-    pub fn bearing(&self, id: &str) -> Bearing {
+    pub fn bearing(&self, id: &str) -> EnemyPosture {
         self.object(id).bearing.unwrap()
     }
 

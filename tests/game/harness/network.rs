@@ -98,15 +98,15 @@ impl PoorLink {
         };
         let (is_cut, is_clean) = (Arc::downgrade(&link.is_cut), link.is_clean.clone());
         thread::spawn(move || {
-            let (mut dice, mut gunner, mut held) = (fastrand::Rng::with_seed(0), host, Vec::new());
+            let (mut rng, mut gunner, mut held) = (fastrand::Rng::with_seed(0), host, Vec::new());
             while let Some(is_cut) = is_cut.upgrade() {
                 let mut packet = [0; 2048];
                 if let Ok((length, from)) = socket.recv_from(&mut packet) {
                     let to = if from == host { gunner } else { host };
                     gunner = if from == host { gunner } else { from };
-                    let due = Instant::now() + Duration::from_millis(dice.u64(40..80));
+                    let due = Instant::now() + Duration::from_millis(rng.u64(40..80));
                     let is_lost = is_cut.load(Ordering::Relaxed)
-                        || dice.u8(..20) == 0 && !is_clean.load(Ordering::Relaxed);
+                        || rng.u8(..20) == 0 && !is_clean.load(Ordering::Relaxed);
                     held.extend((!is_lost).then(|| (due, to, packet[..length].to_vec())));
                 }
                 for (_, to, packet) in held.extract_if(.., |it| it.0 <= Instant::now()) {

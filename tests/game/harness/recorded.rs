@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use skerry::base::math::digest;
-use skerry::history::file::{Entry, Reader, Recorder};
+use skerry::history::file::{Entry, EntryReader, Recorder};
 use skerry::history::{Frame, Record};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
@@ -61,7 +61,10 @@ pub static STORY: LazyLock<Story> = LazyLock::new(|| {
 });
 
 pub fn entries(path: &Path) -> Vec<Entry> {
-    Reader::open(path).unwrap().map(Result::unwrap).collect()
+    EntryReader::open(path)
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// Writes a recording again, with good checksums, after `change` has seen each frame.

@@ -14,7 +14,7 @@ use skerry::rules::stage::Stage;
 use skerry::rules::{Opening, anatomy, muzzle};
 use skerry::session::Session;
 use skerry::state::parts::{Holder, Holster, Phase};
-use skerry::state::{Event, Handling, Object};
+use skerry::state::{Event, HandAction, Object};
 
 /// From the head to the right palm.
 const PALM: Vec3 = Vec3::new(0.15, -0.3, -0.2);
@@ -270,7 +270,7 @@ impl Scene {
     }
 
     /// How many times a hand has done this.
-    pub fn handled(&self, deed: Handling) -> usize {
+    pub fn handled(&self, deed: HandAction) -> usize {
         let is_deed =
             |event: &Event| matches!(event, Event::Handle { deed: done, .. } if *done == deed);
         self.events

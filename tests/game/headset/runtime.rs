@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
-use skerry::history::file::{Entry, Reader};
+use skerry::history::file::{Entry, EntryReader};
 use skerry::rules::anatomy;
 use skerry::state::parts::Holster;
 
@@ -114,7 +114,7 @@ fn when_the_runtime_hangs_the_run_is_already_on_disk() {
         game.settle();
         headset.service.signal("STOP");
         game.wait_until("every tick that was shown", || {
-            let inputs = Reader::open(&sandbox.path("run"))
+            let inputs = EntryReader::open(&sandbox.path("run"))
                 .unwrap()
                 .flatten()
                 .filter(|e| matches!(e, Entry::Input(_)));

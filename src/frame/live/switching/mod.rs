@@ -11,7 +11,7 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 
 use super::{Playing, Running};
-use crate::base::meter::Meter;
+use crate::base::profiler::Profiler;
 use crate::content::Content;
 use crate::frame::{FramePhase, Moved, Notice};
 use crate::history::file::ReadError;
@@ -196,7 +196,7 @@ fn start_switching(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMu
     jobs.switch(move || match wanted {
         Wanted::Save(path) => {
             let recorded = Recorded::open(&path, &content, &built)?;
-            let save = recorded.up_to_date(recorded.reel.end_of_story()?)?;
+            let save = recorded.up_to_date(recorded.reader.end_of_story()?)?;
             // Going on adds to the file, so its end is looked at first.
             let news = save.news().unwrap_or("Loaded".into());
             let mut session = saves.go_on(&save)?;
@@ -259,7 +259,7 @@ fn take_over(
             Purpose::Other
         };
         let path =
-            asked_for.map_or_else(|| saves.new_file(purpose, Some(&recorded.reel.path)), Ok)?;
+            asked_for.map_or_else(|| saves.new_file(purpose, Some(&recorded.reader.path)), Ok)?;
         let mut session = recorded.take_over(tick, Some(&path))?;
         session.hand_to_player(&settings);
         Ok((session, purpose, Some("You have the controls".into())))
@@ -279,7 +279,7 @@ fn save_in_slot(
 
 fn work(
     mut running: ResMut<Running>,
-    (mut keeping, meter): (ResMut<Keeping>, Res<Meter>),
+    (mut keeping, profiler): (ResMut<Keeping>, Res<Profiler>),
     (mut jobs, mut list): (ResMut<Jobs>, ResMut<SaveList>),
     mut commands: Commands,
 ) {
@@ -313,7 +313,7 @@ fn work(
         }
         Some(Done::Switch(Ok((mut session, purpose, news)))) => {
             (keeping.purpose, keeping.asked_for) = (purpose, None);
-            session.share_meter(meter.clone());
+            session.share_profiler(profiler.clone());
             session.commit();
             session
                 .recorder()

@@ -27,7 +27,7 @@ fn in_the_story(saves: &Saves) -> App {
             LivePlugin::new(session.unwrap(), None, default(), default()),
         ))
         .init_resource::<Outcome>()
-        .init_resource::<Meter>()
+        .init_resource::<Profiler>()
         .insert_resource(Keeping {
             saves: saves.clone(),
             purpose: Purpose::Story,

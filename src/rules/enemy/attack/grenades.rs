@@ -5,13 +5,15 @@ use bevy::prelude::*;
 use super::{Arena, Landed};
 use crate::base::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::content::Library;
-use crate::content::archetype::Lob;
+use crate::content::archetype::GrenadeThrow;
 use crate::content::thing::GRENADE;
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
 use crate::rules::space::{Physical, Space};
-use crate::state::parts::{Blow, Clock, Enemy, Game, Grenade, Holder, Phase, Rig, Thing, Warrant};
+use crate::state::parts::{
+    ActiveAttack, Clock, DamagePermit, Enemy, Game, Grenade, Holder, Phase, Rig, Thing,
+};
 use crate::state::{Cause, Event, ObjectId};
 
 /// From the floor to the middle of a grenade that lies on it.
@@ -40,7 +42,7 @@ fn clear_arc(
 
 /// A way from an enemy's hand to the floor under the player's head.
 pub(super) fn arc(
-    lob: &Lob,
+    lob: &GrenadeThrow,
     place: Place,
     player: &PlayerReadOnlyItem,
     bench: &Bench,
@@ -59,7 +61,13 @@ pub(super) fn arc(
         .filter(|_| bench.space.is_clear(place.position.with_y(from.y), from))
 }
 
-pub(super) fn throw(lob: &Lob, blow: &mut Blow, warrant: Warrant, place: Place, arena: &mut Arena) {
+pub(super) fn throw(
+    lob: &GrenadeThrow,
+    blow: &mut ActiveAttack,
+    permit: DamagePermit,
+    place: Place,
+    arena: &mut Arena,
+) {
     let now = arena.bench.clock.now;
     if now < blow.swings_at {
         blow.aim = arena.player.head().position;
@@ -68,16 +76,16 @@ pub(super) fn throw(lob: &Lob, blow: &mut Blow, warrant: Warrant, place: Place, 
         return;
     }
     let Some(arc) = arc(lob, place, &arena.player, &arena.bench) else {
-        return arena.context.push(warrant.missed());
+        return arena.context.push(permit.missed());
     };
-    let id = arena.chance.new_id(GRENADE);
-    arena.context.push(warrant.launched(&id, arc.from));
+    let id = arena.rng.new_id(GRENADE);
+    arena.context.push(permit.launched(&id, arc.from));
     let thing = Thing {
         kind: GRENADE.into(),
         holder: following(&arc, 0.0),
     };
     let grenade = Grenade {
-        warrant,
+        permit,
         mark: arc.to - RESTING,
         blast_m: lob.blast_m,
         bursts_at: now.after(arc.seconds + lob.fuse_s),
@@ -230,8 +238,8 @@ pub(super) fn burst(
         let is_on_mark =
             level(offset).length() <= grenade.blast_m && offset.y.abs() <= BLAST_HEIGHT_M;
         if is_on_mark && !has_struck && !has_arrived && is_exposed(head) {
-            let warrant = grenade.warrant.clone();
-            arena.commands.trigger(Landed { warrant, from: at });
+            let permit = grenade.permit.clone();
+            arena.commands.trigger(Landed { permit, from: at });
         }
         arena.context.push(Event::Blast {
             missile: id.clone(),

@@ -17,14 +17,16 @@ pub(super) use turns::{Turns, count_turns};
 use super::senses::Sighting;
 use super::{Active, Orders};
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
-use crate::content::archetype::{Delivery, SHORTEST_WIND_UP_S, Weapon};
+use crate::content::archetype::{AttackKind, SHORTEST_WIND_UP_S, Weapon};
 use crate::rules::chronicle::Context;
 use crate::rules::hand_tools::Guard;
 use crate::rules::health::Hurt;
 use crate::rules::judge::Bench;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
 use crate::rules::tick::{RunTick, Step};
-use crate::state::parts::{Attack, Bearing, Blow, Chance, Clock, Enemy, Game, Phase, Rig, Warrant};
+use crate::state::parts::{
+    ActiveAttack, Attack, Clock, DamagePermit, Enemy, EnemyPosture, Game, Phase, Rig, Rng,
+};
 use crate::state::settings::Settings;
 use crate::state::{Cause, Event, ObjectId};
 
@@ -61,12 +63,12 @@ pub(super) fn can_reach(
     let facing = Place::new(place.position, yaw_of(offset));
     let is_in_sight = sighting != Sighting::Nothing;
     level(offset).length() <= weapon.range_m
-        && match &weapon.delivery {
-            Delivery::Sweep(_) => is_in_sight && offset.y.abs() <= REACH_UP_M,
-            Delivery::Rivets(gun) => {
+        && match &weapon.kind {
+            AttackKind::Melee(_) => is_in_sight && offset.y.abs() <= REACH_UP_M,
+            AttackKind::Rivets(gun) => {
                 is_in_sight && has_room(gun, place.position, player.head().position, bench)
             }
-            Delivery::Lob(lob) => grenades::arc(lob, facing, player, bench).is_some(),
+            AttackKind::Grenade(lob) => grenades::arc(lob, facing, player, bench).is_some(),
         }
 }
 
@@ -85,7 +87,7 @@ struct Attacker {
 #[derive(SystemParam)]
 struct Arena<'w, 's> {
     player: Single<'w, 's, PlayerReadOnly>,
-    chance: Single<'w, 's, &'static mut Chance>,
+    rng: Single<'w, 's, &'static mut Rng>,
     guard: Res<'w, Guard>,
     bench: Bench<'w, 's>,
     context: ResMut<'w, Context>,
@@ -116,8 +118,8 @@ fn wind_up(
     let wind_up_s = weapon.wind_up_s.max(least_s) * settings.wind_up_stretch;
     let swings_at = now.after(wind_up_s);
     let ends_at = swings_at.after(weapon.swing_s);
-    let blow = Blow {
-        id: arena.chance.new_id("attack"),
+    let blow = ActiveAttack {
+        id: arena.rng.new_id("attack"),
         weapon: index,
         aim: rivets::aim(eye, head.position, &arena.bench),
         began_at: now,
@@ -153,7 +155,7 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) 
         };
         let archetype = &library.archetypes[&it.enemy.archetype];
         let weapon = &archetype.weapons[blow.weapon];
-        let warrant = Warrant {
+        let permit = DamagePermit {
             attack: blow.id.clone(),
             actor: it.id.clone(),
             announced_at: blow.began_at,
@@ -166,13 +168,15 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) 
                 swing_s: weapon.swing_s,
             });
         }
-        match &weapon.delivery {
-            Delivery::Sweep(fan) if now == blow.lands_at => {
-                sweep::land(fan, &archetype.senses, warrant, &mut it, &mut arena);
+        match &weapon.kind {
+            AttackKind::Melee(fan) if now == blow.lands_at => {
+                sweep::land(fan, &archetype.senses, permit, &mut it, &mut arena);
             }
-            Delivery::Sweep(_) => {}
-            Delivery::Rivets(gun) => rivets::fire(gun, &mut blow, warrant, &mut it, &mut arena),
-            Delivery::Lob(lob) => grenades::throw(lob, &mut blow, warrant, *it.place, &mut arena),
+            AttackKind::Melee(_) => {}
+            AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut arena),
+            AttackKind::Grenade(lob) => {
+                grenades::throw(lob, &mut blow, permit, *it.place, &mut arena)
+            }
         }
         it.attack.blow = (now < blow.recovers_at && now >= it.attack.reels_until).then_some(blow);
     }
@@ -180,20 +184,20 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) 
 
 /// An enemy stands to attack, whatever its tree says, and reloads only while it is left to.
 fn bear(
-    mut enemies: Query<(&ObjectId, &Orders, &mut Attack, &mut Bearing), With<Active>>,
+    mut enemies: Query<(&ObjectId, &Orders, &mut Attack, &mut EnemyPosture), With<Active>>,
     clock: Single<&Clock>,
     mut context: ResMut<Context>,
 ) {
     for (id, orders, mut attack, mut bearing) in &mut enemies {
         let wanted = match orders.bearing {
-            _ if attack.blow.is_some() => Bearing::Upright,
-            Bearing::Reloading if attack.reload_left == 0 => Bearing::Upright,
+            _ if attack.blow.is_some() => EnemyPosture::Upright,
+            EnemyPosture::Reloading if attack.reload_left == 0 => EnemyPosture::Upright,
             bearing => bearing,
         };
-        if bearing.set_if_neq(wanted) && wanted == Bearing::Reloading {
+        if bearing.set_if_neq(wanted) && wanted == EnemyPosture::Reloading {
             context.push(Event::Reload { actor: id.clone() });
         }
-        if wanted == Bearing::Reloading && clock.now >= attack.reels_until {
+        if wanted == EnemyPosture::Reloading && clock.now >= attack.reels_until {
             attack.reload_left -= 1;
         }
     }
@@ -202,7 +206,7 @@ fn bear(
 /// An attack has reached the player.
 #[derive(Event)]
 struct Landed {
-    warrant: Warrant,
+    permit: DamagePermit,
     from: Vec3,
 }
 
@@ -212,18 +216,18 @@ fn land(
     game: Single<(&Game, &Clock)>,
     mut commands: Commands,
 ) {
-    let (Landed { warrant, from }, (game, clock)) = (landed.event(), *game);
-    if game.phase == Phase::Play && clock.now >= warrant.announced_at.after(SHORTEST_WIND_UP_S) {
+    let (Landed { permit, from }, (game, clock)) = (landed.event(), *game);
+    if game.phase == Phase::Play && clock.now >= permit.announced_at.after(SHORTEST_WIND_UP_S) {
         let cause = Cause::Blow {
-            actor: warrant.actor.clone(),
-            attack: warrant.attack.clone(),
+            actor: permit.actor.clone(),
+            attack: permit.attack.clone(),
             from: *from,
         };
-        commands.trigger(Hurt::new(*player, warrant.damage, cause));
+        commands.trigger(Hurt::new(*player, permit.damage, cause));
     }
 }
 
-impl Warrant {
+impl DamagePermit {
     fn missed(self) -> Event {
         Event::Miss {
             attack: self.attack,

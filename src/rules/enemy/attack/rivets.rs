@@ -7,7 +7,7 @@ use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
 use crate::rules::enemy::senses::Sighting;
 use crate::rules::judge::Bench;
-use crate::state::parts::{Blow, Game, Phase, Rig, Rivet, Warrant};
+use crate::state::parts::{ActiveAttack, DamagePermit, Game, Phase, Rig, Rivet};
 use crate::state::{Event, ObjectId};
 
 /// What a rivet can hit hangs from the real head, so that ducking and leaning work.
@@ -40,8 +40,8 @@ pub fn has_room(gun: &Rivets, feet: Vec3, target: Vec3, bench: &Bench) -> bool {
 
 pub(super) fn fire(
     gun: &Rivets,
-    blow: &mut Blow,
-    warrant: Warrant,
+    blow: &mut ActiveAttack,
+    permit: DamagePermit,
     it: &mut AttackerItem,
     arena: &mut Arena,
 ) {
@@ -64,14 +64,14 @@ pub(super) fn fire(
     }
     let (count, length) = (u32::from(gun.count), blow.ends_at.0 - blow.swings_at.0);
     for _ in (0..count).filter(|shot| blow.swings_at + Ticks(length * shot / count) == now) {
-        let id = arena.chance.new_id("rivet");
+        let id = arena.rng.new_id("rivet");
         let rivet = Rivet {
-            warrant: warrant.clone(),
+            permit: permit.clone(),
             velocity: (blow.aim - from).normalize_or(it.place.forward()) * gun.speed_m_s,
             radius_m: gun.radius_m,
             spent_at: now.after(FURTHEST_M / gun.speed_m_s),
         };
-        arena.context.push(warrant.launched(&id, from));
+        arena.context.push(permit.launched(&id, from));
         arena
             .commands
             .spawn((id, Place::new(from, yaw_of(rivet.velocity)), rivet));
@@ -93,7 +93,7 @@ pub(super) fn fly(
         let passing = nearest_on(from, place.position, nearest_on(top, bottom, from));
         if passing.distance(nearest_on(top, bottom, passing)) <= TRUNK_RADIUS_M + rivet.radius_m {
             arena.commands.trigger(Landed {
-                warrant: rivet.warrant.clone(),
+                permit: rivet.permit.clone(),
                 from: from - rivet.velocity,
             });
         } else if let Some(wall) = wall {

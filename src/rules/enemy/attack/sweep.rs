@@ -4,17 +4,17 @@ use bevy::prelude::*;
 
 use super::{Arena, AttackerItem, Landed};
 use crate::base::math::{Place, level, turn_between, yaw_of};
-use crate::content::archetype::{Senses, Sweep};
-use crate::state::parts::{Tool, Warrant};
-use crate::state::{Event, Handling, ObjectId};
+use crate::content::archetype::{Melee, Perception};
+use crate::state::parts::{DamagePermit, Tool};
+use crate::state::{Event, HandAction, ObjectId};
 
 /// A blow can reach a player whose floor is this much higher or lower.
 pub const REACH_UP_M: f32 = 1.3;
 
 pub(super) fn land(
-    fan: &Sweep,
-    senses: &Senses,
-    warrant: Warrant,
+    fan: &Melee,
+    senses: &Perception,
+    permit: DamagePermit,
     it: &mut AttackerItem,
     arena: &mut Arena,
 ) {
@@ -26,26 +26,26 @@ pub(super) fn land(
     if !is_under(fan, *it.place, arena.player.floor_under_head())
         || !arena.bench.space.is_clear(eye, head)
     {
-        arena.context.push(warrant.missed());
+        arena.context.push(permit.missed());
     } else if let Some(hand) = arena.guard.parries(head, it.place.position, hook.guard_m) {
         it.attack.reels_until = arena.bench.clock.now.after(hook.stagger_s);
         arena.context.push(Event::Parry {
-            attack: warrant.attack,
-            actor: warrant.actor,
+            attack: permit.attack,
+            actor: permit.actor,
         });
         arena.context.push(Event::Handle {
             actor: ObjectId::player(),
             hand,
-            deed: Handling::Parry,
+            deed: HandAction::Parry,
             object: Some(Tool::Hook.id()),
         });
     } else {
-        arena.commands.trigger(Landed { warrant, from: eye });
+        arena.commands.trigger(Landed { permit, from: eye });
     }
 }
 
 /// Whether someone standing at `feet` is in the fan that a blow sweeps.
-fn is_under(fan: &Sweep, attacker: Place, feet: Vec3) -> bool {
+fn is_under(fan: &Melee, attacker: Place, feet: Vec3) -> bool {
     let offset = feet - attacker.position;
     let off_axis_rad = turn_between(attacker.yaw_rad, yaw_of(offset)).abs();
     level(offset).length() <= fan.reach_m

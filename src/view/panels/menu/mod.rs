@@ -22,7 +22,7 @@ use crate::frame::{
 };
 use crate::rules::anatomy;
 use crate::session::saves::Purpose;
-use crate::state::parts::Mover;
+use crate::state::parts::MoveCause;
 use crate::state::settings::{Change, Settings};
 use crate::view::props::shown;
 use crate::view::sound::Play;
@@ -94,7 +94,9 @@ fn stand_again(
     match began.act {
         _ if !live.is_played_here() => {}
         Act::Enter(_) => (menu.stance, *screen) = (None, Screen::Main),
-        Act::Jump(Mover::Arrival | Mover::Recentre | Mover::Calibration) => menu.stance = None,
+        Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration) => {
+            menu.stance = None
+        }
         _ => {}
     }
 }

@@ -10,8 +10,8 @@ use crate::content::level::Level;
 use crate::frame::Request;
 use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, Viewed};
-use crate::state::parts::{Phase, Playback};
-use crate::state::settings::{Change, ENTRIES, Settings, Tab};
+use crate::state::parts::{CutsceneState, Phase};
+use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
 use crate::view::Prompt;
 
 const LEVELS_A_PAGE: usize = 4;
@@ -20,7 +20,7 @@ const LEVELS_A_PAGE: usize = 4;
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub enum Screen {
     Main,
-    Settings(Tab),
+    Settings(SettingsTab),
     /// Saving, loading and starting again.
     Run,
     Slots,
@@ -63,7 +63,7 @@ pub(super) enum Page {
     },
     Settings {
         tabs: Vec<Button>,
-        open: Tab,
+        open: SettingsTab,
         rows: Vec<Row>,
         buttons: Vec<Button>,
     },
@@ -248,7 +248,7 @@ fn main_page(now: &Situation) -> Page {
     buttons.push(button(
         "Settings",
         Deed::Nothing,
-        Screen::Settings(Tab::Move),
+        Screen::Settings(SettingsTab::Move),
     ));
     buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
     buttons.extend(
@@ -268,7 +268,8 @@ fn has_a_scene(session: &dyn Viewed) -> bool {
             .scene
             .as_ref()
             .map(|it| &session.content().timelines[&it.timeline]);
-        object.playback.is_some_and(Playback::is_playing) && timeline.is_some_and(|it| !it.loops)
+        object.playback.is_some_and(CutsceneState::is_playing)
+            && timeline.is_some_and(|it| !it.loops)
     })
 }
 
@@ -310,7 +311,7 @@ fn credits_page(index: usize, session: &dyn Viewed) -> Page {
     }
 }
 
-fn settings_page(open: Tab, settings: &Settings, content: &Content) -> Page {
+fn settings_page(open: SettingsTab, settings: &Settings, content: &Content) -> Page {
     let rows = ENTRIES
         .iter()
         .filter(|entry| entry.tab == open)
@@ -323,9 +324,9 @@ fn settings_page(open: Tab, settings: &Settings, content: &Content) -> Page {
             }),
         });
     let calibrate =
-        (open == Tab::Body).then(|| button("Measure my height now", Deed::Calibrate, None));
+        (open == SettingsTab::Body).then(|| button("Measure my height now", Deed::Calibrate, None));
     Page::Settings {
-        tabs: Tab::ALL
+        tabs: SettingsTab::ALL
             .map(|tab| button(&format!("{tab:?}"), Deed::Nothing, Screen::Settings(tab)))
             .into(),
         open,

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use super::messages::Messages;
 use super::style::{self, Fonts};
 use super::{Asking, Dial, Panel, PanelMaker};
-use crate::content::wrist::Row;
+use crate::content::wrist::WristRow;
 use crate::frame::timings::Recent;
 use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy;
@@ -132,7 +132,7 @@ fn update_face(
                 recent: &recent,
                 crew: live.crew(),
             };
-            let cells = |row: &Row| {
+            let cells = |row: &WristRow| {
                 let text = row.text.clone().map(|text| Cell::Words(text, style::MIST));
                 text.into_iter()
                     .chain(row.widgets.iter().map(|&it| readings.cell(it)))

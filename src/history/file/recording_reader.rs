@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use super::chunk::Opening;
-use super::packer::Packer;
-use super::reader::{Fault, WRONG_PACK};
-use super::{ContentRef, Entry, Header, ReadError, Reader, VERSION};
+use super::chunk::ChunkKind;
+use super::chunk_writer::ChunkWriter;
+use super::entry_reader::{ReadFault, WRONG_PACK};
+use super::{ContentRef, Entry, EntryReader, Header, ReadError, VERSION};
 use crate::base::math::{Tick, digest};
 use crate::content::pack::{LevelSource, Pack};
 use crate::history::{History, Record, Start};
@@ -19,7 +19,7 @@ use crate::history::{History, Record, Start};
 /// Earlier versions have no snapshots, and no labels on their chunks.
 const FIRST_SEEKABLE: u32 = 3;
 
-pub struct Reel {
+pub struct RecordingReader {
     pub path: PathBuf,
     version: u32,
     /// A file that cannot be sought in is read through a copy in this version.
@@ -60,24 +60,24 @@ impl Display for Damage {
 }
 
 /// The state at one tick.
-pub struct Sought {
+pub struct SeekResult {
     pub history: History,
     /// What led to it: a start state, and the records since.
     pub lead_in: Vec<Arc<Record>>,
     /// What comes after it.
-    pub rest: Reader,
+    pub rest: EntryReader,
 }
 
-impl Reel {
+impl RecordingReader {
     /// It checks every chunk, and unpacks only the last header.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let mut reader = Reader::open(path)?;
-        if reader.version < FIRST_SEEKABLE {
-            return Self::migrate(reader);
+        let mut entries = EntryReader::open(path)?;
+        if entries.version < FIRST_SEEKABLE {
+            return Self::migrate(entries);
         }
-        let mut reel = Self {
+        let mut reader = Self {
             path: path.into(),
-            version: reader.version,
+            version: entries.version,
             migrated: None,
             headers: Vec::new(),
             last_pack_at: None,
@@ -89,34 +89,36 @@ impl Reel {
         };
 
         let error = loop {
-            let chunk = match reader.next_chunk() {
+            let chunk = match entries.next_chunk() {
                 Ok(Some(chunk)) => chunk,
-                ended => break ended.err().map(|fault| reader.fail(fault)),
+                ended => break ended.err().map(|fault| entries.fail(fault)),
             };
             let (opening, last) = chunk.label().unwrap_or_default();
-            reel.whole_bytes = chunk.end();
-            if opening == Opening::Pack {
-                reel.last_pack_at = Some(chunk.offset);
+            reader.whole_bytes = chunk.end();
+            if opening == ChunkKind::Pack {
+                reader.last_pack_at = Some(chunk.offset);
                 continue;
             }
-            reel.headers
-                .extend((opening == Opening::Header).then_some((chunk.offset, reel.last_pack_at)));
-            reel.keys
-                .extend((opening != Opening::Other).then_some((reel.last, chunk.offset)));
-            reel.last = last;
+            reader.headers.extend(
+                (opening == ChunkKind::Header).then_some((chunk.offset, reader.last_pack_at)),
+            );
+            reader
+                .keys
+                .extend((opening != ChunkKind::Other).then_some((reader.last, chunk.offset)));
+            reader.last = last;
         };
-        if reel.headers.is_empty() {
-            return Err(error.unwrap_or_else(|| reader.fail(Fault::Empty)));
+        if reader.headers.is_empty() {
+            return Err(error.unwrap_or_else(|| entries.fail(ReadFault::Empty)));
         }
-        reel.header = reel.header_of(reel.headers.len() - 1)?;
-        let start_bytes = reel.headers[0].0;
-        reel.damage = error.map(|error| reel.weigh(error, start_bytes..reel.whole_bytes));
-        Ok(reel)
+        reader.header = reader.header_of(reader.headers.len() - 1)?;
+        let start_bytes = reader.headers[0].0;
+        reader.damage = error.map(|error| reader.weigh(error, start_bytes..reader.whole_bytes));
+        Ok(reader)
     }
 
     /// The stretch of play that a reader of this file has come to. Each begins with a header.
-    pub fn stretch_at(&self, reader: &Reader) -> usize {
-        self.stretch_from(reader.chunk_offset)
+    pub fn stretch_at(&self, entries: &EntryReader) -> usize {
+        self.stretch_from(entries.chunk_offset)
     }
 
     fn stretch_from(&self, offset: u64) -> usize {
@@ -125,9 +127,9 @@ impl Reel {
     }
 
     pub fn header_of(&self, stretch: usize) -> Result<Header, ReadError> {
-        let mut reader = self.read_from(self.headers[stretch].0)?;
-        let Some(Entry::Header(mut header)) = reader.next().transpose()? else {
-            return Err(reader.fail(Fault::Empty));
+        let mut entries = self.read_from(self.headers[stretch].0)?;
+        let Some(Entry::Header(mut header)) = entries.next().transpose()? else {
+            return Err(entries.fail(ReadFault::Empty));
         };
         // Versions 1 and 2 name no levels.
         if header.levels.is_empty() {
@@ -143,10 +145,10 @@ impl Reel {
         };
         let (header_at, pack_at) = self.headers[stretch];
         let offset = pack_at.unwrap_or(header_at);
-        let mut reader = self.read_from(offset)?;
-        match reader.next().transpose()? {
+        let mut entries = self.read_from(offset)?;
+        match entries.next().transpose()? {
             Some(Entry::Pack(pack)) if digest(&pack) == wanted => Ok(Some(pack)),
-            _ => Err(reader.fail(Fault::Damaged {
+            _ => Err(entries.fail(ReadFault::Damaged {
                 offset,
                 cause: WRONG_PACK.into(),
             })),
@@ -170,13 +172,13 @@ impl Reel {
     }
 
     /// The state after that tick, or after the last if there is no such tick.
-    pub fn seek(&self, tick: Tick) -> Result<Sought, ReadError> {
+    pub fn seek(&self, tick: Tick) -> Result<SeekResult, ReadError> {
         let (tick, mut rest) = (tick.min(self.last), self.read_from(self.key_for(tick))?);
         let (mut history, mut lead_in) = (History::default(), Vec::new());
         while lead_in.is_empty() || history.tick() < tick {
             let record = match rest
                 .next()
-                .unwrap_or_else(|| Err(rest.fail(Fault::Empty)))?
+                .unwrap_or_else(|| Err(rest.fail(ReadFault::Empty)))?
             {
                 Entry::Record(record) => record,
                 Entry::Snapshot(start) => Record::Start(*start).into(),
@@ -185,7 +187,7 @@ impl Reel {
             history.append(record.clone());
             lead_in.push(record);
         }
-        Ok(Sought {
+        Ok(SeekResult {
             history,
             lead_in,
             rest,
@@ -204,7 +206,7 @@ impl Reel {
             let first = self
                 .read_from(offset)
                 .ok()
-                .and_then(|mut reader| reader.next());
+                .and_then(|mut entries| entries.next());
             matches!(first, Some(Ok(Entry::Snapshot(start))) if is_early_enough(&start))
         };
         let earlier = self.keys.iter().rev().map(|&(_, offset)| offset);
@@ -212,8 +214,8 @@ impl Reel {
             .filter(|&offset| offset <= self.key_for(tick))
             .find(is_far_enough);
         let (mut history, mut is_resumed) = (History::default(), false);
-        let mut reader = self.read_from(from.unwrap_or(self.keys[0].1))?;
-        while let Some(entry) = reader.next() {
+        let mut entries = self.read_from(from.unwrap_or(self.keys[0].1))?;
+        while let Some(entry) = entries.next() {
             let record = match entry? {
                 Entry::Header(_) => {
                     is_resumed = !history.objects().is_empty();
@@ -232,7 +234,7 @@ impl Reel {
                 Record::Frame(_) => false,
             };
             history.append(record);
-            visit(&history, self.stretch_at(&reader), is_start);
+            visit(&history, self.stretch_at(&entries), is_start);
             if history.tick() >= tick.min(self.last) {
                 break;
             }
@@ -282,10 +284,10 @@ impl Reel {
             .map_or(&self.path, |copy| copy.path())
     }
 
-    pub(super) fn read_from(&self, offset: u64) -> Result<Reader, ReadError> {
-        let mut reader = Reader::open_at(self.source(), offset)?;
-        reader.path.clone_from(&self.path);
-        Ok(reader)
+    pub(super) fn read_from(&self, offset: u64) -> Result<EntryReader, ReadError> {
+        let mut entries = EntryReader::open_at(self.source(), offset)?;
+        entries.path.clone_from(&self.path);
+        Ok(entries)
     }
 
     /// `play` is the bytes of play that are whole.
@@ -293,14 +295,14 @@ impl Reel {
         let all_bytes = self.path.metadata().map_or(0, |it| it.len());
         let lost_share = all_bytes.saturating_sub(play.end) as f64 / (play.end - play.start) as f64;
         Damage {
-            lost_s: (!matches!(error.fault, Fault::CutOff(_)))
+            lost_s: (!matches!(error.fault, ReadFault::CutOff(_)))
                 .then(|| self.last.seconds() * lost_share),
             error,
         }
     }
 
-    fn migrate(mut old: Reader) -> Result<Self, ReadError> {
-        let (mut packer, mut names, mut error) = (Packer::default(), Header::default(), None);
+    fn migrate(mut old: EntryReader) -> Result<Self, ReadError> {
+        let (mut packer, mut names, mut error) = (ChunkWriter::default(), Header::default(), None);
         let mut copy = || {
             let mut copy = NamedTempFile::new()?;
             copy.write_all(&super::preamble())?;
@@ -324,12 +326,12 @@ impl Reel {
         };
         let copy = copy().map_err(|cause| old.fail(cause.into()))?;
         if names.levels.is_empty() {
-            return Err(error.unwrap_or_else(|| old.fail(Fault::Empty)));
+            return Err(error.unwrap_or_else(|| old.fail(ReadFault::Empty)));
         }
-        let mut reel = Self::open(copy.path())?;
-        (reel.path, reel.migrated, reel.header.levels) = (old.path, Some(copy), names.levels);
-        reel.damage = error.map(|error| reel.weigh(error, 0..old.next_offset));
-        Ok(reel)
+        let mut reader = Self::open(copy.path())?;
+        (reader.path, reader.migrated, reader.header.levels) = (old.path, Some(copy), names.levels);
+        reader.damage = error.map(|error| reader.weigh(error, 0..old.next_offset));
+        Ok(reader)
     }
 }
 

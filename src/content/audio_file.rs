@@ -12,13 +12,13 @@ pub(super) const LONGEST_S: f32 = 300.0;
 
 /// It is unpacked only while it is heard.
 #[derive(Clone)]
-pub struct Recording {
+pub struct AudioFile {
     origin: Origin,
     bytes: Cow<'static, [u8]>,
     pub length_s: f32,
 }
 
-impl Recording {
+impl AudioFile {
     pub(super) fn load(files: &Files, path: &str) -> Result<Self, ContentError> {
         let missing = || Err(Origin::file(path).error("there is no such file"));
         let (origin, bytes) = files.bytes(path).next().unwrap_or_else(missing)?;

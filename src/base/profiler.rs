@@ -13,9 +13,9 @@ macro_rules! accounts {
         /// What a frame's time can go on: a group of systems, a call to OpenXR, or one of two others.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
         #[serde(rename_all = "snake_case")]
-        pub enum Account { $($(#[$doc])* $name,)* }
+        pub enum CostCategory { $($(#[$doc])* $name,)* }
 
-        impl Account {
+        impl CostCategory {
             pub const ALL: &[Self] = &[$(Self::$name,)*];
 
             /// In `frames.csv`.
@@ -58,10 +58,10 @@ accounts! {
     End "xr_end_ms" "xrEndFrame",
 }
 
-impl Account {
+impl CostCategory {
     /// Those that have a budget.
     pub const GROUPS: [Self; 9] = {
-        use Account::*;
+        use CostCategory::*;
         [
             Input, Physics, Ai, Navigation, Timelines, History, View, Audio, Render,
         ]
@@ -74,44 +74,44 @@ impl Account {
 
 /// Milliseconds, for each account.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spent([f32; Account::ALL.len()]);
+pub struct FrameCosts([f32; CostCategory::ALL.len()]);
 
-impl Spent {
+impl FrameCosts {
     /// On the game's own work.
     pub fn work_ms(&self) -> f32 {
-        Account::GROUPS.iter().map(|&group| self[group]).sum()
+        CostCategory::GROUPS.iter().map(|&group| self[group]).sum()
     }
 }
 
-impl Index<Account> for Spent {
+impl Index<CostCategory> for FrameCosts {
     type Output = f32;
 
-    fn index(&self, account: Account) -> &f32 {
+    fn index(&self, account: CostCategory) -> &f32 {
         &self.0[account as usize]
     }
 }
 
-impl IndexMut<Account> for Spent {
-    fn index_mut(&mut self, account: Account) -> &mut f32 {
+impl IndexMut<CostCategory> for FrameCosts {
+    fn index_mut(&mut self, account: CostCategory) -> &mut f32 {
         &mut self.0[account as usize]
     }
 }
 
 /// One clock that every world shares. Only telemetry reads it, so it is no wall clock to the rules.
 #[derive(Resource, Clone)]
-pub struct Meter(Arc<Mutex<Running>>);
+pub struct Profiler(Arc<Mutex<ProfilerState>>);
 
-struct Running {
-    account: Account,
+struct ProfilerState {
+    account: CostCategory,
     since: Instant,
-    spent: Spent,
-    stall: Option<(Account, Duration)>,
+    spent: FrameCosts,
+    stall: Option<(CostCategory, Duration)>,
 }
 
-impl Default for Meter {
+impl Default for Profiler {
     fn default() -> Self {
-        Self(Arc::new(Mutex::new(Running {
-            account: Account::Input,
+        Self(Arc::new(Mutex::new(ProfilerState {
+            account: CostCategory::Input,
             since: Instant::now(),
             spent: default(),
             stall: None,
@@ -119,14 +119,14 @@ impl Default for Meter {
     }
 }
 
-impl Meter {
+impl Profiler {
     /// A system that charges `account` from its turn on.
-    pub fn charging(account: Account) -> impl Fn(Res<Self>) {
-        move |meter| _ = meter.charge(account)
+    pub fn charging(account: CostCategory) -> impl Fn(Res<Self>) {
+        move |profiler| _ = profiler.charge(account)
     }
 
     /// Charges `account` from now on, and says which was being charged.
-    pub fn charge(&self, account: Account) -> Account {
+    pub fn charge(&self, account: CostCategory) -> CostCategory {
         let mut running = self.lock();
         let (now, last) = (Instant::now(), running.account);
         let lap = now - running.since;
@@ -139,7 +139,7 @@ impl Meter {
     }
 
     /// Charges `account` for one piece of work.
-    pub fn time<T>(&self, account: Account, work: impl FnOnce() -> T) -> T {
+    pub fn time<T>(&self, account: CostCategory, work: impl FnOnce() -> T) -> T {
         let last = self.charge(account);
         let result = work();
         self.charge(last);
@@ -147,18 +147,18 @@ impl Meter {
     }
 
     /// Holds up whatever work is next charged to `account`, to check that telemetry finds it out.
-    pub(crate) fn stall(&self, account: Account, length: Duration) {
+    pub(crate) fn stall(&self, account: CostCategory, length: Duration) {
         self.lock().stall = Some((account, length));
     }
 
     /// What has been spent since the last reading.
-    pub(crate) fn read(&self) -> Spent {
-        self.time(Account::Telemetry, || {
+    pub(crate) fn read(&self) -> FrameCosts {
+        self.time(CostCategory::Telemetry, || {
             std::mem::take(&mut self.lock().spent)
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, Running> {
+    fn lock(&self) -> MutexGuard<'_, ProfilerState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -16,7 +16,7 @@ pub enum Curve {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Key<T> {
+pub struct Keyframe<T> {
     pub s: f32,
     pub to: T,
     #[serde(default)]
@@ -25,13 +25,13 @@ pub struct Key<T> {
 
 /// At least one key, each later than the last.
 #[derive(Clone, Debug, Deref, Deserialize)]
-#[serde(try_from = "Vec<Key<T>>")]
-pub struct Keys<T>(Vec<Key<T>>);
+#[serde(try_from = "Vec<Keyframe<T>>")]
+pub struct Keyframes<T>(Vec<Keyframe<T>>);
 
-impl<T> TryFrom<Vec<Key<T>>> for Keys<T> {
+impl<T> TryFrom<Vec<Keyframe<T>>> for Keyframes<T> {
     type Error = &'static str;
 
-    fn try_from(keys: Vec<Key<T>>) -> Result<Self, &'static str> {
+    fn try_from(keys: Vec<Keyframe<T>>) -> Result<Self, &'static str> {
         let is_in_order = keys.is_sorted_by(|a, b| a.s < b.s);
         if keys.first().is_some_and(|first| first.s >= 0.0) && is_in_order {
             Ok(Self(keys))
@@ -41,7 +41,7 @@ impl<T> TryFrom<Vec<Key<T>>> for Keys<T> {
     }
 }
 
-impl<T: Copy> Keys<T> {
+impl<T: Copy> Keyframes<T> {
     pub fn end_s(&self) -> f32 {
         self.last().map_or(0.0, |key| key.s)
     }
@@ -74,13 +74,13 @@ impl<T: Copy> Keys<T> {
     }
 }
 
-impl Keys<f32> {
+impl Keyframes<f32> {
     pub fn at(&self, time_s: f32) -> f32 {
         self.part_at(time_s, |value| value)
     }
 }
 
-impl Keys<Vec3> {
+impl Keyframes<Vec3> {
     pub fn at(&self, time_s: f32) -> Vec3 {
         [0, 1, 2]
             .map(|axis| self.part_at(time_s, |value| value[axis]))
@@ -94,8 +94,8 @@ mod tests {
 
     use super::*;
 
-    fn keys(points: &[(f32, f32)], curve: Curve) -> Keys<f32> {
-        let keys = points.iter().map(|&(s, to)| Key { s, to, curve });
+    fn keys(points: &[(f32, f32)], curve: Curve) -> Keyframes<f32> {
+        let keys = points.iter().map(|&(s, to)| Keyframe { s, to, curve });
         keys.collect::<Vec<_>>().try_into().unwrap()
     }
 

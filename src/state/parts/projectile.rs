@@ -8,7 +8,7 @@ use crate::state::ObjectId;
 
 /// The right to hurt the player, which only an announced attack can give.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Warrant {
+pub struct DamagePermit {
     pub attack: ObjectId,
     pub actor: ObjectId,
     pub announced_at: Tick,
@@ -17,7 +17,8 @@ pub struct Warrant {
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rivet {
-    pub warrant: Warrant,
+    #[serde(rename = "warrant")]
+    pub permit: DamagePermit,
     pub velocity: Vec3,
     pub radius_m: f32,
     pub spent_at: Tick,
@@ -26,7 +27,8 @@ pub struct Rivet {
 /// It is also a [`Thing`](super::Thing), so that hands can take it.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grenade {
-    pub warrant: Warrant,
+    #[serde(rename = "warrant")]
+    pub permit: DamagePermit,
     /// The middle of the floor that its blast will cover.
     pub mark: Vec3,
     pub blast_m: f32,

@@ -2,7 +2,7 @@
 //! snapshot costs the game nothing and cannot disturb it.
 
 use super::Entry;
-use super::chunk::{self, Opening};
+use super::chunk::{self, ChunkKind};
 use crate::base::math::{Tick, digest};
 use crate::history::{History, Record};
 
@@ -12,23 +12,23 @@ const TICKS_A_SNAPSHOT: u32 = 900;
 const CHUNK_BYTES: usize = 512 << 10;
 
 #[derive(Default)]
-pub(super) struct Packer {
+pub(super) struct ChunkWriter {
     /// Whole chunks, for the caller to take.
     pub out: Vec<u8>,
     /// The digest of the latest pack in the file.
     pub pack: Option<u64>,
     history: Option<History>,
     plain: Vec<u8>,
-    opening: Opening,
+    opening: ChunkKind,
 }
 
-impl Packer {
+impl ChunkWriter {
     pub fn add(&mut self, entry: &Entry) {
         match entry {
             Entry::Pack(pack) => {
                 let digest = Some(digest(pack));
                 if std::mem::replace(&mut self.pack, digest) != digest {
-                    self.open(Opening::Pack);
+                    self.open(ChunkKind::Pack);
                     self.encode(pack);
                     self.close();
                 }
@@ -40,9 +40,9 @@ impl Packer {
                 self.history
                     .get_or_insert_default()
                     .append(Record::Start(*start.clone()).into());
-                self.open(Opening::Snapshot);
+                self.open(ChunkKind::Snapshot);
             }
-            Entry::Header(_) => self.open(Opening::Header),
+            Entry::Header(_) => self.open(ChunkKind::Header),
             Entry::Input(_) if self.plain.len() >= CHUNK_BYTES => self.close(),
             Entry::Record(record) => self.history.get_or_insert_default().append(record.clone()),
             Entry::Input(_) | Entry::End => {}
@@ -52,7 +52,7 @@ impl Packer {
             && matches!(&**record, Record::Frame(frame) if frame.tick.0.is_multiple_of(TICKS_A_SNAPSHOT))
         {
             let snapshot = Entry::Snapshot(history.join().0.into());
-            self.open(Opening::Snapshot);
+            self.open(ChunkKind::Snapshot);
             self.encode(&snapshot);
         }
     }
@@ -75,7 +75,7 @@ impl Packer {
     pub fn ending(&self) -> Vec<u8> {
         let mut last = Self::default();
         last.encode(&Entry::End);
-        chunk::pack(Opening::Other, self.tick(), &last.plain, &mut last.out);
+        chunk::pack(ChunkKind::Other, self.tick(), &last.plain, &mut last.out);
         last.out
     }
 
@@ -83,7 +83,7 @@ impl Packer {
         self.history.as_ref().map(History::tick).unwrap_or_default()
     }
 
-    fn open(&mut self, opening: Opening) {
+    fn open(&mut self, opening: ChunkKind) {
         self.close();
         self.opening = opening;
     }

@@ -8,7 +8,7 @@ use crate::base::Poses;
 use crate::base::math::{Place, Pose};
 
 #[derive(Clone, Copy)]
-pub struct Person<'a> {
+pub struct PlayerState<'a> {
     pub feet: Place,
     pub rig: Place,
     pub poses: Poses,
@@ -25,7 +25,7 @@ pub struct Person<'a> {
     pub slowed: Option<&'a Slowed>,
 }
 
-impl<'a> Person<'a> {
+impl<'a> PlayerState<'a> {
     pub fn of(objects: &'a Objects) -> Option<Self> {
         let it = objects.get(ObjectId::PLAYER)?;
         Some(Self {

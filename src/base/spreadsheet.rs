@@ -10,14 +10,14 @@ use csv::ByteRecord;
 const MOST_LINES_ABOVE: usize = 50;
 const MOST_BYTES_ABOVE: u64 = 1 << 20;
 
-pub struct Sheet<R> {
+pub struct Spreadsheet<R> {
     /// In lower case.
     header: Vec<String>,
     rows: csv::Reader<io::Chain<Cursor<Vec<u8>>, R>>,
     row: ByteRecord,
 }
 
-impl<R: BufRead> Sheet<R> {
+impl<R: BufRead> Spreadsheet<R> {
     /// The header is the first line with a cell named `key`, and it shows which separator is in use.
     pub fn open(mut text: R, key: &str) -> anyhow::Result<Self> {
         let mut top = Vec::new();

@@ -4,10 +4,10 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use super::archetype::{Archetype, SHORTEST_WIND_UP_S, Warning};
+use super::archetype::{Archetype, SHORTEST_WIND_UP_S, Telegraph};
+use super::audio_file::AudioFile;
 use super::model::Model;
-use super::recording::Recording;
-use super::sound::Layer;
+use super::sound::SynthLayer;
 use super::{Content, Problem};
 
 pub(super) const DIMMEST_LIGHT: f32 = 0.1;
@@ -31,7 +31,7 @@ impl Content {
         })
     }
 
-    fn lack_of(&self, archetype: &Archetype, warning: &Warning) -> Option<&'static str> {
+    fn lack_of(&self, archetype: &Archetype, warning: &Telegraph) -> Option<&'static str> {
         let prefab = &self.prefabs[&archetype.prefab];
         let (joints, root) = (&prefab.joints, prefab.joints.len());
         let lineage = |joint: Option<usize>| successors(joint, |&it| joints[it].parent);
@@ -79,7 +79,7 @@ impl Content {
 }
 
 /// For three hundredths of a second in all, within the shortest wind-up.
-fn is_heard_in_time(layer: &Layer) -> bool {
+fn is_heard_in_time(layer: &SynthLayer) -> bool {
     let times_s =
         (0..(SHORTEST_WIND_UP_S * 1000.0) as u16).map(|ms| f32::from(ms) / 1000.0 - layer.start_s);
     times_s
@@ -89,7 +89,7 @@ fn is_heard_in_time(layer: &Layer) -> bool {
 }
 
 /// The same, of an `.ogg`. A steady offset or a rumble is no sound, so each millisecond must swing.
-fn is_loud_in_time(recording: &Recording) -> bool {
+fn is_loud_in_time(recording: &AudioFile) -> bool {
     let (samples, hz) = recording.clone().decode().unwrap_or_default();
     let swings = |millisecond: &&[f32]| {
         let [least, most] = [f32::min, f32::max]

@@ -9,8 +9,8 @@ use super::chunk::{Chunk, up_to};
 use super::{ContentRef, Entry, Header, MAGIC, VERSION};
 use crate::base::math::digest;
 use crate::content::pack::Pack;
-use crate::history::{Record, Start, Vetter};
-use crate::state::parts::{Bearing, Presence, Story};
+use crate::history::{Record, Start, Validator};
+use crate::state::parts::{EnemyPosture, Presence, Story};
 
 /// In a header, and again in its route.
 const MOST_LEVELS: usize = 1000;
@@ -20,11 +20,11 @@ pub(super) const WRONG_PACK: &str = "the content that it carries is missing, or 
 #[error("{}: {fault}", path.display())]
 pub struct ReadError {
     pub(super) path: PathBuf,
-    pub(super) fault: Fault,
+    pub(super) fault: ReadFault,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum ReadFault {
     #[error("cannot read the recording: {0}")]
     Io(#[from] std::io::Error),
     #[error("this is not a Skerry recording")]
@@ -42,7 +42,7 @@ pub(super) enum Fault {
 }
 
 /// The entries of a recording. They add up to a whole state. After an error it yields no more.
-pub struct Reader {
+pub struct EntryReader {
     pub(super) path: PathBuf,
     pub(super) version: u32,
     /// Gone once it has failed.
@@ -52,17 +52,17 @@ pub struct Reader {
     /// The digest of the latest pack, if every chunk so far has been read.
     pack: Option<Option<u64>>,
     pub(super) next_offset: u64,
-    vetter: Vetter,
+    validator: Validator,
 }
 
 impl ReadError {
     /// Whether only a later build can read the file.
     pub fn is_too_new(&self) -> bool {
-        matches!(self.fault, Fault::Version(version) if version > VERSION)
+        matches!(self.fault, ReadFault::Version(version) if version > VERSION)
     }
 }
 
-impl Reader {
+impl EntryReader {
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let path = path.to_owned();
         match open(&path) {
@@ -74,7 +74,7 @@ impl Reader {
                 chunk_offset: 0,
                 pack: Some(None),
                 next_offset: super::preamble().len() as u64,
-                vetter: Vetter::default(),
+                validator: Validator::default(),
             }),
             Err(fault) => Err(ReadError { path, fault }),
         }
@@ -93,7 +93,7 @@ impl Reader {
     }
 
     /// The next chunk, still packed.
-    pub(super) fn next_chunk(&mut self) -> Result<Option<Chunk>, Fault> {
+    pub(super) fn next_chunk(&mut self) -> Result<Option<Chunk>, ReadFault> {
         let Some(file) = &mut self.file else {
             return Ok(None);
         };
@@ -102,7 +102,7 @@ impl Reader {
         Ok(chunk)
     }
 
-    pub(super) fn fail(&mut self, fault: Fault) -> ReadError {
+    pub(super) fn fail(&mut self, fault: ReadFault) -> ReadError {
         (self.file, self.chunk) = Default::default();
         ReadError {
             path: self.path.clone(),
@@ -110,14 +110,14 @@ impl Reader {
         }
     }
 
-    fn entry(&mut self) -> Result<Option<Entry>, Fault> {
+    fn entry(&mut self) -> Result<Option<Entry>, ReadFault> {
         while self.chunk.position() == self.chunk.get_ref().len() as u64 {
             let Some(chunk) = self.next_chunk()? else {
                 return Ok(None);
             };
             if chunk.is_pack() {
                 let pack: Pack = ciborium::from_reader(&chunk.unpack()?[..]).map_err(|error| {
-                    Fault::Damaged {
+                    ReadFault::Damaged {
                         offset: chunk.offset,
                         cause: format!("its content cannot be understood ({error})"),
                     }
@@ -128,7 +128,7 @@ impl Reader {
             (self.chunk, self.chunk_offset) = (Cursor::new(chunk.unpack()?), chunk.offset);
         }
         let offset = self.chunk_offset;
-        let damaged = |cause| Fault::Damaged { offset, cause };
+        let damaged = |cause| ReadFault::Damaged { offset, cause };
         let mut entry = ciborium::from_reader(&mut self.chunk)
             .map_err(|error| damaged(format!("an entry cannot be understood ({error})")))?;
         self.vet(&mut entry)
@@ -141,7 +141,7 @@ impl Reader {
             Entry::Snapshot(start) => &mut **start,
             Entry::Record(record) => match Arc::make_mut(record) {
                 Record::Start(start) => start,
-                Record::Frame(frame) => return self.vetter.frame(frame),
+                Record::Frame(frame) => return self.validator.frame(frame),
             },
             Entry::Header(header) => return self.vet_header(header),
             _ => return Ok(()),
@@ -149,7 +149,7 @@ impl Reader {
         if self.version == 1 {
             add_what_version_1_lacks(start);
         }
-        self.vetter.start(start)
+        self.validator.start(start)
     }
 
     fn vet_header(&self, header: &mut Header) -> Result<(), &'static str> {
@@ -168,7 +168,7 @@ impl Reader {
     }
 }
 
-impl Iterator for Reader {
+impl Iterator for EntryReader {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -182,13 +182,13 @@ fn add_what_version_1_lacks(start: &mut Start) {
             object.story.get_or_insert_with(Story::default);
         }
         if object.enemy.is_some() {
-            object.bearing.get_or_insert(Bearing::Upright);
+            object.bearing.get_or_insert(EnemyPosture::Upright);
             object.presence.get_or_insert(Presence::Present);
         }
     }
 }
 
-fn open(path: &Path) -> Result<(BufReader<File>, u32), Fault> {
+fn open(path: &Path) -> Result<(BufReader<File>, u32), ReadFault> {
     let mut file = BufReader::new(File::open(path)?);
     let start = up_to(&mut file, MAGIC.len() + 4)?;
     let version = start
@@ -196,7 +196,7 @@ fn open(path: &Path) -> Result<(BufReader<File>, u32), Fault> {
         .and_then(|rest| rest.try_into().ok());
     match version.map(u32::from_le_bytes) {
         Some(version @ 1..=VERSION) => Ok((file, version)),
-        Some(other) => Err(Fault::Version(other)),
-        None => Err(Fault::NotARecording),
+        Some(other) => Err(ReadFault::Version(other)),
+        None => Err(ReadFault::NotARecording),
     }
 }

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 
 use super::{Frame, Start};
 use crate::base::math::Tick;
-use crate::state::{MOST_OBJECTS, ObjectId, Person};
+use crate::state::{MOST_OBJECTS, ObjectId, PlayerState};
 
 /// What passes it adds up to a whole state.
 #[derive(Default)]
-pub struct Vetter {
+pub struct Validator {
     /// The latest tick, and the objects that there then were.
     so_far: Option<(Tick, BTreeSet<ObjectId>)>,
 }
 
-impl Vetter {
+impl Validator {
     pub fn start(&mut self, start: &Start) -> Result<(), &'static str> {
         let game = start.objects.get(ObjectId::GAME);
         let has_game = game.is_some_and(|it| {
@@ -22,14 +22,14 @@ impl Vetter {
                 && it.story.is_some()
                 && it.clock.is_some()
                 && it.settings.is_some()
-                && it.chance.is_some()
+                && it.rng.is_some()
         });
         let is_next = self
             .so_far
             .as_ref()
             .is_none_or(|(tick, _)| *tick == start.tick);
         self.so_far = Some((start.tick, start.objects.keys().cloned().collect()));
-        match has_game && is_next && Person::of(&start.objects).is_some() {
+        match has_game && is_next && PlayerState::of(&start.objects).is_some() {
             true => Ok(()),
             false => Err("a start state is out of place, or lacks the game or the player"),
         }
