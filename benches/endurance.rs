@@ -158,7 +158,7 @@ fn watch_for_stand_offs(
             && enemy.bearing == Some(EnemyPosture::Upright)
             && enemy.attack.as_ref().is_some_and(|it| it.blow.is_none())
             && at.distance(head) < STAND_OFF_M
-            && session.judge().space.is_clear(at + Vec3::Y * 1.7, head);
+            && session.judge().physics.is_clear(at + Vec3::Y * 1.7, head);
         let (from, since) = stands.entry(id.clone()).or_insert((at, now));
         if !is_facing_off || from.distance(at) > 0.5 {
             (*from, *since) = (at, now);

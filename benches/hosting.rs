@@ -14,8 +14,8 @@ use skerry::base::math::{Pose, TICK_HZ, TICK_S, percentile};
 use skerry::content::{Content, Files};
 use skerry::input::Input;
 use skerry::session::bot::Bot;
-use skerry::session::net::Guest;
-use skerry::session::net::greeting::Hello;
+use skerry::session::net::Client;
+use skerry::session::net::handshake::Hello;
 use skerry::session::{Crew, Session};
 use skerry::state::parts::{Consent, Nickname};
 
@@ -74,13 +74,13 @@ fn main() -> anyhow::Result<()> {
     crew.agree_to(Consent::EnemiesOnly);
     let host = crew.start_hosting(&session)?;
     let join = |name| {
-        Guest::join(
+        Client::join(
             host.address,
             host.code,
             Hello::of(Nickname::made_of(name), &content),
         )
     };
-    let guests = ["A", "B", "C", "D"]
+    let clients = ["A", "B", "C", "D"]
         .map(join)
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
@@ -97,13 +97,13 @@ fn main() -> anyhow::Result<()> {
         costs_ms.push((asking + told.elapsed()).as_secs_f32() * 1000.0);
         if tick.is_multiple_of(TICK_HZ) {
             totals.push(
-                guests
+                clients
                     .iter()
                     .map(|it| it.0.bytes_received())
                     .max()
                     .unwrap_or(0),
             );
-            guests
+            clients
                 .iter()
                 .for_each(|it| it.0.fire(session.history().player().feet.position));
         }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use skerry::base::math::Pose;
 use skerry::base::profiler::CostCategory;
 use skerry::content::{Content, Files};
-use skerry::frame::timings::{Row, What};
+use skerry::frame::timings::{FrameRow, NoteKind};
 use skerry::telemetry::About;
 use skerry::telemetry::folder::{Destination, Folder};
 use skerry::telemetry::report::{Figures, Run, page};
@@ -24,7 +24,7 @@ fn main() -> anyhow::Result<()> {
     )?;
     let mut rng = fastrand::Rng::with_seed(0);
     for frame in 0..FRAMES {
-        let mut row = Row {
+        let mut row = FrameRow {
             frame,
             time_s: frame as f64 / 90.0,
             cpu_ms: 4.0 + rng.f32(),
@@ -42,7 +42,7 @@ fn main() -> anyhow::Result<()> {
             .iter()
             .for_each(|&it| row.spent[it] = rng.f32() * 0.2);
         let level = (frame == 0).then(|| {
-            row.note(What::Level {
+            row.note(NoteKind::Level {
                 name: "range".into(),
             })
         });

@@ -9,7 +9,7 @@ use crate::content::keys::{DesktopAction, KeyOrButton};
 use crate::frame;
 use crate::frame::{FramePhase, Live};
 use crate::input::GunnerAim;
-use crate::session::net::Link;
+use crate::session::net::ConnectionState;
 use crate::view::watching::post::heading;
 
 use crate::tools::Tools;
@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 
 /// A gunner who has joined from this PC has whichever seat the host has given them.
 fn take_seat(live: Live, mut aim: ResMut<GunnerAim>) {
-    if let Some(Link::Up(seat)) = live.link() {
+    if let Some(ConnectionState::Up(seat)) = live.link() {
         aim.seat = Some(seat);
     }
 }

@@ -16,7 +16,7 @@ use crate::base::Poses;
 use crate::base::math::{Pose, TICK_S};
 use crate::content::Library;
 use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
-use crate::frame::{FramePhase, Pressed};
+use crate::frame::{ActionPressed, FramePhase};
 use crate::input::{Command, Controls, Feed};
 use crate::tools::Tools;
 use arms::Arms;
@@ -161,7 +161,7 @@ fn read_events(
             .filter(|(_, switches)| is_new && switches.contains(&switch))
         {
             if is_down {
-                commands.trigger(Pressed(action));
+                commands.trigger(ActionPressed(action));
             }
             if is_down && action == DesktopAction::Mark {
                 feed.command(Command::Mark);

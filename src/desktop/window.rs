@@ -5,7 +5,7 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
 use crate::content::Library;
 use crate::content::keys::DesktopAction;
-use crate::frame::{FramePhase, Pressed};
+use crate::frame::{ActionPressed, FramePhase};
 use crate::state::parts::{Game, Phase};
 use crate::tools::Tools;
 use crate::view::{Aside, Drawn, Lens, NEAR_M};
@@ -46,7 +46,7 @@ fn follow_head(
 }
 
 /// The menu key lets the mouse go, except when it is resuming play.
-fn free_mouse_in_menus(pressed: On<Pressed>, game: Single<&Game>, mut mouse: ResMut<Mouse>) {
+fn free_mouse_in_menus(pressed: On<ActionPressed>, game: Single<&Game>, mut mouse: ResMut<Mouse>) {
     if pressed.0 == DesktopAction::Menu {
         *mouse = if game.phase == Phase::Menu {
             Mouse::Captured

@@ -12,10 +12,10 @@ pub mod timings;
 
 pub use live::Live;
 pub(crate) use live::{
-    EnterLevel, Fire, Keeping, LivePlugin, LoadSave, Pace, Reloading, Request, SaveInSlot,
-    SaveList, SceneryReady, TakeOver, Tracking, Transport, finish,
+    EnterLevel, Fire, FramePacing, HotReloader, LivePlugin, LoadSave, Request, SaveContext,
+    SaveInSlot, SaveList, SceneryReady, TakeOver, Tracking, Transport, finish,
 };
 pub use mode::Mode;
 pub use outcome::{Outcome, Quit, Unsaved};
-pub use phases::{FramePhase, Stall};
-pub use signals::{Moved, Notice, Pressed, StartFaults};
+pub use phases::{FramePhase, InjectedStall};
+pub use signals::{ActionPressed, Notice, SpectatorMoved, StartFaults};

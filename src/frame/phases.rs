@@ -45,7 +45,7 @@ const ORDER: [(FramePhase, CostCategory); 8] = [
 
 /// After everything else in the main world.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Handover;
+struct EndOfUpdate;
 
 pub(crate) fn plugin(app: &mut App) {
     for pair in ORDER.windows(2) {
@@ -57,7 +57,7 @@ pub(crate) fn plugin(app: &mut App) {
             );
     }
     let stalling = stall
-        .run_if(resource_exists::<Stall>)
+        .run_if(resource_exists::<InjectedStall>)
         .in_set(FramePhase::Sample);
     app.add_systems(
         Update,
@@ -66,24 +66,28 @@ pub(crate) fn plugin(app: &mut App) {
             Profiler::charging(CostCategory::View).after(FramePhase::Report),
         ),
     )
-    .add_systems(Handover, Profiler::charging(CostCategory::Render));
+    .add_systems(EndOfUpdate, Profiler::charging(CostCategory::Render));
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    order.insert_after(Last, Handover);
+    order.insert_after(Last, EndOfUpdate);
 }
 
 /// Holds up one group, once in a while.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct Stall(CostCategory, Duration);
+pub struct InjectedStall(CostCategory, Duration);
 
 const FRAMES_A_STALL: u32 = 30;
 
-fn stall(stall: Res<Stall>, profiler: Res<Profiler>, frames: Res<bevy::diagnostic::FrameCount>) {
+fn stall(
+    stall: Res<InjectedStall>,
+    profiler: Res<Profiler>,
+    frames: Res<bevy::diagnostic::FrameCount>,
+) {
     if frames.0.is_multiple_of(FRAMES_A_STALL) {
         profiler.stall(stall.0, stall.1);
     }
 }
 
-impl FromStr for Stall {
+impl FromStr for InjectedStall {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

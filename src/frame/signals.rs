@@ -18,7 +18,7 @@ impl Notice {
 
 /// An onlooker has been put somewhere else.
 #[derive(Event)]
-pub struct Moved;
+pub struct SpectatorMoved;
 
 /// What the game has had to start without, for the menu to say.
 #[derive(Resource, Default)]
@@ -26,4 +26,4 @@ pub struct StartFaults(pub Vec<String>);
 
 /// A key or button for this action has gone down.
 #[derive(Event)]
-pub struct Pressed(pub DesktopAction);
+pub struct ActionPressed(pub DesktopAction);

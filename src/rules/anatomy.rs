@@ -15,7 +15,7 @@ const WRIST_ABOVE_BONE_M: f32 = 0.052;
 
 /// The player's head, torso and hands, in the world.
 #[derive(Clone, Copy, Debug)]
-pub struct Wearer {
+pub struct TrackedBody {
     pub head: Pose,
     pub torso: Place,
     pub hands: Sided<Option<Pose>>,

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::Venue;
+use super::LevelWorld;
 use super::facts::Awaited;
-use super::space::Space;
+use super::physics::Physics;
 use crate::content::Library;
 use crate::state::parts::{
     Clock, Cutscene, CutsceneKind, Game, Gesture, Grenade, Harbour, Holder, Rng, Thing, Tool,
@@ -21,7 +21,7 @@ pub(super) enum Entrance {
     Menu,
 }
 
-pub(super) fn bring(from: &mut Venue, to: &mut Venue, entrance: Entrance) {
+pub(super) fn bring(from: &mut LevelWorld, to: &mut LevelWorld, entrance: Entrance) {
     for (old, new) in [(from.game, to.game), (from.player, to.player)] {
         carry_parts(from.world.entity(old), to.world.entity_mut(new), entrance);
     }
@@ -76,7 +76,7 @@ fn bring_tools(from: &mut World, to: &mut World) {
     }
 }
 
-fn bring_things(from: &mut World, to: &mut Venue) {
+fn bring_things(from: &mut World, to: &mut LevelWorld) {
     let library = from.resource::<Library>().clone();
     let mut ids = to.world.query::<&ObjectId>();
     let taken: BTreeSet<ObjectId> = ids.iter(&to.world).cloned().collect();
@@ -91,7 +91,7 @@ fn bring_things(from: &mut World, to: &mut Venue) {
             true => to.part_mut::<Rng>(to.game).new_id(&thing.kind),
             false => id.clone(),
         };
-        let body = (to.world.resource_mut::<Space>()).add_thing(&library.things[&thing.kind]);
+        let body = (to.world.resource_mut::<Physics>()).add_thing(&library.things[&thing.kind]);
         carry_parts(
             old,
             to.world.spawn((id.clone(), body, Awaited)),

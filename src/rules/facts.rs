@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::content::level::Level;
 use crate::state::ObjectId;
 use crate::state::parts::{
@@ -15,7 +15,7 @@ use crate::state::parts::{
 const WORKED_FROM: f32 = 0.95;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, take_stock.in_set(Step::Reckon))
+    app.add_systems(RunTick, take_stock.in_set(TickPhase::RecordFacts))
         .add_observer(forget);
 }
 

@@ -7,13 +7,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::anatomy;
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::enemy::Active;
-use super::judge::Bench;
+use super::judge::RulesEnv;
 use super::lifts::{carry_riders, recall};
+use super::physics::{BodyHandle, Physics};
 use super::player::{Player, PlayerItem};
-use super::space::{Physical, Space};
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::base::Side;
 use crate::base::math::{Place, Pose, TICK_S};
 use crate::content::fixture::Mechanism;
@@ -35,16 +35,16 @@ pub(super) fn plugin(app: &mut App) {
         RunTick,
         (follow_hands, recall, travel, carry_riders)
             .chain()
-            .in_set(Step::Work),
+            .in_set(TickPhase::Work),
     );
 }
 
 pub(super) fn bundle(
     marker: &Marker<Fixture>,
     content: &Content,
-    space: &mut Space,
+    physics: &mut Physics,
 ) -> impl Bundle + use<> {
-    let body = add_body(&marker.part, marker.place, content, space);
+    let body = add_body(&marker.part, marker.place, content, physics);
     (
         marker.id.clone(),
         marker.place,
@@ -59,12 +59,12 @@ pub(super) fn add_body(
     fixture: &Fixture,
     place: Place,
     content: &Content,
-    space: &mut Space,
-) -> Physical {
+    physics: &mut Physics,
+) -> BodyHandle {
     let mechanism = &content.mechanisms[&fixture.kind];
     let moving = mechanism.prefab.joints.first();
     let pieces = moving.map_or(&[][..], |joint| &joint.model.pieces);
-    space.add_fixture(pieces, mechanism.pose(fixture, place, 0.0))
+    physics.add_fixture(pieces, mechanism.pose(fixture, place, 0.0))
 }
 
 /// Where a recorded fixture's moving part is.
@@ -173,11 +173,11 @@ impl Fixtures<'_, '_> {
 fn follow_hands(
     player: Single<(Player, &Hands)>,
     mut fixtures: Fixtures,
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
 ) {
     let (player, hands) = player.into_inner();
-    let (library, judge) = (&bench.library, bench.judge(&player));
+    let (library, judge) = (&env.library, env.judge(&player));
     for (side, hand) in Side::BOTH
         .into_iter()
         .filter_map(|side| Some((side, player.hand(side)?.pose)))
@@ -227,11 +227,11 @@ fn share_towards(mechanism: &Mechanism, part: Pose, hand: Vec3) -> f32 {
 
 fn travel(
     player: Single<(Player, &Hands)>,
-    mut fixtures: Query<(&ObjectId, &Fixture, &Place, &mut Travel, &Physical), Without<Rig>>,
+    mut fixtures: Query<(&ObjectId, &Fixture, &Place, &mut Travel, &BodyHandle), Without<Rig>>,
     enemies: Query<&Place, (With<Active>, Without<Rig>)>,
     library: Res<Library>,
-    mut space: ResMut<Space>,
-    mut context: ResMut<Context>,
+    mut physics: ResMut<Physics>,
+    mut context: ResMut<FrameContext>,
 ) {
     let (mut player, hands) = player.into_inner();
     let mut driven = Vec::new();
@@ -256,14 +256,14 @@ fn travel(
             .clamp(travel.share - most, travel.share + most);
         let [from, to] = [travel.share, share].map(|share| mechanism.pose(fixture, place, share));
         let is_in_the_way =
-            |enemy: &Place| space.would_touch(body, to, player.body().at(enemy.position));
+            |enemy: &Place| physics.would_touch(body, to, player.body().at(enemy.position));
         let is_shutting = fixture.kind == FixtureKind::Door && share < travel.share;
         if is_shutting && enemies.iter().any(is_in_the_way)
-            || !make_way(&mut player, &space, body, [from, to])
+            || !make_way(&mut player, &physics, body, [from, to])
         {
             continue;
         }
-        space.move_fixture(body, to);
+        physics.move_fixture(body, to);
         let notches = (mechanism.turn_rad.length() / FRAC_PI_4)
             .max(fixture.rise_m * 2.0)
             .max(1.0)
@@ -293,20 +293,20 @@ fn travel(
 /// Carries a player who stands on a fixture, and says whether it is free to move.
 fn make_way(
     player: &mut PlayerItem,
-    space: &Space,
-    fixture: Physical,
+    physics: &Physics,
+    fixture: BodyHandle,
     [from, to]: [Pose; 2],
 ) -> bool {
     let body = player.body();
     let is_riding = *player.footing == Footing::Grounded
-        && space
+        && physics
             .floor(body.feet)
             .is_some_and(|floor| floor.fixture == Some(fixture));
     if !is_riding {
-        return !space.would_touch(fixture, to, body);
+        return !physics.would_touch(fixture, to, body);
     }
     let carried = body.at(body.feet + to.position - from.position);
-    let is_free = space.fits(carried);
+    let is_free = physics.fits(carried);
     if is_free {
         player.carry_to(MoveCause::Platform, carried.feet);
     }

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::enemy::Active;
-use super::judge::Bench;
+use super::judge::RulesEnv;
 use super::player::Player;
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::base::math::{Place, nearest_on};
 use crate::state::parts::{Clock, Consent, Enemy, Harbour, Rig, Shell, Slowed};
 use crate::state::{Event, ObjectId};
@@ -15,7 +15,7 @@ use crate::state::{Event, ObjectId};
 const WELLING_M: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (fly, wash_off).chain().in_set(Step::Shells));
+    app.add_systems(RunTick, (fly, wash_off).chain().in_set(TickPhase::Shells));
 }
 
 fn fly(
@@ -25,15 +25,11 @@ fn fly(
         (With<Active>, Without<Shell>, Without<Rig>),
     >,
     (player, mut harbour): (Single<Player>, Single<&mut Harbour>),
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
-    let (judge, now, foam) = (
-        bench.judge(&player),
-        bench.clock.now,
-        bench.library.mortar.foam(),
-    );
+    let (judge, now, foam) = (env.judge(&player), env.clock.now, env.library.mortar.foam());
     for (entity, id, shell, mut place) in &mut shells {
         let Some(ticks @ 1..) = now.0.checked_sub(shell.fired_at.0) else {
             continue;
@@ -54,7 +50,7 @@ fn fly(
                 entity,
                 id.clone(),
                 place.position,
-                bench.library.archetypes[&enemy.archetype].body.height_m,
+                env.library.archetypes[&enemy.archetype].body.height_m,
             )
         });
         let player = (
@@ -68,8 +64,7 @@ fn fly(
             let is_near =
                 nearest_on(feet, feet + Vec3::Y * height_m, at).distance(at) <= shell.radius_m;
             let is_exposed = || {
-                bench
-                    .space
+                env.physics
                     .is_clear(at + Vec3::Y * WELLING_M, feet + Vec3::Y * height_m / 2.0)
             };
             // The shell of a gunner who has left, or been sent away, is a dud.

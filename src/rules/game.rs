@@ -3,10 +3,10 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::hands::HandsSwapped;
 use super::player::{Presses, Respawned};
-use super::tick::{RunTick, Step, TickInput, clock_runs};
+use super::tick::{RunTick, TickInput, TickPhase, clock_runs};
 use crate::base::Side;
 use crate::base::math::{Place, Tick};
 use crate::content::Library;
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         obey_commands,
         advance_clock.run_if(clock_runs),
     );
-    app.add_systems(RunTick, obey.chain().in_set(Step::Obey))
+    app.add_systems(RunTick, obey.chain().in_set(TickPhase::Commands))
         .add_observer(count_objective)
         .add_observer(keep_checkpoint);
 }
@@ -67,7 +67,7 @@ pub(super) struct CheckpointReached {
 pub(super) struct Ledger<'w, 's> {
     game: Single<'w, 's, &'static mut Game>,
     clock: Single<'w, 's, &'static Clock>,
-    context: ResMut<'w, Context>,
+    context: ResMut<'w, FrameContext>,
 }
 
 impl Ledger<'_, '_> {

@@ -2,24 +2,24 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
-use super::judge::{Bench, Judge};
+use super::delta_recorder::FrameContext;
+use super::judge::{Judge, RulesEnv};
 use super::player::Player;
-use super::tick::{RunTick, Step, TickInput};
+use super::tick::{RunTick, TickInput, TickPhase};
 use crate::base::math::{Place, Ticks};
 use crate::input::{Command, GunnerOrder};
 use crate::state::parts::{Consent, Game, Gunner, Harbour, Nickname, Rng, Seat, Shell};
 use crate::state::{Event, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, obey.in_set(Step::Gunners));
+    app.add_systems(RunTick, obey.in_set(TickPhase::Gunners));
 }
 
 fn obey(
     game: Single<(&Game, &mut Harbour, &mut Rng)>,
     player: Single<Player>,
-    (input, bench): (Res<TickInput>, Bench),
-    mut context: ResMut<Context>,
+    (input, env): (Res<TickInput>, RulesEnv),
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     let (game, mut harbour, mut rng) = game.into_inner();
@@ -44,7 +44,7 @@ fn obey(
             }
             Command::Gunner(seat, GunnerOrder::Fire(mark)) => {
                 let fired = harbour
-                    .fire(seat, mark, game, bench.judge(&player))
+                    .fire(seat, mark, game, env.judge(&player))
                     .map(|shell| {
                         let (id, from) = (rng.new_id("shell"), shell.arc.from);
                         commands.spawn((id.clone(), Place::new(from, 0.0), shell));
@@ -76,7 +76,7 @@ impl Harbour {
         self
     }
 
-    fn agree_to(&mut self, consent: Consent, context: &mut Context) {
+    fn agree_to(&mut self, consent: Consent, context: &mut FrameContext) {
         if std::mem::replace(&mut self.consent, consent) != consent {
             context.push(Event::Consent { consent });
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::{enemy, game, loot};
 use crate::state::parts::Health;
 use crate::state::{Cause, Event, HitZone, ObjectId};
@@ -33,7 +33,7 @@ impl Hurt {
 fn take_damage(
     hurt: On<Hurt>,
     mut bodies: Query<(&ObjectId, &mut Health)>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) -> Result {
     let (id, mut health) = bodies.get_mut(hurt.entity)?;

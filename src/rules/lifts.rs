@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::judge::Bench;
+use super::judge::RulesEnv;
+use super::physics::BodyHandle;
 use super::player::PlayerReadOnly;
-use super::space::Physical;
 use crate::base::math::Place;
 use crate::state::ObjectId;
 use crate::state::parts::{Fixture, FixtureKind, Footing, Rig, Travel};
@@ -12,15 +12,15 @@ use crate::state::parts::{Fixture, FixtureKind, Footing, Rig, Travel};
 /// A lift that carries its own crank comes back to the player's floor when they are not on it, or
 /// it could leave without them for good.
 pub(super) fn recall(
-    mut fixtures: Query<(&ObjectId, &Fixture, &Place, &Physical, &mut Travel)>,
+    mut fixtures: Query<(&ObjectId, &Fixture, &Place, &BodyHandle, &mut Travel)>,
     player: Single<PlayerReadOnly>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
-    let riders = bench.stage.level.fixtures.iter();
+    let riders = env.stage.level.fixtures.iter();
     for lift in riders.filter_map(|marker| marker.part.rides.as_ref()) {
         let feet = player.feet.position;
-        let floor = bench
-            .space
+        let floor = env
+            .physics
             .floor(feet)
             .filter(|_| *player.footing == Footing::Grounded);
         let wanted = fixtures.iter().find_map(|(id, fixture, place, &body, _)| {
@@ -42,11 +42,11 @@ pub(super) fn recall(
 pub(super) fn carry_riders(
     mut riders: Query<(&ObjectId, &Fixture, &mut Place), Without<Rig>>,
     lifts: Query<(&ObjectId, &Fixture, &Travel)>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
     for (id, fixture, mut place) in riders.iter_mut().filter(|it| it.1.rides.is_some()) {
         let lift = lifts.iter().find(|it| Some(it.0) == fixture.rides.as_ref());
-        if let Some(((_, lift, travel), marker)) = lift.zip(bench.stage.level.fixture(id)) {
+        if let Some(((_, lift, travel), marker)) = lift.zip(env.stage.level.fixture(id)) {
             place.position = marker.place.position + Vec3::Y * lift.rise_m * travel.share;
         }
     }

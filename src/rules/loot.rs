@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::triggers;
 use crate::base::math::Place;
 use crate::content::Library;
@@ -16,7 +16,7 @@ pub(super) fn drop_flares(
     enemies: Query<(&ObjectId, &Enemy, &Place)>,
     mut rng: Single<&mut Rng>,
     library: Res<Library>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     let Ok((actor, enemy, &place)) = enemies.get(dead) else {

@@ -2,9 +2,9 @@
 //! window, GPU, audio or wall clock, and the same inputs give the same states bit for bit.
 
 pub mod anatomy;
-mod chronicle;
 mod crossing;
-mod director;
+mod cutscenes;
+mod delta_recorder;
 mod enemy;
 mod facts;
 mod fixtures;
@@ -15,31 +15,31 @@ mod hand_tools;
 mod hands;
 mod health;
 mod judge;
+mod level_world;
 mod lifts;
 mod loot;
 mod noise;
 mod objectives;
+pub mod physics;
 mod player;
+mod replay_colliders;
 mod resuming;
-mod scaffold;
 mod sockets;
-pub mod space;
 pub mod stage;
 mod terns;
 mod tick;
 mod torso;
 mod triggers;
-mod venue;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 pub use enemy::{Inspection, behaviour};
-pub use hand_tools::{Guard, muzzle};
-pub use judge::{Judge, Landing, Lob, Teleport};
+pub use hand_tools::{ParryGuard, muzzle};
+pub use judge::{Judge, Landing, ShellArc, Teleport};
 pub use player::facing_on_landing;
-pub use scaffold::Scaffold;
+pub use replay_colliders::ReplayColliders;
 
 use crate::base::Poses;
 use crate::base::math::{Place, Tick};
@@ -50,12 +50,12 @@ use crate::input::{Command, Input};
 use crate::state::parts::{Clock, Game, Phase, Rng, Slowed};
 use crate::state::settings::Settings;
 use crate::state::{Event, ObjectId, PlayerAction, Refusal};
-use chronicle::{Chronicle, Context};
 use crossing::Entrance;
+use delta_recorder::{DeltaRecorder, FrameContext};
 use game::Onward;
+use level_world::{LevelSetup, LevelWorld};
 use stage::{OnStage, Stage};
 use tick::{RunTick, TickInput};
-use venue::{Setup, Venue};
 
 /// How a run begins.
 #[derive(Clone)]
@@ -84,38 +84,38 @@ impl Opening {
 
 /// A game in progress.
 pub struct Rules {
-    venue: Venue,
+    level_world: LevelWorld,
     stages: Vec<Arc<Stage>>,
     offered: Vec<Arc<Stage>>,
     route: Vec<String>,
-    chronicle: Chronicle,
+    delta_recorder: DeltaRecorder,
     tick: Tick,
 }
 
 impl Rules {
     /// A new game, and its start state.
     pub fn new(content: Arc<Content>, opening: Opening) -> (Self, Record) {
-        let setup = Setup {
+        let setup = LevelSetup {
             seed: opening.seed,
             settings: opening.settings,
             poses: default(),
             profiler: default(),
         };
         let stage = opening.stages[0].clone();
-        let mut venue = Venue::new(
+        let mut level_world = LevelWorld::new(
             Library(content),
             stage,
             &opening.route,
             opening.phase,
             setup,
         );
-        let (chronicle, start) = Chronicle::start(&mut venue.world, Tick(0));
+        let (delta_recorder, start) = DeltaRecorder::start(&mut level_world.world, Tick(0));
         let rules = Self {
-            venue,
+            level_world,
             stages: opening.stages,
             offered: Vec::new(),
             route: opening.route,
-            chronicle,
+            delta_recorder,
             tick: Tick(0),
         };
         (rules, Record::Start(start))
@@ -135,10 +135,15 @@ impl Rules {
             ..Opening::of(stages[0].clone(), 0)
         };
         let (mut rules, _) = Self::new(content, opening);
-        resuming::restore(&mut rules.venue, &state.objects);
-        rules.venue.world.resource_mut::<Context>().clear();
-        let (chronicle, start) = Chronicle::start(&mut rules.venue.world, state.tick);
-        (rules.chronicle, rules.tick) = (chronicle, state.tick);
+        resuming::restore(&mut rules.level_world, &state.objects);
+        rules
+            .level_world
+            .world
+            .resource_mut::<FrameContext>()
+            .clear();
+        let (delta_recorder, start) =
+            DeltaRecorder::start(&mut rules.level_world.world, state.tick);
+        (rules.delta_recorder, rules.tick) = (delta_recorder, state.tick);
         (
             rules,
             Record::Start(Start {
@@ -153,7 +158,7 @@ impl Rules {
     pub fn arrival(content: Arc<Content>, stage: Arc<Stage>, state: &Start) -> Start {
         let (mut rules, _) = Self::resume(content, vec![stage.clone()], Vec::new(), state);
         let mut next = rules.cross_to(stage, &default(), Entrance::Door);
-        Chronicle::start(&mut next.world, state.tick).1
+        DeltaRecorder::start(&mut next.world, state.tick).1
     }
 
     /// The levels that lead one to the next.
@@ -163,7 +168,7 @@ impl Rules {
 
     /// From now on, ticks are charged to this.
     pub fn share_profiler(&mut self, profiler: Profiler) {
-        self.venue.world.insert_resource(profiler);
+        self.level_world.world.insert_resource(profiler);
     }
 
     /// Runs one tick. It gives a frame, after a start state if a level was entered.
@@ -181,38 +186,38 @@ impl Rules {
         }
         self.tick.0 += 1;
         self.profiler().charge(CostCategory::Input);
-        let world = &mut self.venue.world;
+        let world = &mut self.level_world.world;
         world.resource_mut::<TickInput>().0.clone_from(input);
         world.run_schedule(RunTick);
         world.resource::<Profiler>().charge(CostCategory::History);
         world.clear_trackers();
-        let frame = self.chronicle.frame(world, self.tick);
+        let frame = self.delta_recorder.frame(world, self.tick);
         start.into_iter().chain([Record::Frame(frame)])
     }
 
     /// Tries commands against the present state, without committing them.
     pub fn judge(&self) -> Judge<'_> {
-        let venue = &self.venue;
-        let now = venue.part::<Clock>(venue.game).now;
+        let level_world = &self.level_world;
+        let now = level_world.part::<Clock>(level_world.game).now;
         Judge {
             stage: self.stage(),
-            space: venue.world.resource(),
-            content: venue.world.resource::<Library>(),
-            stance: *venue.part(venue.player),
+            physics: level_world.world.resource(),
+            content: level_world.world.resource::<Library>(),
+            stance: *level_world.part(level_world.player),
             now,
-            pace: Slowed::pace(venue.world.get(venue.player), now),
-            feet: venue.part::<Place>(venue.player).position,
+            pace: Slowed::pace(level_world.world.get(level_world.player), now),
+            feet: level_world.part::<Place>(level_world.player).position,
         }
     }
 
     /// The clock that each tick's steps are charged to.
     pub fn profiler(&self) -> &Profiler {
-        self.venue.world.resource()
+        self.level_world.world.resource()
     }
 
     /// The level being played.
     pub fn stage(&self) -> &Stage {
-        self.venue.world.resource::<OnStage>()
+        self.level_world.world.resource::<OnStage>()
     }
 
     /// Every level that can be entered.
@@ -232,20 +237,20 @@ impl Rules {
 
     /// Goes through to the next level, once this one is done and that one has loaded.
     fn go_on(&mut self, poses: &Poses) -> Option<Record> {
-        let game = self.venue.part::<Game>(self.venue.game);
+        let game = self.level_world.part::<Game>(self.level_world.game);
         let is_done = game.objectives_done == self.stage().level.objectives.len().max(1);
-        let onward = self.venue.world.resource::<Onward>().0.as_ref();
+        let onward = self.level_world.world.resource::<Onward>().0.as_ref();
         let stage = self.stage_named(onward.filter(|_| is_done && game.phase == Phase::Play)?)?;
         let next = self.cross_to(stage, poses, Entrance::Door);
         Some(self.open(next))
     }
 
     fn enter(&mut self, name: &str, poses: &Poses) -> Option<Record> {
-        let may_leave = self.venue.part::<Game>(self.venue.game).phase != Phase::Play;
+        let may_leave = self.level_world.part::<Game>(self.level_world.game).phase != Phase::Play;
         let Some(stage) = self.stage_named(name).filter(|_| may_leave) else {
-            self.venue
+            self.level_world
                 .world
-                .resource_mut::<Context>()
+                .resource_mut::<FrameContext>()
                 .push(Event::Refused {
                     actor: ObjectId::player(),
                     deed: PlayerAction::Command,
@@ -265,23 +270,26 @@ impl Rules {
     }
 
     /// A fresh world of that level, with all that the player brings to it.
-    fn cross_to(&mut self, stage: Arc<Stage>, poses: &Poses, entrance: Entrance) -> Venue {
-        let (venue, library) = (&self.venue, self.venue.world.resource::<Library>());
-        let setup = Setup {
-            seed: venue.part::<Rng>(venue.game).seed,
-            settings: *venue.part(venue.game),
+    fn cross_to(&mut self, stage: Arc<Stage>, poses: &Poses, entrance: Entrance) -> LevelWorld {
+        let (level_world, library) = (
+            &self.level_world,
+            self.level_world.world.resource::<Library>(),
+        );
+        let setup = LevelSetup {
+            seed: level_world.part::<Rng>(level_world.game).seed,
+            settings: *level_world.part(level_world.game),
             poses: *poses,
             profiler: self.profiler().clone(),
         };
-        let mut next = Venue::new(library.clone(), stage, &self.route, Phase::Play, setup);
-        crossing::bring(&mut self.venue, &mut next, entrance);
+        let mut next = LevelWorld::new(library.clone(), stage, &self.route, Phase::Play, setup);
+        crossing::bring(&mut self.level_world, &mut next, entrance);
         next
     }
 
-    fn open(&mut self, venue: Venue) -> Record {
-        self.venue = venue;
-        let (chronicle, start) = Chronicle::start(&mut self.venue.world, self.tick);
-        self.chronicle = chronicle;
+    fn open(&mut self, level_world: LevelWorld) -> Record {
+        self.level_world = level_world;
+        let (delta_recorder, start) = DeltaRecorder::start(&mut self.level_world.world, self.tick);
+        self.delta_recorder = delta_recorder;
         Record::Start(start)
     }
 }

@@ -5,21 +5,21 @@ use bevy::prelude::*;
 #[derive(Event)]
 pub(super) struct Noise {
     pub at: Vec3,
-    pub source: Racket,
+    pub source: NoiseKind,
 }
 
 impl Noise {
     /// Where whoever hears it will look.
     pub fn lead(&self) -> Vec3 {
         match self.source {
-            Racket::Birds { fright } => fright,
-            Racket::Shot | Racket::Thrown => self.at,
+            NoiseKind::Birds { fright } => fright,
+            NoiseKind::Shot | NoiseKind::Thrown => self.at,
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Racket {
+pub(super) enum NoiseKind {
     /// The pistol, or the hook on iron.
     Shot,
     Thrown,

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use super::game::ObjectiveMet;
 use super::stage::OnStage;
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::state::ObjectId;
 use crate::state::parts::{Game, Story, Trigger, TriggerEffect, TriggerState};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, check_objective.in_set(Step::Conclude));
+    app.add_systems(RunTick, check_objective.in_set(TickPhase::Conclude));
 }
 
 fn check_objective(

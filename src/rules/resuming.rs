@@ -5,21 +5,21 @@ use bevy::prelude::*;
 
 use super::enemy::Active;
 use super::facts::Awaited;
-use super::space::{Physical, Space};
+use super::physics::{BodyHandle, Physics};
 use super::stage::OnStage;
-use super::{Venue, fixtures, player};
+use super::{LevelWorld, fixtures, player};
 use crate::content::Library;
 use crate::state::parts::{AiState, Game, Thing};
 use crate::state::{Object, ObjectId, Objects};
 
-pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
-    let world = &mut venue.world;
+pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
+    let world = &mut level_world.world;
     let (library, stage) = (
         world.resource::<Library>().clone(),
         world.resource::<OnStage>().clone(),
     );
-    let mut space = world
-        .remove_resource::<Space>()
+    let mut physics = world
+        .remove_resource::<Physics>()
         .expect("a venue has a space");
     let mut ids = world.query::<(Entity, &ObjectId)>();
     let fresh: Vec<_> = ids
@@ -28,7 +28,7 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
         .collect();
     for (entity, id) in &fresh {
         let mut entity = world.entity_mut(*entity);
-        let body = entity.get::<Physical>().copied();
+        let body = entity.get::<BodyHandle>().copied();
         match (saved.get(id), body) {
             (Some(object), _) => {
                 let mind = entity.get::<AiState>().cloned();
@@ -37,12 +37,12 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
                     wake(&mut entity, object, fresh_mind, stage.level.cover.len());
                 }
                 if let Some((pose, body)) = fixtures::pose_of(object, &library).zip(body) {
-                    space.put_fixture(body, pose);
+                    physics.put_fixture(body, pose);
                 }
             }
             // It has sunk, or gone into a socket.
             (None, Some(body)) if entity.contains::<Thing>() => {
-                space.remove(body);
+                physics.remove(body);
                 entity.despawn();
             }
             (None, _) => {}
@@ -57,13 +57,13 @@ pub(super) fn restore(venue: &mut Venue, saved: &Objects) {
         object.copy_to(&mut entity);
         // A grenade is given a body when it needs one.
         if let (Some(thing), None) = (&object.thing, &object.grenade) {
-            entity.insert((space.add_thing(&library.things[&thing.kind]), Awaited));
+            entity.insert((physics.add_thing(&library.things[&thing.kind]), Awaited));
         }
     }
-    space.step();
-    world.insert_resource(space);
+    physics.step();
+    world.insert_resource(physics);
     player::restore_play_space(world);
-    let mut game = venue.part_mut::<Game>(venue.game);
+    let mut game = level_world.part_mut::<Game>(level_world.game);
     game.objectives_done = game.objectives_done.min(stage.level.objectives.len());
 }
 

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
-use super::judge::Bench;
+use super::delta_recorder::FrameContext;
+use super::judge::RulesEnv;
+use super::physics::{BodyHandle, Physics};
 use super::player::Player;
-use super::space::{Physical, Space};
 use super::stage::OnStage;
-use super::tick::{RunTick, Step, playing};
+use super::tick::{RunTick, TickPhase, playing};
 use crate::base::math::Place;
 use crate::content::level::Prop;
 use crate::state::parts::{Clock, Holder, Rig, Socket, Thing};
@@ -21,7 +21,7 @@ const MISLAID_M: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (fit.run_if(playing), fetch_back).chain();
-    app.add_systems(RunTick, systems.in_set(Step::Fit));
+    app.add_systems(RunTick, systems.in_set(TickPhase::Fit));
 }
 
 pub(super) fn bundle(prop: &Prop) -> Option<impl Bundle + use<>> {
@@ -34,17 +34,17 @@ pub(super) fn bundle(prop: &Prop) -> Option<impl Bundle + use<>> {
 
 fn fit(
     mut sockets: Query<(&ObjectId, &Place, &mut Socket), Without<Rig>>,
-    things: Query<(Entity, &ObjectId, &Thing, &Physical)>,
+    things: Query<(Entity, &ObjectId, &Thing, &BodyHandle)>,
     (player, settings): (Single<Player>, Single<&Settings>),
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     for (id, place, mut socket) in sockets.iter_mut().filter(|it| !it.2.is_filled) {
-        let (judge, wearer) = (bench.judge(&player), player.wearer(settings.handedness));
+        let (judge, tracked_body) = (env.judge(&player), player.tracked_body(settings.handedness));
         let is_there = |thing: &Thing| {
-            let centre = bench.library.things[&thing.kind].centre_of_mass;
-            let pose = judge.pose_of(thing, &wearer);
+            let centre = env.library.things[&thing.kind].centre_of_mass;
+            let pose = judge.pose_of(thing, &tracked_body);
             pose.is_some_and(|pose| pose.point(centre).distance(place.position) < SNAP_M)
         };
         let mut fitting = things.iter().filter(|it| it.2.kind == socket.takes);
@@ -53,7 +53,7 @@ fn fit(
             let (thing, socket) = (thing.clone(), id.clone());
             context.push(Event::Fit { thing, socket });
             commands.entity(entity).despawn();
-            commands.queue(move |world: &mut World| world.resource_mut::<Space>().remove(body));
+            commands.queue(move |world: &mut World| world.resource_mut::<Physics>().remove(body));
             // One a tick, so that a thing between two cannot fill both.
             return;
         }
@@ -62,9 +62,9 @@ fn fit(
 
 fn fetch_back(
     sockets: Query<&Socket>,
-    mut things: Query<(&ObjectId, &mut Thing, &Physical)>,
+    mut things: Query<(&ObjectId, &mut Thing, &BodyHandle)>,
     (clock, stage): (Single<&Clock>, Res<OnStage>),
-    mut space: ResMut<Space>,
+    mut physics: ResMut<Physics>,
 ) {
     for socket in sockets.iter().filter(|socket| !socket.is_filled) {
         for (id, mut thing, &body) in things.iter_mut().filter(|it| it.1.kind == socket.takes) {
@@ -76,7 +76,7 @@ fn fetch_back(
                 && pose.position.distance(home.place.position) > MISLAID_M;
             if is_mislaid || pose.position.y < stage.level.sea_m {
                 // Out of the simulation, so that the next step puts it back in at its new place.
-                space.lift_out(body);
+                physics.lift_out(body);
                 thing.holder = Holder::Loose {
                     pose: home.place.pose(),
                     velocity_m_s: Vec3::ZERO,

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
-use super::judge::Bench;
-use super::noise::{Noise, Racket};
+use super::delta_recorder::FrameContext;
+use super::judge::RulesEnv;
+use super::noise::{Noise, NoiseKind};
+use super::physics::Physics;
 use super::player::PlayerReadOnly;
-use super::space::Space;
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::base::math::{Place, TICK_S, Tick, level};
 use crate::content::Library;
 use crate::content::fights::TernTuning;
@@ -23,7 +23,7 @@ const CRAMPED_M: f32 = 2.0;
 const LOOK_EVERY: u32 = 15;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (take_fright, fly).chain().in_set(Step::Flock))
+    app.add_systems(RunTick, (take_fright, fly).chain().in_set(TickPhase::Flock))
         .add_observer(hear);
 }
 
@@ -45,9 +45,9 @@ fn hear(
 ) {
     let tuning = &library.fights.terns;
     let (within_m, until) = match noise.source {
-        Racket::Shot => (tuning.hearing_m, clock.now),
-        Racket::Thrown => (tuning.startle_m, clock.now),
-        Racket::Birds { .. } => (tuning.alarm_m, clock.now.after(tuning.alarm_s)),
+        NoiseKind::Shot => (tuning.hearing_m, clock.now),
+        NoiseKind::Thrown => (tuning.startle_m, clock.now),
+        NoiseKind::Birds { .. } => (tuning.alarm_m, clock.now.after(tuning.alarm_s)),
     };
     for mut tern in &mut terns {
         if tern.course == Course::Perched
@@ -64,15 +64,15 @@ fn hear(
 fn take_fright(
     mut terns: Query<(&ObjectId, &mut Tern)>,
     player: Single<(PlayerReadOnly, &Lantern)>,
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     let (player, lantern) = player.into_inner();
     let (head, tuning, now) = (
         player.head().position,
-        &bench.library.fights.terns,
-        bench.clock.now,
+        &env.library.fights.terns,
+        env.clock.now,
     );
     let startle_m = match lantern {
         Lantern::Open => tuning.startle_m,
@@ -81,15 +81,15 @@ fn take_fright(
     for (id, mut tern) in &mut terns {
         let at = tern.perch.position;
         let sees_player =
-            || at.distance(head) <= startle_m && bench.space.is_clear(head, at + BREAST);
+            || at.distance(head) <= startle_m && env.physics.is_clear(head, at + BREAST);
         let fright = match tern.course {
             Course::Perched if sees_player() => player.floor_under_head(),
             Course::Alarmed { until, fright } if now >= until => fright,
             _ => continue,
         };
-        tern.far_end = clear_end(at, escape(at, head, tuning), &bench.space);
-        let room_m = bench
-            .space
+        tern.far_end = clear_end(at, escape(at, head, tuning), &env.physics);
+        let room_m = env
+            .physics
             .clearance(tern.far_end + BREAST, 2.0 * tuning.wheel_m + WINGS_M);
         tern.wheel_m = (room_m - WINGS_M).clamp(0.0, tern.far_end.distance(at)) / 2.0;
         tern.course = course(&tern, [0.0, 1.0], now, tuning);
@@ -99,7 +99,7 @@ fn take_fright(
         });
         commands.trigger(Noise {
             at,
-            source: Racket::Birds { fright },
+            source: NoiseKind::Birds { fright },
         });
     }
 }
@@ -110,9 +110,9 @@ fn escape(bird: Vec3, player: Vec3, tuning: &TernTuning) -> Vec3 {
 }
 
 /// As far towards `wanted` as the walls allow.
-fn clear_end(perch: Vec3, wanted: Vec3, space: &Space) -> Vec3 {
+fn clear_end(perch: Vec3, wanted: Vec3, physics: &Physics) -> Vec3 {
     let short_of_wall = |to: Vec3| {
-        let wall = space.ray(perch + BREAST, to + BREAST);
+        let wall = physics.ray(perch + BREAST, to + BREAST);
         wall.map_or(to, |wall| {
             (wall.point - BREAST).move_towards(perch, WINGS_M)
         })
@@ -132,11 +132,11 @@ fn course(tern: &Tern, [from, to]: [f32; 2], now: Tick, tuning: &TernTuning) -> 
     }
 }
 
-fn fly(mut terns: Query<&mut Tern>, player: Single<PlayerReadOnly>, bench: Bench) {
+fn fly(mut terns: Query<&mut Tern>, player: Single<PlayerReadOnly>, env: RulesEnv) {
     let (head, tuning, now) = (
         player.head().position,
-        &bench.library.fights.terns,
-        bench.clock.now,
+        &env.library.fights.terns,
+        env.clock.now,
     );
     let turns = terns.iter_mut().skip((now.0 % LOOK_EVERY) as usize);
     for mut tern in turns.step_by(LOOK_EVERY as usize) {
@@ -163,7 +163,7 @@ fn fly(mut terns: Query<&mut Tern>, player: Single<PlayerReadOnly>, bench: Bench
         };
         let [here, ahead] =
             [0.0, 2.0 * LOOK_EVERY as f32 * TICK_S].map(|s| onward.position(now, s));
-        if !bench.space.is_clear(here + BREAST, ahead + BREAST) {
+        if !env.physics.is_clear(here + BREAST, ahead + BREAST) {
             onward.course = course(&tern, [share; 2], now, tuning);
         }
         tern.set_if_neq(onward);

@@ -15,23 +15,34 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    use Step::*;
+    use TickPhase::*;
     let world = (
-        Muster, Sense, Decide, Search, Attack, Walk, Flares, Shells, Missiles, Flock,
+        Reinforce,
+        Perceive,
+        Decide,
+        Search,
+        Attack,
+        Walk,
+        Flares,
+        Shells,
+        Projectiles,
+        Flock,
     )
         .chain()
         .run_if(clock_runs);
     schedule.configure_sets(
         (
-            (Read, Obey, Gunners, Track, Steer).chain(),
+            (Read, Commands, Gunners, Track, Steer).chain(),
             (Release, Operate, Grasp, Work).chain().run_if(playing),
             Simulate.run_if(clock_runs),
             (Move.run_if(playing), Use.run_if(playing)).chain(),
             world,
             Touch.run_if(playing),
-            (Fit, Reckon, Direct, Wake).chain().run_if(clock_runs),
+            (Fit, RecordFacts, Cutscenes, Wake)
+                .chain()
+                .run_if(clock_runs),
             Conclude.run_if(playing),
-            Tally,
+            RecordMoves,
         )
             .chain(),
     );
@@ -42,16 +53,24 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Between each of these pairs of steps, another group's budget takes over. A tick begins on input's.
-const SHIFTS: [(Step, Step, CostCategory); 9] = [
-    (Step::Steer, Step::Release, CostCategory::Physics),
-    (Step::Use, Step::Muster, CostCategory::Ai),
-    (Step::Decide, Step::Search, CostCategory::Navigation),
-    (Step::Search, Step::Attack, CostCategory::Ai),
-    (Step::Attack, Step::Walk, CostCategory::Navigation),
-    (Step::Walk, Step::Flares, CostCategory::Physics),
-    (Step::Missiles, Step::Flock, CostCategory::Ai),
-    (Step::Flock, Step::Touch, CostCategory::Physics),
-    (Step::Fit, Step::Reckon, CostCategory::Timelines),
+const SHIFTS: [(TickPhase, TickPhase, CostCategory); 9] = [
+    (TickPhase::Steer, TickPhase::Release, CostCategory::Physics),
+    (TickPhase::Use, TickPhase::Reinforce, CostCategory::Ai),
+    (
+        TickPhase::Decide,
+        TickPhase::Search,
+        CostCategory::Navigation,
+    ),
+    (TickPhase::Search, TickPhase::Attack, CostCategory::Ai),
+    (TickPhase::Attack, TickPhase::Walk, CostCategory::Navigation),
+    (TickPhase::Walk, TickPhase::Flares, CostCategory::Physics),
+    (TickPhase::Projectiles, TickPhase::Flock, CostCategory::Ai),
+    (TickPhase::Flock, TickPhase::Touch, CostCategory::Physics),
+    (
+        TickPhase::Fit,
+        TickPhase::RecordFacts,
+        CostCategory::Timelines,
+    ),
 ];
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,11 +78,11 @@ pub(super) struct RunTick;
 
 /// The phases of a tick, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum TickPhase {
     /// Find which buttons went down.
     Read,
     /// Carry out the panels' commands, and move the clock on.
-    Obey,
+    Commands,
     /// Gunners come, go and fire.
     Gunners,
     /// Take in the poses, and keep the play space true to the body.
@@ -85,9 +104,9 @@ pub(super) enum Step {
     /// Tools act, from where the player has got to.
     Use,
     /// Encounters bring enemies in.
-    Muster,
+    Reinforce,
     /// Enemies look for the player.
-    Sense,
+    Perceive,
     /// Their trees choose what to do.
     Decide,
     /// Cover is found for them, and somewhere to flee to.
@@ -101,7 +120,7 @@ pub(super) enum Step {
     /// The gunners' shells fly, and burst.
     Shells,
     /// Rivets and grenades fly.
-    Missiles,
+    Projectiles,
     /// Terns go up and come back.
     Flock,
     /// Pickups, checkpoints and hazards act on the player.
@@ -109,15 +128,15 @@ pub(super) enum Step {
     /// Things go into the props that take them.
     Fit,
     /// What has come to pass is written into the story.
-    Reckon,
+    RecordFacts,
     /// Scenes start, signal and end.
-    Direct,
+    Cutscenes,
     /// Enemies that were waiting on the story are called in or woken.
     Wake,
     /// Objectives are met, and the level is won.
     Conclude,
     /// The play space's moves are written up.
-    Tally,
+    RecordMoves,
 }
 
 /// This tick's input.

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::game::CheckpointReached;
 use super::health::Hurt;
-use super::space::Space;
+use super::physics::Physics;
 use super::stage::OnStage;
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::tuning::PistolTuning;
@@ -19,7 +19,7 @@ const FOOTING_M: f32 = 0.5;
 const PICKUP_REACH_M: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (reset, touch).chain().in_set(Step::Touch));
+    app.add_systems(RunTick, (reset, touch).chain().in_set(TickPhase::Touch));
 }
 
 pub(super) fn bundle(id: ObjectId, place: Place, trigger: Trigger) -> impl Bundle {
@@ -40,8 +40,8 @@ fn touch(
     player: Single<(Entity, &Place, &mut Health, &mut Pistol)>,
     mut triggers: Query<(&ObjectId, &Place, &Trigger, &mut TriggerState)>,
     game: Single<(&Game, &Clock)>,
-    (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
-    mut context: ResMut<Context>,
+    (library, stage, physics): (Res<Library>, Res<OnStage>, Res<Physics>),
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     let (player, feet, mut health, mut pistol) = player.into_inner();
@@ -72,7 +72,7 @@ fn touch(
             }
             // Its marks are at its base, and a floor over that would hide them.
             TriggerEffect::Hurt(_)
-                if !space.is_clear(
+                if !physics.is_clear(
                     feet.position + knee * 2.0,
                     feet.position.with_y(place.position.y.min(feet.position.y)) + knee,
                 ) => {}
@@ -84,7 +84,7 @@ fn touch(
             // A pickup stays where it is if it would be wasted, or is behind a wall.
             TriggerEffect::Flares(_) if pistol.is_full(tuning) && !is_wanted => {}
             TriggerEffect::Health(_) if health.points == health.full && !is_wanted => {}
-            _ if !space.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
+            _ if !physics.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
             effect
             @ (TriggerEffect::Flares(_) | TriggerEffect::Health(_) | TriggerEffect::Item) => {
                 give(effect, &mut health, &mut pistol, tuning);

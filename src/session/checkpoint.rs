@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::content::level::{Level, Objective};
 use crate::history::Start;
 use crate::rules::stage::Stage;
-use crate::rules::stage::reach::Reach;
+use crate::rules::stage::reach::ReachableArea;
 use crate::state::parts::{Holder, Presence, Rig, TriggerEffect, TriggerState};
 use crate::state::{Object, ObjectId};
 
@@ -50,10 +50,11 @@ pub(super) fn carry_over(
         .iter()
         .filter(|(_, it)| it.trigger_state == Some(TriggerState::Spent));
     let keys: BTreeSet<ObjectId> = spent.map(|(id, _)| id.clone()).collect();
-    let from_start = Reach::of(stage, content);
-    let from_there = Reach::from(checkpoint.place.position, keys.clone(), stage, content);
-    let before_the_edit =
-        LazyCell::new(|| Reach::from(game.checkpoint.position, keys, old_stage, old_content));
+    let from_start = ReachableArea::of(stage, content);
+    let from_there = ReachableArea::from(checkpoint.place.position, keys.clone(), stage, content);
+    let before_the_edit = LazyCell::new(|| {
+        ReachableArea::from(game.checkpoint.position, keys, old_stage, old_content)
+    });
     let is_lost = |id: &ObjectId| reaches(&from_start, new, id) && !reaches(&from_there, new, id);
     let mut needed = new.objectives[done..]
         .iter()
@@ -105,7 +106,7 @@ fn ids_in(level: &Level) -> impl Iterator<Item = &ObjectId> {
     triggers.chain(placed_in(level).map(|(id, _)| id))
 }
 
-fn reaches(reach: &Reach, level: &Level, id: &ObjectId) -> bool {
+fn reaches(reach: &ReachableArea, level: &Level, id: &ObjectId) -> bool {
     level
         .triggers
         .iter()
@@ -114,7 +115,7 @@ fn reaches(reach: &Reach, level: &Level, id: &ObjectId) -> bool {
 }
 
 /// Whether the player had done with it, or already could not have gone back for it.
-fn was_left_behind(id: &ObjectId, saved: &Start, old: &Level, reach: &Reach) -> bool {
+fn was_left_behind(id: &ObjectId, saved: &Start, old: &Level, reach: &ReachableArea) -> bool {
     let object = saved.objects.get(id).map(|it| &**it);
     let is_over = |it: &Object| {
         it.trigger_state == Some(TriggerState::Spent) || it.health.is_some_and(|it| !it.is_alive())

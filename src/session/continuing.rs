@@ -29,7 +29,7 @@ const COSMETIC_KEYS: [&str; 10] = [
 
 /// Where play goes on from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Onset {
+pub enum ResumePoint {
     /// The very moment.
     Unchanged,
     Checkpoint,
@@ -38,7 +38,7 @@ pub enum Onset {
     OtherChapter,
 }
 
-impl Onset {
+impl ResumePoint {
     /// What the player is told.
     pub fn news(self) -> Option<&'static str> {
         match self {
@@ -53,7 +53,7 @@ impl Onset {
 /// A save that is ready to be played on.
 pub struct Continuation<'a> {
     pub recorded: &'a Recorded,
-    pub onset: Onset,
+    pub resume_point: ResumePoint,
     /// Of the save, which is its last unless it was asked for.
     pub tick: Tick,
     world: GameWorld,
@@ -68,7 +68,7 @@ impl Continuation<'_> {
                 .loss()
                 .filter(|_| self.tick == self.recorded.reader.last)
         };
-        self.onset.news().map(String::from).or_else(loss)
+        self.resume_point.news().map(String::from).or_else(loss)
     }
 
     /// A new file with the save's past in it, which the next update may need to go back to.
@@ -96,7 +96,7 @@ impl Recorded {
         let world = GameWorld::clone(&*self.world(stretch)?);
         Ok(Continuation {
             recorded: self,
-            onset: Onset::Unchanged,
+            resume_point: ResumePoint::Unchanged,
             tick,
             world,
             state,
@@ -133,21 +133,23 @@ impl Recorded {
                 return self.as_it_was(tick);
             }
         };
-        let (onset, state) = match stage.level.name == state.level {
-            true if self.is_unchanged(&state, stretch, &stage.level) => (Onset::Unchanged, state),
+        let (resume_point, state) = match stage.level.name == state.level {
+            true if self.is_unchanged(&state, stretch, &stage.level) => {
+                (ResumePoint::Unchanged, state)
+            }
             true if is_won(&state) => return self.as_it_was(tick),
             true => self.latest_sound(&state, &stage)?,
             false => (
-                Onset::OtherChapter,
+                ResumePoint::OtherChapter,
                 arrival(&state, &[], &stage, &self.installed),
             ),
         };
-        onset
+        resume_point
             .news()
             .inspect(|news| warn!("{}: {news}", self.name()));
         Ok(Continuation {
             recorded: self,
-            onset,
+            resume_point,
             tick,
             world,
             state: Start { tick, ..state },
@@ -170,7 +172,11 @@ impl Recorded {
     }
 
     /// The latest of the states that led to this one that is sound in the new level.
-    fn latest_sound(&self, state: &Start, stage: &Arc<Stage>) -> anyhow::Result<(Onset, Start)> {
+    fn latest_sound(
+        &self,
+        state: &Start,
+        stage: &Arc<Stage>,
+    ) -> anyhow::Result<(ResumePoint, Start)> {
         let (content, new) = (&self.installed, &stage.level);
         let (mut entry, mut checkpoints, mut latest) = ((state.clone(), 0), VecDeque::new(), None);
         self.reader.scan(
@@ -195,12 +201,15 @@ impl Recorded {
             checkpoint::carry_over(saved, (&old, &old_content), arrival, (stage, content))
         });
         if let Some(state) = at_checkpoint {
-            return Ok((Onset::Checkpoint, state));
+            return Ok((ResumePoint::Checkpoint, state));
         }
         let (entry, stretch) = entry;
         let old = self.old_level(stretch, &new.name).map(|(level, _)| level);
         let levels = Vec::from_iter(old.iter().chain([new]));
-        Ok((Onset::LevelStart, arrival(&entry, &levels, stage, content)))
+        Ok((
+            ResumePoint::LevelStart,
+            arrival(&entry, &levels, stage, content),
+        ))
     }
 
     /// The level as that stretch of the recording had it, and its content.

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 
 use super::replay::MOST_TICKS_A_FRAME;
-use super::{GameWorld, Screening};
+use super::{GameWorld, Playback};
 
-use super::net::greeting::Hello;
-use super::net::{Code, Guest, Link};
+use super::net::handshake::Hello;
+use super::net::{Client, Code, ConnectionState};
 use crate::base::math::TICK_HZ;
 use crate::content::Content;
 use crate::history::{History, Record};
@@ -23,14 +23,14 @@ const IN_HAND: f32 = 5.0;
 const HASTE: f32 = 0.02;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-pub struct Joined {
-    pub guest: Guest,
-    screening: Screening,
+pub struct JoinedGame {
+    pub client: Client,
+    playback: Playback,
     /// Ticks that are due, and the part of the next that has gone by.
     owed: f32,
 }
 
-impl Joined {
+impl JoinedGame {
     /// Waits until there is something to show.
     pub fn start(
         host: SocketAddr,
@@ -38,20 +38,20 @@ impl Joined {
         name: Nickname,
         content: Arc<Content>,
     ) -> anyhow::Result<Self> {
-        let (guest, welcome) = Guest::join(host, code, Hello::of(name, &content))?;
+        let (client, welcome) = Client::join(host, code, Hello::of(name, &content))?;
         let world = GameWorld::build(content, &welcome.header.levels, welcome.header.route, &[])?;
         let (mut history, began) = (History::default(), Instant::now());
         history.append(loop {
-            match (guest.next_record(), guest.link()) {
+            match (client.next_record(), client.link()) {
                 (Some(start), _) => break start,
-                (None, Link::Over(parting)) => return Err(parting.into()),
+                (None, ConnectionState::Over(parting)) => return Err(parting.into()),
                 (None, _) => ensure!(began.elapsed() < LONGEST_WAIT, "the host sends nothing"),
             }
             std::thread::sleep(Duration::from_millis(10));
         });
         Ok(Self {
-            guest,
-            screening: Screening::new(world.into(), history, Vec::new())?,
+            client,
+            playback: Playback::new(world.into(), history, Vec::new())?,
             owed: 0.0,
         })
     }
@@ -63,24 +63,24 @@ impl Joined {
 
     /// Moves on by so much real time, as far as has arrived. After an error it cannot be shown.
     pub fn advance(&mut self, seconds: f32) -> anyhow::Result<()> {
-        let speed = 1.0 + (self.guest.waiting() as f32 - IN_HAND) * HASTE;
+        let speed = 1.0 + (self.client.waiting() as f32 - IN_HAND) * HASTE;
         self.owed = (self.owed + seconds * speed * TICK_HZ as f32).min(MOST_TICKS_A_FRAME);
         while self.owed >= 1.0 {
-            let Some(record) = self.guest.next_record() else {
+            let Some(record) = self.client.next_record() else {
                 self.owed = 1.0;
                 break;
             };
             self.owed -= f32::from(matches!(*record, Record::Frame(_)));
-            self.screening.append(record)?;
+            self.playback.append(record)?;
         }
         Ok(())
     }
 }
 
-impl Deref for Joined {
-    type Target = Screening;
+impl Deref for JoinedGame {
+    type Target = Playback;
 
-    fn deref(&self) -> &Screening {
-        &self.screening
+    fn deref(&self) -> &Playback {
+        &self.playback
     }
 }

@@ -9,13 +9,13 @@ use crate::content::{Content, ContentError};
 use crate::rules::stage::Stage;
 
 #[derive(Default)]
-pub struct Loader {
+pub struct LevelLoader {
     /// Declared before the pool, so that they are called off before it waits for its thread.
     tasks: Vec<(String, Task<Result<Stage, ContentError>>)>,
     _pool: Option<TaskPool>,
 }
 
-impl Loader {
+impl LevelLoader {
     pub fn start(names: Vec<String>, content: &Arc<Content>) -> Self {
         let pool = TaskPoolBuilder::new().num_threads(1).build();
         let load = |name: String| {

@@ -1,36 +1,36 @@
 //! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
-//! [`Screening`] shows one that was made elsewhere.
+//! [`Playback`] shows one that was made elsewhere.
 
 pub mod bot;
 mod checkpoint;
 mod continuing;
 mod crew;
+mod game_view;
+mod hot_reload;
 mod joined;
 mod loading;
 pub mod net;
+mod playback;
 mod recorded;
 mod replay;
-mod revision;
 pub mod saves;
-mod screening;
 pub mod tutorial;
 mod verify;
-mod viewed;
 mod world;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use continuing::{Continuation, Onset};
+pub use continuing::{Continuation, ResumePoint};
 pub use crew::Crew;
-pub use joined::Joined;
-pub(crate) use loading::Loader;
+pub use game_view::GameView;
+pub use hot_reload::HotReload;
+pub use joined::JoinedGame;
+pub(crate) use loading::LevelLoader;
+pub use playback::Playback;
 pub use recorded::Recorded;
 pub use replay::Replay;
-pub use revision::Revision;
-pub use screening::Screening;
 pub use verify::{Verdict, verify};
-pub use viewed::Viewed;
 pub use world::GameWorld;
 
 use crate::base::math::digest;

@@ -7,7 +7,7 @@ use std::thread;
 
 use anyhow::Context;
 
-use super::{GameWorld, Recorded, Screening, Viewed};
+use super::{GameView, GameWorld, Playback, Recorded};
 use crate::base::math::{TICK_HZ, Tick};
 use crate::history::file::{Entry, EntryReader, RecordingReader};
 use crate::history::{History, RECORDS_KEPT, Record};
@@ -18,7 +18,7 @@ const READ_AHEAD: usize = 256;
 pub(super) const MOST_TICKS_A_FRAME: f32 = (RECORDS_KEPT - 8) as f32;
 
 /// Each is sent with the number of the seek that it follows from.
-enum Cue {
+enum ReplayMessage {
     Jump(Arc<GameWorld>, Box<History>, Vec<Arc<Record>>),
     Record(Arc<Record>),
     Fault(anyhow::Error),
@@ -29,11 +29,11 @@ pub struct Replay {
     /// Times the speed of play.
     pub speed: f32,
     pub is_paused: bool,
-    screening: Screening,
+    playback: Playback,
     /// Ticks that are due, and the part of the next that has gone by.
     owed: f32,
     seeks: Sender<(u64, Tick)>,
-    cues: Mutex<Receiver<(u64, Cue)>>,
+    cues: Mutex<Receiver<(u64, ReplayMessage)>>,
     seek_count: u64,
     seeking: Option<Tick>,
     events: Arc<OnceLock<Vec<(Tick, Event)>>>,
@@ -49,9 +49,9 @@ impl Replay {
         let first = (world.clone(), sought.rest);
         thread::spawn(move || project(&projected, first, &asked, &cue));
         thread::spawn(move || list.set(list_events(&listed.reader)));
-        let screening = Screening::new(world, sought.history, sought.lead_in);
+        let playback = Playback::new(world, sought.history, sought.lead_in);
         Ok(Self {
-            screening: screening.with_context(|| recorded.reader.path.display().to_string())?,
+            playback: playback.with_context(|| recorded.reader.path.display().to_string())?,
             speed: 1.0,
             is_paused: false,
 
@@ -127,18 +127,18 @@ impl Replay {
             let name = || self.recorded.reader.path.display().to_string();
             match cue {
                 // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
-                Cue::Jump(world, history, lead_in) => {
+                ReplayMessage::Jump(world, history, lead_in) => {
                     self.owed = 0.0;
                     self.seeking.take_if(|_| seek == self.seek_count);
-                    self.screening
+                    self.playback
                         .jump(world, *history, lead_in)
                         .with_context(name)?;
                 }
                 _ if seek != self.seek_count => {}
-                Cue::Fault(error) => return Err(error),
-                Cue::Record(record) => {
+                ReplayMessage::Fault(error) => return Err(error),
+                ReplayMessage::Record(record) => {
                     self.owed -= f32::from(matches!(*record, Record::Frame(_)));
-                    self.screening.append(record).with_context(name)?;
+                    self.playback.append(record).with_context(name)?;
                 }
             }
         }
@@ -148,10 +148,10 @@ impl Replay {
 }
 
 impl Deref for Replay {
-    type Target = Screening;
+    type Target = Playback;
 
-    fn deref(&self) -> &Screening {
-        &self.screening
+    fn deref(&self) -> &Playback {
+        &self.playback
     }
 }
 
@@ -160,7 +160,7 @@ fn project(
     recorded: &Recorded,
     first: (Arc<GameWorld>, EntryReader),
     seeks: &Receiver<(u64, Tick)>,
-    cues: &SyncSender<(u64, Cue)>,
+    cues: &SyncSender<(u64, ReplayMessage)>,
 ) -> Option<()> {
     let (mut count, mut reading) = (0, Some(first));
     let world_at = |reader: &EntryReader| recorded.world(recorded.reader.stretch_at(reader));
@@ -175,7 +175,7 @@ fn project(
                 (count, reading) = (number, None);
                 let sought = recorded.reader.seek(tick)?;
                 let (world, _) = reading.insert((world_at(&sought.rest)?, sought.rest));
-                return Ok(Some(Cue::Jump(
+                return Ok(Some(ReplayMessage::Jump(
                     world.clone(),
                     sought.history.into(),
                     sought.lead_in,
@@ -193,16 +193,21 @@ fn project(
                     let mut history = History::default();
                     history.append(record.clone());
                     *world = world_at(rest)?;
-                    return Ok(Some(Cue::Jump(world.clone(), history.into(), vec![record])));
+                    return Ok(Some(ReplayMessage::Jump(
+                        world.clone(),
+                        history.into(),
+                        vec![record],
+                    )));
                 }
-                Some(Entry::Record(record)) => return Ok(Some(Cue::Record(record))),
+                Some(Entry::Record(record)) => return Ok(Some(ReplayMessage::Record(record))),
                 Some(_) => {}
                 None => reading = None,
             }
             anyhow::Ok(None)
         };
         if let Some(cue) = next_cue().transpose() {
-            cues.send((count, cue.unwrap_or_else(Cue::Fault))).ok()?;
+            cues.send((count, cue.unwrap_or_else(ReplayMessage::Fault)))
+                .ok()?;
         }
     }
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use bevy::log::{error, info};
 
-use super::{Continuation, Onset, Session};
+use super::{Continuation, ResumePoint, Session};
 use crate::base::math::Tick;
 use crate::base::stamp;
 use crate::history::file::{Recorder, RecordingReader};
@@ -70,7 +70,7 @@ impl Saves {
     }
 
     /// A name that no other run has, in this copy of the game or another, for one that can be continued.
-    pub fn new_run(&self) -> io::Result<PathBuf> {
+    pub fn new_autosave(&self) -> io::Result<PathBuf> {
         new_name(&self.data.join("saves"))
     }
 
@@ -78,7 +78,7 @@ impl Saves {
     /// place of the oldest such, but never of the `original` that it goes on from.
     pub fn new_file(&self, purpose: Purpose, original: Option<&Path>) -> io::Result<PathBuf> {
         match purpose {
-            Purpose::Story => return self.new_run(),
+            Purpose::Story => return self.new_autosave(),
             Purpose::Chapter => return new_name(&self.data.join(CHAPTERS)),
             Purpose::SideLevel | Purpose::Other => {}
         }
@@ -87,7 +87,7 @@ impl Saves {
             original.is_some_and(|it| same_file::is_same_file(it, path).unwrap_or(false))
         };
         let mut ours: Vec<_> = files_in(&folder)
-            .filter(|path| is_unnamed(path) && !is_original(path))
+            .filter(|path| is_automatic(path) && !is_original(path))
             .collect();
         ours.sort();
         // Another run may have got there first.
@@ -101,7 +101,7 @@ impl Saves {
     /// Keeps what is in a slot among the runs, before the slot is used again.
     pub fn clear_slot(&self, name: &str) -> io::Result<()> {
         match self.slot(name) {
-            slot if slot.exists() => fs::rename(slot, self.new_run()?),
+            slot if slot.exists() => fs::rename(slot, self.new_autosave()?),
             _ => Ok(()),
         }
     }
@@ -138,8 +138,8 @@ impl Saves {
         let mut dated = self.dated();
         let mut runs = 0;
         dated.retain(|(_, path)| {
-            runs += usize::from(is_unnamed(path));
-            runs <= MOST_LISTED || !is_unnamed(path)
+            runs += usize::from(is_automatic(path));
+            runs <= MOST_LISTED || !is_automatic(path)
         });
         let read = |(date, path): (SystemTime, PathBuf)| {
             let history = RecordingReader::open(&path)
@@ -150,7 +150,7 @@ impl Saves {
                 Ok(it) => Ok((it.level().to_owned(), it.tick(), it.game().phase)),
                 Err(error) => Err(error.to_string()),
             };
-            let name = path.file_stem().filter(|_| !is_unnamed(&path));
+            let name = path.file_stem().filter(|_| !is_automatic(&path));
             Some(Save {
                 is_chapter: path.starts_with(self.data.join(CHAPTERS)),
                 name: name.map(|it| it.to_string_lossy().into()),
@@ -167,9 +167,10 @@ impl Saves {
     pub fn go_on(&self, save: &Continuation) -> anyhow::Result<Session> {
         let reader = &save.recorded.reader;
         let is_run =
-            is_unnamed(&reader.path) && reader.path.parent() == Some(&self.data.join("saves"));
+            is_automatic(&reader.path) && reader.path.parent() == Some(&self.data.join("saves"));
         let session = save.start(|| {
-            let follows_on = is_run && save.onset == Onset::Unchanged && save.tick == reader.last;
+            let follows_on =
+                is_run && save.resume_point == ResumePoint::Unchanged && save.tick == reader.last;
             let extended = follows_on.then(|| {
                 Recorder::extend(reader)
                     .inspect_err(|it| info!("{it}"))
@@ -177,7 +178,7 @@ impl Saves {
             });
             Ok(extended
                 .flatten()
-                .or_else(|| recorder_at(self.new_run(), Some(save))))
+                .or_else(|| recorder_at(self.new_autosave(), Some(save))))
         });
         session.inspect(|session| self.keep_newest(session))
     }
@@ -186,7 +187,7 @@ impl Saves {
     pub fn close(&self, session: &mut Session) -> anyhow::Result<()> {
         let path = session.recorder().map(|it| it.path.clone());
         let closed = session.finish();
-        match path.filter(|it| it.starts_with(self.data.join("saves")) && is_unnamed(it)) {
+        match path.filter(|it| it.starts_with(self.data.join("saves")) && is_automatic(it)) {
             Some(path) if !session.has_been_played() => Ok(fs::remove_file(path)?),
             _ => Ok(closed?),
         }
@@ -228,7 +229,7 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Whether it still has the name that the game gave it.
-fn is_unnamed(path: &Path) -> bool {
+fn is_automatic(path: &Path) -> bool {
     path.file_stem().is_some_and(stamp::is_one)
 }
 

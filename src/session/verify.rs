@@ -39,7 +39,7 @@ pub enum Verdict {
     },
 }
 
-struct Again {
+struct Rerun {
     content: Arc<Content>,
     /// Whether that, or a level of its own, has changed since the rules last began.
     is_revised: bool,
@@ -52,7 +52,7 @@ struct Again {
 }
 
 pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> {
-    let mut again = Again {
+    let mut again = Rerun {
         content: installed.clone(),
         is_revised: false,
         built: Vec::new(),
@@ -118,7 +118,7 @@ pub fn verify(path: &Path, installed: &Arc<Content>) -> anyhow::Result<Verdict> 
     })
 }
 
-impl Again {
+impl Rerun {
     fn stage(&mut self, source: &LevelSource) -> anyhow::Result<Arc<Stage>> {
         if let Some(stage) = self.built.iter().find(|it| it.source() == *source) {
             return Ok(stage.clone());

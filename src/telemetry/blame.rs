@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::math::{Tick, Ticks};
 use crate::base::profiler::CostCategory;
 use crate::content::budgets::Budgets;
-use crate::frame::timings::{Culprit, Hitch, Note, Row, What};
+use crate::frame::timings::{FrameRow, Hitch, HitchCause, Note, NoteKind};
 use crate::history::{Record, Timed};
 use crate::state::Event;
 
@@ -16,7 +16,7 @@ const MOST_EVENTS: usize = 8;
 
 /// Whatever went furthest past what it is allowed, and how long it took. If nothing did, the game
 /// was on time and the runtime was not.
-pub fn blame(row: &Row, budgets: &Budgets) -> (Culprit, Option<f32>) {
+pub fn blame(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>) {
     let (period_ms, mut spent) = (row.budget_period_ms(), row.spent);
     let allowed = budgets.allowed(period_ms);
     // A driver may make the frame's thread wait for the GPU, and that time is then the GPU's.
@@ -37,32 +37,37 @@ pub fn blame(row: &Row, budgets: &Budgets) -> (Culprit, Option<f32>) {
         .iter()
         .filter(|it| it.is_call() && **it != CostCategory::Wait);
     let calls_ms: f32 = calls.map(|&call| spent[call]).sum();
-    let own = |account: CostCategory| (Culprit::Own(account), Some(spent[account]));
+    let own = |account: CostCategory| (HitchCause::Own(account), Some(spent[account]));
     let suspects = [
         worst.map(|group| (spent.work_ms() - budgets.work_ms(period_ms), own(group))),
         Some((spent[CostCategory::Trial], own(CostCategory::Trial))),
         Some((
             calls_ms - period_ms * budgets.targets.spare,
-            (Culprit::Runtime, Some(calls_ms)),
+            (HitchCause::Runtime, Some(calls_ms)),
         )),
-        Some((gpu_excess_ms, (Culprit::Gpu, row.gpu_ms))),
+        Some((gpu_excess_ms, (HitchCause::Gpu, row.gpu_ms))),
     ];
     let guilty = suspects.into_iter().flatten().filter(|it| it.0 > 0.0);
     guilty
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or((Culprit::Runtime, None), |it| it.1)
+        .map_or((HitchCause::Runtime, None), |it| it.1)
 }
 
 /// Reads the rows in order. A runtime tells of a missed refresh on the frame after the late one.
 #[derive(Default)]
 pub(super) struct Inspector {
-    last: Option<Row>,
+    last: Option<FrameRow>,
     events: VecDeque<(Tick, Event)>,
 }
 
 impl Inspector {
     /// `records` are those that came with `row`.
-    pub fn inspect(&mut self, row: &Row, records: &[Arc<Record>], budgets: &Budgets) -> Vec<Note> {
+    pub fn inspect(
+        &mut self,
+        row: &FrameRow,
+        records: &[Arc<Record>],
+        budgets: &Budgets,
+    ) -> Vec<Note> {
         let hitch = self
             .last
             .replace(row.clone())
@@ -71,7 +76,7 @@ impl Inspector {
             .input_to_display_ms
             .filter(|&ms| ms > budgets.targets.presence_ms);
         let slow = slow.map(|input_to_display_ms| {
-            row.note(What::PresenceBreak {
+            row.note(NoteKind::PresenceBreak {
                 input_to_display_ms,
             })
         });
@@ -84,7 +89,7 @@ impl Inspector {
         hitch.into_iter().chain(slow).collect()
     }
 
-    fn hitch(&self, row: &Row, next: &Row, budgets: &Budgets) -> Option<Note> {
+    fn hitch(&self, row: &FrameRow, next: &FrameRow, budgets: &Budgets) -> Option<Note> {
         let is_late = match next.missed {
             Some(missed) => missed > 0,
             None => row.spent.work_ms().max(row.gpu_ms.unwrap_or(0.0)) > row.budget_period_ms(),
@@ -97,7 +102,7 @@ impl Inspector {
                 .filter(|(tick, _)| *tick + LATELY >= row.tick);
             let events =
                 recent.map(|(tick, event)| serde_json::json!(Timed { tick: *tick, event }));
-            row.note(What::Hitch(Hitch {
+            row.note(NoteKind::Hitch(Hitch {
                 missed: next.missed,
                 length_ms: (next.time_s - row.time_s) as f32 * 1000.0,
                 cause,
@@ -109,8 +114,8 @@ impl Inspector {
     }
 }
 
-impl Row {
-    pub fn note(&self, what: What) -> Note {
+impl FrameRow {
+    pub fn note(&self, what: NoteKind) -> Note {
         Note {
             frame: self.frame,
             time_s: self.time_s,
@@ -135,14 +140,14 @@ mod tests {
         LazyLock::new(|| Content::load(Files::default()).unwrap().budgets);
 
     /// With every group just within its budget.
-    fn healthy(rate_hz: f32) -> Row {
+    fn healthy(rate_hz: f32) -> FrameRow {
         let period_ms = 1000.0 / rate_hz;
-        Row {
+        FrameRow {
             period_ms: Some(period_ms),
             missed: Some(0),
             gpu_ms: Some(period_ms * 0.8),
             spent: BUDGETS.allowed(period_ms * 0.99),
-            ..Row::default()
+            ..FrameRow::default()
         }
     }
 
@@ -155,25 +160,25 @@ mod tests {
             group in prop::sample::select(&CostCategory::GROUPS[..]),
             stall_ms in 20.0..500f32,
         ) {
-            let blamed = |change: &dyn Fn(&mut Row)| {
+            let blamed = |change: &dyn Fn(&mut FrameRow)| {
                 let mut row = healthy(rate_hz);
                 change(&mut row);
                 blame(&row, &BUDGETS).0
             };
-            prop_assert_eq!(blamed(&|row| row.spent[group] += stall_ms), Culprit::Own(group));
-            prop_assert_eq!(blamed(&|row| row.gpu_ms = row.gpu_ms.map(|ms| ms + stall_ms)), Culprit::Gpu);
-            prop_assert_eq!(blamed(&|row| row.spent[CostCategory::WaitImage] += stall_ms), Culprit::Runtime);
-            let waits = |row: &mut Row| (row.gpu_ms, row.spent[CostCategory::Render]) = (Some(stall_ms), stall_ms + 1.0);
-            prop_assert_eq!(blamed(&waits), Culprit::Gpu);
-            prop_assert_eq!(blamed(&|_| {}), Culprit::Runtime);
+            prop_assert_eq!(blamed(&|row| row.spent[group] += stall_ms), HitchCause::Own(group));
+            prop_assert_eq!(blamed(&|row| row.gpu_ms = row.gpu_ms.map(|ms| ms + stall_ms)), HitchCause::Gpu);
+            prop_assert_eq!(blamed(&|row| row.spent[CostCategory::WaitImage] += stall_ms), HitchCause::Runtime);
+            let waits = |row: &mut FrameRow| (row.gpu_ms, row.spent[CostCategory::Render]) = (Some(stall_ms), stall_ms + 1.0);
+            prop_assert_eq!(blamed(&waits), HitchCause::Gpu);
+            prop_assert_eq!(blamed(&|_| {}), HitchCause::Runtime);
         }
     }
 
     #[test]
     fn a_miss_is_laid_to_the_frame_before_with_its_events_and_a_slow_answer_breaks_presence() {
         let mut inspector = Inspector::default();
-        let mut frame = |number: u32, change: &dyn Fn(&mut Row)| {
-            let mut row = Row {
+        let mut frame = |number: u32, change: &dyn Fn(&mut FrameRow)| {
+            let mut row = FrameRow {
                 frame: number.into(),
                 tick: Tick(number),
                 ..healthy(90.0)
@@ -198,12 +203,12 @@ mod tests {
         let [
             Note {
                 frame: 100,
-                what: What::Hitch(hitch),
+                what: NoteKind::Hitch(hitch),
                 ..
             },
             Note {
                 frame: 101,
-                what: What::PresenceBreak { .. },
+                what: NoteKind::PresenceBreak { .. },
                 ..
             },
         ] = &notes[..]
@@ -212,7 +217,7 @@ mod tests {
         };
         assert_eq!(
             (hitch.cause, hitch.missed),
-            (Culprit::Own(CostCategory::Ai), Some(2))
+            (HitchCause::Own(CostCategory::Ai), Some(2))
         );
         assert_eq!(
             hitch.events,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::About;
 use crate::base::stamp;
 use crate::base::user_file::{FileBatch, MayReplace, UserFile};
-use crate::frame::timings::{Note, Row};
+use crate::frame::timings::{FrameRow, Note};
 
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";
@@ -74,7 +74,7 @@ impl Folder {
         };
         let files = [
             (ABOUT, opening, serde_json::to_string(about)? + "\n"),
-            (FRAMES, b"frame,time_s,", Row::header() + "\n"),
+            (FRAMES, b"frame,time_s,", FrameRow::header() + "\n"),
             (NOTES, b"{\"frame\":", String::new()),
         ];
         let mut batch = FileBatch::default();
@@ -94,7 +94,7 @@ impl Folder {
         })
     }
 
-    pub fn write(&mut self, row: &Row, notes: &[Note]) -> io::Result<()> {
+    pub fn write(&mut self, row: &FrameRow, notes: &[Note]) -> io::Result<()> {
         let mut put = |file: &mut BufWriter<UserFile>, line: String| {
             self.room_bytes = self.room_bytes.saturating_sub(line.len() as u64 + 1);
             file.write_all((line + "\n").as_bytes())

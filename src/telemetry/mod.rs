@@ -19,7 +19,7 @@ pub use about::{About, VERSION, utc_now};
 pub use scribe::{Draft, Line, Scribe};
 
 use crate::base::profiler::{CostCategory, Profiler};
-use crate::frame::timings::{self, Recent, What};
+use crate::frame::timings::{self, NoteKind, RecentFrames};
 use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
 use crate::state::parts::{Dose, Phase};
@@ -31,7 +31,7 @@ const WARMING_PICTURES: u32 = 5;
 /// Fills in a row for each frame, and sends it down `line`.
 pub(crate) fn install(app: &mut App, line: Line) {
     app.init_resource::<OpenRow>()
-        .insert_resource(Recent::new(line.finished))
+        .insert_resource(RecentFrames::new(line.finished))
         .add_plugins(gpu::plugin)
         .add_systems(
             Update,
@@ -119,11 +119,11 @@ fn note_history(
         .session_id()
         .filter(|&id| stretch.replace(id) != Some(id))
     {
-        draft.notes.push(What::Recording { id });
+        draft.notes.push(NoteKind::Recording { id });
     }
     if *level != live.stage().level.name {
         level.clone_from(&live.stage().level.name);
-        draft.notes.push(What::Level {
+        draft.notes.push(NoteKind::Level {
             name: level.clone(),
         });
     }

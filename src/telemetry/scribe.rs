@@ -13,7 +13,7 @@ use super::About;
 use super::blame::Inspector;
 use super::folder::{Destination, Folder};
 use crate::content::budgets::Budgets;
-use crate::frame::timings::{Note, Row, What};
+use crate::frame::timings::{FrameRow, Note, NoteKind};
 use crate::history::Record;
 
 /// It wakes this often, and not for every frame, which would take a core from the game each time.
@@ -23,21 +23,21 @@ const GPU_PATIENCE: Duration = Duration::from_millis(750);
 
 /// A frame, as its own thread leaves it.
 pub struct Draft {
-    pub row: Row,
+    pub row: FrameRow,
     pub(super) began: Instant,
     pub(super) ended: Instant,
     /// The GPU answers a frame or two later.
     pub(super) gpu_ms: Option<Arc<OnceLock<f32>>>,
     /// Those with a context.
     pub(super) records: Vec<Arc<Record>>,
-    pub notes: Vec<What>,
+    pub notes: Vec<NoteKind>,
 }
 
 impl Draft {
     pub(super) fn begin() -> Self {
         let now = Instant::now();
         Self {
-            row: Row::default(),
+            row: FrameRow::default(),
             began: now,
             ended: now,
             gpu_ms: None,
@@ -56,7 +56,7 @@ impl Draft {
 pub struct Line {
     /// `None` closes the files.
     pub(super) drafts: Sender<Option<Draft>>,
-    pub(super) finished: Receiver<(Row, Vec<Note>)>,
+    pub(super) finished: Receiver<(FrameRow, Vec<Note>)>,
 }
 
 pub struct Scribe {
@@ -72,7 +72,7 @@ struct Desk {
     folder: Option<Folder>,
     fault: Option<io::Error>,
     /// The latest level and recording, which each new folder must be told of.
-    standing: Vec<What>,
+    standing: Vec<NoteKind>,
     inspector: Inspector,
 }
 
@@ -114,7 +114,7 @@ impl Desk {
     fn work(
         mut self,
         queue: &Receiver<Option<Draft>>,
-        finish: &Sender<(Row, Vec<Note>)>,
+        finish: &Sender<(FrameRow, Vec<Note>)>,
         launched: Instant,
     ) -> anyhow::Result<()> {
         for frame in 0.. {
@@ -125,7 +125,7 @@ impl Desk {
             while draft.gpu_ms.as_deref().is_some_and(is_awaited) {
                 self.nap();
             }
-            let row = Row {
+            let row = FrameRow {
                 frame,
                 time_s: (draft.began - launched).as_secs_f64(),
                 cpu_ms: (draft.ended - draft.began).as_secs_f32() * 1000.0,
@@ -224,7 +224,7 @@ mod tests {
         let (scribe, line) = Scribe::start(destination, about, Instant::now()).unwrap();
         for frame in 0..20_000 {
             let mut draft = Draft::begin();
-            draft.notes.extend((frame == 0).then(|| What::Level {
+            draft.notes.extend((frame == 0).then(|| NoteKind::Level {
                 name: "range".into(),
             }));
             line.drafts.send(Some(draft)).unwrap();

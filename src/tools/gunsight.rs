@@ -11,8 +11,8 @@ use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DesktopAction, KeyBindings};
 use crate::frame::Live;
 use crate::input::GunnerAim;
-use crate::rules::Lob;
-use crate::session::net::Link;
+use crate::rules::ShellArc;
+use crate::session::net::ConnectionState;
 use crate::state::Refusal;
 use crate::state::parts::{Consent, Gunner, Harbour, Seat};
 use crate::view::Played;
@@ -74,7 +74,7 @@ fn draw(
     Ok(())
 }
 
-fn preview(glass: &Glass, lob: &Lob, radius_m: f32) {
+fn preview(glass: &Glass, lob: &ShellArc, radius_m: f32) {
     let colour = if lob.reaches_mark() { FROST } else { EMBER };
     glass.line(lob.path.iter().copied(), 2.5, colour);
     glass.ring(lob.end(), radius_m, 2.0, colour);
@@ -129,9 +129,15 @@ fn point_out_bodies(glass: &Glass, window: egui::Rect, live: &Live, head: Vec3) 
     );
 }
 
-fn status(lob: &Result<Lob, Refusal>, gunner: Option<&Gunner>, live: &Live) -> (String, Color32) {
+fn status(
+    lob: &Result<ShellArc, Refusal>,
+    gunner: Option<&Gunner>,
+    live: &Live,
+) -> (String, Color32) {
     let (text, colour) = match lob {
-        _ if live.link() == Some(Link::Rejoining) => ("The link has dropped. Rejoining…", EMBER),
+        _ if live.link() == Some(ConnectionState::Rejoining) => {
+            ("The link has dropped. Rejoining…", EMBER)
+        }
         Ok(lob) if lob.reaches_mark() => ("Ready", SEA_GREEN),
         Ok(_) => ("Something is in the way", EMBER),
         Err(Refusal::NotReady) => {

@@ -21,7 +21,7 @@ pub use glass::{Pictured, cover};
 pub use transport::Hitches;
 
 use crate::base::math::Pose;
-use crate::frame::{FramePhase, Live, Mode, Reloading};
+use crate::frame::{FramePhase, HotReloader, Live, Mode};
 use crate::view::{Aside, Lens};
 use trial::Trial;
 
@@ -145,8 +145,8 @@ fn note_camera(
     }
 }
 
-fn show_fault(mut contexts: bevy_egui::EguiContexts, reloading: If<Res<Reloading>>) -> Result {
-    if let Some(fault) = &reloading.fault {
+fn show_fault(mut contexts: bevy_egui::EguiContexts, reloader: If<Res<HotReloader>>) -> Result {
+    if let Some(fault) = &reloader.fault {
         let context = contexts.ctx_mut()?;
         let window = egui::Window::new("The last good version is still running")
             .anchor(egui::Align2::CENTER_TOP, [0.0, 8.0]);
@@ -162,7 +162,7 @@ fn open_and_shut(
     mut overlay: Single<&mut Camera, With<Overlay>>,
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
     (live, buttons, resting): (Live, Res<ButtonInput<MouseButton>>, Option<Res<Resting>>),
-    (mut tools, reloading, layers): (ResMut<Tools>, Option<Res<Reloading>>, Res<debug::Layers>),
+    (mut tools, reloader, layers): (ResMut<Tools>, Option<Res<HotReloader>>, Res<debug::Layers>),
     trial: Option<Res<Trial>>,
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);
@@ -177,7 +177,7 @@ fn open_and_shut(
     // In a replay, the right button borrows the mouse to look round with.
     tools.has_mouse = is_open && !(live.replay().is_some() && buttons.pressed(MouseButton::Right));
     // It also draws a headset's mirror, and a gunner's sights.
-    let has_fault = reloading.is_some_and(|it| it.fault.is_some());
+    let has_fault = reloader.is_some_and(|it| it.fault.is_some());
     let is_wanted = is_open || has_fault || !layers.is_empty() || *mode != Mode::Desktop;
     let is_needed = is_wanted && resting.is_none() || frames.0 < WARMING_FRAMES;
     if overlay.is_active != is_needed {

@@ -10,7 +10,7 @@ use crate::base::profiler::CostCategory;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
 use crate::frame::Mode;
-use crate::frame::timings::{Recent, Row};
+use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::input::{Command, Feed};
 use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
 use crate::view::Chosen;
@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn show(
     mut contexts: EguiContexts,
-    (recent, library, settings): (Res<Recent>, Res<Library>, Single<&Settings>),
+    (recent, library, settings): (Res<RecentFrames>, Res<Library>, Single<&Settings>),
     (mut feed, mut trial, mode): (ResMut<Feed>, Option<ResMut<Trial>>, Res<Mode>),
     mut tab: Local<usize>,
     mut commands: Commands,
@@ -34,7 +34,7 @@ fn show(
     let period_ms = recent
         .rows
         .back()
-        .map_or(DESK_PERIOD_MS, Row::budget_period_ms);
+        .map_or(DESK_PERIOD_MS, FrameRow::budget_period_ms);
     let window = |title| {
         egui::Window::new(title)
             .resizable(false)
@@ -79,7 +79,7 @@ fn show(
 }
 
 /// A bar for each frame's work, and a dot for its GPU time.
-fn graph(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
+fn graph(ui: &mut Ui, recent: &RecentFrames, budgets: &Budgets, period_ms: f32) {
     let (area, painter) = ui.allocate_painter(egui::vec2(WIDTH_PX, 110.0), egui::Sense::hover());
     let (area, budget_ms) = (area.rect, budgets.work_ms(period_ms));
     let height = |ms: f32| area.bottom() - area.height() * (ms / period_ms / 2.0).min(1.0);
@@ -108,7 +108,7 @@ fn graph(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
     }
 }
 
-fn figures(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
+fn figures(ui: &mut Ui, recent: &RecentFrames, budgets: &Budgets, period_ms: f32) {
     let served = recent.served().map_or("not known at a desk".into(), |it| {
         format!("{:.1}%", it * 100.0)
     });
@@ -124,7 +124,7 @@ fn figures(ui: &mut Ui, recent: &Recent, budgets: &Budgets, period_ms: f32) {
         "Quality level {quality}. Motion dose {dose:.0}. At p99, lately:"
     ));
     egui::Grid::new("budgets").show(ui, |ui| {
-        let mut line = |name: &str, most_ms: f32, figure: &dyn Fn(&Row) -> Option<f32>| {
+        let mut line = |name: &str, most_ms: f32, figure: &dyn Fn(&FrameRow) -> Option<f32>| {
             let Some(ms) = recent.percentile(0.99, figure) else {
                 return;
             };

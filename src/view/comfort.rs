@@ -9,7 +9,7 @@ use super::track::{Act, Began, Track};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
-use crate::frame::{FramePhase, Live, Moved, Tracking};
+use crate::frame::{FramePhase, Live, SpectatorMoved, Tracking};
 use crate::state::parts::{Dose, Footing, MoveCause, Phase, Rig, Stance};
 use crate::state::settings::{Flashing, Settings, Switch};
 
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Judder>()
         .add_observer(blink)
         .add_observer(
-            |_: On<Moved>, blink: ResMut<Blink>, library: Res<Library>| {
+            |_: On<SpectatorMoved>, blink: ResMut<Blink>, library: Res<Library>| {
                 *blink.into_inner() = Blink {
                     left: 1.0,
                     length_s: library.tuning.comfort.arrival_fade_s,

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::track::{Act, Began, Track, choreograph};
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::base::{Poses, Sided};
-use crate::frame::{FramePhase, Live, Pace, Tracking};
+use crate::frame::{FramePacing, FramePhase, Live, Tracking};
 use crate::history::{Cursor, Frame, Record, Start};
 use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
@@ -176,7 +176,11 @@ fn settle(mut entity: EntityWorldMut) {
     keep::<Travel>(&mut entity);
 }
 
-fn set_playhead(game: Single<(&Game, &Clock)>, pace: Res<Pace>, mut playhead: ResMut<Playhead>) {
+fn set_playhead(
+    game: Single<(&Game, &Clock)>,
+    pace: Res<FramePacing>,
+    mut playhead: ResMut<Playhead>,
+) {
     let (game, clock) = *game;
     *playhead = Playhead {
         tick: clock.now,
@@ -207,7 +211,7 @@ fn place_player(
     )>,
     settings: Single<&Settings>,
     things: Query<&Thing>,
-    (tracking, pace, live): (Tracking, Res<Pace>, Live),
+    (tracking, pace, live): (Tracking, Res<FramePacing>, Live),
     (mut drawn, mut played): (ResMut<Drawn>, ResMut<Played>),
 ) {
     let (before, rig, poses_before, &poses, torso_before) = *player;

@@ -18,7 +18,7 @@ use crate::content::sound::Cue;
 use crate::frame::{FramePhase, Live};
 use crate::history::History;
 use crate::rules::anatomy;
-use crate::session::tutorial::Clip;
+use crate::session::tutorial::GhostClip;
 use crate::state::ObjectId;
 use crate::state::parts::{Holder, Holster, Phase, Tool};
 
@@ -53,7 +53,7 @@ pub(super) struct ShowGhost;
 pub(super) struct Ghost {
     /// Where its recording's origin is, while it is shown.
     pub stand: Option<Place>,
-    clip: Option<Arc<Clip>>,
+    clip: Option<Arc<GhostClip>>,
     history: History,
     played_s: f32,
     read: usize,
@@ -142,7 +142,10 @@ fn play(
 
 /// As nearly ahead as there is room.
 fn stand(head: Pose, live: &Live) -> Place {
-    let (space, floor_m) = (live.judge().space, live.history().player().feet.position.y);
+    let (physics, floor_m) = (
+        live.judge().physics,
+        live.history().player().feet.position.y,
+    );
     let turns_rad = [0.0, 0.4, -0.4, 0.8, -0.8, 1.4, -1.4, 2.2, -2.2, 3.1];
     let spot = |turn_rad: f32, range_m: f32| {
         head.position + Quat::from_rotation_y(head.heading() + turn_rad) * Vec3::NEG_Z * range_m
@@ -151,7 +154,8 @@ fn stand(head: Pose, live: &Live) -> Place {
         .into_iter()
         .flat_map(|turn_rad| RANGES_M.map(|range_m| spot(turn_rad, range_m)));
     let has_room = |&at: &Vec3| {
-        space.is_clear(head.position, at) && space.clearance(at.with_y(floor_m + 1.0), 0.7) >= 0.7
+        physics.is_clear(head.position, at)
+            && physics.clearance(at.with_y(floor_m + 1.0), 0.7) >= 0.7
     };
     let at = spots.find(has_room).unwrap_or(spot(0.0, RANGES_M[1]));
     Place::new(at.with_y(floor_m), yaw_of(head.position - at) + TURNED_RAD)

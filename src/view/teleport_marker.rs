@@ -79,7 +79,7 @@ fn show_marker(
                 (MarkerPart::Cross, Err(_)) => {
                     // As far along as can be seen, because an arc into the sea often ends behind an edge.
                     let is_seen = |&&point: &&Vec3| {
-                        live.judge().space.is_clear(
+                        live.judge().physics.is_clear(
                             drawn.head.position,
                             point.move_towards(drawn.head.position, 0.1),
                         )

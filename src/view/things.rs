@@ -11,7 +11,7 @@ use super::teleport_marker::beam;
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
 use crate::frame::{FramePhase, Live};
-use crate::rules::anatomy::{self, Wearer};
+use crate::rules::anatomy::{self, TrackedBody};
 use crate::state::ObjectId;
 use crate::state::parts::{Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
 use crate::state::settings::Settings;
@@ -120,7 +120,7 @@ fn place_things(
     (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
     live: Live,
 ) {
-    let wearer = Wearer {
+    let tracked_body = TrackedBody {
         head: drawn.head,
         torso: drawn.torso,
         hands: drawn.hands,
@@ -136,7 +136,7 @@ fn place_things(
             }
             // Hands are bare at a panel, so that a finger can work it.
             (_, Holder::Hand { .. }) if live.game().phase != Phase::Play => None,
-            _ => live.judge().pose_of(thing, &wearer),
+            _ => live.judge().pose_of(thing, &tracked_body),
         };
         visibility.set_if_neq(shown(pose.is_some()));
         let Some(pose) = pose else {

@@ -9,7 +9,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use crate::content::{ContentError, Library};
 use crate::frame::{FramePhase, Live, Notice};
 use crate::history::Cursor;
-use crate::session::tutorial::{Clip, Step, Watcher, record};
+use crate::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
 use crate::state::parts::Phase;
 use crate::state::settings::Settings;
 
@@ -35,11 +35,11 @@ pub struct Teach(pub bool);
 pub struct Tutorial {
     /// The index of the step that it is waiting for.
     step: Option<usize>,
-    clips: Vec<Arc<Clip>>,
+    clips: Vec<Arc<GhostClip>>,
     /// Those that the clips were recorded for, or are being.
     settings: Option<Settings>,
-    recording: Option<Task<Result<Vec<Clip>, ContentError>>>,
-    watcher: Watcher,
+    recording: Option<Task<Result<Vec<GhostClip>, ContentError>>>,
+    watcher: StepWatcher,
     cursor: Cursor,
 }
 
@@ -56,7 +56,7 @@ impl Tutorial {
     }
 
     /// The step to show, and its number from 1.
-    pub fn lesson(&self) -> Option<(&Arc<Clip>, usize)> {
+    pub fn lesson(&self) -> Option<(&Arc<GhostClip>, usize)> {
         Some((self.clips.get(self.step?)?, self.step? + 1))
     }
 }
@@ -99,11 +99,11 @@ fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
         .filter(|_| history.game().phase == Phase::Play)
     {
         if let Some(index) =
-            step.filter(|&index| watcher.sees(Step::ALL[index], record, history, content))
+            step.filter(|&index| watcher.sees(TutorialStep::ALL[index], record, history, content))
         {
-            info!("tutorial: {:?} is done", Step::ALL[index]);
+            info!("tutorial: {:?} is done", TutorialStep::ALL[index]);
             (*step, *watcher) = (
-                Some(index + 1).filter(|&next| next < Step::ALL.len()),
+                Some(index + 1).filter(|&next| next < TutorialStep::ALL.len()),
                 default(),
             );
             commands.trigger(Learnt);

@@ -170,11 +170,12 @@ fn a_lift_that_is_coming_down_carries_the_feet_too() {
 fn a_crank_follows_the_hand_round_and_winds_the_lift_with_it() {
     let mut scene = on_lift("crank");
     scene.move_head(Vec3::new(1.3, 1.65, -0.7));
-    let hub = Vec3::new(0.0, 1.1, -1.1);
-    scene.grab(Left, hub + Vec3::Y * 0.2);
+    let server = Vec3::new(0.0, 1.1, -1.1);
+    scene.grab(Left, server + Vec3::Y * 0.2);
     trace(
         &mut scene,
-        (0..=24).map(|step| hub + Quat::from_rotation_z(-TAU * step as f32 / 24.0) * Vec3::Y * 0.2),
+        (0..=24)
+            .map(|step| server + Quat::from_rotation_z(-TAU * step as f32 / 24.0) * Vec3::Y * 0.2),
     );
     scene.wait(2.0);
     assert_near(scene.travel("control"), 1.0 / 3.0, 0.005);

@@ -162,7 +162,7 @@ proptest! {
     fn the_body_is_never_inside_the_level_or_beyond_it(run in any_run()) {
         run.play(|_, scene| {
             let (feet, sea_m) = (scene.feet(), scene.session.stage().level.sea_m);
-            assert!(scene.session.judge().space.clearance(feet + Vec3::Y * 0.55, 1.0) > 0.1, "at {feet}");
+            assert!(scene.session.judge().physics.clearance(feet + Vec3::Y * 0.55, 1.0) > 0.1, "at {feet}");
             assert!(feet.y > sea_m - 0.6 || scene.phase() != Phase::Play, "at {feet}");
             assert!(feet.x.abs() < 30.0 && feet.z.abs() < 55.0, "at {feet}");
         });

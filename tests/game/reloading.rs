@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use skerry::content::{Content, Files};
 use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
-use skerry::session::Revision;
+use skerry::session::HotReload;
 
 use crate::harness::process::Sandbox;
 use crate::harness::{Scene, assert_near};
@@ -36,12 +36,12 @@ fn each_kind_of_edit_takes_effect_and_the_player_stays_where_they_were() {
     let opening = Opening::of(Stage::load("yard", &content).unwrap().into(), 0);
     let mut scene = Scene::open(content.clone(), opening).with("locomotion=smooth");
     let mut reload = |scene: &mut Scene| {
-        let (revision, rig) = (
-            Revision::read(&content, scene.session.stages(), &[]).unwrap(),
+        let (reload, rig) = (
+            HotReload::read(&content, scene.session.stages(), &[]).unwrap(),
             scene.rig(),
         );
-        content = revision.content.clone();
-        scene.session.revise(revision).unwrap();
+        content = reload.content.clone();
+        scene.session.revise(reload).unwrap();
         scene.reread();
         assert_eq!(scene.rig(), rig);
     };
@@ -162,7 +162,7 @@ fn an_edit_to_its_tree_does_not_raise_a_fallen_enemy() {
     );
     scene
         .session
-        .revise(Revision::read(&content, scene.session.stages(), &[]).unwrap())
+        .revise(HotReload::read(&content, scene.session.stages(), &[]).unwrap())
         .unwrap();
     scene.reread();
     assert_eq!(scene.health("guard"), 0);

@@ -9,7 +9,7 @@ use skerry::history::History;
 use skerry::history::audit::Audit;
 use skerry::history::file::{Entry, Recorder};
 use skerry::session::bot::{Bot, BotKind, Manner};
-use skerry::session::{Recorded, Replay, Verdict, Viewed, verify};
+use skerry::session::{GameView, Recorded, Replay, Verdict, verify};
 use skerry::state::parts::{Holder, Phase, TriggerEffect};
 use skerry::state::{Object, ObjectId};
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde_json::Value;
 use skerry::base::math::Pose;
 use skerry::base::profiler::CostCategory;
-use skerry::frame::timings::{Culprit, Hitch, Row, Scale, What};
+use skerry::frame::timings::{FrameRow, Hitch, HitchCause, NoteKind, RatingScale};
 use skerry::telemetry::About;
 use skerry::telemetry::folder::{Destination, Folder};
 
@@ -27,7 +27,7 @@ fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
             Vec3::new(0.0, 1.6, frame as f32 / -200.0),
             (frame + 1) % stall_every == 0,
         );
-        let mut row = Row {
+        let mut row = FrameRow {
             frame,
             time_s: frame as f64 / 90.0,
             gpu_ms: Some(5.0),
@@ -42,22 +42,22 @@ fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
         let hitch = Hitch {
             missed: Some(1),
             length_ms: 22.2,
-            cause: Culprit::Own(CostCategory::Ai),
+            cause: HitchCause::Own(CostCategory::Ai),
             cause_ms: Some(15.0),
             at: Some(at),
             events: Vec::new(),
         };
-        let rating = |condition: &str, value| What::Rating {
+        let rating = |condition: &str, value| NoteKind::Rating {
             condition: condition.into(),
-            scale: Scale::Fms,
+            scale: RatingScale::Fms,
             value,
             dose: 9.0,
         };
         let notes = [
-            (frame == 0).then(|| What::Level {
+            (frame == 0).then(|| NoteKind::Level {
                 name: "range".into(),
             }),
-            is_stalled.then_some(What::Hitch(hitch)),
+            is_stalled.then_some(NoteKind::Hitch(hitch)),
             (frame == 2000).then(|| rating("a", participant.len() as f32 / 10.0)),
             (frame == 4000).then(|| rating("b", participant.len() as f32 / 10.0 + 2.0)),
         ];

@@ -59,11 +59,11 @@ fn verified_ticks(path: &Path) -> u32 {
 fn continuing_adds_to_the_same_file_and_a_run_that_never_began_leaves_none() {
     let sandbox = Sandbox::new();
     let saves = Saves::in_folder(&sandbox.path("data"));
-    let mut session = begin(&saves.new_run().unwrap(), Phase::Play);
+    let mut session = begin(&saves.new_autosave().unwrap(), Phase::Play);
     play(&mut session, 1000);
     saves.close(&mut session).unwrap();
     saves
-        .close(&mut begin(&saves.new_run().unwrap(), Phase::Menu))
+        .close(&mut begin(&saves.new_autosave().unwrap(), Phase::Menu))
         .unwrap();
 
     let [save] = &saves.list()[..] else {
@@ -86,7 +86,7 @@ fn continuing_adds_to_the_same_file_and_a_run_that_never_began_leaves_none() {
 fn a_run_that_is_started_again_and_paused_at_once_keeps_its_save() {
     let sandbox = Sandbox::new();
     let saves = Saves::in_folder(&sandbox.path("data"));
-    let mut session = begin(&saves.new_run().unwrap(), Phase::Play);
+    let mut session = begin(&saves.new_autosave().unwrap(), Phase::Play);
     play(&mut session, 300);
     for commands in [
         vec![Command::Pause],
@@ -113,8 +113,8 @@ fn a_slot_a_damaged_save_and_one_in_use_are_left_as_they_are_and_play_goes_on_in
     let sandbox = Sandbox::new();
     let saves = Saves::in_folder(&sandbox.path("data"));
     let (in_use, cut, slot) = (
-        saves.new_run().unwrap(),
-        saves.new_run().unwrap(),
+        saves.new_autosave().unwrap(),
+        saves.new_autosave().unwrap(),
         saves.slot("Bell"),
     );
     let mut session = begin(&in_use, Phase::Play);
@@ -217,7 +217,7 @@ fn after_the_clock_is_set_back_the_save_that_was_played_last_still_comes_first()
     saves.close(&mut go_on(&saves, &earlier)).unwrap();
     assert_eq!(saves.list()[0].path, earlier);
     assert!(
-        saves.new_run().unwrap() > later,
+        saves.new_autosave().unwrap() > later,
         "the oldest names are cleared away first"
     );
 }
@@ -296,7 +296,7 @@ mod killed {
         let game = |seed| {
             let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
             let saves = Saves::in_folder(&sandbox.path("data"));
-            let mut first = begin(&saves.new_run().unwrap(), Phase::Play);
+            let mut first = begin(&saves.new_autosave().unwrap(), Phase::Play);
             play(&mut first, 10);
             saves.close(&mut first).unwrap();
             for _ in 0..10 {

@@ -231,7 +231,7 @@ fn there_is_headroom_all_along_the_way_on_foot() {
                 .position;
             let [knee, top] = [0.5, 2.09].map(|up_m| feet + Vec3::Y * up_m);
             assert!(
-                session.judge().space.is_clear(knee, top),
+                session.judge().physics.is_clear(knee, top),
                 "{feet} in {}",
                 session.stage().level.name
             );

@@ -6,8 +6,8 @@ use std::thread;
 use bevy::prelude::*;
 use skerry::base::math::Tick;
 use skerry::history::file::RecordingReader;
-use skerry::session::net::greeting::{Hello, Line, call};
-use skerry::session::net::{Guest, Link, Parting, calling, wire};
+use skerry::session::net::handshake::{Channel, Hello, call};
+use skerry::session::net::{Client, ConnectionState, Disconnect, calling, wire};
 use skerry::state::parts::Nickname;
 
 use crate::harness::display::{Display, share_of, take_turn};
@@ -20,7 +20,7 @@ fn hello(name: &str) -> Hello {
 }
 
 /// Joins, does something with the line, and gives the host's reason for closing it.
-fn parting_after(host: &Hosted, hello: &Hello, act: impl AsyncFnOnce(&mut Line)) -> Parting {
+fn parting_after(host: &Hosted, hello: &Hello, act: impl AsyncFnOnce(&mut Channel)) -> Disconnect {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -144,8 +144,8 @@ fn another_version_or_other_content_is_refused_by_name() {
 fn an_oversized_message_a_garbled_one_a_flood_and_a_shot_too_soon_are_each_refused() {
     let sandbox = Sandbox::new();
     let host = sandbox.host("--level range --bot idle --seconds 100");
-    let (guest, _) = Guest::join(host.address, host.code, hello("Hasty")).unwrap();
-    (0..2).for_each(|_| guest.fire(Vec3::ZERO));
+    let (client, _) = Client::join(host.address, host.code, hello("Hasty")).unwrap();
+    (0..2).for_each(|_| client.fire(Vec3::ZERO));
     let refused = host.wait_for(1, "refused").remove(0);
     assert!(
         refused["reason"] == "not_ready" && refused["actor"] == "gunner#1",
@@ -154,7 +154,7 @@ fn an_oversized_message_a_garbled_one_a_flood_and_a_shot_too_soon_are_each_refus
     assert_eq!(host.events("lob").len(), 1);
 
     let refusal = |act: fn() -> Vec<serde_json::Value>| {
-        let sending = async |line: &mut Line| {
+        let sending = async |line: &mut Channel| {
             for message in act() {
                 wire::send(&mut line.sending, &message).await.ok();
             }
@@ -164,14 +164,14 @@ fn an_oversized_message_a_garbled_one_a_flood_and_a_shot_too_soon_are_each_refus
     assert!(refusal(|| vec!["x".repeat(100_000).into()]).contains("over the limit of 256"));
     assert!(refusal(|| vec!["pause".into()]).contains("cannot be understood"));
     assert!(refusal(|| vec![serde_json::json!(Vec3::ZERO); 100]).contains("20 commands a second"));
-    assert!(matches!(guest.link(), Link::Up(_)));
+    assert!(matches!(client.link(), ConnectionState::Up(_)));
 }
 
 #[test]
 fn a_fifth_gunner_waits_for_a_seat() {
     let sandbox = Sandbox::new();
     let host = sandbox.host("--level range --bot idle --seconds 100");
-    let join = |name| Guest::join(host.address, host.code, hello(name));
+    let join = |name| Client::join(host.address, host.code, hello(name));
     let mut seated: Vec<_> = ["A", "B", "C", "D"].map(|name| join(name).unwrap()).into();
     assert!(
         join("E")
@@ -190,11 +190,11 @@ fn a_fifth_gunner_waits_for_a_seat() {
 fn a_gunner_who_reads_nothing_is_dropped_and_the_others_play_on() {
     let sandbox = Sandbox::new();
     let host = sandbox.host("--level landing --bot wander --seconds 200");
-    let (guest, _) = Guest::join(host.address, host.code, hello("Ann")).unwrap();
+    let (client, _) = Client::join(host.address, host.code, hello("Ann")).unwrap();
     let parting = parting_after(&host, &hello("Slow"), async |_| {});
     assert!(parting.to_string().contains("cannot keep up"), "{parting}");
     assert_eq!(host.wait_for(1, "left")[0]["actor"], "gunner#2");
-    assert!(matches!(guest.link(), Link::Up(_)));
+    assert!(matches!(client.link(), ConnectionState::Up(_)));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use skerry::content::Source;
-use skerry::frame::timings::Scale;
+use skerry::frame::timings::RatingScale;
 use skerry::state::settings::Change;
 use skerry::tools::trial::{Effect, Handicap, Procedure, Protocol};
 
@@ -190,7 +190,7 @@ fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
             }
             person.effects.iter().find_map(|it| match *it {
                 Effect::Rated {
-                    scale: Scale::ThresholdMs,
+                    scale: RatingScale::ThresholdMs,
                     value,
                     ..
                 } => Some(value),

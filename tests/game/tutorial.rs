@@ -1,20 +1,20 @@
 //! The tutorial's recording, and what counts as having done each step.
 
 use skerry::history::History;
-use skerry::session::tutorial::{Clip, Step, Watcher, record};
+use skerry::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
 use skerry::state::settings::Settings;
 
 use crate::harness::content;
 
-fn done_in(clip: &Clip) -> Vec<Step> {
-    let does = |&step: &Step| {
-        let (mut history, mut watcher) = (History::default(), Watcher::default());
+fn done_in(clip: &GhostClip) -> Vec<TutorialStep> {
+    let does = |&step: &TutorialStep| {
+        let (mut history, mut watcher) = (History::default(), StepWatcher::default());
         clip.records.iter().any(|record| {
             history.append(record.clone());
             watcher.sees(step, record, &history, &content())
         })
     };
-    Step::ALL.into_iter().filter(does).collect()
+    TutorialStep::ALL.into_iter().filter(does).collect()
 }
 
 #[test]
@@ -34,8 +34,10 @@ fn the_ghost_really_does_each_step_with_either_hand_and_any_way_of_moving_and_no
         for clip in record(&content(), settings).unwrap() {
             // These begin by taking something, or by firing.
             let wanted = match clip.step {
-                Step::Pull | Step::Parry | Step::Shutter => vec![Step::Grab, clip.step],
-                Step::Reload => vec![Step::Fire, Step::Reload],
+                TutorialStep::Pull | TutorialStep::Parry | TutorialStep::Shutter => {
+                    vec![TutorialStep::Grab, clip.step]
+                }
+                TutorialStep::Reload => vec![TutorialStep::Fire, TutorialStep::Reload],
                 step => vec![step],
             };
             assert_eq!(done_in(&clip), wanted, "{changes:?}");

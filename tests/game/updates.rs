@@ -240,7 +240,7 @@ fn a_story_that_was_won_goes_on_into_a_chapter_that_has_been_added_after_it() {
 #[test]
 fn a_released_story_is_replayed_as_it_was_whatever_has_become_of_its_level() {
     use skerry::content::{Content, Files};
-    use skerry::session::{Recorded, Replay, Viewed};
+    use skerry::session::{GameView, Recorded, Replay};
 
     let sandbox = with_sample("story-0.2");
     sandbox.write("mod/levels/landing.toml", moved_east(OLD_LANDING, 40.0));

@@ -9,7 +9,7 @@ use skerry::base::math::{Tick, digest};
 use skerry::content::pack::Pack;
 use skerry::content::{Content, Files, released};
 use skerry::history::file::{ContentRef, Entry, Recorder, RecordingReader};
-use skerry::session::{Recorded, Replay, Revision, Verdict, Viewed, verify};
+use skerry::session::{GameView, HotReload, Recorded, Replay, Verdict, verify};
 
 use crate::harness::process::{Ran, Sandbox};
 use crate::harness::recorded::entries;
@@ -128,8 +128,8 @@ fn a_replay_follows_an_edit_that_was_made_in_play() {
         skerry::session::Session::start(edited, opening, Some(&sandbox.path("run"))).unwrap();
     (0..50).for_each(|_| session.tick(Default::default()).unwrap());
     sandbox.edit("levels/range.toml", "Old ", "New ");
-    let revision = Revision::read(session.content(), session.stages(), &[]).unwrap();
-    session.revise(revision).unwrap();
+    let reload = HotReload::read(session.content(), session.stages(), &[]).unwrap();
+    session.revise(reload).unwrap();
     (0..50).for_each(|_| session.tick(Default::default()).unwrap());
     session.finish().unwrap();
 

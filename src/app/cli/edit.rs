@@ -12,7 +12,7 @@ use crate::content::{Content, Files};
 use crate::frame::{LivePlugin, Mode};
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
-use crate::session::{Crew, Loader, Session};
+use crate::session::{Crew, LevelLoader, Session};
 use crate::state::settings::Settings;
 use crate::tools::editor::Editor;
 
@@ -51,7 +51,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     launch.ending.after = options.seconds;
     launch.run(
         app,
-        LivePlugin::new(session, None, Loader::default(), Crew::default()),
+        LivePlugin::new(session, None, LevelLoader::default(), Crew::default()),
         |app| _ = app.insert_resource(editor),
     )
 }

@@ -13,8 +13,8 @@ use super::{Folders, RunOptions};
 use crate::base::math::TICK_S;
 use crate::frame::{LivePlugin, Mode};
 use crate::session::bot::GunnerBot;
-use crate::session::net::{Code, Link, PORT, Parting};
-use crate::session::{Joined, Viewed};
+use crate::session::net::{Code, ConnectionState, Disconnect, PORT};
+use crate::session::{GameView, JoinedGame};
 use crate::state::parts::Nickname;
 use crate::view::watching::OwnSettings;
 
@@ -43,7 +43,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     let address = resolve(&options.address)?;
     let code = options.code.map_or_else(ask_for_code, Ok)?;
     let mut launch = Launch::new(Screen::of_a_gunner(options.screenshot), folders)?;
-    let joined = Joined::start(address, code, options.name, launch.content.clone());
+    let joined = JoinedGame::start(address, code, options.name, launch.content.clone());
     let joined = joined.with_context(|| format!("cannot join {address}"))?;
     if options.gunner_bot {
         return leave_it_to_a_bot(joined, options.seconds);
@@ -81,20 +81,20 @@ fn ask_for_code() -> anyhow::Result<Code> {
     typed.parse().map_err(anyhow::Error::msg)
 }
 
-fn leave_it_to_a_bot(mut joined: Joined, limit: Option<Duration>) -> anyhow::Result<()> {
+fn leave_it_to_a_bot(mut joined: JoinedGame, limit: Option<Duration>) -> anyhow::Result<()> {
     let (mut bot, began, mut shown) = (GunnerBot::default(), Instant::now(), Duration::ZERO);
     while limit.is_none_or(|limit| shown < limit) {
         std::thread::sleep(Duration::from_secs_f32(TICK_S));
         let before = std::mem::replace(&mut shown, began.elapsed());
         joined.advance((shown - before).as_secs_f32())?;
-        match joined.guest.link() {
-            Link::Up(seat) => bot
+        match joined.client.link() {
+            ConnectionState::Up(seat) => bot
                 .mark(seat, &*joined)
                 .into_iter()
-                .for_each(|mark| joined.guest.fire(mark)),
-            Link::Rejoining => {}
-            Link::Over(Parting::Farewell(_)) => break,
-            Link::Over(parting) => return Err(parting.into()),
+                .for_each(|mark| joined.client.fire(mark)),
+            ConnectionState::Rejoining => {}
+            ConnectionState::Over(Disconnect::Farewell(_)) => break,
+            ConnectionState::Over(parting) => return Err(parting.into()),
         }
     }
     let history = joined.history();

@@ -12,12 +12,12 @@ use super::launch::{Launch, Screen};
 use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
 use crate::content::FileWatcher;
-use crate::frame::{Keeping, LivePlugin, Mode, Notice, Reloading, Stall};
+use crate::frame::{HotReloader, InjectedStall, LivePlugin, Mode, Notice, SaveContext};
 use crate::history::file::Recorder;
 use crate::rules::Opening;
 use crate::session::bot::Bot;
 use crate::session::saves::{Purpose, Saves, recorder_at};
-use crate::session::{Continuation, Loader, Recorded, Session};
+use crate::session::{Continuation, LevelLoader, Recorded, Session};
 use crate::telemetry::folder::Destination;
 use crate::view::tutorial::Tutorial;
 
@@ -35,7 +35,7 @@ pub(super) struct Options {
     telemetry: Option<PathBuf>,
     /// While a bot plays, hold up one group on every 30th frame, to check that telemetry blames it
     #[arg(long, value_name = "GROUP=MS", requires = "bot")]
-    stall: Option<Stall>,
+    stall: Option<InjectedStall>,
 }
 
 pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
@@ -126,9 +126,9 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         it.inspect_err(|cause| warn!("edits will not be reloaded: {cause}"))
             .ok()
     });
-    let session = LivePlugin::new(session, bot, Loader::start(later, &content), crew);
+    let session = LivePlugin::new(session, bot, LevelLoader::start(later, &content), crew);
     launch.run(app, session, |app| {
-        app.insert_resource(Keeping {
+        app.insert_resource(SaveContext {
             saves,
             purpose,
             installed: content,
@@ -137,7 +137,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         })
         .insert_resource(tutorial);
         if let Some(watcher) = watcher {
-            app.insert_resource(Reloading::new(watcher));
+            app.insert_resource(HotReloader::new(watcher));
         }
         if let Some(stall) = options.stall {
             app.insert_resource(stall);

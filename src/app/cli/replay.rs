@@ -13,7 +13,7 @@ use super::{Folders, RunOptions};
 use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Hitch, Note};
-use crate::frame::{Keeping, LivePlugin};
+use crate::frame::{LivePlugin, SaveContext};
 use crate::history::file::{Entry, RecordingReader};
 use crate::session::saves::{Purpose, Saves};
 use crate::session::{Recorded, Replay, Verdict, verify};
@@ -100,7 +100,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         launch.telemetry = crate::telemetry::folder::Destination::Asked(folder);
     }
     let own = RunOptions::default().settings(&launch.content, &launch.saved)?;
-    let keeping = Keeping {
+    let save_context = SaveContext {
         saves: Saves::in_folder(&folders.data()?),
         purpose: Purpose::Other,
         installed: launch.content.clone(),
@@ -109,7 +109,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     };
     launch.run(app, LivePlugin::replaying(replay), |app| {
         app.add_plugins(watching::plugin)
-            .insert_resource(keeping)
+            .insert_resource(save_context)
             .insert_resource(OwnSettings(own));
         app.insert_resource(options.camera)
             .insert_resource(Hitches(hitches));

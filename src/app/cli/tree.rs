@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::math::Tick;
 use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary, palette};
 use crate::content::{ContentError, Files, Reason, Source};
-use crate::rules::behaviour::{Agent, Status, Walk};
+use crate::rules::behaviour::{Agent, Status, TreeWalk};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -131,7 +131,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     for (lines, tick) in ticks_in(&script)?.into_iter().zip(1..) {
         agent.begin_tick(lines);
-        let mut walk = Walk {
+        let mut walk = TreeWalk {
             forest: &forest,
             state: &mut state,
             agent: &mut agent,

@@ -1,6 +1,6 @@
 //! A session, a replay or a joined game, inside the running app.
 
-mod reloading;
+mod hot_reload;
 mod requests;
 mod switching;
 mod tracking;
@@ -12,9 +12,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
-pub use reloading::Reloading;
+pub use hot_reload::HotReloader;
 pub use requests::{Fire, Request, SceneryReady};
-pub use switching::{EnterLevel, Keeping, LoadSave, SaveInSlot, SaveList, TakeOver};
+pub use switching::{EnterLevel, LoadSave, SaveContext, SaveInSlot, SaveList, TakeOver};
 pub use tracking::Tracking;
 
 use super::{FramePhase, Notice, Outcome, Quit};
@@ -22,22 +22,22 @@ use crate::base::profiler::{CostCategory, Profiler};
 use crate::content::{Content, Library};
 use crate::input::{Feed, GunnerAim, Input};
 use crate::session::bot::Bot;
-use crate::session::net::{Link, Parting};
-use crate::session::{Crew, Joined, Loader, Replay, Session, Viewed};
+use crate::session::net::{ConnectionState, Disconnect};
+use crate::session::{Crew, GameView, JoinedGame, LevelLoader, Replay, Session};
 use crate::state::parts::Seat;
 
 /// Ticks a session with whatever the [`Feed`] has gathered, or with a bot's input in its place.
 pub struct LivePlugin {
     /// Bevy builds a plugin through a shared reference.
-    unbuilt: Mutex<Option<(Running, Crew)>>,
+    unbuilt: Mutex<Option<(RunningGame, Crew)>>,
     profiler: Profiler,
 }
 
 impl LivePlugin {
-    pub fn new(session: Session, bot: Option<Bot>, loader: Loader, crew: Crew) -> Self {
+    pub fn new(session: Session, bot: Option<Bot>, loader: LevelLoader, crew: Crew) -> Self {
         let profiler = session.profiler().clone();
         Self::of(
-            Running::Playing(Box::new(Playing {
+            RunningGame::Playing(Box::new(PlayedGame {
                 session,
                 bot,
                 loader,
@@ -48,14 +48,14 @@ impl LivePlugin {
     }
 
     pub fn replaying(replay: Replay) -> Self {
-        Self::of(Running::Replaying(replay.into()), default(), default())
+        Self::of(RunningGame::Replaying(replay.into()), default(), default())
     }
 
-    pub fn joined(joined: Joined) -> Self {
-        Self::of(Running::Joined(joined.into()), default(), default())
+    pub fn joined(joined: JoinedGame) -> Self {
+        Self::of(RunningGame::Joined(joined.into()), default(), default())
     }
 
-    fn of(running: Running, crew: Crew, profiler: Profiler) -> Self {
+    fn of(running: RunningGame, crew: Crew, profiler: Profiler) -> Self {
         Self {
             unbuilt: Some((running, crew)).into(),
             profiler,
@@ -84,9 +84,9 @@ impl Plugin for LivePlugin {
         app.insert_resource(running)
             .insert_resource(LiveCrew(crew))
             .init_resource::<Feed>()
-            .init_resource::<Pace>()
+            .init_resource::<FramePacing>()
             .add_message::<WindowFocused>()
-            .add_plugins((switching::plugin, reloading::plugin, requests::plugin))
+            .add_plugins((switching::plugin, hot_reload::plugin, requests::plugin))
             .add_observer(work_transport)
             .add_systems(Startup, commit_recording)
             .add_systems(
@@ -106,17 +106,17 @@ impl Plugin for LivePlugin {
 
 /// Private, so that no other module can ask for it mutably.
 #[derive(Resource)]
-enum Running {
-    Playing(Box<Playing>),
+enum RunningGame {
+    Playing(Box<PlayedGame>),
     Replaying(Box<Replay>),
-    Joined(Box<Joined>),
+    Joined(Box<JoinedGame>),
 }
 
 /// Private for the same reason.
 #[derive(Resource, Deref, DerefMut)]
 struct LiveCrew(Crew);
 
-impl Running {
+impl RunningGame {
     fn content(&self) -> &Arc<Content> {
         match self {
             Self::Playing(playing) => playing.session.shared_content(),
@@ -126,16 +126,16 @@ impl Running {
     }
 }
 
-struct Playing {
+struct PlayedGame {
     session: Session,
     bot: Option<Bot>,
-    loader: Loader,
+    loader: LevelLoader,
 }
 
 /// What is running, to read. This is all that the view can get.
 #[derive(SystemParam)]
 pub struct Live<'w> {
-    running: Res<'w, Running>,
+    running: Res<'w, RunningGame>,
     crew: Res<'w, LiveCrew>,
 }
 
@@ -147,53 +147,53 @@ impl Live<'_> {
 
     pub fn replay(&self) -> Option<&Replay> {
         match &*self.running {
-            Running::Replaying(replay) => Some(replay),
-            Running::Playing(_) | Running::Joined(_) => None,
+            RunningGame::Replaying(replay) => Some(replay),
+            RunningGame::Playing(_) | RunningGame::Joined(_) => None,
         }
     }
 
     /// To the host, if the game is on another PC.
-    pub fn link(&self) -> Option<Link> {
+    pub fn link(&self) -> Option<ConnectionState> {
         match &*self.running {
-            Running::Joined(joined) => Some(joined.guest.link()),
-            Running::Playing(_) | Running::Replaying(_) => None,
+            RunningGame::Joined(joined) => Some(joined.client.link()),
+            RunningGame::Playing(_) | RunningGame::Replaying(_) => None,
         }
     }
 
     /// Whether the head and hands at this PC are the player's.
     pub fn is_played_here(&self) -> bool {
-        matches!(*self.running, Running::Playing(_))
+        matches!(*self.running, RunningGame::Playing(_))
     }
 
     /// What its recording calls the game that is being played, if one is.
     pub fn session_id(&self) -> Option<u64> {
         match &*self.running {
-            Running::Playing(playing) => Some(playing.session.id()),
-            Running::Replaying(_) | Running::Joined(_) => None,
+            RunningGame::Playing(playing) => Some(playing.session.id()),
+            RunningGame::Replaying(_) | RunningGame::Joined(_) => None,
         }
     }
 
     /// Whether a game is being played that is not reaching the disk.
     pub fn is_unsaved(&self) -> bool {
-        matches!(&*self.running, Running::Playing(it) if it.session.recorder().is_none_or(|it| it.health().is_err()))
+        matches!(&*self.running, RunningGame::Playing(it) if it.session.recorder().is_none_or(|it| it.health().is_err()))
     }
 }
 
 impl Deref for Live<'_> {
-    type Target = dyn Viewed;
+    type Target = dyn GameView;
 
     fn deref(&self) -> &Self::Target {
         match &*self.running {
-            Running::Playing(playing) => &playing.session,
-            Running::Replaying(replay) => &***replay,
-            Running::Joined(joined) => &***joined,
+            RunningGame::Playing(playing) => &playing.session,
+            RunningGame::Replaying(replay) => &***replay,
+            RunningGame::Joined(joined) => &***joined,
         }
     }
 }
 
 /// How the History is moving on this frame.
 #[derive(Resource, Default)]
-pub struct Pace {
+pub struct FramePacing {
     /// How far the frame is from the tick before to the latest, from 0 to 1.
     pub overstep: f32,
     /// Whether it keeps time with the clock, as speech needs it to.
@@ -209,8 +209,8 @@ pub enum Transport {
     Seek(crate::base::math::Tick),
 }
 
-fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {
-    if let Running::Replaying(replay) = &mut *running {
+fn work_transport(asked: On<Transport>, mut running: ResMut<RunningGame>) {
+    if let RunningGame::Replaying(replay) = &mut *running {
         match *asked {
             Transport::PlayOrPause => {
                 if replay.is_at_end() {
@@ -225,15 +225,15 @@ fn work_transport(asked: On<Transport>, mut running: ResMut<Running>) {
     }
 }
 
-fn commit_recording(running: Res<Running>) {
-    if let Running::Playing(playing) = &*running {
+fn commit_recording(running: Res<RunningGame>) {
+    if let RunningGame::Playing(playing) = &*running {
         playing.session.commit();
     }
 }
 
 /// A story with a broken level cannot be finished, so the run ends at once, and not at that door.
-fn take_levels(mut running: ResMut<Running>, outcome: Res<Outcome>, mut commands: Commands) {
-    let Running::Playing(playing) = &mut *running else {
+fn take_levels(mut running: ResMut<RunningGame>, outcome: Res<Outcome>, mut commands: Commands) {
+    let RunningGame::Playing(playing) = &mut *running else {
         return;
     };
     match playing.loader.poll() {
@@ -256,21 +256,21 @@ fn man_window(aim: If<Res<GunnerAim>>, mut crew: ResMut<LiveCrew>) {
 }
 
 fn advance(
-    mut running: ResMut<Running>,
-    (mut feed, mut pace, mut crew): (ResMut<Feed>, ResMut<Pace>, ResMut<LiveCrew>),
+    mut running: ResMut<RunningGame>,
+    (mut feed, mut pace, mut crew): (ResMut<Feed>, ResMut<FramePacing>, ResMut<LiveCrew>),
     (time, outcome): (Option<Res<Time<Real>>>, Res<Outcome>),
     mut commands: Commands,
 ) {
     let inputs = feed.take_due();
     match &mut *running {
-        Running::Playing(playing) => {
+        RunningGame::Playing(playing) => {
             playing.tick(inputs, &mut feed, &mut crew);
-            *pace = Pace {
+            *pace = FramePacing {
                 overstep: feed.overstep(),
                 is_real_time: !feed.is_paused(),
             };
         }
-        Running::Replaying(replay) => {
+        RunningGame::Replaying(replay) => {
             let seconds = time
                 .filter(|_| !feed.is_paused())
                 .map_or(0.0, |time| time.delta_secs());
@@ -279,26 +279,26 @@ fn advance(
                 commands.write_message(AppExit::Success);
             }
             let is_real_time = !feed.is_paused() && !replay.is_paused && replay.speed == 1.0;
-            *pace = Pace {
+            *pace = FramePacing {
                 overstep: replay.overstep(),
                 is_real_time,
             };
         }
-        Running::Joined(joined) => {
+        RunningGame::Joined(joined) => {
             let advanced = joined.advance(time.map_or(0.0, |time| time.delta_secs()));
-            match (advanced, joined.guest.link()) {
+            match (advanced, joined.client.link()) {
                 (Err(error), _) => {
                     outcome.fail(error.context("the host's game cannot be shown"));
                     commands.write_message(AppExit::Success);
                 }
-                (_, Link::Over(Parting::Farewell(_))) => commands.trigger(Quit),
-                (_, Link::Over(parting)) => {
+                (_, ConnectionState::Over(Disconnect::Farewell(_))) => commands.trigger(Quit),
+                (_, ConnectionState::Over(parting)) => {
                     outcome.fail(parting);
                     commands.trigger(Quit);
                 }
-                (_, Link::Up(_) | Link::Rejoining) => {}
+                (_, ConnectionState::Up(_) | ConnectionState::Rejoining) => {}
             }
-            *pace = Pace {
+            *pace = FramePacing {
                 overstep: joined.overstep(),
                 is_real_time: true,
             };
@@ -306,7 +306,7 @@ fn advance(
     }
 }
 
-impl Playing {
+impl PlayedGame {
     fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed, crew: &mut Crew) {
         for mut input in inputs {
             if let Some(bot) = &mut self.bot {
@@ -327,7 +327,7 @@ impl Playing {
 }
 
 /// A replay or a loaded save may have brought its own content.
-fn share_content(running: Res<Running>, mut library: If<ResMut<Library>>) {
+fn share_content(running: Res<RunningGame>, mut library: If<ResMut<Library>>) {
     let content = running.content();
     if !Arc::ptr_eq(content, &library.0.0) {
         library.0.0 = content.clone();
@@ -336,14 +336,14 @@ fn share_content(running: Res<Running>, mut library: If<ResMut<Library>>) {
 
 /// A runtime may kill a program that has lost the focus, with no more warning.
 fn save_when_left(
-    running: Res<Running>,
+    running: Res<RunningGame>,
     feed: Res<Feed>,
     mut focuses: MessageReader<WindowFocused>,
     mut was_paused: Local<bool>,
 ) {
     let has_paused = !std::mem::replace(&mut *was_paused, feed.is_paused()) && feed.is_paused();
     let is_left = focuses.read().filter(|it| !it.focused).count() > 0 || has_paused;
-    if let (true, Running::Playing(playing)) = (is_left, &*running) {
+    if let (true, RunningGame::Playing(playing)) = (is_left, &*running) {
         playing
             .session
             .recorder()
@@ -355,8 +355,10 @@ fn save_when_left(
 pub fn finish(world: &mut World) {
     world.resource_mut::<LiveCrew>().finish();
     switching::finish(world);
-    let saves = world.get_resource::<Keeping>().map(|it| it.saves.clone());
-    if let Running::Playing(playing) = &mut *world.resource_mut::<Running>() {
+    let saves = world
+        .get_resource::<SaveContext>()
+        .map(|it| it.saves.clone());
+    if let RunningGame::Playing(playing) = &mut *world.resource_mut::<RunningGame>() {
         let closed = match saves {
             Some(saves) => saves.close(&mut playing.session),
             None => playing.session.finish().map_err(Into::into),

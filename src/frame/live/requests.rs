@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{LiveCrew, Running};
+use super::{LiveCrew, RunningGame};
 use crate::frame::Notice;
 use crate::input::{Command, Feed};
 use crate::rules::stage::Stage;
@@ -38,11 +38,11 @@ pub enum Request {
 
 fn grant(
     request: On<Request>,
-    running: Res<Running>,
+    running: Res<RunningGame>,
     (mut feed, mut crew): (ResMut<Feed>, ResMut<LiveCrew>),
     mut commands: Commands,
 ) {
-    let Running::Playing(playing) = &*running else {
+    let RunningGame::Playing(playing) = &*running else {
         return;
     };
     match request.event().clone() {
@@ -68,9 +68,9 @@ fn grant(
 pub struct SceneryReady(pub Arc<Stage>);
 
 /// The rules hear that a level has loaded only once it could be drawn, so that going through a door waits for nothing.
-fn announce_level(ready: On<SceneryReady>, running: Res<Running>, mut feed: ResMut<Feed>) {
+fn announce_level(ready: On<SceneryReady>, running: Res<RunningGame>, mut feed: ResMut<Feed>) {
     let SceneryReady(stage) = ready.event();
-    if let Running::Playing(playing) = &*running
+    if let RunningGame::Playing(playing) = &*running
         && playing
             .session
             .offered()
@@ -85,10 +85,10 @@ fn announce_level(ready: On<SceneryReady>, running: Res<Running>, mut feed: ResM
 #[derive(Event)]
 pub struct Fire(pub Vec3);
 
-fn fire(fire: On<Fire>, running: Res<Running>, mut crew: ResMut<LiveCrew>) {
+fn fire(fire: On<Fire>, running: Res<RunningGame>, mut crew: ResMut<LiveCrew>) {
     match &*running {
-        Running::Playing(_) => crew.window_mark = Some(fire.0),
-        Running::Joined(joined) => joined.guest.fire(fire.0),
-        Running::Replaying(_) => {}
+        RunningGame::Playing(_) => crew.window_mark = Some(fire.0),
+        RunningGame::Joined(joined) => joined.client.fire(fire.0),
+        RunningGame::Replaying(_) => {}
     }
 }

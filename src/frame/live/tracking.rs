@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::Running;
+use super::RunningGame;
 use crate::base::Poses;
 use crate::input::{Controls, Feed};
 
@@ -13,7 +13,7 @@ use crate::input::{Controls, Feed};
 #[derive(SystemParam)]
 pub struct Tracking<'w> {
     feed: Res<'w, Feed>,
-    running: Res<'w, Running>,
+    running: Res<'w, RunningGame>,
 }
 
 impl Tracking<'_> {
@@ -35,6 +35,6 @@ impl Tracking<'_> {
     /// Whether the game has stopped for want of input, as when the headset is off or has lost the
     /// focus. A joined game takes no input from this PC, and so never waits for it.
     pub fn is_suspended(&self) -> bool {
-        self.feed.is_paused() && !matches!(*self.running, Running::Joined(_))
+        self.feed.is_paused() && !matches!(*self.running, RunningGame::Joined(_))
     }
 }

@@ -4,7 +4,7 @@ mod notes;
 mod recent;
 mod row;
 
-pub use notes::{Culprit, Hitch, Note, Scale, What};
-pub use recent::Recent;
+pub use notes::{Hitch, HitchCause, Note, NoteKind, RatingScale};
+pub use recent::RecentFrames;
 pub(crate) use recent::catch_up;
-pub use row::Row;
+pub use row::FrameRow;

@@ -15,12 +15,12 @@ pub struct Note {
     pub time_s: f64,
     pub tick: Tick,
     #[serde(flatten)]
-    pub what: What,
+    pub what: NoteKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum What {
+pub enum NoteKind {
     /// The frames from here on are in this level.
     Level {
         name: String,
@@ -39,13 +39,13 @@ pub enum What {
     },
     Rating {
         condition: String,
-        scale: Scale,
+        scale: RatingScale,
         value: f32,
         dose: f32,
     },
 }
 
-impl What {
+impl NoteKind {
     /// Whether it holds for the frames that follow, until the next of its kind.
     pub fn stands(&self) -> bool {
         matches!(self, Self::Level { .. } | Self::Recording { .. })
@@ -58,7 +58,7 @@ pub struct Hitch {
     pub missed: Option<u32>,
     /// From the start of this frame to the start of the next.
     pub length_ms: f32,
-    pub cause: Culprit,
+    pub cause: HitchCause,
     /// What the cause took, where that is known.
     pub cause_ms: Option<f32>,
     /// The head.
@@ -69,7 +69,7 @@ pub struct Hitch {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Culprit {
+pub enum HitchCause {
     Gpu,
     Runtime,
     /// A group, or the trial.
@@ -77,7 +77,7 @@ pub enum Culprit {
     Own(CostCategory),
 }
 
-impl Display for Culprit {
+impl Display for HitchCause {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::Gpu => "the GPU",
@@ -89,7 +89,7 @@ impl Display for Culprit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Scale {
+pub enum RatingScale {
     /// Sickness, from 0 to 20.
     Fms,
     /// From 1 to 7.

@@ -6,23 +6,23 @@ use std::sync::mpsc::Receiver;
 
 use bevy::prelude::*;
 
-use super::{Hitch, Note, Row, What};
+use super::{FrameRow, Hitch, Note, NoteKind};
 
 const ROWS_KEPT: usize = 360;
 const HITCHES_KEPT: usize = 6;
 
 #[derive(Resource)]
-pub struct Recent {
+pub struct RecentFrames {
     /// Oldest first, as are the hitches.
-    pub rows: VecDeque<Row>,
+    pub rows: VecDeque<FrameRow>,
     /// Each with its time.
     pub hitches: VecDeque<(f64, Hitch)>,
     pub presence_breaks: usize,
-    finished: Mutex<Receiver<(Row, Vec<Note>)>>,
+    finished: Mutex<Receiver<(FrameRow, Vec<Note>)>>,
 }
 
-impl Recent {
-    pub(crate) fn new(finished: Receiver<(Row, Vec<Note>)>) -> Self {
+impl RecentFrames {
+    pub(crate) fn new(finished: Receiver<(FrameRow, Vec<Note>)>) -> Self {
         Self {
             rows: default(),
             hitches: default(),
@@ -32,7 +32,7 @@ impl Recent {
     }
 
     /// The value that this share of the rows which have one do not exceed.
-    pub fn percentile(&self, share: f64, figure: impl Fn(&Row) -> Option<f32>) -> Option<f32> {
+    pub fn percentile(&self, share: f64, figure: impl Fn(&FrameRow) -> Option<f32>) -> Option<f32> {
         crate::base::math::percentile(
             &mut self.rows.iter().filter_map(figure).collect::<Vec<_>>(),
             share,
@@ -47,8 +47,8 @@ impl Recent {
     }
 }
 
-pub(crate) fn catch_up(mut recent: ResMut<Recent>) {
-    let Recent {
+pub(crate) fn catch_up(mut recent: ResMut<RecentFrames>) {
+    let RecentFrames {
         rows,
         hitches,
         presence_breaks,
@@ -59,8 +59,8 @@ pub(crate) fn catch_up(mut recent: ResMut<Recent>) {
         rows.push_back(row);
         for note in notes {
             match note.what {
-                What::Hitch(hitch) => hitches.push_back((note.time_s, hitch)),
-                What::PresenceBreak { .. } => *presence_breaks += 1,
+                NoteKind::Hitch(hitch) => hitches.push_back((note.time_s, hitch)),
+                NoteKind::PresenceBreak { .. } => *presence_breaks += 1,
                 _ => {}
             }
         }

@@ -17,7 +17,7 @@ const COLUMNS: &str = "frame,time_s,tick,cpu_ms,gpu_ms,pose_age_ms,missed,\
 
 /// What cannot be measured is `None`.
 #[derive(Clone, Default)]
-pub struct Row {
+pub struct FrameRow {
     pub frame: u64,
     pub time_s: f64,
     pub tick: Tick,
@@ -43,7 +43,7 @@ pub struct Row {
     pub spent: FrameCosts,
 }
 
-impl Row {
+impl FrameRow {
     pub fn header() -> String {
         let accounts = CostCategory::ALL.iter().map(|account| account.column());
         [COLUMNS]
@@ -60,7 +60,7 @@ impl Row {
 }
 
 /// Every cell is a number or nothing, so none needs quoting.
-impl Display for Row {
+impl Display for FrameRow {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{},{:.4},{}", self.frame, self.time_s, self.tick.0)?;
         let mut cells = |places: usize, values: &[Option<f32>]| {

@@ -49,7 +49,7 @@ pub trait Agent<L, K> {
 
 /// How a node stands between ticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum NodeState {
     Idle,
     Running,
     Succeeded,
@@ -64,26 +64,26 @@ pub fn standings<L, K>(
     root: Root,
     state: &[u32],
     now: Tick,
-) -> Vec<Standing> {
+) -> Vec<NodeState> {
     let nodes = root..forest.nodes[root].end;
     let own = |node: usize| match (state[node], &forest.nodes[node].kind) {
-        (bits, _) if bits & RUNNING != 0 => Standing::Running,
-        (bits, _) if bits & SUCCEEDED != 0 => Standing::Succeeded,
-        (bits, _) if bits & FAILED != 0 => Standing::Failed,
-        (bits, NodeKind::Cooldown(_)) if now.0 < bits & MEMORY => Standing::Cooling,
-        _ => Standing::Idle,
+        (bits, _) if bits & RUNNING != 0 => NodeState::Running,
+        (bits, _) if bits & SUCCEEDED != 0 => NodeState::Succeeded,
+        (bits, _) if bits & FAILED != 0 => NodeState::Failed,
+        (bits, NodeKind::Cooldown(_)) if now.0 < bits & MEMORY => NodeState::Cooling,
+        _ => NodeState::Idle,
     };
     let mut standings: Vec<_> = nodes.clone().map(own).collect();
-    for node in nodes.filter(|&it| own(it) == Standing::Running) {
+    for node in nodes.filter(|&it| own(it) == NodeState::Running) {
         let passed = match forest.nodes[node].kind {
-            NodeKind::Sequence | NodeKind::ReactiveSequence => Standing::Succeeded,
-            NodeKind::Fallback | NodeKind::ReactiveFallback => Standing::Failed,
+            NodeKind::Sequence | NodeKind::ReactiveSequence => NodeState::Succeeded,
+            NodeKind::Fallback | NodeKind::ReactiveFallback => NodeState::Failed,
             _ => continue,
         };
         for child in forest
             .children(node)
-            .take_while(|&it| own(it) != Standing::Running)
-            .filter(|&it| own(it) == Standing::Idle)
+            .take_while(|&it| own(it) != NodeState::Running)
+            .filter(|&it| own(it) == NodeState::Idle)
         {
             standings[child - root] = passed;
         }
@@ -92,7 +92,7 @@ pub fn standings<L, K>(
 }
 
 /// One agent's turn in a forest.
-pub struct Walk<'a, L, K, A> {
+pub struct TreeWalk<'a, L, K, A> {
     pub forest: &'a Forest<L, K>,
     /// One number for each node, all zero at first.
     pub state: &'a mut [u32],
@@ -100,7 +100,7 @@ pub struct Walk<'a, L, K, A> {
     pub now: Tick,
 }
 
-impl<L, K, A: Agent<L, K>> Walk<'_, L, K, A> {
+impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
     /// Ticks a node once.
     pub fn tick(&mut self, node: Root) -> Status {
         use Status::{Failure, Running, Success};

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Orders;
-use super::senses::Sighting;
+use super::perception::Sighting;
 use crate::base::math::{Place, Tick, level};
 use crate::content::archetype::Archetype;
 use crate::content::tree::leaf::{Amount, BlackboardKey, Flag, Number, Point};

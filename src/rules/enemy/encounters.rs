@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use super::Active;
 use crate::base::math::{Place, Pose, level, yaw_of};
 use crate::content::archetype::EnemyBody;
-use crate::rules::chronicle::Context;
-use crate::rules::judge::Bench;
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::judge::RulesEnv;
+use crate::rules::physics::Physics;
 use crate::rules::player::PlayerReadOnly;
-use crate::rules::space::Space;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{AiState, Enemy, Presence, Rig, Story};
 use crate::state::{Event, ObjectId};
 
@@ -26,19 +26,21 @@ const MESH_M: f32 = 0.2;
 const TRY_EVERY: u32 = 15;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, bring_in.in_set(Step::Muster))
+    app.add_systems(RunTick, bring_in.in_set(TickPhase::Reinforce))
         .add_systems(
             RunTick,
-            (call, super::senses::wake).chain().in_set(Step::Wake),
+            (call, super::perception::wake)
+                .chain()
+                .in_set(TickPhase::Wake),
         );
 }
 
 fn call(
     story: Single<&Story, Changed<Story>>,
     mut pool: Query<(&Enemy, &mut Presence), Without<Active>>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
-    let encounters = bench.stage.level.encounters.iter();
+    let encounters = env.stage.level.encounters.iter();
     for encounter in encounters.filter(|encounter| story.meets(&encounter.trigger)) {
         for (enemy, mut presence) in &mut pool {
             if *presence == Presence::Reserve && enemy.encounter.as_ref() == Some(&encounter.id) {
@@ -62,16 +64,16 @@ fn bring_in(
     >,
     standing: Query<(&Enemy, &Place), With<Active>>,
     player: Single<PlayerReadOnly>,
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) -> Result {
-    if !bench.clock.now.0.is_multiple_of(TRY_EVERY) {
+    if !env.clock.now.0.is_multiple_of(TRY_EVERY) {
         return Ok(());
     }
     let called = pool.iter().filter(|it| *it.4 == Presence::Called);
     let called: HashMap<ObjectId, Entity> = called.map(|it| (it.1.clone(), it.0)).collect();
-    for encounter in &bench.stage.level.encounters {
+    for encounter in &env.stage.level.encounters {
         let Some(&next) = encounter.members.iter().find_map(|id| called.get(id)) else {
             continue;
         };
@@ -80,21 +82,21 @@ fn bring_in(
             continue;
         }
         let (_, id, mut enemy, mut place, mut presence, mut mind) = pool.get_mut(next)?;
-        let archetype = &bench.library.archetypes[&enemy.archetype];
+        let archetype = &env.library.archetypes[&enemy.archetype];
         let is_free = |at: Vec3| {
             standing
                 .iter()
                 .all(|(_, other)| other.position.distance(at) > 1.5)
         };
         let is_open = |&&at: &&Vec3| {
-            is_free(at) && is_unseen(at, &archetype.body, player.head(), &bench.space)
+            is_free(at) && is_unseen(at, &archetype.body, player.head(), &env.physics)
         };
         let Some(&at) = encounter.entrances.iter().find(is_open) else {
             continue;
         };
         *place = Place::new(at, yaw_of(player.feet.position - at));
         (enemy.post, *presence) = (*place, Presence::Present);
-        mind.track(bench.clock.now, &archetype.senses);
+        mind.track(env.clock.now, &archetype.senses);
         commands.entity(next).insert(Active);
         context.push(Event::Reinforcement {
             actor: id.clone(),
@@ -107,12 +109,12 @@ fn bring_in(
 }
 
 /// Whether a body standing there would be well behind the head, or wholly hidden from it.
-fn is_unseen(feet: Vec3, body: &EnemyBody, head: Pose, space: &Space) -> bool {
+fn is_unseen(feet: Vec3, body: &EnemyBody, head: Pose, physics: &Physics) -> bool {
     let offset = feet - head.position;
     let across = level(offset).normalize_or_zero().cross(Vec3::Y);
     let is_hidden = |point: Vec3| {
         head.forward().angle_between(point - head.position) > BEHIND_DEG.to_radians()
-            || !space.is_clear(head.position, point)
+            || !physics.is_clear(head.position, point)
     };
     let [columns, rows] =
         [body.radius_m, body.height_m].map(|m| ((m + MARGIN_M) / MESH_M).ceil() as i16);

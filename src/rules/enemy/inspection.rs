@@ -1,8 +1,8 @@
 //! An enemy's mind, worked out from the History alone, so that a replay can show it as play does.
 
-use super::behaviour::{Standing, standings};
+use super::behaviour::{NodeState, standings};
 use super::blackboard::{Blackboard, Facts};
-use super::senses::Sighting;
+use super::perception::Sighting;
 use crate::content::tree::leaf::{BlackboardKey, KEYS};
 use crate::content::tree::{Forest, Root};
 use crate::history::History;
@@ -14,7 +14,7 @@ pub struct Inspection<'a> {
     pub forest: &'a Forest,
     /// The tree that it is running, and how each node of that stands.
     pub root: Root,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<NodeState>,
     pub blackboard: Vec<(&'static str, String)>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Judge<'a> {
             player,
             (place, &archetype.senses, &mind),
             self.now,
-            self.space,
+            self.physics,
         );
         let facts = Facts {
             archetype,

@@ -3,22 +3,22 @@
 mod attack;
 pub mod behaviour;
 mod blackboard;
+mod cover;
 mod crowd;
+mod damage;
+mod decisions;
 mod encounters;
 mod inspection;
 mod leaves;
-mod legs;
-mod routes;
-mod searches;
-mod senses;
+mod locomotion;
+mod pathfinding;
+mod perception;
 mod stand_off;
-mod thinking;
-mod wounds;
 
 use bevy::prelude::*;
 
+pub(super) use damage::{Struck, fall};
 pub use inspection::Inspection;
-pub(super) use wounds::{Struck, fall};
 
 use crate::content::Content;
 use crate::content::level::Marker;
@@ -29,12 +29,12 @@ use crate::state::parts::{
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         encounters::plugin,
-        senses::plugin,
-        thinking::plugin,
-        searches::plugin,
+        perception::plugin,
+        decisions::plugin,
+        cover::plugin,
         attack::plugin,
-        legs::plugin,
-        wounds::plugin,
+        locomotion::plugin,
+        damage::plugin,
     ));
 }
 
@@ -60,7 +60,7 @@ pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content
 
 /// An enemy that is in the level and has not fallen. It follows from the game state.
 #[derive(Component)]
-#[require(senses::Sighting, Orders)]
+#[require(perception::Sighting, Orders)]
 pub(super) struct Active;
 
 /// What a tree has chosen. It is chosen afresh whenever the tree is ticked, so it is not game

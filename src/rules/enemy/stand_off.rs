@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 
 use super::blackboard::Facts;
-use super::senses::Sighting;
+use super::perception::Sighting;
 use super::{Motion, Orders};
 use crate::base::math::{Tick, level};
 use crate::content::archetype::Archetype;

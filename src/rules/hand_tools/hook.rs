@@ -6,9 +6,9 @@ use super::ToolTurn;
 use crate::base::Side;
 use crate::base::math::{Place, level, nearest_on};
 use crate::rules::enemy::{Active, Struck};
-use crate::rules::hands::Handler;
-use crate::rules::noise::{Noise, Racket};
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::hands::HandSystem;
+use crate::rules::noise::{Noise, NoiseKind};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Enemy, EnemyPosture, Rig, Tool};
 use crate::state::{Cause, HandAction};
 
@@ -17,19 +17,19 @@ const GUARD_AHEAD_M: f32 = 0.35;
 const SHAFT_RADIUS_M: f32 = 0.06;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Guard>().add_systems(
+    app.init_resource::<ParryGuard>().add_systems(
         RunTick,
         (strike, guard)
             .chain()
-            .in_set(ToolTurn(Tool::Hook, Step::Use)),
+            .in_set(ToolTurn(Tool::Hook, TickPhase::Use)),
     );
 }
 
 /// The hook's shaft, from the hand to the tip, while it is held.
 #[derive(Resource, Default)]
-pub struct Guard(Option<(Side, Vec3, Vec3)>);
+pub struct ParryGuard(Option<(Side, Vec3, Vec3)>);
 
-impl Guard {
+impl ParryGuard {
     /// With a hook in that hand, from its grip to its tip.
     pub fn of(side: Side, grip: Vec3, tip: Vec3) -> Self {
         Self(Some((side, grip, tip)))
@@ -45,24 +45,24 @@ impl Guard {
     }
 }
 
-fn guard(handler: Handler, mut guard: ResMut<Guard>) {
+fn guard(handler: HandSystem, mut guard: ResMut<ParryGuard>) {
     guard.0 = handler.wielding(Tool::Hook).map(|(side, hook)| {
         (
             side,
             hook.pose.position,
             hook.pose
-                .point(handler.bench.library.things[&hook.thing.kind].tip),
+                .point(handler.env.library.things[&hook.thing.kind].tip),
         )
     });
 }
 
 /// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
 fn strike(
-    mut handler: Handler,
+    mut handler: HandSystem,
     enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Rig>)>,
     mut commands: Commands,
 ) {
-    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
+    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
     let Some((side, hook)) = handler.wielding(Tool::Hook) else {
         return;
     };
@@ -96,7 +96,7 @@ fn strike(
             line: Some(line),
             blamed_on: at,
         });
-        let source = Racket::Shot;
+        let source = NoiseKind::Shot;
         commands.trigger(Noise { at, source });
     }
 }

@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use super::{Equip, ToolTurn};
 use crate::base::Side;
 use crate::rules::fixtures::Fixtures;
-use crate::rules::hands::{Handler, What};
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::hands::{HandSystem, TargetKind};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::HandAction;
 use crate::state::parts::{Holder, Lantern, Tool};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         RunTick,
-        work_shutter.in_set(ToolTurn(Tool::Lantern, Step::Operate)),
+        work_shutter.in_set(ToolTurn(Tool::Lantern, TickPhase::Operate)),
     )
     .add_observer(equip);
 }
@@ -23,7 +23,7 @@ fn equip(player: On<Equip>, mut commands: Commands) {
 }
 
 /// The trigger works the shutter from a hand that holds the lantern, or is at it on the belt.
-fn work_shutter(mut handler: Handler, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
+fn work_shutter(mut handler: HandSystem, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
     for side in Side::BOTH {
         if handler.presses.triggers[side] && is_at_shutter(&handler, &fixtures, side) {
             handler.presses.triggers[side] = false;
@@ -37,11 +37,11 @@ fn work_shutter(mut handler: Handler, fixtures: Fixtures, mut lantern: Single<&m
 }
 
 /// A hand that holds the lantern and touches a fixture means the fixture.
-fn is_at_shutter(handler: &Handler, fixtures: &Fixtures, side: Side) -> bool {
+fn is_at_shutter(handler: &HandSystem, fixtures: &Fixtures, side: Side) -> bool {
     match handler.target(fixtures, side) {
         Some(target) => matches!(
             target.what,
-            What::Thing {
+            TargetKind::Thing {
                 tool: Some(Tool::Lantern),
                 holder: Holder::Holster(_),
                 ..

@@ -7,10 +7,10 @@ mod pistol;
 
 use bevy::prelude::*;
 
-pub use hook::Guard;
+pub use hook::ParryGuard;
 pub use pistol::muzzle;
 
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::state::parts::Tool;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
             // They are the pistol's.
             Tool::Flares => {}
         }
-        for step in [Step::Operate, Step::Use] {
+        for step in [TickPhase::Operate, TickPhase::Use] {
             app.configure_sets(RunTick, ToolTurn(tool, step).in_set(step));
             for &earlier in &Tool::ALL[..index] {
                 app.configure_sets(RunTick, ToolTurn(tool, step).after(ToolTurn(earlier, step)));
@@ -31,9 +31,9 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-/// A tool's systems in [`Step::Operate`] or [`Step::Use`]. Tools take their turns in the order of [`Tool::ALL`].
+/// A tool's systems in [`TickPhase::Operate`] or [`TickPhase::Use`]. Tools take their turns in the order of [`Tool::ALL`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct ToolTurn(Tool, Step);
+struct ToolTurn(Tool, TickPhase);
 
 /// A level's world has just been made, and each tool gives the player its starting state.
 #[derive(EntityEvent)]

@@ -8,15 +8,15 @@ use crate::base::math::{Place, Pose, TICK_S, Tick, nearest_on};
 use crate::content::Library;
 use crate::content::archetype::EnemyBody;
 use crate::content::tuning::PistolTuning;
-use crate::rules::chronicle::Context;
+use crate::rules::delta_recorder::FrameContext;
 use crate::rules::enemy::{Active, Struck};
-use crate::rules::hands::{Handler, InStock};
+use crate::rules::hands::{HandSystem, InStock};
 use crate::rules::judge::Judge;
-use crate::rules::noise::{Noise, Racket};
+use crate::rules::noise::{Noise, NoiseKind};
+use crate::rules::physics::Physics;
 use crate::rules::player::Respawned;
-use crate::rules::space::Space;
 use crate::rules::stage::OnStage;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Clock, Enemy, EnemyPosture, Flare, Holder, Holster, Pistol, Rng, Tool};
 use crate::state::settings::Reload;
 use crate::state::{Cause, Event, HandAction, ObjectId, PlayerAction, Refusal};
@@ -28,11 +28,11 @@ const LOADING_M: f32 = 0.17;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        stock_pouch.in_set(ToolTurn(Tool::Pistol, Step::Operate)),
+        stock_pouch.in_set(ToolTurn(Tool::Pistol, TickPhase::Operate)),
         (reload, fire)
             .chain()
-            .in_set(ToolTurn(Tool::Pistol, Step::Use)),
-        fly.in_set(Step::Flares),
+            .in_set(ToolTurn(Tool::Pistol, TickPhase::Use)),
+        fly.in_set(TickPhase::Flares),
     );
     app.add_systems(RunTick, systems)
         .add_observer(equip)
@@ -87,11 +87,8 @@ fn stock_pouch(pistol: Single<&Pistol>, mut tools: Query<(&Tool, &mut InStock)>)
 
 /// The pistol is loaded by bringing it and the flares together: the flares to it with the other
 /// hand, or it to the pouch, which takes only one.
-fn reload(mut handler: Handler, mut pistol: Single<&mut Pistol>) {
-    let (tuning, now) = (
-        &handler.bench.library.tuning.pistol,
-        handler.bench.clock.now,
-    );
+fn reload(mut handler: HandSystem, mut pistol: Single<&mut Pistol>) {
+    let (tuning, now) = (&handler.env.library.tuning.pistol, handler.env.clock.now);
     let full = pistol.flares.min(tuning.chambers);
     let Some((side, gun)) = handler
         .wielding(Tool::Pistol)
@@ -103,7 +100,8 @@ fn reload(mut handler: Handler, mut pistol: Single<&mut Pistol>) {
         .things
         .iter()
         .find(|(.., tool)| *tool == Some(&Tool::Flares));
-    let flares = flares.and_then(|(_, thing, _)| handler.judge().pose_of(thing, &handler.wearer()));
+    let flares =
+        flares.and_then(|(_, thing, _)| handler.judge().pose_of(thing, &handler.tracked_body()));
     let is_met = flares.is_some_and(|flares| {
         let barrel = nearest_on(
             gun.pose.position,
@@ -126,7 +124,7 @@ fn reload(mut handler: Handler, mut pistol: Single<&mut Pistol>) {
 }
 
 fn fire(
-    mut handler: Handler,
+    mut handler: HandSystem,
     mut pistol: Single<&mut Pistol>,
     mut rng: Single<&mut Rng>,
     mut commands: Commands,
@@ -138,7 +136,7 @@ fn fire(
     else {
         return;
     };
-    let now = handler.bench.clock.now;
+    let now = handler.env.clock.now;
     let shot = match **pistol {
         Pistol { flares: 0, .. } => Err(Refusal::NoFlares),
         Pistol { loaded: 0, .. } => Err(Refusal::Empty),
@@ -153,7 +151,7 @@ fn fire(
     };
 
     let (tuning, feet) = (
-        &handler.bench.library.tuning.pistol,
+        &handler.env.library.tuning.pistol,
         handler.player.feet.position,
     );
     pistol.flares -= 1;
@@ -168,7 +166,7 @@ fn fire(
     commands.spawn((flare.clone(), Place::new(from, 0.0), flight));
     commands.trigger(Noise {
         at: feet,
-        source: Racket::Shot,
+        source: NoiseKind::Shot,
     });
     handler.context.push(Event::Shot {
         actor: ObjectId::player(),
@@ -182,8 +180,8 @@ fn fly(
     mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
     enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Flare>)>,
     clock: Single<&Clock>,
-    (library, stage, space): (Res<Library>, Res<OnStage>, Res<Space>),
-    mut context: ResMut<Context>,
+    (library, stage, physics): (Res<Library>, Res<OnStage>, Res<Physics>),
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     let pistol = &library.tuning.pistol;
@@ -191,7 +189,9 @@ fn fly(
         flare.velocity.y -= pistol.flare_drop_m_s2 * TICK_S;
         let from = place.position;
         let to = from + flare.velocity * TICK_S;
-        let wall = space.ray(from, to).map(|hit| hit.point + hit.normal * 0.05);
+        let wall = physics
+            .ray(from, to)
+            .map(|hit| hit.point + hit.normal * 0.05);
         place.position = wall.unwrap_or(to);
 
         let hits = enemies

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::HandSystem;
 use crate::base::Side;
 use crate::content::thing::GRENADE;
 use crate::rules::judge::Judge;
@@ -10,11 +10,11 @@ use crate::state::parts::{Buttons, Grasp, Grenade, Holder};
 use crate::state::{HandAction, ObjectId};
 
 pub(super) fn catch(
-    mut handler: Handler,
+    mut handler: HandSystem,
     buttons: Single<&Buttons>,
     grenades: Query<(&ObjectId, &Grenade)>,
 ) {
-    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
+    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
     for (id, grenade) in grenades.iter().filter(|(_, grenade)| !grenade.is_caught) {
         let Some((arc, since)) = grenade.flight else {
             continue;

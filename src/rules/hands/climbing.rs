@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::HandSystem;
 use crate::base::Side;
 use crate::base::math::TICK_S;
 use crate::rules::judge::Landing;
@@ -17,20 +17,18 @@ const OVER_THE_TOP_M: f32 = 0.5;
 
 /// The body goes straight up or down, by as much as keeps the hand on its rung. A closed hand keeps
 /// its hold wherever it goes, until the player is put on the top or teleports away.
-pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
-    let Handler {
+pub(super) fn climb(mut handler: HandSystem, buttons: Single<&Buttons>) {
+    let HandSystem {
         player,
         hands,
-        bench,
+        env,
         settings,
         context,
         presses,
         ..
     } = &mut handler;
     let holds = Side::BOTH.map(|side| match &hands[side].grasp {
-        Grasp::Rung { ladder, since, .. } => {
-            Some((side, *since, bench.stage.level.fixture(ladder)?))
-        }
+        Grasp::Rung { ladder, since, .. } => Some((side, *since, env.stage.level.fixture(ladder)?)),
         _ => None,
     });
     if player.is_in_transit() {
@@ -58,7 +56,7 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
         };
         let stray_m = *height_m - hand.pose.position.y;
         match hauling.filter(|&(hauler, ..)| hauler == side) {
-            Some((.., ladder)) if stray_m.abs() <= bench.library.tuning.hands.let_go_m => {
+            Some((.., ladder)) if stray_m.abs() <= env.library.tuning.hands.let_go_m => {
                 haul = Some((ladder, stray_m))
             }
             // It slides along the ladder, so that taking the weight again moves nothing.
@@ -74,9 +72,9 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
     let rise_m = stray_m.clamp(-FASTEST_M_S * TICK_S, FASTEST_M_S * TICK_S);
     let feet = body.feet.with_y((body.feet.y + rise_m).max(bottom.y));
     *player.footing = Footing::Climbing;
-    if bench.space.fits(body.at(feet))
-        && bench
-            .space
+    if env.physics.fits(body.at(feet))
+        && env
+            .physics
             .is_clear(body.feet + Vec3::Y * 0.02, feet + Vec3::Y * 0.02)
     {
         player.carry_to(MoveCause::Climb, feet);
@@ -88,15 +86,10 @@ pub(super) fn climb(mut handler: Handler, buttons: Single<&Buttons>) {
     if rise_m > 0.0
         && feet.y < top.y - 0.1
         && player.head().position.y > top.y + OVER_THE_TOP_M
-        && let Some(feet) = bench.space.standing_place(body.at(top))
+        && let Some(feet) = env.physics.standing_place(body.at(top))
     {
         leave(hands);
-        context.push(land(
-            player,
-            Ok(Landing { feet, way: None }),
-            settings,
-            bench,
-        ));
+        context.push(land(player, Ok(Landing { feet, way: None }), settings, env));
     }
 }
 

@@ -3,8 +3,8 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
-use super::reach::{Target, What};
+use super::HandSystem;
+use super::reach::{HandTarget, TargetKind};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::rules::fixtures::Fixtures;
@@ -12,7 +12,7 @@ use crate::rules::player::land;
 use crate::state::parts::{FixtureKind, Grasp, Holder};
 use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
-pub(super) fn take_hold(mut handler: Handler, mut fixtures: Fixtures) {
+pub(super) fn take_hold(mut handler: HandSystem, mut fixtures: Fixtures) {
     for side in Side::BOTH {
         let (held, target) = (handler.held(side), handler.target(&fixtures, side));
         handler.hands[side].focus = target.as_ref().map(|target| target.id.clone());
@@ -42,17 +42,17 @@ pub(super) fn take_hold(mut handler: Handler, mut fixtures: Fixtures) {
 }
 
 fn take(
-    handler: &mut Handler,
+    handler: &mut HandSystem,
     fixtures: &mut Fixtures,
     (side, hand): (Side, Pose),
-    target: &Target,
+    target: &HandTarget,
     is_pressed: bool,
 ) -> Result<HandAction, Refusal> {
     let id = target.id.clone();
     fixtures.lock(&id).map_or(Ok(()), Err)?;
     let is_by_hand = target.is_near && !is_pressed;
     let (grasp, deed) = match target.what {
-        What::Thing { tool, pose, .. } if target.is_near => {
+        TargetKind::Thing { tool, pose, .. } if target.is_near => {
             let offset = if tool.is_some() {
                 Pose::default()
             } else {
@@ -61,37 +61,37 @@ fn take(
             handler.give(&id, Holder::Hand { side, offset });
             (Grasp::Free, HandAction::Grab)
         }
-        What::Thing { pose, .. } if is_pressed => {
+        TargetKind::Thing { pose, .. } if is_pressed => {
             handler.give(
                 &id,
                 Holder::Flying {
                     side,
                     from: pose,
-                    since: handler.bench.clock.now,
+                    since: handler.env.clock.now,
                 },
             );
             (Grasp::Free, HandAction::Pull)
         }
-        What::Thing { .. } => (Grasp::Tether(id), HandAction::Tether),
-        What::Fixture(FixtureKind::Ladder) if handler.player.is_in_transit() => {
+        TargetKind::Thing { .. } => (Grasp::Tether(id), HandAction::Tether),
+        TargetKind::Fixture(FixtureKind::Ladder) if handler.player.is_in_transit() => {
             return Err(Refusal::NotNow);
         }
-        What::Fixture(FixtureKind::Ladder) if is_by_hand => {
+        TargetKind::Fixture(FixtureKind::Ladder) if is_by_hand => {
             let rung = Grasp::Rung {
                 ladder: id,
                 height_m: hand.position.y,
-                since: handler.bench.clock.now,
+                since: handler.env.clock.now,
             };
             (rung, HandAction::Grab)
         }
-        What::Fixture(FixtureKind::Ladder) => {
+        TargetKind::Fixture(FixtureKind::Ladder) => {
             take_ladder(handler, &id);
             (Grasp::Free, HandAction::Work)
         }
-        What::Fixture(kind) if is_by_hand && kind != FixtureKind::Button => {
+        TargetKind::Fixture(kind) if is_by_hand && kind != FixtureKind::Button => {
             (Grasp::Handle(id), HandAction::Grab)
         }
-        What::Fixture(_) => {
+        TargetKind::Fixture(_) => {
             fixtures.press(&id);
             (Grasp::Free, HandAction::Work)
         }
@@ -100,22 +100,22 @@ fn take(
     Ok(deed)
 }
 
-fn take_ladder(handler: &mut Handler, id: &ObjectId) {
-    let Handler {
+fn take_ladder(handler: &mut HandSystem, id: &ObjectId) {
+    let HandSystem {
         player,
-        bench,
+        env,
         settings,
         context,
         ..
     } = handler;
-    if let Some(ladder) = bench.stage.level.fixture(id) {
-        let landing = bench.judge(player).up_or_down(&ladder.part, ladder.place);
-        context.push(land(player, landing, settings, bench));
+    if let Some(ladder) = env.stage.level.fixture(id) {
+        let landing = env.judge(player).up_or_down(&ladder.part, ladder.place);
+        context.push(land(player, landing, settings, env));
     }
 }
 
 /// A hand, or what it holds, is felt to meet a wall.
-pub(super) fn feel_walls(mut handler: Handler) {
+pub(super) fn feel_walls(mut handler: HandSystem) {
     for side in Side::BOTH {
         let Some(hand) = handler.player.hand(side) else {
             continue;

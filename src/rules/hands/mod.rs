@@ -11,14 +11,14 @@ mod things;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub(super) use reach::What;
+pub(super) use reach::TargetKind;
 
-use super::anatomy::Wearer;
-use super::chronicle::Context;
-use super::judge::{Bench, Judge};
+use super::anatomy::TrackedBody;
+use super::delta_recorder::FrameContext;
+use super::judge::{Judge, RulesEnv};
+use super::physics::Physics;
 use super::player::{Player, Presses};
-use super::space::Space;
-use super::tick::{RunTick, Step};
+use super::tick::{RunTick, TickPhase};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::content::Content;
@@ -35,13 +35,13 @@ pub(super) fn plugin(app: &mut App) {
         grasping::feel_walls,
         climbing::climb,
     );
-    app.add_systems(RunTick, releasing::let_go.in_set(Step::Release))
-        .add_systems(RunTick, grasping.chain().in_set(Step::Grasp))
+    app.add_systems(RunTick, releasing::let_go.in_set(TickPhase::Release))
+        .add_systems(RunTick, grasping.chain().in_set(TickPhase::Grasp))
         .add_systems(
             RunTick,
             (things::tumble, things::recover)
                 .chain()
-                .in_set(Step::Simulate),
+                .in_set(TickPhase::Simulate),
         )
         .add_observer(things::change_hands)
         .add_observer(releasing::drop_grasps);
@@ -50,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Spawns the level's things, and the player's tools with one of them in hand.
 pub(super) fn spawn_things(
     world: &mut World,
-    space: &mut Space,
+    physics: &mut Physics,
     level: &Level,
     content: &Content,
     main_hand: Side,
@@ -71,12 +71,12 @@ pub(super) fn spawn_things(
             tool.id(),
             tool,
             InStock(true),
-            space.add_thing(&content.things[&thing.kind]),
+            physics.add_thing(&content.things[&thing.kind]),
             thing,
         ));
     }
     for marker in &level.things {
-        let body = space.add_thing(&content.things[&marker.part.kind]);
+        let body = physics.add_thing(&content.things[&marker.part.kind]);
         world.spawn((marker.id.clone(), marker.part.clone(), body));
     }
 }
@@ -91,15 +91,15 @@ pub(super) struct HandsSwapped;
 
 /// What every system of the hands works with.
 #[derive(SystemParam)]
-pub(super) struct Handler<'w, 's> {
+pub(super) struct HandSystem<'w, 's> {
     pub player: Single<'w, 's, Player>,
     pub hands: Single<'w, 's, &'static mut Hands>,
     pub things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
     stocks: Query<'w, 's, (&'static Tool, &'static InStock)>,
     pub settings: Single<'w, 's, &'static Settings>,
     pub presses: ResMut<'w, Presses>,
-    pub context: ResMut<'w, Context>,
-    pub bench: Bench<'w, 's>,
+    pub context: ResMut<'w, FrameContext>,
+    pub env: RulesEnv<'w, 's>,
 }
 
 /// A thing in a hand, as it is on this tick.
@@ -110,13 +110,13 @@ pub(super) struct Held {
     pub pose: Pose,
 }
 
-impl Handler<'_, '_> {
+impl HandSystem<'_, '_> {
     pub fn judge(&self) -> Judge<'_> {
-        self.bench.judge(&self.player)
+        self.env.judge(&self.player)
     }
 
-    pub fn wearer(&self) -> Wearer {
-        self.player.wearer(self.settings.handedness)
+    pub fn tracked_body(&self) -> TrackedBody {
+        self.player.tracked_body(self.settings.handedness)
     }
 
     /// What is in a hand, or on its way there, if that hand is tracked.
@@ -126,7 +126,7 @@ impl Handler<'_, '_> {
             .iter()
             .find(|(_, thing, _)| thing.holder.hand() == Some(side))?;
         Some(Held {
-            pose: self.judge().pose_of(thing, &self.wearer())?,
+            pose: self.judge().pose_of(thing, &self.tracked_body())?,
             id: id.clone(),
             tool: tool.copied(),
             thing: thing.clone(),

@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::HandSystem;
 use crate::base::Side;
 use crate::rules::judge::Judge;
 use crate::state::HandAction;
 use crate::state::parts::{Grasp, Holder};
 
 /// A flick brings a tethered thing, and the hand catches it.
-pub(super) fn pull(mut handler: Handler) {
-    let (library, now) = (handler.bench.library.clone(), handler.bench.clock.now);
+pub(super) fn pull(mut handler: HandSystem) {
+    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
     let tuning = &library.tuning.hands;
     for side in Side::BOTH {
         if let (Grasp::Tether(id), Some(hand)) =
@@ -32,8 +32,8 @@ pub(super) fn pull(mut handler: Handler) {
                 || hand.spin_rad_s.length() >= tuning.flick_rad_s;
             if is_flick
                 && handler
-                    .bench
-                    .space
+                    .env
+                    .physics
                     .is_clear(hand.pose.position, from.position + Vec3::Y * 0.1)
                 && handler
                     .judge()

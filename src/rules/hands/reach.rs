@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::HandSystem;
 use crate::base::Side;
 use crate::base::math::{Pose, nearest_on};
 use crate::rules::fixtures::Fixtures;
@@ -18,14 +18,14 @@ const LONGEST_THING_M: f32 = 2.0;
 const SURFACE_M: f32 = 0.1;
 
 /// Something that a hand could take or work.
-pub struct Target {
+pub struct HandTarget {
     pub id: ObjectId,
-    pub what: What,
+    pub what: TargetKind,
     pub is_near: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum What {
+pub enum TargetKind {
     Thing {
         holder: Holder,
         tool: Option<Tool>,
@@ -36,7 +36,7 @@ pub enum What {
 
 struct Candidate<'a> {
     id: &'a ObjectId,
-    what: What,
+    what: TargetKind,
     /// Its nearest point to the hand, or to the line along which the hand points.
     point: Vec3,
     radius_m: f32,
@@ -44,12 +44,13 @@ struct Candidate<'a> {
     range_m: f32,
 }
 
-impl Handler<'_, '_> {
+impl HandSystem<'_, '_> {
     /// What this hand would take or work, if the player pressed now.
-    pub fn target(&self, fixtures: &Fixtures, side: Side) -> Option<Target> {
+    pub fn target(&self, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
         best_target(self, fixtures, side).filter(|target| {
             // A full hand can still press what it touches, so that one hand is enough.
-            let is_touching_fixture = target.is_near && matches!(target.what, What::Fixture(_));
+            let is_touching_fixture =
+                target.is_near && matches!(target.what, TargetKind::Fixture(_));
             self.hands[side].grasp == Grasp::Free
                 && (is_touching_fixture || self.held(side).is_none())
         })
@@ -62,9 +63,9 @@ impl Handler<'_, '_> {
     }
 }
 
-fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Target> {
-    let (judge, wearer) = (handler.judge(), handler.wearer());
-    let (hand, content) = (wearer.hands[side]?, &handler.bench.library);
+fn best_target(handler: &HandSystem, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
+    let (judge, tracked_body) = (handler.judge(), handler.tracked_body());
+    let (hand, content) = (tracked_body.hands[side]?, &handler.env.library);
     let tuning = &content.tuning.hands;
     let things = handler.things.iter().filter_map(|(id, thing, tool)| {
         if let Holder::Loose { pose, .. } = thing.holder
@@ -74,7 +75,7 @@ fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Tar
         }
         let is_in_stock = tool.is_none_or(|&tool| handler.is_in_stock(tool));
         let pose = judge
-            .pose_of(thing, &wearer)
+            .pose_of(thing, &tracked_body)
             .filter(|_| is_in_stock && thing.holder.hand() != Some(side))?;
         let kind = &content.things[&thing.kind];
         let is_loose = matches!(thing.holder, Holder::Loose { .. });
@@ -86,7 +87,7 @@ fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Tar
         };
         Some(Candidate {
             id,
-            what: What::Thing {
+            what: TargetKind::Thing {
                 holder: thing.holder,
                 tool: tool.copied(),
                 pose,
@@ -104,7 +105,7 @@ fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Tar
         .handles(hand, content)
         .map(|(id, kind, point)| Candidate {
             id,
-            what: What::Fixture(kind),
+            what: TargetKind::Fixture(kind),
             point,
             radius_m: 0.0,
             range_m: tuning.use_m,
@@ -114,12 +115,12 @@ fn best_target(handler: &Handler, fixtures: &Fixtures, side: Side) -> Option<Tar
         let rank = rank(&candidate, hand, tuning.reach_m)?;
         let short_of_it = candidate.point.move_towards(hand.position, SURFACE_M);
         judge
-            .space
+            .physics
             .is_clear(hand.position, short_of_it)
             .then_some((rank, candidate))
     });
     let (rank, best) = ranked.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Target {
+    Some(HandTarget {
         id: best.id.clone(),
         what: best.what,
         is_near: rank <= 1.0,

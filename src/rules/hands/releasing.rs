@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Handler;
+use super::HandSystem;
 use crate::base::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
@@ -15,7 +15,7 @@ const HOLSTER_M: f32 = 0.22;
 const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
-pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
+pub(super) fn let_go(mut handler: HandSystem, buttons: Single<&Buttons>) {
     for side in Side::BOTH {
         // A hand that was opened during a pause drops no thing and leaves no ladder, but a handle would follow it.
         let is_open = handler.settings.grip == Grip::Hold && !buttons.squeezes[side];
@@ -49,7 +49,7 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
         if let Some(held) = held {
             let centre = held
                 .pose
-                .point(handler.bench.library.things[&held.thing.kind].centre_of_mass);
+                .point(handler.env.library.things[&held.thing.kind].centre_of_mass);
             let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
                 (Some(tool), _) if tool.is_ammunition() => Holder::Holster(tool.holster()),
                 (_, Some(holster)) => Holder::Holster(holster),
@@ -57,7 +57,7 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
                     pose: held.pose,
                     velocity_m_s: hand.velocity_at(centre) + handler.player.momentum.velocity_m_s,
                     spin_rad_s: hand.spin_rad_s,
-                    since: handler.bench.clock.now,
+                    since: handler.env.clock.now,
                 },
             };
             let deed = if matches!(holder, Holder::Holster(_)) {
@@ -71,8 +71,8 @@ pub(super) fn let_go(mut handler: Handler, buttons: Single<&Buttons>) {
     }
 }
 
-fn free_holster(handler: &Handler, hand: Hand, within_m: f32) -> Option<Holster> {
-    let torso = handler.wearer().torso;
+fn free_holster(handler: &HandSystem, hand: Hand, within_m: f32) -> Option<Holster> {
+    let torso = handler.tracked_body().torso;
     let gap_m = |&holster: &Holster| {
         anatomy::holster(torso, holster, handler.settings.handedness)
             .position

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::HandsSwapped;
 use crate::base::math::Tick;
 use crate::content::Library;
-use crate::rules::chronicle::Context;
-use crate::rules::noise::{Noise, Racket};
-use crate::rules::space::{Physical, Space};
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::noise::{Noise, NoiseKind};
+use crate::rules::physics::{BodyHandle, Physics};
 use crate::rules::stage::OnStage;
 use crate::state::parts::{Clock, Holder, Holster, Thing, Tool};
 use crate::state::settings::Settings;
@@ -20,15 +20,15 @@ const RACKET_M_S: f32 = 2.5;
 const SUNK_M: f32 = 1.0;
 
 pub(super) fn tumble(
-    mut things: Query<(&ObjectId, &mut Thing, &Physical)>,
-    mut space: ResMut<Space>,
-    mut context: ResMut<Context>,
+    mut things: Query<(&ObjectId, &mut Thing, &BodyHandle)>,
+    mut physics: ResMut<Physics>,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     for (_, thing, &body) in &things {
-        space.set_holder(body, thing.holder);
+        physics.set_holder(body, thing.holder);
     }
-    space.step();
+    physics.step();
     for (id, mut thing, &body) in &mut things {
         if let Holder::Loose {
             pose,
@@ -38,12 +38,12 @@ pub(super) fn tumble(
         } = &mut thing.holder
         {
             let before_m_s = *velocity_m_s;
-            (*pose, *velocity_m_s, *spin_rad_s) = space.motion_of(body);
+            (*pose, *velocity_m_s, *spin_rad_s) = physics.motion_of(body);
             let jolt_m_s = velocity_m_s.distance(before_m_s);
             if jolt_m_s > RACKET_M_S && *since > Tick(0) {
                 commands.trigger(Noise {
                     at: pose.position,
-                    source: Racket::Thrown,
+                    source: NoiseKind::Thrown,
                 });
             }
             if jolt_m_s > KNOCK_M_S {
@@ -59,10 +59,10 @@ pub(super) fn tumble(
 /// A dropped tool comes back to a holster, as does whatever is in a hand that has gone out of use.
 /// Anything else that goes into the sea is gone.
 pub(super) fn recover(
-    mut things: Query<(Entity, &mut Thing, &Physical, Option<&Tool>)>,
+    mut things: Query<(Entity, &mut Thing, &BodyHandle, Option<&Tool>)>,
     game: Single<(&Clock, &Settings)>,
     (library, stage): (Res<Library>, Res<OnStage>),
-    mut space: ResMut<Space>,
+    mut physics: ResMut<Physics>,
     mut commands: Commands,
 ) {
     let mut taken: Vec<Holder> = things
@@ -77,7 +77,7 @@ pub(super) fn recover(
                 clock.now >= since.after(library.tuning.hands.tool_return_s)
             }
             (Holder::Loose { pose, .. }, None) if pose.position.y < stage.level.sea_m - SUNK_M => {
-                space.remove(body);
+                physics.remove(body);
                 commands.entity(entity).despawn();
                 false
             }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Judge;
 use crate::base::math::Pose;
 use crate::content::thing::ThingKind;
-use crate::rules::anatomy::{self, Wearer};
+use crate::rules::anatomy::{self, TrackedBody};
 use crate::state::parts::{Holder, Thing};
 
 /// How far off a wall a hand or a tip is stopped.
@@ -25,7 +25,7 @@ impl Judge<'_> {
             _ => anatomy::fingertip(Pose::default()).position,
         };
         let short_of_wall = |from, to| {
-            let wall = self.space.ray(from, to);
+            let wall = self.physics.ray(from, to);
             wall.map_or(to, |wall| wall.point + wall.normal * STAND_OFF_M)
         };
         let shoulder = if self.can_lean_to(head) {
@@ -35,7 +35,7 @@ impl Judge<'_> {
         };
         let mut hand = Pose::new(short_of_wall(shoulder, hand.position), hand.rotation);
         let tip = hand.point(tip);
-        if let Some(wall) = self.space.ray(hand.position, tip) {
+        if let Some(wall) = self.physics.ray(hand.position, tip) {
             let depth_m = (wall.point - tip).dot(wall.normal) + STAND_OFF_M;
             hand.position = short_of_wall(hand.position, hand.position + wall.normal * depth_m);
         }
@@ -43,16 +43,24 @@ impl Judge<'_> {
     }
 
     /// Where a thing is, or `None` if it is with a hand that is not tracked.
-    pub fn pose_of(&self, thing: &Thing, wearer: &Wearer) -> Option<Pose> {
+    pub fn pose_of(&self, thing: &Thing, tracked_body: &TrackedBody) -> Option<Pose> {
         let kind = &self.content.things[&thing.kind];
         let in_hand = |side, offset: Pose| {
-            Some(self.stopped(wearer.head.position, wearer.hands[side]?, Some(thing)) * offset)
+            Some(
+                self.stopped(
+                    tracked_body.head.position,
+                    tracked_body.hands[side]?,
+                    Some(thing),
+                ) * offset,
+            )
         };
         match thing.holder {
             Holder::Loose { pose, .. } => Some(pose),
-            Holder::Holster(holster) => {
-                Some(anatomy::holster(wearer.torso, holster, wearer.main_hand))
-            }
+            Holder::Holster(holster) => Some(anatomy::holster(
+                tracked_body.torso,
+                holster,
+                tracked_body.main_hand,
+            )),
             Holder::Hand { side, offset } => in_hand(side, offset),
             Holder::Flying { side, from, since } => {
                 let flown_s = self.now.seconds_since(since);

@@ -2,17 +2,17 @@
 //! asks for its previews, so a preview cannot disagree with its result.
 
 mod carrying;
-mod lob;
+mod shell_arc;
 mod teleport;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub use lob::Lob;
+pub use shell_arc::ShellArc;
 pub use teleport::{Landing, Teleport};
 
+use super::physics::{Body, Physics};
 use super::player::PlayerItem;
-use super::space::{Body, Space};
 use super::stage::{OnStage, Stage};
 use crate::base::math::{Tick, level};
 use crate::content::{Content, Library};
@@ -27,7 +27,7 @@ const OVERHANG_FADE_M: f32 = 0.2;
 /// The facts that a command is judged against. Poses given to it are in the world.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
-    pub space: &'a Space,
+    pub physics: &'a Physics,
     pub(super) stage: &'a Stage,
     pub(super) content: &'a Content,
     pub(super) feet: Vec3,
@@ -39,17 +39,17 @@ pub struct Judge<'a> {
 
 /// What most systems of the rules need to read, and a way to make a [`Judge`] of it.
 #[derive(SystemParam)]
-pub(super) struct Bench<'w, 's> {
-    pub space: Res<'w, Space>,
+pub(super) struct RulesEnv<'w, 's> {
+    pub physics: Res<'w, Physics>,
     pub stage: Res<'w, OnStage>,
     pub library: Res<'w, Library>,
     pub clock: Single<'w, 's, &'static Clock>,
 }
 
-impl Bench<'_, '_> {
+impl RulesEnv<'_, '_> {
     pub fn judge(&self, player: &PlayerItem) -> Judge<'_> {
         Judge {
-            space: &self.space,
+            physics: &self.physics,
             stage: &self.stage,
             content: &self.library,
             feet: player.feet.position,
@@ -75,7 +75,7 @@ impl Judge<'_> {
         let past_lean_m = level(head - self.feet).length() - body.lean_m - body.radius_m;
         let is_over_something = || {
             !self
-                .space
+                .physics
                 .is_clear(head, head.with_y(self.feet.y - body.step_m))
         };
         match past_lean_m <= 0.0 || is_over_something() {
@@ -87,14 +87,14 @@ impl Judge<'_> {
     /// The same, for a head with no body.
     pub fn nearness_fade(&self, head: Vec3) -> f32 {
         let comfort = &self.content.tuning.comfort;
-        let gap_m = self.space.clearance(head, comfort.wall_fade_from_m);
+        let gap_m = self.physics.clearance(head, comfort.wall_fade_from_m);
         let span_m = (comfort.wall_fade_from_m - comfort.wall_fade_full_m).max(f32::EPSILON);
         ((comfort.wall_fade_from_m - gap_m) / span_m).min(1.0)
     }
 
     /// Whether a head here is on the body's side of every wall and roof. A crack is no way through.
     pub(super) fn can_lean_to(&self, head: Vec3) -> bool {
-        self.space.is_wide_open(self.neck(head), head, SKULL_M)
+        self.physics.is_wide_open(self.neck(head), head, SKULL_M)
     }
 
     /// The point in the body that is most nearly level with the head.
@@ -111,7 +111,7 @@ impl Judge<'_> {
     pub(super) fn check_reach(&self, head: Vec3, point: Vec3) -> Result<(), Refusal> {
         let is_clear = self.can_lean_to(head)
             && self.overhang_fade(head) < 1.0
-            && self.space.is_clear(head, point);
+            && self.physics.is_clear(head, point);
         is_clear.then_some(()).ok_or(Refusal::Obstructed)
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Judge;
 use crate::base::math::{Place, Pose, level};
-use crate::rules::space::Hit;
+use crate::rules::physics::RayHit;
 use crate::state::Refusal;
 use crate::state::parts::{Fixture, FixtureKind};
 
@@ -32,7 +32,7 @@ pub struct Landing {
 }
 
 enum ArcEnd {
-    Solid(Hit),
+    Solid(RayHit),
     Ladder(Result<Landing, Refusal>),
     Nothing,
 }
@@ -64,7 +64,7 @@ impl Judge<'_> {
     ) -> Result<Landing, Refusal> {
         let [_, far_end] = self.ends_nearest_first(ladder, place);
         let feet = self
-            .space
+            .physics
             .standing_place(self.body_at(far_end))
             .ok_or(Refusal::NoRoom)?;
         Ok(Landing { feet, way: None })
@@ -75,8 +75,8 @@ impl Judge<'_> {
         let paces = (self.content.tuning.body.gap_m / PACE_M).round() as u8 + 1;
         let ahead =
             (1..=paces).map(|pace| self.body_at(edge + direction * PACE_M * f32::from(pace)));
-        let mut open = ahead.take_while(|&body| self.space.fits(body));
-        open.find_map(|body| self.space.standing_place(body))
+        let mut open = ahead.take_while(|&body| self.physics.fits(body));
+        open.find_map(|body| self.physics.standing_place(body))
     }
 
     /// A thrown thing's path, which drops straight down once it is out of range.
@@ -92,7 +92,7 @@ impl Judge<'_> {
                 level(next - self.feet).clamp_length_max(tuning.teleport.range_m * self.pace);
             let next = (self.feet + within_range).with_y(next.y.max(self.lowest_m()));
             velocity += pull;
-            let hit = self.space.ray(at, next);
+            let hit = self.physics.ray(at, next);
             at = hit.map_or(next, |hit| hit.point);
             arc.push(at);
             match (self.ladder_at(at), hit) {
@@ -119,7 +119,7 @@ impl Judge<'_> {
             let rung = || marker.part.nearest_rung(marker.place, point);
             marker.part.kind == FixtureKind::Ladder
                 && rung().distance(point) < LADDER_CATCH_M
-                && self.space.is_clear(point.lerp(rung(), 0.05), rung())
+                && self.physics.is_clear(point.lerp(rung(), 0.05), rung())
         })?;
         let [near_end, _] = self.ends_nearest_first(&ladder.part, ladder.place);
         let reached = self.way_to(near_end).ok_or(Refusal::NoWay);
@@ -127,21 +127,21 @@ impl Judge<'_> {
     }
 
     /// Where the body stands for an arc that ends at `hit`. One that ends on a wall lands at its foot.
-    fn footing(&self, hit: Hit, back: Vec3) -> Result<Vec3, Refusal> {
-        let (space, body) = (self.space, &self.content.tuning.body);
+    fn footing(&self, hit: RayHit, back: Vec3) -> Result<Vec3, Refusal> {
+        let (physics, body) = (self.physics, &self.content.tuning.body);
         let mut floor = hit;
-        if !space.is_walkable(hit) {
+        if !physics.is_walkable(hit) {
             let clear_of_wall = hit.point + hit.normal * (body.radius_m + 0.05);
-            let below = space.ray(clear_of_wall, clear_of_wall.with_y(self.lowest_m()));
+            let below = physics.ray(clear_of_wall, clear_of_wall.with_y(self.lowest_m()));
             floor = below
-                .filter(|&floor| space.is_walkable(floor))
+                .filter(|&floor| physics.is_walkable(floor))
                 .ok_or(Refusal::NoFooting)?;
         }
         let mut nudged = NUDGES_M
             .iter()
             .map(|&nudge_m| self.body_at(floor.point + back * nudge_m));
         let feet = nudged
-            .find_map(|body| space.standing_place(body))
+            .find_map(|body| physics.standing_place(body))
             .ok_or(Refusal::NoRoom)?;
         (feet.y >= self.lowest_m())
             .then_some(feet)
@@ -168,8 +168,8 @@ impl Judge<'_> {
         for &corner in corners {
             while level(corner - feet).length() > 1e-3 {
                 let ahead = feet.move_towards(corner.with_y(feet.y), PACE_M);
-                feet = self.space.step_to(self.body_at(feet), ahead)?;
-                airborne_m = if self.space.floor(feet).is_some() {
+                feet = self.physics.step_to(self.body_at(feet), ahead)?;
+                airborne_m = if self.physics.floor(feet).is_some() {
                     0.0
                 } else {
                     airborne_m + PACE_M
@@ -177,7 +177,7 @@ impl Judge<'_> {
                 if airborne_m > self.content.tuning.body.gap_m + PACE_M * 1.5 {
                     (feet, airborne_m) = (self.drop_from(feet)?, 0.0);
                 }
-                way.push(Some(feet).filter(|&feet| self.space.fits(self.body_at(feet)))?);
+                way.push(Some(feet).filter(|&feet| self.physics.fits(self.body_at(feet)))?);
             }
         }
         let goal = *corners.last()?;
@@ -191,7 +191,7 @@ impl Judge<'_> {
     }
 
     fn drop_from(&self, feet: Vec3) -> Option<Vec3> {
-        Some(self.space.ray(feet, feet.with_y(self.lowest_m()))?.point)
+        Some(self.physics.ray(feet, feet.with_y(self.lowest_m()))?.point)
     }
 
     fn lowest_m(&self) -> f32 {

@@ -7,7 +7,7 @@ use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
 use crate::input::Command;
 use crate::rules::anatomy;
-use crate::rules::tick::{RunTick, Step, TickInput};
+use crate::rules::tick::{RunTick, TickInput, TickPhase};
 use crate::state::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
 use crate::state::settings::Settings;
 
@@ -17,8 +17,10 @@ const FACING_DEG: [f32; 2] = [50.0, 70.0];
 const TOUCH_M: [f32; 2] = [0.04, 0.08];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Presses>()
-        .add_systems(RunTick, (read_buttons, glance).chain().in_set(Step::Read));
+    app.init_resource::<Presses>().add_systems(
+        RunTick,
+        (read_buttons, glance).chain().in_set(TickPhase::Read),
+    );
 }
 
 /// The buttons that went down on this tick. Whatever acts on a press takes it, so it acts once.

@@ -8,10 +8,10 @@ use crate::base::math::{Place, Pose, TICK_S, turn_between};
 use crate::base::{Hand, Poses, Side};
 use crate::content::Library;
 use crate::content::tuning::DoseTuning;
-use crate::rules::anatomy::Wearer;
-use crate::rules::chronicle::Context;
-use crate::rules::space::Body;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::anatomy::TrackedBody;
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::physics::Body;
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Dose, Footing, Momentum, MoveCause, Moves, Rig, Slowed, Stance, Torso};
 use crate::state::{Event, ObjectId};
 
@@ -19,7 +19,10 @@ use crate::state::{Event, ObjectId};
 const STILL: f32 = 1e-5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (report_rig, write_up).in_set(Step::Tally));
+    app.add_systems(
+        RunTick,
+        (report_rig, write_up).in_set(TickPhase::RecordMoves),
+    );
 }
 
 /// The play space's origin in the world. The [`Rig`] part is a copy, which is made after each tick.
@@ -28,7 +31,7 @@ struct PlaySpace(Place);
 
 /// For a new player, whose play space starts at `origin`.
 pub(super) fn bundle(origin: Place) -> impl Bundle {
-    (PlaySpace(origin), Rig(origin), Tally::default())
+    (PlaySpace(origin), Rig(origin), PendingMoves::default())
 }
 
 /// Puts the play space where a recorded state has it. It needs the whole world, which no system of a tick has.
@@ -40,7 +43,7 @@ pub fn restore_play_space(world: &mut World) {
 
 /// The moves so far on this tick.
 #[derive(Component, Default)]
-pub struct Tally {
+pub struct PendingMoves {
     causes: Vec<MoveCause>,
     /// Of the moves that are seen as motion.
     metres: f32,
@@ -64,7 +67,7 @@ pub struct Player {
     rig: &'static mut PlaySpace,
     /// Other queries say `Without<Rig>` to leave the player out.
     _reported: &'static Rig,
-    tally: &'static mut Tally,
+    pending: &'static mut PendingMoves,
 }
 
 impl PlayerItem<'_, '_> {
@@ -93,12 +96,12 @@ impl PlayerItem<'_, '_> {
         })
     }
 
-    pub fn wearer(&self, main_hand: Side) -> Wearer {
+    pub fn tracked_body(&self, main_hand: Side) -> TrackedBody {
         let hands = self
             .poses
             .hands
             .map(|hand| hand.map(|hand| self.rig.pose() * hand.pose));
-        Wearer {
+        TrackedBody {
             head: self.head(),
             torso: self.rig.place(self.torso.place(self.poses.head)),
             hands,
@@ -109,13 +112,13 @@ impl PlayerItem<'_, '_> {
     /// Whether a teleport, a dash or a stride over a gap has the player on this tick.
     pub fn is_in_transit(&self) -> bool {
         matches!(*self.footing, Footing::Gliding { .. })
-            || self.tally.causes.contains(&MoveCause::Teleport)
+            || self.pending.causes.contains(&MoveCause::Teleport)
     }
 
     /// Moves the play space alone.
     pub fn shift(&mut self, cause: MoveCause, by: Vec3) {
         if matches!(cause, MoveCause::Walk | MoveCause::Platform) {
-            self.tally.carried += by;
+            self.pending.carried += by;
         }
         self.move_rig(
             cause,
@@ -159,14 +162,14 @@ impl PlayerItem<'_, '_> {
         self.rig.0 = to;
         self.note(cause);
         if !cause.is_jump() {
-            self.tally.metres += metres;
-            self.tally.degrees += turn_rad.to_degrees();
+            self.pending.metres += metres;
+            self.pending.degrees += turn_rad.to_degrees();
         }
     }
 
     fn note(&mut self, cause: MoveCause) {
-        if !self.tally.causes.contains(&cause) {
-            self.tally.causes.push(cause);
+        if !self.pending.causes.contains(&cause) {
+            self.pending.causes.push(cause);
         }
     }
 }
@@ -190,17 +193,17 @@ fn report_rig(player: Single<(Entity, &PlaySpace, &Rig)>, mut commands: Commands
 }
 
 fn write_up(
-    player: Single<(&mut Tally, &mut Moves, &mut Dose, &mut Momentum)>,
+    player: Single<(&mut PendingMoves, &mut Moves, &mut Dose, &mut Momentum)>,
     library: Res<Library>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
 ) {
-    let (mut tally, mut moves, mut dose, mut momentum) = player.into_inner();
-    let Tally {
+    let (mut pending, mut moves, mut dose, mut momentum) = player.into_inner();
+    let PendingMoves {
         causes,
         metres,
         degrees,
         carried,
-    } = std::mem::take(&mut *tally);
+    } = std::mem::take(&mut *pending);
     // To the centimetre, so that a steady walk does not change the part.
     momentum.velocity_m_s = (carried / TICK_S * 100.0).round() / 100.0;
     if moves.0 != causes || causes.iter().any(|cause| cause.is_jump()) {

@@ -10,10 +10,10 @@ use crate::base::{Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::tuning::BodyTuning;
 use crate::input::Command;
-use crate::rules::chronicle::Context;
-use crate::rules::judge::Bench;
-use crate::rules::space::Body;
-use crate::rules::tick::{RunTick, Step, TickInput};
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::judge::RulesEnv;
+use crate::rules::physics::Body;
+use crate::rules::tick::{RunTick, TickInput, TickPhase};
 use crate::state::parts::{Footing, MoveCause, Torso};
 use crate::state::settings::{Crouch, Posture, Settings};
 use crate::state::{Event, ObjectId};
@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     )
         .chain();
     app.init_resource::<PosesBefore>()
-        .add_systems(RunTick, systems.in_set(Step::Track));
+        .add_systems(RunTick, systems.in_set(TickPhase::Track));
 }
 
 /// The poses on the tick before, in the play space.
@@ -109,7 +109,7 @@ fn has_jumped(before: &Poses, after: &Poses, body: &BodyTuning) -> bool {
     head_m.max(space_m) > body.turned_origin_jump_m
 }
 
-fn arrive(mut player: Single<Player>, mut context: ResMut<Context>) {
+fn arrive(mut player: Single<Player>, mut context: ResMut<FrameContext>) {
     if *player.footing == Footing::Arriving {
         let at = player.feet.position;
         player.jump_to(MoveCause::Arrival, at);
@@ -142,14 +142,14 @@ fn lift(mut player: Single<Player>, settings: Single<&Settings>, library: Res<Li
 }
 
 /// Under a low roof the body stays short, and it is the head alone that meets the roof.
-fn fit_height(mut player: Single<Player>, bench: Bench) {
+fn fit_height(mut player: Single<Player>, env: RulesEnv) {
     let crown_m = player.poses.head.position.y + player.stance.lift_m + CROWN_M;
     // In steps, so that the part does not change with every nod.
     let height_m = ((crown_m * 20.0).ceil() / 20.0)
         .max(SHORTEST_BODY_M)
-        .min(bench.library.tuning.body.height_m);
+        .min(env.library.tuning.body.height_m);
     if height_m <= player.stance.height_m
-        || bench.space.fits(Body {
+        || env.physics.fits(Body {
             height_m,
             ..player.body()
         })

@@ -5,28 +5,28 @@ use bevy::prelude::*;
 use super::{Player, PlayerItem};
 use crate::base::math::{Pose, TICK_S, level};
 use crate::content::tuning::StickTuning;
-use crate::rules::chronicle::Context;
-use crate::rules::judge::{Bench, Landing};
-use crate::rules::tick::{RunTick, Step, TickInput};
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::judge::{Landing, RulesEnv};
+use crate::rules::tick::{RunTick, TickInput, TickPhase};
 use crate::state::parts::{Footing, Game, Gesture, MoveCause, Phase};
 use crate::state::settings::{Controllers, Crouch, Locomotion, Settings, Switch, Turning};
 use crate::state::{Event, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, steer.in_set(Step::Steer));
+    app.add_systems(RunTick, steer.in_set(TickPhase::Steer));
 }
 
 fn steer(
     player: Single<(Player, &mut Gesture)>,
     game: Single<(&Game, &Settings)>,
     input: Res<TickInput>,
-    bench: Bench,
-    mut context: ResMut<Context>,
+    env: RulesEnv,
+    mut context: ResMut<FrameContext>,
 ) {
     let (mut player, mut gesture) = player.into_inner();
     let (game, settings) = *game;
     let (tuning, stick) = (
-        &bench.library.tuning,
+        &env.library.tuning,
         settings.unless_resting(input.controls.sticks[settings.handedness]),
     );
     let is_one_stick_walking =
@@ -40,7 +40,7 @@ fn steer(
     };
     match (before, *gesture, settings.turn) {
         (Gesture::Aiming { .. }, Gesture::Centred, _) if game.phase == Phase::Play => {
-            context.push(teleport(&mut player, before, settings, &bench));
+            context.push(teleport(&mut player, before, settings, &env));
         }
         (Gesture::Centred, Gesture::Turning, Turning::Snap | Turning::AboutFace) => {
             let size = if settings.turn == Turning::Snap {
@@ -103,11 +103,11 @@ fn teleport(
     player: &mut PlayerItem,
     gesture: Gesture,
     settings: &Settings,
-    bench: &Bench,
+    env: &RulesEnv,
 ) -> Event {
     let hand = player.hand(settings.handedness).ok_or(Refusal::Untracked);
     let landing = hand.and_then(|hand| {
-        let landing = bench
+        let landing = env
             .judge(player)
             .teleport(player.head().position, hand.pose)
             .landing?;
@@ -116,7 +116,7 @@ fn teleport(
         }
         Ok(landing)
     });
-    land(player, landing, settings, bench)
+    land(player, landing, settings, env)
 }
 
 /// Takes the player to a landing, by blink or by dash, and says what came of it.
@@ -124,12 +124,12 @@ pub fn land(
     player: &mut PlayerItem,
     landing: Result<Landing, Refusal>,
     settings: &Settings,
-    bench: &Bench,
+    env: &RulesEnv,
 ) -> Event {
     let (actor, from, tuning) = (
         ObjectId::player(),
         player.feet.position,
-        &bench.library.tuning.teleport,
+        &env.library.tuning.teleport,
     );
     let Landing { feet: to, way } = match landing {
         Ok(landing) => landing,

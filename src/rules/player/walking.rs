@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Player;
 use crate::base::math::{TICK_S, level};
 use crate::input::Command;
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::tick::TickInput;
 use crate::state::parts::{Footing, Game, Gesture, MoveCause, Phase, Stride};
 use crate::state::settings::{Controllers, Locomotion, Settings, WalkTowards};
@@ -17,7 +17,7 @@ pub(super) fn walk(
     player: Single<(Player, &mut Stride, &Gesture)>,
     settings: Single<&Settings>,
     input: Res<TickInput>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
     let (mut player, mut stride, &gesture) = player.into_inner();
     let side = settings.wrist_hand();
@@ -38,7 +38,7 @@ pub(super) fn walk(
     } else {
         settings.walk_speed
     };
-    let pace = bench.judge(&player).pace;
+    let pace = env.judge(&player).pace;
     let wanted = heading * Vec3::new(push.x, 0.0, -push.y) * top_m_s * pace;
     let ramp_m_s = if stride.0.length() > settings.walk_speed {
         settings.run_speed.max(top_m_s)
@@ -48,7 +48,7 @@ pub(super) fn walk(
     stride.0 = stride
         .0
         .move_towards(wanted, ramp_m_s * TICK_S / settings.ramp_seconds);
-    let spare_m_s = (bench.library.tuning.teleport.pace_m_s * pace - stride.0.length()).max(0.0);
+    let spare_m_s = (env.library.tuning.teleport.pace_m_s * pace - stride.0.length()).max(0.0);
     player.stance.teleport_debt_m = (player.stance.teleport_debt_m - spare_m_s * TICK_S).max(0.0);
 
     let is_on_foot = matches!(*player.footing, Footing::Grounded | Footing::Falling { .. });
@@ -56,12 +56,12 @@ pub(super) fn walk(
         return;
     }
     let body = player.body();
-    let feet = bench.space.walk(body, stride.0 * TICK_S);
+    let feet = env.physics.walk(body, stride.0 * TICK_S);
     player.shift(MoveCause::Walk, level(feet - body.feet));
     player.feet.position = feet;
-    if bench.space.floor(feet).is_none()
-        && bench.space.floor(body.feet).is_some()
-        && let Some(far_side) = bench.judge(&player).across_gap(feet, stride.0.normalize())
+    if env.physics.floor(feet).is_none()
+        && env.physics.floor(body.feet).is_some()
+        && let Some(far_side) = env.judge(&player).across_gap(feet, stride.0.normalize())
     {
         *player.footing = Footing::Gliding {
             corners: vec![far_side],
@@ -78,7 +78,7 @@ pub(super) fn halt(mut stride: Single<&mut Stride>, game: Single<&Game>, input: 
     }
 }
 
-pub(super) fn glide(mut player: Single<Player>, bench: Bench) {
+pub(super) fn glide(mut player: Single<Player>, env: RulesEnv) {
     let mut feet = player.feet.position;
     let Footing::Gliding {
         corners,
@@ -101,8 +101,8 @@ pub(super) fn glide(mut player: Single<Player>, bench: Bench) {
     }
     let is_over = corners.is_empty();
     // A door may have swung into the way since it was judged.
-    let is_blocked = !bench
-        .space
+    let is_blocked = !env
+        .physics
         .is_clear(player.feet.position + Vec3::Y * 0.6, feet + Vec3::Y * 0.6);
     if !is_blocked {
         player.carry_to(cause, feet);

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Navmesh;
 use crate::content::level::{Level, Post};
 use crate::content::{Content, ContentError, Origin, Problems};
-use crate::rules::space::{Body, Space};
+use crate::rules::physics::{Body, Physics};
 use crate::state::parts::{FixtureKind, TriggerEffect};
 
 /// A start that is sought has floor and room this far from it on every side.
@@ -17,12 +17,12 @@ const MOST_TRIED: usize = 2000;
 
 pub(super) fn settle_all(
     level: &mut Level,
-    space: &Space,
+    physics: &Physics,
     content: &Content,
 ) -> Result<(), ContentError> {
     let (height_m, sea_m) = (content.tuning.body.height_m, level.sea_m);
     let floor_at =
-        |at: Vec3, origin: &Origin| match space.standing_place(Body { feet: at, height_m }) {
+        |at: Vec3, origin: &Origin| match physics.standing_place(Body { feet: at, height_m }) {
             None => Err(origin.error(format!("a body has no floor or no room at {at}"))),
             Some(feet) if feet.y < sea_m + 0.01 => Err(origin.error(format!(
                 "the floor at {at} is not above the sea; lower `sea_m`"
@@ -31,7 +31,7 @@ pub(super) fn settle_all(
         };
     if level.is_start_sought {
         let is_floor = |at| floor_at(at, &level.start_origin).is_ok();
-        level.start.position = seek_start(level, space, is_floor).unwrap_or(level.start.position);
+        level.start.position = seek_start(level, physics, is_floor).unwrap_or(level.start.position);
         let cause = format!(
             "this start is only a hint, so the player starts on the nearest open floor, at {:.1} m",
             (level.start.position * 10.0).round() / 10.0 + 0.0
@@ -45,7 +45,7 @@ pub(super) fn settle_all(
         .filter(|it| matches!(it.part.effect, TriggerEffect::Hurt(_)))
     {
         let base = hazard.place.position;
-        let floor = space.ray(base + Vec3::Y * DEEPEST_HAZARD_M, base + Vec3::Y * 0.02);
+        let floor = physics.ray(base + Vec3::Y * DEEPEST_HAZARD_M, base + Vec3::Y * 0.02);
         hazard.place.position = floor
             .filter(|it| it.point.y < base.y + DEEPEST_HAZARD_M - 0.01)
             .map_or(base, |it| it.point);
@@ -98,7 +98,7 @@ pub(super) fn settle_all(
 }
 
 /// Straight under the hint if that will do, and otherwise on the nearest upward face that will.
-fn seek_start(level: &Level, space: &Space, is_floor: impl Fn(Vec3) -> bool) -> Option<Vec3> {
+fn seek_start(level: &Level, physics: &Physics, is_floor: impl Fn(Vec3) -> bool) -> Option<Vec3> {
     let hint = level.start.position;
     let faces = level
         .scenery
@@ -122,7 +122,7 @@ fn seek_start(level: &Level, space: &Space, is_floor: impl Fn(Vec3) -> bool) -> 
         });
     let mut spots: Vec<Vec3> = faces.collect();
     spots.sort_by(|a, b| a.distance(hint).total_cmp(&b.distance(hint)));
-    let under = space
+    let under = physics
         .ray(hint + Vec3::Y * 0.1, hint.with_y(level.sea_m))
         .map(|hit| hit.point);
     let is_open = |&at: &Vec3| {

@@ -14,7 +14,7 @@ use bevy::prelude::*;
 pub use doorways::OpenDoors;
 pub use navmesh::Navmesh;
 
-use super::space::Space;
+use super::physics::Physics;
 use crate::content::level::Level;
 use crate::content::pack::LevelSource;
 use crate::content::{Content, ContentError};
@@ -23,7 +23,7 @@ use crate::content::{Content, ContentError};
 pub struct Stage {
     pub level: Level,
     /// The scenery alone, without the fixtures' moving parts.
-    pub scenery: Space,
+    pub scenery: Physics,
     pub navmesh: Navmesh,
 }
 
@@ -57,7 +57,7 @@ impl Stage {
 
     /// Builds a level, and checks that everyone in it has somewhere to stand.
     pub fn build(mut level: Level, content: &Content) -> Result<Self, ContentError> {
-        let scenery = Space::new(&level, &content.tuning.body);
+        let scenery = Physics::new(&level, &content.tuning.body);
         footing::settle_all(&mut level, &scenery, content)?;
         let navmesh = footing::navmesh_for(&level, content)?;
         Ok(Self {

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::{OpenDoors, Stage};
 use crate::content::Content;
 use crate::content::level::Marker;
-use crate::rules::space::Body;
+use crate::rules::physics::Body;
 use crate::state::ObjectId;
 use crate::state::parts::{Fixture, FixtureKind, Trigger};
 
@@ -22,7 +22,7 @@ const CROUCHED_M: f32 = 1.2;
 const LIFT_REACH_M: f32 = 1.8;
 const WAYS: [Vec3; 4] = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
 
-pub struct Reach<'a> {
+pub struct ReachableArea<'a> {
     stage: &'a Stage,
     content: &'a Content,
     /// The floors that have been reached in each cell.
@@ -30,7 +30,7 @@ pub struct Reach<'a> {
     keys_held: BTreeSet<ObjectId>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> ReachableArea<'a> {
     pub fn of(stage: &'a Stage, content: &'a Content) -> Self {
         Self::from(stage.level.start.position, BTreeSet::new(), stage, content)
     }
@@ -160,30 +160,34 @@ impl<'a> Reach<'a> {
 
     /// Where a step that way comes to. At an edge, that is the floor below, and the far side.
     fn onward(&self, feet: Vec3, way: Vec3) -> [Option<Vec3>; 2] {
-        let (space, sea_m) = (&self.stage.scenery, self.stage.level.sea_m);
+        let (physics, sea_m) = (&self.stage.scenery, self.stage.level.sea_m);
         let body = |feet| Body {
             feet,
             height_m: CROUCHED_M,
         };
-        let stand = |feet| space.standing_place(body(feet)).filter(|it| it.y >= sea_m);
+        let stand = |feet| {
+            physics
+                .standing_place(body(feet))
+                .filter(|it| it.y >= sea_m)
+        };
         // Two halves, so that neither a thin wall nor a steep stair is missed.
-        let Some(half) = space
+        let Some(half) = physics
             .step_to(body(feet), feet + way * CELL_M / 2.0)
-            .filter(|&it| space.fits(body(it)))
+            .filter(|&it| physics.fits(body(it)))
         else {
             return [None; 2];
         };
         let ahead = half + way * CELL_M / 2.0;
-        if space.floor(ahead).is_some() || !space.fits(body(ahead)) {
+        if physics.floor(ahead).is_some() || !physics.fits(body(ahead)) {
             return [stand(ahead), None];
         }
         let paces = (self.content.tuning.body.gap_m / CELL_M).ceil() as u8;
         let over = || {
             (0..=paces)
                 .map(|pace| ahead + way * CELL_M * f32::from(pace))
-                .take_while(|&it| space.fits(body(it)))
+                .take_while(|&it| physics.fits(body(it)))
         };
-        let below = over().find_map(|it| stand(space.ray(it, it.with_y(sea_m))?.point));
+        let below = over().find_map(|it| stand(physics.ray(it, it.with_y(sea_m))?.point));
         [below, over().find_map(stand)]
     }
 }

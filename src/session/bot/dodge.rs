@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use crate::base::math::{Tick, level};
 use crate::content::archetype::AttackKind;
 
@@ -27,19 +27,19 @@ pub(super) struct Threat {
 
 impl Dodger {
     /// A wind-up that is aimed about here, or a grenade whose mark it is standing on.
-    pub fn threat(&self, sight: &Sight) -> Option<Threat> {
-        let wind_ups = sight.enemies().filter_map(|(_, object)| {
+    pub fn threat(&self, known: &BotKnowledge) -> Option<Threat> {
+        let wind_ups = known.enemies().filter_map(|(_, object)| {
             let blow = object.attack.as_ref()?.blow.as_ref()?;
-            let archetype = &sight.session.content().archetypes[&object.enemy.as_ref()?.archetype];
+            let archetype = &known.session.content().archetypes[&object.enemy.as_ref()?.archetype];
             let is_aimed = match archetype.weapons[blow.weapon].kind {
                 AttackKind::Melee(_) | AttackKind::Rivets(_) => true,
                 // A grenade has no mark until it is in the air.
                 AttackKind::Grenade(_) => false,
             };
-            let is_new = blow.began_at > self.answered && sight.now < blow.ends_at;
+            let is_new = blow.began_at > self.answered && known.now < blow.ends_at;
             (is_aimed && is_new).then_some((blow.began_at, object.place?.position))
         });
-        let grenades = sight
+        let grenades = known
             .session
             .history()
             .objects()
@@ -47,18 +47,22 @@ impl Dodger {
             .filter_map(|object| {
                 let grenade = object.grenade.as_ref()?;
                 let (arc, since) = grenade.flight?;
-                let is_on_mark = grenade.mark.distance(sight.feet) < grenade.blast_m + 0.3;
+                let is_on_mark = grenade.mark.distance(known.feet) < grenade.blast_m + 0.3;
                 is_on_mark.then_some((since, arc.from))
             });
         let mut threats = wind_ups
             .chain(grenades)
             .map(|(since, from)| Threat { since, from });
-        threats.find(|threat| sight.now >= threat.since.after(REACTION_S))
+        threats.find(|threat| known.now >= threat.since.after(REACTION_S))
     }
 
     /// Places to go to, best first.
-    pub fn refuges(&self, threat: &Threat, sight: &Sight) -> impl Iterator<Item = Vec3> + use<> {
-        let (feet, side) = (sight.feet, if self.goes_left { -1.0 } else { 1.0 });
+    pub fn refuges(
+        &self,
+        threat: &Threat,
+        known: &BotKnowledge,
+    ) -> impl Iterator<Item = Vec3> + use<> {
+        let (feet, side) = (known.feet, if self.goes_left { -1.0 } else { 1.0 });
         let away = level(feet - threat.from).normalize_or(Vec3::Z);
         BACK_RAD.into_iter().flat_map(move |back_rad| {
             let across = away.cross(Vec3::Y) * ops::cos(back_rad) * side;

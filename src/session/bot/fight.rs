@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::rules::muzzle;
 use crate::state::parts::Awareness;
@@ -16,47 +16,47 @@ const CRACK_M: f32 = 0.1;
 
 /// The nearest enemy in plain sight that is hunting the bot or is its quarry, and its weak point or chest.
 pub(super) fn choose_target<'a>(
-    sight: &Sight<'a>,
+    known: &BotKnowledge<'a>,
     is_quarry: impl Fn(&ObjectId) -> bool,
     eyes: Vec3,
 ) -> Option<(&'a Object, Vec3)> {
     let chest = |object: &Object| {
-        let archetype = &sight.session.content().archetypes[&object.enemy.as_ref()?.archetype];
+        let archetype = &known.session.content().archetypes[&object.enemy.as_ref()?.archetype];
         let chest = Vec3::Y * archetype.body.height_in(object.bearing?) * CHEST;
         let weak_point = archetype.weak_point.as_ref().map(|weak| weak.at);
         Some(object.place?.pose().point(weak_point.unwrap_or(chest)))
     };
-    let (space, shoulder) = (sight.session.judge().space, eyes - Vec3::Y * 0.3);
-    let targets = sight.enemies().filter(|(id, enemy)| {
+    let (physics, shoulder) = (known.session.judge().physics, eyes - Vec3::Y * 0.3);
+    let targets = known.enemies().filter(|(id, enemy)| {
         let is_fighting = enemy.awareness == Some(Awareness::Combat);
         // One that is seen through a crack cannot be hit, and only a fighter will come out.
         let is_in_sight = |chest: Vec3| {
-            chest.distance(sight.feet) < FIRING_RANGE_M
-                && space.is_clear(shoulder, chest)
-                && (is_fighting || space.is_wide_open(shoulder, chest, CRACK_M / 2.0))
+            chest.distance(known.feet) < FIRING_RANGE_M
+                && physics.is_clear(shoulder, chest)
+                && (is_fighting || physics.is_wide_open(shoulder, chest, CRACK_M / 2.0))
         };
         (is_fighting || is_quarry(id)) && chest(enemy).is_some_and(is_in_sight)
     });
-    let nearest = sight.nearest(targets.map(|(_, enemy)| enemy));
+    let nearest = known.nearest(targets.map(|(_, enemy)| enemy));
     nearest
         .zip(nearest.and_then(chest))
-        .filter(|_| sight.pistol.flares > 0)
+        .filter(|_| known.pistol.flares > 0)
 }
 
-pub(super) fn shoot_at(target: Vec3, sight: &Sight, puppet: &mut Puppet) {
+pub(super) fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
     let is_facing = puppet.look_at(target);
-    if sight.pistol.loaded == 0 {
-        if sight.now >= sight.pistol.ready_at {
+    if known.pistol.loaded == 0 {
+        if known.now >= known.pistol.ready_at {
             puppet.dip_to_pouch();
         }
         return;
     }
     puppet.point(target - muzzle(puppet.hand()).position);
-    let judge = sight.session.judge();
+    let judge = known.session.judge();
     let muzzle = judge.shot(puppet.head().position, puppet.hand());
-    let has_line = muzzle.is_ok_and(|at| judge.space.is_clear(at.position, target));
-    let is_ready = sight.now >= sight.pistol.ready_at;
+    let has_line = muzzle.is_ok_and(|at| judge.physics.is_clear(at.position, target));
+    let is_ready = known.now >= known.pistol.ready_at;
     if is_facing && has_line && is_ready {
-        puppet.press(puppet.main_hand, sight.now);
+        puppet.press(puppet.main_hand, known.now);
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::base::math::Tick;
-use crate::session::Viewed;
+use crate::session::GameView;
 use crate::state::parts::Seat;
 
 /// Over a network, the History takes a while to show that it has fired.
@@ -16,7 +16,7 @@ pub struct GunnerBot {
 
 impl GunnerBot {
     /// Where to fire now, if anywhere: where the player is walking to, or else where they are.
-    pub fn mark(&mut self, seat: Seat, game: &dyn Viewed) -> Option<Vec3> {
+    pub fn mark(&mut self, seat: Seat, game: &dyn GameView) -> Option<Vec3> {
         let (history, judge) = (game.history(), game.judge());
         let now = history.tick();
         let has_just_fired = self

@@ -2,10 +2,10 @@
 //! finite speed, two hands, and the same buttons.
 
 mod dodge;
-mod errands;
 mod fight;
 mod gunner;
-mod handiwork;
+mod hands;
+mod planner;
 mod puppet;
 mod quest;
 mod travel;
@@ -98,15 +98,16 @@ impl Bot {
 
     /// The input for the next tick.
     pub fn input(&mut self, session: &Session) -> Input {
-        let sight = Sight::of(session).expect("every start state holds the game and the player");
-        self.puppet.relax(&sight);
+        let known =
+            BotKnowledge::of(session).expect("every start state holds the game and the player");
+        self.puppet.relax(&known);
         let commands = self.answer_panel(session).into_iter().collect();
         let is_playing = session.game().phase == Phase::Play;
-        let is_busy = !is_playing || self.dodge(&sight);
+        let is_busy = !is_playing || self.dodge(&known);
         match self.kind {
             _ if is_busy => {}
-            BotKind::Win => (self.quest).pursue(&sight, &mut self.traveller, &mut self.puppet),
-            BotKind::Idle => self.give_self_up(&sight),
+            BotKind::Win => (self.quest).pursue(&known, &mut self.traveller, &mut self.puppet),
+            BotKind::Idle => self.give_self_up(&known),
             BotKind::Wander => self.wanderer.fidget(&mut self.puppet),
         }
         Input {
@@ -136,26 +137,26 @@ impl Bot {
     }
 
     /// Says whether that is taking up this tick.
-    fn dodge(&mut self, sight: &Sight) -> bool {
-        if let Some(dodger) = self.dodger.as_mut().filter(|_| sight.can_teleport)
+    fn dodge(&mut self, known: &BotKnowledge) -> bool {
+        if let Some(dodger) = self.dodger.as_mut().filter(|_| known.can_teleport)
             && !self.traveller.is_flicking()
-            && let Some(threat) = dodger.threat(sight)
+            && let Some(threat) = dodger.threat(known)
             && self
                 .traveller
-                .flick(dodger.refuges(&threat, sight), sight, &self.puppet)
+                .flick(dodger.refuges(&threat, known), known, &self.puppet)
         {
             dodger.has_answered(&threat);
         }
-        self.traveller.is_flicking() && self.traveller.hold_aim(sight, &mut self.puppet)
+        self.traveller.is_flicking() && self.traveller.hold_aim(known, &mut self.puppet)
     }
 
-    fn give_self_up(&mut self, sight: &Sight) {
-        let objects = sight.session.history().objects();
-        let mut enemies = sight.session.stage().level.enemies.iter();
+    fn give_self_up(&mut self, known: &BotKnowledge) {
+        let objects = known.session.history().objects();
+        let mut enemies = known.session.stage().level.enemies.iter();
         let first = enemies
             .next()
             .and_then(|marker| objects.get(&marker.id)?.place);
-        let watcher = sight
+        let watcher = known
             .enemies()
             .find(|(_, e)| e.awareness == Some(Awareness::Combat));
         match (watcher.and_then(|(_, enemy)| enemy.place), first) {
@@ -164,14 +165,14 @@ impl Bot {
             }
             (_, Some(first)) => self
                 .traveller
-                .head_for(first.position, sight, &mut self.puppet),
+                .head_for(first.position, known, &mut self.puppet),
             (_, None) => {}
         }
     }
 }
 
 /// What a bot knows on this tick.
-struct Sight<'a> {
+struct BotKnowledge<'a> {
     session: &'a Session,
     now: Tick,
     is_first_tick: bool,
@@ -182,7 +183,7 @@ struct Sight<'a> {
     pistol: Pistol,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> BotKnowledge<'a> {
     fn of(session: &'a Session) -> Option<Self> {
         let objects = session.history().objects();
         let (game, player) = (objects.get(ObjectId::GAME)?, objects.get(ObjectId::PLAYER)?);

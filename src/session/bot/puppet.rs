@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
 use crate::base::{Hand, Poses, Side, Sided};
 use crate::input::Controls;
@@ -36,13 +36,13 @@ impl Default for Puppet {
 
 impl Puppet {
     /// Lets go of every control, and holds the hands ready.
-    pub fn relax(&mut self, sight: &Sight) {
-        self.rig = sight.rig;
-        self.torso = sight.session.history().player().torso;
-        self.main_hand = sight.settings.handedness;
+    pub fn relax(&mut self, known: &BotKnowledge) {
+        self.rig = known.rig;
+        self.torso = known.session.history().player().torso;
+        self.main_hand = known.settings.handedness;
         self.controls = Controls::default();
-        if sight.is_first_tick {
-            self.poses.head.position.y = sight.settings.eye_height_m();
+        if known.is_first_tick {
+            self.poses.head.position.y = known.settings.eye_height_m();
         }
         let upright = Place::new(self.poses.head.position, self.poses.head.heading()).pose();
         self.poses.hands = Sided::from_fn(|side| {

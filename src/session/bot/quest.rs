@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
-use super::errands::{self, Errand};
+use super::planner::BotTask;
 use super::puppet::Puppet;
 use super::travel::{Traveller, Way};
-use super::{Manner, Sight, fight, handiwork};
+use super::{BotKnowledge, Manner, fight, hands, planner};
 use crate::base::math::{Tick, level};
 use crate::state::parts::{Attack, Awareness, CutsceneState, Holder};
 use crate::state::{Object, ObjectId};
@@ -39,44 +39,44 @@ pub(super) struct Quest {
 }
 
 impl Quest {
-    pub fn pursue(&mut self, sight: &Sight, traveller: &mut Traveller, puppet: &mut Puppet) {
-        self.note_attacks(sight);
-        let (session, eyes) = (sight.session, puppet.head().position);
+    pub fn pursue(&mut self, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) {
+        self.note_attacks(known);
+        let (session, eyes) = (known.session, puppet.head().position);
         let objective = session
             .stage()
             .level
             .objectives
             .get(session.game().objectives_done);
-        let errand = (sight.flares_needed().map(Errand::Go))
-            .or_else(|| self.listen(sight))
-            .or_else(|| self.pay_call(sight))
-            .or_else(|| self.take_detour(sight))
-            .or_else(|| errands::towards(&objective?.when, sight));
+        let task = (known.flares_needed().map(BotTask::Go))
+            .or_else(|| self.listen(known))
+            .or_else(|| self.pay_call(known))
+            .or_else(|| self.take_detour(known))
+            .or_else(|| planner::towards(&objective?.when, known));
         let is_quarry = |id: &ObjectId| {
-            matches!(errand, Some(Errand::Hunt(quarry, _)) if quarry == id)
+            matches!(task, Some(BotTask::Hunt(quarry, _)) if quarry == id)
                 || self.manner == Manner::Wrecks
         };
-        if traveller.hold_aim(sight, puppet) {
+        if traveller.hold_aim(known, puppet) {
             return;
         }
-        if let Some((enemy, target)) = fight::choose_target(sight, is_quarry, eyes) {
-            if self.holds_fire(enemy, sight) {
+        if let Some((enemy, target)) = fight::choose_target(known, is_quarry, eyes) {
+            if self.holds_fire(enemy, known) {
                 puppet.look_at(target);
                 if enemy.awareness != Some(Awareness::Combat) {
-                    go(target.with_y(sight.feet.y), sight, traveller, puppet);
+                    go(target.with_y(known.feet.y), known, traveller, puppet);
                 }
-            } else if handiwork::draw_pistol(sight, puppet) {
-                fight::shoot_at(target, sight, puppet);
+            } else if hands::draw_pistol(known, puppet) {
+                fight::shoot_at(target, known, puppet);
             }
-        } else if self.has_spoils(sight) {
-            handiwork::hurl(sight, puppet);
-        } else if let Some(errand) = errand {
-            run(errand, sight, traveller, puppet);
+        } else if self.has_spoils(known) {
+            hands::hurl(known, puppet);
+        } else if let Some(task) = task {
+            run(task, known, traveller, puppet);
         }
     }
 
-    fn note_attacks(&mut self, sight: &Sight) {
-        for (_, it) in sight.enemies() {
+    fn note_attacks(&mut self, known: &BotKnowledge) {
+        for (_, it) in known.enemies() {
             if let (Some(enemy), Some(Attack { blow: Some(_), .. })) = (&it.enemy, &it.attack) {
                 self.truces.insert(enemy.archetype.clone(), Tick(0));
             }
@@ -84,94 +84,94 @@ impl Quest {
     }
 
     /// A bot that watches lets the first of each kind begin an attack, so that every kind is met.
-    fn holds_fire(&mut self, target: &Object, sight: &Sight) -> bool {
+    fn holds_fire(&mut self, target: &Object, known: &BotKnowledge) -> bool {
         let kind = target.enemy.as_ref().map(|enemy| enemy.archetype.clone());
         let until = self.truces.entry(kind.unwrap_or_default());
-        self.manner == Manner::Watches && sight.now < *until.or_insert(sight.now.after(COURTESY_S))
+        self.manner == Manner::Watches && known.now < *until.or_insert(known.now.after(COURTESY_S))
     }
 
     /// Whether it holds a thing that it has yet to throw away.
-    fn has_spoils(&mut self, sight: &Sight) -> bool {
+    fn has_spoils(&mut self, known: &BotKnowledge) -> bool {
         let is_thrown = |it: &Object| {
             let holder = it.thing.as_ref().map(|thing| thing.holder);
-            matches!(holder, Some(Holder::Loose { since, .. }) if since == sight.now)
+            matches!(holder, Some(Holder::Loose { since, .. }) if since == known.now)
         };
         if self.manner != Manner::Wrecks {
             return false;
         }
-        let thrown = sight.objects().filter(|(_, it)| is_thrown(it));
+        let thrown = known.objects().filter(|(_, it)| is_thrown(it));
         self.tried.extend(thrown.map(|(id, _)| id.clone()));
-        let held = sight
-            .held_in(sight.working_hand())
+        let held = known
+            .held_in(known.working_hand())
             .filter(|id| !self.tried.contains(*id));
-        held.is_some_and(|id| sight.session.story().facts.contains(id) || sight.is_wanted(id))
+        held.is_some_and(|id| known.session.story().facts.contains(id) || known.is_wanted(id))
     }
 
     /// It stands and watches whoever is speaking, unless there is a fight on.
-    fn listen<'a>(&self, sight: &Sight<'a>) -> Option<Errand<'a>> {
-        let is_fighting = sight
+    fn listen<'a>(&self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+        let is_fighting = known
             .enemies()
             .any(|(_, it)| it.awareness == Some(Awareness::Combat));
-        let mut scenes = sight
+        let mut scenes = known
             .objects()
             .filter_map(|(_, it)| Some((it.scene.as_ref()?, it.playback?)));
         let (scene, _) = scenes.find(|(scene, playback)| {
-            playback.is_playing() && sight.session.content().timelines[&scene.timeline].has_speech()
+            playback.is_playing() && known.session.content().timelines[&scene.timeline].has_speech()
         })?;
-        let watch = Errand::Watch(scene.look_at.map(|(at, _)| at));
+        let watch = BotTask::Watch(scene.look_at.map(|(at, _)| at));
         (self.manner == Manner::Watches && !is_fighting).then_some(watch)
     }
 
-    fn pay_call<'a>(&self, sight: &Sight<'a>) -> Option<Errand<'a>> {
-        let at = sight.object(self.call.as_ref()?)?.place?.position;
-        let is_near = (at.y - sight.feet.y).abs() < SAME_FLOOR_M
-            && at.distance(sight.feet) < STEP_ASIDE_M
-            && Way::to(at, sight)?.length_m() < STEP_ASIDE_M;
-        is_near.then_some(Errand::Go(at))
+    fn pay_call<'a>(&self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+        let at = known.object(self.call.as_ref()?)?.place?.position;
+        let is_near = (at.y - known.feet.y).abs() < SAME_FLOOR_M
+            && at.distance(known.feet) < STEP_ASIDE_M
+            && Way::to(at, known)?.length_m() < STEP_ASIDE_M;
+        is_near.then_some(BotTask::Go(at))
     }
 
-    fn take_detour<'a>(&mut self, sight: &Sight<'a>) -> Option<Errand<'a>> {
-        let errand_for = |id: &ObjectId| {
-            let scene = sight
+    fn take_detour<'a>(&mut self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+        let task_for = |id: &ObjectId| {
+            let scene = known
                 .object(id)
                 .filter(|it| !it.playback.is_some_and(CutsceneState::is_playing));
-            errands::to_see(scene?, sight)
+            planner::to_see(scene?, known)
         };
         let is_over =
-            |(id, until): &mut (ObjectId, Tick)| sight.now >= *until || errand_for(id).is_none();
+            |(id, until): &mut (ObjectId, Tick)| known.now >= *until || task_for(id).is_none();
         let has_ended = self.detour.take_if(is_over).is_some();
-        if self.detour.is_none() && (has_ended || sight.now.0.is_multiple_of(LOOK_ROUND_EVERY)) {
-            let waiting = sight.objects().filter(|(id, it)| {
+        if self.detour.is_none() && (has_ended || known.now.0.is_multiple_of(LOOK_ROUND_EVERY)) {
+            let waiting = known.objects().filter(|(id, it)| {
                 it.playback == Some(CutsceneState::Waiting) && !self.tried.contains(*id)
             });
             let reachable = waiting.filter_map(|(id, scene)| {
-                let goal = match errands::to_see(scene, sight)? {
-                    Errand::Go(at) => at,
-                    Errand::Take(thing) if !sight.is_wanted(thing) => sight.hold_of(thing)?,
+                let goal = match planner::to_see(scene, known)? {
+                    BotTask::Go(at) => at,
+                    BotTask::Take(thing) if !known.is_wanted(thing) => known.hold_of(thing)?,
                     _ => return None,
                 };
-                Some((id, Way::to(goal, sight)?.length_m()))
+                Some((id, Way::to(goal, known)?.length_m()))
             });
             let (nearest, _) = reachable.min_by(|a, b| a.1.total_cmp(&b.1))?;
             self.tried.insert(nearest.clone());
-            self.detour = Some((nearest.clone(), sight.now.after(PATIENCE_S)));
+            self.detour = Some((nearest.clone(), known.now.after(PATIENCE_S)));
         }
-        errand_for(&self.detour.as_ref()?.0)
+        task_for(&self.detour.as_ref()?.0)
     }
 }
 
-fn run(errand: Errand, sight: &Sight, traveller: &mut Traveller, puppet: &mut Puppet) {
-    match errand {
-        Errand::Go(at) | Errand::Hunt(_, at) => _ = go(at, sight, traveller, puppet),
-        Errand::Watch(at) => _ = at.map(|at| puppet.gaze_at(at)),
-        Errand::Work(_, Some(lift)) if level(lift - sight.feet).length() > ON_LIFT_M => {
-            go(lift + Vec3::Y * 0.1, sight, traveller, puppet);
+fn run(task: BotTask, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) {
+    match task {
+        BotTask::Go(at) | BotTask::Hunt(_, at) => _ = go(at, known, traveller, puppet),
+        BotTask::Watch(at) => _ = at.map(|at| puppet.gaze_at(at)),
+        BotTask::Work(_, Some(lift)) if level(lift - known.feet).length() > ON_LIFT_M => {
+            go(lift + Vec3::Y * 0.1, known, traveller, puppet);
         }
-        Errand::Work(id, lift) => press(id, lift.is_none(), sight, traveller, puppet),
-        Errand::Take(id) => press(id, true, sight, traveller, puppet),
-        Errand::Fit(at) => {
-            if go(at, sight, traveller, puppet) && !traveller.is_aiming() {
-                handiwork::hold_out(at, sight, puppet);
+        BotTask::Work(id, lift) => press(id, lift.is_none(), known, traveller, puppet),
+        BotTask::Take(id) => press(id, true, known, traveller, puppet),
+        BotTask::Fit(at) => {
+            if go(at, known, traveller, puppet) && !traveller.is_aiming() {
+                hands::hold_out(at, known, puppet);
             }
         }
     }
@@ -181,51 +181,51 @@ fn run(errand: Errand, sight: &Sight, traveller: &mut Traveller, puppet: &mut Pu
 fn press(
     id: &ObjectId,
     may_move: bool,
-    sight: &Sight,
+    known: &BotKnowledge,
     traveller: &mut Traveller,
     puppet: &mut Puppet,
 ) {
-    let Some(hold) = sight.hold_of(id) else {
+    let Some(hold) = known.hold_of(id) else {
         return;
     };
     let is_near = hold.distance(puppet.head().position) < DOOR_M;
-    if is_near && !handiwork::empty_hand(sight, puppet) {
+    if is_near && !hands::empty_hand(known, puppet) {
         return;
     }
-    if is_near && sight.has_in_focus(id) {
-        puppet.press(sight.working_hand(), sight.now);
-    } else if may_move && !go(hold, sight, traveller, puppet) {
+    if is_near && known.has_in_focus(id) {
+        puppet.press(known.working_hand(), known.now);
+    } else if may_move && !go(hold, known, traveller, puppet) {
         return;
     }
     if !traveller.is_aiming() {
-        handiwork::point_at(hold, sight, puppet);
+        hands::point_at(hold, known, puppet);
     }
 }
 
 /// Heads for a goal, opening the doors on the way. It says whether it has left its hands free.
-fn go(goal: Vec3, sight: &Sight, traveller: &mut Traveller, puppet: &mut Puppet) -> bool {
-    let way = Way::to(goal, sight);
-    let door = way.as_ref().and_then(|way| way.first_shut_door(sight));
-    let door = door.and_then(|id| Some((id, sight.object(id)?.place?, sight.object(id)?.travel?)));
-    match door.filter(|(_, place, _)| place.position.distance(sight.feet) < DOOR_M) {
+fn go(goal: Vec3, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) -> bool {
+    let way = Way::to(goal, known);
+    let door = way.as_ref().and_then(|way| way.first_shut_door(known));
+    let door = door.and_then(|id| Some((id, known.object(id)?.place?, known.object(id)?.travel?)));
+    match door.filter(|(_, place, _)| place.position.distance(known.feet) < DOOR_M) {
         None => {
-            traveller.follow(way, goal, sight, puppet);
+            traveller.follow(way, goal, known, puppet);
             return true;
         }
         Some((id, place, travel)) => {
-            let side = (sight.feet - place.position).dot(place.forward()).signum();
+            let side = (known.feet - place.position).dot(place.forward()).signum();
             let spot = place.position + place.forward() * side * CLEAR_OF_LEAF_M;
             let is_opening = travel.target == 1.0;
-            if !is_opening && !handiwork::empty_hand(sight, puppet) {
+            if !is_opening && !hands::empty_hand(known, puppet) {
                 return false;
             }
-            if !is_opening && sight.has_in_focus(id) {
-                puppet.press(sight.working_hand(), sight.now);
-            } else if spot.distance(sight.feet) > 0.3 && (!is_opening || side > 0.0) {
-                traveller.head_for(spot, sight, puppet);
+            if !is_opening && known.has_in_focus(id) {
+                puppet.press(known.working_hand(), known.now);
+            } else if spot.distance(known.feet) > 0.3 && (!is_opening || side > 0.0) {
+                traveller.head_for(spot, known, puppet);
             }
-            if let Some(handle) = sight.hold_of(id).filter(|_| !traveller.is_aiming()) {
-                handiwork::point_at(handle, sight, puppet);
+            if let Some(handle) = known.hold_of(id).filter(|_| !traveller.is_aiming()) {
+                hands::point_at(handle, known, puppet);
             }
         }
     }

@@ -3,7 +3,7 @@
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::base::math::{Pose, Tick, level};
 use crate::state::ObjectId;
@@ -24,18 +24,18 @@ const HOPS: [f32; 6] = [0.8, 0.65, 0.5, 0.35, 0.2, 0.1];
 pub(super) struct Way(Vec<Vec3>);
 
 impl Way {
-    pub fn to(goal: Vec3, sight: &Sight) -> Option<Self> {
-        let stage = sight.session.stage();
-        let unlocked = sight.doors(|fixture, share| match fixture.lock(sight.session.story()) {
+    pub fn to(goal: Vec3, known: &BotKnowledge) -> Option<Self> {
+        let stage = known.session.stage();
+        let unlocked = known.doors(|fixture, share| match fixture.lock(known.session.story()) {
             Some(_) => share,
             None => 1.0,
         });
-        let mut corners = stage.navmesh.path_through(sight.feet, goal, unlocked)?;
+        let mut corners = stage.navmesh.path_through(known.feet, goal, unlocked)?;
         // A lift is off the mesh, and a hand needs to get nearer than its edge.
         let end = *corners.last()?;
         let last_step = goal.with_y(end.y);
-        if last_step.distance(sight.feet) < last_step.distance(end) + 0.1 {
-            corners = vec![sight.feet];
+        if last_step.distance(known.feet) < last_step.distance(end) + 0.1 {
+            corners = vec![known.feet];
         }
         corners.push(last_step);
         Some(Self(corners))
@@ -45,10 +45,10 @@ impl Way {
         self.0.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
     }
 
-    pub fn first_shut_door<'a>(&self, sight: &Sight<'a>) -> Option<&'a ObjectId> {
+    pub fn first_shut_door<'a>(&self, known: &BotKnowledge<'a>) -> Option<&'a ObjectId> {
         let (doorways, open) = (
-            &sight.session.stage().navmesh.doorways,
-            sight.doors(|_, it| it),
+            &known.session.stage().navmesh.doorways,
+            known.doors(|_, it| it),
         );
         (self.0.windows(2)).find_map(|leg| doorways.across(leg[0], leg[1], open).next())
     }
@@ -78,51 +78,57 @@ impl Traveller {
     pub fn flick(
         &mut self,
         marks: impl Iterator<Item = Vec3>,
-        sight: &Sight,
+        known: &BotKnowledge,
         puppet: &Puppet,
     ) -> bool {
-        let Some(aim) = first_hop(marks, sight, puppet) else {
+        let Some(aim) = first_hop(marks, known, puppet) else {
             return false;
         };
-        (self.aim, self.is_flick) = (Some((aim, sight.now.after(FLICK_S))), true);
+        (self.aim, self.is_flick) = (Some((aim, known.now.after(FLICK_S))), true);
         true
     }
 
     /// Does one tick of the teleport that it is aiming, and says whether there is one.
-    pub fn hold_aim(&mut self, sight: &Sight, puppet: &mut Puppet) -> bool {
+    pub fn hold_aim(&mut self, known: &BotKnowledge, puppet: &mut Puppet) -> bool {
         let Some((direction, until)) = self.aim else {
             return false;
         };
         let palm = tucked_palm(puppet);
         puppet.put(puppet.main_hand, Pose::facing(palm, direction).into());
-        self.aim.take_if(|_| sight.now >= until);
+        self.aim.take_if(|_| known.now >= until);
         self.is_flick &= self.is_aiming();
         puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(self.is_aiming());
         true
     }
 
     /// Does one tick's work towards `goal`.
-    pub fn head_for(&mut self, goal: Vec3, sight: &Sight, puppet: &mut Puppet) {
-        if !self.hold_aim(sight, puppet) {
-            self.follow(Way::to(goal, sight), goal, sight, puppet);
+    pub fn head_for(&mut self, goal: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
+        if !self.hold_aim(known, puppet) {
+            self.follow(Way::to(goal, known), goal, known, puppet);
         }
     }
 
     /// The same, by a way that has been found already.
-    pub fn follow(&mut self, found: Option<Way>, goal: Vec3, sight: &Sight, puppet: &mut Puppet) {
+    pub fn follow(
+        &mut self,
+        found: Option<Way>,
+        goal: Vec3,
+        known: &BotKnowledge,
+        puppet: &mut Puppet,
+    ) {
         // Standing still on purpose is not being stuck.
         let has_rested =
-            sight.now > std::mem::replace(&mut self.followed_at, sight.now).after(PATIENCE_S);
-        if has_rested || self.progress.0.distance(sight.feet) > 0.3 {
-            self.progress = (sight.feet, sight.now.after(PATIENCE_S));
+            known.now > std::mem::replace(&mut self.followed_at, known.now).after(PATIENCE_S);
+        if has_rested || self.progress.0.distance(known.feet) > 0.3 {
+            self.progress = (known.feet, known.now.after(PATIENCE_S));
         }
         // With no path, as at a gap or a hazard, a teleport may still get it there.
-        let can_walk = found.is_some() && sight.now < self.progress.1;
-        let path = found.map_or_else(|| vec![sight.feet, goal], |way| way.0);
-        let way = level(along(&path, 0.3) - sight.feet).normalize_or_zero();
-        match (sight.settings.locomotion, sight.settings.controllers) {
+        let can_walk = found.is_some() && known.now < self.progress.1;
+        let path = found.map_or_else(|| vec![known.feet, goal], |way| way.0);
+        let way = level(along(&path, 0.3) - known.feet).normalize_or_zero();
+        match (known.settings.locomotion, known.settings.controllers) {
             (Locomotion::Smooth, Controllers::One) => {
-                let is_facing = puppet.look_at(sight.feet + way);
+                let is_facing = puppet.look_at(known.feet + way);
                 puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(is_facing);
             }
             (Locomotion::Smooth, _) if can_walk => {
@@ -130,12 +136,12 @@ impl Traveller {
                 let way = Quat::from_rotation_y(puppet.head().heading()).inverse() * way;
                 puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
             }
-            _ if puppet.look_at(along(&path, 2.5)) && sight.can_teleport => {
-                let is_far = level(goal - sight.feet).length() > 1.5;
-                let is_stuck = is_far && sight.now >= self.progress.1.after(STUCK_S);
-                let aim = first_hop(sidesteps(sight).filter(|_| is_stuck), sight, puppet)
-                    .or_else(|| longest_hop(&path, sight, puppet));
-                self.aim = aim.map(|aim| (aim, sight.now.after(AIMING_S)));
+            _ if puppet.look_at(along(&path, 2.5)) && known.can_teleport => {
+                let is_far = level(goal - known.feet).length() > 1.5;
+                let is_stuck = is_far && known.now >= self.progress.1.after(STUCK_S);
+                let aim = first_hop(sidesteps(known).filter(|_| is_stuck), known, puppet)
+                    .or_else(|| longest_hop(&path, known, puppet));
+                self.aim = aim.map(|aim| (aim, known.now.after(AIMING_S)));
             }
             _ => {}
         }
@@ -148,40 +154,44 @@ fn tucked_palm(puppet: &Puppet) -> Vec3 {
 }
 
 /// Places round the feet, in an order that changes, from which a blocked way may be open.
-fn sidesteps(sight: &Sight) -> impl Iterator<Item = Vec3> {
-    let (feet, first_rad) = (sight.feet, sight.now.0 as f32);
+fn sidesteps(known: &BotKnowledge) -> impl Iterator<Item = Vec3> {
+    let (feet, first_rad) = (known.feet, known.now.0 as f32);
     (0..6).map(move |step| feet + Quat::from_rotation_y(first_rad + step as f32) * Vec3::X)
 }
 
 /// The aim that lands the teleport marker furthest along the path.
-fn longest_hop(path: &[Vec3], sight: &Sight, puppet: &Puppet) -> Option<Vec3> {
-    let range_m = sight.session.content().tuning.teleport.range_m;
+fn longest_hop(path: &[Vec3], known: &BotKnowledge, puppet: &Puppet) -> Option<Vec3> {
+    let range_m = known.session.content().tuning.teleport.range_m;
     first_hop(
         HOPS.iter().map(|share| along(path, share * range_m)),
-        sight,
+        known,
         puppet,
     )
 }
 
 /// The aim that lands the teleport marker on the first of these that it can.
-fn first_hop(marks: impl Iterator<Item = Vec3>, sight: &Sight, puppet: &Puppet) -> Option<Vec3> {
+fn first_hop(
+    marks: impl Iterator<Item = Vec3>,
+    known: &BotKnowledge,
+    puppet: &Puppet,
+) -> Option<Vec3> {
     let palm = tucked_palm(puppet);
-    let mut aims = marks.flat_map(|mark| lobs(palm, mark, sight).map(|aim| (mark, aim)));
+    let mut aims = marks.flat_map(|mark| lobs(palm, mark, known).map(|aim| (mark, aim)));
     let lands = |&(mark, aim): &(Vec3, Vec3)| {
-        let marker = sight
+        let marker = known
             .session
             .judge()
             .teleport(puppet.head().position, Pose::facing(palm, aim));
         marker.landing.is_ok_and(|landing| {
-            level(landing.feet - mark).length() < 0.7 && landing.feet.distance(sight.feet) > 0.2
+            level(landing.feet - mark).length() < 0.7 && landing.feet.distance(known.feet) > 0.2
         })
     };
     aims.find(lands).map(|(_, aim)| aim)
 }
 
 /// The directions of the low arc and the high arc between two points, or of the longest if none gets there.
-fn lobs(from: Vec3, to: Vec3, sight: &Sight) -> [Vec3; 2] {
-    let tuning = &sight.session.content().tuning;
+fn lobs(from: Vec3, to: Vec3, known: &BotKnowledge) -> [Vec3; 2] {
+    let tuning = &known.session.content().tuning;
     let (speed_squared, gravity) = (tuning.teleport.arc_m_s.squared(), tuning.body.gravity_m_s2);
     let (across, rise) = (level(to - from), to.y - from.y);
     let spare = speed_squared.squared()

@@ -9,7 +9,7 @@ use anyhow::Context;
 use bevy::prelude::Vec3;
 use tokio::sync::{mpsc, watch};
 
-use super::hub::Hub;
+use super::server::Server;
 use super::{Code, PORT, endpoints};
 use crate::content::Content;
 use crate::history::file::Header;
@@ -53,14 +53,14 @@ impl Host {
         let ((seated, roster), (fired, marks)) =
             (watch::channel(Roster::new()), mpsc::channel(QUEUED_MARKS));
         let (code, (start, cursor)) = (Code::random(), history.join());
-        let hub = Hub::new(
+        let server = Server::new(
             code,
             header,
             content.manifest.clone(),
             start,
             (seated, fired),
         );
-        let thread = thread::spawn(move || runtime.block_on(hub.run(endpoint, published)));
+        let thread = thread::spawn(move || runtime.block_on(server.run(endpoint, published)));
         Ok(Self {
             code,
             address,

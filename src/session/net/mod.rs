@@ -1,22 +1,22 @@
 //! Gunners on other PCs: the adapter for QUIC. The History goes out, and only marks come back.
 //! Each end has a thread of its own, which the game never waits for. `docs/together.md` has the protocol.
 
+mod client;
 mod code;
-mod doorman;
 mod endpoints;
-pub mod greeting;
-mod guest;
+pub mod handshake;
 mod host;
-mod hub;
+mod rate_limiter;
+mod server;
 pub mod wire;
 
 use std::time::Duration;
 
 use quinn::{Connection, ConnectionError, TransportErrorCode};
 
+pub use client::{Client, ConnectionState};
 pub use code::Code;
 pub use endpoints::calling;
-pub use guest::{Guest, Link};
 pub use host::Host;
 
 pub const PORT: u16 = 7537;
@@ -25,7 +25,7 @@ const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// Why a connection is over.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Parting {
+pub enum Disconnect {
     /// The game is over, or the gunners have been sent away.
     #[error("{0}")]
     Farewell(String),
@@ -36,7 +36,7 @@ pub enum Parting {
     Dropped(String),
 }
 
-impl Parting {
+impl Disconnect {
     /// Closes the connection, and tells the other end why.
     fn announce(&self, connection: &Connection) {
         let kind: u8 = match self {
@@ -48,7 +48,7 @@ impl Parting {
     }
 }
 
-impl From<ConnectionError> for Parting {
+impl From<ConnectionError> for Disconnect {
     fn from(error: ConnectionError) -> Self {
         match error {
             ConnectionError::ApplicationClosed(close) => {

@@ -9,7 +9,7 @@ use quinn::{ReadError, ReadExactError, RecvStream, SendStream, WriteError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Parting;
+use super::Disconnect;
 use crate::history::Record;
 
 /// Of a mark, and of anything from someone who has not shown the code.
@@ -19,14 +19,14 @@ pub const MIDDLING_BYTES: usize = 1 << 20;
 /// Of anything from the host, packed or unpacked.
 pub const LARGE_BYTES: usize = 8 << 20;
 
-pub async fn send(stream: &mut SendStream, message: &impl Serialize) -> Result<(), Parting> {
+pub async fn send(stream: &mut SendStream, message: &impl Serialize) -> Result<(), Disconnect> {
     send_bytes(stream, &cbor(message)).await
 }
 
 pub async fn receive<T: DeserializeOwned>(
     stream: &mut RecvStream,
     most_bytes: usize,
-) -> Result<T, Parting> {
+) -> Result<T, Disconnect> {
     ciborium::from_reader(&receive_bytes(stream, most_bytes).await?[..]).map_err(garbled)
 }
 
@@ -36,27 +36,27 @@ fn cbor(message: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-async fn send_bytes(stream: &mut SendStream, bytes: &[u8]) -> Result<(), Parting> {
+async fn send_bytes(stream: &mut SendStream, bytes: &[u8]) -> Result<(), Disconnect> {
     let framed = [&(bytes.len() as u32).to_le_bytes(), bytes].concat();
     stream
         .write_all(&framed)
         .await
         .map_err(|error| match error {
             WriteError::ConnectionLost(cause) => cause.into(),
-            other => Parting::Dropped(other.to_string()),
+            other => Disconnect::Dropped(other.to_string()),
         })
 }
 
-async fn receive_bytes(stream: &mut RecvStream, most_bytes: usize) -> Result<Vec<u8>, Parting> {
+async fn receive_bytes(stream: &mut RecvStream, most_bytes: usize) -> Result<Vec<u8>, Disconnect> {
     let lost = |error| match error {
         ReadExactError::ReadError(ReadError::ConnectionLost(cause)) => cause.into(),
-        other => Parting::Dropped(other.to_string()),
+        other => Disconnect::Dropped(other.to_string()),
     };
     let mut length = [0; 4];
     stream.read_exact(&mut length).await.map_err(lost)?;
     let length = u32::from_le_bytes(length) as usize;
     if length > most_bytes {
-        return Err(Parting::Refused(format!(
+        return Err(Disconnect::Refused(format!(
             "a message of {length} bytes is over the limit of {most_bytes}"
         )));
     }
@@ -65,14 +65,14 @@ async fn receive_bytes(stream: &mut RecvStream, most_bytes: usize) -> Result<Vec
     Ok(bytes)
 }
 
-fn garbled(_: impl std::error::Error) -> Parting {
-    Parting::Refused("a message cannot be understood".into())
+fn garbled(_: impl std::error::Error) -> Disconnect {
+    Disconnect::Refused("a message cannot be understood".into())
 }
 
 /// One deflate stream runs through all its messages, so that each tick is told in terms of the last.
-pub(super) struct Packer(DeflateEncoder<Vec<u8>>);
+pub(super) struct Compressor(DeflateEncoder<Vec<u8>>);
 
-impl Packer {
+impl Compressor {
     pub fn new() -> Self {
         Self(DeflateEncoder::new(Vec::new(), Compression::default()))
     }
@@ -81,7 +81,7 @@ impl Packer {
         &mut self,
         stream: &mut SendStream,
         records: &[Arc<Record>],
-    ) -> Result<(), Parting> {
+    ) -> Result<(), Disconnect> {
         send_bytes(stream, &self.pack(&records)).await
     }
 
@@ -95,18 +95,21 @@ impl Packer {
     }
 }
 
-pub(super) struct Unpacker(DeflateDecoder<Capped>);
+pub(super) struct Decompressor(DeflateDecoder<Capped>);
 
-impl Unpacker {
+impl Decompressor {
     pub fn new() -> Self {
         Self(DeflateDecoder::new(Capped(Vec::new())))
     }
 
-    pub async fn receive(&mut self, stream: &mut RecvStream) -> Result<Vec<Arc<Record>>, Parting> {
+    pub async fn receive(
+        &mut self,
+        stream: &mut RecvStream,
+    ) -> Result<Vec<Arc<Record>>, Disconnect> {
         self.unpack(&receive_bytes(stream, LARGE_BYTES).await?)
     }
 
-    fn unpack<T: DeserializeOwned>(&mut self, packed: &[u8]) -> Result<T, Parting> {
+    fn unpack<T: DeserializeOwned>(&mut self, packed: &[u8]) -> Result<T, Disconnect> {
         self.0
             .write_all(packed)
             .and_then(|()| self.0.flush())
@@ -139,9 +142,9 @@ mod tests {
 
     #[test]
     fn a_small_message_that_unpacks_past_the_limit_is_refused() {
-        let packed = Packer::new().pack(&"x".repeat(LARGE_BYTES));
+        let packed = Compressor::new().pack(&"x".repeat(LARGE_BYTES));
         assert!(packed.len() < LARGE_BYTES / 100);
-        assert!(Unpacker::new().unpack::<String>(&packed).is_err());
+        assert!(Decompressor::new().unpack::<String>(&packed).is_err());
     }
 
     proptest! {
@@ -151,7 +154,7 @@ mod tests {
         fn each_message_comes_out_whole_before_the_next_goes_in(
             messages in prop::collection::vec((prop::collection::vec(any::<u32>(), 0..200), 1usize..300), 1..6),
         ) {
-            let (mut packer, mut unpacker) = (Packer::new(), Unpacker::new());
+            let (mut packer, mut unpacker) = (Compressor::new(), Decompressor::new());
             for message in messages.into_iter().map(|(numbers, copies)| numbers.repeat(copies)) {
                 prop_assert!(unpacker.unpack(&packer.pack(&message)) == Ok(message));
             }

@@ -3,5 +3,5 @@
 mod steps;
 mod tutor;
 
-pub use steps::{Step, Watcher};
-pub use tutor::{Clip, record};
+pub use steps::{StepWatcher, TutorialStep};
+pub use tutor::{GhostClip, record};

@@ -3,7 +3,7 @@
 use crate::base::math::{level, turn_between};
 use crate::content::Content;
 use crate::history::{History, Record};
-use crate::rules::Guard;
+use crate::rules::ParryGuard;
 use crate::state::parts::{Glance, Holder, MoveCause, Tool};
 use crate::state::settings::Turning;
 use crate::state::{Event, HandAction};
@@ -14,7 +14,7 @@ const HELD_TICKS: u32 = 30;
 const BODY_TURN_RAD: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum TutorialStep {
     Move,
     Turn,
     Glance,
@@ -26,25 +26,25 @@ pub enum Step {
     Shutter,
 }
 
-impl Step {
+impl TutorialStep {
     pub const ALL: [Self; 9] = {
-        use Step::*;
+        use TutorialStep::*;
         [Move, Turn, Glance, Grab, Pull, Fire, Reload, Parry, Shutter]
     };
 }
 
 /// Watches a History for one step.
 #[derive(Default)]
-pub struct Watcher {
+pub struct StepWatcher {
     held_ticks: u32,
     first_heading_rad: Option<f32>,
 }
 
-impl Watcher {
+impl StepWatcher {
     /// Takes in a record that `history` already has, and says whether the step is now done.
     pub fn sees(
         &mut self,
-        step: Step,
+        step: TutorialStep,
         record: &Record,
         history: &History,
         content: &Content,
@@ -63,28 +63,28 @@ impl Watcher {
             self.held_ticks >= HELD_TICKS
         };
         match step {
-            Step::Move => {
+            TutorialStep::Move => {
                 has(&|it| matches!(it, Event::Teleport { .. } | Event::Dash { .. }))
                     || keeps(player.moves.0.contains(&MoveCause::Walk))
             }
-            Step::Turn => {
+            TutorialStep::Turn => {
                 has(&|it| matches!(it, Event::Turn { .. }))
                     || keeps(player.moves.0.contains(&MoveCause::SmoothTurn))
                     // Not every controller has a stick to turn with.
                     || turned_rad > BODY_TURN_RAD * if history.settings().turn == Turning::Off { 1.0 } else { 2.5 }
             }
-            Step::Glance => keeps(player.glance != Glance::Away),
-            Step::Grab => did(HandAction::Grab),
-            Step::Pull => did(HandAction::Pull),
+            TutorialStep::Glance => keeps(player.glance != Glance::Away),
+            TutorialStep::Grab => did(HandAction::Grab),
+            TutorialStep::Pull => did(HandAction::Pull),
             // With no flares there is nothing to wait for.
-            Step::Fire => did(HandAction::Fire) || player.pistol.flares == 0,
-            Step::Reload => {
+            TutorialStep::Fire => did(HandAction::Fire) || player.pistol.flares == 0,
+            TutorialStep::Reload => {
                 did(HandAction::Load)
                     || player.pistol.flares == player.pistol.loaded
                         && player.pistol.loaded < content.tuning.pistol.chambers
             }
-            Step::Parry => keeps(is_guarding(history, content)),
-            Step::Shutter => did(HandAction::Shutter),
+            TutorialStep::Parry => keeps(is_guarding(history, content)),
+            TutorialStep::Shutter => did(HandAction::Shutter),
         }
     }
 }
@@ -98,7 +98,7 @@ fn is_guarding(history: &History, content: &Content) -> bool {
     };
     player.poses.hands[side].is_some_and(|hand| {
         let (head, grip) = (player.poses.head, hand.pose * offset);
-        let guard = Guard::of(
+        let guard = ParryGuard::of(
             side,
             grip.position,
             grip.point(content.things[Tool::Hook.name()].tip),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Step;
+use super::TutorialStep;
 use crate::base::math::{Pose, TICK_S, Ticks};
 use crate::base::{Hand, Side, Sided};
 use crate::content::level::Level;
@@ -21,14 +21,14 @@ use crate::state::settings::{Locomotion, Settings, Turning};
 const HEAD: Vec3 = Vec3::new(0.0, 1.65, 0.0);
 
 /// One step, from its start state.
-pub struct Clip {
-    pub step: Step,
+pub struct GhostClip {
+    pub step: TutorialStep,
     pub records: Vec<Arc<Record>>,
     /// The loose thing that it handles.
     pub prop: Option<ObjectId>,
 }
 
-pub fn record(content: &Arc<Content>, own: Settings) -> Result<Vec<Clip>, ContentError> {
+pub fn record(content: &Arc<Content>, own: Settings) -> Result<Vec<GhostClip>, ContentError> {
     let level = Level::parse(
         "tutorial".into(),
         &content.files.read("tutorial.toml")?,
@@ -65,13 +65,13 @@ pub fn record(content: &Arc<Content>, own: Settings) -> Result<Vec<Clip>, Conten
             .perform(step)
             .and_then(|name| ObjectId::authored(name).ok());
         tutor.wait(0.8);
-        Clip {
+        GhostClip {
             step,
             records: tutor.records,
             prop,
         }
     };
-    Ok(Step::ALL.map(clip).into())
+    Ok(TutorialStep::ALL.map(clip).into())
 }
 
 struct Tutor {
@@ -94,15 +94,15 @@ fn rest(side: Side) -> Pose {
 
 impl Tutor {
     /// Says which of the level's things it used.
-    fn perform(&mut self, step: Step) -> Option<&'static str> {
+    fn perform(&mut self, step: TutorialStep) -> Option<&'static str> {
         let (main, off) = (self.settings.handedness, self.settings.handedness.other());
         let holster = |it| anatomy::holster(crate::base::math::Place::new(HEAD, 0.0), it, main);
         let aiming = held(main, [0.15, -0.15, -0.5], [0.0; 3]);
         match step {
-            Step::Move if self.settings.locomotion == Locomotion::Smooth => {
+            TutorialStep::Move if self.settings.locomotion == Locomotion::Smooth => {
                 self.push(off, Vec2::X * main.sign(), 0.6)
             }
-            Step::Move => {
+            TutorialStep::Move => {
                 self.reach(
                     main,
                     held(main, [0.35, -0.35, -0.15], [-80.0, -52.0, 0.0]),
@@ -110,11 +110,11 @@ impl Tutor {
                 );
                 self.push(main, Vec2::Y, 0.9);
             }
-            Step::Turn if self.settings.turn == Turning::Off => {
+            TutorialStep::Turn if self.settings.turn == Turning::Off => {
                 self.look(Quat::from_rotation_y(1.2), 0.8)
             }
-            Step::Turn => (0..2).for_each(|_| self.push(main, Vec2::X, 0.4)),
-            Step::Glance => {
+            TutorialStep::Turn => (0..2).for_each(|_| self.push(main, Vec2::X, 0.4)),
+            TutorialStep::Glance => {
                 self.reach(
                     off,
                     held(off, [-0.08, -0.25, -0.32], [90.0, 0.0, 105.0]),
@@ -123,13 +123,13 @@ impl Tutor {
                 self.look(Quat::from_rotation_x(-0.55), 0.4);
                 self.wait(0.8);
             }
-            Step::Grab => {
+            TutorialStep::Grab => {
                 self.reach(off, held(off, [0.04, -0.42, -0.52], [0.0; 3]), 0.7);
                 self.squeeze(off);
                 self.reach(off, held(off, [0.2, -0.15, -0.4], [0.0; 3]), 0.6);
                 return Some("near");
             }
-            Step::Pull => {
+            TutorialStep::Pull => {
                 let palm = held(off, [0.3, -0.15, -0.45], [0.0; 3]).position;
                 self.reach(
                     off,
@@ -140,21 +140,21 @@ impl Tutor {
                 self.reach(off, held(off, [0.3, 0.0, -0.3], [0.0, 40.0, 0.0]), 0.15);
                 return Some("far");
             }
-            Step::Fire | Step::Reload => {
+            TutorialStep::Fire | TutorialStep::Reload => {
                 self.reach(main, aiming, 0.6);
                 self.pull_trigger(main);
-                if step == Step::Reload {
+                if step == TutorialStep::Reload {
                     self.reach(main, holster(Holster::Pouch), 0.7);
                     self.reach(main, aiming, 0.7);
                 }
             }
-            Step::Parry => {
+            TutorialStep::Parry => {
                 self.reach(off, holster(Holster::MainShoulder), 0.9);
                 self.squeeze(off);
                 self.reach(off, held(off, [0.35, -0.08, -0.4], [85.0, 15.0, 0.0]), 0.8);
                 self.wait(0.5);
             }
-            Step::Shutter => {
+            TutorialStep::Shutter => {
                 self.reach(off, holster(Holster::OffHip), 0.6);
                 self.squeeze(off);
                 self.reach(off, held(off, [0.2, -0.2, -0.45], [0.0; 3]), 0.6);

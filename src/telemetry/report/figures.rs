@@ -5,7 +5,7 @@ use super::run::Column;
 use super::statistics::{Estimate, known, percentile_of};
 use crate::base::profiler::CostCategory;
 use crate::content::budgets::DESK_PERIOD_MS;
-use crate::frame::timings::What;
+use crate::frame::timings::NoteKind;
 
 /// A figure with a limit.
 pub struct Check {
@@ -79,7 +79,7 @@ impl Figures {
         let breaks = run
             .notes
             .iter()
-            .filter(|note| matches!(note.what, What::PresenceBreak { .. }))
+            .filter(|note| matches!(note.what, NoteKind::PresenceBreak { .. }))
             .count();
         let pipelines = known(&frames.pipelines_built)
             .into_iter()

@@ -10,7 +10,7 @@ use super::Run;
 use super::chart::listed;
 use crate::content::Content;
 use crate::content::level::Level;
-use crate::frame::timings::What;
+use crate::frame::timings::NoteKind;
 
 const MARGIN_M: f32 = 14.0;
 /// Hitches and the way are gathered into squares of this size, so the page does not grow with the run.
@@ -19,7 +19,7 @@ const SMALLEST_SHOWN_M: f32 = 0.5;
 
 pub fn maps(run: &Run, content: &Content) -> Markup {
     let entries = run.notes.iter().filter_map(|note| match &note.what {
-        What::Level { name } => Some((name, note.time_s)),
+        NoteKind::Level { name } => Some((name, note.time_s)),
         _ => None,
     });
     let entries: Vec<_> = entries.collect();
@@ -56,7 +56,7 @@ fn map(run: &Run, name: &str, visits: &[Range<f64>], content: &Content) -> Optio
         .iter()
         .filter(|note| visits.iter().any(|it| it.contains(&note.time_s)))
     {
-        if let What::Hitch(hitch) = &note.what
+        if let NoteKind::Hitch(hitch) = &note.what
             && let Some(at) = hitch.at
         {
             *hitches.entry(square(at)).or_default() += 1;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::ensure;
 
 use super::Run;
-use crate::frame::timings::{Hitch, Note, What};
+use crate::frame::timings::{Hitch, Note, NoteKind};
 use crate::history::file::{Entry, RecordingReader};
 
 impl Run {
@@ -39,11 +39,11 @@ impl Run {
         let (mut own, mut is_shared) = (Vec::new(), false);
         for note in &self.notes {
             match &note.what {
-                What::Recording { id } => {
+                NoteKind::Recording { id } => {
                     stretch = Some(*id);
                     is_shared |= ends.contains_key(id);
                 }
-                What::Hitch(hitch)
+                NoteKind::Hitch(hitch)
                     if stretch
                         .and_then(|id| ends.get(&id))
                         .is_some_and(|&end| note.tick <= end) =>

@@ -12,7 +12,7 @@ use super::{Figures, Run, map, ratings};
 use crate::base::math::percentile;
 use crate::base::user_file::MayReplace;
 use crate::content::Content;
-use crate::frame::timings::{Culprit, Scale, What};
+use crate::frame::timings::{HitchCause, NoteKind, RatingScale};
 
 /// A chart over time has this many points, each the worst frame of its stretch.
 const POINTS: usize = 400;
@@ -48,7 +48,7 @@ pub fn page(runs: &[Run], figures: &[Figures], content: &Content) -> String {
     format!("{OPENING}<style>{style}</style></head><body>{body}</body></html>")
 }
 
-fn causes(run: &Run) -> Vec<(Culprit, usize)> {
+fn causes(run: &Run) -> Vec<(HitchCause, usize)> {
     let mut counts = BTreeMap::new();
     run.hitches()
         .for_each(|(_, hitch)| *counts.entry(hitch.cause).or_default() += 1);
@@ -173,8 +173,8 @@ fn details(run: &Run, figures: &Figures, content: &Content) -> Markup {
         vec![(targets.input_ms, "a button's limit")],
     );
     let sickness = run.notes.iter().filter_map(|note| match note.what {
-        What::Rating {
-            scale: Scale::Fms,
+        NoteKind::Rating {
+            scale: RatingScale::Fms,
             value,
             ..
         } => Some(Vec2::new((note.time_s / unit_s) as f32, value)),

@@ -9,24 +9,24 @@ use super::Run;
 use super::chart::{Chart, Series};
 use super::sittings::{RULE, Study, studies};
 use super::statistics::Estimate;
-use crate::frame::timings::{Scale, What};
+use crate::frame::timings::{NoteKind, RatingScale};
 
-const SCALES: [(Scale, &str); 3] = [
-    (Scale::Fms, "Sickness, 0 to 20"),
-    (Scale::Presence, "Presence, 1 to 7"),
-    (Scale::ThresholdMs, "Least latency noticed, ms"),
+const SCALES: [(RatingScale, &str); 3] = [
+    (RatingScale::Fms, "Sickness, 0 to 20"),
+    (RatingScale::Presence, "Presence, 1 to 7"),
+    (RatingScale::ThresholdMs, "Least latency noticed, ms"),
 ];
 
 /// Each condition's ratings on one scale, by participant: the dose at the time, and the rating.
 type Given<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<Vec2>>>;
 
-fn given<'a>(runs: &[&'a Run], wanted: Scale) -> Given<'a> {
+fn given<'a>(runs: &[&'a Run], wanted: RatingScale) -> Given<'a> {
     let mut given = Given::new();
     for (run, note) in runs
         .iter()
         .flat_map(|&run| run.notes.iter().map(move |note| (run, note)))
     {
-        if let What::Rating {
+        if let NoteKind::Rating {
             condition,
             scale,
             value,
@@ -55,7 +55,7 @@ pub fn section(runs: &[Run]) -> Markup {
 
 fn of_one_protocol(protocol: &str, study: &Study) -> Markup {
     let runs = &study.counted;
-    let sickness = given(runs, Scale::Fms);
+    let sickness = given(runs, RatingScale::Fms);
     let series = sickness.iter().map(|(&name, people)| Series {
         name: name.into(),
         points: people.values().flatten().copied().collect(),

@@ -10,7 +10,7 @@ use super::sittings::Sitting;
 use crate::base::profiler::CostCategory;
 use crate::base::spreadsheet::Spreadsheet;
 use crate::content::budgets::Budgets;
-use crate::frame::timings::{Hitch, Note, What};
+use crate::frame::timings::{Hitch, Note, NoteKind};
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
 use crate::telemetry::{About, VERSION};
 
@@ -103,7 +103,7 @@ impl Run {
 
     pub fn hitches(&self) -> impl Iterator<Item = (&Note, &Hitch)> {
         self.notes.iter().filter_map(|note| match &note.what {
-            What::Hitch(hitch) => Some((note, hitch)),
+            NoteKind::Hitch(hitch) => Some((note, hitch)),
             _ => None,
         })
     }

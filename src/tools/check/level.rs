@@ -9,7 +9,7 @@ use crate::content::level::{Level, Sign};
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};
 use crate::rules::stage::Stage;
-use crate::rules::stage::reach::Reach;
+use crate::rules::stage::reach::ReachableArea;
 
 /// Nobody reads a sign from nearer than this.
 const READING_M: f32 = 0.7;
@@ -32,7 +32,7 @@ pub(super) fn check(name_or_path: &str, content: &Content, findings: &mut Findin
     let Some(stage) = findings.note(Stage::build(level, content)) else {
         return;
     };
-    let reach = Reach::of(&stage, content);
+    let reach = ReachableArea::of(&stage, content);
     findings
         .warnings
         .extend(stage.level.warnings.iter().cloned());
@@ -78,7 +78,7 @@ fn over_budget(level: &Level, content: &Content) -> Vec<Problem> {
     heavy.into_iter().chain(crowded).collect()
 }
 
-fn small_signs(level: &Level, reach: &Reach, content: &Content) -> Vec<Problem> {
+fn small_signs(level: &Level, reach: &ReachableArea, content: &Content) -> Vec<Problem> {
     let check = |(sign, origin): &(Sign, Origin)| {
         let eyes = reach
             .places()

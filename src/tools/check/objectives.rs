@@ -7,14 +7,14 @@ use bevy::prelude::*;
 use crate::content::level::{Level, Objective};
 use crate::content::{Content, Problem};
 use crate::rules::stage::Stage;
-use crate::rules::stage::reach::Reach;
+use crate::rules::stage::reach::ReachableArea;
 use crate::state::ObjectId;
 use crate::state::parts::{Condition, Subject};
 
 /// Of the places that an enemy could be shot from.
 const SHOT_M: f32 = 20.0;
 
-pub(super) fn unreachable(stage: &Stage, reach: &Reach, content: &Content) -> Vec<Problem> {
+pub(super) fn unreachable(stage: &Stage, reach: &ReachableArea, content: &Content) -> Vec<Problem> {
     let possible = Possible::in_level(stage, reach, content);
     let objectives = stage.level.objectives.iter().filter(|it| !it.is_optional);
     let check = |objective: &Objective| {
@@ -36,7 +36,7 @@ struct Possible<'a> {
 }
 
 impl<'a> Possible<'a> {
-    fn in_level(stage: &'a Stage, reach: &Reach, content: &'a Content) -> Self {
+    fn in_level(stage: &'a Stage, reach: &ReachableArea, content: &'a Content) -> Self {
         let (level, hands) = (&stage.level, &content.tuning.hands);
         let is_in_sight = |point: Vec3, range_m| {
             reach.near(point, range_m).any(|feet| {

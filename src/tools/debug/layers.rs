@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32};
 
 use crate::base::math::Pose;
 use crate::content::model::Piece;
-use crate::session::Viewed;
+use crate::session::GameView;
 use crate::state::parts::TriggerState;
 use crate::state::{Object, ObjectId};
 use crate::tools::glass::Glass;
@@ -45,7 +45,7 @@ impl Layer {
         }
     }
 
-    pub(in crate::tools) fn draw(self, glass: &Glass, eye: Vec3, game: &dyn Viewed) {
+    pub(in crate::tools) fn draw(self, glass: &Glass, eye: Vec3, game: &dyn GameView) {
         let (objects, colour) = (game.history().objects(), self.colour());
         let near = objects.iter().filter(|(_, it)| {
             it.place
@@ -160,7 +160,7 @@ fn path(glass: &Glass, enemy: &Object, colour: Color32) -> Option<()> {
 
 /// As far as it could now see the player, and stopped by walls at the height of its eye. It is drawn
 /// on the floor, where it is not seen edge on.
-fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn Viewed, colour: Color32) -> Option<()> {
+fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color32) -> Option<()> {
     let (place, senses) = (
         enemy.place?,
         &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].senses,
@@ -179,7 +179,7 @@ fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn Viewed, colour: Color32)
                 * place.forward()
                 * sight_m;
         game.judge()
-            .space
+            .physics
             .ray(eye, far)
             .map_or(far, |hit| hit.point)
             .with_y(place.position.y)
@@ -223,7 +223,7 @@ fn trigger(glass: &Glass, id: &ObjectId, it: &Object, colour: Color32) -> Option
     Some(())
 }
 
-fn body(glass: &Glass, enemy: &Object, game: &dyn Viewed, colour: Color32) -> Option<()> {
+fn body(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color32) -> Option<()> {
     let (feet, body) = (
         enemy.place?.position,
         &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].body,

@@ -4,22 +4,22 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::rules::Inspection;
-use crate::rules::behaviour::Standing;
-use crate::session::Viewed;
+use crate::rules::behaviour::NodeState;
+use crate::session::GameView;
 use crate::state::{Object, ObjectId};
 use crate::tools::glass::Glass;
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
 
-const COLOURS: [(Standing, Color32); 5] = [
-    (Standing::Running, Color32::from_rgb(255, 215, 90)),
-    (Standing::Succeeded, SEA_GREEN),
-    (Standing::Failed, EMBER),
-    (Standing::Cooling, Color32::from_rgb(120, 170, 255)),
-    (Standing::Idle, Color32::from_gray(140)),
+const COLOURS: [(NodeState, Color32); 5] = [
+    (NodeState::Running, Color32::from_rgb(255, 215, 90)),
+    (NodeState::Succeeded, SEA_GREEN),
+    (NodeState::Failed, EMBER),
+    (NodeState::Cooling, Color32::from_rgb(120, 170, 255)),
+    (NodeState::Idle, Color32::from_gray(140)),
 ];
 
 /// With none `chosen`, it is the nearest.
-pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, game: &dyn Viewed) {
+pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, game: &dyn GameView) {
     let (history, feet) = (game.history(), game.history().player().feet.position);
     let enemies = history.objects().iter().filter(|(_, it)| it.is_standing());
     let combo = egui::ComboBox::from_label("Enemy").selected_text(

@@ -3,14 +3,14 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Sense, Ui};
 
 use crate::content::timeline::Timeline;
-use crate::session::Viewed;
+use crate::session::GameView;
 use crate::state::parts::CutsceneState;
 use crate::tools::{BRASS, CREAM};
 use crate::view::Scrub;
 
 const ROW_PX: f32 = 15.0;
 
-pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn Viewed) {
+pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn GameView) {
     let (objects, now) = (game.history().objects(), game.clock().now);
     let scenes = objects.iter().filter_map(|(id, it)| {
         Some((

@@ -20,7 +20,7 @@ pub use study::Sitting;
 
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::frame::timings::What;
+use crate::frame::timings::NoteKind;
 use crate::frame::{FramePhase, Live, Quit};
 use crate::input::{Command, Controls, Feed};
 use crate::state::parts::{Dose, Phase};
@@ -166,7 +166,7 @@ fn carry_out(
     let mut note = |what| {
         row.0
             .iter_mut()
-            .for_each(|draft| draft.notes.push(What::clone(&what)))
+            .for_each(|draft| draft.notes.push(NoteKind::clone(&what)))
     };
     for effect in trial.take_effects() {
         let participant = trial.participant.clone();
@@ -212,7 +212,7 @@ fn carry_out(
                 condition,
                 scale,
                 value,
-            } => note(What::Rating {
+            } => note(NoteKind::Rating {
                 condition,
                 scale,
                 value,
@@ -226,7 +226,7 @@ fn carry_out(
                 now.changes_to(&wanted)
                     .into_iter()
                     .for_each(|it| feed.command(Command::Set(it)));
-                note(What::Condition { name });
+                note(NoteKind::Condition { name });
             }
             Effect::Lap => {
                 feed.command(Command::Enter(live.stage().level.name.clone()));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::protocol::Condition;
 use super::staircase::Staircase;
 use super::{Handicap, Protocol, ssq};
-use crate::frame::timings::Scale;
+use crate::frame::timings::RatingScale;
 use crate::state::settings::Change;
 
 pub(super) const AGREE: &str = "I agree to take part";
@@ -32,7 +32,7 @@ pub(super) enum Stage {
         is_lap_over: bool,
     },
     Rating {
-        scale: Scale,
+        scale: RatingScale,
         value: u8,
     },
     /// The menu button was pressed at a rating.
@@ -56,7 +56,7 @@ pub enum Effect {
     },
     Rated {
         condition: String,
-        scale: Scale,
+        scale: RatingScale,
         value: f32,
     },
     Questionnaire {
@@ -194,7 +194,7 @@ impl Procedure {
         };
         self.rate(scale, value.into());
         let (sickness, presence) = &mut self.ratings[self.part];
-        if scale == Scale::Presence {
+        if scale == RatingScale::Presence {
             *presence = Some(value);
             return self.next_part();
         }
@@ -278,11 +278,11 @@ impl Procedure {
         });
     }
 
-    fn rate(&mut self, scale: Scale, value: f32) {
+    fn rate(&mut self, scale: RatingScale, value: f32) {
         let question = match scale {
-            Scale::Fms => "fms",
-            Scale::Presence => "presence",
-            Scale::ThresholdMs => "threshold_ms",
+            RatingScale::Fms => "fms",
+            RatingScale::Presence => "presence",
+            RatingScale::ThresholdMs => "threshold_ms",
         };
         self.record(self.this_part(), question, (value * 10.0).round() / 10.0);
         let condition = self.condition().name.clone();
@@ -340,7 +340,7 @@ impl Procedure {
             if is_right { "yes" } else { "no" },
         );
         match threshold_ms {
-            Some(threshold_ms) => self.rate(Scale::ThresholdMs, threshold_ms),
+            Some(threshold_ms) => self.rate(RatingScale::ThresholdMs, threshold_ms),
             None if is_over => self.record(self.this_part(), "threshold_ms", "none"),
             None => {}
         }
@@ -370,12 +370,12 @@ impl Procedure {
         } else if is_rating_due {
             let last = self.ratings[self.part].0.last();
             Stage::Rating {
-                scale: Scale::Fms,
+                scale: RatingScale::Fms,
                 value: last.copied().unwrap_or(0),
             }
         } else if is_over {
             Stage::Rating {
-                scale: Scale::Presence,
+                scale: RatingScale::Presence,
                 value: 4,
             }
         } else if self.staircase.is_some() {

@@ -2,7 +2,7 @@
 
 use super::procedure::{AGREE, FINISH, KEEP, LOOKS, Procedure, STOP, Stage};
 use super::{Handicap, ssq};
-use crate::frame::timings::Scale;
+use crate::frame::timings::RatingScale;
 use crate::view::{Dial, Prompt};
 
 impl Procedure {
@@ -123,9 +123,9 @@ impl Procedure {
     }
 }
 
-fn dial(scale: Scale, value: u8) -> Dial {
+fn dial(scale: RatingScale, value: u8) -> Dial {
     let (question, ends) = match scale {
-        Scale::Presence => (
+        RatingScale::Presence => (
             "How much did you feel that you were there?",
             [(1, "not at all"), (7, "completely")],
         ),

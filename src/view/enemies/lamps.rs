@@ -167,7 +167,7 @@ pub(super) fn warn(
             let short = blow.aim.move_towards(muzzle, SHORT_M);
             let end = live
                 .judge()
-                .space
+                .physics
                 .ray(muzzle, short)
                 .map_or(short, |wall| wall.point);
             let end = body.rotation.inverse() * (end - body.translation);

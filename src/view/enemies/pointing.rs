@@ -43,7 +43,7 @@ pub(super) fn point(
     let (head, library): (Pose, Library) = (drawn.head, maker.library.clone());
     let chest = place.position + Vec3::Y * library.archetypes[&enemy.archetype].body.height_m * 0.6;
     for pose in trail(head, chest) {
-        let wall = live.judge().space.ray(head.position, pose.position);
+        let wall = live.judge().physics.ray(head.position, pose.position);
         let share = wall.map_or(1.0, |wall| {
             0.85 * wall.point.distance(head.position) / RADIUS_M
         });

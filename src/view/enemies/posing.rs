@@ -98,7 +98,7 @@ pub(super) fn pose(
                 let body = &archetype.body;
                 let top = live
                     .judge()
-                    .space
+                    .physics
                     .ray(at(body.passage_m().1), at(body.height_m));
                 top.is_some_and(|top| top.normal.y < -0.5)
             });

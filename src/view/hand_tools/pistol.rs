@@ -100,7 +100,7 @@ fn aim_bead(
         let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
         let mark = live
             .judge()
-            .space
+            .physics
             .ray(muzzle.position, far)
             .map_or(far, |hit| hit.point);
         // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.

@@ -9,7 +9,7 @@ use crate::base::math::Pose;
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
-use crate::frame::{FramePhase, Live, Mode, Pressed};
+use crate::frame::{ActionPressed, FramePhase, Live, Mode};
 use crate::input::Controllers;
 use crate::state::parts::{Game, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
@@ -56,7 +56,7 @@ fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<S
     }
 }
 
-fn toggle(pressed: On<Pressed>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
+fn toggle(pressed: On<ActionPressed>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
     if pressed.0 == DesktopAction::Help {
         show.0 = !show.0;
         card.is_standing = false;
@@ -77,14 +77,14 @@ fn show_card(
         .written_for
         .is_some_and(|old| old.text_size != settings.text_size);
     if !std::mem::replace(&mut card.is_standing, true) || is_resized {
-        let space = live.judge().space;
+        let physics = live.judge().physics;
         let aside = Quat::from_rotation_y(BESIDE_MENU_RAD * settings.text_size);
         *transform = stand(
             ahead(drawn.head) * Pose::new(Vec3::ZERO, aside),
             READING_M,
             panel.size_m,
             settings.text_size,
-            space,
+            physics,
         );
     }
     show.0 &= transform.translation.distance(drawn.head.position) < LEFT_BEHIND_M;

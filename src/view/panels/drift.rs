@@ -73,7 +73,7 @@ impl LinePlacer<'_, '_> {
             distance_m,
             size_m,
             text_size * distance_m,
-            self.live.judge().space,
+            self.live.judge().physics,
         )
     }
 }

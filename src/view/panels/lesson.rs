@@ -10,7 +10,7 @@ use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{FramePhase, Live, Mode};
-use crate::session::tutorial::Step;
+use crate::session::tutorial::TutorialStep;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
 use crate::view::Drawn;
 use crate::view::ghost::{Ghost, ShowGhost};
@@ -71,9 +71,12 @@ fn show(
             READING_M,
             panel.size_m,
             settings.text_size,
-            live.judge().space,
+            live.judge().physics,
         );
-        let count = format!("{number} of {}. The menu can skip these.", Step::ALL.len());
+        let count = format!(
+            "{number} of {}. The menu can skip these.",
+            TutorialStep::ALL.len()
+        );
         panel.rewrite(&mut commands).insert(children![
             fonts.heading(&format!("{:?}", clip.step), 84.0),
             (
@@ -89,7 +92,7 @@ fn show(
     }
 }
 
-fn at_a_desk(step: Step, keys: &KeyBindings, settings: &Settings) -> String {
+fn at_a_desk(step: TutorialStep, keys: &KeyBindings, settings: &Settings) -> String {
     use DesktopAction::*;
     let key = |action| {
         let switches = keys.switches(action);
@@ -104,31 +107,35 @@ fn at_a_desk(step: Step, keys: &KeyBindings, settings: &Settings) -> String {
         }
     };
     match step {
-        Step::Move if settings.locomotion == Locomotion::Smooth => {
+        TutorialStep::Move if settings.locomotion == Locomotion::Smooth => {
             format!("Hold {} to walk, or push the left stick.", key(Forward))
         }
-        Step::Move => format!("Hold {} to aim, and let go.", key(Teleport)),
-        Step::Turn if settings.turn == Turning::Off => "Look round with the mouse.".into(),
-        Step::Turn => format!("Press {} or {}.", key(TurnLeft), key(TurnRight)),
-        Step::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
-        Step::Grab => format!(
+        TutorialStep::Move => format!("Hold {} to aim, and let go.", key(Teleport)),
+        TutorialStep::Turn if settings.turn == Turning::Off => "Look round with the mouse.".into(),
+        TutorialStep::Turn => format!("Press {} or {}.", key(TurnLeft), key(TurnRight)),
+        TutorialStep::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
+        TutorialStep::Grab => format!(
             "Take up your lantern with {}, or hold {} at a thing.",
             key(Lantern),
             key(Grab)
         ),
-        Step::Pull => format!("Look at a thing on the workbench, and press {}.", key(Use)),
-        Step::Fire => format!("{} draws the pistol. Fire with {}.", key(Pistol), key(Fire)),
-        Step::Reload => format!("After a shot, press {}.", key(Reload)),
-        Step::Parry => format!(
+        TutorialStep::Pull => format!("Look at a thing on the workbench, and press {}.", key(Use)),
+        TutorialStep::Fire => format!("{} draws the pistol. Fire with {}.", key(Pistol), key(Fire)),
+        TutorialStep::Reload => format!("After a shot, press {}.", key(Reload)),
+        TutorialStep::Parry => format!(
             "Take the boat hook with {}, and hold {}.",
             key(Hook),
             key(Guard)
         ),
-        Step::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
+        TutorialStep::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
     }
 }
 
-fn in_a_headset(step: Step, profiles: Sided<Option<&Profile>>, settings: &Settings) -> String {
+fn in_a_headset(
+    step: TutorialStep,
+    profiles: Sided<Option<&Profile>>,
+    settings: &Settings,
+) -> String {
     let (main, off) = (settings.handedness, settings.wrist_hand());
     let name = |side: Side| format!("{side:?}").to_lowercase();
     let input = |side: Side, action| {
@@ -151,36 +158,40 @@ fn in_a_headset(step: Step, profiles: Sided<Option<&Profile>>, settings: &Settin
         ""
     };
     match (step, stick) {
-        (Step::Move, Some(_)) if settings.locomotion == Locomotion::Smooth => format!(
+        (TutorialStep::Move, Some(_)) if settings.locomotion == Locomotion::Smooth => format!(
             "Push the {} to walk.",
             input(off, Action::Stick).unwrap_or_default()
         ),
-        (Step::Move, Some(stick)) => {
+        (TutorialStep::Move, Some(stick)) => {
             format!("Push the {stick} forward, aim at the floor, and let go.")
         }
-        (Step::Move, None) => format!(
+        (TutorialStep::Move, None) => format!(
             "Hold the {}, aim at the floor, and let go.",
             input(main, Action::Teleport).unwrap_or_else(|| format!("{} button", name(main)))
         ),
-        (Step::Turn, Some(stick)) if settings.turn != Turning::Off => {
+        (TutorialStep::Turn, Some(stick)) if settings.turn != Turning::Off => {
             format!("Push the {stick} sideways.")
         }
-        (Step::Turn, _) => "Turn right round with your body.".into(),
-        (Step::Glance, _) => format!("Look at the back of your {} wrist.", name(off)),
-        (Step::Grab, _) => {
+        (TutorialStep::Turn, _) => "Turn right round with your body.".into(),
+        (TutorialStep::Glance, _) => format!("Look at the back of your {} wrist.", name(off)),
+        (TutorialStep::Grab, _) => {
             format!("{free}Reach to a thing, or the lantern at your hip, and {take}.")
         }
-        (Step::Pull, _) if grip.is_some() => {
+        (TutorialStep::Pull, _) if grip.is_some() => {
             format!("Point an empty hand at a thing on the workbench, {take}, and flick it back.")
         }
-        (Step::Pull, _) => format!("Point an empty hand at a thing on the workbench, and {take}."),
-        (Step::Fire, _) => format!("With the pistol in hand, pull the {}.", trigger(main)),
-        (Step::Reload, _) => "After a shot, dip the pistol to the pouch on your belt.".into(),
-        (Step::Parry, _) => format!(
+        (TutorialStep::Pull, _) => {
+            format!("Point an empty hand at a thing on the workbench, and {take}.")
+        }
+        (TutorialStep::Fire, _) => format!("With the pistol in hand, pull the {}.", trigger(main)),
+        (TutorialStep::Reload, _) => {
+            "After a shot, dip the pistol to the pouch on your belt.".into()
+        }
+        (TutorialStep::Parry, _) => format!(
             "{free}Reach over your {} shoulder, {take}, and hold the hook across you.",
             name(main)
         ),
-        (Step::Shutter, _) => format!(
+        (TutorialStep::Shutter, _) => format!(
             "With an empty hand at the lantern, or holding it, pull the {}.",
             trigger(off)
         ),
@@ -207,15 +218,15 @@ mod tests {
             )
         };
         assert!(
-            says(Step::Move, "Index").contains("left thumbstick")
-                && says(Step::Move, "Vive").contains("left trackpad")
+            says(TutorialStep::Move, "Index").contains("left thumbstick")
+                && says(TutorialStep::Move, "Vive").contains("left trackpad")
         );
         assert!(
-            says(Step::Grab, "Touch").contains("squeeze the right grip")
-                && says(Step::Grab, "imple").contains("right select")
+            says(TutorialStep::Grab, "Touch").contains("squeeze the right grip")
+                && says(TutorialStep::Grab, "imple").contains("right select")
         );
         assert_eq!(
-            at_a_desk(Step::Reload, &content.keys, &left),
+            at_a_desk(TutorialStep::Reload, &content.keys, &left),
             "After a shot, press R (pad: X)."
         );
     }

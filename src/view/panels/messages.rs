@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::frame::{FramePhase, Keeping, Live, Notice, StartFaults, Tracking};
+use crate::frame::{FramePhase, Live, Notice, SaveContext, StartFaults, Tracking};
 use crate::history::Cursor;
 use crate::state;
 use crate::state::Refusal;
@@ -125,7 +125,7 @@ pub(super) struct Messages<'w, 's> {
     tracking: Tracking<'w>,
     speaker: Res<'w, Speaker>,
     live: Live<'w>,
-    keeping: Option<Res<'w, Keeping>>,
+    save_context: Option<Res<'w, SaveContext>>,
 
     foamed: Foamed<'w, 's>,
 }
@@ -155,7 +155,7 @@ impl Messages<'_, '_> {
         };
         [
             is_hand_lost.then_some("The other controller cannot be seen"),
-            (self.keeping.is_some() && self.live.is_unsaved()).then_some(UNSAVED),
+            (self.save_context.is_some() && self.live.is_unsaved()).then_some(UNSAVED),
             (self.foamed.player() > 0.0).then_some("Slowed by foam"),
             self.latest.text(&self.time),
             (self.pistol.loaded == 0 && self.pistol.flares > 0)

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::base::math::{Place, Pose, level, yaw_of};
-use crate::rules::space::Space;
+use crate::rules::physics::Physics;
 
 /// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
 const NEAREST_M: f32 = 0.3;
@@ -31,14 +31,20 @@ pub fn is_in_view(head: Pose, panel: &Transform) -> bool {
 
 /// A panel straight ahead of a head in this pose, enlarged by `scale`. Near a wall it comes closer
 /// and shrinks to match, so that its text is the same size to the eye.
-pub fn stand(facing: Pose, distance_m: f32, size_m: Vec2, scale: f32, space: &Space) -> Transform {
+pub fn stand(
+    facing: Pose,
+    distance_m: f32,
+    size_m: Vec2,
+    scale: f32,
+    physics: &Physics,
+) -> Transform {
     let head = facing.position;
     let spots =
         [-0.5, 0.0, 0.5].map(|x| [-0.5, 0.0, 0.5].map(|y| Vec2::new(x, y) * size_m * scale));
     let room = spots.as_flattened().iter().filter_map(|spot| {
         let spot = facing.point(spot.extend(-distance_m));
         // From inside a solid nothing else is seen, so there is nothing to keep clear of.
-        let range_m = Some(space.ray(head, spot)?.point.distance(head)).filter(|&it| it > 0.0)?;
+        let range_m = Some(physics.ray(head, spot)?.point.distance(head)).filter(|&it| it > 0.0)?;
         Some(0.9 * range_m / spot.distance(head))
     });
     let share = room

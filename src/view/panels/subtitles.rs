@@ -73,11 +73,11 @@ fn show(
     let Some((line, speaker)) = spoken else {
         return;
     };
-    let (head, space) = (drawn.head, live.judge().space);
+    let (head, physics) = (drawn.head, live.judge().physics);
     let widest_rad = IN_VIEW_DEG[usize::from(subtitle.is_by_speaker)].to_radians();
     subtitle.is_by_speaker = speaker.is_some_and(|at| {
         head.forward().angle_between(at - head.position) < widest_rad
-            && space.is_clear(head.position, at.move_towards(head.position, 0.3))
+            && physics.is_clear(head.position, at.move_towards(head.position, 0.3))
     });
     let wanted = f32::from(subtitle.is_by_speaker);
     let delta_s = if is_new { 10.0 } else { time.delta_secs() };

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Scenes, Whereabouts};
 use crate::content::sound::Group;
 use crate::content::timeline::SpokenLine;
-use crate::frame::Pace;
+use crate::frame::FramePacing;
 use crate::state::parts::Phase;
 use crate::view::Drawn;
 use crate::view::sound::{Source, Sustain, Sustained};
@@ -21,7 +21,7 @@ pub struct Spoken(pub Option<(SpokenLine, Option<Vec3>)>);
 
 pub(super) fn speak(
     (scenes, whereabouts): (Scenes, Whereabouts),
-    (pace, drawn): (Res<Pace>, Res<Drawn>),
+    (pace, drawn): (Res<FramePacing>, Res<Drawn>),
     (mut sustained, mut spoken): (ResMut<Sustained>, ResMut<Spoken>),
 ) {
     let is_paused = !pace.is_real_time || scenes.live.game().phase == Phase::Menu;

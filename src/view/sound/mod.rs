@@ -209,10 +209,10 @@ struct Listener<'w, 's> {
 
 impl Listener<'_, '_> {
     fn hear(&self, source: Option<Source>, group: Group) -> Sided<Ear> {
-        let (head, space) = (self.drawn.head, self.sources.live.judge().space);
+        let (head, physics) = (self.drawn.head, self.sources.live.judge().physics);
         let at = source.and_then(|source| self.sources.position(source));
         let is_walled =
-            |at: Vec3| !space.is_clear(head.position, at.move_towards(head.position, SURFACE_M));
+            |at: Vec3| !physics.is_clear(head.position, at.move_towards(head.position, SURFACE_M));
         let walled = at.filter(|&at| is_walled(at)).map_or(0.0, |at| {
             if is_walled(at + Vec3::Y * OVER_M) {
                 1.0

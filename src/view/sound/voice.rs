@@ -218,9 +218,9 @@ mod tests {
     #[test]
     fn a_sound_on_the_left_is_louder_and_sooner_there_unless_in_mono() {
         let [left, right] = shot(Vec3::NEG_X * 2.0, 0.0, default());
-        let onset = |ear: &[f32]| ear.iter().position(|&sample| sample != 0.0).unwrap();
+        let resume_point = |ear: &[f32]| ear.iter().position(|&sample| sample != 0.0).unwrap();
         assert!(peak(&left) > 2.0 * peak(&right));
-        assert_eq!(onset(&right) - onset(&left), 29);
+        assert_eq!(resume_point(&right) - resume_point(&left), 29);
         let [left, right] = shot(
             Vec3::NEG_X * 2.0,
             0.0,

@@ -45,7 +45,7 @@ pub(super) fn look(
     }
     let pose = match *viewpoint {
         Viewpoint::Eyes => head,
-        Viewpoint::Chase => last.chase.pose(head, own, seconds, live.judge().space),
+        Viewpoint::Chase => last.chase.pose(head, own, seconds, live.judge().physics),
         Viewpoint::Free => {
             let (controls, turned) = (tracking.controls(), last.chase.heading() * own);
             let push: Vec2 = Side::BOTH

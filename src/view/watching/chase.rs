@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::base::math::{Pose, turn_between};
-use crate::rules::space::Space;
+use crate::rules::physics::Physics;
 
 const BOOM_M: f32 = 2.8;
 /// The boom's rest, above the line of sight.
@@ -31,9 +31,9 @@ impl Chase {
     }
 
     /// `own` is the watcher's own looking round.
-    pub fn pose(&mut self, head: Pose, own: Quat, seconds: f32, space: &Space) -> Pose {
+    pub fn pose(&mut self, head: Pose, own: Quat, seconds: f32, physics: &Physics) -> Pose {
         let rotation = self.heading() * own * Quat::from_rotation_x(BOOM_PITCH_RAD);
-        let most_m = longest_boom_m(head.position, rotation * Vec3::Z, space);
+        let most_m = longest_boom_m(head.position, rotation * Vec3::Z, physics);
         // It pulls in at once, and lets out slowly.
         let boom_m = self.boom_m.get_or_insert(most_m);
         *boom_m = boom_m.lerp(most_m, following(seconds)).min(most_m);
@@ -46,9 +46,9 @@ fn following(seconds: f32) -> f32 {
 }
 
 /// How far the camera can go that way from the head, with room round it all the way.
-fn longest_boom_m(head: Vec3, way: Vec3, space: &Space) -> f32 {
-    let radius_m = space.clearance(head, CLEARANCE_M) * 0.95;
-    let is_open = |length_m: f32| space.is_wide_open(head, head + way * length_m, radius_m);
+fn longest_boom_m(head: Vec3, way: Vec3, physics: &Physics) -> f32 {
+    let radius_m = physics.clearance(head, CLEARANCE_M) * 0.95;
+    let is_open = |length_m: f32| physics.is_wide_open(head, head + way * length_m, radius_m);
     if is_open(BOOM_M) {
         return BOOM_M;
     }

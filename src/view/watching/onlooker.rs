@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::base::{Side, Sided};
-use crate::frame::{Live, Moved, Quit, TakeOver, Tracking, Transport};
+use crate::frame::{Live, Quit, SpectatorMoved, TakeOver, Tracking, Transport};
 use crate::input::Controls;
 use crate::session::Replay;
 use crate::state::parts::Torso;
@@ -65,7 +65,7 @@ pub(super) fn stand(
         .take_if(|(name, _)| name != level_name || is_called);
     let (_, rig) = onlooker.placed.get_or_insert_with(|| {
         commands.insert_resource(Onlooking);
-        commands.trigger(Moved);
+        commands.trigger(SpectatorMoved);
         let (spot, stance) = (beside(&played, &live), live.history().player());
         let yaw_rad = yaw_of(played.head.position - spot) - poses.head.heading();
         let under_head = Quat::from_rotation_y(yaw_rad) * level(poses.head.position);
@@ -103,7 +103,7 @@ pub(super) fn stand(
 
 /// Somewhere near the player's head with a clear view of it, behind and to one side if that can be.
 fn beside(played: &Played, live: &Live) -> Vec3 {
-    let (head, space) = (played.head, live.judge().space);
+    let (head, physics) = (played.head, live.judge().physics);
     let spots = [1.0, 0.5].into_iter().flat_map(|share| {
         let turns_rad = [0.7, -0.7, 1.6, -1.6, 0.0, 2.4, -2.4];
         turns_rad.map(|turn_rad| {
@@ -112,7 +112,8 @@ fn beside(played: &Played, live: &Live) -> Vec3 {
         })
     });
     let is_good = |&spot: &Vec3| {
-        space.is_wide_open(head.position, spot, 0.25) && !space.is_clear(spot, spot - Vec3::Y * 2.5)
+        physics.is_wide_open(head.position, spot, 0.25)
+            && !physics.is_clear(spot, spot - Vec3::Y * 2.5)
     };
     spots
         .into_iter()

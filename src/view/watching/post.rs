@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
 use crate::input::GunnerAim;
-use crate::session::Viewed;
+use crate::session::GameView;
 use crate::view::PlacePlayer;
 
 const FOV_RAD: f32 = 0.7;
@@ -51,7 +51,7 @@ impl PostView {
 }
 
 /// Up the screen is the way that the level starts.
-pub fn heading(game: &dyn Viewed) -> Quat {
+pub fn heading(game: &dyn GameView) -> Quat {
     game.stage().level.start.pose().rotation
 }
 

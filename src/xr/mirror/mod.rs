@@ -107,7 +107,7 @@ fn film(
             played.head,
             Quat::IDENTITY,
             time.delta_secs(),
-            live.judge().space,
+            live.judge().physics,
         );
         let lens = PerspectiveProjection {
             fov: CHASE_FOV_RAD,

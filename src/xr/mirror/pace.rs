@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::content::Library;
 use crate::content::budgets::Governing;
 use crate::frame::FramePhase;
-use crate::frame::timings::Recent;
+use crate::frame::timings::RecentFrames;
 use crate::tools::Resting;
 use crate::view::{Judder, Quality};
 
@@ -65,7 +65,7 @@ impl WindowPace {
 }
 
 fn pace(
-    (recent, library, time): (Res<Recent>, Res<Library>, Res<Time<Real>>),
+    (recent, library, time): (Res<RecentFrames>, Res<Library>, Res<Time<Real>>),
     (quality, judder): (Res<Quality>, Res<Judder>),
     (mut pace, mut seen): (ResMut<WindowPace>, Local<u64>),
     mut commands: Commands,

@@ -252,7 +252,7 @@ impl Scene {
             .poses
             .hands
             .map(|hand| hand.map(|hand| self.rig().pose() * hand.pose));
-        let wearer = anatomy::Wearer {
+        let tracked_body = anatomy::TrackedBody {
             head: self.head(),
             torso: self.torso(),
             hands,
@@ -260,7 +260,7 @@ impl Scene {
         };
         self.session
             .judge()
-            .pose_of(self.object(id).thing.as_ref().unwrap(), &wearer)
+            .pose_of(self.object(id).thing.as_ref().unwrap(), &tracked_body)
             .unwrap()
     }
 

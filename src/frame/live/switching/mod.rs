@@ -10,10 +10,10 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 
-use super::{Playing, Running};
+use super::{PlayedGame, RunningGame};
 use crate::base::profiler::Profiler;
 use crate::content::Content;
-use crate::frame::{FramePhase, Moved, Notice};
+use crate::frame::{FramePhase, Notice, SpectatorMoved};
 use crate::history::file::ReadError;
 use crate::input::{Command, Feed};
 use crate::rules::Opening;
@@ -24,7 +24,7 @@ use crate::state::settings::Settings;
 pub(super) fn plugin(app: &mut App) {
     let switching = (start_switching, work)
         .chain()
-        .run_if(resource_exists::<Keeping>);
+        .run_if(resource_exists::<SaveContext>);
     app.init_resource::<SaveList>()
         .init_resource::<Jobs>()
         .add_observer(|load: On<LoadSave>, mut jobs: ResMut<Jobs>| {
@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Where runs are kept. A trial has no such resource, and keeps none.
 #[derive(Resource)]
-pub struct Keeping {
+pub struct SaveContext {
     pub saves: Saves,
     pub purpose: Purpose,
     /// What a save is loaded into. A replay that is taken over keeps its own.
@@ -120,7 +120,7 @@ impl Jobs {
 
     /// Keeps a copy of the run as it is now, in a slot or else among the runs.
     fn keep_copy(&mut self, session: &Session, saves: &Saves, slot: Option<&'static str>) {
-        let path = slot.map_or_else(|| saves.new_run(), |name| Ok(saves.slot(name)));
+        let path = slot.map_or_else(|| saves.new_autosave(), |name| Ok(saves.slot(name)));
         let copied = Mutex::new(
             path.ok()
                 .zip(session.recorder())
@@ -153,39 +153,43 @@ pub(super) fn finish(world: &mut World) {
 
 fn enter_level(
     asked: On<EnterLevel>,
-    (running, keeping): (Res<Running>, Option<Res<Keeping>>),
+    (running, save_context): (Res<RunningGame>, Option<Res<SaveContext>>),
     (mut jobs, mut feed): (ResMut<Jobs>, ResMut<Feed>),
 ) {
-    let (Running::Playing(playing), name) = (&*running, asked.0.clone()) else {
+    let (RunningGame::Playing(playing), name) = (&*running, asked.0.clone()) else {
         return;
     };
-    if let Some(keeping) = keeping.filter(|it| it.purpose != Purpose::Other) {
+    if let Some(save_context) = save_context.filter(|it| it.purpose != Purpose::Other) {
         let session = &playing.session;
         let is_restart = session.history().level() == name;
-        if !is_restart && keeping.asked_for.is_none() {
+        if !is_restart && save_context.asked_for.is_none() {
             jobs.wanted = Some(Wanted::Level(name));
             return;
         }
-        if keeping.purpose.is_saved() && !session.game().is_at_title() {
-            jobs.keep_copy(session, &keeping.saves, None);
+        if save_context.purpose.is_saved() && !session.game().is_at_title() {
+            jobs.keep_copy(session, &save_context.saves, None);
         }
     }
     feed.command(Command::Enter(name));
 }
 
 /// It waits for every level, so that the view can show whichever is wanted.
-fn start_switching(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMut<Jobs>) {
-    let Running::Playing(playing) = &*running else {
+fn start_switching(
+    running: Res<RunningGame>,
+    save_context: Res<SaveContext>,
+    mut jobs: ResMut<Jobs>,
+) {
+    let RunningGame::Playing(playing) = &*running else {
         return;
     };
-    let Playing {
+    let PlayedGame {
         session, loader, ..
     } = &**playing;
     let is_ready = loader.is_done() && session.offered().is_empty() && !jobs.is_switching;
     let Some(wanted) = jobs.wanted.take_if(|_| is_ready) else {
         return;
     };
-    let (content, saves) = (keeping.installed.clone(), keeping.saves.clone());
+    let (content, saves) = (save_context.installed.clone(), save_context.saves.clone());
     let is_installed = Arc::ptr_eq(&content, session.shared_content());
     let built = if is_installed {
         session.stages().to_vec()
@@ -239,18 +243,18 @@ fn start_switching(running: Res<Running>, keeping: Res<Keeping>, mut jobs: ResMu
 
 fn take_over(
     _: On<TakeOver>,
-    running: Res<Running>,
-    keeping: If<Res<Keeping>>,
+    running: Res<RunningGame>,
+    save_context: If<Res<SaveContext>>,
     mut jobs: ResMut<Jobs>,
 ) {
-    let (Running::Replaying(replay), false) = (&*running, jobs.is_switching) else {
+    let (RunningGame::Replaying(replay), false) = (&*running, jobs.is_switching) else {
         return;
     };
     let (recorded, tick) = (replay.recorded.clone(), replay.tick());
     let (saves, asked_for, settings) = (
-        keeping.saves.clone(),
-        keeping.asked_for.clone(),
-        keeping.own_settings,
+        save_context.saves.clone(),
+        save_context.asked_for.clone(),
+        save_context.own_settings,
     );
     jobs.switch(move || {
         let purpose = if recorded.is_story() {
@@ -268,23 +272,23 @@ fn take_over(
 
 fn save_in_slot(
     asked: On<SaveInSlot>,
-    running: Res<Running>,
-    keeping: If<Res<Keeping>>,
+    running: Res<RunningGame>,
+    save_context: If<Res<SaveContext>>,
     mut jobs: ResMut<Jobs>,
 ) {
-    if let Running::Playing(playing) = &*running {
-        jobs.keep_copy(&playing.session, &keeping.saves, Some(asked.0));
+    if let RunningGame::Playing(playing) = &*running {
+        jobs.keep_copy(&playing.session, &save_context.saves, Some(asked.0));
     }
 }
 
 fn work(
-    mut running: ResMut<Running>,
-    (mut keeping, profiler): (ResMut<Keeping>, Res<Profiler>),
+    mut running: ResMut<RunningGame>,
+    (mut save_context, profiler): (ResMut<SaveContext>, Res<Profiler>),
     (mut jobs, mut list): (ResMut<Jobs>, ResMut<SaveList>),
     mut commands: Commands,
 ) {
-    if keeping.purpose != Purpose::Other && !std::mem::replace(&mut jobs.is_listed, true) {
-        jobs.relist_after(&keeping.saves, |_| None);
+    if save_context.purpose != Purpose::Other && !std::mem::replace(&mut jobs.is_listed, true) {
+        jobs.relist_after(&save_context.saves, |_| None);
     }
     let done = jobs.working.as_mut().and_then(check_ready);
     if done.is_some() || jobs.working.is_none() {
@@ -295,7 +299,7 @@ fn work(
     let news = match done {
         None => None,
         Some(Done::Listing(mut saves, news)) => {
-            if let Running::Playing(playing) = &*running {
+            if let RunningGame::Playing(playing) = &*running {
                 let own = playing.session.recorder().map(|it| &it.path);
                 saves.retain(|save| Some(&save.path) != own);
             }
@@ -312,28 +316,28 @@ fn work(
             ))
         }
         Some(Done::Switch(Ok((mut session, purpose, news)))) => {
-            (keeping.purpose, keeping.asked_for) = (purpose, None);
+            (save_context.purpose, save_context.asked_for) = (purpose, None);
             session.share_profiler(profiler.clone());
             session.commit();
             session
                 .recorder()
                 .inspect(|it| info!("recording: {}", it.path.display()));
-            let playing = Playing {
+            let playing = PlayedGame {
                 session: *session,
                 bot: None,
                 loader: default(),
             };
-            if let Running::Playing(mut old) =
-                std::mem::replace(&mut *running, Running::Playing(playing.into()))
+            if let RunningGame::Playing(mut old) =
+                std::mem::replace(&mut *running, RunningGame::Playing(playing.into()))
             {
-                jobs.relist_after(&keeping.saves, move |saves| {
+                jobs.relist_after(&save_context.saves, move |saves| {
                     saves
                         .close(&mut old.session)
                         .unwrap_or_else(|error| error!("{error:#}"));
                     None
                 });
             }
-            commands.trigger(Moved);
+            commands.trigger(SpectatorMoved);
             news
         }
     };

@@ -19,7 +19,11 @@ fn in_the_story(saves: &Saves) -> App {
         route,
         ..Opening::of(stages[0].clone(), 0)
     };
-    let session = Session::start(content.clone(), opening, Some(&saves.new_run().unwrap()));
+    let session = Session::start(
+        content.clone(),
+        opening,
+        Some(&saves.new_autosave().unwrap()),
+    );
     let mut app = App::new();
     app.insert_resource(crate::content::Library(content.clone()))
         .add_plugins((
@@ -28,7 +32,7 @@ fn in_the_story(saves: &Saves) -> App {
         ))
         .init_resource::<Outcome>()
         .init_resource::<Profiler>()
-        .insert_resource(Keeping {
+        .insert_resource(SaveContext {
             saves: saves.clone(),
             purpose: Purpose::Story,
             installed: content,
@@ -52,7 +56,7 @@ fn play(app: &mut App, frames: std::ops::Range<u32>) {
 }
 
 fn wait_for_level(app: &mut App, name: &str) {
-    while !matches!(app.world().resource(), Running::Playing(it) if it.session.history().level() == name)
+    while !matches!(app.world().resource(), RunningGame::Playing(it) if it.session.history().level() == name)
     {
         std::thread::sleep(Duration::from_millis(5));
         app.update();

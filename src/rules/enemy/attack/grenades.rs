@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{Arena, Landed};
+use super::{AttackEnv, Landed};
 use crate::base::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::content::Library;
 use crate::content::archetype::GrenadeThrow;
 use crate::content::thing::GRENADE;
 use crate::rules::enemy::{Active, Struck};
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
+use crate::rules::physics::{BodyHandle, Physics};
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
-use crate::rules::space::{Physical, Space};
 use crate::state::parts::{
     ActiveAttack, Clock, DamagePermit, Enemy, Game, Grenade, Holder, Phase, Rig, Thing,
 };
@@ -28,7 +28,7 @@ fn clear_arc(
     from: Vec3,
     to: Vec3,
     flight_s: f32,
-    space: &Space,
+    physics: &Physics,
     library: &Library,
 ) -> Option<Parabola> {
     let mut arcs = FLIGHT_SHARES.into_iter().map(|share| Parabola {
@@ -37,7 +37,7 @@ fn clear_arc(
         seconds: flight_s * share,
         gravity_m_s2: library.tuning.body.gravity_m_s2,
     });
-    arcs.find(|arc| arc.legs(12).all(|[from, to]| space.is_clear(from, to)))
+    arcs.find(|arc| arc.legs(12).all(|[from, to]| physics.is_clear(from, to)))
 }
 
 /// A way from an enemy's hand to the floor under the player's head.
@@ -45,20 +45,20 @@ pub(super) fn arc(
     lob: &GrenadeThrow,
     place: Place,
     player: &PlayerReadOnlyItem,
-    bench: &Bench,
+    env: &RulesEnv,
 ) -> Option<Parabola> {
     let (from, head) = (place.pose().point(lob.muzzle), player.head().position);
     // A player who leans over a crate stands beside it.
     let under_head = player.floor_under_head() + RESTING;
     let is_over_floor =
-        bench.space.is_clear(head, under_head) && bench.space.floor(under_head).is_some();
+        env.physics.is_clear(head, under_head) && env.physics.floor(under_head).is_some();
     let to = if is_over_floor {
         under_head
     } else {
         player.feet.position + RESTING
     };
-    clear_arc(from, to, lob.flight_s, &bench.space, &bench.library)
-        .filter(|_| bench.space.is_clear(place.position.with_y(from.y), from))
+    clear_arc(from, to, lob.flight_s, &env.physics, &env.library)
+        .filter(|_| env.physics.is_clear(place.position.with_y(from.y), from))
 }
 
 pub(super) fn throw(
@@ -66,16 +66,16 @@ pub(super) fn throw(
     blow: &mut ActiveAttack,
     permit: DamagePermit,
     place: Place,
-    arena: &mut Arena,
+    arena: &mut AttackEnv,
 ) {
-    let now = arena.bench.clock.now;
+    let now = arena.env.clock.now;
     if now < blow.swings_at {
         blow.aim = arena.player.head().position;
     }
     if now != blow.swings_at {
         return;
     }
-    let Some(arc) = arc(lob, place, &arena.player, &arena.bench) else {
+    let Some(arc) = arc(lob, place, &arena.player, &arena.env) else {
         return arena.context.push(permit.missed());
     };
     let id = arena.rng.new_id(GRENADE);
@@ -112,10 +112,10 @@ fn position(thing: &Thing, player: &PlayerReadOnlyItem) -> Vec3 {
 
 /// A grenade has a rigid body only while it is off its arc.
 pub(super) fn fly(
-    mut grenades: Query<(Entity, &mut Grenade, &mut Thing, Option<&Physical>)>,
+    mut grenades: Query<(Entity, &mut Grenade, &mut Thing, Option<&BodyHandle>)>,
     enemies: Query<(&Enemy, &Place), With<Active>>,
     (player, clock): (Single<PlayerReadOnly>, Single<&Clock>),
-    (library, mut space): (Res<Library>, ResMut<Space>),
+    (library, mut physics): (Res<Library>, ResMut<Physics>),
     mut commands: Commands,
 ) {
     let now = clock.now;
@@ -124,7 +124,7 @@ pub(super) fn fly(
         match (thing.holder, grenade.flight) {
             (Holder::Loose { .. }, Some((arc, since))) => {
                 let flown_s = now.seconds_since(since);
-                if space.is_clear(at, arc.position(flown_s + TICK_S)) {
+                if physics.is_clear(at, arc.position(flown_s + TICK_S)) {
                     thing.holder = following(&arc, flown_s);
                 } else {
                     grenade.flight = None;
@@ -138,24 +138,24 @@ pub(super) fn fly(
                 },
                 None,
             ) if since == now => {
-                let arc = assisted(at, velocity_m_s, enemies.iter(), &space, &library);
+                let arc = assisted(at, velocity_m_s, enemies.iter(), &physics, &library);
                 grenade.flight = arc.map(|arc| (arc, now));
             }
             (Holder::Loose { .. }, None) => {}
             _ => catch(&mut grenade, now),
         }
         let under = grenade.flight.map_or(at, |(arc, _)| arc.to);
-        let floor = space.ray(under, under - Vec3::Y * 4.0 * BLAST_HEIGHT_M);
+        let floor = physics.ray(under, under - Vec3::Y * 4.0 * BLAST_HEIGHT_M);
         grenade.mark = floor.map_or(under, |floor| floor.point);
         match (grenade.flight, body) {
             (None, None) => {
                 _ = commands
                     .entity(entity)
-                    .insert(space.add_thing(&library.things[GRENADE]))
+                    .insert(physics.add_thing(&library.things[GRENADE]))
             }
             (Some(_), Some(&body)) => {
-                space.remove(body);
-                commands.entity(entity).remove::<Physical>();
+                physics.remove(body);
+                commands.entity(entity).remove::<BodyHandle>();
             }
             _ => {}
         }
@@ -174,7 +174,7 @@ fn assisted<'a>(
     from: Vec3,
     velocity: Vec3,
     enemies: impl Iterator<Item = (&'a Enemy, &'a Place)>,
-    space: &Space,
+    physics: &Physics,
     library: &Library,
 ) -> Option<Parabola> {
     let tuning = &library.fights.throwing_back;
@@ -189,24 +189,24 @@ fn assisted<'a>(
             && from.distance(to) <= tuning.furthest_m
     });
     let (_, to) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    clear_arc(from, to, tuning.flight_s, space, library)
+    clear_arc(from, to, tuning.flight_s, physics, library)
 }
 
 /// One that is thrown back bursts on the first enemy that it meets, and then spares the player.
 pub(super) fn burst(
-    grenades: Query<(Entity, &ObjectId, &Grenade, &Thing, Option<&Physical>)>,
+    grenades: Query<(Entity, &ObjectId, &Grenade, &Thing, Option<&BodyHandle>)>,
     enemies: Query<(Entity, &Enemy, &Place), (With<Active>, Without<Rig>)>,
     game: Single<&Game>,
-    mut arena: Arena,
+    mut arena: AttackEnv,
 ) {
-    let (now, head) = (arena.bench.clock.now, arena.player.head().position);
+    let (now, head) = (arena.env.clock.now, arena.player.head().position);
     for (entity, id, grenade, thing, body) in &grenades {
         let at = position(thing, &arena.player);
         let enemies = enemies
             .iter()
             .filter(|_| grenade.is_caught)
             .map(|(entity, enemy, place)| {
-                let body = &arena.bench.library.archetypes[&enemy.archetype].body;
+                let body = &arena.env.library.archetypes[&enemy.archetype].body;
                 let spine =
                     nearest_on(place.position, place.position + Vec3::Y * body.height_m, at);
                 (entity, spine, spine.distance(at) - body.radius_m)
@@ -220,7 +220,7 @@ pub(super) fn burst(
         if !has_struck && !has_arrived && now < grenade.bursts_at && game.phase == Phase::Play {
             continue;
         }
-        let is_exposed = |point| arena.bench.space.is_clear(at + RESTING, point);
+        let is_exposed = |point| arena.env.physics.is_clear(at + RESTING, point);
         for (victim, ..) in
             enemies.filter(|&(_, spine, gap_m)| gap_m <= grenade.blast_m && is_exposed(spine))
         {
@@ -248,7 +248,7 @@ pub(super) fn burst(
         if let Some(&body) = body {
             arena
                 .commands
-                .queue(move |world: &mut World| world.resource_mut::<Space>().remove(body));
+                .queue(move |world: &mut World| world.resource_mut::<Physics>().remove(body));
         }
         arena.commands.entity(entity).despawn();
     }

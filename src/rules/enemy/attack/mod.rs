@@ -2,28 +2,28 @@
 //! here, and [`land`] is the one way from an enemy to the player's health: promise 2.
 
 mod grenades;
+mod melee;
 mod rivets;
-mod sweep;
 mod turns;
 
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+pub(super) use melee::REACH_UP_M;
 pub(super) use rivets::has_room;
-pub(super) use sweep::REACH_UP_M;
 pub(super) use turns::{Turns, count_turns};
 
-use super::senses::Sighting;
+use super::perception::Sighting;
 use super::{Active, Orders};
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{AttackKind, SHORTEST_WIND_UP_S, Weapon};
-use crate::rules::chronicle::Context;
-use crate::rules::hand_tools::Guard;
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::hand_tools::ParryGuard;
 use crate::rules::health::Hurt;
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{
     ActiveAttack, Attack, Clock, DamagePermit, Enemy, EnemyPosture, Game, Phase, Rig, Rng,
 };
@@ -35,13 +35,15 @@ const OFF_AXIS_DEG: f32 = 45.0;
 const OFF_AXIS_WIND_UP_S: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
-    let missiles = (rivets::fly, grenades::fly, grenades::burst).chain();
+    let projectiles = (rivets::fly, grenades::fly, grenades::burst).chain();
     app.init_resource::<Turns>()
         .add_systems(
             RunTick,
-            (wind_up, follow_through, bear).chain().in_set(Step::Attack),
+            (wind_up, follow_through, bear)
+                .chain()
+                .in_set(TickPhase::Attack),
         )
-        .add_systems(RunTick, missiles.in_set(Step::Missiles))
+        .add_systems(RunTick, projectiles.in_set(TickPhase::Projectiles))
         .add_observer(land);
 }
 
@@ -57,7 +59,7 @@ pub(super) fn can_reach(
     place: Place,
     sighting: Sighting,
     player: &PlayerReadOnlyItem,
-    bench: &Bench,
+    env: &RulesEnv,
 ) -> bool {
     let offset = player.floor_under_head() - place.position;
     let facing = Place::new(place.position, yaw_of(offset));
@@ -66,9 +68,9 @@ pub(super) fn can_reach(
         && match &weapon.kind {
             AttackKind::Melee(_) => is_in_sight && offset.y.abs() <= REACH_UP_M,
             AttackKind::Rivets(gun) => {
-                is_in_sight && has_room(gun, place.position, player.head().position, bench)
+                is_in_sight && has_room(gun, place.position, player.head().position, env)
             }
-            AttackKind::Grenade(lob) => grenades::arc(lob, facing, player, bench).is_some(),
+            AttackKind::Grenade(lob) => grenades::arc(lob, facing, player, env).is_some(),
         }
 }
 
@@ -85,12 +87,12 @@ struct Attacker {
 
 /// What an attack acts on.
 #[derive(SystemParam)]
-struct Arena<'w, 's> {
+struct AttackEnv<'w, 's> {
     player: Single<'w, 's, PlayerReadOnly>,
     rng: Single<'w, 's, &'static mut Rng>,
-    guard: Res<'w, Guard>,
-    bench: Bench<'w, 's>,
-    context: ResMut<'w, Context>,
+    guard: Res<'w, ParryGuard>,
+    env: RulesEnv<'w, 's>,
+    context: ResMut<'w, FrameContext>,
     commands: Commands<'w, 's>,
 }
 
@@ -98,7 +100,7 @@ struct Arena<'w, 's> {
 fn wind_up(
     mut enemies: Query<Attacker, With<Active>>,
     settings: Single<&Settings>,
-    mut arena: Arena,
+    mut arena: AttackEnv,
 ) {
     let asking = enemies
         .iter_mut()
@@ -106,10 +108,10 @@ fn wind_up(
     let Some((index, mut it)) = asking.min_by_key(|(_, it)| it.attack.announced_at) else {
         return;
     };
-    let archetype = &arena.bench.library.archetypes[&it.enemy.archetype];
+    let archetype = &arena.env.library.archetypes[&it.enemy.archetype];
     let (weapon, now, head) = (
         &archetype.weapons[index],
-        arena.bench.clock.now,
+        arena.env.clock.now,
         arena.player.head(),
     );
     let eye = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
@@ -121,7 +123,7 @@ fn wind_up(
     let blow = ActiveAttack {
         id: arena.rng.new_id("attack"),
         weapon: index,
-        aim: rivets::aim(eye, head.position, &arena.bench),
+        aim: rivets::aim(eye, head.position, &arena.env),
         began_at: now,
         swings_at,
         lands_at: swings_at.after(weapon.swing_s / 2.0),
@@ -147,8 +149,8 @@ fn is_off_axis(head: Pose, attacker: Vec3) -> bool {
     bearing_rad.max(head.forward().angle_between(way)) > OFF_AXIS_DEG.to_radians()
 }
 
-fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) {
-    let (library, now) = (arena.bench.library.clone(), arena.bench.clock.now);
+fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: AttackEnv) {
+    let (library, now) = (arena.env.library.clone(), arena.env.clock.now);
     for mut it in enemies.iter_mut().filter(|it| it.attack.blow.is_some()) {
         let Some(mut blow) = it.attack.blow.take() else {
             continue;
@@ -170,7 +172,7 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) 
         }
         match &weapon.kind {
             AttackKind::Melee(fan) if now == blow.lands_at => {
-                sweep::land(fan, &archetype.senses, permit, &mut it, &mut arena);
+                melee::land(fan, &archetype.senses, permit, &mut it, &mut arena);
             }
             AttackKind::Melee(_) => {}
             AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut arena),
@@ -186,7 +188,7 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: Arena) 
 fn bear(
     mut enemies: Query<(&ObjectId, &Orders, &mut Attack, &mut EnemyPosture), With<Active>>,
     clock: Single<&Clock>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
 ) {
     for (id, orders, mut attack, mut bearing) in &mut enemies {
         let wanted = match orders.bearing {

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Arena, AttackerItem, Landed};
+use super::{AttackEnv, AttackerItem, Landed};
 use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
-use crate::rules::enemy::senses::Sighting;
-use crate::rules::judge::Bench;
+use crate::rules::enemy::perception::Sighting;
+use crate::rules::judge::RulesEnv;
 use crate::state::parts::{ActiveAttack, DamagePermit, Game, Phase, Rig, Rivet};
 use crate::state::{Event, ObjectId};
 
@@ -19,9 +19,9 @@ const CHEST_BELOW_HEAD_M: f32 = 0.35;
 const ROOM_M: f32 = 1.0;
 const FURTHEST_M: f32 = 40.0;
 
-pub(super) fn aim(from: Vec3, head: Vec3, bench: &Bench) -> Vec3 {
+pub(super) fn aim(from: Vec3, head: Vec3, env: &RulesEnv) -> Vec3 {
     let chest = head - Vec3::Y * CHEST_BELOW_HEAD_M;
-    if bench.space.is_clear(from, chest) {
+    if env.physics.is_clear(from, chest) {
         chest
     } else {
         head
@@ -29,12 +29,11 @@ pub(super) fn aim(from: Vec3, head: Vec3, bench: &Bench) -> Vec3 {
 }
 
 /// Whether a gun can be brought to bear on `target` from here.
-pub fn has_room(gun: &Rivets, feet: Vec3, target: Vec3, bench: &Bench) -> bool {
+pub fn has_room(gun: &Rivets, feet: Vec3, target: Vec3, env: &RulesEnv) -> bool {
     let muzzle = Place::new(feet, yaw_of(target - feet))
         .pose()
         .point(gun.muzzle);
-    bench
-        .space
+    env.physics
         .is_clear(feet.with_y(muzzle.y), muzzle.move_towards(target, ROOM_M))
 }
 
@@ -43,20 +42,20 @@ pub(super) fn fire(
     blow: &mut ActiveAttack,
     permit: DamagePermit,
     it: &mut AttackerItem,
-    arena: &mut Arena,
+    arena: &mut AttackEnv,
 ) {
-    let (bench, now) = (&arena.bench, arena.bench.clock.now);
+    let (env, now) = (&arena.env, arena.env.clock.now);
     let muzzle = it.place.pose().point(gun.muzzle);
     // The barrel may be through a wall, or past a player who has come very close.
     let breech = it.place.position.with_y(muzzle.y);
     let is_past_aim = level(blow.aim - breech).length() < level(gun.muzzle).length() + 0.2;
-    let from = if is_past_aim || !bench.space.is_clear(breech, muzzle) {
+    let from = if is_past_aim || !env.physics.is_clear(breech, muzzle) {
         breech
     } else {
         muzzle
     };
     if *it.sighting == Sighting::Seen && now < blow.ends_at {
-        let wanted = aim(from, arena.player.head().position, bench);
+        let wanted = aim(from, arena.player.head().position, env);
         blow.aim = blow.aim.move_towards(wanted, gun.tracking_m_s * TICK_S);
     }
     if now == blow.swings_at {
@@ -81,14 +80,14 @@ pub(super) fn fire(
 pub(super) fn fly(
     mut rivets: Query<(Entity, &ObjectId, &Rivet, &mut Place), Without<Rig>>,
     game: Single<&Game>,
-    mut arena: Arena,
+    mut arena: AttackEnv,
 ) {
     let head = arena.player.head().position;
     let [top, bottom] = TRUNK_BELOW_HEAD_M
         .map(|below_m| head.with_y((head.y - below_m).max(arena.player.feet.position.y)));
     for (entity, id, rivet, mut place) in &mut rivets {
         let from = place.position;
-        let wall = arena.bench.space.ray(from, from + rivet.velocity * TICK_S);
+        let wall = arena.env.physics.ray(from, from + rivet.velocity * TICK_S);
         place.position = wall.map_or(from + rivet.velocity * TICK_S, |wall| wall.point);
         let passing = nearest_on(from, place.position, nearest_on(top, bottom, from));
         if passing.distance(nearest_on(top, bottom, passing)) <= TRUNK_RADIUS_M + rivet.radius_m {
@@ -101,7 +100,7 @@ pub(super) fn fly(
                 missile: id.clone(),
                 at: wall.point + wall.normal * 0.05,
             });
-        } else if arena.bench.clock.now < rivet.spent_at && game.phase == Phase::Play {
+        } else if arena.env.clock.now < rivet.spent_at && game.phase == Phase::Play {
             continue;
         }
         arena.commands.entity(entity).despawn();

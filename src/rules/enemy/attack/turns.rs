@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::state::parts::Attack;
 use crate::state::settings::Settings;
 
@@ -15,12 +15,12 @@ pub struct Turns {
 pub fn count_turns(
     attacks: Query<&Attack>,
     settings: Single<&Settings>,
-    bench: Bench,
+    env: RulesEnv,
     mut turns: ResMut<Turns>,
 ) {
     let (pressure, now) = (
-        bench.library.fights.pressure(settings.difficulty),
-        bench.clock.now,
+        env.library.fights.pressure(settings.difficulty),
+        env.clock.now,
     );
     let blows = attacks.iter().filter_map(|attack| attack.blow.as_ref());
     let latest = attacks

@@ -17,7 +17,7 @@ use super::style::{self, Fonts};
 use super::{Answered, Asking, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
-    EnterLevel, FramePhase, Keeping, Live, LoadSave, Mode, Quit, Request, SaveInSlot, SaveList,
+    EnterLevel, FramePhase, Live, LoadSave, Mode, Quit, Request, SaveContext, SaveInSlot, SaveList,
     Tracking,
 };
 use crate::rules::anatomy;
@@ -106,13 +106,13 @@ fn write_menu(
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
     (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
-    (keeping, saves): (Option<Res<Keeping>>, Res<SaveList>),
+    (save_context, saves): (Option<Res<SaveContext>>, Res<SaveList>),
     (mode, windows): (Res<Mode>, Query<(), With<Window>>),
     mut commands: Commands,
 ) {
     let (mut menu, mut panel) = menu.into_inner();
-    let is_unsaved = keeping.is_some() && live.is_unsaved();
-    let purpose = keeping.map_or(Purpose::Other, |it| it.purpose);
+    let is_unsaved = save_context.is_some() && live.is_unsaved();
+    let purpose = save_context.map_or(Purpose::Other, |it| it.purpose);
     let now = Situation {
         session: &*live,
         settings: &settings,
@@ -172,7 +172,7 @@ fn place_menu(
     let (open, _) = *menu.stance.get_or_insert_with(|| {
         let text_size = settings.text_size;
         (
-            stand(ahead(head), MENU_M, SIZE_M, text_size, live.judge().space),
+            stand(ahead(head), MENU_M, SIZE_M, text_size, live.judge().physics),
             text_size,
         )
     });

@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::content::level::Level;
 use crate::frame::Request;
 use crate::session::saves::{Purpose, Save};
-use crate::session::{Crew, Viewed};
+use crate::session::{Crew, GameView};
 use crate::state::parts::{CutsceneState, Phase};
 use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
 use crate::view::Prompt;
@@ -138,7 +138,7 @@ pub(super) fn button(label: &str, deed: Deed, then: impl Into<Option<Screen>>) -
 
 /// All that the pages go by.
 pub(super) struct Situation<'a> {
-    pub session: &'a dyn Viewed,
+    pub session: &'a dyn GameView,
     pub settings: &'a Settings,
     pub is_strained: bool,
     pub purpose: Purpose,
@@ -262,7 +262,7 @@ fn main_page(now: &Situation) -> Page {
     }
 }
 
-fn has_a_scene(session: &dyn Viewed) -> bool {
+fn has_a_scene(session: &dyn GameView) -> bool {
     session.history().objects().values().any(|object| {
         let timeline = object
             .scene
@@ -273,7 +273,7 @@ fn has_a_scene(session: &dyn Viewed) -> bool {
     })
 }
 
-fn levels_page(index: usize, session: &dyn Viewed) -> Page {
+fn levels_page(index: usize, session: &dyn GameView) -> Page {
     // Back and More take a button each, and the last page has no More.
     let later = session
         .stages()
@@ -298,7 +298,7 @@ fn levels_page(index: usize, session: &dyn Viewed) -> Page {
     }
 }
 
-fn credits_page(index: usize, session: &dyn Viewed) -> Page {
+fn credits_page(index: usize, session: &dyn GameView) -> Page {
     let pages = &session.content().credits;
     let next = match index + 1 < pages.len() {
         true => button("More", Deed::Nothing, Screen::Credits(index + 1)),

@@ -13,7 +13,7 @@ use super::messages::Messages;
 use super::style::{self, Fonts};
 use super::{Asking, Dial, Panel, PanelMaker};
 use crate::content::wrist::WristRow;
-use crate::frame::timings::Recent;
+use crate::frame::timings::RecentFrames;
 use crate::frame::{FramePhase, Live};
 use crate::rules::anatomy;
 use crate::state::parts::Glance;
@@ -100,7 +100,7 @@ fn update_face(
     face: Single<(&mut Wrist, &mut Panel)>,
     glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
-    (asking, recent): (Option<Res<Asking>>, Res<Recent>),
+    (asking, recent): (Option<Res<Asking>>, Res<RecentFrames>),
     trial: Option<Res<crate::view::Frozen>>,
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use crate::content::budgets::DESK_PERIOD_MS;
 use crate::content::wrist::Widget;
-use crate::frame::timings::{Recent, Row};
-use crate::session::{Crew, Viewed};
+use crate::frame::timings::{FrameRow, RecentFrames};
+use crate::session::{Crew, GameView};
 use crate::state::parts::Consent;
 use crate::view::panels::style::{BRASS, CREAM, EMBER, MIST, SEA_GREEN};
 
@@ -26,9 +26,9 @@ pub(super) enum Cell {
 
 /// All that the widgets go by.
 pub(super) struct Readings<'a> {
-    pub game: &'a dyn Viewed,
+    pub game: &'a dyn GameView,
     pub message: Option<&'a str>,
-    pub recent: &'a Recent,
+    pub recent: &'a RecentFrames,
     pub crew: &'a Crew,
 }
 
@@ -101,7 +101,7 @@ impl Readings<'_> {
         self.recent
             .rows
             .back()
-            .map_or(DESK_PERIOD_MS, Row::budget_period_ms)
+            .map_or(DESK_PERIOD_MS, FrameRow::budget_period_ms)
     }
 
     /// Each bar is the slowest of a few frames.
@@ -125,7 +125,7 @@ impl Readings<'_> {
     fn frame_times(&self) -> String {
         let (recent, budgets, period_ms) =
             (self.recent, &self.game.content().budgets, self.period_ms());
-        let p99 = |figure: fn(&Row) -> Option<f32>| {
+        let p99 = |figure: fn(&FrameRow) -> Option<f32>| {
             recent
                 .percentile(0.99, figure)
                 .map_or("–".into(), |ms| format!("{ms:.1}"))

@@ -4,28 +4,28 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::{Keeping, LiveCrew, Running};
+use super::{LiveCrew, RunningGame, SaveContext};
 use crate::content::FileWatcher;
 use crate::frame::{FramePhase, Notice};
-use crate::session::Revision;
+use crate::session::HotReload;
 
 pub(super) fn plugin(app: &mut App) {
-    let reloading = reload.run_if(resource_exists::<Reloading>);
+    let reloader = reload.run_if(resource_exists::<HotReloader>);
     app.add_systems(
         Update,
-        reloading.after(FramePhase::Sample).before(FramePhase::Tick),
+        reloader.after(FramePhase::Sample).before(FramePhase::Tick),
     );
 }
 
 #[derive(Resource)]
-pub struct Reloading {
+pub struct HotReloader {
     watcher: FileWatcher,
-    reading: Option<Task<anyhow::Result<Revision>>>,
+    reading: Option<Task<anyhow::Result<HotReload>>>,
     /// What is wrong with the latest edit, until it is mended.
     pub fault: Option<String>,
 }
 
-impl Reloading {
+impl HotReloader {
     pub fn new(watcher: FileWatcher) -> Self {
         Self {
             watcher,
@@ -36,38 +36,38 @@ impl Reloading {
 }
 
 fn reload(
-    mut reloading: ResMut<Reloading>,
-    mut running: ResMut<Running>,
-    (keeping, mut crew): (Option<ResMut<Keeping>>, ResMut<LiveCrew>),
+    mut reloader: ResMut<HotReloader>,
+    mut running: ResMut<RunningGame>,
+    (save_context, mut crew): (Option<ResMut<SaveContext>>, ResMut<LiveCrew>),
     mut commands: Commands,
 ) {
-    let Running::Playing(playing) = &mut *running else {
+    let RunningGame::Playing(playing) = &mut *running else {
         return;
     };
     let session = &mut playing.session;
     let is_ready =
-        reloading.reading.is_none() && playing.loader.is_done() && session.offered().is_empty();
-    if is_ready && reloading.watcher.take_change() {
+        reloader.reading.is_none() && playing.loader.is_done() && session.offered().is_empty();
+    if is_ready && reloader.watcher.take_change() {
         let (content, stages) = (session.shared_content().clone(), session.stages().to_vec());
         let route = session.route().to_vec();
-        reloading.reading = Some(
+        reloader.reading = Some(
             AsyncComputeTaskPool::get()
-                .spawn(async move { Revision::read(&content, &stages, &route) }),
+                .spawn(async move { HotReload::read(&content, &stages, &route) }),
         );
     }
-    let Some(read) = reloading.reading.as_mut().and_then(check_ready) else {
+    let Some(read) = reloader.reading.as_mut().and_then(check_ready) else {
         return;
     };
-    let fault = read.and_then(|revision| session.revise(revision)).err();
-    (reloading.reading, reloading.fault) = (None, fault.map(|it| format!("{it:#}")));
-    if let Some(fault) = &reloading.fault {
+    let fault = read.and_then(|reload| session.revise(reload)).err();
+    (reloader.reading, reloader.fault) = (None, fault.map(|it| format!("{it:#}")));
+    if let Some(fault) = &reloader.fault {
         error!("{fault}\nthe last good version is still running");
         return commands.trigger(Notice::of(
             "That edit has a fault. See the window or the log",
         ));
     }
-    if let Some(mut keeping) = keeping {
-        keeping.installed = session.shared_content().clone();
+    if let Some(mut save_context) = save_context {
+        save_context.installed = session.shared_content().clone();
     }
     // The gunners' content is no longer the same.
     crew.stop_hosting();

@@ -12,12 +12,12 @@ use crate::state::parts::CutsceneState;
 use crate::state::{Object, ObjectId, Objects};
 
 /// Content and levels that have been read again.
-pub struct Revision {
+pub struct HotReload {
     pub content: Arc<Content>,
     stages: Vec<Arc<Stage>>,
 }
 
-impl Revision {
+impl HotReload {
     /// It takes as long as building the levels does. A story's side levels are those that there now are.
     pub fn read(old: &Content, stages: &[Arc<Stage>], route: &[String]) -> anyhow::Result<Self> {
         let content = Arc::new(Content::load(old.files.clone())?);
@@ -46,7 +46,7 @@ impl Revision {
 
 impl Session {
     /// After an error, nothing has changed. The recording goes on, with a new header.
-    pub fn revise(&mut self, Revision { content, stages }: Revision) -> anyhow::Result<()> {
+    pub fn revise(&mut self, HotReload { content, stages }: HotReload) -> anyhow::Result<()> {
         let (mut state, _) = self.history.join();
         let [before, after] = [(&self.content, self.stages()), (&content, &stages[..])]
             .map(|(content, stages)| fresh_objects(content, stages, &state.level));

@@ -10,7 +10,7 @@ use bevy_rapier3d::parry::query::contact;
 use bevy_rapier3d::parry::shape::{Cylinder, Shape};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 
-use super::{Hit, Space, solids};
+use super::{Physics, RayHit, solids};
 use crate::base::math::level;
 
 /// The body is a smaller cylinder, its core, kept this far from everything. Distances between shapes
@@ -37,14 +37,14 @@ impl Body {
     }
 }
 
-impl Space {
+impl Physics {
     /// Whether a surface is flat enough to walk up.
-    pub fn is_walkable(&self, surface: Hit) -> bool {
+    pub fn is_walkable(&self, surface: RayHit) -> bool {
         surface.normal.y >= self.steepest_cos
     }
 
     /// The floor within one step above or below `feet`.
-    pub fn floor(&self, feet: Vec3) -> Option<Hit> {
+    pub fn floor(&self, feet: Vec3) -> Option<RayHit> {
         let step = Vec3::Y * self.clearance_m;
         let floor = self.ray(feet + step, feet - step);
         // A ray that starts inside a solid hits at once, and that is no floor.
@@ -111,7 +111,7 @@ impl Space {
     /// Puts the feet on the floor at `ahead`, unless a roof there is too low. A floor that is too
     /// steep does not raise them, so a small rock is stepped over and a steep bank becomes a wall.
     pub fn step_to(&self, body: Body, ahead: Vec3) -> Option<Vec3> {
-        let is_up = |floor: &Hit| floor.point.y > body.feet.y + 1e-4;
+        let is_up = |floor: &RayHit| floor.point.y > body.feet.y + 1e-4;
         match self
             .floor(ahead)
             .filter(|floor| !is_up(floor) || self.is_walkable(*floor))

@@ -4,34 +4,34 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::{GameWorld, Viewed};
+use super::{GameView, GameWorld};
 use crate::content::Content;
 use crate::history::{History, Record};
 use crate::rules::stage::Stage;
-use crate::rules::{Judge, Scaffold};
+use crate::rules::{Judge, ReplayColliders};
 
-pub struct Screening {
+pub struct Playback {
     pub(crate) world: Arc<GameWorld>,
     history: History,
     lead_in: Vec<Arc<Record>>,
-    scaffold: Scaffold,
+    colliders: ReplayColliders,
 }
 
-impl Screening {
+impl Playback {
     pub(super) fn new(
         world: Arc<GameWorld>,
         history: History,
         lead_in: Vec<Arc<Record>>,
     ) -> anyhow::Result<Self> {
-        let scaffold = Scaffold::new(stage_of(&world, &history)?, &world.content);
-        let mut screening = Self {
+        let colliders = ReplayColliders::new(stage_of(&world, &history)?, &world.content);
+        let mut playback = Self {
             world,
             history,
             lead_in,
-            scaffold,
+            colliders,
         };
-        screening.settle(None)?;
-        Ok(screening)
+        playback.settle(None)?;
+        Ok(playback)
     }
 
     /// After an error from this or from [`append`](Self::append), it cannot be shown.
@@ -54,8 +54,8 @@ impl Screening {
     fn settle(&mut self, latest: Option<&Record>) -> anyhow::Result<()> {
         let (content, objects) = (&self.world.content, self.history.objects());
         let stage = stage_of(&self.world, &self.history)?;
-        if !Arc::ptr_eq(&self.scaffold.stage, &stage) {
-            self.scaffold = Scaffold::new(stage, content);
+        if !Arc::ptr_eq(&self.colliders.stage, &stage) {
+            self.colliders = ReplayColliders::new(stage, content);
         }
         let new = match latest {
             Some(Record::Frame(frame)) => &frame.changed,
@@ -64,12 +64,12 @@ impl Screening {
         content
             .check_fit(objects, new.keys())
             .map_err(anyhow::Error::msg)?;
-        self.scaffold.follow(objects, content);
+        self.colliders.follow(objects, content);
         Ok(())
     }
 }
 
-impl Viewed for Screening {
+impl GameView for Playback {
     fn history(&self) -> &History {
         &self.history
     }
@@ -79,11 +79,11 @@ impl Viewed for Screening {
     }
 
     fn judge(&self) -> Judge<'_> {
-        self.scaffold.judge(&self.history, &self.world.content)
+        self.colliders.judge(&self.history, &self.world.content)
     }
 
     fn stage(&self) -> &Stage {
-        &self.scaffold.stage
+        &self.colliders.stage
     }
 
     fn stages(&self) -> &[Arc<Stage>] {

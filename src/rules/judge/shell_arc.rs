@@ -17,13 +17,13 @@ const CUT_M: f32 = 2.3;
 const PROUD_M: f32 = 0.02;
 
 /// What a shell would do.
-pub struct Lob {
+pub struct ShellArc {
     pub arc: Parabola,
     /// Where it would be on each tick, from the muzzle to where it bursts.
     pub path: Vec<Vec3>,
 }
 
-impl Lob {
+impl ShellArc {
     pub fn end(&self) -> Vec3 {
         *self.path.last().expect("a path starts at the muzzle")
     }
@@ -54,7 +54,7 @@ impl<'a> Judge<'a> {
             at(self.cut_m().unwrap_or(self.post().apex_m())),
             at(self.stage.level.sea_m),
         );
-        quantised_mark(self.space.ray(top, sea).map_or(sea, |hit| hit.point) + Vec3::Y * PROUD_M)
+        quantised_mark(self.physics.ray(top, sea).map_or(sea, |hit| hit.point) + Vec3::Y * PROUD_M)
     }
 
     /// Whether whoever is in a seat could fire now.
@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Tries a shell at a mark.
-    pub fn lob(&self, mark: Vec3) -> Result<Lob, Refusal> {
+    pub fn lob(&self, mark: Vec3) -> Result<ShellArc, Refusal> {
         let (post, ballistics) = (self.post(), self.post().ballistics);
         let range_m = level(mark - post.at).length();
         if range_m < ballistics.nearest_m {
@@ -83,7 +83,7 @@ impl<'a> Judge<'a> {
             let (at, has_burst) = self.fly(&arc, path.len() as u32);
             path.push(at);
             if has_burst {
-                return Ok(Lob { arc, path });
+                return Ok(ShellArc { arc, path });
             }
         }
     }
@@ -94,7 +94,7 @@ impl<'a> Judge<'a> {
         let flown_s = ticks as f32 * TICK_S;
         let [from, to] = [flown_s - TICK_S, flown_s].map(|at_s| arc.position(at_s));
         let sea_m = self.stage.level.sea_m;
-        match self.space.ray(from, to) {
+        match self.physics.ray(from, to) {
             Some(hit) => (hit.point + hit.normal * PROUD_M, true),
             None if to.y < sea_m => (from.lerp(to, f32::inverse_lerp(from.y, to.y, sea_m)), true),
             None => (to, flown_s >= arc.seconds),

@@ -12,7 +12,7 @@ use spake2::{Ed25519Group, Identity, Password, Spake2};
 
 use super::endpoints::SERVER_NAME;
 use super::wire::{LARGE_BYTES, MIDDLING_BYTES, SMALL_BYTES, receive, send};
-use super::{Code, Parting};
+use super::{Code, Disconnect};
 use crate::content::Content;
 use crate::history::file::Header;
 use crate::state::parts::{Nickname, Seat};
@@ -22,7 +22,7 @@ const MOST_NAMED: usize = 3;
 const LONGEST_QUOTE_CHARS: usize = 80;
 
 /// A connection, and its one stream.
-pub struct Line {
+pub struct Channel {
     pub connection: Connection,
     pub sending: SendStream,
     pub receiving: RecvStream,
@@ -33,11 +33,11 @@ pub struct Line {
 pub struct Hello {
     /// It goes alone, so that any two builds can tell each other apart.
     pub build: String,
-    pub particulars: Particulars,
+    pub particulars: ClientInfo,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Particulars {
+pub struct ClientInfo {
     pub name: Nickname,
     /// Tells one who is rejoining from another of the same name.
     pub ticket: u64,
@@ -48,7 +48,7 @@ impl Hello {
     pub fn of(name: Nickname, content: &Content) -> Self {
         Self {
             build: crate::base::build::name().into(),
-            particulars: Particulars {
+            particulars: ClientInfo {
                 name,
                 ticket: super::code::random_bits(),
                 manifest: content.manifest.clone(),
@@ -70,13 +70,13 @@ pub async fn call(
     host: SocketAddr,
     code: Code,
     hello: &Hello,
-) -> Result<(Line, Welcome), Parting> {
+) -> Result<(Channel, Welcome), Disconnect> {
     let connecting = endpoint.connect(host, SERVER_NAME);
     let connection = connecting
-        .map_err(|error| Parting::Refused(error.to_string()))?
+        .map_err(|error| Disconnect::Refused(error.to_string()))?
         .await?;
     let (sending, receiving) = connection.open_bi().await?;
-    let mut line = Line {
+    let mut line = Channel {
         connection,
         sending,
         receiving,
@@ -90,9 +90,9 @@ pub async fn call(
     Ok((line, welcome))
 }
 
-impl Line {
+impl Channel {
     /// The host's side, as far as the code.
-    pub(super) async fn challenge(&mut self, code: Code) -> Result<(), Parting> {
+    pub(super) async fn challenge(&mut self, code: Code) -> Result<(), Disconnect> {
         let key = self.agree_on_key(code).await?;
         self.check_proof(&key, b"gunner").await?;
         self.prove(&key, b"host").await
@@ -102,7 +102,7 @@ impl Line {
     pub(super) async fn hear_hello(
         &mut self,
         manifest: &BTreeMap<String, u64>,
-    ) -> Result<Particulars, Parting> {
+    ) -> Result<ClientInfo, Disconnect> {
         let quote = |text: &str| {
             text.chars()
                 .filter(|it| !it.is_control())
@@ -111,13 +111,13 @@ impl Line {
         };
         let build: String = receive(&mut self.receiving, SMALL_BYTES).await?;
         if build != crate::base::build::name() {
-            return Err(Parting::Refused(format!(
+            return Err(Disconnect::Refused(format!(
                 "the host has Skerry {} and the gunner has {}; both need the same",
                 crate::base::build::name(),
                 quote(&build),
             )));
         }
-        let theirs: Particulars = receive(&mut self.receiving, MIDDLING_BYTES).await?;
+        let theirs: ClientInfo = receive(&mut self.receiving, MIDDLING_BYTES).await?;
         let paths: BTreeSet<&String> = manifest.keys().chain(theirs.manifest.keys()).collect();
         let mut differing = paths
             .into_iter()
@@ -135,14 +135,14 @@ impl Line {
         if named.is_empty() {
             return Ok(theirs);
         }
-        Err(Parting::Refused(format!(
+        Err(Disconnect::Refused(format!(
             "the host's content differs from the gunner's in {}{more}; both need the same mods and --assets",
             named.join(", ")
         )))
     }
 
     /// Both ends get the same key only if they have the same code.
-    async fn agree_on_key(&mut self, code: Code) -> Result<hmac::Key, Parting> {
+    async fn agree_on_key(&mut self, code: Code) -> Result<hmac::Key, Disconnect> {
         let mut binding = [0; 32];
         let exported = self
             .connection
@@ -156,16 +156,16 @@ impl Line {
         Ok(hmac::Key::new(hmac::HMAC_SHA256, &key))
     }
 
-    async fn prove(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Parting> {
+    async fn prove(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Disconnect> {
         send(&mut self.sending, &hmac::sign(key, role).as_ref()).await
     }
 
-    async fn check_proof(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Parting> {
+    async fn check_proof(&mut self, key: &hmac::Key, role: &[u8]) -> Result<(), Disconnect> {
         let proof: Vec<u8> = receive(&mut self.receiving, SMALL_BYTES).await?;
         hmac::verify(key, role, &proof).map_err(|_| wrong_code())
     }
 }
 
-fn wrong_code() -> Parting {
-    Parting::Refused("the code is wrong; the player's wrist shows it".into())
+fn wrong_code() -> Disconnect {
+    Disconnect::Refused("the code is wrong; the player's wrist shows it".into())
 }

@@ -10,7 +10,7 @@ use bevy_rapier3d::parry::shape::Capsule;
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
 
-pub(super) use bodies::Physical;
+pub(super) use bodies::BodyHandle;
 pub use walking::Body;
 
 use crate::base::math::{Pose, TICK_S};
@@ -20,17 +20,17 @@ use crate::content::tuning::BodyTuning;
 
 /// Where a ray met a solid.
 #[derive(Clone, Copy, Debug)]
-pub struct Hit {
+pub struct RayHit {
     pub point: Vec3,
     pub normal: Vec3,
     /// The fixture that it is part of, if it is not scenery.
-    pub(super) fixture: Option<Physical>,
+    pub(super) fixture: Option<BodyHandle>,
 }
 
 /// Everything that is solid. Loose things are no part of any answer that it gives: they stop
 /// neither bodies nor sight, and so can never move the player.
 #[derive(Resource)]
-pub struct Space {
+pub struct Physics {
     world: PhysicsWorld,
     radius_m: f32,
     /// The tallest step, and a little over.
@@ -38,7 +38,7 @@ pub struct Space {
     steepest_cos: f32,
 }
 
-impl Space {
+impl Physics {
     /// With the level's scenery in it, and nothing else yet.
     pub(super) fn new(level: &Level, body: &BodyTuning) -> Self {
         let mut world = PhysicsWorld::new();
@@ -58,16 +58,16 @@ impl Space {
     }
 
     /// The first solid on the line from one point to another.
-    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+    pub fn ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
         let (direction, length) = Dir3::new_and_length(to - from).ok()?;
         let ray = Ray::new(from, *direction);
         let (solid, hit) = self
             .world
             .cast_ray_and_get_normal(&ray, length, true, solids())?;
-        Some(Hit {
+        Some(RayHit {
             point: ray.point_at(hit.time_of_impact),
             normal: hit.normal.normalize_or(-*direction),
-            fixture: self.world.colliders[solid].parent().map(Physical),
+            fixture: self.world.colliders[solid].parent().map(BodyHandle),
         })
     }
 

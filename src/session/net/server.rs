@@ -12,11 +12,11 @@ use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
 use tokio::sync::{broadcast, mpsc, watch};
 use tokio::time::timeout;
 
-use super::doorman::Doorman;
-use super::greeting::{Line, Particulars, Welcome};
+use super::handshake::{Channel, ClientInfo, Welcome};
 use super::host::Roster;
-use super::wire::{self, Packer, SMALL_BYTES};
-use super::{Code, LAST_WORDS, Parting};
+use super::rate_limiter::RateLimiter;
+use super::wire::{self, Compressor, SMALL_BYTES};
+use super::{Code, Disconnect, LAST_WORDS};
 use crate::history::file::Header;
 use crate::history::{History, Record, Start};
 use crate::state::parts::{Nickname, Seat};
@@ -29,32 +29,32 @@ const LONGEST_STALL: Duration = Duration::from_secs(5);
 const MOST_IN_A_MESSAGE: usize = 16;
 const MOST_MARKS_A_SECOND: u32 = 20;
 
-pub(super) struct Hub {
+pub(super) struct Server {
     code: Code,
     header: Header,
     manifest: BTreeMap<String, u64>,
     records: broadcast::Sender<Arc<Record>>,
     roster: watch::Sender<Roster>,
     marks: mpsc::Sender<(Seat, Vec3)>,
-    state: Mutex<State>,
+    state: Mutex<ServerState>,
 }
 
 #[derive(Default)]
-struct State {
+struct ServerState {
     history: History,
-    doorman: Doorman,
+    rate_limiter: RateLimiter,
     /// Whoever last had each seat.
-    sitters: BTreeMap<Seat, Sitter>,
+    sitters: BTreeMap<Seat, SeatedGunner>,
 }
 
-struct Sitter {
+struct SeatedGunner {
     name: Nickname,
     ticket: u64,
     /// Until they leave.
     connection: Option<Connection>,
 }
 
-impl Hub {
+impl Server {
     pub fn new(
         code: Code,
         header: Header,
@@ -62,7 +62,7 @@ impl Hub {
         start: Start,
         (roster, marks): (watch::Sender<Roster>, mpsc::Sender<(Seat, Vec3)>),
     ) -> Arc<Self> {
-        let mut state = State::default();
+        let mut state = ServerState::default();
         state.history.append(Record::Start(start).into());
         let records = broadcast::Sender::new(MOST_BEHIND);
         Arc::new(Self {
@@ -95,7 +95,7 @@ impl Hub {
         timeout(LAST_WORDS, endpoint.wait_idle()).await.ok();
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, ServerState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -105,7 +105,7 @@ impl Hub {
             incoming.retry().ok();
         } else if self
             .state()
-            .doorman
+            .rate_limiter
             .admits(incoming.remote_address().ip(), Instant::now())
         {
             tokio::spawn(self.clone().serve(incoming));
@@ -119,18 +119,19 @@ impl Hub {
             return;
         };
         let greeted = timeout(LONGEST_GREETING, self.greet(connection.clone())).await;
-        let parting =
-            match greeted.unwrap_or(Err(Parting::Dropped("the greeting took too long".into()))) {
-                Ok((mut line, seat)) => {
-                    let Err(parting) = tokio::select! {
-                        parting = self.send_history(&mut line.sending) => parting,
-                        parting = self.take_marks(&mut line.receiving, seat) => parting,
-                    };
-                    parting.announce(&connection);
-                    parting
-                }
-                Err(parting) => parting,
-            };
+        let parting = match greeted.unwrap_or(Err(Disconnect::Dropped(
+            "the greeting took too long".into(),
+        ))) {
+            Ok((mut line, seat)) => {
+                let Err(parting) = tokio::select! {
+                    parting = self.send_history(&mut line.sending) => parting,
+                    parting = self.take_marks(&mut line.receiving, seat) => parting,
+                };
+                parting.announce(&connection);
+                parting
+            }
+            Err(parting) => parting,
+        };
         parting.announce(&connection);
         self.reseat(|sitters| {
             for sitter in sitters.values_mut() {
@@ -140,14 +141,16 @@ impl Hub {
             }
         });
         match parting {
-            Parting::Farewell(_) => info!("the gunner at {} has left", connection.remote_address()),
+            Disconnect::Farewell(_) => {
+                info!("the gunner at {} has left", connection.remote_address())
+            }
             other => warn!("parted from {}: {other}", connection.remote_address()),
         }
     }
 
-    async fn greet(&self, connection: Connection) -> Result<(Line, Seat), Parting> {
+    async fn greet(&self, connection: Connection) -> Result<(Channel, Seat), Disconnect> {
         let (sending, receiving) = connection.accept_bi().await?;
-        let mut line = Line {
+        let mut line = Channel {
             connection,
             sending,
             receiving,
@@ -158,17 +161,17 @@ impl Hub {
         Ok((line, seat))
     }
 
-    async fn hear(&self, line: &mut Line) -> Result<Seat, Parting> {
+    async fn hear(&self, line: &mut Channel) -> Result<Seat, Disconnect> {
         line.challenge(self.code).await?;
         self.state()
-            .doorman
+            .rate_limiter
             .vouch_for(line.connection.remote_address().ip());
-        let Particulars { name, ticket, .. } = line.hear_hello(&self.manifest).await?;
+        let ClientInfo { name, ticket, .. } = line.hear_hello(&self.manifest).await?;
         info!(
             "{name} is joining from {}",
             line.connection.remote_address()
         );
-        let sitter = Sitter {
+        let sitter = SeatedGunner {
             name,
             ticket,
             connection: Some(line.connection.clone()),
@@ -186,7 +189,7 @@ impl Hub {
     }
 
     /// Changes who sits where, and tells the game.
-    fn reseat<T>(&self, change: impl FnOnce(&mut BTreeMap<Seat, Sitter>) -> T) -> T {
+    fn reseat<T>(&self, change: impl FnOnce(&mut BTreeMap<Seat, SeatedGunner>) -> T) -> T {
         let sitters = &mut self.state().sitters;
         let outcome = change(sitters);
         let present = sitters.iter().filter(|(_, it)| it.connection.is_some());
@@ -195,11 +198,11 @@ impl Hub {
         outcome
     }
 
-    async fn send_history(&self, stream: &mut SendStream) -> Result<Infallible, Parting> {
-        let too_slow = || Parting::Dropped("the gunner cannot keep up with the game".into());
+    async fn send_history(&self, stream: &mut SendStream) -> Result<Infallible, Disconnect> {
+        let too_slow = || Disconnect::Dropped("the gunner cannot keep up with the game".into());
         // Records are appended on this thread, so none can come between these two.
         let (start, mut later) = (self.state().history.join().0, self.records.subscribe());
-        let (mut packer, mut first) = (Packer::new(), Arc::new(Record::Start(start)));
+        let (mut packer, mut first) = (Compressor::new(), Arc::new(Record::Start(start)));
         loop {
             if later.len() >= MOST_BEHIND {
                 return Err(too_slow());
@@ -217,7 +220,11 @@ impl Hub {
         }
     }
 
-    async fn take_marks(&self, stream: &mut RecvStream, seat: Seat) -> Result<Infallible, Parting> {
+    async fn take_marks(
+        &self,
+        stream: &mut RecvStream,
+        seat: Seat,
+    ) -> Result<Infallible, Disconnect> {
         let (mut second, mut count) = (Instant::now(), 0);
         loop {
             let mark = wire::receive(stream, SMALL_BYTES).await?;
@@ -226,7 +233,7 @@ impl Hub {
             }
             count += 1;
             if count > MOST_MARKS_A_SECOND {
-                return Err(Parting::Refused(format!(
+                return Err(Disconnect::Refused(format!(
                     "the limit is {MOST_MARKS_A_SECOND} commands a second"
                 )));
             }
@@ -237,7 +244,10 @@ impl Hub {
 }
 
 /// One who comes back gets the seat that they had, and so their score.
-fn take_seat(sitters: &mut BTreeMap<Seat, Sitter>, new: Sitter) -> Result<Seat, Parting> {
+fn take_seat(
+    sitters: &mut BTreeMap<Seat, SeatedGunner>,
+    new: SeatedGunner,
+) -> Result<Seat, Disconnect> {
     let claim = |seat: Seat| match sitters.get(&seat) {
         Some(last) if last.ticket == new.ticket => Some((0, seat)),
         Some(last) if last.connection.is_some() => None,
@@ -246,9 +256,9 @@ fn take_seat(sitters: &mut BTreeMap<Seat, Sitter>, new: Sitter) -> Result<Seat, 
         Some(_) => Some((3, seat)),
     };
     let best = Seat::REMOTE.into_iter().filter_map(claim).min();
-    let (_, seat) = best.ok_or(Parting::Dropped("all four seats are taken".into()))?;
+    let (_, seat) = best.ok_or(Disconnect::Dropped("all four seats are taken".into()))?;
     if let Some(stale) = sitters.insert(seat, new).and_then(|last| last.connection) {
-        Parting::Refused("this gunner has joined again".into()).announce(&stale);
+        Disconnect::Refused("this gunner has joined again".into()).announce(&stale);
     }
     Ok(seat)
 }

@@ -10,65 +10,68 @@ use crate::history::{Frame, Start};
 use crate::state::{Event, Object, ObjectId, Objects, Part, PartVisitor};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pages>().add_observer(strike_out);
+    app.init_resource::<PendingDelta>().add_observer(strike_out);
 }
 
 /// What has happened so far on this tick.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(super) struct Context(pub Vec<Event>);
+pub(super) struct FrameContext(pub Vec<Event>);
 
 /// Remembers what was last written, so that a frame holds only what changed.
 #[derive(Resource, Default)]
-struct Pages {
+struct PendingDelta {
     written: EntityHashMap<Box<Object>>,
     changed: EntityHashMap<(ObjectId, Box<Object>)>,
     removed: Vec<ObjectId>,
 }
 
 /// The writer for one level's world.
-pub(super) struct Chronicle(Schedule);
+pub(super) struct DeltaRecorder(Schedule);
 
-impl PartVisitor for Chronicle {
+impl PartVisitor for DeltaRecorder {
     fn visit<P: Part>(&mut self) {
         self.0.add_systems(note::<P>);
     }
 }
 
-impl Chronicle {
+impl DeltaRecorder {
     pub fn start(world: &mut World, tick: Tick) -> (Self, Start) {
-        let mut chronicle = Self(Schedule::default());
-        chronicle.0.set_executor(SingleThreadedExecutor::new());
-        Object::visit_parts(&mut chronicle);
-        world.insert_resource(Pages::default());
+        let mut delta_recorder = Self(Schedule::default());
+        delta_recorder.0.set_executor(SingleThreadedExecutor::new());
+        Object::visit_parts(&mut delta_recorder);
+        world.insert_resource(PendingDelta::default());
         let start = Start {
             tick,
             level: world.resource::<OnStage>().level.name.clone(),
-            objects: chronicle.changes(world),
+            objects: delta_recorder.changes(world),
             lately: Vec::new(),
         };
-        (chronicle, start)
+        (delta_recorder, start)
     }
 
     pub fn frame(&mut self, world: &mut World, tick: Tick) -> Frame {
-        let mut removed = std::mem::take(&mut world.resource_mut::<Pages>().removed);
+        let mut removed = std::mem::take(&mut world.resource_mut::<PendingDelta>().removed);
         removed.sort_unstable();
         Frame {
             tick,
             changed: self.changes(world),
             removed,
-            context: std::mem::take(&mut world.resource_mut::<Context>().0),
+            context: std::mem::take(&mut world.resource_mut::<FrameContext>().0),
         }
     }
 
     fn changes(&mut self, world: &mut World) -> Objects {
         self.0.run(world);
-        let changed = &mut world.resource_mut::<Pages>().changed;
+        let changed = &mut world.resource_mut::<PendingDelta>().changed;
         changed.drain().map(|(_, change)| change).collect()
     }
 }
 
-fn note<P: Part>(touched: Query<(Entity, &ObjectId, &P), Changed<P>>, mut pages: ResMut<Pages>) {
-    let Pages {
+fn note<P: Part>(
+    touched: Query<(Entity, &ObjectId, &P), Changed<P>>,
+    mut pages: ResMut<PendingDelta>,
+) {
+    let PendingDelta {
         written, changed, ..
     } = &mut *pages;
     for (entity, id, part) in &touched {
@@ -84,7 +87,7 @@ fn note<P: Part>(touched: Query<(Entity, &ObjectId, &P), Changed<P>>, mut pages:
 }
 
 /// An object that came and went within one tick was never written, and leaves no trace.
-fn strike_out(gone: On<Remove, ObjectId>, ids: Query<&ObjectId>, mut pages: ResMut<Pages>) {
+fn strike_out(gone: On<Remove, ObjectId>, ids: Query<&ObjectId>, mut pages: ResMut<PendingDelta>) {
     if pages.written.remove(&gone.entity).is_some() {
         pages.removed.extend(ids.get(gone.entity).cloned());
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::base::math::Pose;
 use crate::base::{Hand, Side};
@@ -15,7 +15,7 @@ use crate::state::settings::Controllers;
 const ARM_M: f32 = 0.75;
 const THROW_M_S: f32 = 11.0;
 
-impl Sight<'_> {
+impl BotKnowledge<'_> {
     /// The hand that is not for the pistol, if there is one.
     pub fn working_hand(&self) -> Side {
         match self.settings.controllers {
@@ -58,58 +58,58 @@ impl Sight<'_> {
 }
 
 /// Says whether the working hand is empty, and does a tick's work towards it if not.
-pub(super) fn empty_hand(sight: &Sight, puppet: &mut Puppet) -> bool {
-    let side = sight.working_hand();
-    let Some(held) = sight.held_in(side) else {
+pub(super) fn empty_hand(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
+    let side = known.working_hand();
+    let Some(held) = known.held_in(side) else {
         return true;
     };
     if *held == Tool::Pistol.id() {
         puppet.reach_for(side, Tool::Pistol.holster());
     }
-    puppet.press(side, sight.now);
+    puppet.press(side, known.now);
     false
 }
 
 /// Says whether the pistol is in hand, and does a tick's work towards it if not.
-pub(super) fn draw_pistol(sight: &Sight, puppet: &mut Puppet) -> bool {
+pub(super) fn draw_pistol(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
     let (side, pistol) = (puppet.main_hand, Tool::Pistol.id());
-    match sight.held_in(side) {
+    match known.held_in(side) {
         Some(held) if *held == pistol => return true,
         Some(_) => {}
         None => puppet.reach_for(side, Tool::Pistol.holster()),
     }
-    puppet.press(side, sight.now);
+    puppet.press(side, known.now);
     false
 }
 
 /// Points the working hand from under the chin, where no wall is in its way. The pistol hangs
 /// out of its reach.
-pub(super) fn point_at(target: Vec3, sight: &Sight, puppet: &mut Puppet) {
+pub(super) fn point_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
     puppet.lower_main_hand();
     let palm = (puppet.head().position - Vec3::Y * 0.15).move_towards(target, 0.12);
     puppet.put(
-        sight.working_hand(),
+        known.working_hand(),
         Pose::facing(palm, target - palm).into(),
     );
 }
 
 /// Holds what is in the working hand out towards a point.
-pub(super) fn hold_out(target: Vec3, sight: &Sight, puppet: &mut Puppet) {
+pub(super) fn hold_out(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
     let head = puppet.head().position;
     let palm = head.move_towards(target.move_towards(head, 0.15), ARM_M);
     puppet.put(
-        sight.working_hand(),
+        known.working_hand(),
         Pose::facing(palm, target - head).into(),
     );
 }
 
 /// Throws what is in the working hand as far as it can.
-pub(super) fn hurl(sight: &Sight, puppet: &mut Puppet) {
-    let (side, head) = (sight.working_hand(), puppet.head());
+pub(super) fn hurl(known: &BotKnowledge, puppet: &mut Puppet) {
+    let (side, head) = (known.working_hand(), puppet.head());
     let hand = Hand {
         velocity_m_s: (head.rotation * Vec3::new(1.0, 0.8, -0.5)).normalize() * THROW_M_S,
         ..head.into()
     };
     puppet.put(side, hand);
-    puppet.press(side, sight.now);
+    puppet.press(side, known.now);
 }

@@ -4,12 +4,12 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::game::LevelLeft;
-use super::judge::Bench;
+use super::judge::RulesEnv;
+use super::physics::Physics;
 use super::player::PlayerReadOnly;
-use super::space::Space;
-use super::tick::{RunTick, Step, TickInput};
+use super::tick::{RunTick, TickInput, TickPhase};
 use crate::base::math::{Pose, Tick};
 use crate::content::Library;
 use crate::input::Command;
@@ -24,8 +24,11 @@ const LOOKING_DEG: f32 = 30.0;
 const SURFACE_M: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (skip, cue, play).chain().in_set(Step::Direct))
-        .add_observer(wrap_up);
+    app.add_systems(
+        RunTick,
+        (skip, cue, play).chain().in_set(TickPhase::Cutscenes),
+    )
+    .add_observer(wrap_up);
 }
 
 #[derive(SystemParam)]
@@ -42,7 +45,7 @@ struct Director<'w, 's> {
     story: Single<'w, 's, &'static mut Story>,
     clock: Single<'w, 's, &'static Clock>,
     library: Res<'w, Library>,
-    context: ResMut<'w, Context>,
+    context: ResMut<'w, FrameContext>,
 }
 
 impl Director<'_, '_> {
@@ -83,10 +86,10 @@ fn cue(
     mut director: Director,
     player: Single<(PlayerReadOnly, &Lantern)>,
     game: Single<&Game>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
-    let ((player, &lantern), now) = (player.into_inner(), bench.clock.now);
-    let speaks = |scene: &Cutscene| bench.library.timelines[&scene.timeline].has_speech();
+    let ((player, &lantern), now) = (player.into_inner(), env.clock.now);
+    let speaks = |scene: &Cutscene| env.library.timelines[&scene.timeline].has_speech();
     for (_, scene, mut playback) in &mut director.scenes {
         let is_lit = scene.kind != CutsceneKind::Echo || lantern == Lantern::Open;
         let holds = is_lit && director.story.holds(&scene.when);
@@ -109,7 +112,7 @@ fn cue(
     due.sort_by_key(|&(since, _)| since);
     for (since, (id, scene, mut playback)) in due {
         let has_eye = scene.look_at.is_none_or(|(at, patience_s)| {
-            now >= since.after(patience_s) || is_looking(player.head(), at, &bench.space)
+            now >= since.after(patience_s) || is_looking(player.head(), at, &env.physics)
         });
         if has_eye && (is_quiet || !speaks(scene)) {
             is_quiet &= !speaks(scene);
@@ -118,14 +121,14 @@ fn cue(
     }
 }
 
-fn begin(id: &ObjectId, playback: &mut CutsceneState, now: Tick, context: &mut Context) {
+fn begin(id: &ObjectId, playback: &mut CutsceneState, now: Tick, context: &mut FrameContext) {
     *playback = CutsceneState::Playing { since: now };
     context.push(Event::TimelineStart { name: id.clone() });
 }
 
-fn is_looking(head: Pose, at: Vec3, space: &Space) -> bool {
+fn is_looking(head: Pose, at: Vec3, physics: &Physics) -> bool {
     head.forward().angle_between(at - head.position) <= LOOKING_DEG.to_radians()
-        && space.is_clear(head.position, at.move_towards(head.position, SURFACE_M))
+        && physics.is_clear(head.position, at.move_towards(head.position, SURFACE_M))
 }
 
 fn play(mut director: Director) {

@@ -4,13 +4,13 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::crowd::{Crowd, Walker, give_room};
-use super::{Active, Motion, Orders, routes};
+use super::{Active, Motion, Orders, pathfinding};
 use crate::base::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Archetype, EnemyBody};
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Attack, Awareness, Enemy, NavPath, Rig, Slowed};
 
 const REACHING_M: f32 = 0.1;
@@ -20,14 +20,14 @@ const STILL_M_S: f32 = 0.05;
 const HELD_UP: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    let legs = (routes::watch_doors, routes::find_paths, walk).chain();
+    let locomotion = (pathfinding::watch_doors, pathfinding::find_paths, walk).chain();
     app.init_resource::<OpenDoors>()
-        .add_systems(RunTick, legs.in_set(Step::Walk));
+        .add_systems(RunTick, locomotion.in_set(TickPhase::Walk));
 }
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-struct Legs {
+struct EnemyLocomotion {
     entity: Entity,
     enemy: &'static Enemy,
     orders: &'static Orders,
@@ -39,12 +39,12 @@ struct Legs {
 }
 
 fn walk(
-    mut enemies: Query<Legs, (With<Active>, Without<Rig>)>,
+    mut enemies: Query<EnemyLocomotion, (With<Active>, Without<Rig>)>,
     player: Single<PlayerReadOnly>,
-    (bench, open): (Bench, Res<OpenDoors>),
+    (env, open): (RulesEnv, Res<OpenDoors>),
     mut crowd: Local<Crowd>,
 ) {
-    let archetype_of = |enemy: &Enemy| &bench.library.archetypes[&enemy.archetype];
+    let archetype_of = |enemy: &Enemy| &env.library.archetypes[&enemy.archetype];
     let walker = |entity, place: &Place, archetype: &Archetype| Walker {
         entity,
         feet: place.position,
@@ -55,11 +55,11 @@ fn walk(
             .iter()
             .map(|it| walker(it.entity, it.place, archetype_of(it.enemy))),
     );
-    let space_m = bench.library.fights.enemies.personal_space_m;
+    let space_m = env.library.fights.enemies.personal_space_m;
     let player = player.floor_under_head();
     for mut it in &mut enemies {
         let archetype = archetype_of(it.enemy);
-        let Some(wanted) = it.set_off(archetype, bench.clock.now) else {
+        let Some(wanted) = it.set_off(archetype, env.clock.now) else {
             continue;
         };
         let walker = walker(it.entity, &it.place, archetype);
@@ -76,7 +76,7 @@ fn walk(
         if wanted == Vec3::ZERO && velocity.length() < STILL_M_S {
             continue;
         }
-        let feet = step(walker.feet, velocity * TICK_S, &bench.stage, *open);
+        let feet = step(walker.feet, velocity * TICK_S, &env.stage, *open);
         let progress = (feet - walker.feet).dot(wanted) / TICK_S;
         if progress < wanted.length_squared() * HELD_UP {
             it.route.goal = None;
@@ -85,7 +85,7 @@ fn walk(
     }
 }
 
-impl LegsItem<'_, '_> {
+impl EnemyLocomotionItem<'_, '_> {
     /// Turns, and gives the velocity that it would like. One that is rooted to the spot has none.
     fn set_off(&mut self, archetype: &Archetype, now: Tick) -> Option<Vec3> {
         let (body, feet) = (&archetype.body, self.place.position);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Active, Motion, Orders};
 use crate::base::math::{Place, Tick, level};
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::stage::{OnStage, OpenDoors};
 use crate::state::ObjectId;
 use crate::state::parts::{NavPath, Travel};
@@ -63,10 +63,10 @@ pub(super) fn watch_doors(
 
 pub(super) fn find_paths(
     mut enemies: Query<(Entity, &Place, &Orders, &mut NavPath), With<Active>>,
-    (bench, open): (Bench, Res<OpenDoors>),
+    (env, open): (RulesEnv, Res<OpenDoors>),
     mut waiting: Local<Vec<(Tick, Entity, Vec3)>>,
 ) -> Result {
-    let now = bench.clock.now;
+    let now = env.clock.now;
     waiting.extend(
         enemies
             .iter()
@@ -78,12 +78,9 @@ pub(super) fn find_paths(
             }),
     );
     waiting.sort_by_key(|&(due, ..)| due);
-    for (_, entity, goal) in waiting.drain(..).take(bench.library.fights.quotas.paths) {
+    for (_, entity, goal) in waiting.drain(..).take(env.library.fights.quotas.paths) {
         let (_, place, _, mut route) = enemies.get_mut(entity)?;
-        let path = bench
-            .stage
-            .navmesh
-            .path_through(place.position, goal, *open);
+        let path = env.stage.navmesh.path_through(place.position, goal, *open);
         route.corners = path.unwrap_or_default();
         route.corners.reverse();
         (route.goal, route.replan_at) = (Some(goal), now.after(REPLAN_S));

@@ -9,7 +9,7 @@ use crate::rules::Judge;
 use crate::rules::stage::Stage;
 use crate::state::parts::{Clock, Game, Story};
 
-pub trait Viewed {
+pub trait GameView {
     fn history(&self) -> &History;
     fn content(&self) -> &Content;
     fn judge(&self) -> Judge<'_>;
@@ -41,7 +41,7 @@ pub trait Viewed {
     }
 }
 
-impl Viewed for Session {
+impl GameView for Session {
     fn history(&self) -> &History {
         self.history()
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Sight;
+use super::BotKnowledge;
 use super::travel::Way;
 use crate::state::parts::{Condition, CutsceneState, FixtureKind, Presence, Subject};
 use crate::state::{Object, ObjectId};
@@ -12,7 +12,7 @@ const LONGEST_CHAIN: u8 = 12;
 const DOOR_IN_THE_WAY_M: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Errand<'a> {
+pub(super) enum BotTask<'a> {
     Go(Vec3),
     Hunt(&'a ObjectId, Vec3),
     /// Press a fixture, perhaps from the middle of the lift that it drives.
@@ -25,41 +25,44 @@ pub(super) enum Errand<'a> {
 }
 
 /// The first step towards these conditions. There is none if they hold, or cannot be made to.
-pub(super) fn towards<'a>(conditions: &'a [Condition], sight: &Sight<'a>) -> Option<Errand<'a>> {
-    Planner(sight, LONGEST_CHAIN).all(conditions)
+pub(super) fn towards<'a>(
+    conditions: &'a [Condition],
+    known: &BotKnowledge<'a>,
+) -> Option<BotTask<'a>> {
+    Planner(known, LONGEST_CHAIN).all(conditions)
 }
 
 /// The first step towards seeing a scene to its end.
-pub(super) fn to_see<'a>(scene: &'a Object, sight: &Sight<'a>) -> Option<Errand<'a>> {
-    Planner(sight, LONGEST_CHAIN).scene(scene)
+pub(super) fn to_see<'a>(scene: &'a Object, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+    Planner(known, LONGEST_CHAIN).scene(scene)
 }
 
 /// With how much deeper it may look.
 #[derive(Clone, Copy)]
-struct Planner<'s, 'a>(&'s Sight<'a>, u8);
+struct Planner<'s, 'a>(&'s BotKnowledge<'a>, u8);
 
 impl<'a> Planner<'_, 'a> {
-    fn all(self, conditions: &'a [Condition]) -> Option<Errand<'a>> {
+    fn all(self, conditions: &'a [Condition]) -> Option<BotTask<'a>> {
         let deeper = Self(self.0, self.1.checked_sub(1)?);
         let unmet = conditions
             .iter()
             .filter(|it| !self.0.session.story().meets(it));
         // A zone holds only while it is stood in, so it comes last.
         let errands = unmet.map(|condition| deeper.one(condition));
-        errands.min_by_key(|errand| matches!(errand, Some(Errand::Go(_))))?
+        errands.min_by_key(|task| matches!(task, Some(BotTask::Go(_))))?
     }
 
-    fn one(self, condition: &'a Condition) -> Option<Errand<'a>> {
-        let (sight, session) = (self.0, self.0.session);
+    fn one(self, condition: &'a Condition) -> Option<BotTask<'a>> {
+        let (known, session) = (self.0, self.0.session);
         match &condition.subject {
             Subject::Objects(ids) => {
                 let is_unmet =
                     |id: &&_| session.story().facts.contains(*id) == condition.is_negated;
                 let unmet = ids.iter().filter(is_unmet);
-                let is_here = |id: &&ObjectId| sight.enemies().any(|(other, _)| other == *id);
+                let is_here = |id: &&ObjectId| known.enemies().any(|(other, _)| other == *id);
                 self.object(unmet.min_by_key(|id| !is_here(id))?, !condition.is_negated)
             }
-            Subject::Flag(flag) => sight.objects().find_map(|(_, object)| {
+            Subject::Flag(flag) => known.objects().find_map(|(_, object)| {
                 let timeline = &session.content().timelines[&object.scene.as_ref()?.timeline];
                 let raises_it = timeline.signal.iter().any(|it| *it.flag == *flag);
                 self.scene(Some(object).filter(|_| raises_it && !condition.is_negated)?)
@@ -67,55 +70,53 @@ impl<'a> Planner<'_, 'a> {
         }
     }
 
-    fn object(self, id: &'a ObjectId, is_wanted: bool) -> Option<Errand<'a>> {
-        let (sight, object) = (self.0, self.0.object(id)?);
+    fn object(self, id: &'a ObjectId, is_wanted: bool) -> Option<BotTask<'a>> {
+        let (known, object) = (self.0, self.0.object(id)?);
         let at = object.place.map(|place| place.position);
         if object.fixture.is_some() {
             self.fixture(id, is_wanted)
         } else if !is_wanted {
             None
         } else if let Some(enemy) = &object.enemy {
-            let mut encounters = sight.session.stage().level.encounters.iter();
+            let mut encounters = known.session.stage().level.encounters.iter();
             match object.presence? {
-                Presence::Present => self.all(&enemy.wakes).or(Some(Errand::Hunt(id, at?))),
+                Presence::Present => self.all(&enemy.wakes).or(Some(BotTask::Hunt(id, at?))),
                 Presence::Reserve => {
                     self.one(&encounters.find(|it| it.members.contains(id))?.trigger)
                 }
                 // It comes in only where it cannot be seen.
-                Presence::Called => Some(Errand::Watch(Some(2.0 * sight.feet - at?))),
+                Presence::Called => Some(BotTask::Watch(Some(2.0 * known.feet - at?))),
             }
         } else if let Some(socket) = &object.socket {
             // A hand cannot both carry it and open a door.
-            let door = Way::to(at?, sight).and_then(|way| way.first_shut_door(sight));
+            let door = Way::to(at?, known).and_then(|way| way.first_shut_door(known));
             let is_near = |door: &&ObjectId| {
-                sight
+                known
                     .hold_of(door)
-                    .is_some_and(|it| it.distance(sight.feet) < DOOR_IN_THE_WAY_M)
+                    .is_some_and(|it| it.distance(known.feet) < DOOR_IN_THE_WAY_M)
             };
             if door.as_ref().is_some_and(is_near) {
-                return Some(Errand::Go(at?));
+                return Some(BotTask::Go(at?));
             }
             let fits = |it: &Object| it.thing.as_ref().is_some_and(|it| it.kind == socket.takes);
-            let things = sight.objects().filter(|(_, it)| fits(it));
-            let (thing, _) = things.min_by_key(|(id, _)| sight.hand_with(id).is_none())?;
-            Some(
-                sight
-                    .hand_with(thing)
-                    .map_or(Errand::Take(thing), |_| Errand::Fit(at.unwrap_or_default())),
-            )
+            let things = known.objects().filter(|(_, it)| fits(it));
+            let (thing, _) = things.min_by_key(|(id, _)| known.hand_with(id).is_none())?;
+            Some(known.hand_with(thing).map_or(BotTask::Take(thing), |_| {
+                BotTask::Fit(at.unwrap_or_default())
+            }))
         } else if object.scene.is_some() {
             self.scene(object)
         } else if object.thing.is_some() {
-            Some(Errand::Take(id))
+            Some(BotTask::Take(id))
         } else {
-            Some(Errand::Go(at?))
+            Some(BotTask::Go(at?))
         }
     }
 
-    fn fixture(self, id: &'a ObjectId, is_wanted: bool) -> Option<Errand<'a>> {
+    fn fixture(self, id: &'a ObjectId, is_wanted: bool) -> Option<BotTask<'a>> {
         let (level, object) = (&self.0.session.stage().level, self.0.object(id)?);
         if object.travel?.target == f32::from(is_wanted) {
-            return Some(Errand::Watch(None));
+            return Some(BotTask::Watch(None));
         }
         let own = level.fixture(id)?;
         let lift = Some(own.place.position).filter(|_| own.part.kind == FixtureKind::Lift);
@@ -128,18 +129,18 @@ impl<'a> Planner<'_, 'a> {
             None => own,
         };
         if handle.part.lock(self.0.session.story()).is_none() {
-            return Some(Errand::Work(&handle.id, lift));
+            return Some(BotTask::Work(&handle.id, lift));
         }
         self.all(&handle.part.needs)
             .or_else(|| self.object(handle.part.key.as_ref()?, true))
     }
 
-    fn scene(self, object: &'a Object) -> Option<Errand<'a>> {
+    fn scene(self, object: &'a Object) -> Option<BotTask<'a>> {
         let scene = object.scene.as_ref()?;
         match object.playback? {
             CutsceneState::Waiting => self.all(&scene.when),
             CutsceneState::Ended { .. } => None,
-            _ => Some(Errand::Watch(scene.look_at.map(|(at, _)| at))),
+            _ => Some(BotTask::Watch(scene.look_at.map(|(at, _)| at))),
         }
     }
 }

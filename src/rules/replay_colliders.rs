@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::space::{Physical, Space};
+use super::physics::{BodyHandle, Physics};
 use super::stage::Stage;
 use super::{Judge, fixtures};
 use crate::base::math::Pose;
@@ -12,28 +12,28 @@ use crate::history::History;
 use crate::state::parts::Slowed;
 use crate::state::{ObjectId, Objects};
 
-pub struct Scaffold {
+pub struct ReplayColliders {
     pub stage: Arc<Stage>,
-    space: Space,
-    fixtures: BTreeMap<ObjectId, (Physical, Option<Pose>)>,
+    physics: Physics,
+    fixtures: BTreeMap<ObjectId, (BodyHandle, Option<Pose>)>,
 }
 
-impl Scaffold {
+impl ReplayColliders {
     pub fn new(stage: Arc<Stage>, content: &Content) -> Self {
-        let mut space = Space::new(&stage.level, &content.tuning.body);
+        let mut physics = Physics::new(&stage.level, &content.tuning.body);
         let markers = stage.level.fixtures.iter();
         let bodies = markers.map(|it| {
             (
                 it.id.clone(),
                 (
-                    fixtures::add_body(&it.part, it.place, content, &mut space),
+                    fixtures::add_body(&it.part, it.place, content, &mut physics),
                     None,
                 ),
             )
         });
         Self {
             fixtures: bodies.collect(),
-            space,
+            physics,
             stage,
         }
     }
@@ -46,19 +46,19 @@ impl Scaffold {
                 .get(id)
                 .and_then(|it| fixtures::pose_of(it, content));
             if let Some(pose) = now.filter(|_| std::mem::replace(last, now) != now) {
-                self.space.put_fixture(*body, pose);
+                self.physics.put_fixture(*body, pose);
                 has_moved = true;
             }
         }
         if has_moved {
-            self.space.step();
+            self.physics.step();
         }
     }
 
     pub fn judge<'a>(&'a self, history: &History, content: &'a Content) -> Judge<'a> {
         let player = history.player();
         Judge {
-            space: &self.space,
+            physics: &self.physics,
             stage: &self.stage,
             content,
             feet: player.feet.position,

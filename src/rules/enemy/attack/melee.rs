@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Arena, AttackerItem, Landed};
+use super::{AttackEnv, AttackerItem, Landed};
 use crate::base::math::{Place, level, turn_between, yaw_of};
 use crate::content::archetype::{Melee, Perception};
 use crate::state::parts::{DamagePermit, Tool};
@@ -16,19 +16,16 @@ pub(super) fn land(
     senses: &Perception,
     permit: DamagePermit,
     it: &mut AttackerItem,
-    arena: &mut Arena,
+    arena: &mut AttackEnv,
 ) {
-    let (head, hook) = (
-        arena.player.head().position,
-        &arena.bench.library.tuning.hook,
-    );
+    let (head, hook) = (arena.player.head().position, &arena.env.library.tuning.hook);
     let eye = it.place.position + Vec3::Y * senses.eye_height_m;
     if !is_under(fan, *it.place, arena.player.floor_under_head())
-        || !arena.bench.space.is_clear(eye, head)
+        || !arena.env.physics.is_clear(eye, head)
     {
         arena.context.push(permit.missed());
     } else if let Some(hand) = arena.guard.parries(head, it.place.position, hook.guard_m) {
-        it.attack.reels_until = arena.bench.clock.now.after(hook.stagger_s);
+        it.attack.reels_until = arena.env.clock.now.after(hook.stagger_s);
         arena.context.push(Event::Parry {
             attack: permit.attack,
             actor: permit.actor,

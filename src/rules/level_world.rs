@@ -5,13 +5,13 @@ use std::sync::Arc;
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
-use super::chronicle::Context;
+use super::delta_recorder::FrameContext;
 use super::game::Onward;
-use super::space::Space;
+use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
-    chronicle, director, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands, health,
-    objectives, player, sockets, terns, tick, triggers,
+    cutscenes, delta_recorder, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands,
+    health, objectives, player, sockets, terns, tick, triggers,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
@@ -21,7 +21,7 @@ use crate::state::Event;
 use crate::state::parts::{CutsceneState, Hands, Harbour, Phase, Rng};
 use crate::state::settings::Settings;
 
-pub(super) struct Venue {
+pub(super) struct LevelWorld {
     pub world: World,
     /// The entities of the two objects that every level has.
     pub game: Entity,
@@ -29,28 +29,28 @@ pub(super) struct Venue {
 }
 
 /// What a level's world is set up with.
-pub(super) struct Setup {
+pub(super) struct LevelSetup {
     pub seed: u64,
     pub settings: Settings,
     pub poses: Poses,
     pub profiler: Profiler,
 }
 
-impl Venue {
+impl LevelWorld {
     pub fn new(
         library: Library,
         stage: Arc<Stage>,
         route: &[String],
         phase: Phase,
-        setup: Setup,
+        setup: LevelSetup,
     ) -> Self {
         let mut app = App::empty();
         app.add_plugins((
-            (tick::plugin, chronicle::plugin, game::plugin),
+            (tick::plugin, delta_recorder::plugin, game::plugin),
             (player::plugin, hands::plugin, fixtures::plugin),
             (enemy::plugin, hand_tools::plugin, terns::plugin),
             (triggers::plugin, health::plugin),
-            (sockets::plugin, facts::plugin, director::plugin),
+            (sockets::plugin, facts::plugin, cutscenes::plugin),
             (objectives::plugin, gunners::plugin, foam::plugin),
         ));
         let mut world = std::mem::take(app.world_mut());
@@ -72,7 +72,7 @@ impl Venue {
         let name = level.name.clone();
         let mut later = route.iter().skip_while(|&other| *other != name);
         world.insert_resource(Onward(later.nth(1).cloned()));
-        world.insert_resource(Context(vec![Event::LevelStart { name }]));
+        world.insert_resource(FrameContext(vec![Event::LevelStart { name }]));
         world.insert_resource(OnStage(stage));
         world.insert_resource(setup.profiler);
         world.insert_resource(library);
@@ -97,14 +97,14 @@ impl Venue {
 const KEPT: &str = "the game and the player keep all their parts";
 
 fn populate(world: &mut World, level: &Level, library: &Library, settings: Settings) {
-    let mut space = Space::new(level, &library.tuning.body);
-    hands::spawn_things(world, &mut space, level, library, settings.handedness);
+    let mut physics = Physics::new(level, &library.tuning.body);
+    hands::spawn_things(world, &mut physics, level, library, settings.handedness);
     for marker in &level.fixtures {
-        world.spawn(fixtures::bundle(marker, library, &mut space));
+        world.spawn(fixtures::bundle(marker, library, &mut physics));
     }
     // This puts the fixtures in the broad phase. No thing is in the simulation yet.
-    space.step();
-    world.insert_resource(space);
+    physics.step();
+    world.insert_resource(physics);
     for marker in &level.enemies {
         enemy::spawn(world, marker, library);
     }

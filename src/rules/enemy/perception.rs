@@ -6,20 +6,23 @@ use super::Active;
 use crate::base::math::{Place, Tick, turn_between, yaw_of};
 use crate::content::Library;
 use crate::content::archetype::Perception;
-use crate::rules::chronicle::Context;
-use crate::rules::judge::Bench;
-use crate::rules::noise::{Noise, Racket};
+use crate::rules::delta_recorder::FrameContext;
+use crate::rules::judge::RulesEnv;
+use crate::rules::noise::{Noise, NoiseKind};
+use crate::rules::physics::Physics;
 use crate::rules::player::PlayerReadOnly;
-use crate::rules::space::Space;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{
     AiState, Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Phase, Story,
 };
 use crate::state::{Event, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (look, weigh_up).chain().in_set(Step::Sense))
-        .add_observer(hear);
+    app.add_systems(
+        RunTick,
+        (look, weigh_up).chain().in_set(TickPhase::Perceive),
+    )
+    .add_observer(hear);
 }
 
 /// What an enemy makes of the player's head on this tick.
@@ -37,7 +40,7 @@ impl Sighting {
         (head, lantern): (Vec3, Lantern),
         (place, senses, mind): (Place, &Perception, &AiState),
         now: Tick,
-        space: &Space,
+        physics: &Physics,
     ) -> Self {
         let eye = place.position + Vec3::Y * senses.eye_height_m;
         let is_in_cone = turn_between(place.yaw_rad, yaw_of(head - eye)).abs()
@@ -45,7 +48,7 @@ impl Sighting {
         let is_sought = is_in_cone || now < mind.tracking_until;
         match is_sought
             && eye.distance(head) <= mind.sight_m(senses, lantern, now)
-            && space.is_clear(eye, head)
+            && physics.is_clear(eye, head)
         {
             true if is_in_cone => Self::Seen,
             true => Self::Behind,
@@ -83,14 +86,14 @@ impl AiState {
 pub(super) fn wake(
     mut enemies: Query<(&mut Enemy, &Health, &mut AiState), With<Active>>,
     story: Single<&Story>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
     for (mut enemy, health, mut mind) in enemies.iter_mut().filter(|it| !it.0.wakes.is_empty()) {
         if story.holds(&enemy.wakes) || health.points < health.full {
             enemy.wakes.clear();
             mind.track(
-                bench.clock.now,
-                &bench.library.archetypes[&enemy.archetype].senses,
+                env.clock.now,
+                &env.library.archetypes[&enemy.archetype].senses,
             );
         }
     }
@@ -100,9 +103,9 @@ fn look(
     mut enemies: Query<(&Enemy, &Place, &mut AiState, &mut Sighting), With<Active>>,
     player: Single<(PlayerReadOnly, &Lantern)>,
     game: Single<&Game>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
-    let ((player, &lantern), now) = (player.into_inner(), bench.clock.now);
+    let ((player, &lantern), now) = (player.into_inner(), env.clock.now);
     let head = player.head().position;
     for (enemy, &place, mut mind, mut sighting) in &mut enemies {
         *sighting = Sighting::Nothing;
@@ -110,14 +113,14 @@ fn look(
             (mind.lead, mind.tracking_until, mind.hunting_until) = default();
             continue;
         }
-        let senses = &bench.library.archetypes[&enemy.archetype].senses;
-        *sighting = Sighting::of((head, lantern), (place, senses, &mind), now, &bench.space);
+        let senses = &env.library.archetypes[&enemy.archetype].senses;
+        *sighting = Sighting::of((head, lantern), (place, senses, &mind), now, &env.physics);
         if *sighting == Sighting::Seen {
             mind.track(now, senses);
         }
         if now < mind.tracking_until {
             mind.suspect(player.floor_under_head(), now);
-        } else if mind.certainty(now, bench.library.fights.enemies.lead_s) == 0.0 {
+        } else if mind.certainty(now, env.library.fights.enemies.lead_s) == 0.0 {
             mind.lead = None;
         }
     }
@@ -130,9 +133,9 @@ fn hear(
     library: Res<Library>,
 ) {
     let share = match noise.source {
-        Racket::Shot => 1.0,
-        Racket::Thrown => library.fights.enemies.thrown_share,
-        Racket::Birds { .. } => library.fights.enemies.flock_share,
+        NoiseKind::Shot => 1.0,
+        NoiseKind::Thrown => library.fights.enemies.thrown_share,
+        NoiseKind::Birds { .. } => library.fights.enemies.flock_share,
     };
     for (enemy, place, mut mind) in &mut enemies {
         let hearing_m = library.archetypes[&enemy.archetype].senses.hearing_m * share;
@@ -145,7 +148,7 @@ fn hear(
 fn weigh_up(
     mut enemies: Query<(&ObjectId, &AiState, &mut Awareness, &mut Attack), With<Active>>,
     (clock, library): (Single<&Clock>, Res<Library>),
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
 ) {
     for (id, mind, mut awareness, mut attack) in &mut enemies {
         let state = match mind.lead {

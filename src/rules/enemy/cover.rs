@@ -8,9 +8,9 @@ use super::attack::has_room;
 use super::{Active, Orders, Search};
 use crate::base::math::{Place, level, nearest_on};
 use crate::content::archetype::{Archetype, AttackKind};
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::stage::OpenDoors;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{AiState, Awareness, Enemy};
 
 /// Cover is judged against a player who is standing.
@@ -28,21 +28,24 @@ const BOLT_M: f32 = 6.0;
 const BERTH_M: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, (review_cover, serve).chain().in_set(Step::Search));
+    app.add_systems(
+        RunTick,
+        (review_cover, serve).chain().in_set(TickPhase::Search),
+    );
 }
 
 /// Cover that is flanked, too far off or no longer needed is given up.
 fn review_cover(
     mut enemies: Query<(&Enemy, &Awareness, &mut AiState), With<Active>>,
-    bench: Bench,
+    env: RulesEnv,
 ) {
     for (enemy, &awareness, mut mind) in &mut enemies {
         let Some(index) = mind.cover else { continue };
-        let archetype = &bench.library.archetypes[&enemy.archetype];
-        let point = bench.stage.level.cover[index].0;
+        let archetype = &env.library.archetypes[&enemy.archetype];
+        let point = env.stage.level.cover[index].0;
         let threat = mind.lead.filter(|_| awareness == Awareness::Combat);
         if !threat.is_some_and(|at| {
-            is_in_range(point, at, archetype) && shields(point, at, archetype, &bench)
+            is_in_range(point, at, archetype) && shields(point, at, archetype, &env)
         }) {
             mind.cover = None;
         }
@@ -51,10 +54,10 @@ fn review_cover(
 
 fn serve(
     mut enemies: Query<(Entity, &Enemy, &Place, &Orders, &mut AiState), With<Active>>,
-    (bench, open): (Bench, Res<OpenDoors>),
+    (env, open): (RulesEnv, Res<OpenDoors>),
 ) {
-    let now = bench.clock.now;
-    for _ in 0..bench.library.fights.quotas.searches {
+    let now = env.clock.now;
+    for _ in 0..env.library.fights.quotas.searches {
         let waiting = enemies.iter().filter_map(|(entity, .., orders, mind)| {
             let served_at = mind.search.map(|(at, _)| at);
             (served_at != Some(now)).then_some((served_at, entity, orders.search?))
@@ -62,7 +65,7 @@ fn serve(
         let Some((_, entity, search)) = waiting.min_by_key(|&(served_at, ..)| served_at) else {
             return;
         };
-        let mut is_claimed = vec![false; bench.stage.level.cover.len()];
+        let mut is_claimed = vec![false; env.stage.level.cover.len()];
         for index in enemies.iter().filter_map(|(.., mind)| mind.cover) {
             is_claimed[index] = true;
         }
@@ -72,7 +75,7 @@ fn serve(
         let seeker = mind.lead.map(|threat| Seeker {
             from: place.position,
             threat,
-            bench: &bench,
+            env: &env,
             open: *open,
         });
         let has_found = if search == Search::Refuge {
@@ -92,14 +95,13 @@ fn is_in_range(point: Vec3, threat: Vec3, archetype: &Archetype) -> bool {
 }
 
 /// Whether something close by hides a crouching body there from the threat, and can be fired over.
-fn shields(point: Vec3, threat: Vec3, archetype: &Archetype, bench: &Bench) -> bool {
+fn shields(point: Vec3, threat: Vec3, archetype: &Archetype, env: &RulesEnv) -> bool {
     let chest = point + Vec3::Y * archetype.body.passage_m().1 * 0.7;
     let head = threat + Vec3::Y * THREAT_HEIGHT_M;
-    !bench
-        .space
+    !env.physics
         .is_clear(chest, chest.move_towards(head, SHIELD_M))
         && match &archetype.weapons[0].kind {
-            AttackKind::Rivets(gun) => has_room(gun, point, head, bench),
+            AttackKind::Rivets(gun) => has_room(gun, point, head, env),
             AttackKind::Melee(_) | AttackKind::Grenade(_) => true,
         }
 }
@@ -107,14 +109,14 @@ fn shields(point: Vec3, threat: Vec3, archetype: &Archetype, bench: &Bench) -> b
 struct Seeker<'a, 'w, 's> {
     from: Vec3,
     threat: Vec3,
-    bench: &'a Bench<'w, 's>,
+    env: &'a RulesEnv<'w, 's>,
     open: OpenDoors,
 }
 
 impl Seeker<'_, '_, '_> {
     /// The free point that is nearest to the threat, of those in range that shield from it.
     fn cover(&self, enemy: &Enemy, search: Search, is_claimed: &[bool]) -> Option<usize> {
-        let archetype = &self.bench.library.archetypes[&enemy.archetype];
+        let archetype = &self.env.library.archetypes[&enemy.archetype];
         let search_m = match enemy.encounter {
             Some(_) => archetype.cover.reinforcement_search_m,
             None => archetype.cover.search_m,
@@ -123,7 +125,7 @@ impl Seeker<'_, '_, '_> {
             Search::NearerCover => self.from.distance(self.threat) - GAIN_M,
             _ => f32::MAX,
         };
-        let points = self.bench.stage.level.cover.iter().map(|&(at, _)| at);
+        let points = self.env.stage.level.cover.iter().map(|&(at, _)| at);
         let mut points: Vec<(usize, Vec3)> = points.enumerate().collect();
         points.retain(|&(index, at)| {
             !is_claimed[index]
@@ -133,7 +135,7 @@ impl Seeker<'_, '_, '_> {
         });
         points.sort_by(|a, b| self.compare(a.1, b.1));
         let judged = points.into_iter().take(MOST_JUDGED);
-        let sheltered = judged.filter(|&(_, at)| shields(at, self.threat, archetype, self.bench));
+        let sheltered = judged.filter(|&(_, at)| shields(at, self.threat, archetype, self.env));
         let found = sheltered
             .take(MOST_PATHS)
             .find(|&(_, at)| self.can_get_to(at));
@@ -145,7 +147,7 @@ impl Seeker<'_, '_, '_> {
         let away = level(self.from - self.threat).normalize_or(Vec3::X) * BOLT_M;
         let mut places: Vec<Vec3> = (0..8u8)
             .map(|eighth| self.from + Quat::from_rotation_y(f32::from(eighth) * FRAC_PI_4) * away)
-            .filter_map(|at| self.bench.stage.navmesh.nearest(at))
+            .filter_map(|at| self.env.stage.navmesh.nearest(at))
             .filter(|at| at.distance(self.threat) > self.from.distance(self.threat) + GAIN_M)
             .collect();
         places.sort_by(|&a, &b| self.compare(b, a));
@@ -164,7 +166,7 @@ impl Seeker<'_, '_, '_> {
         let is_wide =
             |leg: &[Vec3]| nearest_on(leg[0], leg[1], self.threat).distance(self.threat) >= berth_m;
         let path = self
-            .bench
+            .env
             .stage
             .navmesh
             .path_through(self.from, place, self.open);

@@ -4,21 +4,21 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::attack::{self, Turns};
-use super::behaviour::Walk;
+use super::behaviour::TreeWalk;
 use super::blackboard::{Blackboard, Facts};
-use super::senses::Sighting;
+use super::perception::Sighting;
 use super::stand_off::StandOff;
 use super::{Active, Orders};
 use crate::base::math::Place;
 use crate::content::tree::Root;
-use crate::rules::judge::Bench;
+use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
-use crate::rules::tick::{RunTick, Step};
+use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{AiState, Attack, Awareness, Enemy, Health, NavPath, Rng};
 
 pub(super) fn plugin(app: &mut App) {
     let deciding = (attack::count_turns, think).chain();
-    app.add_systems(RunTick, deciding.in_set(Step::Decide));
+    app.add_systems(RunTick, deciding.in_set(TickPhase::Decide));
 }
 
 #[derive(QueryData)]
@@ -36,10 +36,10 @@ fn think(
     mut enemies: Query<(Thinker, &mut AiState, &mut Orders), With<Active>>,
     player: Single<PlayerReadOnly>,
     mut rng: Single<&mut Rng>,
-    (bench, turns): (Bench, Res<Turns>),
+    (env, turns): (RulesEnv, Res<Turns>),
 ) {
-    let (tuning, now) = (&bench.library.fights.enemies, bench.clock.now);
-    let (quotas, head) = (&bench.library.fights.quotas, player.head().position);
+    let (tuning, now) = (&env.library.fights.enemies, env.clock.now);
+    let (quotas, head) = (&env.library.fights.quotas, player.head().position);
     let can_wait = |it: &ThinkerItem| {
         *it.awareness == Awareness::Calm && it.place.position.distance(head) > quotas.distant_m
     };
@@ -50,10 +50,9 @@ fn think(
         if can_wait(&it) && turns_to_think.next() == Some(false) {
             continue;
         }
-        let archetype = &bench.library.archetypes[&it.enemy.archetype];
+        let archetype = &env.library.archetypes[&it.enemy.archetype];
         let may_attack = now < mind.tracking_until && turns.is_free && it.attack.is_ready(now);
-        let can_reach =
-            |weapon| attack::can_reach(weapon, *it.place, *it.sighting, &player, &bench);
+        let can_reach = |weapon| attack::can_reach(weapon, *it.place, *it.sighting, &player, &env);
         let weapons = archetype
             .weapons
             .iter()
@@ -68,7 +67,7 @@ fn think(
             now,
             place: *it.place,
             sighting: *it.sighting,
-            cover: mind.cover.map(|index| bench.stage.level.cover[index].0),
+            cover: mind.cover.map(|index| env.stage.level.cover[index].0),
             is_same_floor: mind.is_on_floor_of_lead(*it.place, tuning.storey_m),
             health: it.health.share(),
             certainty: mind.certainty(now, tuning.lead_s),
@@ -84,7 +83,7 @@ fn think(
             &mut orders,
             &mut mind,
             &mut rng,
-            &bench.stage.navmesh,
+            &env.stage.navmesh,
             is_waiting_its_turn,
         );
     }
@@ -101,7 +100,7 @@ fn decide(tree: Root, facts: Facts, mind: &mut AiState, rng: &mut Rng) -> Orders
         rng,
         orders: default(),
     };
-    let mut walk = Walk {
+    let mut walk = TreeWalk {
         forest,
         state: &mut state,
         agent: &mut agent,

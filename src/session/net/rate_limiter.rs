@@ -11,9 +11,9 @@ const MOST_TRIES: usize = 30;
 
 /// Each try's time, and its address until it has shown the code.
 #[derive(Default)]
-pub struct Doorman(VecDeque<(Instant, Option<IpAddr>)>);
+pub struct RateLimiter(VecDeque<(Instant, Option<IpAddr>)>);
 
-impl Doorman {
+impl RateLimiter {
     /// Whether to hear a try. It counts as a failure until it is [`vouched for`](Self::vouch_for).
     pub fn admits(&mut self, address: IpAddr, now: Instant) -> bool {
         self.0.retain(|(at, _)| now.duration_since(*at) < MEMORY);
@@ -40,30 +40,32 @@ mod tests {
 
     #[test]
     fn a_guesser_waits_a_minute_and_keeps_nobody_else_out() {
-        let (mut doorman, now) = (Doorman::default(), Instant::now());
+        let (mut rate_limiter, now) = (RateLimiter::default(), Instant::now());
         assert_eq!(
-            (0..100).filter(|_| doorman.admits(address(1), now)).count(),
+            (0..100)
+                .filter(|_| rate_limiter.admits(address(1), now))
+                .count(),
             MOST_FAILURES
         );
-        assert!(doorman.admits(address(2), now));
-        assert!(doorman.admits(address(1), now + MEMORY));
+        assert!(rate_limiter.admits(address(2), now));
+        assert!(rate_limiter.admits(address(1), now + MEMORY));
     }
 
     #[test]
     fn neither_many_addresses_nor_the_right_code_give_endless_tries() {
-        let (mut doorman, now) = (Doorman::default(), Instant::now());
+        let (mut rate_limiter, now) = (RateLimiter::default(), Instant::now());
         assert_eq!(
             (0..100)
-                .filter(|&it| doorman.admits(address(it), now))
+                .filter(|&it| rate_limiter.admits(address(it), now))
                 .count(),
             MOST_TRIES
         );
 
-        let mut doorman = Doorman::default();
+        let mut rate_limiter = RateLimiter::default();
         let mut join = || {
-            doorman
+            rate_limiter
                 .admits(address(1), now)
-                .then(|| doorman.vouch_for(address(1)))
+                .then(|| rate_limiter.vouch_for(address(1)))
         };
         assert_eq!((0..100).filter_map(|_| join()).count(), MOST_TRIES);
     }

@@ -6,7 +6,7 @@ use super::Active;
 use crate::base::math::{Place, level};
 use crate::content::Library;
 use crate::content::archetype::{Archetype, Flinches, WeakPoint};
-use crate::rules::chronicle::Context;
+use crate::rules::delta_recorder::FrameContext;
 use crate::rules::health::Hurt;
 use crate::state::parts::{ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPosture, Health};
 use crate::state::settings::Settings;
@@ -37,7 +37,7 @@ fn take_hit(
     )>,
     game: Single<(&Clock, &Settings)>,
     library: Res<Library>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) -> Result {
     let ((id, enemy, &place, &health), mut mind, mut attack) = enemies.get_mut(struck.entity)?;
@@ -99,7 +99,7 @@ fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<HitZone
 pub(in crate::rules) fn fall(
     In(dead): In<Entity>,
     mut enemies: Query<(&ObjectId, &mut AiState, &mut Attack, &mut EnemyPosture)>,
-    mut context: ResMut<Context>,
+    mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
     if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(dead) {

@@ -14,9 +14,9 @@ use quinn::{Endpoint, RecvStream, SendStream};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use super::greeting::{Hello, Line, Welcome, call};
-use super::wire::{self, Unpacker};
-use super::{Code, LAST_WORDS, Parting, calling};
+use super::handshake::{Channel, Hello, Welcome, call};
+use super::wire::{self, Decompressor};
+use super::{Code, Disconnect, LAST_WORDS, calling};
 use crate::history::{History, Record, Validator};
 use crate::state::parts::Seat;
 
@@ -28,47 +28,47 @@ const BETWEEN_CALLS: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Link {
+pub enum ConnectionState {
     Up(Seat),
     Rejoining,
-    Over(Parting),
+    Over(Disconnect),
 }
 
 struct Inbox {
     records: VecDeque<Arc<Record>>,
-    link: Link,
+    link: ConnectionState,
     /// All that has come over the wire, with QUIC's own share.
     bytes: u64,
 }
 
-pub struct Guest {
-    inbox: Shared,
+pub struct Client {
+    inbox: SharedInbox,
     marks: Option<mpsc::Sender<Vec3>>,
     thread: Option<JoinHandle<()>>,
 }
 
 #[derive(Clone)]
-struct Shared(Arc<Mutex<Inbox>>);
+struct SharedInbox(Arc<Mutex<Inbox>>);
 
-impl Shared {
+impl SharedInbox {
     fn open(&self) -> MutexGuard<'_, Inbox> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Caller {
+struct Connector {
     endpoint: Endpoint,
     host: SocketAddr,
     code: Code,
     hello: Hello,
 }
 
-impl Guest {
+impl Client {
     /// Waits until the host has let it in.
     pub fn join(host: SocketAddr, code: Code, hello: Hello) -> anyhow::Result<(Self, Welcome)> {
         let runtime = super::runtime()?;
         let endpoint = runtime.block_on(async { calling(host) })?;
-        let caller = Caller {
+        let caller = Connector {
             endpoint,
             host,
             code,
@@ -77,10 +77,10 @@ impl Guest {
         let (line, welcome) = runtime.block_on(caller.call())?;
         let inbox = Inbox {
             records: VecDeque::new(),
-            link: Link::Up(welcome.seat),
+            link: ConnectionState::Up(welcome.seat),
             bytes: 0,
         };
-        let (inbox, (marks, fired)) = (Shared(Arc::new(inbox.into())), mpsc::channel(4));
+        let (inbox, (marks, fired)) = (SharedInbox(Arc::new(inbox.into())), mpsc::channel(4));
         let shared = inbox.clone();
         let thread = thread::spawn(move || runtime.block_on(caller.attend(line, &shared, fired)));
         Ok((
@@ -93,7 +93,7 @@ impl Guest {
         ))
     }
 
-    pub fn link(&self) -> Link {
+    pub fn link(&self) -> ConnectionState {
         self.inbox.open().link.clone()
     }
 
@@ -115,7 +115,7 @@ impl Guest {
     }
 }
 
-impl Drop for Guest {
+impl Drop for Client {
     /// It says goodbye, so that the seat is free at once.
     fn drop(&mut self) {
         self.marks = None;
@@ -123,49 +123,51 @@ impl Drop for Guest {
     }
 }
 
-impl Caller {
-    async fn call(&self) -> Result<(Line, Welcome), Parting> {
+impl Connector {
+    async fn call(&self) -> Result<(Channel, Welcome), Disconnect> {
         let called = timeout(
             LONGEST_GREETING,
             call(&self.endpoint, self.host, self.code, &self.hello),
         )
         .await;
-        called.unwrap_or(Err(Parting::Dropped("the greeting took too long".into())))
+        called.unwrap_or(Err(Disconnect::Dropped(
+            "the greeting took too long".into(),
+        )))
     }
 
-    async fn attend(self, mut line: Line, inbox: &Shared, mut marks: mpsc::Receiver<Vec3>) {
+    async fn attend(self, mut line: Channel, inbox: &SharedInbox, mut marks: mpsc::Receiver<Vec3>) {
         let parting = loop {
             let Err(parting) = tokio::select! {
                 parting = take_history(&mut line.receiving, &line.connection, inbox) => parting,
                 parting = send_marks(&mut line.sending, &mut marks) => parting,
             };
             parting.announce(&line.connection);
-            let Parting::Dropped(why) = &parting else {
+            let Disconnect::Dropped(why) = &parting else {
                 break parting;
             };
             warn!("rejoining, because {why}");
-            inbox.open().link = Link::Rejoining;
+            inbox.open().link = ConnectionState::Rejoining;
             // Whatever is fired meanwhile would land too late.
             let has_left = async { while marks.recv().await.is_some() {} };
             tokio::select! {
                 () = has_left => break parting,
                 called = self.call_again() => match called {
-                    Ok((new, welcome)) => (line, inbox.open().link) = (new, Link::Up(welcome.seat)),
+                    Ok((new, welcome)) => (line, inbox.open().link) = (new, ConnectionState::Up(welcome.seat)),
                     Err(parting) => break parting,
                 },
             }
             info!("rejoined");
         };
         info!("the link is closed: {parting}");
-        inbox.open().link = Link::Over(parting);
+        inbox.open().link = ConnectionState::Over(parting);
         timeout(LAST_WORDS, self.endpoint.wait_idle()).await.ok();
     }
 
-    async fn call_again(&self) -> Result<(Line, Welcome), Parting> {
+    async fn call_again(&self) -> Result<(Channel, Welcome), Disconnect> {
         let began = Instant::now();
         loop {
             match self.call().await {
-                Err(Parting::Dropped(_)) if began.elapsed() < PATIENCE => {
+                Err(Disconnect::Dropped(_)) if began.elapsed() < PATIENCE => {
                     sleep(BETWEEN_CALLS).await
                 }
                 outcome => return outcome,
@@ -177,10 +179,13 @@ impl Caller {
 async fn take_history(
     stream: &mut RecvStream,
     connection: &quinn::Connection,
-    inbox: &Shared,
-) -> Result<Infallible, Parting> {
-    let (mut unpacker, mut validator, mut history) =
-        (Unpacker::new(), Validator::default(), History::default());
+    inbox: &SharedInbox,
+) -> Result<Infallible, Disconnect> {
+    let (mut unpacker, mut validator, mut history) = (
+        Decompressor::new(),
+        Validator::default(),
+        History::default(),
+    );
     let earlier_bytes = inbox.open().bytes;
     loop {
         for record in unpacker.receive(stream).await? {
@@ -193,7 +198,7 @@ async fn take_history(
                 Record::Frame(frame) => validator.frame(frame),
             };
             vetted.map_err(|cause| {
-                Parting::Refused(format!("the host's game makes no sense: {cause}"))
+                Disconnect::Refused(format!("the host's game makes no sense: {cause}"))
             })?;
             history.append(record.clone());
             let mut inbox = inbox.open();
@@ -209,9 +214,9 @@ async fn take_history(
 async fn send_marks(
     stream: &mut SendStream,
     marks: &mut mpsc::Receiver<Vec3>,
-) -> Result<Infallible, Parting> {
+) -> Result<Infallible, Disconnect> {
     while let Some(mark) = marks.recv().await {
         wire::send(stream, &mark).await?;
     }
-    Err(Parting::Farewell("the gunner has left".into()))
+    Err(Disconnect::Farewell("the gunner has left".into()))
 }
