@@ -10,7 +10,7 @@ use skerry::base::math::Pose;
 use skerry::base::profiler::CostCategory;
 use skerry::content::{Content, Files};
 use skerry::frame::timings::{FrameRow, NoteKind};
-use skerry::telemetry::About;
+use skerry::telemetry::RunInfo;
 use skerry::telemetry::folder::{Destination, Folder};
 use skerry::telemetry::report::{Figures, Run, page};
 
@@ -20,7 +20,7 @@ fn main() -> anyhow::Result<()> {
     let (content, place) = (Content::load(Files::default())?, tempfile::tempdir()?);
     let mut folder = Folder::create(
         &Destination::Asked(place.path().into()),
-        &About::new(&content.budgets),
+        &RunInfo::new(&content.budgets),
     )?;
     let mut rng = fastrand::Rng::with_seed(0);
     for frame in 0..FRAMES {

@@ -13,7 +13,7 @@ use bevy::window::WindowCloseRequested;
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
 use crate::frame::{self, FramePhase, Live, Outcome, Quit, Unsaved};
-use crate::view::{Aside, Lens};
+use crate::view::{CameraSettings, SecondaryCamera};
 
 /// How long a level's result stays up before a run of one level ends.
 const RESULT_S: f32 = 4.0;
@@ -72,7 +72,7 @@ fn quit_when_due(
 fn quit(
     _: On<Quit>,
     ending: Res<Ending>,
-    mut cameras: Query<(&mut Lens, &RenderTarget, &Camera), Without<Aside>>,
+    mut cameras: Query<(&mut CameraSettings, &RenderTarget, &Camera), Without<SecondaryCamera>>,
     awaiting: Option<Res<AwaitingScreenshot>>,
     time: Res<Time<Real>>,
     mut commands: Commands,
@@ -81,8 +81,10 @@ fn quit(
         commands.write_message(AppExit::Success);
     } else if awaiting.is_none() {
         commands.insert_resource(AwaitingScreenshot(time.elapsed() + SCREENSHOT_PATIENCE));
-        if let Some((mut lens, target, _)) = cameras.iter_mut().min_by_key(|it| it.2.order) {
-            lens.wants_census = true;
+        if let Some((mut camera_settings, target, _)) =
+            cameras.iter_mut().min_by_key(|it| it.2.order)
+        {
+            camera_settings.wants_draw_stats = true;
             commands
                 .spawn(Screenshot(target.clone()))
                 .observe(save_screenshot);

@@ -14,13 +14,13 @@ pub use ending::{Ending, SCREENSHOT_KIND};
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, phases};
-use crate::view::{AudioChoice, Screen, ShowControls};
+use crate::view::{AudioChoice, MenuScreen, ShowControls};
 use crate::{desktop, telemetry, tools};
 
 use crate::{view, xr};
 
 /// Everything that one run is made of.
-pub(crate) struct Game {
+pub(crate) struct GameApp {
     pub mode: Mode,
     pub session: LivePlugin,
     pub library: Library,
@@ -30,10 +30,10 @@ pub(crate) struct Game {
     pub needs_set_up: bool,
     pub settings_file: SettingsFile,
     pub audio_device: Option<String>,
-    pub telemetry: telemetry::Line,
+    pub telemetry: telemetry::WriterChannels,
 }
 
-impl Game {
+impl GameApp {
     /// Adds the game to an app from [`engine::app`].
     pub fn install(self, app: &mut App) {
         engine::share_profiler(app, self.session.profiler());
@@ -42,7 +42,7 @@ impl Game {
                 self.settings_file,
                 self.library.clone(),
             ))
-            .insert_resource(Screen::first(self.needs_set_up))
+            .insert_resource(MenuScreen::first(self.needs_set_up))
             .insert_resource(self.library)
             .insert_resource(self.ending)
             .insert_resource(AudioChoice {
@@ -65,7 +65,7 @@ impl Game {
             Mode::Headset => app.add_plugins(xr::plugin),
             Mode::Desktop => app.add_plugins(desktop::plugin),
             Mode::Gunner => {
-                app.add_plugins((view::watching::joined::plugin, desktop::gunner::plugin))
+                app.add_plugins((view::spectator::joined::plugin, desktop::gunner::plugin))
             }
             Mode::Editor => app.add_plugins(tools::editor::plugin),
             Mode::Offscreen => app.add_plugins(offscreen::plugin),

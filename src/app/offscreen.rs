@@ -10,7 +10,7 @@ use bevy::render::render_resource::TextureFormat;
 use bevy::render::renderer::RenderDevice;
 use bevy::time::TimeUpdateStrategy;
 
-use super::{Ending, Game, engine};
+use super::{Ending, GameApp, engine};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::content::settings_file::SettingsFile;
@@ -22,8 +22,8 @@ use crate::rules::stage::Stage;
 use crate::session::Session;
 use crate::session::bot::{Bot, BotKind};
 use crate::telemetry::folder::Destination;
-use crate::telemetry::{About, Scribe};
-use crate::view::{Drawn, Lens, NEAR_M};
+use crate::telemetry::{RunInfo, TelemetryWriter};
+use crate::view::{CameraSettings, Drawn, NEAR_M};
 
 const BETWEEN_EYES_M: f32 = 0.064;
 const VERTICAL_FOV_DEG: f32 = 100.0;
@@ -54,7 +54,7 @@ pub fn story(content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
 
 pub struct Offscreen {
     pub app: App,
-    scribe: Scribe,
+    writer: TelemetryWriter,
 }
 
 impl Offscreen {
@@ -67,11 +67,11 @@ impl Offscreen {
         folder: &std::path::Path,
     ) -> anyhow::Result<Self> {
         super::probe::gpu()?;
-        let about = About::new(&content.budgets);
-        let (scribe, telemetry) =
-            Scribe::start(Destination::Asked(folder.into()), about, Instant::now())?;
+        let about = RunInfo::new(&content.budgets);
+        let (writer, telemetry) =
+            TelemetryWriter::start(Destination::Asked(folder.into()), about, Instant::now())?;
         let mut app = engine::app(Mode::Offscreen, false);
-        let game = Game {
+        let game = GameApp {
             mode: Mode::Offscreen,
             session: LivePlugin::new(session, Some(bot), default(), default()),
             library: Library(content),
@@ -95,7 +95,7 @@ impl Offscreen {
                 None,
             );
             let target = RenderTarget::Image(app.world_mut().add_asset(picture).into());
-            let lens = PerspectiveProjection {
+            let perspective = PerspectiveProjection {
                 fov: VERTICAL_FOV_DEG.to_radians(),
                 near: NEAR_M,
                 ..default()
@@ -108,14 +108,14 @@ impl Offscreen {
                 Eye(side),
                 camera,
                 target,
-                Projection::Perspective(lens),
-                Lens::default(),
+                Projection::Perspective(perspective),
+                CameraSettings::default(),
             ));
         }
         app.finish();
         app.cleanup();
         engine::use_one_thread(&mut app);
-        Ok(Self { app, scribe })
+        Ok(Self { app, writer })
     }
 
     /// Moves the game on by `step`, and waits until the GPU has drawn it.
@@ -130,7 +130,7 @@ impl Offscreen {
 
     /// Closes the telemetry.
     pub fn finish(self) -> anyhow::Result<()> {
-        self.scribe.finish()
+        self.writer.finish()
     }
 }
 

@@ -19,7 +19,7 @@ const DRIFT: f32 = 0.2;
 
 /// Somewhere for a hand to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Spot {
+pub(super) enum HandGoal {
     Rest,
     Carrying,
     Aiming,
@@ -38,9 +38,9 @@ pub(super) enum Spot {
 
 /// One step of a movement.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Beat {
+pub(super) enum ArmStep {
     /// Goes there in so many ticks.
-    Move(Spot, u8),
+    Move(HandGoal, u8),
     Squeeze(bool),
     Trigger,
     /// Lets go while moving forward fast.
@@ -54,7 +54,7 @@ pub(super) struct Arms {
     /// From the head.
     hands: Sided<Hand>,
     is_squeezing: Sided<bool>,
-    beats: VecDeque<(Side, Beat)>,
+    beats: VecDeque<(Side, ArmStep)>,
 }
 
 impl Arms {
@@ -62,7 +62,7 @@ impl Arms {
         !self.beats.is_empty()
     }
 
-    pub fn perform(&mut self, side: Side, beats: impl IntoIterator<Item = Beat>) {
+    pub fn perform(&mut self, side: Side, beats: impl IntoIterator<Item = ArmStep>) {
         self.beats
             .extend(beats.into_iter().map(|beat| (side, beat)));
     }
@@ -72,7 +72,7 @@ impl Arms {
         &mut self,
         (head, torso): (Pose, Torso),
         main_hand: Side,
-        idle: Sided<Spot>,
+        idle: Sided<HandGoal>,
         controls: &mut Controls,
     ) {
         const THROW: Vec3 = Vec3::new(0.0, 1.5, -7.0);
@@ -88,18 +88,19 @@ impl Arms {
                 .map(|(_, beat)| beat)
             {
                 None => hand.pose = towards(idle[side], DRIFT),
-                Some(Beat::Move(spot, ticks)) => {
+                Some(ArmStep::Move(spot, ticks)) => {
                     hand.pose = towards(spot, 1.0 / f32::from(ticks));
                     hand.velocity_m_s = (hand.pose.position - before.position) / TICK_S;
                     hand.spin_rad_s =
                         (hand.pose.rotation * before.rotation.inverse()).to_scaled_axis() / TICK_S;
                     if ticks > 1 {
-                        self.beats.push_front((side, Beat::Move(spot, ticks - 1)));
+                        self.beats
+                            .push_front((side, ArmStep::Move(spot, ticks - 1)));
                     }
                 }
-                Some(Beat::Squeeze(is_down)) => self.is_squeezing[side] = is_down,
-                Some(Beat::Trigger) => controls.triggers[side] = 1.0,
-                Some(Beat::Fling { squeeze }) => {
+                Some(ArmStep::Squeeze(is_down)) => self.is_squeezing[side] = is_down,
+                Some(ArmStep::Trigger) => controls.triggers[side] = 1.0,
+                Some(ArmStep::Fling { squeeze }) => {
                     (self.is_squeezing[side], hand.velocity_m_s) = (squeeze, THROW)
                 }
             }
@@ -122,7 +123,7 @@ impl Arms {
     /// A spot, from the head. Each is written for a right hand, and mirrored.
     fn pose_at(
         &self,
-        spot: Spot,
+        spot: HandGoal,
         side: Side,
         (head, torso): (Pose, Torso),
         main_hand: Side,
@@ -141,19 +142,19 @@ impl Arms {
             (0..4).fold(Pose::facing(palm, mark - palm), closer)
         };
         match spot {
-            Spot::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
-            Spot::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
-            Spot::Aiming => pointing([0.18, -0.22, -0.42], muzzle, AIMING_M),
-            Spot::AtMenu => pointing([0.2, -0.23, -0.33], anatomy::fingertip, MENU_M),
-            Spot::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
-            Spot::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),
-            Spot::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
-            Spot::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
-            Spot::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
-            Spot::Holster(holster) => {
+            HandGoal::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
+            HandGoal::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
+            HandGoal::Aiming => pointing([0.18, -0.22, -0.42], muzzle, AIMING_M),
+            HandGoal::AtMenu => pointing([0.2, -0.23, -0.33], anatomy::fingertip, MENU_M),
+            HandGoal::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
+            HandGoal::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),
+            HandGoal::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
+            HandGoal::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
+            HandGoal::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
+            HandGoal::Holster(holster) => {
                 head.inverse() * anatomy::holster(torso.place(head), holster, main_hand)
             }
-            Spot::OtherHand => self.hands[side.other()].pose,
+            HandGoal::OtherHand => self.hands[side.other()].pose,
         }
     }
 }

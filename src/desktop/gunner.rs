@@ -10,9 +10,9 @@ use crate::frame;
 use crate::frame::{FramePhase, Live};
 use crate::input::GunnerAim;
 use crate::session::net::ConnectionState;
-use crate::view::watching::post::heading;
+use crate::view::spectator::post::heading;
 
-use crate::tools::Tools;
+use crate::tools::ToolPanels;
 
 /// At the usual zoom.
 const STEERING_M_S: f32 = 9.0;
@@ -43,7 +43,7 @@ fn steer(
         Query<&Gamepad>,
     ),
     (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
-    (live, time, tools): (Live, Res<Time<Real>>, Res<Tools>),
+    (live, time, tools): (Live, Res<Time<Real>>, Res<ToolPanels>),
     mut aim: ResMut<GunnerAim>,
     mut commands: Commands,
 ) {
@@ -178,7 +178,7 @@ mod tests {
             seat: Some(Seat::Window),
             ..default()
         })
-        .init_resource::<Tools>()
+        .init_resource::<ToolPanels>()
         .init_resource::<Outcome>();
         let (fired, marks) = std::sync::mpsc::channel();
         app.add_observer(move |fire: On<frame::Fire>| fired.send(fire.0).unwrap());

@@ -18,7 +18,7 @@ use crate::content::Library;
 use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{ActionPressed, FramePhase};
 use crate::input::{Command, Controls, Feed};
-use crate::tools::Tools;
+use crate::tools::ToolPanels;
 use arms::Arms;
 use routines::Kit;
 use window::Mouse;
@@ -30,7 +30,7 @@ const MOST_WAITING: usize = 4;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(window::plugin)
-        .init_resource::<Desk>()
+        .init_resource::<DesktopInput>()
         .add_systems(
             Update,
             (read_events, move_body).chain().in_set(FramePhase::Sample),
@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-struct Desk {
+struct DesktopInput {
     held: HashSet<KeyOrButton>,
     /// Actions that have gone down or come up, for the hands to act out.
     waiting: VecDeque<(DesktopAction, bool)>,
@@ -46,7 +46,7 @@ struct Desk {
     look_deg: Vec2,
 }
 
-impl Desk {
+impl DesktopInput {
     fn is_held(&self, action: DesktopAction, keys: &KeyBindings) -> bool {
         keys.switches(action)
             .iter()
@@ -96,13 +96,13 @@ fn read_events(
     ),
     pads: Query<&Gamepad>,
     kit: Kit,
-    (mut desk, mut mouse, mut feed): (ResMut<Desk>, ResMut<Mouse>, ResMut<Feed>),
-    (library, time, tools): (Res<Library>, Res<Time<Real>>, Res<Tools>),
+    (mut input, mut mouse, mut feed): (ResMut<DesktopInput>, ResMut<Mouse>, ResMut<Feed>),
+    (library, time, tools): (Res<Library>, Res<Time<Real>>, Res<ToolPanels>),
     mut commands: Commands,
 ) {
     let keys = &library.keys;
     let pad_look: Vec2 = pads.iter().map(Gamepad::right_stick).sum();
-    desk.look(
+    input.look(
         pad_look
             * pad_look.length()
             * Vec2::new(1.0, -1.0)
@@ -129,7 +129,7 @@ fn read_events(
                 changes.push((KeyOrButton::Mouse(click.button), click.state.is_pressed()))
             }
             WindowEvent::MouseMotion(motion) if *mouse != Mouse::Free => {
-                desk.look(motion.delta * keys.mouse_deg_per_count)
+                input.look(motion.delta * keys.mouse_deg_per_count)
             }
             WindowEvent::WindowFocused(focus) if focus.focused && *mouse == Mouse::Unclaimed => {
                 *mouse = Mouse::Captured
@@ -137,7 +137,7 @@ fn read_events(
             WindowEvent::KeyboardFocusLost(_) if *mouse != Mouse::Unclaimed => {
                 *mouse = Mouse::Free;
                 feed.command(Command::Refocus);
-                changes.extend(desk.held.iter().map(|&switch| (switch, false)));
+                changes.extend(input.held.iter().map(|&switch| (switch, false)));
             }
             _ => {}
         }
@@ -151,9 +151,9 @@ fn read_events(
     let pad_walk = pads.iter().map(Gamepad::left_stick).sum();
     for (switch, is_down) in changes {
         let is_new = if is_down {
-            desk.held.insert(switch)
+            input.held.insert(switch)
         } else {
-            desk.held.remove(&switch)
+            input.held.remove(&switch)
         };
         for (&action, _) in keys
             .actions
@@ -167,17 +167,17 @@ fn read_events(
                 feed.command(Command::Mark);
             }
             let is_wanted = if is_down {
-                desk.waiting.len() < MOST_WAITING
+                input.waiting.len() < MOST_WAITING
             } else {
                 action == DesktopAction::Grab
             };
             if is_wanted && action.moves_hands() && kit.is_playing() {
-                desk.waiting.push_back((action, is_down));
+                input.waiting.push_back((action, is_down));
             }
         }
-        feed.sample(desk.controls(keys, &kit, pad_walk));
+        feed.sample(input.controls(keys, &kit, pad_walk));
     }
-    feed.sample(desk.controls(keys, &kit, pad_walk));
+    feed.sample(input.controls(keys, &kit, pad_walk));
 }
 
 /// The virtual body stands in the middle of the play space.
@@ -185,24 +185,24 @@ fn move_body(
     kit: Kit,
     (library, time): (Res<Library>, Res<Time<Real>>),
     (mut arms, mut crouch_m): (Local<Arms>, Local<f32>),
-    (mut desk, mut feed): (ResMut<Desk>, ResMut<Feed>),
+    (mut input, mut feed): (ResMut<DesktopInput>, ResMut<Feed>),
 ) {
     if !arms.is_busy() {
-        match desk.waiting.pop_front() {
+        match input.waiting.pop_front() {
             Some((action, is_down)) => kit.start(action, is_down, &mut arms),
             None => kit.follow_through(&mut arms),
         }
     }
-    let (keys, settings, idle) = (&library.keys, kit.settings(), kit.idle_spots(&desk));
-    let wanted_m = if desk.is_held(DesktopAction::Crouch, keys) {
+    let (keys, settings, idle) = (&library.keys, kit.settings(), kit.idle_spots(&input));
+    let wanted_m = if input.is_held(DesktopAction::Crouch, keys) {
         keys.crouch_m
     } else {
         0.0
     };
     let look = Quat::from_euler(
         EulerRot::YXZ,
-        desk.look_deg.x.to_radians(),
-        desk.look_deg.y.to_radians(),
+        input.look_deg.x.to_radians(),
+        input.look_deg.y.to_radians(),
         0.0,
     );
     let head = |crouch_m: f32| Pose::new(Vec3::Y * (settings.eye_height_m() - crouch_m), look);

@@ -3,8 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::Desk;
-use super::arms::{Arms, Beat, Spot};
+use super::DesktopInput;
+use super::arms::{ArmStep, Arms, HandGoal};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::keys::DesktopAction;
@@ -59,21 +59,21 @@ impl Kit<'_, '_> {
     }
 
     /// Where each hand goes when it has nothing to do.
-    pub fn idle_spots(&self, desk: &Desk) -> Sided<Spot> {
+    pub fn idle_spots(&self, desk: &DesktopInput) -> Sided<HandGoal> {
         let (settings, held) = (self.settings(), |action| {
             desk.is_held(action, &self.library.keys)
         });
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {
-                (true, _) if !self.is_playing() => Spot::AtMenu,
-                (_, true) if held(DesktopAction::Wrist) => Spot::Wrist,
+                (true, _) if !self.is_playing() => HandGoal::AtMenu,
+                (_, true) if held(DesktopAction::Wrist) => HandGoal::Wrist,
                 (_, true) if held(DesktopAction::Grab) && self.held(side).is_none() => {
-                    Spot::Reaching
+                    HandGoal::Reaching
                 }
-                (true, _) if held(DesktopAction::Guard) => Spot::Guard,
-                (true, _) if !self.swings() => Spot::Aiming,
-                _ if self.held(side).is_some() => Spot::Carrying,
-                _ => Spot::Rest,
+                (true, _) if held(DesktopAction::Guard) => HandGoal::Guard,
+                (true, _) if !self.swings() => HandGoal::Aiming,
+                _ if self.held(side).is_some() => HandGoal::Carrying,
+                _ => HandGoal::Rest,
             },
         )
     }
@@ -81,7 +81,7 @@ impl Kit<'_, '_> {
     /// Starts the movement for a key that has gone down or come up.
     pub fn start(&self, action: DesktopAction, is_down: bool, arms: &mut Arms) {
         let (main, free) = (self.settings().handedness, self.settings().wrist_hand());
-        let go = |spot| Beat::Move(spot, STEADY);
+        let go = |spot| ArmStep::Move(spot, STEADY);
         match (action, is_down) {
             (DesktopAction::Grab, false)
                 if self.held(free).is_some() || self.grasp(free) != Grasp::Free =>
@@ -90,46 +90,59 @@ impl Kit<'_, '_> {
             }
             (_, false) => {}
             (DesktopAction::Grab, _) if self.held(free).is_none() => {
-                self.take(free, Spot::Reaching, arms)
+                self.take(free, HandGoal::Reaching, arms)
             }
             (DesktopAction::Use, _) => {
                 self.stow(free, arms);
-                arms.perform(free, [Beat::Move(Spot::Reaching, QUICK), Beat::Trigger])
+                arms.perform(
+                    free,
+                    [ArmStep::Move(HandGoal::Reaching, QUICK), ArmStep::Trigger],
+                )
             }
             (DesktopAction::Fire, _) if self.swings() => {
                 arms.perform(
                     main,
-                    [Beat::Move(Spot::Cocked, 12), Beat::Move(Spot::Struck, 12)],
+                    [
+                        ArmStep::Move(HandGoal::Cocked, 12),
+                        ArmStep::Move(HandGoal::Struck, 12),
+                    ],
                 );
             }
             (DesktopAction::Throw, _) if self.held(free).is_some() => {
-                let fling = [true, false].map(|squeeze| Beat::Fling { squeeze });
+                let fling = [true, false].map(|squeeze| ArmStep::Fling { squeeze });
                 arms.perform(
                     free,
-                    [go(Spot::Cocked), Beat::Move(Spot::Reaching, QUICK)]
-                        .into_iter()
-                        .chain(fling),
+                    [
+                        go(HandGoal::Cocked),
+                        ArmStep::Move(HandGoal::Reaching, QUICK),
+                    ]
+                    .into_iter()
+                    .chain(fling),
                 );
             }
-            (DesktopAction::Reload, _) => arms.perform(main, [go(Spot::Holster(Holster::Pouch))]),
+            (DesktopAction::Reload, _) => {
+                arms.perform(main, [go(HandGoal::Holster(Holster::Pouch))])
+            }
             (DesktopAction::Pistol, _) => self.draw(Tool::Pistol, arms),
             (DesktopAction::Hook, _) => self.draw(Tool::Hook, arms),
             (DesktopAction::Lantern, _) => self.draw(Tool::Lantern, arms),
             (DesktopAction::Shutter, _) => match self.holder_of(Tool::Lantern) {
                 Some(Holder::Holster(holster)) => {
                     self.stow(free, arms);
-                    arms.perform(free, [go(Spot::Holster(holster)), Beat::Trigger])
+                    arms.perform(free, [go(HandGoal::Holster(holster)), ArmStep::Trigger])
                 }
-                Some(Holder::Hand { side, .. }) => arms.perform(side, [Beat::Trigger]),
+                Some(Holder::Hand { side, .. }) => arms.perform(side, [ArmStep::Trigger]),
                 _ => {}
             },
             (DesktopAction::Pass, _) => match Side::BOTH.map(|side| self.held(side).is_some()) {
-                [true, false] => self.take(Side::Right, Spot::OtherHand, arms),
-                [false, true] => self.take(Side::Left, Spot::OtherHand, arms),
+                [true, false] => self.take(Side::Right, HandGoal::OtherHand, arms),
+                [false, true] => self.take(Side::Left, HandGoal::OtherHand, arms),
                 _ => {}
             },
             (DesktopAction::Stow, _) if self.held(free).is_some() => self.stow(free, arms),
-            (DesktopAction::Stow, _) => self.take(free, Spot::Holster(Holster::OffShoulder), arms),
+            (DesktopAction::Stow, _) => {
+                self.take(free, HandGoal::Holster(Holster::OffShoulder), arms)
+            }
             _ => {}
         }
     }
@@ -138,15 +151,15 @@ impl Kit<'_, '_> {
     pub fn follow_through(&self, arms: &mut Arms) {
         let free = self.settings().wrist_hand();
         if matches!(self.grasp(free), Grasp::Tether(_)) {
-            arms.perform(free, [Beat::Move(Spot::Cocked, QUICK)]);
+            arms.perform(free, [ArmStep::Move(HandGoal::Cocked, QUICK)]);
         }
     }
 
     fn draw(&self, tool: Tool, arms: &mut Arms) {
         let main = self.settings().handedness;
         let spot = match self.holder_of(tool) {
-            Some(Holder::Holster(holster)) => Spot::Holster(holster),
-            Some(Holder::Hand { side, .. }) if side != main => Spot::OtherHand,
+            Some(Holder::Holster(holster)) => HandGoal::Holster(holster),
+            Some(Holder::Hand { side, .. }) if side != main => HandGoal::OtherHand,
             Some(Holder::Hand { .. }) => return self.stow(main, arms),
             _ => return,
         };
@@ -166,18 +179,21 @@ impl Kit<'_, '_> {
         };
         let spot = Holster::preferred(self.library.things[&thing.kind].tool)
             .find(is_free)
-            .map_or(Spot::Rest, Spot::Holster);
-        arms.perform(side, [Beat::Move(spot, STEADY)].into_iter().chain(LET_GO));
+            .map_or(HandGoal::Rest, HandGoal::Holster);
+        arms.perform(
+            side,
+            [ArmStep::Move(spot, STEADY)].into_iter().chain(LET_GO),
+        );
     }
 
-    fn take(&self, side: Side, spot: Spot, arms: &mut Arms) {
-        let keeps_squeezing = Beat::Squeeze(self.settings().grip == Grip::Hold);
+    fn take(&self, side: Side, spot: HandGoal, arms: &mut Arms) {
+        let keeps_squeezing = ArmStep::Squeeze(self.settings().grip == Grip::Hold);
         arms.perform(
             side,
             [
-                Beat::Squeeze(false),
-                Beat::Move(spot, STEADY),
-                Beat::Squeeze(true),
+                ArmStep::Squeeze(false),
+                ArmStep::Move(spot, STEADY),
+                ArmStep::Squeeze(true),
                 keeps_squeezing,
             ],
         );
@@ -205,4 +221,4 @@ impl Kit<'_, '_> {
 }
 
 /// A squeeze and a release lets go, whether the grip holds or toggles.
-const LET_GO: [Beat; 2] = [Beat::Squeeze(true), Beat::Squeeze(false)];
+const LET_GO: [ArmStep; 2] = [ArmStep::Squeeze(true), ArmStep::Squeeze(false)];

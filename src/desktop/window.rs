@@ -7,12 +7,12 @@ use crate::content::Library;
 use crate::content::keys::DesktopAction;
 use crate::frame::{ActionPressed, FramePhase};
 use crate::state::parts::{Game, Phase};
-use crate::tools::Tools;
-use crate::view::{Aside, Drawn, Lens, NEAR_M};
+use crate::tools::ToolPanels;
+use crate::view::{CameraSettings, Drawn, NEAR_M, SecondaryCamera};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Mouse>()
-        .init_resource::<Tools>()
+        .init_resource::<ToolPanels>()
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (follow_head, hold_mouse).in_set(FramePhase::Draw))
         .add_observer(free_mouse_in_menus);
@@ -35,11 +35,14 @@ fn spawn_camera(library: Res<Library>, mut commands: Commands) {
         near: NEAR_M,
         ..default()
     };
-    commands.spawn((Lens::default(), Projection::Perspective(projection)));
+    commands.spawn((
+        CameraSettings::default(),
+        Projection::Perspective(projection),
+    ));
 }
 
 fn follow_head(
-    mut camera: Single<&mut Transform, (With<Lens>, Without<Aside>)>,
+    mut camera: Single<&mut Transform, (With<CameraSettings>, Without<SecondaryCamera>)>,
     drawn: Res<Drawn>,
 ) {
     **camera = drawn.head.into();
@@ -58,7 +61,7 @@ fn free_mouse_in_menus(pressed: On<ActionPressed>, game: Single<&Game>, mut mous
 
 fn hold_mouse(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    (mouse, tools): (Res<Mouse>, Res<Tools>),
+    (mouse, tools): (Res<Mouse>, Res<ToolPanels>),
 ) {
     let (window, mut cursor) = window.into_inner();
     let is_held = *mouse == Mouse::Captured && window.focused && !tools.has_mouse;

@@ -9,7 +9,7 @@ pub const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct About {
+pub struct RunInfo {
     pub version: u32,
     pub build: String,
     pub started_utc: Option<String>,
@@ -21,7 +21,7 @@ pub struct About {
     pub protocol: Option<String>,
 }
 
-impl About {
+impl RunInfo {
     /// A run that starts now.
     pub fn new(budgets: &Budgets) -> Self {
         Self {

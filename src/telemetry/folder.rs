@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::About;
+use super::RunInfo;
 use crate::base::stamp;
 use crate::base::user_file::{FileBatch, MayReplace, UserFile};
 use crate::frame::timings::{FrameRow, Note};
@@ -48,7 +48,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn create(destination: &Destination, about: &About) -> anyhow::Result<Self> {
+    pub fn create(destination: &Destination, about: &RunInfo) -> anyhow::Result<Self> {
         fs::create_dir_all(destination.path())?;
         let (path, room_bytes) = match destination {
             Destination::Asked(path) => (path.clone(), u64::MAX),

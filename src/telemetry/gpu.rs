@@ -11,14 +11,14 @@ use wgpu::{Buffer, BufferDescriptor, BufferUsages, Features, MapMode, QuerySet, 
 
 use super::OpenRow;
 use crate::base::profiler::{CostCategory, Profiler};
-use crate::view::{CopyPictures, GpuTime};
+use crate::view::{CopyTextures, GpuTime};
 
 const TWO_STAMPS_BYTES: u64 = 2 * size_of::<u64>() as u64;
 
 pub(super) fn plugin(app: &mut App) {
     let first = stamp_start.in_set(RenderGraphSystems::Begin);
     let last = stamp_end
-        .after(CopyPictures)
+        .after(CopyTextures)
         .before(RenderGraphSystems::Submit);
     let latest = app.world().resource::<GpuTime>().clone();
     app.sub_app_mut(RenderApp)
@@ -26,13 +26,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(RenderStartup, make_stopwatch)
         .add_systems(
             RenderGraph,
-            (first, last).run_if(resource_exists::<Stopwatch>),
+            (first, last).run_if(resource_exists::<GpuTimer>),
         );
 }
 
 /// Absent where the GPU has no timestamps.
 #[derive(Resource)]
-struct Stopwatch {
+struct GpuTimer {
     stamps: QuerySet,
     resolved: Buffer,
     /// Those to read the stamps back through, which no frame is using.
@@ -44,7 +44,7 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
     if !device.features().contains(needed) {
         return warn!("this GPU has no timestamps, so gpu_ms will be empty");
     }
-    commands.insert_resource(Stopwatch {
+    commands.insert_resource(GpuTimer {
         stamps: device
             .wgpu_device()
             .create_query_set(&wgpu::QuerySetDescriptor {
@@ -61,7 +61,7 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
 }
 
 fn stamp_start(
-    stopwatch: Res<Stopwatch>,
+    stopwatch: Res<GpuTimer>,
     (device, profiler): (Res<RenderDevice>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
@@ -74,7 +74,7 @@ fn stamp_start(
 }
 
 fn stamp_end(
-    (stopwatch, latest): (Res<Stopwatch>, Res<GpuTime>),
+    (stopwatch, latest): (Res<GpuTimer>, Res<GpuTime>),
     (device, queue, profiler): (Res<RenderDevice>, Res<RenderQueue>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
     mut row: ResMut<OpenRow>,

@@ -1,12 +1,12 @@
 //! What a run says about itself: its log, a row for every frame, and a cause for every late one.
 
 mod about;
-mod blame;
 pub mod folder;
 mod gpu;
+mod hitch_attribution;
 pub(crate) mod log;
 pub mod report;
-mod scribe;
+mod writer;
 
 use std::sync::mpsc::Sender;
 
@@ -15,21 +15,21 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::view::{ExtractedView, prepare_windows};
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 
-pub use about::{About, VERSION, utc_now};
-pub use scribe::{Draft, Line, Scribe};
+pub use about::{RunInfo, VERSION, utc_now};
+pub use writer::{PendingFrame, TelemetryWriter, WriterChannels};
 
 use crate::base::profiler::{CostCategory, Profiler};
 use crate::frame::timings::{self, NoteKind, RecentFrames};
 use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
 use crate::state::parts::{Dose, Phase};
-use crate::view::{Drawn, Judder, Lens, Quality, Veil};
+use crate::view::{CameraSettings, ComfortOverlay, Drawn, Judder, Quality};
 
 /// So many pictures build and warm the pipelines.
 const WARMING_PICTURES: u32 = 5;
 
 /// Fills in a row for each frame, and sends it down `line`.
-pub(crate) fn install(app: &mut App, line: Line) {
+pub(crate) fn install(app: &mut App, line: WriterChannels) {
     app.init_resource::<OpenRow>()
         .insert_resource(RecentFrames::new(line.finished))
         .add_plugins(gpu::plugin)
@@ -66,10 +66,10 @@ pub(crate) fn install(app: &mut App, line: Line) {
 
 /// This frame's row. It starts in the main world and is finished in the render world.
 #[derive(Resource, Default)]
-pub struct OpenRow(pub Option<Draft>);
+pub struct OpenRow(pub Option<PendingFrame>);
 
 #[derive(Resource)]
-struct Outbox(Sender<Option<Draft>>);
+struct Outbox(Sender<Option<PendingFrame>>);
 
 /// Where `cpu_ms` ends.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,20 +77,20 @@ pub(crate) struct EndWork;
 
 /// Where `cpu_ms` begins.
 pub(crate) fn open_row(mut row: ResMut<OpenRow>) {
-    row.0 = Some(Draft::begin());
+    row.0 = Some(PendingFrame::begin());
 }
 
 fn note_view(
     mut open: ResMut<OpenRow>,
     (live, dose): (Live, Single<&Dose>),
     (tracking, drawn): (Tracking, Res<Drawn>),
-    (veil, judder, quality): (Res<Veil>, Res<Judder>, Res<Quality>),
+    (comfort, judder, quality): (Res<ComfortOverlay>, Res<Judder>, Res<Quality>),
 ) {
-    if let Some(Draft { row, .. }) = &mut open.0 {
+    if let Some(PendingFrame { row, .. }) = &mut open.0 {
         row.tick = live.history().tick();
         (row.head, row.rig) = (Some(drawn.head), drawn.rig);
         (row.missed, row.period_ms) = (judder.latest, judder.period_ms);
-        (row.vignette, row.fade) = (veil.vignette, veil.fade);
+        (row.vignette, row.fade) = (comfort.vignette, comfort.fade);
         (row.quality, row.dose) = (quality.level, dose.units);
         row.is_paused = tracking.is_suspended() || live.game().phase == Phase::Menu;
         row.input_to_display_ms = tracking.response().map(|it| it.as_secs_f32() * 1000.0);
@@ -134,12 +134,12 @@ fn hand_over(mut main_world: ResMut<MainWorld>, mut row: ResMut<OpenRow>) {
 }
 
 fn end_work(mut open: ResMut<OpenRow>) {
-    open.0.iter_mut().for_each(Draft::end);
+    open.0.iter_mut().for_each(PendingFrame::end);
 }
 
 fn send(
     mut open: ResMut<OpenRow>,
-    cameras: Query<(), (With<Lens>, With<ExtractedView>)>,
+    cameras: Query<(), (With<CameraSettings>, With<ExtractedView>)>,
     (profiler, cache, outbox): (Res<Profiler>, Res<PipelineCache>, Res<Outbox>),
     (mut pictures, mut pipelines): (Local<u32>, Local<usize>),
 ) {
@@ -150,7 +150,7 @@ fn send(
         let built = cache.pipelines().count() - cache.waiting_pipelines().count();
         draft.row.pipelines_built = built.saturating_sub(std::mem::replace(&mut *pipelines, built));
         (draft.row.spent, draft.row.is_warming) = (spent, *pictures <= WARMING_PICTURES);
-        // If the scribe has stopped, `Scribe::finish` says why.
+        // If the scribe has stopped, `TelemetryWriter::finish` says why.
         outbox.0.send(Some(draft)).ok();
     }
     // The window's events come next.

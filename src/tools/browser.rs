@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use serde_json::{Value, json};
 
-use super::{BRASS, SEA_GREEN, Tools};
+use super::{BRASS, SEA_GREEN, ToolPanels};
 use crate::base::math::Tick;
 use crate::frame::{FramePhase, Live};
 use crate::history::{Cursor, Frame, History, Record};
@@ -35,16 +35,16 @@ const LINKS: [&str; 14] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pages>()
+    app.init_resource::<FrameList>()
         .add_systems(Update, follow.in_set(FramePhase::Follow))
         .add_systems(
             EguiPrimaryContextPass,
-            show.run_if(|tools: Res<Tools>| tools.shows_browser),
+            show.run_if(|tools: Res<ToolPanels>| tools.shows_browser),
         );
 }
 
 #[derive(Resource, Default)]
-struct Pages {
+struct FrameList {
     /// The state before the first of `records`.
     base: History,
     records: VecDeque<Arc<Record>>,
@@ -66,7 +66,7 @@ struct Picked {
     before: Vec<(ObjectId, Option<Box<Object>>)>,
 }
 
-impl Pages {
+impl FrameList {
     fn add(&mut self, record: Arc<Record>) {
         self.records.push_back(record);
         if self.records.len() > RECORDS_KEPT {
@@ -104,7 +104,7 @@ impl Pages {
     }
 }
 
-fn follow(live: Live, mut cursor: Local<Cursor>, mut pages: ResMut<Pages>) {
+fn follow(live: Live, mut cursor: Local<Cursor>, mut pages: ResMut<FrameList>) {
     let history = live.history();
     if !history.goes_on_from(&cursor) {
         (*pages, *cursor) = (default(), history.end());
@@ -185,7 +185,7 @@ fn brief(value: &Value) -> String {
 
 fn show(
     mut contexts: EguiContexts,
-    pages: Res<Pages>,
+    pages: Res<FrameList>,
     (mut filter, mut picked): (Local<Filter>, Local<Option<Picked>>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -300,7 +300,7 @@ mod tests {
             Session::start(content, opening, None).unwrap(),
             Bot::new(BotKind::Idle, 0),
         );
-        let (mut pages, mut cursor) = (Pages::default(), Cursor::default());
+        let (mut pages, mut cursor) = (FrameList::default(), Cursor::default());
         let mut is_hit = false;
         while !is_hit {
             session.tick(bot.input(&session)).unwrap();

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-use super::glass::{Glass, Pictured};
+use super::overlay::{Overlay, WindowCamera};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DesktopAction, KeyBindings};
 use crate::frame::Live;
@@ -16,7 +16,7 @@ use crate::session::net::ConnectionState;
 use crate::state::Refusal;
 use crate::state::parts::{Consent, Gunner, Harbour, Seat};
 use crate::view::Played;
-use crate::view::watching::post::PostView;
+use crate::view::spectator::post::PostView;
 
 const FROST: Color32 = Color32::from_rgb(150, 220, 255);
 /// A pointer to the player keeps this far inside the window.
@@ -34,12 +34,12 @@ pub(super) fn plugin(app: &mut App) {
 
 fn draw(
     mut contexts: EguiContexts,
-    (aim, view, pictured): (Res<GunnerAim>, Res<PostView>, Res<Pictured>),
+    (aim, view, window_camera): (Res<GunnerAim>, Res<PostView>, Res<WindowCamera>),
     (live, played): (Live, Res<Played>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.content_rect();
-    let glass = Glass::over(&pictured, context);
+    let overlay = Overlay::over(&window_camera, context);
     let (judge, harbour) = (live.judge(), live.history().harbour());
     let gunner = aim.seat.and_then(|seat| harbour.seated(seat));
     let aimed = judge.lob(view.mark);
@@ -48,56 +48,56 @@ fn draw(
         |it| !it.reaches_mark(),
     );
     let lob = judge.readiness(gunner, live.game()).and(aimed);
-    point_out_bodies(&glass, window, &live, played.head.position);
+    point_out_bodies(&overlay, window, &live, played.head.position);
     if let Ok(lob) = &lob {
-        preview(&glass, lob, judge.post().ballistics.radius_m);
+        preview(&overlay, lob, judge.post().ballistics.radius_m);
     }
-    crosshair(&glass, view.mark, is_unreachable);
+    crosshair(&overlay, view.mark, is_unreachable);
 
     let (status, colour) = status(&lob, gunner, &live);
     let help = help(&live.content().keys, aim.has_mouse);
-    let below = glass.words(
+    let below = overlay.words(
         window.center_bottom() - egui::vec2(0.0, 10.0),
         Align2::CENTER_BOTTOM,
         &help,
         13.0,
         CREAM,
     );
-    glass.words(
+    overlay.words(
         below.center_top() - egui::vec2(0.0, 12.0),
         Align2::CENTER_BOTTOM,
         &status,
         22.0,
         colour,
     );
-    scores(&glass, window, harbour, aim.seat);
+    scores(&overlay, window, harbour, aim.seat);
     Ok(())
 }
 
-fn preview(glass: &Glass, lob: &ShellArc, radius_m: f32) {
+fn preview(overlay: &Overlay, lob: &ShellArc, radius_m: f32) {
     let colour = if lob.reaches_mark() { FROST } else { EMBER };
-    glass.line(lob.path.iter().copied(), 2.5, colour);
-    glass.ring(lob.end(), radius_m, 2.0, colour);
+    overlay.line(lob.path.iter().copied(), 2.5, colour);
+    overlay.ring(lob.end(), radius_m, 2.0, colour);
 }
 
 /// It is upright for a mark that can be reached, and a saltire for one that cannot.
-fn crosshair(glass: &Glass, mark: Vec3, is_unreachable: bool) {
+fn crosshair(overlay: &Overlay, mark: Vec3, is_unreachable: bool) {
     let (turn, colour) = if is_unreachable {
         (0.125, EMBER)
     } else {
         (0.0, CREAM)
     };
-    for (middle, quarter) in glass
+    for (middle, quarter) in overlay
         .place(mark)
         .into_iter()
         .flat_map(|at| [0.0, 0.25, 0.5, 0.75].map(|it| (at, it)))
     {
         let way = egui::Vec2::angled((quarter + turn) * TAU);
-        glass.stroke([middle + way * 5.0, middle + way * 16.0], 2.5, colour);
+        overlay.stroke([middle + way * 5.0, middle + way * 16.0], 2.5, colour);
     }
 }
 
-fn point_out_bodies(glass: &Glass, window: egui::Rect, live: &Live, head: Vec3) {
+fn point_out_bodies(overlay: &Overlay, window: egui::Rect, live: &Live, head: Vec3) {
     let floor_m = live.history().player().feet.position.y;
     let cut_m = live.judge().cut_m();
     let is_cut = |feet: Vec3| cut_m.is_some_and(|cut_m| (feet.y - floor_m).abs() > cut_m - floor_m);
@@ -111,16 +111,16 @@ fn point_out_bodies(glass: &Glass, window: egui::Rect, live: &Live, head: Vec3) 
             .body
             .height_m;
         let feet = Some(it.place?.position).filter(|&feet| !is_cut(feet))?;
-        glass.place(feet + Vec3::Y * (height_m + 0.3))
+        overlay.place(feet + Vec3::Y * (height_m + 0.3))
     });
-    enemies.for_each(|tip| glass.pointer(tip, EMBER));
+    enemies.for_each(|tip| overlay.pointer(tip, EMBER));
 
-    let over_head = glass
+    let over_head = overlay
         .place(head + Vec3::Y * 0.4)
         .unwrap_or(window.center_bottom());
     let tip = window.shrink(MARGIN_PX * 2.0).clamp(over_head);
-    glass.pointer(tip, BRASS);
-    glass.words(
+    overlay.pointer(tip, BRASS);
+    overlay.words(
         tip - egui::vec2(0.0, 17.0),
         Align2::CENTER_BOTTOM,
         "Keeper",
@@ -177,7 +177,7 @@ fn help(keys: &KeyBindings, has_mouse: bool) -> String {
     )
 }
 
-fn scores(glass: &Glass, window: egui::Rect, harbour: &Harbour, own: Option<Seat>) {
+fn scores(overlay: &Overlay, window: egui::Rect, harbour: &Harbour, own: Option<Seat>) {
     let terms = match harbour.consent {
         Consent::NoGunners => return,
         Consent::EnemiesOnly => "Foam slows only the automata",
@@ -193,7 +193,7 @@ fn scores(glass: &Glass, window: egui::Rect, harbour: &Harbour, own: Option<Seat
     });
     let mut at = window.left_top() + egui::vec2(16.0, 12.0);
     for (line, colour) in [(terms.into(), FROST)].into_iter().chain(lines) {
-        at.y = glass
+        at.y = overlay
             .words(at, Align2::LEFT_TOP, &line, 15.0, colour)
             .bottom()
             + 8.0;

@@ -4,9 +4,9 @@ mod browser;
 pub mod check;
 mod debug;
 pub mod editor;
-mod glass;
 mod gunsight;
 mod operator;
+mod overlay;
 mod transport;
 pub mod trial;
 
@@ -17,12 +17,12 @@ use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
-pub use glass::{Pictured, cover};
+pub use overlay::{WindowCamera, cover};
 pub use transport::Hitches;
 
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, HotReloader, Live, Mode};
-use crate::view::{Aside, Lens};
+use crate::view::{CameraSettings, SecondaryCamera};
 use trial::Trial;
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
@@ -42,8 +42,8 @@ pub(crate) fn plugin(app: &mut App) {
         browser::plugin,
         transport::plugin,
     ))
-    .init_resource::<Tools>()
-    .init_resource::<Pictured>()
+    .init_resource::<ToolPanels>()
+    .init_resource::<WindowCamera>()
     .add_systems(PreStartup, spawn_overlay)
     .add_systems(
         EguiPrimaryContextPass,
@@ -64,7 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Which panels are open.
 #[derive(Resource, Default)]
-pub struct Tools {
+pub struct ToolPanels {
     pub shows_operator: bool,
     pub shows_browser: bool,
     pub shows_debug: bool,
@@ -76,7 +76,7 @@ pub struct Tools {
 
 /// The camera that draws last in the window.
 #[derive(Component)]
-struct Overlay;
+struct OverlayCamera;
 
 /// In egui's pass: whatever fills the window, under everything else.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,7 +97,7 @@ fn spawn_overlay(mut commands: Commands) {
         ..default()
     };
     commands.spawn((
-        Overlay,
+        OverlayCamera,
         PrimaryEguiContext,
         Camera2d,
         camera,
@@ -127,20 +127,20 @@ fn warm(mut contexts: bevy_egui::EguiContexts, frames: Res<FrameCount>) -> Resul
     Ok(())
 }
 
-fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<Tools>) -> Result {
+fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<ToolPanels>) -> Result {
     tools.has_keys = contexts.ctx_mut()?.egui_wants_keyboard_input();
     Ok(())
 }
 
 /// A headset's window has its own cameras, and says for itself.
 fn note_camera(
-    camera: Single<(&Transform, &Projection), (With<Lens>, Without<Aside>)>,
-    mut pictured: ResMut<Pictured>,
+    camera: Single<(&Transform, &Projection), (With<CameraSettings>, Without<SecondaryCamera>)>,
+    mut window_camera: ResMut<WindowCamera>,
 ) {
-    if let (transform, Projection::Perspective(lens)) = *camera {
-        (pictured.pose, pictured.fov_rad) = (
+    if let (transform, Projection::Perspective(perspective)) = *camera {
+        (window_camera.pose, window_camera.fov_rad) = (
             Pose::new(transform.translation, transform.rotation),
-            lens.fov,
+            perspective.fov,
         );
     }
 }
@@ -159,10 +159,14 @@ fn show_fault(mut contexts: bevy_egui::EguiContexts, reloader: If<Res<HotReloade
 }
 
 fn open_and_shut(
-    mut overlay: Single<&mut Camera, With<Overlay>>,
+    mut overlay: Single<&mut Camera, With<OverlayCamera>>,
     (keys, frames, mode): (Res<ButtonInput<KeyCode>>, Res<FrameCount>, Res<Mode>),
     (live, buttons, resting): (Live, Res<ButtonInput<MouseButton>>, Option<Res<Resting>>),
-    (mut tools, reloader, layers): (ResMut<Tools>, Option<Res<HotReloader>>, Res<debug::Layers>),
+    (mut tools, reloader, layers): (
+        ResMut<ToolPanels>,
+        Option<Res<HotReloader>>,
+        Res<debug::DebugLayers>,
+    ),
     trial: Option<Res<Trial>>,
 ) {
     tools.shows_operator ^= keys.just_pressed(KeyCode::F2);

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::trial::Trial;
-use super::{BRASS, EMBER, SEA_GREEN, Tools};
+use super::{BRASS, EMBER, SEA_GREEN, ToolPanels};
 use crate::base::profiler::CostCategory;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
@@ -19,7 +19,7 @@ const WIDTH_PX: f32 = 380.0;
 const GPU_BLUE: Color32 = Color32::from_rgb(120, 170, 255);
 
 pub(super) fn plugin(app: &mut App) {
-    let is_open = |tools: Res<Tools>| tools.shows_operator;
+    let is_open = |tools: Res<ToolPanels>| tools.shows_operator;
     app.add_systems(EguiPrimaryContextPass, show.run_if(is_open));
 }
 

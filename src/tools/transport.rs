@@ -6,12 +6,12 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use clap::ValueEnum;
 
 use super::browser::describe;
-use super::{BRASS, EMBER, Tools};
+use super::{BRASS, EMBER, ToolPanels};
 use crate::base::math::{TICK_HZ, Tick};
 use crate::frame::{Live, Mode, TakeOver, Transport};
 use crate::session::Replay;
 use crate::state::Event;
-use crate::view::watching::Viewpoint;
+use crate::view::spectator::Viewpoint;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 const SKIP_S: u32 = 5;
@@ -46,7 +46,7 @@ struct Jumps {
 fn show(
     mut contexts: EguiContexts,
     (live, hitches, mode): (Live, Res<Hitches>, Res<Mode>),
-    (mut tools, viewpoint): (ResMut<Tools>, Option<ResMut<Viewpoint>>),
+    (mut tools, viewpoint): (ResMut<ToolPanels>, Option<ResMut<Viewpoint>>),
     mut jumps: Local<Jumps>,
     mut commands: Commands,
 ) -> Result {

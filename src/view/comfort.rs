@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::follow::{Before, Drawn, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::tint;
-use super::track::{Act, Began, Track};
+use super::track::{Act, ActionTrack, Began};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
@@ -23,7 +23,7 @@ const HURT_HELD_S: f32 = 0.34;
 const LIMITED_FLASH: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Veil>()
+    app.init_resource::<ComfortOverlay>()
         .init_resource::<Blink>()
         .init_resource::<Judder>()
         .add_observer(blink)
@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Every material applies these, so they cost no extra pass. Each is from 0, for nothing, to 1.
 #[derive(Resource, Default)]
-pub struct Veil {
+pub struct ComfortOverlay {
     pub fade: f32,
     /// The part of that which hides a jump or a fall, and the part which is for a head out of bounds.
     pub(super) blink: f32,
@@ -62,11 +62,11 @@ pub struct Veil {
     pub(super) is_strained: bool,
 }
 
-impl Veil {
+impl ComfortOverlay {
     /// The angles from the gaze at which the vignette begins, and at which it is black.
-    pub(super) fn vignette_angles_deg(&self, comfort: &ComfortTuning) -> [f32; 2] {
+    pub(super) fn vignette_angles_deg(&self, tuning: &ComfortTuning) -> [f32; 2] {
         // Much of the closing comes early, because the outer degrees are barely seen.
-        let clear_deg = WIDE_OPEN_DEG.lerp(comfort.vignette_clear_deg, self.vignette.sqrt());
+        let clear_deg = WIDE_OPEN_DEG.lerp(tuning.vignette_clear_deg, self.vignette.sqrt());
         [clear_deg, clear_deg + VIGNETTE_EDGE_DEG]
     }
 }
@@ -105,16 +105,16 @@ struct Blink {
 /// While this exists, whoever is looking is not the player, and nothing that befalls the player
 /// touches their view.
 #[derive(Resource)]
-pub struct Onlooking;
+pub struct Spectating;
 
 fn blink(
     began: On<Began>,
     mut blink: ResMut<Blink>,
     library: Res<Library>,
-    onlooking: Option<Res<Onlooking>>,
+    spectating: Option<Res<Spectating>>,
 ) {
     let length_s = match began.act {
-        _ if onlooking.is_some() => return,
+        _ if spectating.is_some() => return,
         Act::Jump(MoveCause::Teleport | MoveCause::Crouch) => library.tuning.comfort.blink_s,
         Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration) => {
             library.tuning.comfort.arrival_fade_s
@@ -129,18 +129,18 @@ fn blink(
 
 fn fade(
     footing: Single<&Footing>,
-    (mut veil, mut blink): (ResMut<Veil>, ResMut<Blink>),
+    (mut comfort, mut blink): (ResMut<ComfortOverlay>, ResMut<Blink>),
     (drawn, tracking, time): (Res<Drawn>, Tracking, Res<Time<Real>>),
-    (live, onlooking): (Live, Option<Res<Onlooking>>),
+    (live, spectating): (Live, Option<Res<Spectating>>),
 ) {
-    let (comfort, phase) = (&live.content().tuning.comfort, live.game().phase);
+    let (tuning, phase) = (&live.content().tuning.comfort, live.game().phase);
     if !blink.is_changed() && blink.left > 0.0 {
         let blink = blink.bypass_change_detection();
         blink.left = (blink.left - time.delta_secs() / blink.length_s).max(0.0);
     }
-    if onlooking.is_some() {
-        (veil.blink, veil.astray) = (blink.left, 0.0);
-        (veil.fade, veil.dim) = (
+    if spectating.is_some() {
+        (comfort.blink, comfort.astray) = (blink.left, 0.0);
+        (comfort.fade, comfort.dim) = (
             blink
                 .left
                 .max(live.judge().nearness_fade(drawn.head.position)),
@@ -150,21 +150,22 @@ fn fade(
     }
     if let (Footing::Falling { speed_m_s }, Phase::Play) = (*footing, phase) {
         let fall = f32::inverse_lerp(
-            comfort.fall_fade_from_m_s,
-            comfort.fall_fade_full_m_s,
+            tuning.fall_fade_from_m_s,
+            tuning.fall_fade_full_m_s,
             *speed_m_s,
         );
         if fall > blink.left {
             *blink = Blink {
                 left: fall.min(1.0),
-                length_s: comfort.arrival_fade_s,
+                length_s: tuning.arrival_fade_s,
             };
         }
     }
-    (veil.blink, veil.astray) = (blink.left, live.judge().wall_fade(drawn.head.position));
-    veil.fade = veil.blink.max(veil.astray);
+    (comfort.blink, comfort.astray) = (blink.left, live.judge().wall_fade(drawn.head.position));
+    comfort.fade = comfort.blink.max(comfort.astray);
     let is_dim = matches!(phase, Phase::Down | Phase::Lose) || tracking.is_suspended();
-    veil.dim
+    comfort
+        .dim
         .smooth_nudge(&f32::from(is_dim), 3.0, time.delta_secs());
 }
 
@@ -172,38 +173,38 @@ fn vignette(
     player: Single<(&Before<Rig>, &Rig, &Dose)>,
     settings: Single<&Settings>,
     (tracking, judder, library): (Tracking, Res<Judder>, Res<Library>),
-    onlooking: Option<Res<Onlooking>>,
+    spectating: Option<Res<Spectating>>,
     (time, frozen): (Res<Time<Real>>, Option<Res<super::Frozen>>),
-    mut veil: ResMut<Veil>,
+    mut comfort: ResMut<ComfortOverlay>,
 ) {
     let (before, rig, dose) = *player;
-    let comfort = &library.tuning.comfort;
-    veil.is_strained = frozen.is_none() && (dose.is_high || judder.share > comfort.missed_share);
-    let motion = if tracking.is_suspended() || onlooking.is_some() {
+    let tuning = &library.tuning.comfort;
+    comfort.is_strained = frozen.is_none() && (dose.is_high || judder.share > tuning.missed_share);
+    let motion = if tracking.is_suspended() || spectating.is_some() {
         0.0
     } else {
-        motion(before.0, rig.0, comfort)
+        motion(before.0, rig.0, tuning)
     };
-    let closed = motion * strength(settings.vignette, veil.is_strained, comfort);
-    veil.vignette = closed.max(veil.vignette - time.delta_secs() / comfort.vignette_open_s);
+    let closed = motion * strength(settings.vignette, comfort.is_strained, tuning);
+    comfort.vignette = closed.max(comfort.vignette - time.delta_secs() / tuning.vignette_open_s);
 }
 
 /// How strongly the play space moved over one tick, from 0 to 1. The head's own motion is no part of it.
-fn motion(before: Place, after: Place, comfort: &ComfortTuning) -> f32 {
+fn motion(before: Place, after: Place, tuning: &ComfortTuning) -> f32 {
     let speed_m_s = before.position.distance(after.position) / TICK_S;
     let turn_deg_s = turn_between(before.yaw_rad, after.yaw_rad)
         .abs()
         .to_degrees()
         / TICK_S;
-    (speed_m_s / comfort.vignette_full_m_s)
-        .max(turn_deg_s / comfort.vignette_full_deg_s)
+    (speed_m_s / tuning.vignette_full_m_s)
+        .max(turn_deg_s / tuning.vignette_full_deg_s)
         .min(1.0)
 }
 
 /// How far the vignette closes. A player who has turned it off has not consented to it.
-fn strength(setting: f32, is_strained: bool, comfort: &ComfortTuning) -> f32 {
+fn strength(setting: f32, is_strained: bool, tuning: &ComfortTuning) -> f32 {
     let tightening = if is_strained && setting > 0.0 {
-        comfort.vignette_tightening
+        tuning.vignette_tightening
     } else {
         0.0
     };
@@ -211,18 +212,19 @@ fn strength(setting: f32, is_strained: bool, comfort: &ComfortTuning) -> f32 {
 }
 
 fn wound(
-    track: Single<&Track, With<Rig>>,
+    track: Single<&ActionTrack, With<Rig>>,
     settings: Single<&Settings>,
     (drawn, playhead): (Res<Played>, Res<Playhead>),
-    mut veil: ResMut<Veil>,
+    mut comfort: ResMut<ComfortOverlay>,
 ) {
-    veil.brightness = settings.brightness;
-    veil.flashes = if settings.flashing == Flashing::Limited {
+    comfort.brightness = settings.brightness;
+    comfort.flashes = if settings.flashing == Flashing::Limited {
         LIMITED_FLASH
     } else {
         1.0
     };
-    veil.hurt = wound_tint(track.fading(Act::FLINCH, HURT_S, *playhead)) * veil.flashes.sqrt();
+    comfort.hurt =
+        wound_tint(track.fading(Act::FLINCH, HURT_S, *playhead)) * comfort.flashes.sqrt();
     let from = track.ages(*playhead).find_map(|(act, _)| {
         if let Act::Flinch { from } = act {
             Some(from)
@@ -230,7 +232,7 @@ fn wound(
             None
         }
     });
-    veil.hurt_direction = from.flatten().map_or(Vec3::ZERO, |from| {
+    comfort.hurt_direction = from.flatten().map_or(Vec3::ZERO, |from| {
         // As on a compass held flat: ahead is the top of the view, and behind is the bottom.
         let bearing =
             Quat::from_rotation_y(-drawn.head.heading()) * level(from - drawn.head.position);
@@ -244,17 +246,21 @@ fn wound_tint(left: f32) -> f32 {
 
 /// A frame of rest, fixed to the real room.
 #[derive(Component)]
-struct Grid;
+struct FloorGrid;
 
 fn spawn_grid(mut maker: PropMaker) {
     maker.spawn(
         "floor-grid",
-        (Grid, tint(Vec3::new(0.1, 0.3, 0.35)), Visibility::Hidden),
+        (
+            FloorGrid,
+            tint(Vec3::new(0.1, 0.3, 0.35)),
+            Visibility::Hidden,
+        ),
     );
 }
 
 fn lay_grid(
-    grid: Single<(&mut Transform, &mut Visibility), With<Grid>>,
+    grid: Single<(&mut Transform, &mut Visibility), With<FloorGrid>>,
     (settings, stance): (Single<&Settings>, Single<&Stance>),
     drawn: Res<Drawn>,
 ) {
@@ -277,17 +283,17 @@ mod tests {
 
     #[test]
     fn steady_judder_tightens_the_vignette_but_one_stall_does_not_and_off_stays_off() {
-        let comfort = Content::load(Files::default()).unwrap().tuning.comfort;
+        let tuning = Content::load(Files::default()).unwrap().tuning.comfort;
         let mut judder = Judder::default();
         judder.note(Some(300));
-        assert!(judder.share < comfort.missed_share);
+        assert!(judder.share < tuning.missed_share);
         (0..270).for_each(|frame| judder.note(Some(u32::from(frame % 3 == 0))));
-        assert!(judder.share > comfort.missed_share);
+        assert!(judder.share > tuning.missed_share);
         assert_eq!(
             [
-                strength(0.8, false, &comfort),
-                strength(0.8, true, &comfort),
-                strength(0.0, true, &comfort)
+                strength(0.8, false, &tuning),
+                strength(0.8, true, &tuning),
+                strength(0.0, true, &tuning)
             ],
             [0.8, 1.0, 0.0]
         );

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use super::foam::Foamed;
 use super::props::PropMaker;
-use super::render::{Aside, Lens, Outward};
-use super::{Drawn, Onlooking, Played};
+use super::render::{CameraSettings, SecondaryCamera, ThirdPersonOnly};
+use super::{Drawn, Played, Spectating};
 use crate::base::math::{Place, Pose};
 use crate::frame::FramePhase;
 
@@ -19,7 +19,7 @@ const CLOSEST_M: f32 = 0.45;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut maker: PropMaker| {
-        Bust::spawn(&mut maker, Outward)
+        Bust::spawn(&mut maker, ThirdPersonOnly)
     })
     .add_systems(Update, show_player.in_set(FramePhase::Draw));
 }
@@ -52,9 +52,12 @@ impl Bust {
 }
 
 fn show_player(
-    mut parts: Query<(&Bust, &mut Transform, &mut MeshTag), With<Outward>>,
-    mut cameras: Query<(&mut Lens, &Transform, Has<Aside>), Without<Outward>>,
-    (played, drawn, onlooking): (Res<Played>, Res<Drawn>, Option<Res<Onlooking>>),
+    mut parts: Query<(&Bust, &mut Transform, &mut MeshTag), With<ThirdPersonOnly>>,
+    mut cameras: Query<
+        (&mut CameraSettings, &Transform, Has<SecondaryCamera>),
+        Without<ThirdPersonOnly>,
+    >,
+    (played, drawn, spectating): (Res<Played>, Res<Drawn>, Option<Res<Spectating>>),
     foamed: Foamed,
 ) {
     for (part, mut transform, mut tag) in &mut parts {
@@ -63,13 +66,13 @@ fn show_player(
             foamed.wash_of_player(),
         );
     }
-    for (mut lens, transform, is_aside) in &mut cameras {
-        let eye = if is_aside {
+    for (mut camera_settings, transform, is_secondary) in &mut cameras {
+        let eye = if is_secondary {
             transform.translation
         } else {
             drawn.head.position
         };
-        lens.shows_player =
-            (is_aside || onlooking.is_some()) && played.head.position.distance(eye) > CLOSEST_M;
+        camera_settings.shows_player = (is_secondary || spectating.is_some())
+            && played.head.position.distance(eye) > CLOSEST_M;
     }
 }

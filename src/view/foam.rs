@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Played;
 use super::follow::Playhead;
-use super::particles::Fount;
+use super::particles::ParticleEmitter;
 use super::props::shown;
 use super::render::wash;
 use crate::base::Side;
@@ -62,7 +62,7 @@ fn spawn_drips(library: Res<Library>, mut commands: Commands) {
     for side in Side::BOTH {
         commands.spawn((
             Drips(side),
-            Fount::of(&library, "foam_drips"),
+            ParticleEmitter::of(&library, "foam_drips"),
             Visibility::Hidden,
         ));
     }

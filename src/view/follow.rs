@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::track::{Act, Began, Track, choreograph};
+use super::track::{Act, ActionTrack, Began, choreograph};
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
 use crate::base::{Poses, Sided};
 use crate::frame::{FramePacing, FramePhase, Live, Tracking};
@@ -110,7 +110,7 @@ impl Cast {
         for (at, event) in &start.lately {
             let act = choreograph(event).and_then(|(id, act)| Some((*self.0.get(&id)?, act)));
             if let Some((mut track, act)) =
-                act.and_then(|(entity, act)| Some((world.get_mut::<Track>(entity)?, act)))
+                act.and_then(|(entity, act)| Some((world.get_mut::<ActionTrack>(entity)?, act)))
             {
                 track.add(act, *at);
             }
@@ -131,7 +131,7 @@ impl Cast {
             if matches!(act, Act::Jump(_) | Act::Arrive) {
                 settle(world.entity_mut(entity));
             }
-            if let Some(mut track) = world.get_mut::<Track>(entity) {
+            if let Some(mut track) = world.get_mut::<ActionTrack>(entity) {
                 track.add(act, now);
             }
             world.trigger(Began { entity, act });
@@ -149,7 +149,7 @@ impl Cast {
             }
             let bare = (
                 id.clone(),
-                Track::default(),
+                ActionTrack::default(),
                 Transform::IDENTITY,
                 Visibility::Inherited,
             );

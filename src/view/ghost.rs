@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use super::Drawn;
 use super::figure::Bust;
 use super::hands::pose_fingers;
-use super::props::{Prop, PropMaker, shown};
-use super::render::{Coat, Finish, tint};
+use super::props::{PropEntities, PropMaker, shown};
+use super::render::{RenderMaterial, ShaderKind, tint};
 use super::sound::Play;
 use super::tutorial::{Learnt, Tutorial};
 use crate::base::Side;
@@ -76,13 +76,13 @@ impl Ghost {
 struct Limb;
 
 #[derive(Component)]
-struct Hand(Side, HashMap<String, Entity>);
+struct GhostHand(Side, HashMap<String, Entity>);
 
 fn echo() -> impl Bundle + Clone {
-    (Coat::of(Finish::Echo), tint(LIGHT))
+    (RenderMaterial::of(ShaderKind::Echo), tint(LIGHT))
 }
 
-fn spawn_echo(name: &str, maker: &mut PropMaker) -> Prop {
+fn spawn_echo(name: &str, maker: &mut PropMaker) -> PropEntities {
     let prop = maker.spawn(name, Visibility::Hidden);
     for &part in prop.joints.values().chain([&prop.root]) {
         maker.commands.entity(part).insert(echo());
@@ -97,7 +97,7 @@ fn spawn_body(mut maker: PropMaker) {
         maker
             .commands
             .entity(glove.root)
-            .insert((Limb, Hand(side, glove.joints)));
+            .insert((Limb, GhostHand(side, glove.joints)));
     }
 }
 
@@ -165,7 +165,7 @@ fn pose_body(
     mut limbs: Query<
         (
             Option<&Bust>,
-            Option<&Hand>,
+            Option<&GhostHand>,
             &mut Transform,
             &mut Visibility,
         ),
@@ -181,7 +181,7 @@ fn pose_body(
                 let player = ghost.history.player();
                 *transform = (rig * bust.pose(player.poses.head, player.torso.heading_rad)).into()
             }
-            (Some(_), _, Some(Hand(side, knuckles))) => {
+            (Some(_), _, Some(GhostHand(side, knuckles))) => {
                 *transform = Transform::from(ghost.hand(*side).unwrap_or_default())
                     .with_scale(side.mirror());
                 let fingers = ghost.history.objects()[ObjectId::PLAYER]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
-use super::{Aside, Judder, Lens};
+use super::{CameraSettings, Judder, SecondaryCamera};
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
 use crate::frame::FramePhase;
@@ -95,7 +95,7 @@ impl Governor {
 
 /// A desk has no period to keep to, so there it stays at its best.
 fn govern(
-    mut eyes: Query<&mut Lens, Without<Aside>>,
+    mut eyes: Query<&mut CameraSettings, Without<SecondaryCamera>>,
     (settings, frozen): (Single<&Settings>, Option<Res<Frozen>>),
     (gpu, judder, library): (Res<GpuTime>, Res<Judder>, Res<Library>),
     mut governor: Local<Governor>,

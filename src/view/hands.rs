@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::foam::Foamed;
 use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
-use super::{Played, Veil};
+use super::{ComfortOverlay, Played};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Tracking};
@@ -63,7 +63,7 @@ fn spawn_gloves(mut maker: PropMaker) {
 fn place_gloves(
     mut gloves: Query<(Entity, &mut Glove, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, veil, tracking): (Res<Played>, Res<Veil>, Tracking),
+    (drawn, comfort, tracking): (Res<Played>, Res<ComfortOverlay>, Tracking),
     (mut tags, foamed): (Query<&mut MeshTag>, Foamed),
 ) {
     for (entity, mut glove, mut transform, mut visibility) in &mut gloves {
@@ -80,7 +80,7 @@ fn place_gloves(
         *transform = Transform::from(pose.unwrap_or_default()).with_scale(side.mirror());
         let tag = match drawn.gloves[side] {
             None => wash(LOST, 0.8),
-            Some(_) if veil.hurt > 0.0 => wash(WOUNDED, veil.hurt * 0.8),
+            Some(_) if comfort.hurt > 0.0 => wash(WOUNDED, comfort.hurt * 0.8),
             Some(_) => foamed.wash_of_player(),
         };
         for &part in glove.joints.values().chain([&entity]) {

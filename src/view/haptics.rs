@@ -17,7 +17,7 @@ pub(super) struct Feel(pub Side, pub HandAction);
 
 /// A vibration, for whatever can make one.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
-pub struct Buzz {
+pub struct HapticPulse {
     pub side: Side,
     /// From 0 to 1.
     pub strength: f32,
@@ -27,11 +27,11 @@ pub struct Buzz {
 fn feel_action(
     began: On<Began>,
     settings: Single<&Settings>,
-    onlooking: Option<Res<super::Onlooking>>,
+    spectating: Option<Res<super::Spectating>>,
     mut commands: Commands,
 ) {
     match began.act {
-        _ if onlooking.is_some() => {}
+        _ if spectating.is_some() => {}
         Act::Handle(side, deed) => commands.trigger(Feel(side, deed)),
         Act::Flinch { .. } => {
             for side in Side::BOTH {
@@ -57,7 +57,7 @@ fn feel(feel: On<Feel>, settings: Single<&Settings>, mut commands: Commands) {
         HandAction::Parry => (1.0, 0.2),
     };
     if settings.haptics > 0.0 {
-        commands.trigger(Buzz {
+        commands.trigger(HapticPulse {
             side: feel.0,
             strength: strength * settings.haptics,
             length_s,
@@ -70,12 +70,12 @@ mod tests {
     use super::*;
 
     #[derive(Resource, Default)]
-    struct Felt(Vec<Buzz>);
+    struct Felt(Vec<HapticPulse>);
 
-    fn felt(act: Act, settings: Settings) -> Vec<Buzz> {
+    fn felt(act: Act, settings: Settings) -> Vec<HapticPulse> {
         let mut app = App::new();
         app.add_plugins(plugin).init_resource::<Felt>();
-        app.add_observer(|buzz: On<Buzz>, mut felt: ResMut<Felt>| felt.0.push(*buzz));
+        app.add_observer(|buzz: On<HapticPulse>, mut felt: ResMut<Felt>| felt.0.push(*buzz));
         let entity = app.world_mut().spawn(settings).id();
         app.world_mut().trigger(Began { entity, act });
         app.world_mut().flush();

@@ -2,6 +2,7 @@
 //! [`Live`](crate::frame::Live); the only other thing that it reads is the newest pose.
 
 mod comfort;
+mod cutscenes;
 mod effects;
 mod enemies;
 mod figure;
@@ -13,36 +14,37 @@ mod governor;
 mod hand_tools;
 mod hands;
 mod haptics;
-mod missiles;
 mod mortars;
 mod panels;
 mod particles;
 mod pickups;
+mod projectiles;
 mod props;
 mod render;
 mod scenery;
-mod scenes;
 mod sound;
+pub(crate) mod spectator;
 mod teleport_marker;
 mod terns;
 mod things;
 mod track;
 pub mod tutorial;
-pub(crate) mod watching;
 
 use bevy::prelude::*;
 
-pub use comfort::{Judder, Onlooking, Veil};
+pub use comfort::{ComfortOverlay, Judder, Spectating};
+pub use cutscenes::{Monitors, Scrub};
 pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
-pub use haptics::Buzz;
-pub use panels::{Answered, Asking, Chosen, Dial, MENU_M, Prompt, Pulled, Screen, ShowControls};
-pub use particles::{Burst, Fount};
-pub use render::{
-    Aside, Coat, CopyPictures, CopyTo, DepthTarget, Finish, Glow, LateHands, Lens, NEAR_M, Shape,
-    Shaped,
+pub use haptics::HapticPulse;
+pub use panels::{
+    Answered, Asking, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls,
 };
-pub use scenes::{Monitors, Scrub};
+pub use particles::{Burst, ParticleEmitter};
+pub use render::{
+    CameraSettings, CopyTextures, CopyTo, DepthTarget, LateHands, LodMesh, MeshInstance, NEAR_M,
+    PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
+};
 pub use sound::{AudioChoice, check_device, output_device};
 
 pub fn plugin(app: &mut App) {
@@ -50,8 +52,8 @@ pub fn plugin(app: &mut App) {
         (render::plugin, governor::plugin),
         follow::plugin,
         props::plugin,
-        (scenery::plugin, scenes::plugin),
-        (enemies::plugin, missiles::plugin, terns::plugin),
+        (scenery::plugin, cutscenes::plugin),
+        (enemies::plugin, projectiles::plugin, terns::plugin),
         (mortars::plugin, foam::plugin),
         pickups::plugin,
         (particles::plugin, effects::plugin),

@@ -13,16 +13,21 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct Mortar;
+struct MortarModel;
 
-fn mount(_: On<LevelBegan>, old: Query<Entity, With<Mortar>>, live: Live, mut maker: PropMaker) {
+fn mount(
+    _: On<LevelBegan>,
+    old: Query<Entity, With<MortarModel>>,
+    live: Live,
+    mut maker: PropMaker,
+) {
     old.iter()
         .for_each(|entity| maker.commands.entity(entity).despawn());
     for post in &live.stage().level.posts {
         maker.spawn(
             "mortar",
             (
-                Mortar,
+                MortarModel,
                 Transform::from_translation(post.at),
                 Visibility::Hidden,
             ),
@@ -30,7 +35,7 @@ fn mount(_: On<LevelBegan>, old: Query<Entity, With<Mortar>>, live: Live, mut ma
     }
 }
 
-fn show(mut mortars: Query<&mut Visibility, With<Mortar>>, live: Live) {
+fn show(mut mortars: Query<&mut Visibility, With<MortarModel>>, live: Live) {
     let are_manned = live.history().harbour().consent != Consent::NoGunners;
     mortars
         .iter_mut()

@@ -8,8 +8,8 @@ use fastrand::Rng;
 
 use super::follow::{LevelBegan, Playhead};
 use super::props::{Props, shown};
-use super::render::{Glow, Speck};
-use super::{Drawn, Quality, Veil};
+use super::render::{PointLight, SpriteInstance};
+use super::{ComfortOverlay, Drawn, Quality};
 use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::particles::{Emitter, SpriteShape};
@@ -37,7 +37,7 @@ pub struct Burst(pub Arc<Emitter>, pub Vec3);
 /// Gives off particles all the time that it is shown, evenly along the way that it moves.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub struct Fount {
+pub struct ParticleEmitter {
     emitter: Arc<Emitter>,
     /// Where it was, and when it last gave one off.
     last: Option<(Vec3, f32)>,
@@ -45,7 +45,7 @@ pub struct Fount {
     is_decoration: bool,
 }
 
-impl Fount {
+impl ParticleEmitter {
     pub fn new(emitter: Arc<Emitter>) -> Self {
         Self {
             emitter,
@@ -101,7 +101,7 @@ impl Pool {
             life_s: within(emitter.life_s),
             spin_rad_s: axis * emitter.spin_deg_s.to_radians(),
             sprite: emitter.sprites[rng.usize(..emitter.sprites.len())],
-            variant: rng.u32(..Speck::VARIANTS),
+            variant: rng.u32(..SpriteInstance::VARIANTS),
             emitter: emitter.clone(),
             from,
             born_s,
@@ -133,26 +133,31 @@ impl Particle {
             .with_scale(Vec3::splat(width_m.max(0.001)))
     }
 
-    fn speck(&self, age_s: f32, flashes: f32) -> Speck {
+    fn sprite(&self, age_s: f32, flashes: f32) -> SpriteInstance {
         let (lived, [first, last]) = (age_s / self.life_s, self.emitter.colour);
         let (colour, left) = (first.lerp(*last, lived), 1.0 - lived);
-        let speck = match self.emitter.opacity {
-            None => Speck::light(self.sprite, colour * 2.0, left * left * flashes),
-            Some(opacity) => Speck::matter(
+        let sprite = match self.emitter.opacity {
+            None => SpriteInstance::light(self.sprite, colour * 2.0, left * left * flashes),
+            Some(opacity) => SpriteInstance::matter(
                 self.sprite,
                 colour,
                 opacity * (lived / SWELL).min(1.0) * left.sqrt(),
             ),
         };
-        Speck {
+        SpriteInstance {
             variant: self.variant,
-            ..speck
+            ..sprite
         }
     }
 }
 
 fn fill_pool(props: Res<Props>, mut commands: Commands) {
-    let mut slot = |_| (commands.spawn((props.speck(), Glow::default())).id(), None);
+    let mut slot = |_| {
+        (
+            commands.spawn((props.sprite(), PointLight::default())).id(),
+            None,
+        )
+    };
     let slots = (0..POOL_SIZE).map(&mut slot).collect();
     commands.insert_resource(Pool {
         slots,
@@ -180,55 +185,64 @@ fn empty_pool(_: On<LevelBegan>, mut pool: ResMut<Pool>) {
 }
 
 fn pour(
-    mut founts: Query<(&mut Fount, &GlobalTransform, &InheritedVisibility)>,
+    mut emitters: Query<(&mut ParticleEmitter, &GlobalTransform, &InheritedVisibility)>,
     (playhead, drawn, quality): (Res<Playhead>, Res<Drawn>, Res<Quality>),
     mut pool: ResMut<Pool>,
 ) {
     let now_s = playhead.seconds_since(Tick(0));
-    for (mut fount, transform, visibility) in &mut founts {
+    for (mut emitter, transform, visibility) in &mut emitters {
         let at = transform.translation();
         let is_on = visibility.get() && at.distance(drawn.head.position) < FURTHEST_M;
-        let share = if fount.is_decoration {
+        let share = if emitter.is_decoration {
             quality.grade.particles
         } else {
             1.0
         };
-        let last = fount.last.filter(|&(_, last_s)| last_s <= now_s);
+        let last = emitter.last.filter(|&(_, last_s)| last_s <= now_s);
         let (from, last_s) = last.unwrap_or((at, now_s));
-        let (gap_s, rate) = (now_s - last_s, fount.emitter.per_second * share);
+        let (gap_s, rate) = (now_s - last_s, emitter.emitter.per_second * share);
         let due = if is_on {
             (gap_s.min(LONGEST_GAP_S + 1.0 / rate) * rate) as u16
         } else {
             0
         };
         for share in (1..=due).map(|step| f32::from(step) / f32::from(due)) {
-            pool.emit(&fount.emitter, from.lerp(at, share), last_s + gap_s * share);
+            pool.emit(
+                &emitter.emitter,
+                from.lerp(at, share),
+                last_s + gap_s * share,
+            );
         }
-        fount.last = is_on.then_some(if due > 0 { (at, now_s) } else { (from, last_s) });
+        emitter.last = is_on.then_some(if due > 0 { (at, now_s) } else { (from, last_s) });
     }
 }
 
 fn fly(
-    mut specks: Query<(&mut Transform, &mut Visibility, &mut MeshTag, &mut Glow)>,
-    (playhead, veil): (Res<Playhead>, Res<Veil>),
+    mut sprites: Query<(
+        &mut Transform,
+        &mut Visibility,
+        &mut MeshTag,
+        &mut PointLight,
+    )>,
+    (playhead, comfort): (Res<Playhead>, Res<ComfortOverlay>),
     mut pool: ResMut<Pool>,
 ) -> Result {
     let now_s = playhead.seconds_since(Tick(0));
     for (entity, slot) in pool.slots.iter_mut().filter(|(_, slot)| slot.is_some()) {
-        let (mut transform, mut visibility, mut tag, mut glow) = specks.get_mut(*entity)?;
+        let (mut transform, mut visibility, mut tag, mut glow) = sprites.get_mut(*entity)?;
         slot.take_if(|particle| now_s - particle.born_s >= particle.life_s);
         visibility.set_if_neq(shown(slot.is_some()));
         if let Some(particle) = slot {
             let age_s = (now_s - particle.born_s).max(0.0);
-            let (speck, reach_m) = (
-                particle.speck(age_s, veil.flashes),
+            let (sprite, reach_m) = (
+                particle.sprite(age_s, comfort.flashes),
                 particle.emitter.light_m,
             );
-            let colour = speck.colour * speck.strength * f32::from(reach_m > 0.0) * 2.0;
+            let colour = sprite.colour * sprite.strength * f32::from(reach_m > 0.0) * 2.0;
             (*transform, *tag, *glow) = (
                 particle.transform(age_s),
-                speck.tag(),
-                Glow { colour, reach_m },
+                sprite.tag(),
+                PointLight { colour, reach_m },
             );
         }
     }

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::Veil;
+use super::ComfortOverlay;
 use super::follow::Playhead;
 use super::props::{PropMaker, shown};
-use super::render::{Shade, tint};
+use super::render::{BlobShadow, tint};
 use super::teleport_marker::beam;
 use crate::base::math::Tick;
 use crate::frame::FramePhase;
@@ -13,7 +13,7 @@ use crate::state::parts::{Trigger, TriggerEffect, TriggerState};
 
 /// A pickup floats where it can be seen over clutter.
 const FLOAT_M: f32 = 0.7;
-const SHADE: Shade = Shade {
+const SHADE: BlobShadow = BlobShadow {
     at: Vec3::new(0.0, -0.4, 0.0),
     radius_m: 0.17,
 };
@@ -94,11 +94,12 @@ fn bob(
 fn flicker(
     mut flames: Query<&mut Transform, With<Flame>>,
     playhead: Res<Playhead>,
-    veil: Res<Veil>,
+    comfort: Res<ComfortOverlay>,
 ) {
     for mut flame in &mut flames {
         let time_s = playhead.seconds_since(Tick(0)) + flame.translation.element_sum() * 17.0;
-        let leap = (ops::sin(time_s * 7.0) * 0.15 + ops::sin(time_s * 11.3) * 0.1) * veil.flashes;
+        let leap =
+            (ops::sin(time_s * 7.0) * 0.15 + ops::sin(time_s * 11.3) * 0.1) * comfort.flashes;
         flame.scale = Vec3::new(1.0 - leap * 0.5, 1.0 + leap, 1.0 - leap * 0.5);
         flame.rotation = Quat::from_euler(EulerRot::YXZ, time_s, ops::sin(time_s * 4.1) * 0.1, 0.0);
     }

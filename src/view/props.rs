@@ -4,8 +4,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::particles::Fount;
-use super::render::{Coat, Finish, Glow, Shape, Shaped, Surfaces, tint};
+use super::particles::ParticleEmitter;
+use super::render::{
+    LodMesh, MeshBuilder, MeshInstance, PointLight, RenderMaterial, ShaderKind, tint,
+};
 use crate::content::Library;
 use crate::content::model::{Model, Vent};
 use crate::frame::FramePhase;
@@ -23,25 +25,25 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(super) struct Props {
     /// The prefab's own shape, and then each joint's.
-    shapes: HashMap<String, Vec<Option<Shaped>>>,
-    card: Shaped,
+    meshes: HashMap<String, Vec<Option<MeshInstance>>>,
+    card: MeshInstance,
 }
 
 impl Props {
-    /// A sprite, hidden until it is given a [`Speck`](super::render::Speck) to show.
-    pub fn speck(&self) -> impl Bundle + use<> {
-        (self.card(Finish::Sprite), Visibility::Hidden)
+    /// A sprite, hidden until it is given a [`SpriteInstance`](super::render::SpriteInstance) to show.
+    pub fn sprite(&self) -> impl Bundle + use<> {
+        (self.card(ShaderKind::Sprite), Visibility::Hidden)
     }
 
     /// A square for the shaders that turn it to face the eye.
-    pub fn card(&self, finish: Finish) -> impl Bundle + use<> {
-        (self.card.clone(), Coat::of(finish))
+    pub fn card(&self, finish: ShaderKind) -> impl Bundle + use<> {
+        (self.card.clone(), RenderMaterial::of(finish))
     }
 
     /// A glow in the air. It has no light of its own.
     pub fn halo(&self, at: Vec3, width_m: f32, colour: Vec3) -> impl Bundle + use<> {
         (
-            self.card(Finish::Halo),
+            self.card(ShaderKind::Halo),
             Transform::from_translation(at).with_scale(Vec3::splat(width_m)),
             tint(colour),
         )
@@ -49,7 +51,7 @@ impl Props {
 }
 
 /// The entities that a prefab was made into.
-pub(super) struct Prop {
+pub(super) struct PropEntities {
     pub root: Entity,
     pub joints: HashMap<String, Entity>,
 }
@@ -64,8 +66,8 @@ pub(super) struct PropMaker<'w, 's> {
 impl PropMaker<'_, '_> {
     /// Spawns a prefab's own shapes alone, or with a `joint` that one's, if it has any.
     pub fn spawn_part(&mut self, name: &str, joint: Option<usize>, extra: impl Bundle) {
-        if let Some(Some(shape)) = self.props.shapes[name].get(joint.map_or(0, |it| it + 1)) {
-            self.commands.spawn((shape.clone(), extra));
+        if let Some(Some(mesh)) = self.props.meshes[name].get(joint.map_or(0, |it| it + 1)) {
+            self.commands.spawn((mesh.clone(), extra));
         }
     }
 
@@ -73,26 +75,26 @@ impl PropMaker<'_, '_> {
     ///
     /// # Panics
     /// If there is no such prefab. Content is checked as it loads, and the game's own are embedded.
-    pub fn spawn(&mut self, name: &str, extra: impl Bundle) -> Prop {
-        let (prefab, shapes) = (&self.library.prefabs[name], &self.props.shapes[name]);
-        let mut part = |shape: &Option<Shaped>, at: Vec3| {
+    pub fn spawn(&mut self, name: &str, extra: impl Bundle) -> PropEntities {
+        let (prefab, meshes) = (&self.library.prefabs[name], &self.props.meshes[name]);
+        let mut part = |mesh: &Option<MeshInstance>, at: Vec3| {
             let mut part = self
                 .commands
                 .spawn((Transform::from_translation(at), Visibility::Inherited));
-            if let Some(shape) = shape {
-                part.insert(shape.clone());
+            if let Some(mesh) = mesh {
+                part.insert(mesh.clone());
             }
             part.id()
         };
-        let root = part(&shapes[0], Vec3::ZERO);
-        let joints = prefab.joints.iter().zip(&shapes[1..]);
-        let entities: Vec<Entity> = joints.map(|(joint, shape)| part(shape, joint.at)).collect();
+        let root = part(&meshes[0], Vec3::ZERO);
+        let joints = prefab.joints.iter().zip(&meshes[1..]);
+        let entities: Vec<Entity> = joints.map(|(joint, mesh)| part(mesh, joint.at)).collect();
         for (joint, &entity) in prefab.joints.iter().zip(&entities) {
             let parent = joint.parent.map_or(root, |index| entities[index]);
             self.commands.entity(entity).insert(ChildOf(parent));
         }
         for lamp in &prefab.model.lamps {
-            let glow = Glow {
+            let glow = PointLight {
                 colour: *lamp.colour * lamp.power,
                 reach_m: lamp.reach_m,
             };
@@ -106,16 +108,16 @@ impl PropMaker<'_, '_> {
         }
         self.commands.entity(root).insert(extra);
         let names = prefab.joints.iter().map(|joint| joint.name.clone());
-        Prop {
+        PropEntities {
             root,
             joints: names.zip(entities).collect(),
         }
     }
 }
 
-pub(super) fn vent_of(vent: &Vent) -> (Fount, Transform) {
+pub(super) fn vent_of(vent: &Vent) -> (ParticleEmitter, Transform) {
     (
-        Fount::new(vent.emitter.clone()),
+        ParticleEmitter::new(vent.emitter.clone()),
         Transform::from_translation(vent.at),
     )
 }
@@ -133,21 +135,21 @@ pub(super) fn shown(is_shown: bool) -> Visibility {
 fn make_props(
     library: Res<Library>,
     old: Option<Res<Props>>,
-    mut assets: ResMut<Assets<Shape>>,
+    mut assets: ResMut<Assets<LodMesh>>,
     mut commands: Commands,
 ) {
-    let card = Shaped(assets.add(Shape::card(Vec2::ONE)));
+    let card = MeshInstance(assets.add(LodMesh::card(Vec2::ONE)));
     let mut shape_of = |name: &String, (index, model): (usize, &Model)| {
-        let mut surfaces = Surfaces::default();
+        let mut surfaces = MeshBuilder::default();
         model.pieces.iter().for_each(|piece| surfaces.add(piece));
         let old = old
             .as_ref()
-            .and_then(|it| it.shapes.get(name)?.get(index)?.clone());
-        let shaped = old.unwrap_or_else(|| Shaped(assets.reserve_handle()));
-        assets.insert(&shaped.0, surfaces.into_shape()?).ok()?;
-        Some(shaped)
+            .and_then(|it| it.meshes.get(name)?.get(index)?.clone());
+        let instance = old.unwrap_or_else(|| MeshInstance(assets.reserve_handle()));
+        assets.insert(&instance.0, surfaces.into_mesh()?).ok()?;
+        Some(instance)
     };
-    let shapes = library.prefabs.iter().map(|(name, prefab)| {
+    let meshes = library.prefabs.iter().map(|(name, prefab)| {
         let joints = prefab.joints.iter().map(|joint| &joint.model);
         let models = [&prefab.model].into_iter().chain(joints);
         (
@@ -155,6 +157,6 @@ fn make_props(
             models.enumerate().map(|it| shape_of(name, it)).collect(),
         )
     });
-    let shapes = shapes.collect();
-    commands.insert_resource(Props { shapes, card });
+    let meshes = meshes.collect();
+    commands.insert_resource(Props { meshes, card });
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::follow::{Before, Played, Playhead};
 use super::props::{PropMaker, shown};
-use super::render::{OnHand, Shade, tint};
+use super::render::{BlobShadow, OnHand, tint};
 use super::teleport_marker::beam;
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
@@ -66,7 +66,7 @@ enum Mark {
 fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
     let kind = &library.things[&things.get(added.entity)?.kind];
-    let shade = Shade {
+    let shade = BlobShadow {
         at: kind.centre_of_mass,
         radius_m: kind.hull.breadth() * 0.55,
     };

@@ -85,9 +85,9 @@ pub(super) struct Began {
 
 /// An object's latest action of each kind, oldest first. Poses are worked out from this.
 #[derive(Component, Default)]
-pub(super) struct Track(Vec<(Act, Tick)>);
+pub(super) struct ActionTrack(Vec<(Act, Tick)>);
 
-impl Track {
+impl ActionTrack {
     pub fn add(&mut self, act: Act, now: Tick) {
         self.0
             .retain(|(older, _)| discriminant(older) != discriminant(&act));

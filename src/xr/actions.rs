@@ -10,14 +10,14 @@ use openxr::{
     ActionInput, ActionSet, Haptic, HapticVibration, Instance, Path, Posef, Time, Vector2f,
 };
 
-use super::lifecycle::{ControllersChanged, Link, is_running};
+use super::lifecycle::{ControllersChanged, RuntimeLink, is_running};
 use super::reading::Reading;
 use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
 use crate::input::Controllers;
-use crate::view::Buzz;
+use crate::view::HapticPulse;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Controllers>()
@@ -71,7 +71,7 @@ impl Actions {
         session: &OxrSession,
         side: Side,
     ) -> openxr::Result<(Reading, Option<Time>)> {
-        let mut reader = Reader {
+        let mut reader = ActionReader {
             session,
             hand: self.hands[side],
             changed_at: None,
@@ -139,13 +139,13 @@ impl Actions {
     }
 }
 
-struct Reader<'a> {
+struct ActionReader<'a> {
     session: &'a OxrSession,
     hand: Path,
     changed_at: Option<Time>,
 }
 
-impl Reader<'_> {
+impl ActionReader<'_> {
     fn read<T: ActionInput>(&mut self, action: &openxr::Action<T>) -> openxr::Result<T> {
         let state = action.state(self.session, self.hand)?;
         let changed_at = state
@@ -163,7 +163,7 @@ impl Reader<'_> {
 fn bind(
     (instance, extensions): (Res<OxrInstance>, Res<OxrEnabledExtensions>),
     library: Res<Library>,
-    link: Res<Link>,
+    link: Res<RuntimeLink>,
     mut commands: Commands,
 ) {
     let mut known = library
@@ -223,7 +223,7 @@ fn name_controllers(
     }
 }
 
-fn buzz(buzz: On<Buzz>, session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
+fn buzz(buzz: On<HapticPulse>, session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
     let length = openxr::Duration::from_nanos((buzz.length_s * 1e9) as i64);
     let vibration = HapticVibration::new()
         .amplitude(buzz.strength)

@@ -9,7 +9,7 @@ use openxr::{ViewConfigurationType, VisibilityMaskTypeKHR};
 use super::lifecycle::{MaskChanged, is_running};
 use crate::frame::{FramePhase, Notice};
 use crate::state::settings::{RefreshRate, Settings};
-use crate::view::{Lens, Shape};
+use crate::view::{CameraSettings, LodMesh};
 
 /// A runtime may give 90 Hz as 89.91.
 const SAME_RATE_HZ: f32 = 1.0;
@@ -23,11 +23,11 @@ pub(super) fn plugin(app: &mut App) {
 
 fn fit_masks(
     _: On<MaskChanged>,
-    mut eyes: Query<(&XrCamera, &mut Lens)>,
+    mut eyes: Query<(&XrCamera, &mut CameraSettings)>,
     (session, extensions): (Res<OxrSession>, Res<OxrEnabledExtensions>),
-    mut shapes: ResMut<Assets<Shape>>,
+    mut meshes: ResMut<Assets<LodMesh>>,
 ) -> Result {
-    for (eye, mut lens) in eyes.iter_mut().filter(|_| extensions.khr_visibility_mask) {
+    for (eye, mut camera_settings) in eyes.iter_mut().filter(|_| extensions.khr_visibility_mask) {
         let hidden = VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH;
         let mask = session.get_visibility_mask_khr(
             ViewConfigurationType::PRIMARY_STEREO,
@@ -44,7 +44,8 @@ fn fit_masks(
             .iter()
             .map(|at| (Vec3::new(at.x, at.y, 0.0), Vec2::ZERO));
         let is_empty = mask.indices.is_empty() || mask.vertices.is_empty();
-        lens.mask = (!is_empty).then(|| shapes.add(Shape::of_corners(corners, mask.indices)));
+        camera_settings.mask =
+            (!is_empty).then(|| meshes.add(LodMesh::of_corners(corners, mask.indices)));
     }
     Ok(())
 }

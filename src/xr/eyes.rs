@@ -21,7 +21,7 @@ use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Side, Sided};
 use crate::input::Feed;
 use crate::tools::trial::Lag;
-use crate::view::{Drawn, LateHands, Lens, NEAR_M};
+use crate::view::{CameraSettings, Drawn, LateHands, NEAR_M};
 
 pub(super) fn plugin(app: &mut App) {
     let posing = (pose_eyes, pose_hands)
@@ -29,14 +29,14 @@ pub(super) fn plugin(app: &mut App) {
         .in_set(XrRenderSystems::PreRender);
     app.add_observer(fit_eye)
         .sub_app_mut(RenderApp)
-        .init_resource::<Posed>()
+        .init_resource::<FramePoses>()
         .add_systems(ExtractSchedule, note_poses)
         .add_systems(Render, posing.run_if(is_running));
 }
 
 /// How the main world posed this frame.
 #[derive(Resource, Default)]
-pub(super) struct Posed {
+pub(super) struct FramePoses {
     /// From where the runtime has an eye to where it is drawn from.
     pub world_from_tracked: Pose,
     /// Each grip's space, and where it then was, if the glove is wherever that is.
@@ -50,7 +50,9 @@ fn fit_eye(
 ) -> Result {
     let (eye, mut camera) = eyes.get_mut(added.entity)?;
     camera.order = eye.0 as isize;
-    commands.entity(added.entity).insert(Lens::default());
+    commands
+        .entity(added.entity)
+        .insert(CameraSettings::default());
     // The right eye is the last to be made.
     if eye.0 == 1 {
         commands.trigger(MaskChanged);
@@ -61,7 +63,7 @@ fn fit_eye(
 fn note_poses(
     (drawn, feed): (Extract<Res<Drawn>>, Extract<Res<Feed>>),
     (sampled, lag): (Extract<Res<Sampled>>, Extract<Option<Res<Lag>>>),
-    mut posed: ResMut<Posed>,
+    mut posed: ResMut<FramePoses>,
 ) {
     posed.world_from_tracked = drawn.rig.pose() * lag.as_ref().map_or(default(), |lag| lag.0);
     posed.grips = Sided::from_fn(|side| {
@@ -78,7 +80,7 @@ fn note_poses(
 fn pose_eyes(
     mut eyes: Query<(&XrCamera, &mut ExtractedView)>,
     views: Res<OxrViews>,
-    (posed, latest): (Res<Posed>, Option<Res<LatestShot>>),
+    (posed, latest): (Res<FramePoses>, Option<Res<LatestShot>>),
 ) {
     for (eye, mut camera) in &mut eyes {
         if let Some(&openxr::View { pose, fov }) = views.get(eye.0 as usize) {
@@ -115,7 +117,7 @@ fn pose_eyes(
 
 fn pose_hands(
     (session, floor): (Res<OxrSession>, Res<XrPrimaryReferenceSpace>),
-    (frame, posed, profiler): (Res<OxrFrameState>, Res<Posed>, Res<Profiler>),
+    (frame, posed, profiler): (Res<OxrFrameState>, Res<FramePoses>, Res<Profiler>),
     mut late: ResMut<LateHands>,
 ) {
     for side in Side::BOTH {

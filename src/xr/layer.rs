@@ -17,7 +17,7 @@ use crate::view::NEAR_M;
 pub(super) struct Projected;
 
 /// The structures point to one another, so each is on the heap and stays there.
-struct Layer<'a> {
+struct ProjectionLayer<'a> {
     projection: sys::CompositionLayerProjection,
     _views: Vec<sys::CompositionLayerProjectionView>,
     _depths: Vec<sys::CompositionLayerDepthInfoKHR>,
@@ -70,7 +70,7 @@ impl LayerProvider for Projected {
             sub_image: image(swapchain, index),
         };
         let views: Vec<_> = eyes.iter().enumerate().map(view_of).collect();
-        Some(Box::new(Layer {
+        Some(Box::new(ProjectionLayer {
             projection: sys::CompositionLayerProjection {
                 ty: sys::CompositionLayerProjection::TYPE,
                 next: null(),
@@ -89,7 +89,7 @@ impl LayerProvider for Projected {
 }
 
 // SAFETY: the header is that of a whole projection layer, and the layer owns all that it points to.
-unsafe impl<'a> CompositionLayer<'a> for Layer<'a> {
+unsafe impl<'a> CompositionLayer<'a> for ProjectionLayer<'a> {
     fn swapchain(&self) -> Option<&'a OxrSwapchain> {
         Some(self.swapchain)
     }

@@ -19,7 +19,7 @@ use crate::frame::Outcome;
 const IDLE_NAP: Duration = Duration::from_millis(10);
 
 pub(super) fn plugin(app: &mut App) {
-    let link = Link {
+    let link = RuntimeLink {
         is_running: default(),
         is_over: default(),
         outcome: app.world().resource::<Outcome>().clone(),
@@ -38,13 +38,13 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The state of the link to the runtime, which both worlds share.
 #[derive(Resource, Clone)]
-pub(super) struct Link {
+pub(super) struct RuntimeLink {
     is_running: Arc<AtomicBool>,
     is_over: Arc<AtomicBool>,
     outcome: Outcome,
 }
 
-impl Link {
+impl RuntimeLink {
     /// Makes no more frame calls, and ends the run with this error.
     pub fn give_up(&self, error: anyhow::Error) {
         self.outcome.fail(error);
@@ -75,12 +75,12 @@ impl Link {
 }
 
 /// Whether the frame loop may call the runtime.
-pub(super) fn is_running(link: Res<Link>) -> bool {
+pub(super) fn is_running(link: Res<RuntimeLink>) -> bool {
     link.is_running.load(Ordering::Relaxed)
 }
 
 /// For a system whose failure means that the runtime is no use any more.
-pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<Link>) {
+pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<RuntimeLink>) {
     if let Err(cause) = result {
         link.give_up(anyhow!(
             "the OpenXR runtime stopped answering ({cause}); start it again, then Skerry"
@@ -143,7 +143,7 @@ fn ask_for_session(mut requests: MessageWriter<XrCreateSessionMessage>) {
     requests.write_default();
 }
 
-fn refused(link: Res<Link>) {
+fn refused(link: Res<RuntimeLink>) {
     link.give_up(anyhow!(
         "the OpenXR runtime refused a session; close any other VR program"
     ));
@@ -152,7 +152,7 @@ fn refused(link: Res<Link>) {
 fn poll(
     instance: Res<OxrInstance>,
     session: Option<Res<OxrSession>>,
-    (link, profiler): (Res<Link>, Res<Profiler>),
+    (link, profiler): (Res<RuntimeLink>, Res<Profiler>),
     mut attention: ResMut<Attention>,
     mut commands: Commands,
 ) -> openxr::Result<()> {
@@ -181,7 +181,7 @@ fn poll(
     Ok(())
 }
 
-fn exit_when_over(link: Res<Link>, mut exit: MessageWriter<AppExit>) {
+fn exit_when_over(link: Res<RuntimeLink>, mut exit: MessageWriter<AppExit>) {
     if link.is_over.load(Ordering::Relaxed) {
         exit.write(AppExit::Success);
     }

@@ -5,11 +5,11 @@ use bevy::render::{Render, RenderApp};
 use bevy_mod_openxr::resources::{OxrFrameState, OxrInstance, OxrViews};
 use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
 
-use super::eyes::Posed;
+use super::eyes::FramePoses;
 use super::frame::FrameCall;
 use super::lifecycle::{RateChanged, is_running};
 use super::locate;
-use crate::telemetry::{Draft, EndWork, OpenRow, open_row};
+use crate::telemetry::{EndWork, OpenRow, PendingFrame, open_row};
 use crate::view::Judder;
 
 pub(super) fn plugin(app: &mut App) {
@@ -83,10 +83,10 @@ fn forget_period(_: On<RateChanged>, mut refreshes: ResMut<Refreshes>) {
 fn note_eyes(
     views: Res<OxrViews>,
     frame: Res<OxrFrameState>,
-    (instance, posed): (Res<OxrInstance>, Res<Posed>),
+    (instance, posed): (Res<OxrInstance>, Res<FramePoses>),
     mut row: ResMut<OpenRow>,
 ) {
-    let Some(Draft { row, .. }) = &mut row.0 else {
+    let Some(PendingFrame { row, .. }) = &mut row.0 else {
         return;
     };
     let [left, right] = &views[..] else {

@@ -7,7 +7,7 @@ use crate::harness::process::Sandbox;
 use crate::harness::{Playing, assert_near, eventually};
 
 #[test]
-fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_at_a_desk() {
+fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_in_desktop_mode() {
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);

@@ -8,7 +8,7 @@ use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
-use skerry::tools::check::{Findings, Target};
+use skerry::tools::check::{CheckTarget, Findings};
 
 use crate::harness::content;
 use crate::harness::map::Format;
@@ -129,7 +129,7 @@ fn mutant(text: &str, seed: u64) -> Vec<u8> {
 /// Checks a file, and plays with it if it loads. Says whether it did.
 fn try_out(sandbox: &Sandbox, path: &str) -> bool {
     let files = Files::default().overlaid(&sandbox.path("mod")).unwrap();
-    Target::at(&sandbox.path(&format!("mod/{path}")), files.clone())
+    CheckTarget::at(&sandbox.path(&format!("mod/{path}")), files.clone())
         .map(Findings::of)
         .ok();
     let Ok(content) = Content::load(files).map(Arc::new) else {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use skerry::base::math::Pose;
 use skerry::base::profiler::CostCategory;
 use skerry::frame::timings::{FrameRow, Hitch, HitchCause, NoteKind, RatingScale};
-use skerry::telemetry::About;
+use skerry::telemetry::RunInfo;
 use skerry::telemetry::folder::{Destination, Folder};
 
 use crate::harness::content;
@@ -17,9 +17,9 @@ const ODD_NAME: &str = "<img src=x onerror=\"document.title='run'\">";
 
 /// A minute's walk up the range at 90 Hz, with the AI stalling on every so many frames.
 fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
-    let about = About {
+    let about = RunInfo {
         participant: Some(participant.into()),
-        ..About::new(&content().budgets)
+        ..RunInfo::new(&content().budgets)
     };
     let mut folder = Folder::create(&Destination::Asked(sandbox.path(folder)), &about).unwrap();
     for frame in 0..5400 {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use skerry::content::Source;
 use skerry::frame::timings::RatingScale;
 use skerry::state::settings::Change;
-use skerry::tools::trial::{Effect, Handicap, Procedure, Protocol};
+use skerry::tools::trial::{Handicap, Procedure, Protocol, TrialEffect};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, seeded};
@@ -25,7 +25,7 @@ fn written(text: &str) -> Protocol {
 /// Someone who gives the first answer to everything, unless they are told otherwise.
 struct Participant {
     trial: Procedure,
-    effects: Vec<Effect>,
+    effects: Vec<TrialEffect>,
     /// All that they have been shown.
     seen: String,
     played_s: u32,
@@ -45,7 +45,7 @@ impl Participant {
 
     fn condition(&self) -> &str {
         let mut begun = self.effects.iter().filter_map(|it| match it {
-            Effect::Begin { name, .. } => Some(name.as_str()),
+            TrialEffect::Begin { name, .. } => Some(name.as_str()),
             _ => None,
         });
         begun.next_back().unwrap_or_default()
@@ -72,7 +72,7 @@ impl Participant {
 
     fn finish(&mut self, sickness: impl Fn(&str) -> u8) {
         for _ in 0..5000 {
-            if self.effects.contains(&Effect::Quit) {
+            if self.effects.contains(&TrialEffect::Quit) {
                 return;
             }
             self.step(sickness(self.condition()));
@@ -82,7 +82,7 @@ impl Participant {
 
     fn answers(&self, wanted: &str) -> Vec<String> {
         let rows = self.effects.iter().filter_map(|it| match it {
-            Effect::Answer {
+            TrialEffect::Answer {
                 part,
                 question,
                 answer,
@@ -113,7 +113,7 @@ fn a_whole_trial_asks_each_minute_rests_between_names_no_condition_and_offers_th
     );
     assert_eq!((person.played_s, person.rested_s), (480, 180));
     assert!(!person.seen.contains("teleport") && !person.seen.contains("smooth"));
-    let is_teleport = |it: &Effect| matches!(it, Effect::Keep(kept) if kept.contains(&Change::of("locomotion", "teleport")));
+    let is_teleport = |it: &TrialEffect| matches!(it, TrialEffect::Keep(kept) if kept.contains(&Change::of("locomotion", "teleport")));
     assert!(person.effects.iter().any(is_teleport));
 }
 
@@ -172,7 +172,7 @@ fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
                 fastrand::Rng::with_seed(number as u64 + 99),
             );
             let mut looks = [Duration::ZERO; 2];
-            while !person.effects.contains(&Effect::Quit) {
+            while !person.effects.contains(&TrialEffect::Quit) {
                 match person.trial.prompt() {
                     None => {
                         looks[person.played_s as usize / 6 % 2] = person.trial.handicap().latency
@@ -189,7 +189,7 @@ fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
                 person.step(0);
             }
             person.effects.iter().find_map(|it| match *it {
-                Effect::Rated {
+                TrialEffect::Rated {
                     scale: RatingScale::ThresholdMs,
                     value,
                     ..
@@ -219,7 +219,7 @@ proptest! {
             prop_assert_eq!(person.trial.handicap() != Handicap::default(), person.trial.is_playing());
             person.step(0);
         }
-        prop_assume!(!person.effects.contains(&Effect::Quit));
+        prop_assume!(!person.effects.contains(&TrialEffect::Quit));
         let can_stop = |trial: &Procedure| trial.prompt().is_some_and(|it| it.answers.contains(&STOP) || it.answers == ["Finish"]);
         if !can_stop(&person.trial) {
             // The menu button.
@@ -270,7 +270,7 @@ fn at_most_one_guesser_in_twenty_gets_a_threshold_and_one_who_always_says_the_fi
     let thresholds = |guess: &mut dyn FnMut() -> usize| {
         let mut has_one = |&number: &usize| {
             let mut person = Participant::new(written(short), number);
-            while !person.effects.contains(&Effect::Quit) {
+            while !person.effects.contains(&TrialEffect::Quit) {
                 match person.trial.prompt().filter(|it| it.title == "Which?") {
                     Some(prompt) => person.trial.answer(prompt.answers[guess()]),
                     None => person.step(0),

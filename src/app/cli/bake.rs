@@ -11,7 +11,7 @@ use crate::content::bake::{BakeQuality, Lighting, file};
 use crate::content::level::Level;
 
 #[derive(Args)]
-pub(super) struct Options {
+pub(super) struct BakeOptions {
     #[arg(value_name = "NAME|FILE")]
     level: String,
     /// Trace far fewer rays, for a quick look
@@ -22,7 +22,7 @@ pub(super) struct Options {
     check: bool,
 }
 
-pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: &BakeOptions, folders: &Folders) -> anyhow::Result<()> {
     let content = folders.content()?;
     let level = Level::load(&options.level, &content)?;
     if options.check {

@@ -7,12 +7,12 @@ use anyhow::bail;
 
 use super::Folders;
 use crate::content::ContentError;
-use crate::tools::check::{Findings, Target};
+use crate::tools::check::{CheckTarget, Findings};
 
 pub(super) fn run(path: Option<&Path>, folders: &Folders) -> anyhow::Result<()> {
     let target = folders.files().and_then(|files| match path {
-        Some(path) => Ok(Target::at(path, files)?),
-        None => Ok(Target::everything(files)),
+        Some(path) => Ok(CheckTarget::at(path, files)?),
+        None => Ok(CheckTarget::everything(files)),
     });
     let findings = match target {
         Ok(target) => Findings::of(target),

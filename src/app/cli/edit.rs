@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::Folders;
-use super::launch::{Launch, Screen};
+use super::launch::{DisplayOptions, Launch};
 use crate::content::{Content, Files};
 use crate::frame::{LivePlugin, Mode};
 use crate::rules::Opening;
@@ -20,7 +20,7 @@ use crate::tools::editor::Editor;
 const BACKDROP: &str = "range";
 
 #[derive(Args)]
-pub(super) struct Options {
+pub(super) struct EditOptions {
     /// A file of trees or of emitters to open, which is saved where it is
     file: Option<PathBuf>,
     /// Close after this long
@@ -28,7 +28,7 @@ pub(super) struct Options {
     seconds: Option<Duration>,
 }
 
-pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: EditOptions, folders: &Folders) -> anyhow::Result<()> {
     let editor = Editor::open(
         folders.files()?,
         folders.writable()?,
@@ -46,7 +46,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
     };
     let session = Session::start(content.clone(), opening, None)?;
 
-    let mut launch = Launch::with_content(content, Screen::default(), folders)?;
+    let mut launch = Launch::with_content(content, DisplayOptions::default(), folders)?;
     let app = launch.open_window(Mode::Editor)?;
     launch.ending.after = options.seconds;
     launch.run(

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use clap::Args;
 
-use super::launch::{Launch, Screen};
+use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
 use crate::base::math::TICK_S;
 use crate::frame::{LivePlugin, Mode};
@@ -16,10 +16,10 @@ use crate::session::bot::GunnerBot;
 use crate::session::net::{Code, ConnectionState, Disconnect, PORT};
 use crate::session::{GameView, JoinedGame};
 use crate::state::parts::Nickname;
-use crate::view::watching::OwnSettings;
+use crate::view::spectator::OwnSettings;
 
 #[derive(Args)]
-pub(super) struct Options {
+pub(super) struct JoinOptions {
     /// The host's address or name, as the player's menu shows it, perhaps with a port
     address: String,
     /// The code on the player's wrist. Without this, it is asked for
@@ -39,10 +39,10 @@ pub(super) struct Options {
     screenshot: Option<PathBuf>,
 }
 
-pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: JoinOptions, folders: &Folders) -> anyhow::Result<()> {
     let address = resolve(&options.address)?;
     let code = options.code.map_or_else(ask_for_code, Ok)?;
-    let mut launch = Launch::new(Screen::of_a_gunner(options.screenshot), folders)?;
+    let mut launch = Launch::new(DisplayOptions::of_a_gunner(options.screenshot), folders)?;
     let joined = JoinedGame::start(address, code, options.name, launch.content.clone());
     let joined = joined.with_context(|| format!("cannot join {address}"))?;
     if options.gunner_bot {

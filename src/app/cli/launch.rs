@@ -10,19 +10,19 @@ use clap::Args;
 use tempfile::TempDir;
 
 use super::Folders;
-use crate::app::{Ending, Game, SCREENSHOT_KIND, engine, probe};
+use crate::app::{Ending, GameApp, SCREENSHOT_KIND, engine, probe};
 use crate::base::user_file;
 use crate::content::Content;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, StartFaults};
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
-use crate::telemetry::{About, Scribe};
-use crate::tools::Tools;
+use crate::telemetry::{RunInfo, TelemetryWriter};
+use crate::tools::ToolPanels;
 use crate::{view, xr};
 
 #[derive(Args, Default, PartialEq)]
-pub(super) struct Screen {
+pub(super) struct DisplayOptions {
     /// Insist on a headset
     #[arg(long)]
     vr: bool,
@@ -52,7 +52,7 @@ pub(super) struct Screen {
     parallel: bool,
 }
 
-impl Screen {
+impl DisplayOptions {
     pub fn of_a_gunner(screenshot: Option<PathBuf>) -> Self {
         Self {
             screenshot,
@@ -62,7 +62,7 @@ impl Screen {
 }
 
 pub(super) struct Launch {
-    screen: Screen,
+    screen: DisplayOptions,
     began: Instant,
     pub content: Arc<Content>,
     pub settings_file: SettingsFile,
@@ -73,7 +73,7 @@ pub(super) struct Launch {
     pub show_controls: bool,
     pub needs_set_up: bool,
     pub telemetry: Destination,
-    pub about: About,
+    pub about: RunInfo,
     /// What it has had to start without.
     faults: Vec<String>,
     /// Takes the telemetry of a window that nobody plays in, which would push real runs off the shelf.
@@ -82,7 +82,7 @@ pub(super) struct Launch {
 
 impl Launch {
     /// It does without an installed mod or a setting that is at fault, and the menu says so.
-    pub fn new(screen: Screen, folders: &Folders) -> anyhow::Result<Self> {
+    pub fn new(screen: DisplayOptions, folders: &Folders) -> anyhow::Result<Self> {
         let began = Instant::now();
         let (content, left_out) = folders.playable_content()?;
         let mut launch = Self {
@@ -107,7 +107,7 @@ impl Launch {
 
     pub fn with_content(
         content: Arc<Content>,
-        mut screen: Screen,
+        mut screen: DisplayOptions,
         folders: &Folders,
     ) -> anyhow::Result<Self> {
         screen
@@ -141,7 +141,7 @@ impl Launch {
             show_controls: false,
             needs_set_up: false,
             telemetry: Destination::shelf(folders.data()?.join("telemetry")),
-            about: About::new(&content.budgets),
+            about: RunInfo::new(&content.budgets),
             scratch: None,
             content,
         })
@@ -190,14 +190,14 @@ impl Launch {
         session: LivePlugin,
         add: impl FnOnce(&mut App),
     ) -> anyhow::Result<()> {
-        let (scribe, telemetry) = Scribe::start(self.telemetry, self.about, self.began)?;
-        app.insert_resource(Tools {
+        let (writer, telemetry) = TelemetryWriter::start(self.telemetry, self.about, self.began)?;
+        app.insert_resource(ToolPanels {
             shows_operator: self.screen.panel,
             shows_browser: self.screen.browser,
             shows_debug: self.screen.debug,
             ..default()
         });
-        let game = Game {
+        let game = GameApp {
             mode: self.mode,
             library: session.library(),
             session,
@@ -211,11 +211,11 @@ impl Launch {
         game.install(&mut app);
         app.insert_resource(StartFaults(self.faults));
         add(&mut app);
-        engine::run(app, self.screen.parallel).and(scribe.finish())
+        engine::run(app, self.screen.parallel).and(writer.finish())
     }
 }
 
-fn choose_mode(screen: &Screen) -> anyhow::Result<Mode> {
+fn choose_mode(screen: &DisplayOptions) -> anyhow::Result<Mode> {
     if !screen.desktop {
         match xr::probe::all() {
             Ok(headset) => {

@@ -48,26 +48,26 @@ Examples:
 #[command(name = "skerry", version = crate::base::build::name(), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     folders: Folders,
     #[command(flatten)]
-    play: play::Options,
+    play: play::PlayOptions,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play in a headset if one answers, and otherwise on the desktop
     #[command(
         after_help = "Examples:\n  skerry play --set preset=moderate\n  skerry play --desktop --level landing --record run.skerry"
     )]
-    Play(play::Options),
+    Play(play::PlayOptions),
     /// Run the rules with no window, GPU or audio, as fast as they go
     #[command(after_help = "Example:\n  skerry simulate --level works --bot win --gunner-bot")]
     Simulate(RunOptions),
     /// Join a hosted game as a harbour gunner
     #[command(after_help = "Example:\n  skerry join 192.168.1.20 --code 1234-5678 --name Ann")]
-    Join(join::Options),
+    Join(join::JoinOptions),
     /// Check the loader, runtime, headset, controllers, GPU and audio
     Doctor,
     /// Print a recording's events as JSON Lines
@@ -80,7 +80,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  skerry replay run.skerry --camera chase\n  skerry replay run.skerry --verify"
     )]
-    Replay(replay::Options),
+    Replay(replay::ReplayOptions),
     /// Check that a recording keeps the promises: no forced move of the view, no unannounced hit
     #[command(after_help = "Example:\n  skerry audit run.skerry")]
     Audit {
@@ -89,10 +89,10 @@ enum Command {
     },
     /// Run a comfort or latency trial with one participant
     #[command(after_help = "Example:\n  skerry tune vignette --participant p01")]
-    Tune(tune::Options),
+    Tune(tune::TuneOptions),
     /// Write one HTML page on the telemetry of one or more runs
     #[command(after_help = "Example:\n  skerry report telemetry -o report.html")]
-    Report(report::Options),
+    Report(report::ReportOptions),
     /// Score sickness questionnaires (SSQ and VRSQ)
     #[command(after_help = "Example:\n  skerry score answers.csv")]
     Score {
@@ -104,7 +104,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  skerry bake pier --assets mine\n  skerry bake pier.map --draft"
     )]
-    Bake(bake::Options),
+    Bake(bake::BakeOptions),
     /// Report every problem in content, with its file and line
     #[command(after_help = "Examples:\n  skerry check pier.map\n  skerry check --mod my-mod")]
     Check {
@@ -115,7 +115,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  skerry edit --assets mine\n  skerry edit mine/trees/sentry.xml"
     )]
-    Edit(edit::Options),
+    Edit(edit::EditOptions),
     /// Copy built-in files out, to edit: to --assets or --mod, or else to your overrides
     #[command(
         after_help = "Examples:\n  skerry extract xr-config/desktop.toml\n  skerry extract enemies/riveter.toml trees/riveter.xml --assets mine"
@@ -137,7 +137,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Work with behaviour trees
     #[command(subcommand)]
-    Tree(tree::Command),
+    Tree(tree::TreeCommand),
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -155,34 +155,36 @@ pub fn run() -> ExitCode {
         folders,
         play,
     } = Cli::parse();
-    if command.is_some() && play != play::Options::default() {
+    if command.is_some() && play != play::PlayOptions::default() {
         let advice = "a command's options go after the command";
         Cli::command()
             .error(clap::error::ErrorKind::ArgumentConflict, advice)
             .exit();
     }
-    match command.unwrap_or(Command::Play(play)) {
-        Command::Play(options) => logged(&folders, "play", || play::run(options, &folders)),
-        Command::Simulate(options) => {
+    match command.unwrap_or(CliCommand::Play(play)) {
+        CliCommand::Play(options) => logged(&folders, "play", || play::run(options, &folders)),
+        CliCommand::Simulate(options) => {
             logged(&folders, "simulate", || simulate::run(&options, &folders))
         }
-        Command::Join(options) => logged(&folders, "join", || join::run(options, &folders)),
-        Command::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
-        Command::Replay(options) => logged(&folders, "replay", || replay::run(options, &folders)),
-        Command::Audit { file } => exit_status(audit::run(&file), complain),
-        Command::Report(options) => exit_status(report::run(&options, &folders), complain),
-        Command::Score { files } => exit_status(score::run(&files), complain),
-        Command::Bake(options) => exit_status(bake::run(&options, &folders), complain),
-        Command::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
-        Command::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
-        Command::Extract { paths } => exit_status(extract::run(&paths, &folders), complain),
-        Command::Trenchbroom { folder } => {
+        CliCommand::Join(options) => logged(&folders, "join", || join::run(options, &folders)),
+        CliCommand::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
+        CliCommand::Replay(options) => {
+            logged(&folders, "replay", || replay::run(options, &folders))
+        }
+        CliCommand::Audit { file } => exit_status(audit::run(&file), complain),
+        CliCommand::Report(options) => exit_status(report::run(&options, &folders), complain),
+        CliCommand::Score { files } => exit_status(score::run(&files), complain),
+        CliCommand::Bake(options) => exit_status(bake::run(&options, &folders), complain),
+        CliCommand::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
+        CliCommand::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
+        CliCommand::Extract { paths } => exit_status(extract::run(&paths, &folders), complain),
+        CliCommand::Trenchbroom { folder } => {
             exit_status(trenchbroom::run(&folder, &folders), complain)
         }
-        Command::Completions { shell } => exit_status(print_completions(shell), complain),
-        Command::Tree(command) => exit_status(tree::run(command), complain),
-        Command::Doctor => exit_status(doctor::run(&folders), complain),
-        Command::History { file } => exit_status(history::run(&file), complain),
+        CliCommand::Completions { shell } => exit_status(print_completions(shell), complain),
+        CliCommand::Tree(command) => exit_status(tree::run(command), complain),
+        CliCommand::Doctor => exit_status(doctor::run(&folders), complain),
+        CliCommand::History { file } => exit_status(history::run(&file), complain),
     }
 }
 

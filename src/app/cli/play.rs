@@ -8,7 +8,7 @@ use anyhow::Context;
 use bevy::prelude::*;
 use clap::Args;
 
-use super::launch::{Launch, Screen};
+use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
 use crate::content::FileWatcher;
@@ -22,11 +22,11 @@ use crate::telemetry::folder::Destination;
 use crate::view::tutorial::Tutorial;
 
 #[derive(Args, Default, PartialEq)]
-pub(super) struct Options {
+pub(super) struct PlayOptions {
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
-    screen: Screen,
+    screen: DisplayOptions,
     /// Let the bot play this many seconds of the game before the first picture
     #[arg(long, value_name = "N", value_parser = super::seconds, requires = "bot")]
     ahead: Option<Duration>,
@@ -38,7 +38,7 @@ pub(super) struct Options {
     stall: Option<InjectedStall>,
 }
 
-pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: PlayOptions, folders: &Folders) -> anyhow::Result<()> {
     let mut launch = Launch::new(options.screen, folders)?;
     let (content, run) = (launch.content.clone(), options.run);
     let recorded = run.recorded(&content)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 
-use super::launch::{Launch, Screen};
+use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
 use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
@@ -20,11 +20,12 @@ use crate::session::{Recorded, Replay, Verdict, verify};
 use crate::state::Event;
 use crate::telemetry::report::Run;
 use crate::tools::Hitches;
-use crate::view::watching::{self, OwnSettings, Viewpoint};
+use crate::view::spectator;
+use crate::view::spectator::{OwnSettings, Viewpoint};
 
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("start").conflicts_with("verify"))]
-pub(super) struct Options {
+pub(super) struct ReplayOptions {
     /// A recording or a save
     file: PathBuf,
     /// Show nothing: run its inputs again, and name the first tick and object that differ
@@ -58,10 +59,10 @@ pub(super) struct Options {
     #[arg(long, value_name = "DIR")]
     telemetry: Option<PathBuf>,
     #[command(flatten)]
-    screen: Screen,
+    screen: DisplayOptions,
 }
 
-pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: ReplayOptions, folders: &Folders) -> anyhow::Result<()> {
     if options.verify {
         return check(&options.file, folders);
     }
@@ -108,7 +109,7 @@ pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
         own_settings: own,
     };
     launch.run(app, LivePlugin::replaying(replay), |app| {
-        app.add_plugins(watching::plugin)
+        app.add_plugins(spectator::plugin)
             .insert_resource(save_context)
             .insert_resource(OwnSettings(own));
         app.insert_resource(options.camera)

@@ -12,7 +12,7 @@ use crate::telemetry::report;
 use crate::telemetry::report::{Figures, Run};
 
 #[derive(Args)]
-pub(super) struct Options {
+pub(super) struct ReportOptions {
     /// A run's telemetry folder, or a folder of them
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub(super) struct Options {
     strict: bool,
 }
 
-pub(super) fn run(options: &Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: &ReportOptions, folders: &Folders) -> anyhow::Result<()> {
     let content = folders.content()?;
     let found = options
         .folders

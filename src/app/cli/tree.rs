@@ -13,7 +13,7 @@ use crate::content::{ContentError, Files, Reason, Source};
 use crate::rules::behaviour::{Agent, Status, TreeWalk};
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum TreeCommand {
     /// Tick a tree with scripted leaves, and print one line of JSON for each tick
     Run {
         /// A tree in BehaviorTree.CPP's version 4 XML
@@ -32,12 +32,12 @@ pub(super) enum Command {
 /// A leaf's result, or a new value for a key of the blackboard.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
-enum Line {
+enum ScriptEntry {
     Result(Status),
     Value(f32),
 }
 
-impl TryFrom<serde_json::Value> for Line {
+impl TryFrom<serde_json::Value> for ScriptEntry {
     type Error = String;
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
@@ -104,20 +104,20 @@ impl Agent<String, String> for Scripted {
 }
 
 impl Scripted {
-    fn begin_tick(&mut self, lines: HashMap<String, Line>) {
+    fn begin_tick(&mut self, lines: HashMap<String, ScriptEntry>) {
         self.calls.clear();
         self.results.clear();
         for (name, line) in lines {
             match line {
-                Line::Result(status) => _ = self.results.insert(name, status),
-                Line::Value(value) => _ = self.blackboard.insert(name, value),
+                ScriptEntry::Result(status) => _ = self.results.insert(name, status),
+                ScriptEntry::Value(value) => _ = self.blackboard.insert(name, value),
             }
         }
     }
 }
 
-pub(super) fn run(command: Command) -> anyhow::Result<()> {
-    let Command::Run { file, leaves, tree } = command else {
+pub(super) fn run(command: TreeCommand) -> anyhow::Result<()> {
+    let TreeCommand::Run { file, leaves, tree } = command else {
         return Ok(write!(io::stdout(), "{}", palette::for_groot())?);
     };
     let (mut forest, mut agent) = (Forest::default(), Scripted::default());
@@ -152,7 +152,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<()> {
     Ok(out.flush()?)
 }
 
-fn ticks_in(script: &Source) -> Result<Vec<HashMap<String, Line>>, ContentError> {
+fn ticks_in(script: &Source) -> Result<Vec<HashMap<String, ScriptEntry>>, ContentError> {
     serde_json::from_str(script.unmarked())
         .map_err(|error| script.at_line(error.line(), error.column()).error(error))
 }

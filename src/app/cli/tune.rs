@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bevy::log::info;
 use clap::Args;
 
-use super::launch::{Launch, Screen};
+use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
 use crate::frame::LivePlugin;
 use crate::session::{Crew, Session};
@@ -16,7 +16,7 @@ use crate::telemetry::folder::Destination;
 use crate::tools::trial::{Protocol, Sitting, Trial};
 
 #[derive(Args)]
-pub(super) struct Options {
+pub(super) struct TuneOptions {
     /// locomotion, vignette, latency, or a file of your own
     protocol: String,
     /// A name or a code. By default, P and their number
@@ -29,10 +29,10 @@ pub(super) struct Options {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Change>,
     #[command(flatten)]
-    screen: Screen,
+    screen: DisplayOptions,
 }
 
-pub(super) fn run(options: Options, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(options: TuneOptions, folders: &Folders) -> anyhow::Result<()> {
     let mut launch = Launch::with_content(folders.content()?, options.screen, folders)?;
     let content = launch.content.clone();
     let protocol = Protocol::load(&options.protocol, &content)?;

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::sittings::Sitting;
+use super::sittings::SittingSummary;
 use crate::base::profiler::CostCategory;
 use crate::base::spreadsheet::Spreadsheet;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Hitch, Note, NoteKind};
 use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
-use crate::telemetry::{About, VERSION};
+use crate::telemetry::{RunInfo, VERSION};
 
 const LONGEST_NOTE_BYTES: u64 = 1 << 20;
 
@@ -41,13 +41,13 @@ pub struct Frames {
 
 pub struct Run {
     pub name: String,
-    pub about: About,
+    pub about: RunInfo,
     pub budgets: Budgets,
     /// Without those that warmed the pipelines.
     pub frames: Frames,
     pub notes: Vec<Note>,
     /// If it is a trial's.
-    pub sitting: Option<Sitting>,
+    pub sitting: Option<SittingSummary>,
 }
 
 /// `folder` if it is a run's, and otherwise each run's folder in it.
@@ -83,7 +83,7 @@ impl Run {
         let began_s = frames.time_s[0] - 1e-3;
         notes.retain(|note| note.time_s >= began_s || note.what.stands());
         let answers = Some(folder.join(ANSWERS)).filter(|path| path.exists());
-        let sitting = answers.map(|path| Sitting::read(&path)).transpose();
+        let sitting = answers.map(|path| SittingSummary::read(&path)).transpose();
         let own_name = std::path::absolute(folder)?
             .file_name()
             .map(|it| it.to_string_lossy().into_owned());
@@ -126,9 +126,9 @@ fn open_if_there(path: &Path) -> io::Result<Option<BufReader<File>>> {
         .transpose()
 }
 
-fn read_about(path: &Path) -> anyhow::Result<About> {
+fn read_about(path: &Path) -> anyhow::Result<RunInfo> {
     if !path.exists() {
-        return Ok(About::default());
+        return Ok(RunInfo::default());
     }
     let source = crate::content::Files::read_from_disk(path)?;
     let about: serde_json::Value = serde_json::from_str(source.unmarked())?;

@@ -13,7 +13,7 @@ pub const RULE: &str = "A sitting counts only if it is its participant's first o
 
 /// What a trial's `answers.csv` says of its sitting.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sitting {
+pub struct SittingSummary {
     /// Its folder's name.
     pub number: String,
     pub protocol: String,
@@ -24,7 +24,7 @@ pub struct Sitting {
     has_closed: bool,
 }
 
-impl Sitting {
+impl SittingSummary {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
         let mut sheet = Spreadsheet::open(BufReader::new(File::open(path)?), "question")?;
         let columns =
@@ -63,7 +63,7 @@ pub struct Study<'a> {
 /// By protocol. One that was edited between sittings is two, and is named by its first sitting too.
 pub fn studies(runs: &[Run]) -> Vec<(String, Study<'_>)> {
     let mut by_protocol = BTreeMap::<_, Vec<_>>::new();
-    let none = Sitting::default();
+    let none = SittingSummary::default();
     for run in runs {
         let sitting = run.sitting.as_ref().unwrap_or(&none);
         by_protocol

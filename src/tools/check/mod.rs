@@ -11,7 +11,7 @@ mod target;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use target::Target;
+pub use target::CheckTarget;
 
 use crate::content::{Content, ContentError, Files, Problem, ProblemKind};
 
@@ -28,7 +28,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn of(target: Target) -> Self {
+    pub fn of(target: CheckTarget) -> Self {
         let mut findings = Self::default();
         findings.warnings.extend(target.files.misplaced());
         let Some(content) = findings.load(target.files.clone()) else {

@@ -61,14 +61,14 @@ const TELLTALES: [(&str, &[&str]); 8] = [
     ("xr-config/bindings", &["profile", "left", "right"]),
 ];
 
-pub struct Target {
+pub struct CheckTarget {
     pub(super) files: Files,
     /// The same, if it is a folder that someone might install.
     pub(super) as_a_mod: Option<Files>,
-    scope: Scope,
+    scope: CheckScope,
 }
 
-enum Scope {
+enum CheckScope {
     Everything,
     /// By its name or its path.
     Level(String),
@@ -76,12 +76,12 @@ enum Scope {
     Shared(PathBuf),
 }
 
-impl Target {
+impl CheckTarget {
     pub fn everything(files: Files) -> Self {
         Self {
             files,
             as_a_mod: None,
-            scope: Scope::Everything,
+            scope: CheckScope::Everything,
         }
     }
 
@@ -131,7 +131,7 @@ impl Target {
                 return Ok(Self {
                     files,
                     as_a_mod: None,
-                    scope: Scope::Level(name),
+                    scope: CheckScope::Level(name),
                 });
             }
             "" => single.unwrap_or_default(),
@@ -141,24 +141,26 @@ impl Target {
         Ok(Self {
             files: files.with_stray(proper, path),
             as_a_mod: None,
-            scope: Scope::Shared(path.into()),
+            scope: CheckScope::Shared(path.into()),
         })
     }
 
     pub(super) fn levels(&self, content: &Content) -> Vec<String> {
         match &self.scope {
-            Scope::Everything => content.files.levels().into_keys().collect(),
-            Scope::Level(name) => vec![name.clone()],
-            Scope::Shared(_) => Vec::new(),
+            CheckScope::Everything => content.files.levels().into_keys().collect(),
+            CheckScope::Level(name) => vec![name.clone()],
+            CheckScope::Shared(_) => Vec::new(),
         }
     }
 
     /// Whether a problem in what levels share is one that was asked about.
     pub(super) fn covers(&self, origin: &Origin) -> bool {
         match &self.scope {
-            Scope::Everything => true,
-            Scope::Level(_) => false,
-            Scope::Shared(path) => Path::new(origin.file_name()).file_stem() == path.file_stem(),
+            CheckScope::Everything => true,
+            CheckScope::Level(_) => false,
+            CheckScope::Shared(path) => {
+                Path::new(origin.file_name()).file_stem() == path.file_stem()
+            }
         }
     }
 }

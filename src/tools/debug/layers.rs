@@ -8,14 +8,14 @@ use crate::content::model::Piece;
 use crate::session::GameView;
 use crate::state::parts::TriggerState;
 use crate::state::{Object, ObjectId};
-use crate::tools::glass::Glass;
+use crate::tools::overlay::Overlay;
 
 /// Lines from further off than this would hide those that are near. There are many more of colliders.
 const DRAWN_M: f32 = 30.0;
 const COLLIDERS_M: f32 = 8.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
+pub enum DebugLayer {
     Colliders,
     Navmesh,
     Triggers,
@@ -24,7 +24,7 @@ pub enum Layer {
     Paths,
 }
 
-impl Layer {
+impl DebugLayer {
     pub const ALL: [(Self, &str); 6] = [
         (Self::Navmesh, "Navmesh"),
         (Self::Paths, "Paths"),
@@ -45,7 +45,7 @@ impl Layer {
         }
     }
 
-    pub(in crate::tools) fn draw(self, glass: &Glass, eye: Vec3, game: &dyn GameView) {
+    pub(in crate::tools) fn draw(self, overlay: &Overlay, eye: Vec3, game: &dyn GameView) {
         let (objects, colour) = (game.history().objects(), self.colour());
         let near = objects.iter().filter(|(_, it)| {
             it.place
@@ -61,11 +61,11 @@ impl Layer {
                     .outlines()
                     .filter(|it| it.iter().any(|it| it.distance(eye) < DRAWN_M))
                 {
-                    glass.line(closed(corners.iter().copied()), 1.0, colour);
+                    overlay.line(closed(corners.iter().copied()), 1.0, colour);
                 }
             }
-            Self::Paths => standing.for_each(|(_, it)| _ = path(glass, it, colour)),
-            Self::Sight => standing.for_each(|(_, it)| _ = sight_cone(glass, it, game, colour)),
+            Self::Paths => standing.for_each(|(_, it)| _ = path(overlay, it, colour)),
+            Self::Sight => standing.for_each(|(_, it)| _ = sight_cone(overlay, it, game, colour)),
             Self::Cover => {
                 for (index, &(at, _)) in game
                     .stage()
@@ -78,11 +78,11 @@ impl Layer {
                     let is_claimed = objects
                         .values()
                         .any(|it| it.mind.as_ref().is_some_and(|it| it.cover == Some(index)));
-                    glass.ring(at, 0.35, if is_claimed { 5.0 } else { 1.5 }, colour);
-                    glass.line([at, at + Vec3::Y], 1.5, colour);
+                    overlay.ring(at, 0.35, if is_claimed { 5.0 } else { 1.5 }, colour);
+                    overlay.line([at, at + Vec3::Y], 1.5, colour);
                 }
             }
-            Self::Triggers => near.for_each(|(id, it)| _ = trigger(glass, id, it, colour)),
+            Self::Triggers => near.for_each(|(id, it)| _ = trigger(overlay, id, it, colour)),
             Self::Colliders => {
                 let is_close = |pose: Pose, it: &Piece| {
                     it.solid
@@ -121,14 +121,14 @@ impl Layer {
                         .iter()
                         .filter(|it| it.plane.placed(pose).height_of(eye) > 0.0)
                     {
-                        glass.line(
+                        overlay.line(
                             closed(face.corners.iter().map(|&it| pose.point(it))),
                             1.0,
                             colour.gamma_multiply(0.6),
                         );
                     }
                 }
-                standing.for_each(|(_, it)| _ = body(glass, it, game, colour));
+                standing.for_each(|(_, it)| _ = body(overlay, it, game, colour));
             }
         }
     }
@@ -138,13 +138,13 @@ fn closed(corners: impl Iterator<Item = Vec3> + Clone) -> impl Iterator<Item = V
     corners.clone().chain(corners.take(1))
 }
 
-fn path(glass: &Glass, enemy: &Object, colour: Color32) -> Option<()> {
-    glass.line(
+fn path(overlay: &Overlay, enemy: &Object, colour: Color32) -> Option<()> {
+    overlay.line(
         closed(enemy.enemy.as_ref()?.patrol.iter().copied()),
         1.0,
         colour.gamma_multiply(0.6),
     );
-    glass.line(
+    overlay.line(
         enemy
             .route
             .as_ref()?
@@ -160,7 +160,12 @@ fn path(glass: &Glass, enemy: &Object, colour: Color32) -> Option<()> {
 
 /// As far as it could now see the player, and stopped by walls at the height of its eye. It is drawn
 /// on the floor, where it is not seen edge on.
-fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color32) -> Option<()> {
+fn sight_cone(
+    overlay: &Overlay,
+    enemy: &Object,
+    game: &dyn GameView,
+    colour: Color32,
+) -> Option<()> {
     let (place, senses) = (
         enemy.place?,
         &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].senses,
@@ -184,7 +189,7 @@ fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color3
             .map_or(far, |hit| hit.point)
             .with_y(place.position.y)
     });
-    glass.line(
+    overlay.line(
         [eye, place.position]
             .into_iter()
             .chain(rim)
@@ -195,7 +200,7 @@ fn sight_cone(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color3
     Some(())
 }
 
-fn trigger(glass: &Glass, id: &ObjectId, it: &Object, colour: Color32) -> Option<()> {
+fn trigger(overlay: &Overlay, id: &ObjectId, it: &Object, colour: Color32) -> Option<()> {
     let (pose, size) = (it.place?.pose(), it.trigger.as_ref()?.size);
     let colour = colour.gamma_multiply(if it.trigger_state == Some(TriggerState::Spent) {
         0.4
@@ -208,13 +213,13 @@ fn trigger(glass: &Glass, id: &ObjectId, it: &Object, colour: Color32) -> Option
     };
     [0.0, 1.0]
         .into_iter()
-        .for_each(|up| glass.line(closed(corners(up).into_iter()), 1.5, colour));
+        .for_each(|up| overlay.line(closed(corners(up).into_iter()), 1.5, colour));
     corners(0.0)
         .into_iter()
         .zip(corners(1.0))
-        .for_each(|(foot, top)| glass.line([foot, top], 1.5, colour));
-    glass.words(
-        glass.place(pose.point(Vec3::Y * size.y))?,
+        .for_each(|(foot, top)| overlay.line([foot, top], 1.5, colour));
+    overlay.words(
+        overlay.place(pose.point(Vec3::Y * size.y))?,
         Align2::CENTER_BOTTOM,
         &id.to_string(),
         12.0,
@@ -223,13 +228,13 @@ fn trigger(glass: &Glass, id: &ObjectId, it: &Object, colour: Color32) -> Option
     Some(())
 }
 
-fn body(glass: &Glass, enemy: &Object, game: &dyn GameView, colour: Color32) -> Option<()> {
+fn body(overlay: &Overlay, enemy: &Object, game: &dyn GameView, colour: Color32) -> Option<()> {
     let (feet, body) = (
         enemy.place?.position,
         &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].body,
     );
     for up_m in [0.0, body.height_in(enemy.bearing?)] {
-        glass.ring(feet + Vec3::Y * up_m, body.radius_m, 1.0, colour);
+        overlay.ring(feet + Vec3::Y * up_m, body.radius_m, 1.0, colour);
     }
     Some(())
 }

@@ -1,7 +1,7 @@
 //! Debug views, for play and for a replay alike. They only read.
 
+mod behaviour;
 mod layers;
-mod mind;
 mod scrubber;
 
 use std::collections::BTreeSet;
@@ -9,33 +9,33 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
-use super::glass::{Glass, Pictured};
-use super::{Backdrop, Tools};
+use super::overlay::{Overlay, WindowCamera};
+use super::{Backdrop, ToolPanels};
 use crate::frame::Live;
 use crate::state::ObjectId;
 use crate::view::Scrub;
-use layers::Layer;
+use layers::DebugLayer;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Layers>()
+    app.init_resource::<DebugLayers>()
         .add_systems(EguiPrimaryContextPass, show.after(Backdrop));
 }
 
 /// Those that are drawn over the world. They stay when the panel is shut, which gives the mouse back.
 #[derive(Resource, Default, Deref)]
-pub(super) struct Layers(BTreeSet<Layer>);
+pub(super) struct DebugLayers(BTreeSet<DebugLayer>);
 
 fn show(
     mut contexts: EguiContexts,
-    (tools, pictured, live): (Res<Tools>, Res<Pictured>, Live),
-    (mut layers, mut scrub): (ResMut<Layers>, ResMut<Scrub>),
+    (tools, window_camera, live): (Res<ToolPanels>, Res<WindowCamera>, Live),
+    (mut layers, mut scrub): (ResMut<DebugLayers>, ResMut<Scrub>),
     mut chosen: Local<Option<ObjectId>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let glass = Glass::over(&pictured, context);
+    let overlay = Overlay::over(&window_camera, context);
     layers
         .iter()
-        .for_each(|layer| layer.draw(&glass, pictured.pose.position, &*live));
+        .for_each(|layer| layer.draw(&overlay, window_camera.pose.position, &*live));
     if !tools.shows_debug {
         scrub.0 = None;
         return Ok(());
@@ -45,7 +45,7 @@ fn show(
         .default_width(440.0)
         .show(context, |ui| {
             ui.horizontal_wrapped(|ui| {
-                for (layer, name) in Layer::ALL {
+                for (layer, name) in DebugLayer::ALL {
                     let mut is_on = layers.contains(&layer);
                     if ui
                         .checkbox(&mut is_on, egui::RichText::new(name).color(layer.colour()))
@@ -58,7 +58,7 @@ fn show(
             ui.separator();
             scrubber::show(ui, &mut scrub, &*live);
             ui.separator();
-            mind::show(ui, &mut chosen, &glass, &*live);
+            behaviour::show(ui, &mut chosen, &overlay, &*live);
         });
     Ok(())
 }

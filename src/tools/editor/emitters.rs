@@ -18,7 +18,7 @@ use crate::content::{Files, within};
 const PATH: &str = "particles.toml";
 const RAD_A_PIXEL: f32 = 0.006;
 
-pub(super) struct Emitters {
+pub(super) struct ParticleEditor {
     pub document: Document,
     /// Those of the layers under the document. One is copied into it when it is changed.
     inherited: particles::Emitters,
@@ -31,7 +31,7 @@ pub(super) struct Emitters {
     pub is_moving: bool,
 }
 
-impl Emitters {
+impl ParticleEditor {
     pub fn open(files: &Files, folder: &Path, file: Option<&Path>) -> anyhow::Result<Self> {
         let path = file.map_or_else(|| within(folder, folder.join(PATH)), |it| Ok(it.into()))?;
         let document = Document::open(path, || Ok(String::new()))?;

@@ -10,7 +10,7 @@ const SIZE_PX: egui::Vec2 = vec2(150.0, 34.0);
 const GAP_PX: egui::Vec2 = vec2(22.0, 8.0);
 
 /// They come in the order of a walk down the tree.
-pub(super) struct Node<'a> {
+pub(super) struct GraphNode<'a> {
     pub label: &'a [String; 2],
     pub parent: Option<usize>,
     pub colour: Color32,
@@ -18,7 +18,7 @@ pub(super) struct Node<'a> {
 }
 
 /// Each node's column and row. A first child is level with its parent.
-fn cells(nodes: &[Node]) -> Vec<egui::Vec2> {
+fn cells(nodes: &[GraphNode]) -> Vec<egui::Vec2> {
     let mut cells: Vec<egui::Vec2> = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         let last_row = cells.last().map_or(-1.0, |it| it.y);
@@ -34,7 +34,7 @@ fn cells(nodes: &[Node]) -> Vec<egui::Vec2> {
 }
 
 /// Gives each node's response to the mouse.
-pub(super) fn show(ui: &mut Ui, nodes: &[Node]) -> Vec<Response> {
+pub(super) fn show(ui: &mut Ui, nodes: &[GraphNode]) -> Vec<Response> {
     let corners: Vec<_> = cells(nodes)
         .into_iter()
         .map(|cell| cell * (SIZE_PX + GAP_PX))
@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, nodes: &[Node]) -> Vec<Response> {
         Sense::hover(),
     );
     let rect_of = |index: usize| Rect::from_min_size(whole.min + corners[index], SIZE_PX);
-    let draw = |(index, node): (usize, &Node)| {
+    let draw = |(index, node): (usize, &GraphNode)| {
         let (rect, painter) = (rect_of(index), ui.painter());
         if let Some(from) = node.parent.map(|it| rect_of(it).right_center()) {
             let (elbow, to) = (from.x + GAP_PX.x / 2.0, rect.left_center());

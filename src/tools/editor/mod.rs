@@ -17,8 +17,8 @@ use super::{EMBER, SEA_GREEN};
 use crate::content::{Files, has_extension};
 use crate::frame::{Quit, Unsaved};
 use document::Document;
-use emitters::Emitters;
-use trees::Trees;
+use emitters::ParticleEditor;
+use trees::TreeEditor;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(preview::plugin)
@@ -26,7 +26,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tab {
+enum EditorTab {
     Trees,
     Particles,
 }
@@ -36,9 +36,9 @@ type News = anyhow::Result<String>;
 
 #[derive(Resource)]
 pub struct Editor {
-    tab: Tab,
-    trees: Trees,
-    emitters: Emitters,
+    tab: EditorTab,
+    trees: TreeEditor,
+    emitters: ParticleEditor,
     news: News,
     is_closing: bool,
 }
@@ -49,13 +49,17 @@ impl Editor {
         // A name that is mistyped would otherwise open as an empty file.
         file.map(Files::read_from_disk).transpose()?;
         let tab = if file.is_some_and(|it| has_extension(it, "toml")) {
-            Tab::Particles
+            EditorTab::Particles
         } else {
-            Tab::Trees
+            EditorTab::Trees
         };
         Ok(Self {
-            trees: Trees::open(&files, &folder, file.filter(|_| tab == Tab::Trees))?,
-            emitters: Emitters::open(&files, &folder, file.filter(|_| tab == Tab::Particles))?,
+            trees: TreeEditor::open(&files, &folder, file.filter(|_| tab == EditorTab::Trees))?,
+            emitters: ParticleEditor::open(
+                &files,
+                &folder,
+                file.filter(|_| tab == EditorTab::Particles),
+            )?,
             tab,
             news: Ok(String::new()),
             is_closing: false,
@@ -64,8 +68,8 @@ impl Editor {
 
     fn document(&mut self) -> &mut Document {
         match self.tab {
-            Tab::Trees => self.trees.document(),
-            Tab::Particles => &mut self.emitters.document,
+            EditorTab::Trees => self.trees.document(),
+            EditorTab::Particles => &mut self.emitters.document,
         }
     }
 
@@ -77,8 +81,8 @@ impl Editor {
     }
 
     fn tool_bar(&mut self, ui: &mut Ui) {
-        ui.selectable_value(&mut self.tab, Tab::Trees, "Trees");
-        ui.selectable_value(&mut self.tab, Tab::Particles, "Particles");
+        ui.selectable_value(&mut self.tab, EditorTab::Trees, "Trees");
+        ui.selectable_value(&mut self.tab, EditorTab::Particles, "Particles");
         ui.separator();
         let mut is_asked = |label: &str, key| {
             let is_typed = ui.input_mut(|it| it.consume_key(Modifiers::COMMAND, key));
@@ -136,8 +140,8 @@ fn show(
         ui.horizontal_wrapped(|ui| editor.tool_bar(ui))
     });
     match editor.tab {
-        Tab::Trees => editor.trees.show(&mut ui, &mut editor.news),
-        Tab::Particles => editor.emitters.show(&mut ui, &mut editor.news),
+        EditorTab::Trees => editor.trees.show(&mut ui, &mut editor.news),
+        EditorTab::Particles => editor.emitters.show(&mut ui, &mut editor.news),
     }
 
     let is_unsaved = editor.unsaved().next().is_some();

@@ -19,7 +19,7 @@ const FIRST_TREE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCP
 /// A node that is dropped within this share of another's top or bottom goes beside it, and not into it.
 const EDGE: f32 = 0.25;
 
-pub(super) struct Trees {
+pub(super) struct TreeEditor {
     folder: PathBuf,
     /// By name. There is at least one.
     documents: BTreeMap<String, Document>,
@@ -32,7 +32,7 @@ pub(super) struct Trees {
 /// The text after an edit, where the node then starts, and what is being typed in.
 type Edit = ((String, usize), Option<String>);
 
-impl Trees {
+impl TreeEditor {
     pub fn open(files: &Files, folder: &Path, file: Option<&Path>) -> anyhow::Result<Self> {
         let open = |(name, path): (String, String)| {
             Ok((
@@ -170,7 +170,7 @@ impl Trees {
             .items
             .iter()
             .enumerate()
-            .map(|(index, item)| graph::Node {
+            .map(|(index, item)| graph::GraphNode {
                 label: &item.label,
                 parent: item.parent,
                 colour: colour_of(family_of(item)),

@@ -14,7 +14,7 @@ use std::sync::mpsc::Sender;
 use bevy::prelude::*;
 
 pub use handicap::{Handicap, Lag};
-pub use procedure::{Effect, Procedure};
+pub use procedure::{Procedure, TrialEffect};
 pub use protocol::Protocol;
 pub use study::Sitting;
 
@@ -27,7 +27,7 @@ use crate::state::parts::{Dose, Phase};
 use crate::state::settings::Settings;
 use crate::telemetry::{OpenRow, utc_now};
 use crate::view::{Answered, Asking, Chosen, Frozen};
-use study::Line;
+use study::StudyLine;
 
 /// A dial ignores the trigger for this long, because it may come up while the participant is firing.
 const GUARD_S: f32 = 0.8;
@@ -37,7 +37,7 @@ pub struct Trial {
     #[deref]
     procedure: Procedure,
     participant: String,
-    lines: Sender<Option<Line>>,
+    lines: Sender<Option<StudyLine>>,
     /// The participant's own, which each condition starts from.
     settings: Settings,
 }
@@ -178,7 +178,7 @@ fn carry_out(
                 .unwrap_or_else(|_| commands.trigger(Quit))
         };
         match effect {
-            Effect::Answer {
+            TrialEffect::Answer {
                 part,
                 question,
                 answer,
@@ -186,7 +186,7 @@ fn carry_out(
                 let (part, condition) =
                     part.map_or(default(), |(part, name)| (part.to_string(), name));
                 let protocol = trial.protocol.name.clone();
-                write(Line::Answer(vec![
+                write(StudyLine::Answer(vec![
                     utc_now(),
                     participant,
                     protocol,
@@ -196,19 +196,19 @@ fn carry_out(
                     answer,
                 ]));
             }
-            Effect::Questionnaire { is_after, answers } => {
+            TrialEffect::Questionnaire { is_after, answers } => {
                 let name = format!(
                     "{participant} ({})",
                     if is_after { "after" } else { "before" }
                 );
-                write(Line::Questionnaire(
+                write(StudyLine::Questionnaire(
                     [name]
                         .into_iter()
                         .chain(answers.iter().map(u8::to_string))
                         .collect(),
                 ));
             }
-            Effect::Rated {
+            TrialEffect::Rated {
                 condition,
                 scale,
                 value,
@@ -218,7 +218,7 @@ fn carry_out(
                 value,
                 dose: dose.units,
             }),
-            Effect::Begin { name, changes } => {
+            TrialEffect::Begin { name, changes } => {
                 let mut wanted = trial.settings;
                 changes
                     .iter()
@@ -228,14 +228,14 @@ fn carry_out(
                     .for_each(|it| feed.command(Command::Set(it)));
                 note(NoteKind::Condition { name });
             }
-            Effect::Lap => {
+            TrialEffect::Lap => {
                 feed.command(Command::Enter(live.stage().level.name.clone()));
                 asked.0 = Some(Phase::Play);
             }
-            Effect::Keep(changes) => changes
+            TrialEffect::Keep(changes) => changes
                 .into_iter()
                 .for_each(|it| commands.trigger(Chosen(it))),
-            Effect::Quit => commands.trigger(Quit),
+            TrialEffect::Quit => commands.trigger(Quit),
         }
     }
     let step = match (trial.is_playing(), live.game().phase) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::protocol::Condition;
+use super::protocol::TrialCondition;
 use super::staircase::Staircase;
 use super::{Handicap, Protocol, ssq};
 use crate::frame::timings::RatingScale;
@@ -15,7 +15,7 @@ pub(super) const KEEP: &str = "Keep them";
 pub(super) const LOOKS: [&str; 2] = ["The first", "The second"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum TrialStage {
     Consent,
     Questions {
         is_after: bool,
@@ -37,7 +37,7 @@ pub(super) enum Stage {
     },
     /// The menu button was pressed at a rating.
     Leaving {
-        rating: Box<Stage>,
+        rating: Box<TrialStage>,
     },
     Which,
     Stopped,
@@ -47,7 +47,7 @@ pub(super) enum Stage {
 
 /// What the procedure needs of the world.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
+pub enum TrialEffect {
     /// One row of `answers.csv`.
     Answer {
         part: Option<(usize, String)>,
@@ -76,7 +76,7 @@ pub enum Effect {
 
 pub struct Procedure {
     pub(super) protocol: Protocol,
-    pub(super) stage: Stage,
+    pub(super) stage: TrialStage,
     pub(super) order: Vec<usize>,
     /// An index into `order`.
     pub(super) part: usize,
@@ -91,7 +91,7 @@ pub struct Procedure {
     ratings: Vec<(Vec<u8>, Option<u8>)>,
     has_stopped: bool,
     rng: fastrand::Rng,
-    effects: Vec<Effect>,
+    effects: Vec<TrialEffect>,
 }
 
 impl Procedure {
@@ -99,7 +99,7 @@ impl Procedure {
     pub fn new(protocol: Protocol, number: usize) -> Self {
         let mut rng = fastrand::Rng::with_seed(number as u64);
         Self {
-            stage: Stage::Consent,
+            stage: TrialStage::Consent,
             order: protocol.order(number),
             part: 0,
             has_begun_part: false,
@@ -118,12 +118,12 @@ impl Procedure {
         }
     }
 
-    pub fn take_effects(&mut self) -> Vec<Effect> {
+    pub fn take_effects(&mut self) -> Vec<TrialEffect> {
         std::mem::take(&mut self.effects)
     }
 
     pub fn is_playing(&self) -> bool {
-        self.stage == Stage::Course
+        self.stage == TrialStage::Course
     }
 
     /// Nothing is degraded anywhere but on the course, which comes after consent.
@@ -144,44 +144,50 @@ impl Procedure {
             return;
         }
         match self.stage.clone() {
-            _ if label == FINISH => self.effects.push(Effect::Quit),
+            _ if label == FINISH => self.effects.push(TrialEffect::Quit),
             _ if label == STOP => self.stop("the participant"),
-            Stage::Consent if label == AGREE => {
+            TrialStage::Consent if label == AGREE => {
                 self.record(None, "consent", "yes");
-                self.stage = Stage::Questions {
+                self.stage = TrialStage::Questions {
                     is_after: false,
                     answers: Vec::new(),
                 };
             }
-            Stage::Consent => self.effects.push(Effect::Quit),
-            Stage::Questions { is_after, answers } => self.answer_item(is_after, answers, label),
-            Stage::Ready => self.begin(),
-            Stage::Halted { is_lap_over } => {
-                self.effects.extend(is_lap_over.then_some(Effect::Lap));
-                self.stage = Stage::Course;
+            TrialStage::Consent => self.effects.push(TrialEffect::Quit),
+            TrialStage::Questions { is_after, answers } => {
+                self.answer_item(is_after, answers, label)
             }
-            Stage::Leaving { rating } => self.stage = *rating,
-            Stage::Which => self.answer_which(label == LOOKS[self.lagged_look]),
-            Stage::Stopped => {
-                self.stage = Stage::Questions {
+            TrialStage::Ready => self.begin(),
+            TrialStage::Halted { is_lap_over } => {
+                self.effects.extend(is_lap_over.then_some(TrialEffect::Lap));
+                self.stage = TrialStage::Course;
+            }
+            TrialStage::Leaving { rating } => self.stage = *rating,
+            TrialStage::Which => self.answer_which(label == LOOKS[self.lagged_look]),
+            TrialStage::Stopped => {
+                self.stage = TrialStage::Questions {
                     is_after: true,
                     answers: Vec::new(),
                 }
             }
-            Stage::Offer => {
+            TrialStage::Offer => {
                 let best = self.best().filter(|_| label == KEEP).cloned();
                 self.record(None, "kept", best.as_ref().map_or("nothing", |it| &it.name));
-                self.effects.extend(best.map(|it| Effect::Keep(it.changes)));
-                self.stage = Stage::Done;
+                self.effects
+                    .extend(best.map(|it| TrialEffect::Keep(it.changes)));
+                self.stage = TrialStage::Done;
             }
-            Stage::Rest { .. } | Stage::Course | Stage::Rating { .. } | Stage::Done => {}
+            TrialStage::Rest { .. }
+            | TrialStage::Course
+            | TrialStage::Rating { .. }
+            | TrialStage::Done => {}
         }
     }
 
     /// Moves the rating on the wrist.
     pub fn turn_dial(&mut self, steps: i8) {
         let ends = self.prompt().and_then(|it| it.dial).map(|it| it.ends);
-        if let (Stage::Rating { value, .. }, Some([(least, _), (most, _)])) =
+        if let (TrialStage::Rating { value, .. }, Some([(least, _), (most, _)])) =
             (&mut self.stage, ends)
         {
             *value = value.saturating_add_signed(steps).clamp(least, most);
@@ -189,7 +195,7 @@ impl Procedure {
     }
 
     pub fn confirm_dial(&mut self) {
-        let Stage::Rating { scale, value } = self.stage else {
+        let TrialStage::Rating { scale, value } = self.stage else {
             return;
         };
         self.rate(scale, value.into());
@@ -209,9 +215,9 @@ impl Procedure {
     /// Time has gone by: all of it on the clock, and some of it in play.
     pub fn pass(&mut self, clock_s: f32, played_s: f32) {
         match &mut self.stage {
-            Stage::Rest { left_s } if *left_s > clock_s => *left_s -= clock_s,
-            Stage::Rest { .. } => self.stage = Stage::Ready,
-            Stage::Course => {
+            TrialStage::Rest { left_s } if *left_s > clock_s => *left_s -= clock_s,
+            TrialStage::Rest { .. } => self.stage = TrialStage::Ready,
+            TrialStage::Course => {
                 self.played_s += played_s;
                 self.since_rating_s += played_s;
                 self.go_on();
@@ -223,18 +229,18 @@ impl Procedure {
     /// The game has stopped play by itself.
     pub fn halt(&mut self, is_lap_over: bool) {
         if self.is_playing() {
-            self.stage = Stage::Halted { is_lap_over };
+            self.stage = TrialStage::Halted { is_lap_over };
         }
     }
 
     /// The menu button was pressed while play was stopped.
     pub fn press_menu(&mut self) {
         self.stage = match self.stage.clone() {
-            Stage::Halted { is_lap_over: false } => Stage::Course,
-            rating @ Stage::Rating { .. } => Stage::Leaving {
+            TrialStage::Halted { is_lap_over: false } => TrialStage::Course,
+            rating @ TrialStage::Rating { .. } => TrialStage::Leaving {
                 rating: rating.into(),
             },
-            Stage::Leaving { rating } => *rating,
+            TrialStage::Leaving { rating } => *rating,
             other => other,
         };
     }
@@ -242,25 +248,25 @@ impl Procedure {
     pub fn stop(&mut self, by: &str) {
         let is_closing = matches!(
             self.stage,
-            Stage::Questions { is_after: true, .. } | Stage::Offer
+            TrialStage::Questions { is_after: true, .. } | TrialStage::Offer
         );
         match self.stage {
-            Stage::Consent => self.effects.push(Effect::Quit),
-            Stage::Stopped | Stage::Done => {}
+            TrialStage::Consent => self.effects.push(TrialEffect::Quit),
+            TrialStage::Stopped | TrialStage::Done => {}
             _ => {
                 self.record(self.this_part(), "stopped_by", by);
                 let has_played = !self.ratings.is_empty();
                 self.has_stopped = true;
                 self.stage = if has_played && !is_closing {
-                    Stage::Stopped
+                    TrialStage::Stopped
                 } else {
-                    Stage::Done
+                    TrialStage::Done
                 };
             }
         }
     }
 
-    fn condition(&self) -> &Condition {
+    fn condition(&self) -> &TrialCondition {
         &self.protocol.conditions[self.order[self.part]]
     }
 
@@ -271,7 +277,7 @@ impl Procedure {
 
     fn record(&mut self, part: Option<(usize, String)>, question: &str, answer: impl ToString) {
         let (question, answer) = (question.into(), answer.to_string());
-        self.effects.push(Effect::Answer {
+        self.effects.push(TrialEffect::Answer {
             part,
             question,
             answer,
@@ -286,7 +292,7 @@ impl Procedure {
         };
         self.record(self.this_part(), question, (value * 10.0).round() / 10.0);
         let condition = self.condition().name.clone();
-        self.effects.push(Effect::Rated {
+        self.effects.push(TrialEffect::Rated {
             condition,
             scale,
             value,
@@ -303,27 +309,27 @@ impl Procedure {
         );
         answers.push(answer);
         if answers.len() < ssq::ITEMS.len() {
-            self.stage = Stage::Questions { is_after, answers };
+            self.stage = TrialStage::Questions { is_after, answers };
             return;
         }
         self.effects
-            .push(Effect::Questionnaire { is_after, answers });
+            .push(TrialEffect::Questionnaire { is_after, answers });
         self.stage = match is_after {
-            false => Stage::Ready,
-            true if self.best().is_some() => Stage::Offer,
-            true => Stage::Done,
+            false => TrialStage::Ready,
+            true if self.best().is_some() => TrialStage::Offer,
+            true => TrialStage::Done,
         };
     }
 
     fn begin(&mut self) {
         if !std::mem::replace(&mut self.has_begun_part, true) {
-            let Condition { name, changes, .. } = self.condition().clone();
+            let TrialCondition { name, changes, .. } = self.condition().clone();
             self.record(self.this_part(), "began", "yes");
             self.effects
-                .extend([Effect::Begin { name, changes }, Effect::Lap]);
+                .extend([TrialEffect::Begin { name, changes }, TrialEffect::Lap]);
             self.ratings.push(Default::default());
         }
-        (self.stage, self.played_s) = (Stage::Course, 0.0);
+        (self.stage, self.played_s) = (TrialStage::Course, 0.0);
     }
 
     fn answer_which(&mut self, is_right: bool) {
@@ -360,29 +366,29 @@ impl Procedure {
         let is_in_pair = self.staircase.is_some() && self.look < LOOKS.len();
         self.stage = if is_in_pair {
             match (is_time_up, self.look) {
-                (false, _) => Stage::Course,
+                (false, _) => TrialStage::Course,
                 (true, 0) => {
                     self.look = 1;
-                    Stage::Ready
+                    TrialStage::Ready
                 }
-                (true, _) => Stage::Which,
+                (true, _) => TrialStage::Which,
             }
         } else if is_rating_due {
             let last = self.ratings[self.part].0.last();
-            Stage::Rating {
+            TrialStage::Rating {
                 scale: RatingScale::Fms,
                 value: last.copied().unwrap_or(0),
             }
         } else if is_over {
-            Stage::Rating {
+            TrialStage::Rating {
                 scale: RatingScale::Presence,
                 value: 4,
             }
         } else if self.staircase.is_some() {
             self.look = 0;
-            Stage::Ready
+            TrialStage::Ready
         } else {
-            Stage::Course
+            TrialStage::Course
         };
     }
 
@@ -390,11 +396,11 @@ impl Procedure {
         self.has_begun_part = false;
         if self.part + 1 < self.order.len() {
             self.part += 1;
-            self.stage = Stage::Rest {
+            self.stage = TrialStage::Rest {
                 left_s: self.protocol.rest_seconds,
             };
         } else {
-            self.stage = Stage::Questions {
+            self.stage = TrialStage::Questions {
                 is_after: true,
                 answers: Vec::new(),
             };
@@ -402,7 +408,7 @@ impl Procedure {
     }
 
     /// The least sickening, and of equals the most present. One that is degraded is no way to play.
-    fn best(&self) -> Option<&Condition> {
+    fn best(&self) -> Option<&TrialCondition> {
         let rated =
             self.order
                 .iter()

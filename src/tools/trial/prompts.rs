@@ -1,6 +1,6 @@
 //! What the participant is shown at each stage. Nothing here names a condition.
 
-use super::procedure::{AGREE, FINISH, KEEP, LOOKS, Procedure, STOP, Stage};
+use super::procedure::{AGREE, FINISH, KEEP, LOOKS, Procedure, STOP, TrialStage};
 use super::{Handicap, ssq};
 use crate::frame::timings::RatingScale;
 use crate::view::{Dial, Prompt};
@@ -16,9 +16,9 @@ impl Procedure {
         };
         let is_staircase = self.protocol.staircase.is_some();
         Some(match &self.stage {
-            Stage::Course => return None,
-            Stage::Consent => ask("A trial", &self.terms(), &[AGREE, "No, thank you"]),
-            Stage::Questions { answers, .. } => {
+            TrialStage::Course => return None,
+            TrialStage::Consent => ask("A trial", &self.terms(), &[AGREE, "No, thank you"]),
+            TrialStage::Questions { answers, .. } => {
                 let (item, number) = (ssq::ITEMS[answers.len()], answers.len() + 1);
                 let line = format!(
                     "How much is this affecting you right now?\n\n{item}\n{number} of {}",
@@ -26,14 +26,14 @@ impl Procedure {
                 );
                 ask("How are you?", &line, &[&ssq::SCALE[..], &[STOP]].concat())
             }
-            Stage::Rest { left_s } => {
+            TrialStage::Rest { left_s } => {
                 let line = format!(
                     "You may take the headset off.\nThe next part can begin in {:.0} s.",
                     (left_s / 10.0).ceil() * 10.0
                 );
                 ask("Rest", &line, &[STOP])
             }
-            Stage::Ready if is_staircase => {
+            TrialStage::Ready if is_staircase => {
                 let line = "Turn your head from side to side,\nand watch how steady the world is.";
                 ask(
                     ["First look", "Second look"][self.look],
@@ -41,7 +41,7 @@ impl Procedure {
                     &["Begin", STOP],
                 )
             }
-            Stage::Ready => {
+            TrialStage::Ready => {
                 let line = format!(
                     "Part {} of {}.\nFollow the poles to the far lantern.\nThe card beside you has the controls.",
                     self.part + 1,
@@ -49,15 +49,15 @@ impl Procedure {
                 );
                 ask("Ready?", &line, &["Begin", STOP])
             }
-            Stage::Halted { is_lap_over: true } => ask(
+            TrialStage::Halted { is_lap_over: true } => ask(
                 "Lap done",
                 "There is time for more.",
                 &["Go round again", STOP],
             ),
-            Stage::Halted { .. } | Stage::Leaving { .. } => {
+            TrialStage::Halted { .. } | TrialStage::Leaving { .. } => {
                 ask("Paused", "You may stop at any time.", &["Carry on", STOP])
             }
-            &Stage::Rating { scale, value } => Prompt {
+            &TrialStage::Rating { scale, value } => Prompt {
                 dial: Some(dial(scale, value)),
                 ..ask(
                     "Your wrist",
@@ -65,22 +65,22 @@ impl Procedure {
                     &[],
                 )
             },
-            Stage::Which => ask(
+            TrialStage::Which => ask(
                 "Which?",
                 "In which look did the world lag more?\nIf you cannot tell, guess.",
                 &[LOOKS[0], LOOKS[1], STOP],
             ),
-            Stage::Stopped => ask(
+            TrialStage::Stopped => ask(
                 "Stopped",
                 "Take the headset off if you feel unwell.\nYour answers so far are kept.",
                 &[FINISH, "Answer the closing questions"],
             ),
-            Stage::Offer => ask(
+            TrialStage::Offer => ask(
                 "Your best",
                 "Keep the settings that you rated best,\nfor playing the game?",
                 &[KEEP, "Leave mine as they are"],
             ),
-            Stage::Done => ask(
+            TrialStage::Done => ask(
                 "Thank you",
                 "Wait until you feel well\nbefore you drive or cycle.",
                 &[FINISH],

@@ -30,12 +30,12 @@ pub struct Protocol {
     pub stop_above: u8,
     pub offers_best: bool,
     /// A staircase has one.
-    pub conditions: Vec<Condition>,
+    pub conditions: Vec<TrialCondition>,
     pub staircase: Option<Steps>,
 }
 
 #[derive(Clone)]
-pub struct Condition {
+pub struct TrialCondition {
     pub name: String,
     /// Those of the whole protocol, and then its own.
     pub changes: Vec<Change>,
@@ -44,7 +44,7 @@ pub struct Condition {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ProtocolFile {
     title: String,
     seconds: Spanned<f32>,
     rest_seconds: Option<Spanned<f32>>,
@@ -94,7 +94,7 @@ impl Protocol {
     }
 
     pub fn parse(name: String, source: &Source) -> Result<Self, ContentError> {
-        let file: File = source.toml()?;
+        let file: ProtocolFile = source.toml()?;
         let within = |number: Option<&Spanned<f32>>, least: f32, most: f32| match number {
             Some(number) if !(least..=most).contains(number.get_ref()) => Err(source
                 .at(number.span())
@@ -102,7 +102,7 @@ impl Protocol {
             _ => Ok(number.map(|number| *number.get_ref())),
         };
         let shared = changes_in(&file.settings, source)?;
-        let mut conditions: Vec<Condition> = Vec::new();
+        let mut conditions: Vec<TrialCondition> = Vec::new();
         for entry in &file.conditions {
             let name = entry.name.get_ref().trim();
             if name.is_empty()
@@ -120,7 +120,7 @@ impl Protocol {
                 )));
             }
             let latency_ms = within(entry.added_latency_ms.as_ref(), 0.0, MOST_LATENCY_MS)?;
-            conditions.push(Condition {
+            conditions.push(TrialCondition {
                 name: name.into(),
                 changes: [shared.clone(), changes_in(&entry.settings, source)?].concat(),
                 handicap: Handicap {
@@ -135,7 +135,7 @@ impl Protocol {
                     .get_ref()
                     .check()
                     .map_err(|cause| source.at(steps.span()).error(cause))?;
-                conditions.push(Condition {
+                conditions.push(TrialCondition {
                     name: "staircase".into(),
                     changes: shared,
                     handicap: Handicap::default(),

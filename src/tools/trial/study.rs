@@ -22,7 +22,7 @@ const COLUMNS: [&str; 7] = [
     "answer",
 ];
 
-pub(super) enum Line {
+pub(super) enum StudyLine {
     Answer(Vec<String>),
     Questionnaire(Vec<String>),
 }
@@ -33,7 +33,7 @@ pub struct Sitting {
     /// From 1.
     pub number: usize,
     /// `None` closes the files.
-    pub(super) lines: Sender<Option<Line>>,
+    pub(super) lines: Sender<Option<StudyLine>>,
     /// It says whether there were any answers.
     thread: JoinHandle<csv::Result<bool>>,
 }
@@ -81,7 +81,7 @@ impl Sitting {
     }
 }
 
-fn write(files: [UserFile; 2], queue: &Receiver<Option<Line>>) -> csv::Result<bool> {
+fn write(files: [UserFile; 2], queue: &Receiver<Option<StudyLine>>) -> csv::Result<bool> {
     let [mut answers, mut questionnaires] = files.map(csv::Writer::from_writer);
     let items = (0..ssq::ITEMS.len()).map(ssq::column);
     answers.write_record(COLUMNS)?;
@@ -90,8 +90,8 @@ fn write(files: [UserFile; 2], queue: &Receiver<Option<Line>>) -> csv::Result<bo
     let mut has_answers = false;
     for line in queue.iter().map_while(|line| line) {
         let (file, cells) = match line {
-            Line::Answer(cells) => (&mut answers, cells),
-            Line::Questionnaire(cells) => (&mut questionnaires, cells),
+            StudyLine::Answer(cells) => (&mut answers, cells),
+            StudyLine::Questionnaire(cells) => (&mut questionnaires, cells),
         };
         file.write_record(cells.iter().map(|cell| as_text(cell).into_owned()))?;
         file.flush()?;

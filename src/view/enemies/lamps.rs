@@ -18,9 +18,9 @@ use crate::view::Drawn;
 use crate::view::foam::wash_of;
 use crate::view::follow::Playhead;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::{Glow, Speck, tint};
+use crate::view::render::{PointLight, SpriteInstance, tint};
 use crate::view::teleport_marker::beam;
-use crate::view::track::{Act, Track};
+use crate::view::track::{Act, ActionTrack};
 
 const PULSE_HZ: f32 = 1.3;
 const DYING_S: f32 = 0.7;
@@ -48,13 +48,17 @@ pub(super) fn fit(
     maker: &mut PropMaker,
 ) -> Lamps {
     let halo = maker.props.halo(Vec3::NEG_Z * 0.12, 1.0, Vec3::ZERO);
-    let beacon = (halo, Glow::default(), ChildOf(eye.unwrap_or(figure.root)));
+    let beacon = (
+        halo,
+        PointLight::default(),
+        ChildOf(eye.unwrap_or(figure.root)),
+    );
     let warnings = archetype.weapons.iter().map(|weapon| {
         let joint = weapon
             .warning
             .joint
             .map_or(figure.root, |index| figure.joints[index]);
-        let warning = (maker.props.speck(), Glow::default(), ChildOf(joint));
+        let warning = (maker.props.sprite(), PointLight::default(), ChildOf(joint));
         maker.commands.spawn(warning).id()
     });
     let warnings = warnings.collect();
@@ -79,10 +83,10 @@ fn warning_of(blow: &ActiveAttack, playhead: Playhead) -> f32 {
 
 pub(super) fn light_eyes(
     enemies: Query<(
-        (&Figure, &Lamps, &Track, Option<&Slowed>),
+        (&Figure, &Lamps, &ActionTrack, Option<&Slowed>),
         (&Awareness, &AiState, &Health, &Attack),
     )>,
-    mut lights: Query<(&mut Glow, &mut Transform)>,
+    mut lights: Query<(&mut PointLight, &mut Transform)>,
     mut tags: Query<&mut MeshTag>,
     (playhead, library): (Res<Playhead>, Res<Library>),
 ) -> Result {
@@ -125,7 +129,7 @@ pub(super) fn light_eyes(
 pub(super) fn warn(
     enemies: Query<(Entity, &Enemy, &Lamps, &Attack)>,
     mut parts: Query<(&mut Transform, &mut Visibility)>,
-    mut lights: Query<(&mut MeshTag, Option<&mut Glow>)>,
+    mut lights: Query<(&mut MeshTag, Option<&mut PointLight>)>,
     (playhead, drawn, live): (Res<Playhead>, Res<Drawn>, Live),
 ) -> Result {
     for (entity, enemy, lamps, attack) in &enemies {
@@ -159,7 +163,7 @@ pub(super) fn warn(
         parts.get_mut(light)?.0.scale =
             Vec3::splat(WARNING_M.max(range_m * WARNING_PER_M) * (0.5 + strength * 0.5));
         if let (mut tag, Some(mut glow)) = lights.get_mut(light)? {
-            *tag = Speck::light(weapon.warning.sprite, colour * 1.6, strength).tag();
+            *tag = SpriteInstance::light(weapon.warning.sprite, colour * 1.6, strength).tag();
             (glow.colour, glow.reach_m) = (colour * strength * 1.6, 6.0);
         }
         if let Some(gun) = gun {

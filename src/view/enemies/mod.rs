@@ -7,7 +7,7 @@ mod posing;
 use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
-use super::render::Shade;
+use super::render::BlobShadow;
 use crate::frame::FramePhase;
 use crate::state::parts::{Enemy, Presence};
 
@@ -50,7 +50,7 @@ fn dress(added: On<Add, Enemy>, enemies: Query<&Enemy>, mut maker: PropMaker) ->
         lamps,
         posing::Gait::default(),
         posing::Weights::default(),
-        Shade {
+        BlobShadow {
             at: Vec3::Y * archetype.body.radius_m * 0.9,
             radius_m: archetype.body.radius_m * 1.1,
         },

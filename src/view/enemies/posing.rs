@@ -12,7 +12,7 @@ use crate::frame::Live;
 use crate::state::parts::{ActiveAttack, Attack, Enemy, EnemyPosture, Health};
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;
-use crate::view::track::{Act, Track};
+use crate::view::track::{Act, ActionTrack};
 
 const IDLE_S: f32 = 4.0;
 const RELOAD_S: f32 = 1.0;
@@ -71,12 +71,12 @@ pub(super) fn pace(
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Posed {
+pub(super) struct PosedEnemy {
     entity: Entity,
     enemy: &'static Enemy,
     figure: &'static Figure,
     gait: &'static Gait,
-    track: &'static Track,
+    track: &'static ActionTrack,
     health: &'static Health,
     attack: &'static Attack,
     bearing: Option<&'static EnemyPosture>,
@@ -84,7 +84,7 @@ pub(super) struct Posed {
 }
 
 pub(super) fn pose(
-    mut enemies: Query<Posed>,
+    mut enemies: Query<PosedEnemy>,
     mut parts: Query<&mut Transform>,
     (playhead, time, live): (Res<Playhead>, Res<Time>, Live),
     mut posture: Local<JointPose>,
@@ -112,7 +112,7 @@ pub(super) fn pose(
     Ok(())
 }
 
-impl PosedItem<'_, '_> {
+impl PosedEnemyItem<'_, '_> {
     fn fade(&mut self, is_under_lintel: bool, playhead: Playhead, delta_s: f32) {
         let bearing = self.bearing.copied().unwrap_or_default();
         let is_reeling = playhead.tick() < self.attack.reels_until;

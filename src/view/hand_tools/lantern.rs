@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::frame::FramePhase;
 use crate::state::parts::{Lantern, Tool};
 use crate::view::props::PropMaker;
-use crate::view::render::{Glow, tint};
+use crate::view::render::{PointLight, tint};
 use crate::view::things::ToolShown;
 
 const LANTERN_FLAME: Vec3 = Vec3::new(0.0, -0.12, 0.0);
@@ -23,20 +23,23 @@ struct LanternFlame;
 fn dress(shown: On<ToolShown>, mut maker: PropMaker) {
     if shown.tool == Tool::Lantern {
         let halo = maker.props.halo(LANTERN_FLAME, 0.35, Vec3::ZERO);
-        maker
-            .commands
-            .spawn((halo, Glow::default(), LanternFlame, ChildOf(shown.model)));
+        maker.commands.spawn((
+            halo,
+            PointLight::default(),
+            LanternFlame,
+            ChildOf(shown.model),
+        ));
     }
 }
 
 fn burn_lantern(
-    flame: Single<(&mut Glow, &mut MeshTag, &ChildOf), With<LanternFlame>>,
+    flame: Single<(&mut PointLight, &mut MeshTag, &ChildOf), With<LanternFlame>>,
     lantern: Single<&Lantern>,
     mut commands: Commands,
 ) {
     let (mut glow, mut halo, body) = flame.into_inner();
     let light = LANTERN_LIGHT * f32::from(**lantern == Lantern::Open);
-    *glow = Glow {
+    *glow = PointLight {
         colour: light * 1.1,
         reach_m: 6.0,
     };

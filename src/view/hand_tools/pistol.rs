@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use crate::frame::{FramePhase, Live, Mode};
 use crate::rules::muzzle;
 use crate::state::parts::{Flare, Phase, Rig, Thing, Tool};
-use crate::view::Veil;
+use crate::view::ComfortOverlay;
 use crate::view::follow::{Played, Playhead};
-use crate::view::particles::Fount;
+use crate::view::particles::ParticleEmitter;
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::tint;
 use crate::view::things::{PlaceThings, ToolShown};
-use crate::view::track::{Act, Track};
+use crate::view::track::{Act, ActionTrack};
 
 const RECOIL_S: f32 = 0.3;
 const FLASH_S: f32 = 0.1;
@@ -55,7 +55,7 @@ fn dress(shown: On<ToolShown>, mut maker: PropMaker) {
 }
 
 fn dress_flare(added: On<Add, Flare>, mut maker: PropMaker) {
-    let trail = Fount::of(&maker.library, "flare_trail");
+    let trail = ParticleEmitter::of(&maker.library, "flare_trail");
     maker.spawn("flare", (ChildOf(added.entity), trail));
 }
 
@@ -65,7 +65,7 @@ fn spawn_bead(mut maker: PropMaker) {
 
 fn recoil(
     mut models: Query<&mut Transform, With<Recoils>>,
-    track: Single<&Track, With<Rig>>,
+    track: Single<&ActionTrack, With<Rig>>,
     playhead: Res<Playhead>,
 ) {
     for mut model in &mut models {
@@ -76,11 +76,12 @@ fn recoil(
 
 fn flash_muzzle(
     mut flash: Single<&mut MeshTag, With<MuzzleFlash>>,
-    track: Single<&Track, With<Rig>>,
-    (playhead, veil): (Res<Playhead>, Res<Veil>),
+    track: Single<&ActionTrack, With<Rig>>,
+    (playhead, comfort): (Res<Playhead>, Res<ComfortOverlay>),
 ) {
-    **flash =
-        tint(Vec3::new(3.0, 1.2, 0.4) * track.fading(Act::Fire, FLASH_S, *playhead) * veil.flashes);
+    **flash = tint(
+        Vec3::new(3.0, 1.2, 0.4) * track.fading(Act::Fire, FLASH_S, *playhead) * comfort.flashes,
+    );
 }
 
 fn aim_bead(

@@ -12,9 +12,9 @@ use crate::frame::{FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;
+use crate::view::cutscenes::Spoken;
 use crate::view::props::shown;
-use crate::view::scenes::Spoken;
-use crate::view::sound::{Play, Source, Sources, Sustained};
+use crate::view::sound::{Play, SoundSource, Sources, Sustained};
 
 const LINES: usize = 3;
 const SIZE_PX: UVec2 = UVec2::new(1024, 96);
@@ -49,7 +49,7 @@ struct Captions {
 
 struct Caption {
     text: Arc<str>,
-    source: Source,
+    source: SoundSource,
     /// Where the source last was.
     at: Vec3,
     is_urgent: bool,
@@ -57,7 +57,7 @@ struct Caption {
 }
 
 #[derive(Component)]
-struct Line {
+struct CaptionLine {
     index: usize,
     written: String,
 }
@@ -93,7 +93,7 @@ fn spawn_lines(mut maker: PanelMaker) {
         let mut line =
             maker.spawn_overlay(SIZE_PX, WIDTH_M, (page, BackgroundColor(style::ENAMEL)));
         line.insert((
-            Line {
+            CaptionLine {
                 index,
                 written: default(),
             },
@@ -130,7 +130,7 @@ fn caption_scenes(
 ) {
     for sound in sustained.iter().filter(|it| it.from_s < SHOWN_S) {
         if let Some(text) = live.content().sounds.captions.get(&sound.cue)
-            && let Source::At(at) = sound.source
+            && let SoundSource::At(at) = sound.source
         {
             captions.add(Caption {
                 text: text.clone(),
@@ -144,7 +144,7 @@ fn caption_scenes(
 }
 
 fn show(
-    mut lines: Query<(&mut Line, &mut Panel, Entity, &mut Visibility)>,
+    mut lines: Query<(&mut CaptionLine, &mut Panel, Entity, &mut Visibility)>,
     (settings, sources): (Single<&Settings>, Sources),
     (drawn, fonts, time, live): (Res<Drawn>, Res<Fonts>, Res<Time<Real>>, Live),
     (drift, spoken, placer): (Res<Drift>, Res<Spoken>, LinePlacer),
@@ -196,7 +196,7 @@ mod tests {
             ("c", false),
         ];
         for ((text, is_urgent), until_s) in said.into_iter().zip(0..) {
-            let (text, source, until_s) = (text.into(), Source::Close, until_s as f32);
+            let (text, source, until_s) = (text.into(), SoundSource::Close, until_s as f32);
             captions.add(Caption {
                 text,
                 source,

@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct ShowControls(pub bool);
 
 #[derive(Component, Default)]
-struct Card {
+struct ControlsCard {
     written_for: Option<Settings>,
     controllers: Sided<Option<usize>>,
     is_standing: bool,
@@ -44,10 +44,14 @@ struct Card {
 
 fn spawn_card(mut maker: PanelMaker) {
     let mut card = maker.spawn_overlay(SIZE_PX, WIDTH_M, Node::default());
-    card.insert((Card::default(), Visibility::Hidden));
+    card.insert((ControlsCard::default(), Visibility::Hidden));
 }
 
-fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
+fn stand_again(
+    began: On<Began>,
+    mut card: Single<&mut ControlsCard>,
+    mut show: ResMut<ShowControls>,
+) {
     match began.act {
         Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration)
         | Act::Enter(Phase::Menu) => card.is_standing = false,
@@ -56,7 +60,11 @@ fn stand_again(began: On<Began>, mut card: Single<&mut Card>, mut show: ResMut<S
     }
 }
 
-fn toggle(pressed: On<ActionPressed>, mut card: Single<&mut Card>, mut show: ResMut<ShowControls>) {
+fn toggle(
+    pressed: On<ActionPressed>,
+    mut card: Single<&mut ControlsCard>,
+    mut show: ResMut<ShowControls>,
+) {
     if pressed.0 == DesktopAction::Help {
         show.0 = !show.0;
         card.is_standing = false;
@@ -64,7 +72,12 @@ fn toggle(pressed: On<ActionPressed>, mut card: Single<&mut Card>, mut show: Res
 }
 
 fn show_card(
-    card: Single<(&mut Card, &mut Panel, &mut Transform, &mut Visibility)>,
+    card: Single<(
+        &mut ControlsCard,
+        &mut Panel,
+        &mut Transform,
+        &mut Visibility,
+    )>,
     game: Single<(&Game, &Settings)>,
     (drawn, fonts, mode): (Res<Drawn>, Res<Fonts>, Res<Mode>),
     mut show: ResMut<ShowControls>,
@@ -99,7 +112,7 @@ fn show_card(
     }
 
     let (rows, gap_px) = match *mode {
-        Mode::Desktop => (desk_rows(&live.content().keys, settings), 5.0),
+        Mode::Desktop => (desktop_rows(&live.content().keys, settings), 5.0),
         Mode::Headset | Mode::Offscreen | Mode::Gunner | Mode::Editor => (
             headset_rows(controllers.profiles(live.content()), settings),
             10.0,
@@ -126,7 +139,7 @@ fn show_card(
     }
 }
 
-fn desk_rows(keys: &KeyBindings, settings: Settings) -> Vec<(&'static str, String)> {
+fn desktop_rows(keys: &KeyBindings, settings: Settings) -> Vec<(&'static str, String)> {
     use DesktopAction::*;
     let first = |actions: &[DesktopAction], on_pad: bool| {
         let switches = actions.iter().filter_map(|&action| {
@@ -327,7 +340,7 @@ mod tests {
         assert!(headset.contains("Walk") && !headset.contains("Teleport"));
         let keys = Content::load(Files::default()).unwrap().keys;
         assert!(
-            desk_rows(&keys, walking)
+            desktop_rows(&keys, walking)
                 .iter()
                 .all(|&(deed, _)| deed != "Teleport")
         );

@@ -30,18 +30,18 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Default)]
-struct Card {
+struct LessonCard {
     words: String,
     beside: Option<Place>,
 }
 
 fn spawn_card(mut maker: PanelMaker) {
     let mut card = maker.spawn_overlay(SIZE_PX, WIDTH_M, style::page(36.0, 16.0));
-    card.insert((Card::default(), Visibility::Hidden));
+    card.insert((LessonCard::default(), Visibility::Hidden));
 }
 
 fn show(
-    card: Single<(&mut Card, &mut Panel, &mut Transform, &mut Visibility)>,
+    card: Single<(&mut LessonCard, &mut Panel, &mut Transform, &mut Visibility)>,
     (tutorial, ghost, drawn): (Res<Tutorial>, Res<Ghost>, Res<Drawn>),
     (mode, controllers): (Res<Mode>, Option<Res<crate::input::Controllers>>),
     (live, fonts): (Live, Res<Fonts>),
@@ -54,7 +54,7 @@ fn show(
     };
     let (settings, head) = (live.history().settings(), drawn.head.position);
     let words = match *mode {
-        Mode::Desktop => at_a_desk(clip.step, &live.content().keys, &settings),
+        Mode::Desktop => in_desktop_mode(clip.step, &live.content().keys, &settings),
         _ => in_a_headset(
             clip.step,
             controllers.map_or(default(), |it| it.profiles(live.content())),
@@ -92,7 +92,7 @@ fn show(
     }
 }
 
-fn at_a_desk(step: TutorialStep, keys: &KeyBindings, settings: &Settings) -> String {
+fn in_desktop_mode(step: TutorialStep, keys: &KeyBindings, settings: &Settings) -> String {
     use DesktopAction::*;
     let key = |action| {
         let switches = keys.switches(action);
@@ -226,7 +226,7 @@ mod tests {
                 && says(TutorialStep::Grab, "imple").contains("right select")
         );
         assert_eq!(
-            at_a_desk(TutorialStep::Reload, &content.keys, &left),
+            in_desktop_mode(TutorialStep::Reload, &content.keys, &left),
             "After a shot, press R (pad: X)."
         );
     }

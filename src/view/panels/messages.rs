@@ -13,7 +13,7 @@ use crate::state;
 use crate::state::Refusal;
 use crate::state::parts::Pistol;
 use crate::state::settings::{Controllers, Settings, Switch};
-use crate::view::Veil;
+use crate::view::ComfortOverlay;
 use crate::view::foam::Foamed;
 use crate::view::sound::Speaker;
 use crate::view::track::{Act, Began};
@@ -121,7 +121,7 @@ pub(super) struct Messages<'w, 's> {
     settings: Single<'w, 's, &'static Settings>,
     latest: Res<'w, Latest>,
     time: Res<'w, Time<Real>>,
-    veil: Res<'w, Veil>,
+    comfort: Res<'w, ComfortOverlay>,
     tracking: Tracking<'w>,
     speaker: Res<'w, Speaker>,
     live: Live<'w>,
@@ -160,7 +160,7 @@ impl Messages<'_, '_> {
             self.latest.text(&self.time),
             (self.pistol.loaded == 0 && self.pistol.flares > 0)
                 .then_some("Reload: dip the pistol to your belt pouch"),
-            self.veil.is_strained.then(offer),
+            self.comfort.is_strained.then(offer),
             objective
                 .filter(|_| is_stuck)
                 .and_then(|objective| objective.hint.as_deref()),

@@ -22,11 +22,11 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
 pub use controls::ShowControls;
-pub use menu::{Chosen, MENU_M, Screen};
+pub use menu::{Chosen, MENU_M, MenuScreen};
 pub use pointer::Pulled;
 pub use prompt::{Answered, Asking, Dial, Prompt};
 
-use super::render::{Coat, CopyTo, Finish, Shape, Shaped};
+use super::render::{CopyTo, LodMesh, MeshInstance, RenderMaterial, ShaderKind};
 
 /// Glyphs reach their atlas a frame after their text is laid out, so one drawing is not enough.
 const DRAWINGS_PER_CHANGE: u8 = 2;
@@ -81,13 +81,13 @@ impl Panel {
 struct PanelMaker<'w, 's> {
     commands: Commands<'w, 's>,
     images: ResMut<'w, Assets<Image>>,
-    shapes: ResMut<'w, Assets<Shape>>,
+    meshes: ResMut<'w, Assets<LodMesh>>,
 }
 
 impl PanelMaker<'_, '_> {
     /// One that is part of the world.
     fn spawn(&mut self, size_px: UVec2, width_m: f32, page: impl Bundle) -> EntityCommands<'_> {
-        self.spawn_as(Finish::Panel, size_px, width_m, page)
+        self.spawn_as(ShaderKind::Panel, size_px, width_m, page)
     }
 
     /// One that must be read, which nothing in the world can hide.
@@ -97,12 +97,12 @@ impl PanelMaker<'_, '_> {
         width_m: f32,
         page: impl Bundle,
     ) -> EntityCommands<'_> {
-        self.spawn_as(Finish::Overlay, size_px, width_m, page)
+        self.spawn_as(ShaderKind::Overlay, size_px, width_m, page)
     }
 
     fn spawn_as(
         &mut self,
-        finish: Finish,
+        finish: ShaderKind,
         size_px: UVec2,
         width_m: f32,
         page: impl Bundle,
@@ -136,8 +136,8 @@ impl PanelMaker<'_, '_> {
                 // A drawing, even of nothing, builds its pipelines before play.
                 drawings_left: DRAWINGS_PER_CHANGE + 1,
             },
-            Shaped(self.shapes.add(Shape::card(size_m))),
-            Coat::with(finish, picture),
+            MeshInstance(self.meshes.add(LodMesh::card(size_m))),
+            RenderMaterial::with(finish, picture),
         ))
     }
 }

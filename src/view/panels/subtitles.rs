@@ -11,8 +11,8 @@ use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
 use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;
+use crate::view::cutscenes::Spoken;
 use crate::view::props::shown;
-use crate::view::scenes::Spoken;
 
 const SIZE_PX: UVec2 = UVec2::new(1280, 280);
 /// It is this wide for each metre that it is away, which makes its text 1.6° high.

@@ -9,7 +9,7 @@ use crate::base::math::Pose;
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::view::props::shown;
-use crate::view::{Drawn, Veil};
+use crate::view::{ComfortOverlay, Drawn};
 
 const SIZE_PX: UVec2 = UVec2::new(640, 360);
 const WIDTH_M: f32 = 0.36;
@@ -35,12 +35,12 @@ fn spawn_panel(mut maker: PanelMaker) {
 
 fn show(
     cue: Single<(&mut WayBack, &mut Panel, &mut Transform, &mut Visibility)>,
-    (veil, drawn, drift): (Res<Veil>, Res<Drawn>, Res<Drift>),
+    (comfort, drawn, drift): (Res<ComfortOverlay>, Res<Drawn>, Res<Drift>),
     (live, fonts, time): (Live, Res<Fonts>, Res<Time<Real>>),
     mut commands: Commands,
 ) {
     let (mut cue, mut panel, mut transform, mut visibility) = cue.into_inner();
-    let is_astray = veil.astray == 1.0 && live.game().phase == Phase::Play;
+    let is_astray = comfort.astray == 1.0 && live.game().phase == Phase::Play;
     cue.astray_s = (cue.astray_s + time.delta_secs()) * f32::from(is_astray);
     visibility.set_if_neq(shown(cue.astray_s > PATIENCE_S));
     if !is_astray {

@@ -10,10 +10,10 @@ use bevy::render::texture::GpuImage;
 use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
-use super::Lens;
-use super::lists::Lists;
+use super::CameraSettings;
+use super::draw_lists::DrawLists;
 use super::pipelines::Pipelines;
-use super::scene::Scene;
+use super::scene::SceneUniform;
 
 /// Two eyes, the monitors' camera and the window's.
 const MOST_VIEWS: usize = 4;
@@ -21,15 +21,15 @@ const MOST_VIEWS: usize = 4;
 const VIEW_BYTES: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
-    let binding = (write_uniforms, bind_pictures, bind_drawn);
+    let binding = (write_uniforms, bind_textures, bind_drawn);
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, make_bindings)
         .add_systems(Render, binding.in_set(RenderSystems::PrepareBindGroups));
 }
 
-/// `View` in `shaders/scene.wgsl`.
+/// `ViewUniform` in `shaders/scene.wgsl`.
 #[derive(ShaderType)]
-struct View {
+struct ViewUniform {
     clip_from_world: Mat4,
     clip_from_view: Mat4,
     world_position: Vec3,
@@ -43,7 +43,7 @@ pub(super) struct Bindings {
     pub frame: BindGroup,
     /// Each camera's offset in [`frame`](Self::frame).
     pub offsets: EntityHashMap<u32>,
-    pub pictures: HashMap<AssetId<Image>, BindGroup>,
+    pub textures: HashMap<AssetId<Image>, BindGroup>,
     /// What each camera has drawn the world to.
     pub drawn: EntityHashMap<([TextureViewId; 2], BindGroup)>,
     filter: Sampler,
@@ -57,7 +57,7 @@ fn make_bindings(
     let scene_offset = (MOST_VIEWS * VIEW_BYTES) as u64;
     let uniforms = device.create_buffer(&BufferDescriptor {
         label: Some("views and scene"),
-        size: scene_offset + Scene::min_size().get(),
+        size: scene_offset + SceneUniform::min_size().get(),
         usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
         mapped_at_creation: false,
     });
@@ -67,15 +67,15 @@ fn make_bindings(
         size: Some(size),
     };
     let parts = (
-        part(0, View::min_size()),
-        part(scene_offset, Scene::min_size()),
+        part(0, ViewUniform::min_size()),
+        part(scene_offset, SceneUniform::min_size()),
     );
     let layout = cache.get_bind_group_layout(&pipelines.frame_layout);
     commands.insert_resource(Bindings {
         frame: device.create_bind_group("frame", &layout, &BindGroupEntries::sequential(parts)),
         uniforms,
         offsets: default(),
-        pictures: default(),
+        textures: default(),
         drawn: default(),
         filter: device.create_sampler(&SamplerDescriptor {
             mag_filter: FilterMode::Linear,
@@ -86,18 +86,18 @@ fn make_bindings(
 }
 
 fn write_uniforms(
-    cameras: Query<(Entity, &ExtractedView, &Lens)>,
-    (scene, queue): (Res<Scene>, Res<RenderQueue>),
+    cameras: Query<(Entity, &ExtractedView, &CameraSettings)>,
+    (scene, queue): (Res<SceneUniform>, Res<RenderQueue>),
     mut bindings: ResMut<Bindings>,
 ) -> Result {
     let mut bytes = encase::DynamicUniformBuffer::new_with_alignment(Vec::new(), VIEW_BYTES as u64);
     bindings.offsets.clear();
-    for (camera, view, lens) in cameras.iter().take(MOST_VIEWS) {
-        let offset = bytes.write(&View {
+    for (camera, view, camera_settings) in cameras.iter().take(MOST_VIEWS) {
+        let offset = bytes.write(&ViewUniform {
             clip_from_world: view.clip_from_view * view.world_from_view.to_matrix().inverse(),
             clip_from_view: view.clip_from_view,
             world_position: view.world_from_view.translation(),
-            drawn_size: lens.drawn_size(view.viewport.zw()).as_vec2(),
+            drawn_size: camera_settings.drawn_size(view.viewport.zw()).as_vec2(),
         })?;
         bindings.offsets.insert(camera, offset as u32);
     }
@@ -107,26 +107,26 @@ fn write_uniforms(
     Ok(())
 }
 
-fn bind_pictures(
-    (lists, images): (Res<Lists>, Res<RenderAssets<GpuImage>>),
+fn bind_textures(
+    (lists, images): (Res<DrawLists>, Res<RenderAssets<GpuImage>>),
     (pipelines, cache, device): (Res<Pipelines>, Res<PipelineCache>, Res<RenderDevice>),
     mut bindings: ResMut<Bindings>,
 ) {
-    bindings.pictures.retain(|&id, _| images.get(id).is_some());
-    let wanted = lists.draws.values().flatten().map(|it| it.batch.picture);
+    bindings.textures.retain(|&id, _| images.get(id).is_some());
+    let wanted = lists.draws.values().flatten().map(|it| it.batch.texture);
     for id in wanted.chain([AssetId::default()]) {
-        if !bindings.pictures.contains_key(&id)
+        if !bindings.textures.contains_key(&id)
             && let Some(image) = images.get(id)
         {
-            let layout = cache.get_bind_group_layout(&pipelines.picture_layout);
+            let layout = cache.get_bind_group_layout(&pipelines.texture_layout);
             let entries = BindGroupEntries::sequential((&image.texture_view, &image.sampler));
-            (bindings.pictures).insert(id, device.create_bind_group("picture", &layout, &entries));
+            (bindings.textures).insert(id, device.create_bind_group("picture", &layout, &entries));
         }
     }
 }
 
 fn bind_drawn(
-    cameras: Query<(Entity, &ViewTarget, &ViewDepthTexture), With<Lens>>,
+    cameras: Query<(Entity, &ViewTarget, &ViewDepthTexture), With<CameraSettings>>,
     (pipelines, cache, device): (Res<Pipelines>, Res<PipelineCache>, Res<RenderDevice>),
     mut bindings: ResMut<Bindings>,
 ) {

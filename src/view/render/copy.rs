@@ -21,7 +21,7 @@ pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub(super) fn plugin(app: &mut App) {
     let copy = copy
-        .in_set(CopyPictures)
+        .in_set(CopyTextures)
         .after(RenderGraphSystems::Render)
         .before(RenderGraphSystems::Submit);
     app.add_plugins(ExtractComponentPlugin::<CopyTo>::default())
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The last GPU work of a frame.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CopyPictures;
+pub struct CopyTextures;
 
 /// On a camera: each picture that it draws is copied to this image. A camera cannot draw to an
 /// image with mipmaps, and a headset's swapchain cannot be read, so both go this way.
@@ -69,8 +69,8 @@ fn choose_filter(
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
     let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
-    let picture = images.get_mut(&copies.get(added.entity)?.0);
-    picture.ok_or("there is no such picture")?.sampler =
+    let texture = images.get_mut(&copies.get(added.entity)?.0);
+    texture.ok_or("there is no such picture")?.sampler =
         ImageSampler::Descriptor(ImageSamplerDescriptor {
             anisotropy_clamp: if is_software { 1 } else { 8 },
             ..ImageSamplerDescriptor::linear()

@@ -2,16 +2,16 @@
 //! Its mesh pipeline is left out: `docs/architecture.md` gives the reason.
 
 mod bindings;
-mod coat;
 mod copy;
-mod lists;
+mod draw_lists;
+mod frustum;
+mod material;
+mod mesh;
+mod mesh_builder;
 mod passes;
 mod pipelines;
 mod scene;
-mod shape;
-mod sight;
-mod speck;
-mod surfaces;
+mod sprite;
 
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
@@ -19,36 +19,36 @@ use bevy::render::camera::CameraRenderGraph;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_resource::{TextureUsages, TextureView};
 
-pub use coat::{Coat, Finish};
-pub(super) use coat::{pointer_tint, tint, wash};
-pub use copy::{CopyPictures, CopyTo};
-pub use lists::LateHands;
-pub(super) use lists::{OnHand, Outward};
-pub use scene::Glow;
-pub(super) use scene::{Probes, Shade, Shaft};
-pub use shape::{Shape, Shaped};
-pub(super) use speck::Speck;
-pub(super) use surfaces::Surfaces;
+pub use copy::{CopyTextures, CopyTo};
+pub use draw_lists::LateHands;
+pub(super) use draw_lists::{OnHand, ThirdPersonOnly};
+pub use material::{RenderMaterial, ShaderKind};
+pub(super) use material::{pointer_tint, tint, wash};
+pub use mesh::{LodMesh, MeshInstance};
+pub(super) use mesh_builder::MeshBuilder;
+pub use scene::PointLight;
+pub(super) use scene::{BlobShadow, LightShaft, Probes};
+pub(super) use sprite::SpriteInstance;
 
 /// Near enough that a wrist held up to the face is not clipped.
 pub const NEAR_M: f32 = 0.03;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
-        (shape::plugin, scene::plugin, pipelines::plugin),
+        (mesh::plugin, scene::plugin, pipelines::plugin),
         (
             bindings::plugin,
-            lists::plugin,
+            draw_lists::plugin,
             passes::plugin,
             copy::plugin,
         ),
-        ExtractComponentPlugin::<Lens>::default(),
+        ExtractComponentPlugin::<CameraSettings>::default(),
     ))
     .insert_resource(ClearColor(Color::BLACK))
     .add_observer(fit_camera);
 }
 
-fn fit_camera(added: On<Add, Lens>, mut commands: Commands) {
+fn fit_camera(added: On<Add, CameraSettings>, mut commands: Commands) {
     let depth = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     commands.entity(added.entity).insert((
         Camera3d {
@@ -62,32 +62,32 @@ fn fit_camera(added: On<Add, Lens>, mut commands: Commands) {
     ));
 }
 
-/// On a camera: it draws whatever is [`Shaped`].
+/// On a camera: it draws whatever is [`MeshInstance`].
 #[derive(Component, ExtractComponent, Clone)]
 #[require(Camera3d)]
-pub struct Lens {
+pub struct CameraSettings {
     /// The share of the picture's width and height at which the world is drawn. Panels have it all.
     pub scale: f32,
     /// What a headset's optics hide, on the plane a metre ahead. Nothing behind it is shaded.
-    pub mask: Option<Handle<Shape>>,
-    /// Whether it draws what is [`Outward`].
+    pub mask: Option<Handle<LodMesh>>,
+    /// Whether it draws what is [`ThirdPersonOnly`].
     pub shows_player: bool,
     /// Whether to log the draws and triangles of its next picture.
-    pub wants_census: bool,
+    pub wants_draw_stats: bool,
 }
 
-impl Default for Lens {
+impl Default for CameraSettings {
     fn default() -> Self {
         Self {
             scale: 1.0,
             mask: None,
             shows_player: false,
-            wants_census: false,
+            wants_draw_stats: false,
         }
     }
 }
 
-impl Lens {
+impl CameraSettings {
     /// The pixels that the world gets, of a picture of this size.
     pub fn drawn_size(&self, whole: UVec2) -> UVec2 {
         (whole.as_vec2() * self.scale).ceil().as_uvec2()
@@ -96,7 +96,7 @@ impl Lens {
 
 /// On a camera that is not the eye of whoever this PC's game is for.
 #[derive(Component, Default)]
-pub struct Aside;
+pub struct SecondaryCamera;
 
 /// On a camera in the render world: where to leave this frame's depth.
 #[derive(Component)]

@@ -15,13 +15,13 @@ use bevy::render::view::{ViewDepthTexture, ViewTarget};
 use bevy::render::{RenderApp, RenderStartup};
 
 use super::bindings::Bindings;
-use super::lists::{Draw, Lists};
+use super::draw_lists::{Draw, DrawLists};
+use super::mesh::GpuMesh;
 use super::pipelines::{Job, Pipelines};
-use super::shape::GpuShape;
-use super::{DepthTarget, Finish, Lens, Shape};
+use super::{CameraSettings, DepthTarget, LodMesh, ShaderKind};
 
 /// A driver may put off some of a pipeline's work until it is used, so each is used on these.
-const WARMING_PICTURES: u32 = 4;
+const WARMING_TEXTURES: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -35,24 +35,24 @@ pub(super) struct DrawView;
 
 /// A triangle with no area.
 #[derive(Resource)]
-struct Nothing(GpuShape);
+struct Nothing(GpuMesh);
 
 fn make_nothing(device: Res<RenderDevice>, mut commands: Commands) {
-    let shape = Shape::of_corners([default()], vec![0; 3]);
-    commands.insert_resource(Nothing(GpuShape::new(shape, &device)));
+    let mesh = LodMesh::of_corners([default()], vec![0; 3]);
+    commands.insert_resource(Nothing(GpuMesh::new(mesh, &device)));
 }
 
 #[derive(SystemParam)]
-struct Painter<'w> {
-    lists: Res<'w, Lists>,
+struct Renderer<'w> {
+    lists: Res<'w, DrawLists>,
     bindings: Res<'w, Bindings>,
     pipelines: Res<'w, Pipelines>,
     cache: Res<'w, PipelineCache>,
-    shapes: Res<'w, RenderAssets<GpuShape>>,
+    meshes: Res<'w, RenderAssets<GpuMesh>>,
     nothing: Res<'w, Nothing>,
 }
 
-impl Painter<'_> {
+impl Renderer<'_> {
     fn draw<'a>(
         &'a self,
         draw: &Draw,
@@ -60,14 +60,14 @@ impl Painter<'_> {
         format: TextureFormat,
         pass: &mut TrackedRenderPass<'a>,
     ) -> Option<()> {
-        let shape = self.shapes.get(draw.batch.shape)?;
-        let indices = match draw.batch.finish {
-            Finish::Scenery => self.lists.picked.buffer()?,
-            _ => &shape.indices,
+        let mesh = self.meshes.get(draw.batch.mesh)?;
+        let indices = match draw.batch.shader_kind {
+            ShaderKind::Scenery => self.lists.picked.buffer()?,
+            _ => &mesh.indices,
         };
         pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
-        pass.set_bind_group(1, self.bindings.pictures.get(&draw.batch.picture)?, &[]);
-        pass.set_vertex_buffer(0, shape.vertices.slice(..));
+        pass.set_bind_group(1, self.bindings.textures.get(&draw.batch.texture)?, &[]);
+        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
         pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
         pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
         pass.draw_indexed(draw.indices.clone(), 0, draw.instances.clone());
@@ -81,7 +81,7 @@ impl Painter<'_> {
         pass: &mut TrackedRenderPass<'a>,
     ) -> Option<()> {
         pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
-        pass.set_bind_group(1, self.bindings.pictures.get(&AssetId::default())?, &[]);
+        pass.set_bind_group(1, self.bindings.textures.get(&AssetId::default())?, &[]);
         pass.set_vertex_buffer(0, self.nothing.0.vertices.slice(..));
         pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
         pass.set_index_buffer(self.nothing.0.indices.slice(..), IndexFormat::Uint32);
@@ -92,19 +92,19 @@ impl Painter<'_> {
 
 fn draw_view(
     view: ViewQuery<(
-        &Lens,
+        &CameraSettings,
         &ExtractedCamera,
         &ViewTarget,
         &ViewDepthTexture,
         Option<&DepthTarget>,
     )>,
-    painter: Painter,
+    painter: Renderer,
     mut textures: ResMut<TextureCache>,
-    mut pictures: Local<u32>,
+    mut frames_drawn: Local<u32>,
     mut context: RenderContext,
 ) {
     let entity = view.entity();
-    let (lens, camera, target, depth, depth_target) = view.into_inner();
+    let (camera_settings, camera, target, depth, depth_target) = view.into_inner();
     let (Some(draws), Some(&offset), Some((_, drawn)), Some(whole)) = (
         painter.lists.draws.get(&entity),
         painter.bindings.offsets.get(&entity),
@@ -113,9 +113,9 @@ fn draw_view(
     ) else {
         return;
     };
-    *pictures = pictures.saturating_add(1);
-    let is_warming = *pictures <= WARMING_PICTURES;
-    let is_lettered = lens.scale < 1.0 || *pictures <= WARMING_PICTURES / 2;
+    *frames_drawn = frames_drawn.saturating_add(1);
+    let is_warming = *frames_drawn <= WARMING_TEXTURES;
+    let is_lettered = camera_settings.scale < 1.0 || *frames_drawn <= WARMING_TEXTURES / 2;
     let has_depth = is_lettered || depth_target.is_some();
 
     let mut colour = target.get_color_attachment();
@@ -135,7 +135,7 @@ fn draw_view(
         ..default()
     });
     let (size, format) = (
-        lens.drawn_size(whole).as_vec2(),
+        camera_settings.drawn_size(whole).as_vec2(),
         target.main_texture_format(),
     );
     pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
@@ -144,11 +144,11 @@ fn draw_view(
         painter.warm(job, format, &mut pass);
     }
     for draw in draws {
-        let (finish, is_mirrored) = (draw.batch.finish, draw.batch.is_mirrored);
+        let (shader_kind, is_mirrored) = (draw.batch.shader_kind, draw.batch.is_mirrored);
         painter.draw(
             draw,
             Job::World {
-                finish,
+                shader_kind,
                 is_mirrored,
             },
             format,
@@ -185,13 +185,18 @@ fn draw_view(
     pass.set_bind_group(1, drawn, &[]);
     pass.draw(0..3, 0..1);
     if is_lettered && is_warming {
-        for finish in [Finish::Panel, Finish::Overlay] {
-            painter.warm(Job::Letter(finish), format, &mut pass);
+        for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
+            painter.warm(Job::Letter(shader_kind), format, &mut pass);
         }
     }
-    let panels = draws.iter().filter(|it| it.batch.finish.is_lettered());
+    let panels = draws.iter().filter(|it| it.batch.shader_kind.is_lettered());
     for panel in panels.filter(|_| is_lettered) {
-        painter.draw(panel, Job::Letter(panel.batch.finish), format, &mut pass);
+        painter.draw(
+            panel,
+            Job::Letter(panel.batch.shader_kind),
+            format,
+            &mut pass,
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use bevy::render::render_resource::*;
 use bevy::render::view::ViewTarget;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-use super::{Finish, Lens};
+use super::{CameraSettings, ShaderKind};
 use crate::content::Library;
 
 const SHADERS: [&str; 11] = [
@@ -32,21 +32,25 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Job {
     /// Draws the world, with MSAA.
-    World { finish: Finish, is_mirrored: bool },
+    World {
+        shader_kind: ShaderKind,
+        is_mirrored: bool,
+    },
     /// Stretches that over the camera's target.
     Present { has_depth: bool },
     /// Draws panels over that, at the target's own resolution.
-    Letter(Finish),
+    Letter(ShaderKind),
 }
 
 impl Job {
     pub fn of_the_world() -> impl Iterator<Item = Self> {
-        Finish::ALL.into_iter().flat_map(|finish| {
+        ShaderKind::ALL.into_iter().flat_map(|shader_kind| {
             let sides = [false, true].into_iter();
-            let sides =
-                sides.filter(move |&it| !it || finish.is_solid() && finish != Finish::Scenery);
+            let sides = sides.filter(move |&it| {
+                !it || shader_kind.is_solid() && shader_kind != ShaderKind::Scenery
+            });
             sides.map(move |is_mirrored| Self::World {
-                finish,
+                shader_kind,
                 is_mirrored,
             })
         })
@@ -58,14 +62,14 @@ pub(super) struct Pipelines {
     queued: HashMap<(Job, TextureFormat), CachedRenderPipelineId>,
     /// The view and the scene.
     pub frame_layout: BindGroupLayoutDescriptor,
-    pub picture_layout: BindGroupLayoutDescriptor,
+    pub texture_layout: BindGroupLayoutDescriptor,
     /// The colour and the depth that the world was drawn to.
     pub drawn_layout: BindGroupLayoutDescriptor,
 }
 
 impl Default for Pipelines {
     fn default() -> Self {
-        let picture = texture_2d(TextureSampleType::Float { filterable: true });
+        let texture = texture_2d(TextureSampleType::Float { filterable: true });
         let (filter, stages) = (
             sampler(SamplerBindingType::Filtering),
             ShaderStages::VERTEX_FRAGMENT,
@@ -74,14 +78,14 @@ impl Default for Pipelines {
             uniform_buffer_sized(true, None),
             uniform_buffer_sized(false, None),
         );
-        let drawn = (picture, filter, texture_depth_2d_multisampled());
+        let drawn = (texture, filter, texture_depth_2d_multisampled());
         let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
         Self {
             queued: default(),
             frame_layout: layout(&BindGroupLayoutEntries::sequential(stages, frame)),
-            picture_layout: layout(&BindGroupLayoutEntries::sequential(
+            texture_layout: layout(&BindGroupLayoutEntries::sequential(
                 stages,
-                (picture, filter),
+                (texture, filter),
             )),
             drawn_layout: layout(&BindGroupLayoutEntries::sequential(stages, drawn)),
         }
@@ -107,11 +111,11 @@ impl Pipelines {
     ) -> RenderPipelineDescriptor {
         match job {
             Job::World {
-                finish,
+                shader_kind,
                 is_mirrored,
-            } => self.shapes(finish, is_mirrored, format, 4),
-            Job::Letter(finish) => {
-                let mut pipeline = self.shapes(finish, false, format, 1);
+            } => self.meshes(shader_kind, is_mirrored, format, 4),
+            Job::Letter(shader_kind) => {
+                let mut pipeline = self.meshes(shader_kind, false, format, 1);
                 pipeline.depth_stencil = Some(depth(true, CompareFunction::GreaterEqual));
                 pipeline.vertex.shader_defs.push("LETTER".into());
                 pipeline
@@ -132,21 +136,21 @@ impl Pipelines {
         }
     }
 
-    fn shapes(
+    fn meshes(
         &self,
-        finish: Finish,
+        shader_kind: ShaderKind,
         is_mirrored: bool,
         format: TextureFormat,
         samples: u32,
     ) -> RenderPipelineDescriptor {
-        let name = match finish {
-            Finish::Scenery | Finish::Figure => "surface".into(),
-            Finish::Overlay => "panel".into(),
+        let name = match shader_kind {
+            ShaderKind::Scenery | ShaderKind::Figure => "surface".into(),
+            ShaderKind::Overlay => "panel".into(),
             other => format!("{other:?}").to_lowercase(),
         };
-        let (shader_defs, compare) = match finish {
-            Finish::Scenery => (vec!["BAKED".into()], CompareFunction::GreaterEqual),
-            Finish::Overlay => (vec!["OVERLAY".into()], CompareFunction::Always),
+        let (shader_defs, compare) = match shader_kind {
+            ShaderKind::Scenery => (vec!["BAKED".into()], CompareFunction::GreaterEqual),
+            ShaderKind::Overlay => (vec!["OVERLAY".into()], CompareFunction::Always),
             _ => (Vec::new(), CompareFunction::GreaterEqual),
         };
         use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint32};
@@ -162,7 +166,7 @@ impl Pipelines {
             .offset_locations_by(FIRST_INSTANCE_LOCATION),
         ];
         RenderPipelineDescriptor {
-            layout: vec![self.frame_layout.clone(), self.picture_layout.clone()],
+            layout: vec![self.frame_layout.clone(), self.texture_layout.clone()],
             vertex: VertexState {
                 shader: shader(&name),
                 shader_defs: shader_defs.clone(),
@@ -175,10 +179,10 @@ impl Pipelines {
                 } else {
                     FrontFace::Ccw
                 },
-                cull_mode: finish.is_solid().then_some(Face::Back),
+                cull_mode: shader_kind.is_solid().then_some(Face::Back),
                 ..default()
             },
-            depth_stencil: Some(depth(!finish.is_blended(), compare)),
+            depth_stencil: Some(depth(!shader_kind.is_blended(), compare)),
             multisample: MultisampleState {
                 count: samples,
                 ..default()
@@ -187,7 +191,7 @@ impl Pipelines {
                 shader: shader(&name),
                 shader_defs,
                 targets: vec![Some(ColorTargetState {
-                    blend: finish
+                    blend: shader_kind
                         .is_blended()
                         .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     ..format.into()
@@ -211,7 +215,7 @@ fn depth(is_written: bool, compare: CompareFunction) -> DepthStencilState {
 }
 
 fn queue_all(
-    targets: Query<&ViewTarget, With<Lens>>,
+    targets: Query<&ViewTarget, With<CameraSettings>>,
     (cache, whole): (Res<PipelineCache>, Res<FullscreenShader>),
     mut pipelines: ResMut<Pipelines>,
 ) {
@@ -222,8 +226,8 @@ fn queue_all(
         let last = [
             Job::Present { has_depth: false },
             Job::Present { has_depth: true },
-            Job::Letter(Finish::Panel),
-            Job::Letter(Finish::Overlay),
+            Job::Letter(ShaderKind::Panel),
+            Job::Letter(ShaderKind::Overlay),
         ];
         let last = last.into_iter().flat_map(|job| {
             target

@@ -7,7 +7,7 @@ use bevy::render::render_resource::ShaderType;
 use crate::content::Library;
 use crate::content::bake::ProbeGrid;
 use crate::frame::Live;
-use crate::view::{Drawn, Onlooking, Veil};
+use crate::view::{ComfortOverlay, Drawn, Spectating};
 
 /// Of each, those nearest the head are drawn.
 const MOST_GLOWS: usize = 6;
@@ -17,29 +17,29 @@ const MOST_SHAFTS: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Probes>()
-        .init_resource::<Scene>()
-        .add_plugins(ExtractResourcePlugin::<Scene>::default())
+        .init_resource::<SceneUniform>()
+        .add_plugins(ExtractResourcePlugin::<SceneUniform>::default())
         .add_systems(PostUpdate, write_scene.after(TransformSystems::Propagate));
 }
 
 /// A moving light, which casts no shadow.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 #[require(Transform, Visibility)]
-pub struct Glow {
+pub struct PointLight {
     pub colour: Vec3,
     pub reach_m: f32,
 }
 
 /// A ball that stands for a moving thing, and darkens the scenery that it is near.
 #[derive(Component, Clone, Copy, PartialEq)]
-pub struct Shade {
+pub struct BlobShadow {
     pub at: Vec3,
     pub radius_m: f32,
 }
 
 /// A beam of this colour, which lights the sea under it. Its scale is its width and its length.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
-pub struct Shaft(pub Vec3);
+pub struct LightShaft(pub Vec3);
 
 /// The present level's probes.
 #[derive(Resource, Default)]
@@ -49,14 +49,14 @@ pub struct Probes {
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
-struct Light {
+struct GpuLight {
     position: Vec3,
     reach: f32,
     colour: Vec3,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
-struct Sweep {
+struct GpuShaft {
     start: Vec3,
     width: f32,
     along: Vec3,
@@ -64,7 +64,7 @@ struct Sweep {
 }
 
 #[derive(Resource, ExtractResource, ShaderType, Clone, Default)]
-pub(super) struct Scene {
+pub(super) struct SceneUniform {
     zenith: Vec3,
     time: f32,
     horizon: Vec3,
@@ -90,37 +90,40 @@ pub(super) struct Scene {
     glow_count: u32,
     shade_count: u32,
     blink: f32,
-    glows: [Light; MOST_GLOWS],
-    shades: [Light; MOST_SHADES],
-    lamps: [Light; MOST_LAMPS],
-    sweeps: [Sweep; MOST_SHAFTS],
+    point_lights: [GpuLight; MOST_GLOWS],
+    shadows: [GpuLight; MOST_SHADES],
+    lamps: [GpuLight; MOST_LAMPS],
+    sweeps: [GpuShaft; MOST_SHAFTS],
 }
 
 fn write_scene(
-    glows: Query<(&Glow, &GlobalTransform, &InheritedVisibility)>,
-    shades: Query<(&Shade, &GlobalTransform, &InheritedVisibility)>,
-    shafts: Query<(&Shaft, &GlobalTransform, &InheritedVisibility)>,
+    point_lights: Query<(&PointLight, &GlobalTransform, &InheritedVisibility)>,
+    shadows: Query<(&BlobShadow, &GlobalTransform, &InheritedVisibility)>,
+    shafts: Query<(&LightShaft, &GlobalTransform, &InheritedVisibility)>,
     (live, library): (Live, Res<Library>),
-    (drawn, veil, time): (Res<Drawn>, Res<Veil>, Res<Time<Real>>),
-    (probes, mut scene): (Res<Probes>, ResMut<Scene>),
-    onlooking: Option<Res<Onlooking>>,
+    (drawn, comfort, time): (Res<Drawn>, Res<ComfortOverlay>, Res<Time<Real>>),
+    (probes, mut scene): (Res<Probes>, ResMut<SceneUniform>),
+    spectating: Option<Res<Spectating>>,
 ) {
     let (level, head) = (&live.stage().level, drawn.head.position);
     let sky = level.sky(&library);
-    let light = |position, reach, colour| Light {
+    let light = |position, reach, colour| GpuLight {
         position,
         reach,
         colour,
     };
-    let glows = glows
+    let point_lights = point_lights
         .iter()
         .filter(|it| it.2.get() && it.0.colour != Vec3::ZERO);
-    let glows = glows.map(|(it, at, _)| light(at.translation(), it.reach_m, it.colour));
-    let (glows, glow_count) = nearest(glows, head);
-    let shades = shades.iter().filter(|it| it.2.get() && it.0.radius_m > 0.0);
-    let shades =
-        shades.map(|(it, at, _)| light(at.transform_point(it.at), it.radius_m, Vec3::ZERO));
-    let (shades, shade_count) = nearest(shades, head);
+    let point_lights =
+        point_lights.map(|(it, at, _)| light(at.translation(), it.reach_m, it.colour));
+    let (point_lights, glow_count) = nearest(point_lights, head);
+    let shadows = shadows
+        .iter()
+        .filter(|it| it.2.get() && it.0.radius_m > 0.0);
+    let shadows =
+        shadows.map(|(it, at, _)| light(at.transform_point(it.at), it.radius_m, Vec3::ZERO));
+    let (shadows, shade_count) = nearest(shadows, head);
     // Only the sea is told of these, to mirror them.
     let lamps = level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0);
     let lamps = lamps.map(|it| light(it.at, it.reach_m, *it.colour * it.power));
@@ -128,15 +131,15 @@ fn write_scene(
     let mut sweeps = shafts
         .iter()
         .filter(|it| it.2.get())
-        .map(|(shaft, at, _)| Sweep {
+        .map(|(shaft, at, _)| GpuShaft {
             start: at.translation(),
             width: at.scale().x,
             along: at.forward() * at.scale().z,
             colour: shaft.0,
         });
-    let [clear, dark] = veil.vignette_angles_deg(&library.tuning.comfort);
+    let [clear, dark] = comfort.vignette_angles_deg(&library.tuning.comfort);
 
-    *scene = Scene {
+    *scene = SceneUniform {
         zenith: *sky.zenith,
         time: time.elapsed_secs_wrapped(),
         horizon: *sky.horizon,
@@ -144,35 +147,38 @@ fn write_scene(
         afterglow: *sky.afterglow,
         sea_level: level.sea_m,
         afterglow_direction: sky.afterglow_direction(),
-        fade: veil.fade,
-        blink: veil.blink,
+        fade: comfort.fade,
+        blink: comfort.blink,
         sea: *sky.sea,
-        hurt: veil.hurt * f32::from(onlooking.is_none()),
+        hurt: comfort.hurt * f32::from(spectating.is_none()),
         probe_origin: probes.grid.origin,
-        dim: veil.dim,
+        dim: comfort.dim,
         probe_counts: probes.grid.counts,
         probe_spacing: probes.grid.spacing_m,
         probe_row: probes.grid.first_row,
         vignette_clear_cos: ops::cos(clear.to_radians()),
         head,
         vignette_dark_cos: ops::cos(dark.to_radians()),
-        hurt_direction: veil.hurt_direction,
-        brightness: veil.brightness,
+        hurt_direction: comfort.hurt_direction,
+        brightness: comfort.brightness,
         gaze: drawn.head.forward(),
         lamp_count,
         glow_count,
         shade_count,
-        glows,
-        shades,
+        point_lights,
+        shadows,
         lamps,
         sweeps: std::array::from_fn(|_| sweeps.next().unwrap_or_default()),
     };
 }
 
 /// As many as there is room for of those that loom largest from `head`, and how many that is.
-fn nearest<const N: usize>(lights: impl Iterator<Item = Light>, head: Vec3) -> ([Light; N], u32) {
-    let remoteness = |light: &Light| light.position.distance(head) / light.reach;
-    let mut lights: Vec<Light> = lights.collect();
+fn nearest<const N: usize>(
+    lights: impl Iterator<Item = GpuLight>,
+    head: Vec3,
+) -> ([GpuLight; N], u32) {
+    let remoteness = |light: &GpuLight| light.position.distance(head) / light.reach;
+    let mut lights: Vec<GpuLight> = lights.collect();
     lights.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
     let padded = std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default());
     (padded, lights.len().min(N) as u32)

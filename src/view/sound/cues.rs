@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Hush, Play, Source};
+use super::{Hush, Play, SoundSource};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, AttackKind};
@@ -36,7 +36,7 @@ fn cue_action(
             commands.trigger(Hush(entity));
         }
         if let Some(play) = enemy_sound(act, archetype, attack) {
-            let source = Source::On(entity, archetype.senses.eye_height_m);
+            let source = SoundSource::On(entity, archetype.senses.eye_height_m);
             commands.trigger(Play { source, ..play });
         }
     } else if let (Act::Startle, Ok(tern)) = (act, terns.get(entity)) {
@@ -111,7 +111,8 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
         Act::Fill => return Some(Play::at(Cue::Load, place?.position).pitched(0.6)),
         Act::Notch => return Some(Play::at(Cue::Notch, place?.position + Vec3::Y * 1.5)),
         Act::Handle(side, deed) => {
-            let source = drawn.gloves[side].map_or(Source::Close, |hand| Source::At(hand.position));
+            let source = drawn.gloves[side]
+                .map_or(SoundSource::Close, |hand| SoundSource::At(hand.position));
             return Some(Play {
                 source,
                 ..Play::close(handling_cue(deed))

@@ -2,7 +2,7 @@
 
 mod cues;
 mod device;
-mod ears;
+mod spatial;
 mod sustained;
 mod synth;
 mod voice;
@@ -27,7 +27,7 @@ use crate::content::sound::{Cue, Group};
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Holder, Tern, Thing};
 use crate::state::settings::Settings;
-use ears::Ear;
+use spatial::Ear;
 use voice::{Handle, Voice};
 
 /// Past the first of these only warnings are played, so that no din can crowd one out.
@@ -70,14 +70,14 @@ pub struct AudioChoice {
 #[derive(Event)]
 pub(super) struct Play {
     pub cue: Cue,
-    pub source: Source,
+    pub source: SoundSource,
     speed: f32,
     /// Whether it warns of an attack.
     pub is_urgent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum SoundSource {
     /// The player's own.
     Close,
     At(Vec3),
@@ -89,7 +89,7 @@ impl Play {
     pub fn close(cue: Cue) -> Self {
         Self {
             cue,
-            source: Source::Close,
+            source: SoundSource::Close,
             speed: 1.0,
             is_urgent: false,
         }
@@ -97,14 +97,14 @@ impl Play {
 
     pub fn at(cue: Cue, at: Vec3) -> Self {
         Self {
-            source: Source::At(at),
+            source: SoundSource::At(at),
             ..Self::close(cue)
         }
     }
 
     fn on(cue: Cue, object: Entity, above_m: f32) -> Self {
         Self {
-            source: Source::On(object, above_m),
+            source: SoundSource::On(object, above_m),
             ..Self::close(cue)
         }
     }
@@ -137,14 +137,14 @@ struct Output {
     manager: AudioManager,
     device_id: Option<String>,
     bank: BTreeMap<Cue, Arc<[f32]>>,
-    playing: Vec<Playing>,
-    held: Vec<sustained::Held>,
+    playing: Vec<PlayingSound>,
+    held: Vec<sustained::HeldSound>,
 }
 
-struct Playing {
+struct PlayingSound {
     handle: Handle,
     /// With none, it has been cut short.
-    source: Option<Source>,
+    source: Option<SoundSource>,
     group: Group,
     is_urgent: bool,
 }
@@ -177,11 +177,11 @@ pub(super) struct Sources<'w, 's> {
 
 impl Sources<'_, '_> {
     /// It goes by the game's state where it can, because a new object has not been placed yet.
-    pub fn position(&self, source: Source) -> Option<Vec3> {
+    pub fn position(&self, source: SoundSource) -> Option<Vec3> {
         match source {
-            Source::Close => None,
-            Source::At(at) => Some(at),
-            Source::On(object, above_m) => {
+            SoundSource::Close => None,
+            SoundSource::At(at) => Some(at),
+            SoundSource::On(object, above_m) => {
                 let at = match self.objects.get(object).ok()? {
                     (_, Some(place), ..) => place.position,
                     (_, _, Some(tern), _) => tern.position(self.live.clock().now, 0.0),
@@ -208,7 +208,7 @@ struct Listener<'w, 's> {
 }
 
 impl Listener<'_, '_> {
-    fn hear(&self, source: Option<Source>, group: Group) -> Sided<Ear> {
+    fn hear(&self, source: Option<SoundSource>, group: Group) -> Sided<Ear> {
         let (head, physics) = (self.drawn.head, self.sources.live.judge().physics);
         let at = source.and_then(|source| self.sources.position(source));
         let is_walled =
@@ -220,8 +220,8 @@ impl Listener<'_, '_> {
                 0.4
             }
         });
-        let is_sounding = at.is_some() || source == Some(Source::Close);
-        let ears = ears::hear(head, at, walled, group, &self.settings);
+        let is_sounding = at.is_some() || source == Some(SoundSource::Close);
+        let ears = spatial::hear(head, at, walled, group, &self.settings);
         ears.map(|ear| Ear {
             gain: ear.gain * f32::from(is_sounding),
             ..ear
@@ -294,7 +294,7 @@ fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
     let ears = listener.hear(source, group);
     let (voice, handle) = Voice::new(samples.clone(), play.speed, false, ears);
     if output.manager.play(voice).is_ok() {
-        output.playing.push(Playing {
+        output.playing.push(PlayingSound {
             handle,
             source,
             group,
@@ -311,7 +311,7 @@ fn hush(hush: On<Hush>, mut speaker: ResMut<Speaker>) {
     for sound in playing.filter(|sound| sound.is_urgent) {
         sound
             .source
-            .take_if(|source| matches!(*source, Source::On(object, _) if object == hush.0));
+            .take_if(|source| matches!(*source, SoundSource::On(object, _) if object == hush.0));
     }
 }
 

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::ears::Ear;
+use super::spatial::Ear;
 use super::synth::SAMPLE_HZ;
 use super::voice::{Handle, Voice};
-use super::{Listener, Output, Source, Speaker};
+use super::{Listener, Output, SoundSource, Speaker};
 use crate::content::sound::{Cue, Group};
 use crate::content::{Content, ContentError};
 use crate::frame::Live;
@@ -30,7 +30,7 @@ pub struct Sustain {
     /// Its scene and its place in that, or none for a loop.
     pub clip: Option<(Entity, f32)>,
     pub from_s: f32,
-    pub source: Source,
+    pub source: SoundSource,
     pub group: Group,
 }
 
@@ -38,15 +38,15 @@ pub struct Sustain {
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Sustained(Vec<Sustain>);
 
-pub(super) struct Held {
+pub(super) struct HeldSound {
     asked: Sustain,
     is_wanted: bool,
     /// From 0 to 1.
     gain: f32,
-    state: State,
+    state: SustainState,
 }
 
-enum State {
+enum SustainState {
     Unpacking(Task<Result<(Arc<[f32]>, u32), ContentError>>),
     Sounding(Handle),
     Failed,
@@ -71,7 +71,7 @@ pub(super) fn choose_loops(
             cue: cue.clone(),
             clip: None,
             from_s: 0.0,
-            source: Source::Close,
+            source: SoundSource::Close,
             group,
         }));
     }
@@ -102,8 +102,8 @@ pub(super) fn sustain(
             ..ear
         });
         match &mut held.state {
-            State::Sounding(handle) => handle.set(ears),
-            State::Unpacking(task) => match check_ready(task) {
+            SustainState::Sounding(handle) => handle.set(ears),
+            SustainState::Unpacking(task) => match check_ready(task) {
                 Some(Ok((samples, sample_hz))) => {
                     let speed = sample_hz as f32 / SAMPLE_HZ as f32;
                     let (voice, handle) =
@@ -113,15 +113,15 @@ pub(super) fn sustain(
                         .manager
                         .play(voice.skipping(from_s.unwrap_or(0.0)))
                         .ok();
-                    held.state = State::Sounding(handle);
+                    held.state = SustainState::Sounding(handle);
                 }
                 Some(Err(error)) => {
                     error!("{error}");
-                    held.state = State::Failed;
+                    held.state = SustainState::Failed;
                 }
                 None => {}
             },
-            State::Failed => {}
+            SustainState::Failed => {}
         }
     }
     output.held.retain(|held| held.is_wanted || held.gain > 0.0);
@@ -149,11 +149,11 @@ impl Output {
                     (samples.into(), hz)
                 }))
             };
-            self.held.push(Held {
+            self.held.push(HeldSound {
                 gain: f32::from(asked.clip.is_some()),
                 asked: asked.clone(),
                 is_wanted: true,
-                state: State::Unpacking(AsyncComputeTaskPool::get().spawn(unpack)),
+                state: SustainState::Unpacking(AsyncComputeTaskPool::get().spawn(unpack)),
             });
         }
     }

@@ -10,7 +10,7 @@ use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 
-use super::ears::Ear;
+use super::spatial::Ear;
 use super::synth::{SAMPLE_HZ, low_pass, pass};
 use crate::base::{Side, Sided};
 
@@ -153,13 +153,13 @@ mod tests {
     use crate::content::sound::{Cue, Group};
     use crate::content::{Content, Files};
     use crate::state::settings::{Settings, Switch};
-    use crate::view::sound::{ears, synth};
+    use crate::view::sound::{spatial, synth};
 
     /// The samples of a shot at each ear, for a head that faces -Z.
     fn shot(at: Vec3, walled: f32, settings: Settings) -> [Vec<f32>; 2] {
         let content = Content::load(Files::default()).unwrap();
         let samples: Arc<[f32]> = synth::render(&content.sounds.recipes[&Cue::Shot]).into();
-        let ears = ears::hear(Pose::default(), Some(at), walled, Group::Effects, &settings);
+        let ears = spatial::hear(Pose::default(), Some(at), walled, Group::Effects, &settings);
         let mut frames = vec![Frame::ZERO; samples.len()];
         Voice::new(samples, 1.0, false, ears)
             .0

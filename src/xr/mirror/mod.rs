@@ -17,10 +17,10 @@ use crate::input::{Command, Feed, GunnerAim};
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
 use crate::tools::trial::Trial;
-use crate::tools::{Backdrop, Pictured, Resting, Tools, cover};
-use crate::view::watching::Chase;
-use crate::view::watching::post::{self, PostView};
-use crate::view::{Aside, Chosen, Drawn, Lens, Monitors, Played};
+use crate::tools::{Backdrop, Resting, ToolPanels, WindowCamera, cover};
+use crate::view::spectator::post::PostView;
+use crate::view::spectator::{Chase, post};
+use crate::view::{CameraSettings, Chosen, Drawn, Monitors, Played, SecondaryCamera};
 use pace::WindowPace;
 use steady::Steadied;
 
@@ -47,7 +47,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The window's own camera, and its picture. It is a third full render, so the eye is copied instead.
 #[derive(Component)]
-#[require(Aside, Lens)]
+#[require(SecondaryCamera, CameraSettings)]
 struct Filming(Handle<Image>);
 
 fn spawn_camera(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
@@ -71,7 +71,11 @@ fn spawn_camera(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
 
 /// Whoever is at the PC can change what it shows, with F4.
 fn choose(
-    (keys, tools, trial): (Res<ButtonInput<KeyCode>>, Res<Tools>, Option<Res<Trial>>),
+    (keys, tools, trial): (
+        Res<ButtonInput<KeyCode>>,
+        Res<ToolPanels>,
+        Option<Res<Trial>>,
+    ),
     (live, mut feed): (Live, ResMut<Feed>),
     mut aim: ResMut<GunnerAim>,
     mut commands: Commands,
@@ -93,14 +97,23 @@ fn choose(
 }
 
 fn film(
-    camera: Single<(&mut Camera, &mut Lens, &mut Transform, &mut Projection), With<Filming>>,
+    camera: Single<
+        (
+            &mut Camera,
+            &mut CameraSettings,
+            &mut Transform,
+            &mut Projection,
+        ),
+        With<Filming>,
+    >,
     (live, played, post): (Live, Res<Played>, Res<PostView>),
     (pace, resting, time): (Res<WindowPace>, Option<Res<Resting>>, Res<Time<Real>>),
     mut chase: Local<Chase>,
 ) {
-    let (mut camera, mut lens, mut transform, mut projection) = camera.into_inner();
+    let (mut camera, mut camera_settings, mut transform, mut projection) = camera.into_inner();
     let mirror = live.history().settings().mirror;
-    (camera.is_active, lens.scale) = (is_filmed(mirror) && resting.is_none(), pace.scale());
+    (camera.is_active, camera_settings.scale) =
+        (is_filmed(mirror) && resting.is_none(), pace.scale());
     if mirror == Mirror::Chase {
         chase.turn(played.head, time.delta_secs());
         let pose = chase.pose(
@@ -109,13 +122,13 @@ fn film(
             time.delta_secs(),
             live.judge().physics,
         );
-        let lens = PerspectiveProjection {
+        let perspective = PerspectiveProjection {
             fov: CHASE_FOV_RAD,
             ..default()
         };
         PostView {
             pose,
-            lens,
+            perspective,
             ..default()
         }
         .aim(&mut transform, &mut projection);
@@ -132,7 +145,7 @@ fn fill_window(
     mut contexts: EguiContexts,
     filming: Single<(&Filming, &Transform, &Projection)>,
     (live, monitors, steadied): (Live, Res<Monitors>, Res<Steadied>),
-    (drawn, mut pictured): (Res<Drawn>, ResMut<Pictured>),
+    (drawn, mut window_camera): (Res<Drawn>, ResMut<WindowCamera>),
 ) -> Result {
     let (filming, transform, projection) = *filming;
     let filmed =
@@ -144,13 +157,13 @@ fn fill_window(
     let texture = contexts.add_image(EguiTextureHandle::Weak(picture.id()));
     let context = contexts.ctx_mut()?;
     let (window, mut mesh) = (context.content_rect(), egui::Mesh::with_texture(texture));
-    *pictured = match (filmed, projection) {
-        (Some((_, shape)), Projection::Perspective(lens)) => Pictured {
+    *window_camera = match (filmed, projection) {
+        (Some((_, shape)), Projection::Perspective(perspective)) => WindowCamera {
             pose: Pose::new(transform.translation, transform.rotation),
-            fov_rad: lens.fov,
+            fov_rad: perspective.fov,
             shape: Some(shape),
         },
-        _ => steadied.pictured(window, &drawn).unwrap_or_default(),
+        _ => steadied.window_camera(window, &drawn).unwrap_or_default(),
     };
     match flat {
         Some((_, shape)) => {

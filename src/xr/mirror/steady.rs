@@ -10,7 +10,7 @@ use bevy_mod_xr::camera::XrCamera;
 
 use crate::base::math::{Pose, turn_between};
 use crate::frame::FramePhase;
-use crate::tools::Pictured;
+use crate::tools::WindowCamera;
 use crate::view::{CopyTo, Drawn, Quality};
 
 /// The share of the eye's view that reaches the window's corners. The rest is room to steady it in.
@@ -121,11 +121,11 @@ impl Steadied {
         self.picture.as_ref()
     }
 
-    pub fn pictured(&self, window: egui::Rect, drawn: &Drawn) -> Option<Pictured> {
+    pub fn window_camera(&self, window: egui::Rect, drawn: &Drawn) -> Option<WindowCamera> {
         let (shot, gaze) = self.shot?;
         let rotation = Quat::from_euler(EulerRot::YXZ, gaze.x + drawn.rig.yaw_rad, gaze.y, 0.0);
         let fov_rad = 2.0 * ops::atan(shot.half_size(Vec2::new(window.width(), window.height())).y);
-        Some(Pictured {
+        Some(WindowCamera {
             pose: Pose::new(drawn.head.position, rotation),
             fov_rad,
             shape: None,

@@ -1,13 +1,13 @@
 //! The menu's pages for letting harbour gunners in, and sending them away.
 
-use super::pages::{Deed, Page, Screen, Situation, button};
+use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button};
 use crate::frame::Request;
 use crate::state::parts::Consent;
 use crate::state::settings::{Change, Mirror};
 
-pub(super) fn page(now: &Situation) -> Page {
-    let agree = |label, consent| button(label, Deed::Send(Request::Consent(consent)), None);
-    let mut buttons = vec![button("Back", Deed::Nothing, Screen::Main)];
+pub(super) fn page(now: &Situation) -> MenuPage {
+    let agree = |label, consent| button(label, MenuAction::Send(Request::Consent(consent)), None);
+    let mut buttons = vec![button("Back", MenuAction::Nothing, MenuScreen::Main)];
     let consent = now.crew.consent();
     if consent == Consent::NoGunners {
         buttons.extend([
@@ -15,7 +15,7 @@ pub(super) fn page(now: &Situation) -> Page {
             agree("Let them slow me too", Consent::Anyone),
         ]);
         let line = "Friends at a screen can lob foam.\nIt slows, and does no harm.".into();
-        return Page::Choices {
+        return MenuPage::Choices {
             title: "Gunners",
             line,
             buttons,
@@ -35,17 +35,21 @@ pub(super) fn page(now: &Situation) -> Page {
         Mirror::Gunner => ("Take the post from this PC", "eye"),
         _ => ("Give the post to this PC", "gunner"),
     };
-    let window = button(label, Deed::Set(vec![Change::of("mirror", mirror)]), None);
+    let window = button(
+        label,
+        MenuAction::Set(vec![Change::of("mirror", mirror)]),
+        None,
+    );
     let (hosting, host) = match now.crew.host() {
         Some(host) => (
             format!("\nskerry join {}\nCode {}", host.shown_address(), host.code),
-            button("Stop hosting", Deed::Send(Request::StopHosting), None),
+            button("Stop hosting", MenuAction::Send(Request::StopHosting), None),
         ),
         None => (
             String::new(),
             button(
                 "Host over the network",
-                Deed::Send(Request::StartHosting),
+                MenuAction::Send(Request::StartHosting),
                 None,
             ),
         ),
@@ -54,17 +58,17 @@ pub(super) fn page(now: &Situation) -> Page {
     buttons.extend(now.has_mirror.then_some(window));
     buttons.extend([
         host,
-        button("Scores", Deed::Nothing, Screen::Scores),
+        button("Scores", MenuAction::Nothing, MenuScreen::Scores),
         agree("Send them away", Consent::NoGunners),
     ]);
-    Page::Choices {
+    MenuPage::Choices {
         title: "Gunners",
         line: format!("{}{hosting}", now.news.unwrap_or(terms)),
         buttons,
     }
 }
 
-pub(super) fn scores_page(now: &Situation) -> Page {
+pub(super) fn scores_page(now: &Situation) -> MenuPage {
     let gunners = now.session.history().harbour().gunners.values();
     let lines = gunners.map(|it| {
         format!(
@@ -73,9 +77,9 @@ pub(super) fn scores_page(now: &Situation) -> Page {
         )
     });
     let line = lines.reduce(|above, line| format!("{above}\n{line}"));
-    Page::Choices {
+    MenuPage::Choices {
         title: "Scores",
         line: line.unwrap_or("Nobody has joined yet.".into()),
-        buttons: vec![button("Back", Deed::Nothing, Screen::Gunners)],
+        buttons: vec![button("Back", MenuAction::Nothing, MenuScreen::Gunners)],
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::pages::{Choice, Page};
+use super::pages::{Choice, MenuPage};
 use crate::view::panels::style::{self, Fonts};
 
 /// At the menu's distance this is 1.8° high.
@@ -12,9 +12,9 @@ const BUTTON_PX: f32 = 74.0;
 /// It gives way to a seventh button, and takes more for a long list.
 const HEADING_PX: f32 = 420.0;
 
-pub(super) fn write(page: &Page, fonts: &Fonts, mut root: EntityCommands) {
+pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
     let buttons = match page {
-        Page::Choices {
+        MenuPage::Choices {
             title,
             line,
             buttons,
@@ -34,7 +34,7 @@ pub(super) fn write(page: &Page, fonts: &Fonts, mut root: EntityCommands) {
             root.with_child((heading, Pickable::IGNORE, words));
             buttons
         }
-        Page::Settings {
+        MenuPage::Settings {
             tabs,
             open,
             rows,

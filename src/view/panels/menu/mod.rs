@@ -8,7 +8,7 @@ mod saves;
 use bevy::picking::hover::HoverMap;
 use bevy::prelude::*;
 
-pub use pages::Screen;
+pub use pages::MenuScreen;
 
 use super::messages::{Latest, UNSAVED};
 use super::placing::{ahead, is_in_view, stand};
@@ -28,8 +28,8 @@ use crate::view::props::shown;
 use crate::view::sound::Play;
 use crate::view::track::{Act, Began};
 use crate::view::tutorial::{Teach, Tutorial};
-use crate::view::{Drawn, Veil};
-use pages::{Choice, Deed, Page, Situation};
+use crate::view::{ComfortOverlay, Drawn};
+use pages::{Choice, MenuAction, MenuPage, Situation};
 
 /// From the eyes to the menu: within a finger's reach.
 pub const MENU_M: f32 = 0.65;
@@ -62,7 +62,7 @@ pub struct Chosen(pub Change);
 
 #[derive(Component, Default)]
 struct Menu {
-    page: Option<Page>,
+    page: Option<MenuPage>,
     /// Where it stands, and at what text size. It is placed again when the phase changes, the
     /// play space jumps, or it can no longer be used.
     stance: Option<(Transform, f32)>,
@@ -88,12 +88,12 @@ fn spawn_menu(mut maker: PanelMaker) {
 fn stand_again(
     began: On<Began>,
     mut menu: Single<&mut Menu>,
-    mut screen: ResMut<Screen>,
+    mut screen: ResMut<MenuScreen>,
     live: Live,
 ) {
     match began.act {
         _ if !live.is_played_here() => {}
-        Act::Enter(_) => (menu.stance, *screen) = (None, Screen::Main),
+        Act::Enter(_) => (menu.stance, *screen) = (None, MenuScreen::Main),
         Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration) => {
             menu.stance = None
         }
@@ -104,7 +104,7 @@ fn stand_again(
 fn write_menu(
     menu: Single<(&mut Menu, &mut Panel)>,
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
-    (screen, veil, fonts): (Res<Screen>, Res<Veil>, Res<Fonts>),
+    (screen, comfort, fonts): (Res<MenuScreen>, Res<ComfortOverlay>, Res<Fonts>),
     (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
     (save_context, saves): (Option<Res<SaveContext>>, Res<SaveList>),
     (mode, windows): (Res<Mode>, Query<(), With<Window>>),
@@ -116,7 +116,7 @@ fn write_menu(
     let now = Situation {
         session: &*live,
         settings: &settings,
-        is_strained: veil.is_strained,
+        is_strained: comfort.is_strained,
         purpose,
         saves: (purpose != Purpose::Other).then_some(&saves.0[..]),
         is_in_tutorial: tutorial.is_on(),
@@ -124,7 +124,7 @@ fn write_menu(
         has_mirror: *mode == Mode::Headset && !windows.is_empty(),
         news: is_unsaved
             .then_some(UNSAVED)
-            .or((veil.astray == 1.0).then_some(ASTRAY))
+            .or((comfort.astray == 1.0).then_some(ASTRAY))
             .or(latest.text(&time)),
     };
     let page = match asking {
@@ -134,7 +134,8 @@ fn write_menu(
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
         layout::write(page, &fonts, panel.rewrite(&mut commands));
     }
-    menu.has_turned |= page.as_ref().map(Page::title) != menu.page.as_ref().map(Page::title);
+    menu.has_turned |=
+        page.as_ref().map(MenuPage::title) != menu.page.as_ref().map(MenuPage::title);
     menu.seen.frames = menu.seen.frames.saturating_add(1);
     menu.seen.seconds += time.delta_secs();
     if page
@@ -150,7 +151,7 @@ fn write_menu(
 fn place_menu(
     menu: Single<(&mut Menu, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
-    (drawn, time, veil): (Res<Drawn>, Res<Time<Real>>, Res<Veil>),
+    (drawn, time, comfort): (Res<Drawn>, Res<Time<Real>>, Res<ComfortOverlay>),
     live: Live,
 ) {
     let (mut menu, mut transform, mut visibility) = menu.into_inner();
@@ -167,7 +168,7 @@ fn place_menu(
         *text_size != settings.text_size
             || is_out_of_use
             || is_new && !is_in_view(head, open)
-            || veil.blink == 1.0
+            || comfort.blink == 1.0
     });
     let (open, _) = *menu.stance.get_or_insert_with(|| {
         let text_size = settings.text_size;
@@ -214,7 +215,7 @@ fn choose(
     (choices, mut menu): (Query<&Choice>, Single<&mut Menu>),
     settings: Single<&Settings>,
     mode: Res<Mode>,
-    (tracking, mut screen): (Tracking, ResMut<Screen>),
+    (tracking, mut screen): (Tracking, ResMut<MenuScreen>),
     mut commands: Commands,
 ) {
     press.propagate(false);
@@ -225,26 +226,26 @@ fn choose(
         return;
     }
     // The page takes a few frames to answer, and the other hand's press must not land meanwhile.
-    if matches!(menu.page, Some(Page::Choices { .. })) {
+    if matches!(menu.page, Some(MenuPage::Choices { .. })) {
         menu.seen = default();
     }
     commands.trigger(Play::close(Cue::Click));
-    let was_setting_up = matches!(*screen, Screen::SetUp(_));
+    let was_setting_up = matches!(*screen, MenuScreen::SetUp(_));
     *screen = choice.then.unwrap_or(*screen);
     let changes = match &choice.deed {
-        Deed::Nothing => return,
-        Deed::Answer(label) => return commands.trigger(Answered(label)),
-        Deed::Load(path) => return commands.trigger(LoadSave(path.clone())),
-        Deed::Enter(level) => return commands.trigger(EnterLevel(level.clone())),
-        Deed::Save(name) => return commands.trigger(SaveInSlot(name)),
-        Deed::Tutorial(is_wanted) => {
+        MenuAction::Nothing => return,
+        MenuAction::Answer(label) => return commands.trigger(Answered(label)),
+        MenuAction::Load(path) => return commands.trigger(LoadSave(path.clone())),
+        MenuAction::Enter(level) => return commands.trigger(EnterLevel(level.clone())),
+        MenuAction::Save(name) => return commands.trigger(SaveInSlot(name)),
+        MenuAction::Tutorial(is_wanted) => {
             commands.trigger(Request::Resume);
             return commands.trigger(Teach(*is_wanted));
         }
-        Deed::Quit => return commands.trigger(Quit),
-        Deed::Send(request) => return commands.trigger(request.clone()),
-        Deed::Set(changes) => changes.clone(),
-        Deed::Calibrate => vec![settings.calibration(tracking.poses().head.position.y)],
+        MenuAction::Quit => return commands.trigger(Quit),
+        MenuAction::Send(request) => return commands.trigger(request.clone()),
+        MenuAction::Set(changes) => changes.clone(),
+        MenuAction::Calibrate => vec![settings.calibration(tracking.poses().head.position.y)],
     };
     for change in changes {
         commands.trigger(Request::Set(change.clone()));

@@ -18,7 +18,7 @@ const LEVELS_A_PAGE: usize = 4;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub enum Screen {
+pub enum MenuScreen {
     Main,
     Settings(SettingsTab),
     /// Saving, loading and starting again.
@@ -36,7 +36,7 @@ pub enum Screen {
     SetUp(Question),
 }
 
-impl Screen {
+impl MenuScreen {
     pub fn first(needs_set_up: bool) -> Self {
         if needs_set_up {
             Self::SetUp(Question::Posture)
@@ -55,7 +55,7 @@ pub enum Question {
 }
 
 #[derive(PartialEq)]
-pub(super) enum Page {
+pub(super) enum MenuPage {
     Choices {
         title: &'static str,
         line: String,
@@ -64,15 +64,15 @@ pub(super) enum Page {
     Settings {
         tabs: Vec<Button>,
         open: SettingsTab,
-        rows: Vec<Row>,
+        rows: Vec<MenuRow>,
         buttons: Vec<Button>,
     },
 }
 
-impl Page {
+impl MenuPage {
     /// Whether a press that was meant for `other` means the same here.
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
-        let is_answer = |(_, choice): &Button| matches!(choice.deed, Deed::Answer(_));
+        let is_answer = |(_, choice): &Button| matches!(choice.deed, MenuAction::Answer(_));
         match (self, other) {
             (Self::Choices { buttons, .. }, _) if buttons.iter().any(is_answer) => self == other,
             (
@@ -98,7 +98,7 @@ pub(super) type Button = (String, Choice);
 
 /// A setting's name and value, between the buttons that step it down and up.
 #[derive(PartialEq)]
-pub(super) struct Row {
+pub(super) struct MenuRow {
     pub label: &'static str,
     pub value: String,
     pub steps: [Choice; 2],
@@ -106,12 +106,12 @@ pub(super) struct Row {
 
 #[derive(Component, Clone, PartialEq)]
 pub(super) struct Choice {
-    pub deed: Deed,
-    pub then: Option<Screen>,
+    pub deed: MenuAction,
+    pub then: Option<MenuScreen>,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum MenuAction {
     Nothing,
     Send(Request),
     Set(Vec<Change>),
@@ -126,7 +126,7 @@ pub(super) enum Deed {
     Quit,
 }
 
-pub(super) fn button(label: &str, deed: Deed, then: impl Into<Option<Screen>>) -> Button {
+pub(super) fn button(label: &str, deed: MenuAction, then: impl Into<Option<MenuScreen>>) -> Button {
     (
         label.to_owned(),
         Choice {
@@ -153,31 +153,31 @@ pub(super) struct Situation<'a> {
 }
 
 /// The page to show, if there is one.
-pub(super) fn page(screen: Screen, now: &Situation) -> Option<Page> {
+pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
     (now.session.game().phase != Phase::Play).then(|| match screen {
-        Screen::Main => main_page(now),
-        Screen::Settings(tab) => settings_page(tab, now.settings, now.session.content()),
-        Screen::Run => saves::run_page(now),
-        Screen::Slots => saves::slots_page(now),
-        Screen::Load(index) => saves::load_page(index, now),
-        Screen::Levels(index) => levels_page(index, now.session),
-        Screen::Gunners => gunners::page(now),
-        Screen::Scores => gunners::scores_page(now),
-        Screen::Credits(index) => credits_page(index, now.session),
-        Screen::SetUp(question) => set_up_page(question),
+        MenuScreen::Main => main_page(now),
+        MenuScreen::Settings(tab) => settings_page(tab, now.settings, now.session.content()),
+        MenuScreen::Run => saves::run_page(now),
+        MenuScreen::Slots => saves::slots_page(now),
+        MenuScreen::Load(index) => saves::load_page(index, now),
+        MenuScreen::Levels(index) => levels_page(index, now.session),
+        MenuScreen::Gunners => gunners::page(now),
+        MenuScreen::Scores => gunners::scores_page(now),
+        MenuScreen::Credits(index) => credits_page(index, now.session),
+        MenuScreen::SetUp(question) => set_up_page(question),
     })
 }
 
-pub(super) fn prompt_page(prompt: &Prompt) -> Page {
-    let answer = |&label: &&'static str| button(label, Deed::Answer(label), None);
-    Page::Choices {
+pub(super) fn prompt_page(prompt: &Prompt) -> MenuPage {
+    let answer = |&label: &&'static str| button(label, MenuAction::Answer(label), None);
+    MenuPage::Choices {
         title: prompt.title,
         line: prompt.line.clone(),
         buttons: prompt.answers.iter().map(answer).collect(),
     }
 }
 
-fn main_page(now: &Situation) -> Page {
+fn main_page(now: &Situation) -> MenuPage {
     let Situation {
         session,
         settings,
@@ -185,15 +185,15 @@ fn main_page(now: &Situation) -> Page {
         ..
     } = *now;
     let (game, here) = (session.game(), &session.stage().level);
-    let send = |label: &str, request| button(label, Deed::Send(request), None);
+    let send = |label: &str, request| button(label, MenuAction::Send(request), None);
     let again = |label| send(label, Request::Restart);
     let score = format!("Score {}", game.score);
     let (title, line, mut buttons) = match game.phase {
         Phase::Menu if game.is_at_title() => {
             let line = "The great lamp is dark, and the night ferry is due.";
             let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
-            let tutorial =
-                is_home.then(|| button("Begin with the tutorial", Deed::Tutorial(true), None));
+            let tutorial = is_home
+                .then(|| button("Begin with the tutorial", MenuAction::Tutorial(true), None));
             let buttons = [
                 saves::continue_button(now, "Continue"),
                 Some(send("Begin", Request::Resume)),
@@ -210,9 +210,13 @@ fn main_page(now: &Situation) -> Page {
                 .then(|| settings.gentler(&session.content().presets))
                 .flatten();
             let gentler =
-                gentler.map(|changes| button("Use gentler motion", Deed::Set(changes), None));
+                gentler.map(|changes| button("Use gentler motion", MenuAction::Set(changes), None));
             let skip = match now.is_in_tutorial {
-                true => Some(button("Skip the tutorial", Deed::Tutorial(false), None)),
+                true => Some(button(
+                    "Skip the tutorial",
+                    MenuAction::Tutorial(false),
+                    None,
+                )),
                 false => has_a_scene(session).then(|| send("Skip this scene", Request::SkipScene)),
             };
             let line = if let Some(news) = now.news {
@@ -233,7 +237,11 @@ fn main_page(now: &Situation) -> Page {
         Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
             "Well kept",
             format!("The lamp is lit, and the ferry is safe.\n{score}"),
-            vec![button("Credits", Deed::Nothing, Screen::Credits(0))],
+            vec![button(
+                "Credits",
+                MenuAction::Nothing,
+                MenuScreen::Credits(0),
+            )],
         ),
         Phase::Win => (
             "Well kept",
@@ -247,15 +255,20 @@ fn main_page(now: &Situation) -> Page {
     }
     buttons.push(button(
         "Settings",
-        Deed::Nothing,
-        Screen::Settings(SettingsTab::Move),
+        MenuAction::Nothing,
+        MenuScreen::Settings(SettingsTab::Move),
     ));
-    buttons.push(button("Saves and levels", Deed::Nothing, Screen::Run));
+    buttons.push(button(
+        "Saves and levels",
+        MenuAction::Nothing,
+        MenuScreen::Run,
+    ));
     buttons.extend(
-        (!game.is_at_title()).then(|| button("Harbour gunners", Deed::Nothing, Screen::Gunners)),
+        (!game.is_at_title())
+            .then(|| button("Harbour gunners", MenuAction::Nothing, MenuScreen::Gunners)),
     );
-    buttons.push(button("Quit", Deed::Quit, None));
-    Page::Choices {
+    buttons.push(button("Quit", MenuAction::Quit, None));
+    MenuPage::Choices {
         title,
         line,
         buttons,
@@ -273,21 +286,27 @@ fn has_a_scene(session: &dyn GameView) -> bool {
     })
 }
 
-fn levels_page(index: usize, session: &dyn GameView) -> Page {
+fn levels_page(index: usize, session: &dyn GameView) -> MenuPage {
     // Back and More take a button each, and the last page has no More.
     let later = session
         .stages()
         .get(index * LEVELS_A_PAGE..)
         .unwrap_or_default();
     let more = (later.len() > LEVELS_A_PAGE + 1)
-        .then(|| button("More", Deed::Nothing, Screen::Levels(index + 1)));
+        .then(|| button("More", MenuAction::Nothing, MenuScreen::Levels(index + 1)));
     let levels = later
         .iter()
         .take(LEVELS_A_PAGE + usize::from(more.is_none()))
         .map(|stage| &stage.level);
-    let enter = |level: &Level| button(&level.title, Deed::Enter(level.name.clone()), Screen::Main);
-    let back = button("Back", Deed::Nothing, Screen::Main);
-    Page::Choices {
+    let enter = |level: &Level| {
+        button(
+            &level.title,
+            MenuAction::Enter(level.name.clone()),
+            MenuScreen::Main,
+        )
+    };
+    let back = button("Back", MenuAction::Nothing, MenuScreen::Main);
+    MenuPage::Choices {
         title: "Levels",
         line: "Each starts afresh, with no score.\nYour story is kept as it is.".into(),
         buttons: [back]
@@ -298,51 +317,59 @@ fn levels_page(index: usize, session: &dyn GameView) -> Page {
     }
 }
 
-fn credits_page(index: usize, session: &dyn GameView) -> Page {
+fn credits_page(index: usize, session: &dyn GameView) -> MenuPage {
     let pages = &session.content().credits;
     let next = match index + 1 < pages.len() {
-        true => button("More", Deed::Nothing, Screen::Credits(index + 1)),
-        false => button("Back", Deed::Nothing, Screen::Main),
+        true => button("More", MenuAction::Nothing, MenuScreen::Credits(index + 1)),
+        false => button("Back", MenuAction::Nothing, MenuScreen::Main),
     };
-    Page::Choices {
+    MenuPage::Choices {
         title: "Skerry",
         line: pages.get(index).cloned().unwrap_or_default(),
         buttons: vec![next],
     }
 }
 
-fn settings_page(open: SettingsTab, settings: &Settings, content: &Content) -> Page {
+fn settings_page(open: SettingsTab, settings: &Settings, content: &Content) -> MenuPage {
     let rows = ENTRIES
         .iter()
         .filter(|entry| entry.tab == open)
-        .map(|entry| Row {
+        .map(|entry| MenuRow {
             label: entry.label,
             value: (entry.read)(settings).replace('_', "-"),
             steps: [-1, 1].map(|notches| Choice {
-                deed: Deed::Set(vec![content.stepped(entry, settings, notches)]),
+                deed: MenuAction::Set(vec![content.stepped(entry, settings, notches)]),
                 then: None,
             }),
         });
-    let calibrate =
-        (open == SettingsTab::Body).then(|| button("Measure my height now", Deed::Calibrate, None));
-    Page::Settings {
+    let calibrate = (open == SettingsTab::Body)
+        .then(|| button("Measure my height now", MenuAction::Calibrate, None));
+    MenuPage::Settings {
         tabs: SettingsTab::ALL
-            .map(|tab| button(&format!("{tab:?}"), Deed::Nothing, Screen::Settings(tab)))
+            .map(|tab| {
+                button(
+                    &format!("{tab:?}"),
+                    MenuAction::Nothing,
+                    MenuScreen::Settings(tab),
+                )
+            })
             .into(),
         open,
         rows: rows.collect(),
         buttons: calibrate
             .into_iter()
-            .chain([button("Back", Deed::Nothing, Screen::Main)])
+            .chain([button("Back", MenuAction::Nothing, MenuScreen::Main)])
             .collect(),
     }
 }
 
-fn set_up_page(question: Question) -> Page {
-    let answers = |key, answers: &[(&str, &str)], then: Screen| {
+fn set_up_page(question: Question) -> MenuPage {
+    let answers = |key, answers: &[(&str, &str)], then: MenuScreen| {
         answers
             .iter()
-            .map(|&(label, value)| button(label, Deed::Set(vec![Change::of(key, value)]), then))
+            .map(|&(label, value)| {
+                button(label, MenuAction::Set(vec![Change::of(key, value)]), then)
+            })
             .collect()
     };
     let (title, line, buttons) = match question {
@@ -352,7 +379,7 @@ fn set_up_page(question: Question) -> Page {
             answers(
                 "posture",
                 &[("Standing", "standing"), ("Seated", "seated")],
-                Screen::SetUp(Question::Height),
+                MenuScreen::SetUp(Question::Height),
             ),
         ),
         Question::Height => (
@@ -360,8 +387,8 @@ fn set_up_page(question: Question) -> Page {
             "Stand or sit as you will play, and look straight ahead.",
             vec![button(
                 "Measure my height",
-                Deed::Calibrate,
-                Screen::SetUp(Question::Hand),
+                MenuAction::Calibrate,
+                MenuScreen::SetUp(Question::Hand),
             )],
         ),
         Question::Hand => (
@@ -370,7 +397,7 @@ fn set_up_page(question: Question) -> Page {
             answers(
                 "handedness",
                 &[("Right", "right"), ("Left", "left")],
-                Screen::SetUp(Question::Preset),
+                MenuScreen::SetUp(Question::Preset),
             ),
         ),
         Question::Preset => (
@@ -383,11 +410,11 @@ fn set_up_page(question: Question) -> Page {
                     ("Moderate: dash", "moderate"),
                     ("Intense: walk and turn freely", "intense"),
                 ],
-                Screen::Main,
+                MenuScreen::Main,
             ),
         ),
     };
-    Page::Choices {
+    MenuPage::Choices {
         title,
         line: line.into(),
         buttons,

@@ -1,6 +1,6 @@
 //! The menu's pages for saving, loading and starting again.
 
-use super::pages::{Button, Deed, Page, Screen, Situation, button};
+use super::pages::{Button, MenuAction, MenuPage, MenuScreen, Situation, button};
 
 use crate::frame::Request;
 use crate::session::saves::{SLOTS, Save, to_continue};
@@ -13,8 +13,8 @@ fn page(
     line: &str,
     now: &Situation,
     buttons: impl IntoIterator<Item = Button>,
-) -> Page {
-    Page::Choices {
+) -> MenuPage {
+    MenuPage::Choices {
         title,
         line: now.news.unwrap_or(line).into(),
         buttons: buttons.into_iter().collect(),
@@ -28,29 +28,35 @@ pub(super) fn continue_button(now: &Situation, label: &str) -> Option<Button> {
     )?;
     Some(button(
         &format!("{label}: {}", progress(newest, now)),
-        Deed::Load(newest.path.clone()),
+        MenuAction::Load(newest.path.clone()),
         None,
     ))
 }
 
-pub(super) fn run_page(now: &Situation) -> Page {
+pub(super) fn run_page(now: &Situation) -> MenuPage {
     let (game, here) = (now.session.game(), &now.session.stage().level);
-    let go = |label, screen: Screen| button(label, Deed::Nothing, screen);
+    let go = |label, screen: MenuScreen| button(label, MenuAction::Nothing, screen);
     let is_under_way = !game.is_at_title();
     let buttons = [
-        Some(go("Back", Screen::Main)),
+        Some(go("Back", MenuScreen::Main)),
         now.saves
             .filter(|_| is_under_way && now.purpose.is_saved())
-            .map(|_| go("Save in a slot", Screen::Slots)),
+            .map(|_| go("Save in a slot", MenuScreen::Slots)),
         now.saves
             .filter(|it| !it.is_empty())
-            .map(|_| go("Load", Screen::Load(0))),
-        is_under_way.then(|| button("Mark this moment", Deed::Send(Request::Mark), Screen::Main)),
-        (now.session.stages().len() > 1).then(|| go("Levels", Screen::Levels(0))),
+            .map(|_| go("Load", MenuScreen::Load(0))),
+        is_under_way.then(|| {
+            button(
+                "Mark this moment",
+                MenuAction::Send(Request::Mark),
+                MenuScreen::Main,
+            )
+        }),
+        (now.session.stages().len() > 1).then(|| go("Levels", MenuScreen::Levels(0))),
         is_under_way.then(|| {
             button(
                 "Start this level again",
-                Deed::Enter(here.name.clone()),
+                MenuAction::Enter(here.name.clone()),
                 None,
             )
         }),
@@ -63,7 +69,7 @@ pub(super) fn run_page(now: &Situation) -> Page {
     )
 }
 
-pub(super) fn slots_page(now: &Situation) -> Page {
+pub(super) fn slots_page(now: &Situation) -> MenuPage {
     let slot = |name: &'static str| {
         let held = now
             .saves
@@ -74,9 +80,9 @@ pub(super) fn slots_page(now: &Situation) -> Page {
             "{name}: {}",
             held.map_or("empty".into(), |it| progress(it, now))
         );
-        button(&label, Deed::Save(name), Screen::Main)
+        button(&label, MenuAction::Save(name), MenuScreen::Main)
     };
-    let back = button("Back", Deed::Nothing, Screen::Run);
+    let back = button("Back", MenuAction::Nothing, MenuScreen::Run);
     page(
         "Save",
         "What a slot held can still be loaded.",
@@ -85,7 +91,7 @@ pub(super) fn slots_page(now: &Situation) -> Page {
     )
 }
 
-pub(super) fn load_page(index: usize, now: &Situation) -> Page {
+pub(super) fn load_page(index: usize, now: &Situation) -> MenuPage {
     let mut saves: Vec<&Save> = now.saves.into_iter().flatten().collect();
     saves.sort_by_key(|it| it.name.is_none());
     let load = |save: &&Save| {
@@ -95,16 +101,16 @@ pub(super) fn load_page(index: usize, now: &Situation) -> Page {
         );
         button(
             &format!("{name}: {}", progress(save, now)),
-            Deed::Load(save.path.clone()),
-            Screen::Main,
+            MenuAction::Load(save.path.clone()),
+            MenuScreen::Main,
         )
     };
     let mut pages = saves.chunks(SAVES_A_PAGE).skip(index);
     let listed = pages.next().into_iter().flatten().map(load);
     let more = pages
         .next()
-        .map(|_| button("More", Deed::Nothing, Screen::Load(index + 1)));
-    let back = button("Back", Deed::Nothing, Screen::Run);
+        .map(|_| button("More", MenuAction::Nothing, MenuScreen::Load(index + 1)));
+    let back = button("Back", MenuAction::Nothing, MenuScreen::Run);
     page(
         "Load",
         "This run is kept too.",

@@ -21,7 +21,7 @@ use crate::state::settings::{PageName, Settings};
 use crate::view::foam::{FROST, Foamed};
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{OnHand, tint};
-use crate::view::{Played, Veil};
+use crate::view::{ComfortOverlay, Played};
 use widgets::{Cell, Readings};
 
 const SIZE_PX: UVec2 = UVec2::new(704, 512);
@@ -43,12 +43,12 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Default)]
 struct Wrist {
-    shown: Option<Face>,
+    shown: Option<WristFace>,
     backlight: f32,
 }
 
 #[derive(PartialEq)]
-enum Face {
+enum WristFace {
     Page(PageName, Vec<(f32, Vec<Cell>)>),
     Dial(Dial),
 }
@@ -72,7 +72,7 @@ fn wear(
         &mut OnHand,
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
-    (drawn, veil, time): (Res<Played>, Res<Veil>, Res<Time<Real>>),
+    (drawn, comfort, time): (Res<Played>, Res<ComfortOverlay>, Res<Time<Real>>),
     (asking, foamed): (Option<Res<Asking>>, Foamed),
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
@@ -93,7 +93,7 @@ fn wear(
         .backlight
         .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
     let lit = Vec3::splat(wrist.backlight).lerp(FROST * 2.5, foamed.player());
-    *tag = tint(lit.lerp(Vec3::new(4.0, 0.15, 0.1), veil.hurt));
+    *tag = tint(lit.lerp(Vec3::new(4.0, 0.15, 0.1), comfort.hurt));
 }
 
 fn update_face(
@@ -114,13 +114,13 @@ fn update_face(
     };
     let page = live.content().wrist_page(name);
     let face = match dial_of(&asking) {
-        Some(dial) => Face::Dial(dial),
+        Some(dial) => WristFace::Dial(dial),
         None => {
             // Drawing a graph costs time of its own, so that is done seldom, and only for a reader.
             let is_due = **glance != Glance::Away && time.elapsed() >= *graphed + GRAPH_EVERY;
             if page.is_restless()
                 && !is_due
-                && matches!(wrist.shown, Some(Face::Page(shown, _)) if shown == name)
+                && matches!(wrist.shown, Some(WristFace::Page(shown, _)) if shown == name)
             {
                 return;
             }
@@ -138,7 +138,7 @@ fn update_face(
                     .chain(row.widgets.iter().map(|&it| readings.cell(it)))
                     .collect()
             };
-            Face::Page(
+            WristFace::Page(
                 name,
                 page.0
                     .iter()
@@ -150,8 +150,8 @@ fn update_face(
     if wrist.shown.as_ref() != Some(&face) {
         let page = panel.rewrite(&mut commands);
         match &face {
-            Face::Page(_, rows) => layout::write(rows, &fonts, page),
-            Face::Dial(shown) => dial::write(shown, &fonts, page),
+            WristFace::Page(_, rows) => layout::write(rows, &fonts, page),
+            WristFace::Dial(shown) => dial::write(shown, &fonts, page),
         }
         wrist.shown = Some(face);
     }

@@ -3,10 +3,10 @@
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::{Scenes, Whereabouts};
+use super::{Cutscenes, Whereabouts};
 use crate::state::parts::Cutscene;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::{Glow, tint};
+use crate::view::render::{PointLight, tint};
 
 /// A halo is as bright as a lamp's at this power, and no more than twice that at any.
 const USUAL_POWER: f32 = 2.5;
@@ -26,18 +26,23 @@ fn rig_lights(added: On<Add, Cutscene>, scenes: Query<&Cutscene>, mut maker: Pro
         let halo = maker
             .props
             .halo(Vec3::ZERO, track.halo_m.max(0.001), Vec3::ZERO);
-        (maker.commands).spawn((halo, Glow::default(), Lit(index), ChildOf(added.entity)));
+        (maker.commands).spawn((
+            halo,
+            PointLight::default(),
+            Lit(index),
+            ChildOf(added.entity),
+        ));
     }
     Ok(())
 }
 
 pub(super) fn shine(
-    scenes: Scenes,
+    scenes: Cutscenes,
     whereabouts: Whereabouts,
     mut lights: Query<(
         &Lit,
         &ChildOf,
-        &mut Glow,
+        &mut PointLight,
         &mut MeshTag,
         &mut Transform,
         &mut Visibility,

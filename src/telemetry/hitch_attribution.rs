@@ -16,7 +16,7 @@ const MOST_EVENTS: usize = 8;
 
 /// Whatever went furthest past what it is allowed, and how long it took. If nothing did, the game
 /// was on time and the runtime was not.
-pub fn blame(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>) {
+pub fn attribute(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>) {
     let (period_ms, mut spent) = (row.budget_period_ms(), row.spent);
     let allowed = budgets.allowed(period_ms);
     // A driver may make the frame's thread wait for the GPU, and that time is then the GPU's.
@@ -55,12 +55,12 @@ pub fn blame(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>) {
 
 /// Reads the rows in order. A runtime tells of a missed refresh on the frame after the late one.
 #[derive(Default)]
-pub(super) struct Inspector {
+pub(super) struct HitchAttribution {
     last: Option<FrameRow>,
     events: VecDeque<(Tick, Event)>,
 }
 
-impl Inspector {
+impl HitchAttribution {
     /// `records` are those that came with `row`.
     pub fn inspect(
         &mut self,
@@ -95,7 +95,7 @@ impl Inspector {
             None => row.spent.work_ms().max(row.gpu_ms.unwrap_or(0.0)) > row.budget_period_ms(),
         };
         is_late.then(|| {
-            let (cause, cause_ms) = blame(row, budgets);
+            let (cause, cause_ms) = attribute(row, budgets);
             let recent = self
                 .events
                 .iter()
@@ -163,7 +163,7 @@ mod tests {
             let blamed = |change: &dyn Fn(&mut FrameRow)| {
                 let mut row = healthy(rate_hz);
                 change(&mut row);
-                blame(&row, &BUDGETS).0
+                attribute(&row, &BUDGETS).0
             };
             prop_assert_eq!(blamed(&|row| row.spent[group] += stall_ms), HitchCause::Own(group));
             prop_assert_eq!(blamed(&|row| row.gpu_ms = row.gpu_ms.map(|ms| ms + stall_ms)), HitchCause::Gpu);
@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_miss_is_laid_to_the_frame_before_with_its_events_and_a_slow_answer_breaks_presence() {
-        let mut inspector = Inspector::default();
+        let mut inspector = HitchAttribution::default();
         let mut frame = |number: u32, change: &dyn Fn(&mut FrameRow)| {
             let mut row = FrameRow {
                 frame: number.into(),

@@ -7,11 +7,14 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
 use super::actors::{Actor, Actors};
-use super::{Scenes, Whereabouts};
+use super::{Cutscenes, Whereabouts};
 use crate::frame::{Live, Mode};
 use crate::state::ObjectId;
 use crate::state::settings::{Mirror, Settings};
-use crate::view::render::{Aside, Coat, CopyTo, Finish, Lens, Shape, Shaped, tint};
+use crate::view::render::{
+    CameraSettings, CopyTo, LodMesh, MeshInstance, RenderMaterial, SecondaryCamera, ShaderKind,
+    tint,
+};
 use crate::view::{Drawn, Quality};
 
 const SIZE_PX: UVec2 = UVec2::new(768, 432);
@@ -27,8 +30,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The camera whose picture the monitors show.
 #[derive(Component)]
-#[require(Aside)]
-pub(super) struct Feeder;
+#[require(SecondaryCamera)]
+pub(super) struct MonitorCamera;
 
 #[derive(Resource)]
 pub struct Monitors {
@@ -46,7 +49,7 @@ impl Monitors {
 
 /// Of the prop with this id.
 #[derive(Component)]
-pub(super) struct Screen(ObjectId);
+pub(super) struct MonitorScreen(ObjectId);
 
 fn spawn_feeder(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     let format = TextureFormat::Rgba8UnormSrgb;
@@ -63,7 +66,7 @@ fn spawn_feeder(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
         ..default()
     };
     let target = (RenderTarget::Image(canvas.into()), CopyTo(picture.clone()));
-    commands.spawn((Feeder, Lens::default(), camera, target));
+    commands.spawn((MonitorCamera, CameraSettings::default(), camera, target));
     commands.insert_resource(Monitors {
         picture,
         is_mirrored: false,
@@ -73,7 +76,7 @@ fn spawn_feeder(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
 fn fit_screen(
     added: On<Add, Actor>,
     (live, actors, monitors): (Live, Res<Actors>, Res<Monitors>),
-    mut shapes: ResMut<Assets<Shape>>,
+    mut meshes: ResMut<Assets<LodMesh>>,
     mut commands: Commands,
 ) {
     let mut props = live.stage().level.props.iter();
@@ -82,9 +85,9 @@ fn fit_screen(
     {
         let size_m = SIZE_PX.as_vec2() * width_m / SIZE_PX.x as f32;
         commands.spawn((
-            Screen(prop.id.clone()),
-            Shaped(shapes.add(Shape::card(size_m))),
-            Coat::with(Finish::Panel, monitors.picture.clone()),
+            MonitorScreen(prop.id.clone()),
+            MeshInstance(meshes.add(LodMesh::card(size_m))),
+            RenderMaterial::with(ShaderKind::Panel, monitors.picture.clone()),
             tint(Vec3::ZERO),
             ChildOf(added.entity),
         ));
@@ -92,9 +95,9 @@ fn fit_screen(
 }
 
 pub(super) fn film(
-    (scenes, whereabouts): (Scenes, Whereabouts),
-    feeder: Single<(&mut Camera, &mut Projection, &mut Transform), With<Feeder>>,
-    mut screens: Query<(&Screen, &mut MeshTag)>,
+    (scenes, whereabouts): (Cutscenes, Whereabouts),
+    feeder: Single<(&mut Camera, &mut Projection, &mut Transform), With<MonitorCamera>>,
+    mut screens: Query<(&MonitorScreen, &mut MeshTag)>,
     (settings, drawn, mode): (Single<&Settings>, Res<Drawn>, Res<Mode>),
     (quality, frames): (Res<Quality>, Res<bevy::diagnostic::FrameCount>),
     mut monitors: ResMut<Monitors>,
@@ -131,7 +134,7 @@ pub(super) fn film(
     });
     transform.translation = from.translation.lerp(to.translation, share);
     transform.rotation = from.rotation.slerp(to.rotation, share);
-    if let Projection::Perspective(lens) = &mut *projection {
-        lens.fov = shots[0].fov_deg.lerp(shots[1].fov_deg, share).to_radians();
+    if let Projection::Perspective(perspective) = &mut *projection {
+        perspective.fov = shots[0].fov_deg.lerp(shots[1].fov_deg, share).to_radians();
     }
 }

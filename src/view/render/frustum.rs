@@ -3,12 +3,12 @@
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 
-use super::shape::{Detail, Geometry};
+use super::mesh::{Geometry, Lod};
 
 /// Anything finer is left out. It would cover few of MSAA's samples, and only ever shimmer.
 const FINEST_PX: f32 = 1.0 / 3.0;
 
-pub(super) struct Sight {
+pub(super) struct Frustum {
     pub eye: Vec3A,
     /// The four sides of the view, facing in.
     sides: [Vec4; 4],
@@ -16,7 +16,7 @@ pub(super) struct Sight {
     finest_m: f32,
 }
 
-impl Sight {
+impl Frustum {
     pub fn new(clip_from_view: Mat4, world_from_view: Mat4, height_px: u32) -> Self {
         let clip_from_world = clip_from_view * world_from_view.inverse();
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
@@ -33,11 +33,11 @@ impl Sight {
     }
 
     /// For a solid thing with these bounds and chamfers this deep. `None` if it is too small to see.
-    pub fn detail(&self, ball: BoundingSphere, chamfer_m: f32) -> Option<Detail> {
+    pub fn lod(&self, ball: BoundingSphere, chamfer_m: f32) -> Option<Lod> {
         let finest_m = (ball.center.distance(self.eye) - ball.radius()) * self.finest_m;
         (ball.radius() * 2.0 > finest_m).then_some(match chamfer_m > finest_m {
-            true => Detail::Chamfered,
-            false => Detail::Plain,
+            true => Lod::Chamfered,
+            false => Lod::Plain,
         })
     }
 
@@ -47,13 +47,13 @@ impl Sight {
         let in_view = scenery.solids.iter().filter(|it| self.holds(it.bounds));
         let seen = in_view.filter_map(|it| {
             let far_m = it.bounds.center.distance(self.eye) + it.bounds.radius();
-            Some((far_m.to_bits(), it, self.detail(it.bounds, it.chamfer_m)?))
+            Some((far_m.to_bits(), it, self.lod(it.bounds, it.chamfer_m)?))
         });
         let mut seen: Vec<_> = seen.collect();
         seen.sort_by_key(|&(far, ..)| far);
-        for (_, solid, detail) in seen {
-            let cut = &scenery.cuts[detail as usize];
-            for facet in &cut.facets[solid.facets[detail as usize].clone()] {
+        for (_, solid, lod) in seen {
+            let cut = &scenery.cuts[lod as usize];
+            for facet in &cut.facets[solid.facets[lod as usize].clone()] {
                 if facet.plane.height_of(self.eye.into()) > 0.0 {
                     take(&cut.indices[facet.indices.clone()]);
                 }
@@ -69,21 +69,21 @@ mod tests {
 
     use proptest::prelude::*;
 
-    use super::super::{Shape, Surfaces};
     use super::*;
     use crate::content::level::Level;
     use crate::content::{Content, Files};
+    use crate::view::render::{LodMesh, MeshBuilder};
 
-    static RANGE: LazyLock<Shape> = LazyLock::new(|| {
+    static RANGE: LazyLock<LodMesh> = LazyLock::new(|| {
         let level = Level::load("range", &Content::load(Files::default()).unwrap()).unwrap();
-        let mut surfaces = Surfaces::default();
+        let mut surfaces = MeshBuilder::default();
         level.scenery.pieces.iter().for_each(|it| surfaces.add(it));
-        surfaces.into_shape().unwrap()
+        surfaces.into_mesh().unwrap()
     });
 
-    fn picked(lens: Mat4, pose: Mat4, height_px: u32) -> HashSet<Vec<u32>> {
+    fn picked(perspective: Mat4, pose: Mat4, height_px: u32) -> HashSet<Vec<u32>> {
         let mut triangles = HashSet::new();
-        Sight::new(lens, pose, height_px).pick(&RANGE.0, |it| {
+        Frustum::new(perspective, pose, height_px).pick(&RANGE.0, |it| {
             triangles.extend(it.chunks(3).map(<[u32]>::to_vec))
         });
         triangles
@@ -98,13 +98,13 @@ mod tests {
         ) {
             let eye = Vec3::new(x, 1.6, z);
             let pose = Mat4::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.2), eye);
-            let lens = Mat4::perspective_infinite_reverse_rh(1.6, 0.9, 0.03);
-            let picked = picked(lens, pose, u32::MAX);
+            let perspective = Mat4::perspective_infinite_reverse_rh(1.6, 0.9, 0.03);
+            let picked = picked(perspective, pose, u32::MAX);
             for triangle in RANGE.0.cuts[0].indices.chunks(3) {
                 let corner = |index: usize| RANGE.0.vertices[triangle[index] as usize];
                 let middle = (0..3).map(|it| Vec3::from(corner(it).position)).sum::<Vec3>() / 3.0;
                 let facing = Vec3::from(corner(0).normal).dot(eye - middle);
-                let clip = lens * pose.inverse() * middle.extend(1.0);
+                let clip = perspective * pose.inverse() * middle.extend(1.0);
                 if facing > 0.01 && clip.xy().abs().max_element() < clip.w {
                     prop_assert!(picked.contains(triangle), "{middle} is missing");
                 }
@@ -114,13 +114,13 @@ mod tests {
     }
 
     #[test]
-    fn a_headset_sees_the_deepest_chamfers_from_100_metres_and_a_small_picture_does_not() {
-        let lens = Mat4::perspective_infinite_reverse_rh(1.7, 0.9, 0.03);
+    fn a_headset_sees_the_deepest_chamfers_from_100_metres_and_a_small_texture_does_not() {
+        let perspective = Mat4::perspective_infinite_reverse_rh(1.7, 0.9, 0.03);
         let wall = BoundingSphere::new(Vec3::NEG_Z * 100.0, 5.0);
-        let detail = |height_px| Sight::new(lens, Mat4::IDENTITY, height_px).detail(wall, 0.035);
+        let lod = |height_px| Frustum::new(perspective, Mat4::IDENTITY, height_px).lod(wall, 0.035);
         assert_eq!(
-            [2240, 540].map(detail),
-            [Some(Detail::Chamfered), Some(Detail::Plain)]
+            [2240, 540].map(lod),
+            [Some(Lod::Chamfered), Some(Lod::Plain)]
         );
     }
 }

@@ -19,7 +19,7 @@ use crate::frame::{FramePhase, Live};
 use crate::state::ObjectId;
 use crate::state::parts::{Cutscene, CutsceneState, Enemy};
 use actors::{Actor, Actors};
-use monitors::Feeder;
+use monitors::MonitorCamera;
 
 /// An enemy is heard from this far above its feet.
 const ENEMY_FACE_M: f32 = 1.5;
@@ -55,7 +55,7 @@ impl Showing<'_> {
 }
 
 #[derive(SystemParam)]
-struct Scenes<'w, 's> {
+struct Cutscenes<'w, 's> {
     all: Query<
         'w,
         's,
@@ -71,7 +71,7 @@ struct Scenes<'w, 's> {
     live: Live<'w>,
 }
 
-impl Scenes<'_, '_> {
+impl Cutscenes<'_, '_> {
     /// In the order in which they began, so that the latest has the last word.
     fn begun(&self) -> Vec<Showing<'_>> {
         let begun = self
@@ -124,7 +124,7 @@ struct Whereabouts<'w, 's> {
         (
             Or<(With<Actor>, With<ObjectId>)>,
             Without<lights::Lit>,
-            Without<Feeder>,
+            Without<MonitorCamera>,
         ),
     >,
     actors: Res<'w, Actors>,

@@ -4,7 +4,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::{Scenes, Showing};
+use super::{Cutscenes, Showing};
 use crate::base::math::{Pose, Tick};
 use crate::content::animation::{ClipTime, JointPose};
 use crate::content::level::{Prop, PropLook};
@@ -14,7 +14,7 @@ use crate::state::ObjectId;
 use crate::state::parts::Socket;
 use crate::view::follow::LevelBegan;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::{Coat, Finish, Shaft, tint};
+use crate::view::render::{LightShaft, RenderMaterial, ShaderKind, tint};
 
 const ECHO_LIGHT: Vec3 = Vec3::new(0.36, 0.72, 1.1);
 /// The outline of a thing that is missing is warm, as is all that leads the way.
@@ -56,7 +56,7 @@ fn set_stage(_: On<LevelBegan>, live: Live, mut actors: ResMut<Actors>, mut make
         let parts = parts.collect();
         let beam = prop.beam.map(|beam| {
             let size = Transform::from_scale(Vec3::new(beam.width_m, 1.0, beam.length_m));
-            let look = maker.props.card(Finish::Beam);
+            let look = maker.props.card(ShaderKind::Beam);
             (maker.commands).spawn((look, size, ChildOf(entity))).id()
         });
         maker.commands.entity(entity).insert(Actor {
@@ -69,7 +69,7 @@ fn set_stage(_: On<LevelBegan>, live: Live, mut actors: ResMut<Actors>, mut make
 }
 
 pub(super) fn act(
-    scenes: Scenes,
+    scenes: Cutscenes,
     actors: Res<Actors>,
     sockets: Query<(&ObjectId, &Socket)>,
     mut figures: Query<(&mut Actor, &mut Visibility)>,
@@ -100,13 +100,15 @@ pub(super) fn act(
             let colour = *beam.colour * presence;
             commands
                 .entity(entity)
-                .insert((tint(colour), Shaft(colour)));
+                .insert((tint(colour), LightShaft(colour)));
         }
         if std::mem::replace(&mut actor.glimmer, glimmer) != glimmer {
-            let finish = glimmer.map_or(Finish::Figure, |_| Finish::Echo);
+            let finish = glimmer.map_or(ShaderKind::Figure, |_| ShaderKind::Echo);
             for &part in &actor.parts {
                 let tag = glimmer.map_or(MeshTag(0), tint);
-                commands.entity(part).insert((Coat::of(finish), tag));
+                commands
+                    .entity(part)
+                    .insert((RenderMaterial::of(finish), tag));
             }
         }
         if is_shown

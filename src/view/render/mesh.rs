@@ -13,21 +13,21 @@ use bevy::render::render_resource::{Buffer, BufferInitDescriptor, BufferUsages};
 use bevy::render::renderer::RenderDevice;
 use bytemuck::{Pod, Zeroable};
 
-use super::Coat;
+use super::RenderMaterial;
 use crate::base::math::Plane;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_asset::<Shape>()
-        .add_plugins(RenderAssetPlugin::<GpuShape>::default());
+    app.init_asset::<LodMesh>()
+        .add_plugins(RenderAssetPlugin::<GpuMesh>::default());
 }
 
-/// An entity that every [`Lens`](super::Lens) draws.
+/// An entity that every [`CameraSettings`](super::CameraSettings) draws.
 #[derive(Component, Clone)]
-#[require(Transform, Visibility, Coat, MeshTag)]
-pub struct Shaped(pub Handle<Shape>);
+#[require(Transform, Visibility, RenderMaterial, MeshTag)]
+pub struct MeshInstance(pub Handle<LodMesh>);
 
 #[derive(Asset, TypePath, Clone)]
-pub struct Shape(pub(super) Arc<Geometry>);
+pub struct LodMesh(pub(super) Arc<Geometry>);
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -46,23 +46,23 @@ pub(super) struct Vertex {
 
 /// Every solid is kept twice, because from far enough off its chamfers are too fine to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Detail {
+pub(super) enum Lod {
     Chamfered,
     Plain,
 }
 
 pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
-    /// For each [`Detail`].
-    pub cuts: [Cut; 2],
-    pub solids: Vec<Solid>,
+    /// For each [`Lod`].
+    pub cuts: [LodLevel; 2],
+    pub solids: Vec<MeshSolid>,
     pub bounds: BoundingSphere,
     /// The deepest of its chamfers.
     pub chamfer_m: f32,
 }
 
 #[derive(Default)]
-pub(super) struct Cut {
+pub(super) struct LodLevel {
     pub indices: Vec<u32>,
     pub facets: Vec<Facet>,
 }
@@ -73,14 +73,14 @@ pub(super) struct Facet {
 }
 
 /// One convex piece.
-pub(super) struct Solid {
+pub(super) struct MeshSolid {
     pub bounds: BoundingSphere,
     pub chamfer_m: f32,
     /// In each cut.
     pub facets: [Range<usize>; 2],
 }
 
-impl Shape {
+impl LodMesh {
     /// Unpainted triangles, with each corner's place on a picture.
     pub fn of_corners(corners: impl IntoIterator<Item = (Vec3, Vec2)>, indices: Vec<u32>) -> Self {
         let (positions, places): (Vec<Vec3>, Vec<Vec2>) = corners.into_iter().unzip();
@@ -89,7 +89,7 @@ impl Shape {
             courses: [place.x, place.y, 0.0, 0.0],
             ..default()
         });
-        let cut = || Cut {
+        let cut = || LodLevel {
             indices: indices.clone(),
             facets: Vec::new(),
         };
@@ -144,23 +144,23 @@ impl Shape {
 
 impl Geometry {
     /// Where a cut lies among the GPU's indices.
-    pub fn indices(&self, detail: Detail) -> Range<u32> {
+    pub fn indices(&self, lod: Lod) -> Range<u32> {
         let [chamfered, plain] = self.cuts.each_ref().map(|cut| cut.indices.len() as u32);
-        match detail {
-            Detail::Chamfered => 0..chamfered,
-            Detail::Plain => chamfered..chamfered + plain,
+        match lod {
+            Lod::Chamfered => 0..chamfered,
+            Lod::Plain => chamfered..chamfered + plain,
         }
     }
 }
 
-pub(super) struct GpuShape {
+pub(super) struct GpuMesh {
     pub geometry: Arc<Geometry>,
     pub vertices: Buffer,
     pub indices: Buffer,
 }
 
-impl GpuShape {
-    pub fn new(Shape(geometry): Shape, device: &RenderDevice) -> Self {
+impl GpuMesh {
+    pub fn new(LodMesh(geometry): LodMesh, device: &RenderDevice) -> Self {
         let upload = |contents: &[u8], usage| {
             device.create_buffer_with_data(&BufferInitDescriptor {
                 label: Some("shape"),
@@ -184,16 +184,16 @@ impl GpuShape {
     }
 }
 
-impl RenderAsset for GpuShape {
-    type SourceAsset = Shape;
+impl RenderAsset for GpuMesh {
+    type SourceAsset = LodMesh;
     type Param = SRes<RenderDevice>;
 
     fn prepare_asset(
-        shape: Shape,
-        _: AssetId<Shape>,
+        mesh: LodMesh,
+        _: AssetId<LodMesh>,
         device: &mut SystemParamItem<Self::Param>,
         _: Option<&Self>,
-    ) -> Result<Self, PrepareAssetError<Shape>> {
-        Ok(Self::new(shape, device))
+    ) -> Result<Self, PrepareAssetError<LodMesh>> {
+        Ok(Self::new(mesh, device))
     }
 }

@@ -2,8 +2,8 @@
 
 mod cameras;
 mod chase;
+mod headset;
 pub mod joined;
-mod onlooker;
 pub mod post;
 
 use bevy::prelude::*;
@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub use cameras::Viewpoint;
 pub use chase::Chase;
 
-use super::{Asking, Onlooking, PlacePlayer};
+use super::{Asking, PlacePlayer, Spectating};
 use crate::frame::{FramePhase, Live, Mode};
 use crate::state::settings::Settings;
 
@@ -22,7 +22,7 @@ pub fn plugin(app: &mut App) {
     let looking = (
         suit_the_watcher,
         cameras::look.run_if(not(is_in_headset())),
-        onlooker::stand.run_if(is_in_headset()),
+        headset::stand.run_if(is_in_headset()),
     );
     let looking = looking
         .distributive_run_if(is_replaying)
@@ -30,7 +30,7 @@ pub fn plugin(app: &mut App) {
         .in_set(FramePhase::Follow);
     app.init_resource::<Viewpoint>()
         .init_resource::<Asking>()
-        .add_plugins(onlooker::plugin)
+        .add_plugins(headset::plugin)
         .add_systems(
             Update,
             (
@@ -53,5 +53,5 @@ fn suit_the_watcher(mut shown: Single<&mut Settings>, own: Res<OwnSettings>) {
 /// Once the run has been taken over, the view and the menu are the player's again.
 fn stop(mut commands: Commands) {
     commands.remove_resource::<Asking>();
-    commands.remove_resource::<Onlooking>();
+    commands.remove_resource::<Spectating>();
 }

@@ -11,7 +11,7 @@ use crate::frame::{Live, Quit, SpectatorMoved, TakeOver, Tracking, Transport};
 use crate::input::Controls;
 use crate::session::Replay;
 use crate::state::parts::Torso;
-use crate::view::{Answered, Asking, Drawn, Onlooking, Played, Prompt, Pulled};
+use crate::view::{Answered, Asking, Drawn, Played, Prompt, Pulled, Spectating};
 
 const BESIDE_M: f32 = 1.8;
 const SKIP: Ticks = Ticks(900);
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Default)]
-pub(super) struct Onlooker {
+pub(super) struct Spectator {
     /// The level that they were put in, and their play space.
     placed: Option<(String, Place)>,
     controls: Controls,
@@ -36,7 +36,7 @@ pub(super) struct Onlooker {
 
 pub(super) fn stand(
     (tracking, played, live): (Tracking, Res<Played>, Live),
-    mut onlooker: Local<Onlooker>,
+    mut spectator: Local<Spectator>,
     (mut drawn, mut asking): (ResMut<Drawn>, ResMut<Asking>),
     mut commands: Commands,
 ) {
@@ -45,7 +45,7 @@ pub(super) fn stand(
         &live.content().tuning,
         tracking.controls(),
     );
-    let before = std::mem::replace(&mut onlooker.controls, now);
+    let before = std::mem::replace(&mut spectator.controls, now);
     // The one that is pushed further, so that a worn one adds nothing.
     let push = |it: Controls| {
         let [left, right] = Side::BOTH.map(|side| it.sticks[side]);
@@ -60,11 +60,11 @@ pub(super) fn stand(
     });
     let is_called = flick.is_some_and(|it| it.y > it.x.abs());
     let level_name = &live.stage().level.name;
-    onlooker
+    spectator
         .placed
         .take_if(|(name, _)| name != level_name || is_called);
-    let (_, rig) = onlooker.placed.get_or_insert_with(|| {
-        commands.insert_resource(Onlooking);
+    let (_, rig) = spectator.placed.get_or_insert_with(|| {
+        commands.insert_resource(Spectating);
         commands.trigger(SpectatorMoved);
         let (spot, stance) = (beside(&played, &live), live.history().player());
         let yaw_rad = yaw_of(played.head.position - spot) - poses.head.heading();
@@ -96,8 +96,10 @@ pub(super) fn stand(
             commands.trigger(Pulled(side));
         }
     }
-    onlooker.has_menu ^= now.menu && !before.menu;
-    let replay = live.replay().filter(|it| onlooker.has_menu || it.is_paused);
+    spectator.has_menu ^= now.menu && !before.menu;
+    let replay = live
+        .replay()
+        .filter(|it| spectator.has_menu || it.is_paused);
     asking.set_if_neq(Asking(replay.map(controls)));
 }
 

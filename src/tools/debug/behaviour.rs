@@ -7,7 +7,7 @@ use crate::rules::Inspection;
 use crate::rules::behaviour::NodeState;
 use crate::session::GameView;
 use crate::state::{Object, ObjectId};
-use crate::tools::glass::Glass;
+use crate::tools::overlay::Overlay;
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
 
 const COLOURS: [(NodeState, Color32); 5] = [
@@ -19,7 +19,12 @@ const COLOURS: [(NodeState, Color32); 5] = [
 ];
 
 /// With none `chosen`, it is the nearest.
-pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, game: &dyn GameView) {
+pub(super) fn show(
+    ui: &mut Ui,
+    chosen: &mut Option<ObjectId>,
+    overlay: &Overlay,
+    game: &dyn GameView,
+) {
     let (history, feet) = (game.history(), game.history().player().feet.position);
     let enemies = history.objects().iter().filter(|(_, it)| it.is_standing());
     let combo = egui::ComboBox::from_label("Enemy").selected_text(
@@ -45,9 +50,9 @@ pub(super) fn show(ui: &mut Ui, chosen: &mut Option<ObjectId>, glass: &Glass, ga
     };
     if let Some(tip) = enemy
         .place
-        .and_then(|it| glass.place(it.position + Vec3::Y * 2.6))
+        .and_then(|it| overlay.place(it.position + Vec3::Y * 2.6))
     {
-        glass.pointer(tip, BRASS);
+        overlay.pointer(tip, BRASS);
     }
     ui.horizontal_wrapped(|ui| {
         ui.strong(format!("{id}: {:?}", enemy.awareness.unwrap_or_default()));

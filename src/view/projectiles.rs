@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::foam::FROST;
 use super::follow::Playhead;
-use super::particles::Fount;
+use super::particles::ParticleEmitter;
 use super::props::PropMaker;
-use super::render::{Glow, tint};
+use super::render::{PointLight, tint};
 use crate::base::math::Pose;
 use crate::frame::FramePhase;
 use crate::state::parts::{Grenade, Rivet, Shell};
@@ -44,7 +44,7 @@ fn dress_rivet(added: On<Add, Rivet>, rivets: Query<&Rivet>, mut maker: PropMake
     let climb = Vec3::new(0.0, velocity.y, -velocity.xz().length());
     let transform = Transform::from(Pose::facing(Vec3::ZERO, climb));
     let size = Vec3::splat(radius_m / RIVET_M);
-    let trail = Fount::of(&maker.library, "rivet_trail");
+    let trail = ParticleEmitter::of(&maker.library, "rivet_trail");
     let prop = maker.spawn(
         "rivet",
         (ChildOf(added.entity), transform.with_scale(size), trail),
@@ -55,14 +55,14 @@ fn dress_rivet(added: On<Add, Rivet>, rivets: Query<&Rivet>, mut maker: PropMake
 }
 
 fn dress_grenade(added: On<Add, Grenade>, mut maker: PropMaker) {
-    let glow = Glow {
+    let glow = PointLight {
         colour: HOT * 0.6,
         reach_m: 3.0,
     };
     let fuse = (
         maker.props.halo(Vec3::ZERO, 0.8, HOT),
         glow,
-        Fount::of(&maker.library, "fuse"),
+        ParticleEmitter::of(&maker.library, "fuse"),
     );
     maker.commands.spawn((fuse, ChildOf(added.entity)));
     for _ in ["edge", "countdown"] {
@@ -71,7 +71,7 @@ fn dress_grenade(added: On<Add, Grenade>, mut maker: PropMaker) {
 }
 
 fn dress_shell(added: On<Add, Shell>, mut maker: PropMaker) {
-    let trail = Fount::of(&maker.library, "shell_trail");
+    let trail = ParticleEmitter::of(&maker.library, "shell_trail");
     maker.spawn("shell", (ChildOf(added.entity), trail));
     for _ in ["edge", "countdown"] {
         maker.spawn("foam-ring", (MarkOf(added.entity), tint(FROST * 1.3)));

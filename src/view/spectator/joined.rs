@@ -3,27 +3,30 @@
 use bevy::prelude::*;
 
 use super::OwnSettings;
-use super::post::{self, PostView, Spot};
+use super::post::{self, PlacePostView, PostView};
 use crate::base::math::Pose;
 use crate::frame::FramePhase;
 use crate::state::settings::{Settings, Switch};
-use crate::view::{Aside, Asking, Drawn, Lens, Onlooking};
+use crate::view::{Asking, CameraSettings, Drawn, SecondaryCamera, Spectating};
 
 /// The gunner listens from this far above the mark.
 const EARS_M: f32 = 2.5;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(post::plugin)
-        .insert_resource(Onlooking)
+        .insert_resource(Spectating)
         .init_resource::<Asking>()
         .add_systems(Startup, |mut commands: Commands| {
-            _ = commands.spawn(Lens::default())
+            _ = commands.spawn(CameraSettings::default())
         })
-        .add_systems(Update, look.after(Spot).in_set(FramePhase::Follow));
+        .add_systems(Update, look.after(PlacePostView).in_set(FramePhase::Follow));
 }
 
 fn look(
-    camera: Single<(&mut Transform, &mut Projection), (With<Lens>, Without<Aside>)>,
+    camera: Single<
+        (&mut Transform, &mut Projection),
+        (With<CameraSettings>, Without<SecondaryCamera>),
+    >,
     mut shown: Single<&mut Settings>,
     (view, own): (Res<PostView>, Res<OwnSettings>),
     mut drawn: ResMut<Drawn>,

@@ -14,16 +14,16 @@ use bevy::render::view::ExtractedView;
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 use bytemuck::{NoUninit, Pod, Zeroable};
 
-use super::shape::{Detail, GpuShape};
-use super::sight::Sight;
-use super::{Coat, Finish, Lens, Probes, Shape, Shaped};
+use super::frustum::Frustum;
+use super::mesh::{GpuMesh, Lod};
+use super::{CameraSettings, LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
 use crate::base::{Side, Sided};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .init_resource::<Shown>()
         .init_resource::<LateHands>()
-        .init_resource::<Lists>()
+        .init_resource::<DrawLists>()
         .add_systems(ExtractSchedule, gather)
         .add_systems(Render, list.in_set(RenderSystems::PrepareResources));
 }
@@ -34,23 +34,23 @@ pub struct OnHand(pub Option<Side>);
 
 /// A part of the player that only others see.
 #[derive(Component, Clone)]
-pub struct Outward;
+pub struct ThirdPersonOnly;
 
 /// In the render world: how each hand has moved since the frame was posed.
 #[derive(Resource, Default)]
 pub struct LateHands(pub Sided<Affine3A>);
 
 #[derive(Resource, Default)]
-struct Shown(Vec<Item>);
+struct Shown(Vec<DrawItem>);
 
-struct Item {
-    shape: AssetId<Shape>,
-    finish: Finish,
-    picture: AssetId<Image>,
+struct DrawItem {
+    mesh: AssetId<LodMesh>,
+    shader_kind: ShaderKind,
+    texture: AssetId<Image>,
     pose: Affine3A,
     tag: u32,
     hand: Option<Side>,
-    is_outward: bool,
+    is_third_person_only: bool,
 }
 
 /// `Instance` in `shaders/scene.wgsl`.
@@ -63,7 +63,7 @@ pub(super) struct Instance {
 
 /// The order of drawing. Where there is a nearness, the furthest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum DrawOrder {
     World,
     Overlay(u32),
     Hands,
@@ -72,24 +72,24 @@ enum Turn {
 
 /// What the instances of one draw have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Batch {
-    pub finish: Finish,
+pub(super) struct DrawBatch {
+    pub shader_kind: ShaderKind,
     /// A left glove is a right glove mirrored, which turns its faces inside out.
     pub is_mirrored: bool,
-    pub picture: AssetId<Image>,
-    pub shape: AssetId<Shape>,
-    detail: Detail,
+    pub texture: AssetId<Image>,
+    pub mesh: AssetId<LodMesh>,
+    lod: Lod,
 }
 
 pub(super) struct Draw {
-    pub batch: Batch,
+    pub batch: DrawBatch,
     /// Among the shape's own indices, or for scenery among those that were picked.
     pub indices: Range<u32>,
     pub instances: Range<u32>,
 }
 
 #[derive(Resource)]
-pub(super) struct Lists {
+pub(super) struct DrawLists {
     /// By camera.
     pub draws: EntityHashMap<Vec<Draw>>,
     /// The first is all zeros, and draws nothing.
@@ -97,7 +97,7 @@ pub(super) struct Lists {
     pub picked: RawBufferVec<u32>,
 }
 
-impl Default for Lists {
+impl Default for DrawLists {
     fn default() -> Self {
         Self {
             draws: default(),
@@ -108,15 +108,15 @@ impl Default for Lists {
 }
 
 fn gather(
-    shaped: Extract<
+    instance: Extract<
         Query<(
             Entity,
             &InheritedVisibility,
-            &Shaped,
-            &Coat,
+            &MeshInstance,
+            &RenderMaterial,
             &GlobalTransform,
             &MeshTag,
-            Has<Outward>,
+            Has<ThirdPersonOnly>,
         )>,
     >,
     riders: Extract<Query<(Entity, &OnHand)>>,
@@ -130,27 +130,27 @@ fn gather(
         let family = families.iter_descendants(root).chain([root]);
         hands.extend(family.map(|entity| (entity, side)));
     }
-    let visible = shaped.iter().filter(|it| it.1.get());
+    let visible = instance.iter().filter(|it| it.1.get());
     shown.0.clear();
-    (shown.0).extend(
-        visible.map(|(entity, _, shaped, coat, pose, tag, is_outward)| Item {
-            shape: shaped.0.id(),
-            finish: coat.finish,
-            picture: coat.picture.as_ref().unwrap_or(&probes.light).id(),
+    (shown.0).extend(visible.map(
+        |(entity, _, instance, material, pose, tag, is_third_person_only)| DrawItem {
+            mesh: instance.0.id(),
+            shader_kind: material.shader_kind,
+            texture: material.texture.as_ref().unwrap_or(&probes.light).id(),
             pose: pose.affine(),
             tag: tag.0,
             hand: hands.get(&entity).copied(),
-            is_outward,
-        }),
-    );
+            is_third_person_only,
+        },
+    ));
 }
 
 fn list(
-    cameras: Query<(Entity, &ExtractedView, &Lens)>,
+    cameras: Query<(Entity, &ExtractedView, &CameraSettings)>,
     (mut shown, late): (ResMut<Shown>, Res<LateHands>),
-    shapes: Res<RenderAssets<GpuShape>>,
+    meshes: Res<RenderAssets<GpuMesh>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    mut lists: ResMut<Lists>,
+    mut lists: ResMut<DrawLists>,
     mut has_counted: Local<bool>,
 ) {
     for item in &mut shown.0 {
@@ -160,28 +160,28 @@ fn list(
     lists.picked.clear();
     lists.instances.clear();
     lists.instances.push(Instance::zeroed());
-    for (camera, view, lens) in &cameras {
-        let height_px = lens.drawn_size(view.viewport.zw()).y;
-        let sight = Sight::new(
+    for (camera, view, camera_settings) in &cameras {
+        let height_px = camera_settings.drawn_size(view.viewport.zw()).y;
+        let frustum = Frustum::new(
             view.clip_from_view,
             view.world_from_view.to_matrix(),
             height_px,
         );
-        let mask = lens.mask.as_ref().map(|mask| Item {
-            shape: mask.id(),
-            finish: Finish::Mask,
-            picture: default(),
+        let mask = camera_settings.mask.as_ref().map(|mask| DrawItem {
+            mesh: mask.id(),
+            shader_kind: ShaderKind::Mask,
+            texture: default(),
             pose: default(),
             tag: 0,
             hand: None,
-            is_outward: false,
+            is_third_person_only: false,
         });
         let items = shown
             .0
             .iter()
-            .filter(|it| lens.shows_player || !it.is_outward);
-        let draws = lists.add(items.chain(&mask), &sight, &shapes);
-        if lens.wants_census && !std::mem::replace(&mut *has_counted, true) {
+            .filter(|it| camera_settings.shows_player || !it.is_third_person_only);
+        let draws = lists.add(items.chain(&mask), &frustum, &meshes);
+        if camera_settings.wants_draw_stats && !std::mem::replace(&mut *has_counted, true) {
             let triangles = draws
                 .iter()
                 .map(|it| it.indices.len() / 3 * it.instances.len());
@@ -197,24 +197,24 @@ fn list(
     upload(&mut lists.picked, &device, &queue);
 }
 
-impl Lists {
+impl DrawLists {
     fn add<'a>(
         &mut self,
-        items: impl Iterator<Item = &'a Item>,
-        sight: &Sight,
-        shapes: &RenderAssets<GpuShape>,
+        items: impl Iterator<Item = &'a DrawItem>,
+        frustum: &Frustum,
+        meshes: &RenderAssets<GpuMesh>,
     ) -> Vec<Draw> {
         let seen = items.filter_map(|item| {
-            let shape = shapes.get(item.shape)?;
-            let batch = item.batch(shape, sight)?;
-            let nearness = !item.pose.translation.distance(sight.eye).to_bits();
-            let turn = match batch.finish {
-                Finish::Overlay => Turn::Overlay(nearness),
-                finish if finish.is_blended() => Turn::Blended(nearness),
-                _ if item.hand.is_some() => Turn::Hands,
-                _ => Turn::World,
+            let mesh = meshes.get(item.mesh)?;
+            let batch = item.batch(mesh, frustum)?;
+            let nearness = !item.pose.translation.distance(frustum.eye).to_bits();
+            let turn = match batch.shader_kind {
+                ShaderKind::Overlay => DrawOrder::Overlay(nearness),
+                shader_kind if shader_kind.is_blended() => DrawOrder::Blended(nearness),
+                _ if item.hand.is_some() => DrawOrder::Hands,
+                _ => DrawOrder::World,
             };
-            Some((turn, batch, item, &*shape.geometry))
+            Some((turn, batch, item, &*mesh.geometry))
         });
         let mut seen: Vec<_> = seen.collect();
         seen.sort_by_key(|&(turn, batch, ..)| (turn, batch));
@@ -228,13 +228,13 @@ impl Lists {
                     columns: item.pose.to_cols_array(),
                     tag: item.tag,
                 }));
-            let indices = if batch.finish == Finish::Scenery {
-                sight.pick(geometry, |it| {
+            let indices = if batch.shader_kind == ShaderKind::Scenery {
+                frustum.pick(geometry, |it| {
                     self.picked.values_mut().extend_from_slice(it)
                 });
                 first_index as u32..self.picked.len() as u32
             } else {
-                geometry.indices(batch.detail)
+                geometry.indices(batch.lod)
             };
             draws.extend((!indices.is_empty()).then_some(Draw {
                 batch,
@@ -246,13 +246,13 @@ impl Lists {
     }
 }
 
-impl Item {
+impl DrawItem {
     /// `None` if it cannot be seen.
-    fn batch(&self, shape: &GpuShape, sight: &Sight) -> Option<Batch> {
-        let (finish, axes, own) = (self.finish, self.pose.matrix3, shape.geometry.bounds);
+    fn batch(&self, mesh: &GpuMesh, frustum: &Frustum) -> Option<DrawBatch> {
+        let (shader_kind, axes, own) = (self.shader_kind, self.pose.matrix3, mesh.geometry.bounds);
         let scale = (axes.x_axis.length().max(axes.y_axis.length())).max(axes.z_axis.length());
         // The shaders bring these towards the eye, which makes them loom larger.
-        let looming = if matches!(finish, Finish::Halo | Finish::Sprite) {
+        let looming = if matches!(shader_kind, ShaderKind::Halo | ShaderKind::Sprite) {
             1.5
         } else {
             1.0
@@ -261,15 +261,15 @@ impl Item {
             self.pose.transform_point3a(own.center),
             own.radius() * scale * looming,
         );
-        (finish.is_boundless() || sight.holds(bounds)).then_some(())?;
-        Some(Batch {
-            finish,
-            is_mirrored: finish.is_solid() && axes.determinant() < 0.0,
-            picture: self.picture,
-            shape: self.shape,
-            detail: match finish.is_solid() {
-                true => sight.detail(bounds, shape.geometry.chamfer_m * scale)?,
-                false => Detail::Plain,
+        (shader_kind.is_boundless() || frustum.holds(bounds)).then_some(())?;
+        Some(DrawBatch {
+            shader_kind,
+            is_mirrored: shader_kind.is_solid() && axes.determinant() < 0.0,
+            texture: self.texture,
+            mesh: self.mesh,
+            lod: match shader_kind.is_solid() {
+                true => frustum.lod(bounds, mesh.geometry.chamfer_m * scale)?,
+                false => Lod::Plain,
             },
         })
     }

@@ -8,7 +8,7 @@ use crate::content::particles::SpriteShape;
 const BRIGHTEST: f32 = 4.0;
 
 #[derive(Clone, Copy)]
-pub struct Speck {
+pub struct SpriteInstance {
     pub sprite: SpriteShape,
     /// Which of the sprite's forms.
     pub variant: u32,
@@ -19,7 +19,7 @@ pub struct Speck {
     pub is_matter: bool,
 }
 
-impl Speck {
+impl SpriteInstance {
     pub const VARIANTS: u32 = 4;
 
     pub fn light(sprite: SpriteShape, colour: Vec3, strength: f32) -> Self {
@@ -42,7 +42,7 @@ impl Speck {
     pub fn tag(self) -> MeshTag {
         let root = |share: f32, most: f32| (share.clamp(0.0, 1.0).sqrt() * most).round() as u32;
         let [r, g, b] = (self.colour / BRIGHTEST).to_array().map(|c| root(c, 63.0));
-        let shape = u32::from(self.is_matter) << 6 | self.variant << 4 | self.sprite as u32;
-        MeshTag(shape << 25 | root(self.strength, 127.0) << 18 | b << 12 | g << 6 | r)
+        let mesh = u32::from(self.is_matter) << 6 | self.variant << 4 | self.sprite as u32;
+        MeshTag(mesh << 25 | root(self.strength, 127.0) << 18 | b << 12 | g << 6 | r)
     }
 }

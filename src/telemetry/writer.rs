@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use bevy::log::{info, warn};
 
-use super::About;
-use super::blame::Inspector;
+use super::RunInfo;
 use super::folder::{Destination, Folder};
+use super::hitch_attribution::HitchAttribution;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{FrameRow, Note, NoteKind};
 use crate::history::Record;
@@ -22,7 +22,7 @@ const NAP: Duration = Duration::from_millis(100);
 const GPU_PATIENCE: Duration = Duration::from_millis(750);
 
 /// A frame, as its own thread leaves it.
-pub struct Draft {
+pub struct PendingFrame {
     pub row: FrameRow,
     pub(super) began: Instant,
     pub(super) ended: Instant,
@@ -33,7 +33,7 @@ pub struct Draft {
     pub notes: Vec<NoteKind>,
 }
 
-impl Draft {
+impl PendingFrame {
     pub(super) fn begin() -> Self {
         let now = Instant::now();
         Self {
@@ -53,50 +53,50 @@ impl Draft {
 }
 
 /// The game's ends of the thread's channels.
-pub struct Line {
+pub struct WriterChannels {
     /// `None` closes the files.
-    pub(super) drafts: Sender<Option<Draft>>,
+    pub(super) drafts: Sender<Option<PendingFrame>>,
     pub(super) finished: Receiver<(FrameRow, Vec<Note>)>,
 }
 
-pub struct Scribe {
-    drafts: Sender<Option<Draft>>,
+pub struct TelemetryWriter {
+    drafts: Sender<Option<PendingFrame>>,
     thread: JoinHandle<anyhow::Result<()>>,
 }
 
-struct Desk {
+struct WriterState {
     destination: Destination,
-    about: About,
+    about: RunInfo,
     budgets: Budgets,
     /// Gone once it has failed.
     folder: Option<Folder>,
     fault: Option<io::Error>,
     /// The latest level and recording, which each new folder must be told of.
     standing: Vec<NoteKind>,
-    inspector: Inspector,
+    inspector: HitchAttribution,
 }
 
-impl Scribe {
+impl TelemetryWriter {
     /// Times are counted from `launched`. A fault in a folder that nobody asked for is only a warning.
     pub fn start(
         destination: Destination,
-        about: About,
+        about: RunInfo,
         launched: Instant,
-    ) -> anyhow::Result<(Self, Line)> {
-        let mut desk = Desk {
+    ) -> anyhow::Result<(Self, WriterChannels)> {
+        let mut desk = WriterState {
             budgets: about.budgets.clone().context("a run has budgets")?,
             destination,
             about,
             folder: None,
             fault: None,
             standing: Vec::new(),
-            inspector: Inspector::default(),
+            inspector: HitchAttribution::default(),
         };
         desk.open();
         desk.outcome()?;
         let ((drafts, queue), (finish, finished)) = (mpsc::channel(), mpsc::channel());
         let thread = thread::spawn(move || desk.work(&queue, &finish, launched));
-        let line = Line {
+        let line = WriterChannels {
             drafts: drafts.clone(),
             finished,
         };
@@ -110,10 +110,10 @@ impl Scribe {
     }
 }
 
-impl Desk {
+impl WriterState {
     fn work(
         mut self,
-        queue: &Receiver<Option<Draft>>,
+        queue: &Receiver<Option<PendingFrame>>,
         finish: &Sender<(FrameRow, Vec<Note>)>,
         launched: Instant,
     ) -> anyhow::Result<()> {
@@ -151,7 +151,7 @@ impl Desk {
         self.outcome()
     }
 
-    fn next(&mut self, queue: &Receiver<Option<Draft>>) -> Option<Draft> {
+    fn next(&mut self, queue: &Receiver<Option<PendingFrame>>) -> Option<PendingFrame> {
         loop {
             match queue.try_recv() {
                 Err(TryRecvError::Empty) => self.nap(),
@@ -206,9 +206,9 @@ impl Desk {
 mod tests {
     use std::fs;
 
-    use super::super::folder::{FRAMES, NOTES};
     use super::*;
     use crate::content::{Content, Files};
+    use crate::telemetry::folder::{FRAMES, NOTES};
 
     #[test]
     fn a_long_run_keeps_within_its_bound_with_its_newest_frames_and_spares_what_the_player_kept() {
@@ -220,16 +220,16 @@ mod tests {
             root: shelf.path().into(),
             most_bytes: 500_000,
         };
-        let about = About::new(&Content::load(Files::default()).unwrap().budgets);
-        let (scribe, line) = Scribe::start(destination, about, Instant::now()).unwrap();
+        let about = RunInfo::new(&Content::load(Files::default()).unwrap().budgets);
+        let (writer, line) = TelemetryWriter::start(destination, about, Instant::now()).unwrap();
         for frame in 0..20_000 {
-            let mut draft = Draft::begin();
+            let mut draft = PendingFrame::begin();
             draft.notes.extend((frame == 0).then(|| NoteKind::Level {
                 name: "range".into(),
             }));
             line.drafts.send(Some(draft)).unwrap();
         }
-        scribe.finish().unwrap();
+        writer.finish().unwrap();
 
         assert_eq!(fs::read_to_string(kept.join(FRAMES)).unwrap(), "mine");
         let folders = shelf

@@ -7,7 +7,7 @@ use super::Chase;
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::frame::{Live, Tracking};
-use crate::view::{Drawn, Onlooking, Played};
+use crate::view::{Drawn, Played, Spectating};
 
 const FLYING_M_S: [f32; 2] = [4.0, 14.0];
 
@@ -31,7 +31,7 @@ pub(super) struct Last {
 
 pub(super) fn look(
     (viewpoint, played, tracking): (Res<Viewpoint>, Res<Played>, Tracking),
-    (live, time, onlooking): (Live, Res<Time<Real>>, Option<Res<Onlooking>>),
+    (live, time, spectating): (Live, Res<Time<Real>>, Option<Res<Spectating>>),
     (mut last, mut drawn): (Local<Last>, ResMut<Drawn>),
     mut commands: Commands,
 ) {
@@ -60,9 +60,9 @@ pub(super) fn look(
         }
     };
     last.pose = Some(pose);
-    match (*viewpoint == Viewpoint::Eyes, onlooking.is_some()) {
-        (true, true) => commands.remove_resource::<Onlooking>(),
-        (false, false) => commands.insert_resource(Onlooking),
+    match (*viewpoint == Viewpoint::Eyes, spectating.is_some()) {
+        (true, true) => commands.remove_resource::<Spectating>(),
+        (false, false) => commands.insert_resource(Spectating),
         _ => {}
     }
     (drawn.head, drawn.hands) = (pose, default());

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 /// Which shader a shape is drawn with. Those that hide what is behind them are drawn in this order,
 /// which leaves the sea and the sky only the pixels that nothing else has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Finish {
+pub enum ShaderKind {
     /// What a headset's optics hide.
     Mask,
     Panel,
@@ -29,9 +29,9 @@ pub enum Finish {
     Sprite,
 }
 
-impl Finish {
+impl ShaderKind {
     pub(super) const ALL: [Self; 11] = {
-        use Finish::*;
+        use ShaderKind::*;
         [
             Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Beam, Halo, Sprite,
         ]
@@ -57,21 +57,27 @@ impl Finish {
 }
 
 #[derive(Component, Clone, Default)]
-pub struct Coat {
-    pub finish: Finish,
+pub struct RenderMaterial {
+    pub shader_kind: ShaderKind,
     /// A panel's face or a lightmap. Whatever has none gets the level's probes.
-    pub picture: Option<Handle<Image>>,
+    pub texture: Option<Handle<Image>>,
 }
 
-impl Coat {
-    pub fn of(finish: Finish) -> Self {
-        let picture = None;
-        Self { finish, picture }
+impl RenderMaterial {
+    pub fn of(shader_kind: ShaderKind) -> Self {
+        let texture = None;
+        Self {
+            shader_kind,
+            texture,
+        }
     }
 
-    pub fn with(finish: Finish, picture: Handle<Image>) -> Self {
-        let picture = Some(picture);
-        Self { finish, picture }
+    pub fn with(shader_kind: ShaderKind, texture: Handle<Image>) -> Self {
+        let texture = Some(texture);
+        Self {
+            shader_kind,
+            texture,
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Scenes, Whereabouts};
+use super::{Cutscenes, Whereabouts};
 use crate::content::sound::Group;
 use crate::content::timeline::SpokenLine;
 use crate::frame::FramePacing;
 use crate::state::parts::Phase;
 use crate::view::Drawn;
-use crate::view::sound::{Source, Sustain, Sustained};
+use crate::view::sound::{SoundSource, Sustain, Sustained};
 
 /// A subtitle stays this long after its line, unless another comes.
 const LINGER_S: f32 = 0.7;
@@ -20,7 +20,7 @@ const EARSHOT_M: f32 = 22.0;
 pub struct Spoken(pub Option<(SpokenLine, Option<Vec3>)>);
 
 pub(super) fn speak(
-    (scenes, whereabouts): (Scenes, Whereabouts),
+    (scenes, whereabouts): (Cutscenes, Whereabouts),
     (pace, drawn): (Res<FramePacing>, Res<Drawn>),
     (mut sustained, mut spoken): (ResMut<Sustained>, ResMut<Spoken>),
 ) {
@@ -43,7 +43,7 @@ pub(super) fn speak(
                         cue: cue.clone(),
                         clip: Some((showing.entity, showing.lapped_s + clip.s)),
                         from_s: played_s,
-                        source: at.map_or(Source::Close, Source::At),
+                        source: at.map_or(SoundSource::Close, SoundSource::At),
                         group: clip.line.as_ref().map_or(Group::Effects, |_| Group::Voices),
                     });
                 }

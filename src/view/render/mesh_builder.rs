@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::prelude::*;
 
-use super::shape::{Cut, Detail, Facet, Geometry, Shape, Solid, Vertex};
+use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSolid, Vertex};
 use crate::base::math::{Convex, Face};
 use crate::content::bake::UvChart;
 use crate::content::model::Piece;
@@ -18,13 +18,13 @@ const PAINT_SPREAD: f32 = 0.14;
 
 /// A shape being built.
 #[derive(Default)]
-pub struct Surfaces {
+pub struct MeshBuilder {
     vertices: Vec<Vertex>,
-    cuts: [Cut; 2],
-    solids: Vec<Solid>,
+    cuts: [LodLevel; 2],
+    solids: Vec<MeshSolid>,
 }
 
-impl Surfaces {
+impl MeshBuilder {
     /// Adds a piece for the probes to light.
     pub fn add(&mut self, piece: &Piece) {
         self.add_solid(piece, &|_| Some(None));
@@ -42,13 +42,13 @@ impl Surfaces {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.cuts[Detail::Chamfered as usize].indices.len() / 3
+        self.cuts[Lod::Chamfered as usize].indices.len() / 3
     }
 
     /// `None` if there is nothing to see.
-    pub fn into_shape(self) -> Option<Shape> {
+    pub fn into_mesh(self) -> Option<LodMesh> {
         let bounds = self.solids.iter().map(|solid| solid.bounds);
-        Some(Shape(Arc::new(Geometry {
+        Some(LodMesh(Arc::new(Geometry {
             bounds: bounds.reduce(|a, b| a.merge(&b))?,
             chamfer_m: self
                 .solids
@@ -61,15 +61,15 @@ impl Surfaces {
         })))
     }
 
-    fn add_solid<'a>(&mut self, piece: &Piece, light: &Light<'_, 'a>) {
+    fn add_solid<'a>(&mut self, piece: &Piece, light: &VertexLight<'_, 'a>) {
         let chamfer_m = piece.chamfer_m();
         let facets = [
-            self.add_cut(Detail::Chamfered, &piece.finished(), piece, light),
-            self.add_cut(Detail::Plain, &piece.form, piece, light),
+            self.add_cut(Lod::Chamfered, &piece.finished(), piece, light),
+            self.add_cut(Lod::Plain, &piece.form, piece, light),
         ];
         if !facets[0].is_empty() {
             let pose = Isometry3d::new(piece.pose.position, piece.pose.rotation);
-            self.solids.push(Solid {
+            self.solids.push(MeshSolid {
                 bounds: BoundingSphere::from_point_cloud(pose, piece.form.hull().points()),
                 chamfer_m,
                 facets,
@@ -79,12 +79,12 @@ impl Surfaces {
 
     fn add_cut(
         &mut self,
-        detail: Detail,
+        lod: Lod,
         form: &Convex,
         piece: &Piece,
-        light: &Light,
+        light: &VertexLight,
     ) -> Range<usize> {
-        let Cut { indices, facets } = &mut self.cuts[detail as usize];
+        let LodLevel { indices, facets } = &mut self.cuts[lod as usize];
         let first_facet = facets.len();
         for (face, chart) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
             let (first, first_index) = (self.vertices.len() as u32, indices.len());
@@ -102,12 +102,12 @@ impl Surfaces {
 }
 
 /// Says whether a face can be seen, and then whether it has a chart.
-type Light<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a UvChart>> + 'f;
+type VertexLight<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a UvChart>> + 'f;
 
 fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&UvChart>) -> Vertex {
     let Piece { pose, paint, .. } = piece;
     let seed = pose.position.dot(Vec3::new(127.1, 311.7, 74.7)).to_bits();
-    let shade = 1.0 + (fastrand::Rng::with_seed(seed.into()).f32() - 0.5) * PAINT_SPREAD;
+    let shadow = 1.0 + (fastrand::Rng::with_seed(seed.into()).f32() - 0.5) * PAINT_SPREAD;
     let normal = pose.rotation * face.plane.normal;
     // Courses run level on a wall or a roof, and along the piece's own X on a floor.
     let along = Vec3::Y.cross(face.plane.normal).normalize_or(Vec3::X);
@@ -118,17 +118,17 @@ fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&UvChart>) -
             along
         };
     let on_face = Vec2::new(position.dot(along), position.dot(normal.cross(along)));
-    let (shade, block) = if face.is_chamfer {
-        (shade * CHAMFER_PALENESS, Vec2::ZERO)
+    let (shadow, block) = if face.is_chamfer {
+        (shadow * CHAMFER_PALENESS, Vec2::ZERO)
     } else {
-        (shade, paint.courses)
+        (shadow, paint.courses)
     };
     let Rect { min, max } = chart.map(UvChart::bounds).unwrap_or_default();
     let texel = chart.map_or(Vec2::ZERO, |chart| chart.texel(position));
     Vertex {
         position: position.into(),
         normal: normal.into(),
-        paint: (*paint.colour * shade).extend(paint.glow).into(),
+        paint: (*paint.colour * shadow).extend(paint.glow).into(),
         courses: [on_face.x, on_face.y, block.x, block.y],
         light: texel.extend(paint.sheen).into(),
         chart: [min.x, min.y, max.x, max.y],

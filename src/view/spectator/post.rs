@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
     let spotting = spot
         .run_if(GunnerAim::is_manned)
         .after(PlacePlayer)
-        .in_set(Spot);
+        .in_set(PlacePostView);
     app.init_resource::<PostView>()
         .init_resource::<GunnerAim>()
         .add_systems(Update, spotting.in_set(FramePhase::Follow));
@@ -27,12 +27,12 @@ pub fn plugin(app: &mut App) {
 
 /// After this, [`PostView`] is this frame's.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Spot;
+pub struct PlacePostView;
 
 #[derive(Resource, Default)]
 pub struct PostView {
     pub pose: Pose,
-    pub lens: PerspectiveProjection,
+    pub perspective: PerspectiveProjection,
     /// What is under the crosshair.
     pub mark: Vec3,
 }
@@ -41,10 +41,10 @@ impl PostView {
     /// Puts a camera there.
     pub fn aim(&self, transform: &mut Transform, projection: &mut Projection) {
         *transform = self.pose.into();
-        if let Projection::Perspective(lens) = projection {
-            *lens = PerspectiveProjection {
-                aspect_ratio: lens.aspect_ratio,
-                ..self.lens
+        if let Projection::Perspective(perspective) = projection {
+            *perspective = PerspectiveProjection {
+                aspect_ratio: perspective.aspect_ratio,
+                ..self.perspective
             };
         }
     }
@@ -69,18 +69,18 @@ fn spot(
     let indoors = usize::from(cut_m.is_some());
     let rotation = heading(&*live) * Quat::from_rotation_x(-PITCH_RAD[indoors]);
     let mut position = mark.with_y(*height_m) + rotation * Vec3::Z * RANGE_M[indoors] * aim.zoom;
-    let mut lens = PerspectiveProjection {
+    let mut perspective = PerspectiveProjection {
         fov: FOV_RAD,
         ..default()
     };
     if let Some(cut_m) = cut_m {
         position.y = position.y.max(cut_m + 1.0);
         // The near plane lies level, so that the cut costs the shaders nothing.
-        lens.near_clip_plane = (rotation.inverse() * Vec3::NEG_Y).extend(cut_m - position.y);
+        perspective.near_clip_plane = (rotation.inverse() * Vec3::NEG_Y).extend(cut_m - position.y);
     }
     *view = PostView {
         pose: Pose::new(position, rotation),
-        lens,
+        perspective,
         mark,
     };
 }

@@ -14,7 +14,7 @@ const NEAR_M: f32 = 0.1;
 
 /// How the window's picture of the world was taken.
 #[derive(Resource, Default)]
-pub struct Pictured {
+pub struct WindowCamera {
     pub pose: Pose,
     pub fov_rad: f32,
     /// Of a picture that is cropped to the window.
@@ -27,27 +27,27 @@ pub fn cover(window: egui::Rect, shape: Vec2) -> egui::Rect {
     egui::Rect::from_center_size(window.center(), shape * (window.size() / shape).max_elem())
 }
 
-pub(super) struct Glass {
+pub(super) struct Overlay {
     painter: Painter,
     picture: egui::Rect,
     clip_from_world: Mat4,
 }
 
-impl Glass {
-    pub fn over(pictured: &Pictured, context: &egui::Context) -> Self {
-        let picture = pictured.shape.map_or(context.content_rect(), |shape| {
+impl Overlay {
+    pub fn over(window_camera: &WindowCamera, context: &egui::Context) -> Self {
+        let picture = window_camera.shape.map_or(context.content_rect(), |shape| {
             cover(context.content_rect(), shape)
         });
-        let lens = PerspectiveProjection {
-            fov: pictured.fov_rad,
+        let perspective = PerspectiveProjection {
+            fov: window_camera.fov_rad,
             aspect_ratio: picture.aspect_ratio(),
             ..default()
         };
         Self {
             painter: context.layer_painter(egui::LayerId::background()),
             picture,
-            clip_from_world: lens.get_clip_from_view()
-                * Transform::from(pictured.pose.inverse()).to_matrix(),
+            clip_from_world: perspective.get_clip_from_view()
+                * Transform::from(window_camera.pose.inverse()).to_matrix(),
         }
     }
 
