@@ -41,7 +41,7 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
     let is_free = |&(x, z): &(f32, f32)| {
         crates
             .iter()
-            .all(|c| (c.0 - x).abs().max((c.1 - z).abs()) > 1.2)
+            .all(|(crate_x, crate_z)| (crate_x - x).abs().max((crate_z - z).abs()) > 1.2)
     };
     let mut text = String::from("title = 'Crowd'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n");
     text += "shapes = [{ box = [90, 1, 90], at = [0, -1, 0], paint = 'flags' },";

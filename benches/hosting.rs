@@ -99,13 +99,13 @@ fn main() -> anyhow::Result<()> {
             totals.push(
                 clients
                     .iter()
-                    .map(|it| it.0.bytes_received())
+                    .map(|(client, _)| client.bytes_received())
                     .max()
                     .unwrap_or(0),
             );
             clients
                 .iter()
-                .for_each(|it| it.0.fire(session.history().player().feet.position));
+                .for_each(|(client, _)| client.fire(session.history().player().feet.position));
         }
         std::thread::sleep(
             Duration::from_secs_f32(tick as f32 * TICK_S).saturating_sub(began.elapsed()),

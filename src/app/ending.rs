@@ -82,7 +82,7 @@ fn quit(
     } else if awaiting.is_none() {
         commands.insert_resource(AwaitingScreenshot(time.elapsed() + SCREENSHOT_PATIENCE));
         if let Some((mut camera_settings, target, _)) =
-            cameras.iter_mut().min_by_key(|it| it.2.order)
+            cameras.iter_mut().min_by_key(|(.., camera)| camera.order)
         {
             camera_settings.wants_draw_stats = true;
             commands

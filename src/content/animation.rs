@@ -117,7 +117,11 @@ impl Animation {
 impl Clip {
     /// The most that it turns one of these tracks, in degrees.
     pub(super) fn largest_turn_deg(&self, counts: impl Fn(usize) -> bool) -> f32 {
-        let keys = self.0.iter().filter(|it| counts(it.0)).flat_map(|it| &it.1);
+        let keys = self
+            .0
+            .iter()
+            .filter(|&&(track, _)| counts(track))
+            .flat_map(|(_, keys)| keys);
         keys.map(|&key| rotation_of(key).angle_between(Quat::IDENTITY).to_degrees())
             .fold(0.0, f32::max)
     }
@@ -127,8 +131,8 @@ impl Clip {
         let keys = self
             .0
             .iter()
-            .filter(|it| it.0 == joints + 1)
-            .flat_map(|it| &it.1);
+            .filter(|&&(track, _)| track == joints + 1)
+            .flat_map(|(_, keys)| keys);
         keys.map(|key| key.length()).fold(0.0, f32::max)
     }
 }

@@ -131,7 +131,7 @@ impl Budgets {
         let nearest = self
             .shares
             .iter()
-            .min_by(|a, b| gap(*a.0).total_cmp(&gap(*b.0)));
+            .min_by(|&(&a, _), &(&b, _)| gap(a).total_cmp(&gap(b)));
         let mut allowed = FrameCosts::default();
         for (&group, share) in nearest.into_iter().flat_map(|(_, shares)| shares) {
             allowed[group] = share * period_ms;

@@ -69,8 +69,8 @@ fn steer(
             })
     };
     let (held, pressed) = (
-        |action| states(action).any(|it| it.0),
-        |action| states(action).any(|it| it.1),
+        |action| states(action).any(|(is_held, _)| is_held),
+        |action| states(action).any(|(_, is_new)| is_new),
     );
     aim.has_mouse = (had_mouse || buttons.just_pressed(MouseButton::Left))
         && !pressed(Menu)

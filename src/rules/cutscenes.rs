@@ -104,10 +104,15 @@ fn cue(
     }
     let mut is_quiet =
         !(director.scenes.iter()).any(|(_, scene, it)| it.is_playing() && speaks(scene));
-    let due = director.scenes.iter_mut().filter_map(|it| match *it.2 {
-        CutsceneState::Due { since } if game.phase == Phase::Play => Some((since, it)),
-        _ => None,
-    });
+    let due = director
+        .scenes
+        .iter_mut()
+        .filter_map(|(id, scene, playback)| match *playback {
+            CutsceneState::Due { since } if game.phase == Phase::Play => {
+                Some((since, (id, scene, playback)))
+            }
+            _ => None,
+        });
     let mut due: Vec<_> = due.collect();
     due.sort_by_key(|&(since, _)| since);
     for (since, (id, scene, mut playback)) in due {

@@ -44,8 +44,13 @@ pub(super) fn carry_riders(
     lifts: Query<(&ObjectId, &Fixture, &Travel)>,
     env: RulesEnv,
 ) {
-    for (id, fixture, mut place) in riders.iter_mut().filter(|it| it.1.rides.is_some()) {
-        let lift = lifts.iter().find(|it| Some(it.0) == fixture.rides.as_ref());
+    for (id, fixture, mut place) in riders
+        .iter_mut()
+        .filter(|(_, fixture, _)| fixture.rides.is_some())
+    {
+        let lift = lifts
+            .iter()
+            .find(|&(lift, ..)| Some(lift) == fixture.rides.as_ref());
         if let Some(((_, lift, travel), marker)) = lift.zip(env.stage.level.fixture(id)) {
             place.position = marker.place.position + Vec3::Y * lift.rise_m * travel.share;
         }

@@ -40,15 +40,17 @@ fn fit(
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
-    for (id, place, mut socket) in sockets.iter_mut().filter(|it| !it.2.is_filled) {
+    for (id, place, mut socket) in sockets.iter_mut().filter(|(.., socket)| !socket.is_filled) {
         let (judge, tracked_body) = (env.judge(&player), player.tracked_body(settings.handedness));
         let is_there = |thing: &Thing| {
             let centre = env.library.things[&thing.kind].centre_of_mass;
             let pose = judge.pose_of(thing, &tracked_body);
             pose.is_some_and(|pose| pose.point(centre).distance(place.position) < SNAP_M)
         };
-        let mut fitting = things.iter().filter(|it| it.2.kind == socket.takes);
-        if let Some((entity, thing, _, &body)) = fitting.find(|it| is_there(it.2)) {
+        let mut fitting = things
+            .iter()
+            .filter(|(_, _, thing, _)| thing.kind == socket.takes);
+        if let Some((entity, thing, _, &body)) = fitting.find(|(_, _, thing, _)| is_there(thing)) {
             socket.is_filled = true;
             let (thing, socket) = (thing.clone(), id.clone());
             context.push(Event::Fit { thing, socket });
@@ -67,7 +69,10 @@ fn fetch_back(
     mut physics: ResMut<Physics>,
 ) {
     for socket in sockets.iter().filter(|socket| !socket.is_filled) {
-        for (id, mut thing, &body) in things.iter_mut().filter(|it| it.1.kind == socket.takes) {
+        for (id, mut thing, &body) in things
+            .iter_mut()
+            .filter(|(_, thing, _)| thing.kind == socket.takes)
+        {
             let home = stage.level.things.iter().find(|marker| marker.id == *id);
             let (Holder::Loose { pose, since, .. }, Some(home)) = (thing.holder, home) else {
                 continue;

@@ -47,10 +47,13 @@ pub fn attribute(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>)
         )),
         Some((gpu_excess_ms, (HitchCause::Gpu, row.gpu_ms))),
     ];
-    let guilty = suspects.into_iter().flatten().filter(|it| it.0 > 0.0);
+    let guilty = suspects
+        .into_iter()
+        .flatten()
+        .filter(|&(excess_ms, _)| excess_ms > 0.0);
     guilty
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or((HitchCause::Runtime, None), |it| it.1)
+        .max_by(|(a, _), (b, _)| a.total_cmp(b))
+        .map_or((HitchCause::Runtime, None), |(_, cause)| cause)
 }
 
 /// Reads the rows in order. A runtime tells of a missed refresh on the frame after the late one.

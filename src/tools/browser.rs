@@ -264,9 +264,9 @@ fn details(ui: &mut Ui, Picked { frame, before }: &Picked, filter: &mut Filter) 
         id.to_string().contains(&filter.object)
             || !before
                 .iter()
-                .any(|it| it.0.to_string().contains(&filter.object))
+                .any(|(id, _)| id.to_string().contains(&filter.object))
     };
-    for (id, old) in before.iter().filter(|it| is_wanted(&it.0)) {
+    for (id, old) in before.iter().filter(|(id, _)| is_wanted(id)) {
         let (old, new) = (json!(old), json!(frame.changed.get(id)));
         egui::CollapsingHeader::new(id.to_string())
             .default_open(before.len() < 4)
@@ -331,7 +331,7 @@ mod tests {
             .unwrap();
         assert!(matches!(find(&attack, "telegraph")[..], [telegraph] if telegraph.tick < hit.tick));
         let picked = pages.pick(hit.tick).unwrap();
-        let (_, player) = picked.before.iter().find(|it| it.0.is_player()).unwrap();
+        let (_, player) = picked.before.iter().find(|(id, _)| id.is_player()).unwrap();
         assert_eq!(player.as_ref().unwrap().health.unwrap().points, 100);
     }
 }

@@ -67,7 +67,11 @@ fn show(
         ),
         (Key::L, Transport::Seek(now.after(SKIP_S as f32))),
     ];
-    asked.extend(keys.into_iter().filter(|it| pressed(it.0)).map(|it| it.1));
+    asked.extend(
+        keys.into_iter()
+            .filter(|&(key, _)| pressed(key))
+            .map(|(_, control)| control),
+    );
     let mut takes_over = pressed(Key::T);
 
     let width = context.content_rect().width() - 32.0;
@@ -116,9 +120,9 @@ fn scrubber(ui: &mut Ui, replay: &Replay, hitches: &Hitches, width: f32) -> Opti
         .events()
         .into_iter()
         .flatten()
-        .filter(|it| it.1 == Event::Mark)
-        .map(|it| (it.0, BRASS));
-    for (at, colour) in marks.chain(hitches.0.iter().take(20).map(|it| (it.0, EMBER))) {
+        .filter(|(_, event)| *event == Event::Mark)
+        .map(|&(tick, _)| (tick, BRASS));
+    for (at, colour) in marks.chain(hitches.0.iter().take(20).map(|&(tick, _)| (tick, EMBER))) {
         let x = slider
             .rect
             .shrink(6.0)
@@ -145,8 +149,8 @@ fn buttons(ui: &mut Ui, replay: &Replay) -> Vec<Transport> {
     ];
     let mut asked: Vec<_> = keys
         .into_iter()
-        .filter(|it| ui.button(it.0).clicked())
-        .map(|it| it.1)
+        .filter(|&(label, _)| ui.button(label).clicked())
+        .map(|(_, control)| control)
         .collect();
     let (now, last) = (replay.tick(), replay.recorded.reader.last);
     ui.monospace(format!(

@@ -96,7 +96,7 @@ fn pose_eyes(
                 angle_down,
                 angle_up,
             };
-            if let (0, Some(Ok(mut latest))) = (eye.0, latest.as_ref().map(|it| it.0.lock())) {
+            if let (0, Some(Ok(mut latest))) = (eye.0, latest.as_ref().map(|shot| shot.0.lock())) {
                 let edges = Rect::new(
                     ops::tan(angle_left),
                     ops::tan(angle_down),

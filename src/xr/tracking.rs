@@ -107,7 +107,7 @@ fn sample(
         feed.command(Command::Mark);
     }
     let main_hand = settings.single().copied().unwrap_or_default().handedness;
-    let controls = reading::controls(readings.map(|it| it.0), profiles, main_hand);
+    let controls = reading::controls(readings.map(|(reading, _)| reading), profiles, main_hand);
     feed.sample_timed(controls, changed_at);
     feed.advance(since_epoch(display), |time, _| {
         if time.abs_diff(since_epoch(display)) < SAME_MOMENT {

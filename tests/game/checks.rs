@@ -31,8 +31,8 @@ fn assert_blamed(sandbox: &Sandbox, path: &str, text: &str, causes: &[&str]) {
     let lines: Vec<_> = text
         .lines()
         .zip(1..)
-        .filter(|it| it.0.ends_with("# !"))
-        .map(|it| it.1)
+        .filter(|(line, _)| line.ends_with("# !"))
+        .map(|(_, number)| number)
         .collect();
     assert!(
         problems.len() == causes.len() && lines.len() == causes.len(),

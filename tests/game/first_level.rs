@@ -17,7 +17,7 @@ fn the_level_that_the_tutorial_builds_is_sound_at_every_step_and_the_bot_wins_it
         let path_after = |words: &str| {
             prose
                 .split_once(words)
-                .and_then(|it| it.1.split('`').nth(1))
+                .and_then(|(_, after)| after.split('`').nth(1))
         };
         if let Some(path) = path_after("Save this as") {
             sandbox.write(path, text);

@@ -55,7 +55,7 @@ fn a_replay_of_the_whole_story_gives_every_state_of_the_live_run_and_so_does_any
         .digests
         .iter()
         .zip(1..)
-        .filter_map(|(it, tick)| Some((Tick(tick), it.1?)))
+        .filter_map(|(&(_, hash), tick)| Some((Tick(tick), hash?)))
         .collect();
     fastrand::Rng::with_seed(1).shuffle(&mut sampled);
     for &(tick, state) in &sampled[..150] {

@@ -86,9 +86,10 @@ impl Participant {
                 part,
                 question,
                 answer,
-            } if question.starts_with(wanted) => {
-                Some(format!("{} {answer}", part.as_ref().map_or("", |it| &it.1)))
-            }
+            } if question.starts_with(wanted) => Some(format!(
+                "{} {answer}",
+                part.as_ref().map_or("", |(_, name)| name)
+            )),
             _ => None,
         });
         rows.collect()

@@ -81,7 +81,11 @@ pub(super) fn run(options: ReplayOptions, folders: &Folders) -> anyhow::Result<(
     };
     let start = match (options.mark, options.hitch) {
         (Some(number), _) => nth(marks(&recorded.reader)?, number, "mark")?,
-        (_, Some(number)) => nth(hitches.iter().map(|it| it.0).collect(), number, "hitch")?,
+        (_, Some(number)) => nth(
+            hitches.iter().map(|&(tick, _)| tick).collect(),
+            number,
+            "hitch",
+        )?,
         _ => Tick(options.tick.unwrap_or(0)),
     };
     let last = recorded.reader.last;

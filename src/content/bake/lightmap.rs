@@ -45,7 +45,7 @@ impl Lightmap {
         let pieces: Vec<_> = level.scenery.pieces.iter().zip(charts).collect();
         let parts = pieces.par_chunk_map(pool, 16, |_, pieces| {
             let (mut spots, mut fills) = (Vec::new(), Vec::new());
-            for &(piece, charts) in pieces.iter().filter(|it| it.0.paint.glow == 0.0) {
+            for &(piece, charts) in pieces.iter().filter(|(piece, _)| piece.paint.glow == 0.0) {
                 for face in &piece.form.faces {
                     let (corners, normal) = charts::placed(piece, face);
                     if let Some(chart) = charts.iter().find(|chart| chart.normal == normal) {

@@ -32,7 +32,13 @@ impl Solids {
                 && (model.lamps.iter()).any(|it| it.at.distance(piece.pose.position) < HOUSING_M);
             piece.paint.glow == 0.0 && piece.form.breadth() >= THINNEST_M && !is_housing
         };
-        let pieces = || model.pieces.iter().enumerate().filter(|it| casts(it.1));
+        let pieces = || {
+            model
+                .pieces
+                .iter()
+                .enumerate()
+                .filter(|(_, piece)| casts(piece))
+        };
         let bounds = pieces().map(|(_, piece)| Aabb::from_points(piece.triangles().flatten()));
         let planes = |piece: &Piece| {
             let faces = piece.form.faces.iter();

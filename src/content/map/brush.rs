@@ -40,7 +40,7 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
             .map(|it| (it[0] - outline[0]).cross(it[1] - outline[0]).length())
             .sum();
         let name = face.texture.to_string_lossy().to_lowercase();
-        match textures.iter_mut().find(|it| it.0 == name) {
+        match textures.iter_mut().find(|(texture, _)| *texture == name) {
             Some((_, covered)) => *covered += area,
             None => textures.push((name, area)),
         }
@@ -57,7 +57,7 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
         corners.len() >= 4 && corners.iter().all(|it| it.abs().max_element() < BOUNDLESS);
     let texture = textures
         .into_iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .max_by(|(_, a), (_, b)| a.total_cmp(b))
         .filter(|_| is_closed);
     Ok(BrushSolid {
         corners,

@@ -174,7 +174,11 @@ pub(super) fn all(content: &Content) -> Vec<Class> {
         .archetypes
         .keys()
         .for_each(|name| add("enemy", Role::Enemy, name, None));
-    for (name, kind) in content.things.iter().filter(|it| it.1.tool.is_none()) {
+    for (name, kind) in content
+        .things
+        .iter()
+        .filter(|(_, kind)| kind.tool.is_none())
+    {
         add("thing", Role::Thing, name, Some(&kind.prefab));
     }
     for (kind, mechanism) in &content.mechanisms {

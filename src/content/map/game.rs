@@ -34,7 +34,12 @@ pub fn game_files(content: &Content) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
         name.chars()
             .all(|it| it.is_alphanumeric() || "-_".contains(it))
     };
-    for (name, paint) in content.look.paints.iter().filter(|it| is_plain(it.0)) {
+    for (name, paint) in content
+        .look
+        .paints
+        .iter()
+        .filter(|(name, _)| is_plain(name))
+    {
         let mut png = Cursor::new(Vec::new());
         swatch(paint).write_to(&mut png, ImageFormat::Png)?;
         files.push((format!("textures/skerry/{name}.png"), png.into_inner()));

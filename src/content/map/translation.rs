@@ -236,7 +236,7 @@ impl<'a> Translation<'a> {
                 let corners: Vec<_> = self
                     .solids(entity)?
                     .into_iter()
-                    .flat_map(|it| it.1.corners)
+                    .flat_map(|(_, solid)| solid.corners)
                     .collect();
                 let (base, size) = Some(base_and_size(&corners))
                     .filter(|_| !corners.is_empty())

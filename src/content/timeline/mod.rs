@@ -106,7 +106,7 @@ impl Timeline {
                 .activation
                 .iter()
                 .zip(activation_spans)
-                .find(|it| tracks_of(&it.0.role) > 3);
+                .find(|(track, _)| tracks_of(&track.role) > 3);
             let blinking = blinking.map(|(it, span)| {
                 (
                     span,
@@ -120,7 +120,7 @@ impl Timeline {
                 .light
                 .iter()
                 .zip(light_spans)
-                .filter(|it| it.0.flashes(loop_s) > 3);
+                .filter(|(track, _)| track.flashes(loop_s) > 3);
             let flashing = flashing.map(|(it, span)| {
                 (
                     span,

@@ -101,7 +101,10 @@ impl TreeDraft {
     }
 
     pub fn add(&self, model: &NodeModel, spot: InsertionPoint) -> Edited {
-        let ports = model.ports.iter().filter(|it| !it.1.is_empty());
+        let ports = model
+            .ports
+            .iter()
+            .filter(|(_, default, _)| !default.is_empty());
         let ports: String = ports
             .map(|(name, value, _)| format!(" {name}=\"{value}\""))
             .collect();
@@ -164,7 +167,7 @@ impl TreeDraft {
         let old = item
             .attributes
             .iter()
-            .position(|it| it.0 == name)
+            .position(|(other, _)| other == name)
             .map(|it| item.attribute_ranges[it].clone());
         let end = item
             .attribute_ranges

@@ -156,7 +156,7 @@ impl Vocabulary for Repertoire<'_> {
 
     fn leaf(&self, ports: &mut Ports) -> Result<Leaf, Reason> {
         let known = LEAVES.iter().find(|(id, _)| *id == ports.id);
-        let (_, read) = known.ok_or_else(|| unknown("leaf", ports.id, LEAVES.map(|l| l.0)))?;
+        let (_, read) = known.ok_or_else(|| unknown("leaf", ports.id, LEAVES.map(|(id, _)| id)))?;
         read(ports, self)
     }
 

@@ -200,7 +200,7 @@ mod tests {
                 ""
             };
             assert_eq!(fault_in(&format!("<{id}{given}>{child}</{id}>")), None);
-            let mut names: Vec<_> = ports.iter().map(|it| it.0).collect();
+            let mut names: Vec<_> = ports.iter().map(|&(name, ..)| name).collect();
             names.sort_unstable();
             assert_eq!(
                 listed(&fault_in(&format!("<{id}{given} stray='1'>{child}</{id}>")).unwrap()),

@@ -164,7 +164,9 @@ impl<'a> Ports<'a> {
     ) -> Result<Option<T>, Reason> {
         let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
         self.parse(name, format!("one of {}", names.join(", ")), |text| {
-            let chosen = choices.iter().find(|c| c.0.eq_ignore_ascii_case(text));
+            let chosen = choices
+                .iter()
+                .find(|(choice, _)| choice.eq_ignore_ascii_case(text));
             chosen.map(|&(_, value)| value)
         })
     }

@@ -51,7 +51,11 @@ impl HitAuditor {
         let unannounced = |what| Some((FindingKind::UnannouncedHit, what));
         match cause {
             Cause::Blow { actor, attack, .. } => {
-                match self.telegraphs.get(attack).filter(|it| it.0 == *actor) {
+                match self
+                    .telegraphs
+                    .get(attack)
+                    .filter(|(announcer, ..)| announcer == actor)
+                {
                     Some(&(_, at)) if now >= at.after(SHORTEST_WIND_UP_S) => None,
                     Some(&(_, at)) => unannounced(format!(
                         "`{actor}` hit only {:.2} s after the telegraph of `{attack}`",

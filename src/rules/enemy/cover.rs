@@ -133,7 +133,7 @@ impl Seeker<'_, '_, '_> {
                 && at.distance(self.threat) < nearer_than_m
                 && is_in_range(at, self.threat, archetype)
         });
-        points.sort_by(|a, b| self.compare(a.1, b.1));
+        points.sort_by(|&(_, a), &(_, b)| self.compare(a, b));
         let judged = points.into_iter().take(MOST_JUDGED);
         let sheltered = judged.filter(|&(_, at)| shields(at, self.threat, archetype, self.env));
         let found = sheltered

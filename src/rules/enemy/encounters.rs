@@ -71,8 +71,12 @@ fn bring_in(
     if !env.clock.now.0.is_multiple_of(TRY_EVERY) {
         return Ok(());
     }
-    let called = pool.iter().filter(|it| *it.4 == Presence::Called);
-    let called: HashMap<ObjectId, Entity> = called.map(|it| (it.1.clone(), it.0)).collect();
+    let called = pool
+        .iter()
+        .filter(|(_, _, _, _, presence, _)| **presence == Presence::Called);
+    let called: HashMap<ObjectId, Entity> = called
+        .map(|(entity, id, ..)| (id.clone(), entity))
+        .collect();
     for encounter in &env.stage.level.encounters {
         let Some(&next) = encounter.members.iter().find_map(|id| called.get(id)) else {
             continue;

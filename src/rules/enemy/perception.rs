@@ -88,7 +88,10 @@ pub(super) fn wake(
     story: Single<&Story>,
     env: RulesEnv,
 ) {
-    for (mut enemy, health, mut mind) in enemies.iter_mut().filter(|it| !it.0.wakes.is_empty()) {
+    for (mut enemy, health, mut mind) in enemies
+        .iter_mut()
+        .filter(|(enemy, ..)| !enemy.wakes.is_empty())
+    {
         if story.holds(&enemy.wakes) || health.points < health.full {
             enemy.wakes.clear();
             mind.track(

@@ -207,7 +207,7 @@ fn fly(
                 )?;
                 Some((victim, at))
             });
-        let hit = hits.min_by(|a, b| a.1.distance(from).total_cmp(&b.1.distance(from)));
+        let hit = hits.min_by(|(_, a), (_, b)| a.distance(from).total_cmp(&b.distance(from)));
         let burst = hit.map(|(_, at)| at).or(wall);
         if let Some(at) = burst {
             context.push(Event::Burst {

@@ -119,7 +119,7 @@ fn best_target(handler: &HandSystem, fixtures: &Fixtures, side: Side) -> Option<
             .is_clear(hand.position, short_of_it)
             .then_some((rank, candidate))
     });
-    let (rank, best) = ranked.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (rank, best) = ranked.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
     Some(HandTarget {
         id: best.id.clone(),
         what: best.what,

@@ -165,10 +165,10 @@ pub(super) fn navmesh_for(level: &Level, content: &Content) -> Result<Navmesh, C
     let faults = off_the_mesh(level, &navmesh);
     let largest = sizes
         .filter(|(_, size_m)| size_m.cmpgt(usual_m).any())
-        .max_by(|a, b| {
-            (a.1 / usual_m)
+        .max_by(|&(_, a), &(_, b)| {
+            (a / usual_m)
                 .max_element()
-                .total_cmp(&(b.1 / usual_m).max_element())
+                .total_cmp(&(b / usual_m).max_element())
         });
     let Some(((enemy, size_m), _)) = largest.zip(faults.first()) else {
         return ContentError::unless_none(faults.into_iter().map(|(_, error)| error))
@@ -176,7 +176,7 @@ pub(super) fn navmesh_for(level: &Level, content: &Content) -> Result<Navmesh, C
     };
     let anyones = off_the_mesh(level, &build(usual_m)?);
     let blame = |(at, error): (Vec3, ContentError)| {
-        if anyones.iter().any(|it| it.0 == at) {
+        if anyones.iter().any(|&(other, _)| other == at) {
             return error;
         }
         enemy.origin.error(format!(

@@ -300,7 +300,12 @@ fn reopen_doorways(
             ..barred(door.place.pose().into(), THRESHOLD.with_x(GANGWAY_M))
         });
     }
-    for (index, _) in whole.areas.iter().enumerate().filter(|it| *it.1 == MARKED) {
+    for (index, _) in whole
+        .areas
+        .iter()
+        .enumerate()
+        .filter(|&(_, &area)| area == MARKED)
+    {
         eroded.areas[index] = areas[index];
     }
 }

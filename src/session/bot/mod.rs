@@ -249,7 +249,9 @@ impl<'a> BotKnowledge<'a> {
             .filter(holds_flares);
         let places = tins.filter_map(|tin| Some(tin.place?.position));
         let lengths = places.map(|at| (at, Way::to(at, self).map_or(f32::MAX, |it| it.length_m())));
-        lengths.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at)
+        lengths
+            .min_by(|(_, a), (_, b)| a.total_cmp(b))
+            .map(|(at, _)| at)
     }
 
     fn nearest(&self, objects: impl Iterator<Item = &'a Object>) -> Option<&'a Object> {

@@ -152,7 +152,7 @@ impl Quest {
                 };
                 Some((id, Way::to(goal, known)?.length_m()))
             });
-            let (nearest, _) = reachable.min_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (nearest, _) = reachable.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
             self.tried.insert(nearest.clone());
             self.detour = Some((nearest.clone(), known.now.after(PATIENCE_S)));
         }

@@ -17,14 +17,22 @@ impl RateLimiter {
     /// Whether to hear a try. It counts as a failure until it is [`vouched for`](Self::vouch_for).
     pub fn admits(&mut self, address: IpAddr, now: Instant) -> bool {
         self.0.retain(|(at, _)| now.duration_since(*at) < MEMORY);
-        let failures = self.0.iter().filter(|it| it.1 == Some(address)).count();
+        let failures = self
+            .0
+            .iter()
+            .filter(|(_, unproven)| *unproven == Some(address))
+            .count();
         let admits = failures < MOST_FAILURES && self.0.len() < MOST_TRIES;
         self.0.extend(admits.then_some((now, Some(address))));
         admits
     }
 
     pub fn vouch_for(&mut self, address: IpAddr) {
-        if let Some((_, unproven)) = self.0.iter_mut().rfind(|it| it.1 == Some(address)) {
+        if let Some((_, unproven)) = self
+            .0
+            .iter_mut()
+            .rfind(|(_, unproven)| *unproven == Some(address))
+        {
             *unproven = None;
         }
     }

@@ -25,10 +25,12 @@ pub fn maps(run: &Run, content: &Content) -> Markup {
     let entries: Vec<_> = entries.collect();
     let mut visits: BTreeMap<&String, Vec<Range<f64>>> = BTreeMap::new();
     for (index, &(name, from_s)) in entries.iter().enumerate() {
-        visits
-            .entry(name)
-            .or_default()
-            .push(from_s..entries.get(index + 1).map_or(f64::MAX, |it| it.1));
+        visits.entry(name).or_default().push(
+            from_s
+                ..entries
+                    .get(index + 1)
+                    .map_or(f64::MAX, |&(_, next_s)| next_s),
+        );
     }
     html! { @for (name, visits) in visits { (map(run, name, &visits, content).unwrap_or_default()) } }
 }
@@ -131,7 +133,7 @@ fn plan(level: &Level, area: Rect, head_near: impl Fn(Vec3) -> f32) -> Vec<(Stri
         }))
     });
     let mut seen: Vec<_> = seen.flatten().collect();
-    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    seen.sort_by(|(a, ..), (b, ..)| a.total_cmp(b));
     seen.into_iter()
         .map(|(_, outline, colour)| (outline, colour))
         .collect()

@@ -69,7 +69,7 @@ impl Run {
             "this is the telemetry of another run than {}",
             reader.path.display()
         );
-        own.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
+        own.sort_by(|(_, a), (_, b)| b.length_ms.total_cmp(&a.length_ms));
         Ok(own)
     }
 }

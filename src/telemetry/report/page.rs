@@ -134,7 +134,9 @@ fn details(run: &Run, figures: &Figures, content: &Content) -> Markup {
         let points = PERCENTILES
             .iter()
             .zip(0u8..)
-            .filter_map(|(it, x)| Some(Vec2::new(x.into(), percentile(&mut values, it.0)?)));
+            .filter_map(|(&(share, _), x)| {
+                Some(Vec2::new(x.into(), percentile(&mut values, share)?))
+            });
         Series {
             name: name.into(),
             points: points.collect(),
@@ -144,7 +146,7 @@ fn details(run: &Run, figures: &Figures, content: &Content) -> Markup {
     let ticks: Vec<_> = PERCENTILES
         .iter()
         .zip(0u8..)
-        .map(|(it, x)| (x.into(), it.1))
+        .map(|(&(_, label), x)| (x.into(), label))
         .collect();
     let in_time = |title, up, series, limits| {
         Chart {

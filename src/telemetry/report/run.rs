@@ -111,7 +111,7 @@ impl Run {
     /// The worst first.
     pub fn worst_hitches(&self) -> Vec<(&Note, &Hitch)> {
         let mut worst: Vec<_> = self.hitches().collect();
-        worst.sort_by(|a, b| b.1.length_ms.total_cmp(&a.1.length_ms));
+        worst.sort_by(|(_, a), (_, b)| b.length_ms.total_cmp(&a.length_ms));
         worst
     }
 

@@ -76,13 +76,13 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
         let waits = [CostCategory::Poll, CostCategory::Wait].map(CostCategory::label);
         let waited_us: i64 = lengths
             .iter()
-            .filter(|it| waits.contains(&it.0))
-            .map(|it| it.1)
+            .filter(|(name, _)| waits.contains(name))
+            .map(|&(_, length_us)| length_us)
             .sum();
         let mut at_us = (micros(time, 1e6)? - waited_us).max(free_at_us);
         let whole_us = lengths
             .iter()
-            .map(|it| it.1)
+            .map(|&(_, length_us)| length_us)
             .sum::<i64>()
             .max(micros(cpu, 1e3)?);
         put(
@@ -94,7 +94,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
                 put(json!({ "ph": "C", "name": name, "ts": at_us, "args": { "value": value } }))?;
             }
         }
-        for (name, length_us) in lengths.into_iter().filter(|it| it.1 > 0) {
+        for (name, length_us) in lengths.into_iter().filter(|&(_, length_us)| length_us > 0) {
             put(json!({ "ph": "X", "name": name, "ts": at_us, "dur": length_us }))?;
             at_us += length_us;
         }

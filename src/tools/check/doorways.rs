@@ -59,7 +59,7 @@ pub(super) fn low(stage: &Stage, reach: &ReachableArea) -> Vec<Problem> {
                 lintels.extend(
                     lintel
                         .map(|it| (&it.origin, (soffit.point.y - floor_m, soffit.point)))
-                        .filter(|it| it.1.0 < LOWEST_M - SLACK_M),
+                        .filter(|&(_, (height_m, _))| height_m < LOWEST_M - SLACK_M),
                 );
             }
         }

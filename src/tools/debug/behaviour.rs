@@ -91,7 +91,7 @@ fn outline(
         open_ends.retain(|&end| end > index);
         let (node, colour) = (
             &forest.nodes[index],
-            COLOURS.iter().find(|it| it.0 == *standing),
+            COLOURS.iter().find(|(state, ..)| state == standing),
         );
         let line = format!(
             "{}{}  {}",
@@ -99,7 +99,10 @@ fn outline(
             node.label[0],
             node.label[1]
         );
-        ui.colored_label(colour.map_or(Color32::GRAY, |it| it.1), line);
+        ui.colored_label(
+            colour.map_or(Color32::GRAY, |&(_, colour, ..)| colour),
+            line,
+        );
         open_ends.push(node.end);
     }
 }

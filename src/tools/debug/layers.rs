@@ -73,7 +73,7 @@ impl DebugLayer {
                     .cover
                     .iter()
                     .enumerate()
-                    .filter(|(_, it)| it.0.distance(eye) < DRAWN_M)
+                    .filter(|(_, (at, _))| at.distance(eye) < DRAWN_M)
                 {
                     let is_claimed = objects
                         .values()

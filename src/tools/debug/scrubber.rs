@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn GameView) {
         scrub
             .0
             .as_ref()
-            .map_or("None".into(), |it| it.0.to_string()),
+            .map_or("None".into(), |(id, _)| id.to_string()),
     );
     combo.show_ui(ui, |ui| {
         ui.selectable_value(&mut scrub.0, None, "None");
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn GameView) {
         }
     });
     if let Some((id, time_s)) = &mut scrub.0
-        && let Some((_, timeline, _)) = scenes.into_iter().find(|it| it.0 == id)
+        && let Some((_, timeline, _)) = scenes.into_iter().find(|&(scene, ..)| scene == id)
     {
         ui.add(egui::Slider::new(time_s, 0.0..=timeline.length_s).suffix(" s"));
         egui::ScrollArea::vertical()

@@ -289,7 +289,7 @@ fn inspector(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Ed
         .iter()
         .filter(|it| it.id == item.label[0])
         .flat_map(|it| it.ports)
-        .map(|it| (it.0, it.2));
+        .map(|&(name, _, help)| (name, help));
     let mut ports: Vec<(&str, &str)> = [(if item.parent.is_none() { "ID" } else { "name" }, "")]
         .into_iter()
         .chain(known)
@@ -297,16 +297,16 @@ fn inspector(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Ed
     let others: Vec<_> = item
         .attributes
         .iter()
-        .map(|it| (&it.0[..], ""))
-        .filter(|it| ports.iter().all(|port| port.0 != it.0))
+        .map(|(name, _)| (&name[..], ""))
+        .filter(|(name, _)| ports.iter().all(|(port, _)| port != name))
         .collect();
     ports.extend(others);
     for (name, help) in ports {
         let mut value = item
             .attributes
             .iter()
-            .find(|it| it.0 == name)
-            .map(|it| it.1.clone())
+            .find(|(other, _)| other == name)
+            .map(|(_, value)| value.clone())
             .unwrap_or_default();
         ui.label(name);
         if ui

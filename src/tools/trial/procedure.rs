@@ -420,7 +420,11 @@ impl Procedure {
                 });
         let sound =
             rated.filter(|(.., it)| it.handicap == Handicap::default() && !it.changes.is_empty());
-        let best = sound.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))?;
+        let best = sound.min_by(|(a_sickness, a_presence, _), (b_sickness, b_presence, _)| {
+            a_sickness
+                .total_cmp(b_sickness)
+                .then(b_presence.cmp(a_presence))
+        })?;
         (self.protocol.offers_best && self.staircase.is_none() && !self.has_stopped)
             .then_some(best.2)
     }

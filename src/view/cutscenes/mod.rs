@@ -83,8 +83,8 @@ impl Cutscenes<'_, '_> {
                     .scrub
                     .0
                     .as_ref()
-                    .filter(|it| it.0 == *id)
-                    .map(|it| it.1);
+                    .filter(|(scrubbed, _)| scrubbed == id)
+                    .map(|&(_, time_s)| time_s);
                 let (began, time_s) = match playback {
                     _ if let Some(time_s) = scrubbed_s => (Tick(u32::MAX), time_s),
                     CutsceneState::Playing { since } => (since, self.playhead.seconds_since(since)),

@@ -116,7 +116,9 @@ pub(super) fn film(
         let range_m = screen.translation.distance(head);
         (is_seen || is_mirrored).then_some((range_m, is_mirrored, showing, track))
     });
-    let fed = fed.min_by(|a, b| b.1.cmp(&a.1).then(a.0.total_cmp(&b.0)));
+    let fed = fed.min_by(|(a_m, a_is_mirrored, ..), (b_m, b_is_mirrored, ..)| {
+        b_is_mirrored.cmp(a_is_mirrored).then(a_m.total_cmp(b_m))
+    });
     monitors.is_mirrored = fed.is_some_and(|(_, is_mirrored, ..)| is_mirrored);
     camera.is_active = fed.is_some() && frames.0.is_multiple_of(quality.grade.monitor_frames);
     for (screen, mut tag) in &mut screens {

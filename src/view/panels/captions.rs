@@ -73,8 +73,8 @@ impl Captions {
             Some(old) => (2 + u8::from(old.is_urgent), old.until_s),
         };
         let weakest = self.lines.iter_mut().min_by(|a, b| {
-            let (a, b) = (claim(a), claim(b));
-            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+            let [(a_rank, a_until_s), (b_rank, b_until_s)] = [claim(a), claim(b)];
+            a_rank.cmp(&b_rank).then(a_until_s.total_cmp(&b_until_s))
         });
         if let Some(line) = weakest.filter(|line| new.is_urgent || claim(line).0 < 3) {
             *line = Some(new);

@@ -133,7 +133,11 @@ fn bind_drawn(
     for (camera, target, depth) in &cameras {
         let (colour, depth) = (target.main_texture_view(), depth.view());
         let ids = [colour.id(), depth.id()];
-        if bindings.drawn.get(&camera).is_none_or(|it| it.0 != ids) {
+        if bindings
+            .drawn
+            .get(&camera)
+            .is_none_or(|(bound, ..)| *bound != ids)
+        {
             let layout = cache.get_bind_group_layout(&pipelines.drawn_layout);
             let entries = BindGroupEntries::sequential((colour, &bindings.filter, depth));
             let group = device.create_bind_group("drawn", &layout, &entries);

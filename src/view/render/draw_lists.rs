@@ -126,11 +126,16 @@ fn gather(
     mut shown: ResMut<Shown>,
 ) {
     hands.clear();
-    for (root, side) in riders.iter().filter_map(|(root, it)| Some((root, it.0?))) {
+    for (root, side) in riders
+        .iter()
+        .filter_map(|(root, &OnHand(side))| Some((root, side?)))
+    {
         let family = families.iter_descendants(root).chain([root]);
         hands.extend(family.map(|entity| (entity, side)));
     }
-    let visible = instance.iter().filter(|it| it.1.get());
+    let visible = instance
+        .iter()
+        .filter(|(_, visibility, ..)| visibility.get());
     shown.0.clear();
     (shown.0).extend(visible.map(
         |(entity, _, instance, material, pose, tag, is_third_person_only)| DrawItem {
@@ -220,7 +225,7 @@ impl DrawLists {
         seen.sort_by_key(|&(turn, batch, ..)| (turn, batch));
 
         let mut draws = Vec::new();
-        for alike in seen.chunk_by(|a, b| a.1 == b.1) {
+        for alike in seen.chunk_by(|(_, a, ..), (_, b, ..)| a == b) {
             let (_, batch, _, geometry) = alike[0];
             let (first_instance, first_index) = (self.instances.len(), self.picked.len());
             self.instances

@@ -114,13 +114,13 @@ fn write_scene(
     };
     let point_lights = point_lights
         .iter()
-        .filter(|it| it.2.get() && it.0.colour != Vec3::ZERO);
+        .filter(|(light, _, visibility)| visibility.get() && light.colour != Vec3::ZERO);
     let point_lights =
         point_lights.map(|(it, at, _)| light(at.translation(), it.reach_m, it.colour));
     let (point_lights, glow_count) = nearest(point_lights, head);
     let shadows = shadows
         .iter()
-        .filter(|it| it.2.get() && it.0.radius_m > 0.0);
+        .filter(|(shadow, _, visibility)| visibility.get() && shadow.radius_m > 0.0);
     let shadows =
         shadows.map(|(it, at, _)| light(at.transform_point(it.at), it.radius_m, Vec3::ZERO));
     let (shadows, shade_count) = nearest(shadows, head);
@@ -130,7 +130,7 @@ fn write_scene(
     let (lamps, lamp_count) = nearest(lamps, head);
     let mut sweeps = shafts
         .iter()
-        .filter(|it| it.2.get())
+        .filter(|(.., visibility)| visibility.get())
         .map(|(shaft, at, _)| GpuShaft {
             start: at.translation(),
             width: at.scale().x,

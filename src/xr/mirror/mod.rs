@@ -151,7 +151,7 @@ fn fill_window(
     let filmed =
         is_filmed(live.history().settings().mirror).then_some((&filming.0, SIZE_PX.as_vec2()));
     let flat = filmed.or(monitors.for_mirror());
-    let Some(picture) = flat.map(|it| it.0).or(steadied.picture()) else {
+    let Some(picture) = flat.map(|(picture, _)| picture).or(steadied.picture()) else {
         return Ok(());
     };
     let texture = contexts.add_image(EguiTextureHandle::Weak(picture.id()));

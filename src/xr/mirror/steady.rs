@@ -76,7 +76,7 @@ fn steady(
 ) {
     if let Some(shot) = latest.0.lock().ok().and_then(|it| *it) {
         let gaze = follow(
-            steadied.shot.map(|it| it.1),
+            steadied.shot.map(|(_, gaze)| gaze),
             shot.rotation,
             time.delta_secs(),
         );

@@ -109,7 +109,7 @@ impl PoorLink {
                         || rng.u8(..20) == 0 && !is_clean.load(Ordering::Relaxed);
                     held.extend((!is_lost).then(|| (due, to, packet[..length].to_vec())));
                 }
-                for (_, to, packet) in held.extract_if(.., |it| it.0 <= Instant::now()) {
+                for (_, to, packet) in held.extract_if(.., |(due, ..)| *due <= Instant::now()) {
                     socket.send_to(&packet, to).ok();
                 }
             }

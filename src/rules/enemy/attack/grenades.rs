@@ -188,7 +188,7 @@ fn assisted<'a>(
             && miss_rad <= tuning.assist_deg.to_radians()
             && from.distance(to) <= tuning.furthest_m
     });
-    let (_, to) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (_, to) = near.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
     clear_arc(from, to, tuning.flight_s, physics, library)
 }
 
