@@ -8,9 +8,9 @@ use crate::content::bindings::Profile;
 
 /// For each hand, the index of the binding file that the runtime has matched its controller to.
 #[derive(Resource, Default, Clone)]
-pub struct Controllers(pub Sided<Option<usize>>);
+pub struct ActiveControllers(pub Sided<Option<usize>>);
 
-impl Controllers {
+impl ActiveControllers {
     pub fn profiles<'a>(&self, content: &'a Content) -> Sided<Option<&'a Profile>> {
         self.0.map(|index| content.profiles.get(index?))
     }

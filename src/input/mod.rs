@@ -10,7 +10,7 @@ mod quantise;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use controllers::Controllers;
+pub use controllers::ActiveControllers;
 pub use feed::Feed;
 pub use gunner_aim::GunnerAim;
 pub use quantise::quantised_mark;

@@ -16,11 +16,11 @@ use crate::base::profiler::{CostCategory, Profiler};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::{Action, Binding, Extension, Profile};
-use crate::input::Controllers;
+use crate::input::ActiveControllers;
 use crate::view::HapticPulse;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Controllers>()
+    app.init_resource::<ActiveControllers>()
         .add_systems(Startup, bind)
         .add_systems(XrSessionCreated, attach)
         .add_systems(PreUpdate, sync.run_if(is_running))
@@ -200,7 +200,7 @@ fn name_controllers(
     _: On<ControllersChanged>,
     (session, actions): (Res<OxrSession>, If<Res<Actions>>),
     library: Res<Library>,
-    mut controllers: ResMut<Controllers>,
+    mut controllers: ResMut<ActiveControllers>,
 ) {
     let matched = Sided::from_fn(|side| {
         let path = session

@@ -19,7 +19,7 @@ use crate::base::{Hand, Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::Profile;
 use crate::frame::FramePhase;
-use crate::input::{Command, Controllers, Feed};
+use crate::input::{ActiveControllers, Command, Feed};
 use crate::state::settings::Settings;
 use crate::telemetry::OpenRow;
 
@@ -69,7 +69,7 @@ fn make_spaces(
 fn sample(
     (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
-    (controllers, library, profiler): (Res<Controllers>, Res<Library>, Res<Profiler>),
+    (controllers, library, profiler): (Res<ActiveControllers>, Res<Library>, Res<Profiler>),
     (settings, mut was_marking): (Query<&Settings>, Local<bool>),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {

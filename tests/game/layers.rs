@@ -1,6 +1,6 @@
 //! The shape of `src`, as `docs/architecture.md` gives it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -233,4 +233,26 @@ fn the_view_names_nothing_with_which_it_could_change_the_game() {
         "the view only reads:\n{}",
         faults.join("\n")
     );
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut files_by_name = BTreeMap::<_, Vec<_>>::new();
+    for (file, _, tokens) in sources() {
+        for pair in Vec::from_iter(tokens).windows(2) {
+            if let [TokenTree::Ident(keyword), TokenTree::Ident(name)] = pair
+                && ["struct", "enum", "trait", "type"]
+                    .iter()
+                    .any(|kind| keyword == kind)
+            {
+                files_by_name
+                    .entry(name.to_string())
+                    .or_default()
+                    .push(file.clone());
+            }
+        }
+    }
+    assert!(files_by_name.contains_key("History"));
+    files_by_name.retain(|_, files| files.len() > 1);
+    assert!(files_by_name.is_empty(), "{files_by_name:#?}");
 }

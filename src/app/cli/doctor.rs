@@ -12,14 +12,14 @@ use crate::app::{engine, probe};
 use crate::base::{SetupError, Side};
 use crate::content::Library;
 use crate::frame::Mode;
-use crate::input::Controllers;
+use crate::input::ActiveControllers;
 use crate::{view, xr};
 
 /// How long the controllers have to wake.
 const PATIENCE: Duration = Duration::from_secs(8);
 
 /// What was found, or `None` if an earlier fault made the check impossible.
-type Finding = Option<Result<String, SetupError>>;
+type Diagnosis = Option<Result<String, SetupError>>;
 
 pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     let library = Library(folders.content()?);
@@ -41,7 +41,7 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
         )
     });
 
-    let findings: [(&str, Finding); 7] = [
+    let findings: [(&str, Diagnosis); 7] = [
         ("loader", Some(loader.map(|_| "found".into()))),
         ("runtime", runtime),
         ("headset", headset),
@@ -83,7 +83,7 @@ fn controllers(library: Library) -> Result<String, SetupError> {
         ));
     }
     let (report, reports) = mpsc::channel();
-    let watch = move |found: Res<Controllers>,
+    let watch = move |found: Res<ActiveControllers>,
                       library: Res<Library>,
                       time: Res<Time<Real>>,
                       mut exit: MessageWriter<AppExit>| {

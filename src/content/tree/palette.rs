@@ -3,7 +3,7 @@
 use Family::*;
 
 /// Its name, the value that a new node is given if it needs one, and what it means.
-pub type Port = (&'static str, &'static str, &'static str);
+pub type PortModel = (&'static str, &'static str, &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Family {
@@ -19,10 +19,10 @@ pub struct NodeModel {
     pub family: Family,
     /// Whether BehaviorTree.CPP has it too.
     pub is_standard: bool,
-    pub ports: &'static [Port],
+    pub ports: &'static [PortModel],
 }
 
-const fn standard(id: &'static str, family: Family, ports: &'static [Port]) -> NodeModel {
+const fn standard(id: &'static str, family: Family, ports: &'static [PortModel]) -> NodeModel {
     NodeModel {
         id,
         family,
@@ -31,7 +31,7 @@ const fn standard(id: &'static str, family: Family, ports: &'static [Port]) -> N
     }
 }
 
-const fn own(id: &'static str, family: Family, ports: &'static [Port]) -> NodeModel {
+const fn own(id: &'static str, family: Family, ports: &'static [PortModel]) -> NodeModel {
     NodeModel {
         id,
         family,
@@ -40,8 +40,8 @@ const fn own(id: &'static str, family: Family, ports: &'static [Port]) -> NodeMo
     }
 }
 
-const TARGET: Port = ("target", "{lead}", "{player}, {lead}, {cover} or {post}");
-const SECONDS: Port = ("seconds", "2", "How long");
+const TARGET: PortModel = ("target", "{lead}", "{player}, {lead}, {cover} or {post}");
+const SECONDS: PortModel = ("seconds", "2", "How long");
 
 pub const PALETTE: &[NodeModel] = &[
     standard("Sequence", Control, &[]),

@@ -50,7 +50,7 @@ enum WriterCommand {
     Copy(PathBuf, mpsc::Sender<Result<UserFile, WriteError>>),
 }
 
-type Health = Arc<Mutex<Result<(), WriteError>>>;
+type DiskStatus = Arc<Mutex<Result<(), WriteError>>>;
 
 /// An open recording. A new one takes its name only when it is [committed](Self::commit). Dropping it
 /// writes what is queued, but only [`finish`](Self::finish) marks the file as closed.
@@ -59,7 +59,7 @@ pub struct Recorder {
     /// Declared before the thread, so that the thread sees it close before it is joined.
     orders: SyncSender<WriterCommand>,
     thread: JoinOnDrop,
-    health: Health,
+    health: DiskStatus,
 }
 
 struct JoinOnDrop(Option<JoinHandle<()>>);
@@ -212,7 +212,7 @@ struct Disk {
     /// What is known to be on disk.
     whole_bytes: u64,
     packer: ChunkWriter,
-    health: Health,
+    health: DiskStatus,
 }
 
 impl Disk {

@@ -10,7 +10,7 @@ use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
 use crate::frame::{ActionPressed, FramePhase, Live, Mode};
-use crate::input::Controllers;
+use crate::input::ActiveControllers;
 use crate::state::parts::{Game, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
 use crate::view::Drawn;
@@ -81,7 +81,7 @@ fn show_card(
     game: Single<(&Game, &Settings)>,
     (drawn, fonts, mode): (Res<Drawn>, Res<Fonts>, Res<Mode>),
     mut show: ResMut<ShowControls>,
-    (live, controllers): (Live, Option<Res<Controllers>>),
+    (live, controllers): (Live, Option<Res<ActiveControllers>>),
     mut commands: Commands,
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();

@@ -43,7 +43,7 @@ fn spawn_card(mut maker: PanelMaker) {
 fn show(
     card: Single<(&mut LessonCard, &mut Panel, &mut Transform, &mut Visibility)>,
     (tutorial, ghost, drawn): (Res<Tutorial>, Res<Ghost>, Res<Drawn>),
-    (mode, controllers): (Res<Mode>, Option<Res<crate::input::Controllers>>),
+    (mode, controllers): (Res<Mode>, Option<Res<crate::input::ActiveControllers>>),
     (live, fonts): (Live, Res<Fonts>),
     mut commands: Commands,
 ) {
