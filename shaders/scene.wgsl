@@ -96,7 +96,7 @@ fn noise(at: vec2f) -> f32 {
     return mix(low, high, blend.y);
 }
 
-// The colour that `tint` in src/view/render/coat.rs packed into a mesh's tag.
+// The colour that `tint` in src/view/render/material.rs packed into a mesh's tag.
 fn tint(tag: u32) -> vec3f {
     let roots = vec3f((vec3u(tag) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
     return roots * roots * 8.0;

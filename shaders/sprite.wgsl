@@ -27,7 +27,7 @@ struct Varying {
 
 @vertex
 fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
-    // As `Speck` in src/view/render/speck.rs packs it.
+    // As `SpriteInstance` in src/view/render/sprite.rs packs it.
     let tag = instance.tag;
     let fields = (vec4u(tag) >> vec4u(0u, 6u, 12u, 18u)) & vec4u(63u, 63u, 63u, 127u);
     let roots = vec4f(fields) / vec4f(63.0, 63.0, 63.0, 127.0);

@@ -91,7 +91,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     out.courses = in.courses;
     out.light = vec4f(in.light, 0.0);
     out.sheen = in.light.z;
-    // See `pointer_tint` in src/view/render/coat.rs.
+    // See `pointer_tint` in src/view/render/material.rs.
     out.fade = select(scene.fade, scene.blink, (instance.tag >> 30u) == 3u);
 #ifdef BAKED
     out.chart = in.chart;
@@ -99,7 +99,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     out.light = probed(out.position, out.normal);
     let tag = instance.tag;
     if (tag >> 30u) == 2u {
-        // A wash, as `wash` in src/view/render/coat.rs packs it.
+        // A wash, as `wash` in src/view/render/material.rs packs it.
         let wash = unpack4x8unorm(tag & 0x3fffffffu) * vec4f(2.0, 2.0, 2.0, 4.0);
         out.paint = vec4f(mix(in.paint.rgb, wash.rgb, wash.a), in.paint.w);
         out.light += vec4f(vec3f(wash.a), 0.0);

@@ -51,7 +51,7 @@ pub fn app(mode: Mode, has_window: bool) -> App {
     app
 }
 
-/// Gives both worlds the meter that the frame is charged to.
+/// Gives both worlds the profiler that the frame is charged to.
 pub fn share_profiler(app: &mut App, profiler: Profiler) {
     app.sub_app_mut(RenderApp).insert_resource(profiler.clone());
     app.insert_resource(profiler);

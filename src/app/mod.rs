@@ -1,4 +1,6 @@
-//! Puts the running game together: the engine, a source of input, the session and the view.
+//! The top layer. It reads the command line, and puts the engine, a driver, the session and the view together.
+//!
+//! Start with `cli/mod.rs` for the commands, and `GameApp::install` for the plugins of a running game.
 
 pub mod cli;
 mod ending;

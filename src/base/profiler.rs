@@ -1,4 +1,4 @@
-//! Charges every moment of a frame to one account, so that no time goes unexplained: promise 3.
+//! The frame profiler. It charges every moment of a frame to one category, so that no time goes unexplained: promise 3.
 
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -33,7 +33,7 @@ macro_rules! accounts {
 // In the order in which a frame first comes to them.
 accounts! {
     Poll "xr_poll_ms" "xrPollEvent",
-    /// At a desk, the wait for the window's next image.
+    /// In desktop mode, the wait for the window's next image.
     Wait "xr_wait_ms" "xrWaitFrame",
     /// With the reading of each action's state.
     Sync "xr_sync_ms" "xrSyncActions",

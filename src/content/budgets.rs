@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::{ContentError, Files};
 use crate::base::profiler::{CostCategory, FrameCosts};
 
-/// A desk has no display times, so its frames are held to the budgets of this period.
+/// Desktop mode has no display times, so its frames are held to the budgets of this period.
 pub const DESK_PERIOD_MS: f32 = 1000.0 / 90.0;
 
 type Shares = BTreeMap<CostCategory, f32>;

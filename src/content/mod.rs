@@ -1,4 +1,8 @@
-//! Everything that a designer writes, read and checked before play. `docs/content.md` has the formats.
+//! Loads and checks everything that a designer writes, before play. Most files here read one kind of
+//! content file. The light baker, and the player's settings file, are here too.
+//!
+//! Start with [`Content::load`]. `files.rs` finds a file among the mods, and `source.rs` has the errors.
+//! `docs/content.md` has the formats.
 
 pub mod animation;
 pub mod archetype;

@@ -1,4 +1,7 @@
-//! Desktop mode: a mouse and keyboard, or a gamepad, move a virtual head and two hands.
+//! The driver for desktop mode. A mouse and keyboard, or a gamepad, move a virtual head and two hands.
+//! `gunner.rs` has a harbour gunner's controls.
+//!
+//! Start with `plugin`, and then `routines.rs`, which says what each key has the hands do.
 
 mod arms;
 pub mod gunner;

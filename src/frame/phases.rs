@@ -13,7 +13,7 @@ use crate::base::profiler::{CostCategory, Profiler};
 /// The phases of a displayed frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FramePhase {
-    /// The headset or the desk gives the newest poses, and an input for each tick that is due.
+    /// The headset or the desktop gives the newest poses, and an input for each tick that is due.
     Sample,
     /// The rules run those ticks.
     Tick,

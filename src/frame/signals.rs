@@ -16,7 +16,7 @@ impl Notice {
     }
 }
 
-/// An onlooker has been put somewhere else.
+/// A spectator has been put somewhere else.
 #[derive(Event)]
 pub struct SpectatorMoved;
 

@@ -1,4 +1,7 @@
-//! The append-only record of a run: start states, and a frame for every tick.
+//! The append-only record of a run: a start state, and then a delta for every tick. `file` stores it as
+//! a recording or a save, and `audit` checks one against the promises.
+//!
+//! Start with [`Record`] and [`History`].
 
 pub mod audit;
 pub mod file;

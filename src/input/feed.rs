@@ -13,7 +13,7 @@ use crate::content::tuning::Tuning;
 
 const SAME_RECENTRE: Duration = Duration::from_millis(250);
 
-/// Where the headset or the desk puts its samples, and where the session collects them.
+/// Where the headset or desktop mode puts its samples, and where the session collects them.
 #[derive(Resource)]
 pub struct Feed {
     /// The poses for this frame's picture. This is the one path from input straight to the view.

@@ -1,4 +1,7 @@
-//! The only way into the rules. A headset, a desk and a bot all make the same [`Input`].
+//! The only way into the rules. A headset, desktop mode and a bot all make the same [`Input`].
+//!
+//! Start with [`Input`], and then [`Feed`], which turns a driver's samples into one input for each tick.
+//! The drivers themselves are in `xr` and `desktop`.
 
 mod controllers;
 mod feed;

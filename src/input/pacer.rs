@@ -9,7 +9,7 @@ const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
 /// a wind-up whole.
 const MOST_TICKS_A_FRAME: u32 = 18;
 
-/// Times are on any one steady clock: the runtime's in a headset, and the app's at a desk.
+/// Times are on any one steady clock: the runtime's in a headset, and the app's in desktop mode.
 #[derive(Default)]
 pub struct Pacer {
     last_tick: Option<Duration>,

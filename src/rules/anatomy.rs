@@ -1,4 +1,4 @@
-//! Where things are on the player. The rules, the view, the desk and the bots all go by these.
+//! Where things are on the player. The rules, the view, desktop mode and the bots all go by these.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Starts scenes, raises their flags and ends them. All else in a timeline is the view's to show,
+//! Starts cutscenes, raises their flags and ends them. All else in a timeline is the view's to show,
 //! so there is nothing here that could touch the player.
 
 use bevy::ecs::system::SystemParam;

@@ -1,4 +1,4 @@
-//! Writes the rules' world down as start states and frames.
+//! Records the rules' world as start states, and as a delta for each tick.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::schedule::SingleThreadedExecutor;

@@ -1,5 +1,7 @@
-//! The rules: the only code that changes game state. They run in a world of their own, with no
+//! The simulation, which is the only code that changes game state. It runs in a world of its own, with no
 //! window, GPU, audio or wall clock, and the same inputs give the same states bit for bit.
+//!
+//! Start with `tick.rs`, which has the order of a tick, and then [`Rules::tick`].
 
 pub mod anatomy;
 mod crossing;

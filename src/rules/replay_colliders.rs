@@ -1,4 +1,4 @@
-//! The solids of a recorded state. They let a [`Judge`] answer the view when no rules are running.
+//! The colliders of a recorded state. They let a [`Judge`] answer the view when no rules are running.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

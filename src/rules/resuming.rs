@@ -20,7 +20,7 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
     );
     let mut physics = world
         .remove_resource::<Physics>()
-        .expect("a venue has a space");
+        .expect("a level has physics");
     let mut ids = world.query::<(Entity, &ObjectId)>();
     let fresh: Vec<_> = ids
         .iter(world)

@@ -1,4 +1,4 @@
-//! Carries a run over to content that has been edited. Whatever the edit did not touch goes on as it was.
+//! Hot reload. It carries a run over to content that has been edited, and whatever the edit did not touch goes on as it was.
 
 use std::sync::Arc;
 

@@ -1,5 +1,8 @@
-//! Joins input, rules, History and file. Only a [`Session`] appends to the History, and only a
-//! [`Playback`] shows one that was made elsewhere.
+//! One run of the game, and all that can be done with a run and no window: saves and autosaves,
+//! replays, hot reload, bots and the network.
+//!
+//! Start with [`Session`], which joins input, rules, History and file. Only a session appends to the
+//! History. A [`Playback`] shows one that was made elsewhere.
 
 pub mod bot;
 mod checkpoint;

@@ -1,4 +1,4 @@
-//! The data folder's saves. Each is the whole recording of a run, and none is ever written over.
+//! The data folder's autosaves and slots. Each is the whole recording of a run, and none is ever written over.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};

@@ -272,7 +272,7 @@ impl Event {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "cause", rename_all = "snake_case")]
 pub enum Cause {
-    /// An enemy's attack, by hand or by missile, which has a telegraph of the same id.
+    /// An enemy's attack, by hand or by projectile, which has a telegraph of the same id.
     Blow {
         actor: ObjectId,
         attack: ObjectId,

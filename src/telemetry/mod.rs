@@ -1,4 +1,7 @@
-//! What a run says about itself: its log, a row for every frame, and a cause for every late one.
+//! What a run says about itself: its log, a row of timings for every frame, and a cause for every hitch.
+//! The timings come from the profiler in `base`. `report` reads them back.
+//!
+//! Start with `install`, which fills in each row, and then `writer.rs`, which stores it.
 
 mod about;
 pub mod folder;
@@ -150,7 +153,7 @@ fn send(
         let built = cache.pipelines().count() - cache.waiting_pipelines().count();
         draft.row.pipelines_built = built.saturating_sub(std::mem::replace(&mut *pipelines, built));
         (draft.row.spent, draft.row.is_warming) = (spent, *pictures <= WARMING_PICTURES);
-        // If the scribe has stopped, `TelemetryWriter::finish` says why.
+        // If the writer has stopped, `TelemetryWriter::finish` says why.
         outbox.0.send(Some(draft)).ok();
     }
     // The window's events come next.

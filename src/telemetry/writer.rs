@@ -106,7 +106,7 @@ impl TelemetryWriter {
     /// Waits for the last rows.
     pub fn finish(self) -> anyhow::Result<()> {
         self.drafts.send(None).ok();
-        self.thread.join().expect("the scribe does not panic")
+        self.thread.join().expect("the writer does not panic")
     }
 }
 

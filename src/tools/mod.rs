@@ -1,4 +1,7 @@
-//! Panels in the desktop window, for whoever sits at the PC. They are never drawn in a headset.
+//! Tools for developers, designers and researchers: the desktop window's debug panels, the editors,
+//! `skerry check` and comfort trials. The player's own tools are in `rules/hand_tools`.
+//!
+//! Start with `plugin`, which lists the panels. They use egui, and are never drawn in a headset.
 
 mod browser;
 pub mod check;

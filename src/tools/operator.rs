@@ -109,9 +109,11 @@ fn graph(ui: &mut Ui, recent: &RecentFrames, budgets: &Budgets, period_ms: f32) 
 }
 
 fn figures(ui: &mut Ui, recent: &RecentFrames, budgets: &Budgets, period_ms: f32) {
-    let served = recent.served().map_or("not known at a desk".into(), |it| {
-        format!("{:.1}%", it * 100.0)
-    });
+    let served = recent
+        .served()
+        .map_or("not known in desktop mode".into(), |it| {
+            format!("{:.1}%", it * 100.0)
+        });
     let (quality, dose) = recent
         .rows
         .back()

@@ -1,4 +1,4 @@
-//! A replay's controls at a desk, and its list of places to jump to.
+//! A replay's controls in desktop mode, and its list of places to jump to.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};

@@ -1,4 +1,4 @@
-//! What is drawn over the world for comfort: fades, the vignette, the floor grid and a wound's pulse.
+//! The comfort overlay: fades, the vignette, the floor grid and a wound's pulse.
 
 use bevy::prelude::*;
 

@@ -14,7 +14,7 @@ const PREFAB: &str = "keeper";
 /// From between the eyes to the head's joint, and from that to the torso's.
 const NECK: Vec3 = Vec3::new(0.0, -0.118, 0.089);
 const HIPS: Vec3 = Vec3::new(0.0, -0.54, 0.02);
-/// From nearer than this, the figure would be in the onlooker's face.
+/// From nearer than this, the figure would be in the spectator's face.
 const CLOSEST_M: f32 = 0.45;
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,4 +1,4 @@
-//! Gives up detail when the GPU is short of time, and takes it back when there is time to spare.
+//! Dynamic quality. It lowers the resolution and detail when the GPU is short of time, and raises them when it has time to spare.
 
 use std::sync::{Arc, Mutex};
 
@@ -93,7 +93,7 @@ impl Governor {
     }
 }
 
-/// A desk has no period to keep to, so there it stays at its best.
+/// Desktop mode has no period to keep to, so there it stays at its best.
 fn govern(
     mut eyes: Query<&mut CameraSettings, Without<SecondaryCamera>>,
     (settings, frozen): (Single<&Settings>, Option<Res<Frozen>>),

@@ -1,5 +1,8 @@
-//! What the player sees and hears. Game state comes from the History alone, through the read-only
-//! [`Live`](crate::frame::Live); the only other thing that it reads is the newest pose.
+//! What the player sees, hears and feels. It only reads the game, through [`Live`](crate::frame::Live) and
+//! [`Tracking`](crate::frame::Tracking). A choice on a panel leaves as a [`Request`](crate::frame::Request).
+//!
+//! Start with `follow.rs`, which gives each object of the History an entity. Most other files show one
+//! kind of object. `render` draws them, `panels` is the UI, and `sound` is the audio.
 
 mod comfort;
 mod cutscenes;

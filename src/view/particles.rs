@@ -16,9 +16,9 @@ use crate::content::particles::{Emitter, SpriteShape};
 use crate::frame::FramePhase;
 
 const POOL_SIZE: usize = 768;
-/// A fount further off than this gives nothing.
+/// An emitter further off than this gives nothing.
 const FURTHEST_M: f32 = 45.0;
-/// A fount does not make up for more time than this.
+/// An emitter does not make up for more time than this.
 const LONGEST_GAP_S: f32 = 0.5;
 /// What is not light takes this share of its life to appear.
 const SWELL: f32 = 0.12;
@@ -41,7 +41,7 @@ pub struct ParticleEmitter {
     emitter: Arc<Emitter>,
     /// Where it was, and when it last gave one off.
     last: Option<(Vec3, f32)>,
-    /// A missile's trail and a hazard's steam are warnings, and are never thinned.
+    /// A projectile's trail and a hazard's steam are warnings, and are never thinned.
     is_decoration: bool,
 }
 

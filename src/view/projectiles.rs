@@ -1,4 +1,4 @@
-//! Rivets and shells in flight, and the marks that show where a blast or foam will reach.
+//! Projectiles: rivets and shells in flight, and the marks that show where a blast or foam will reach.
 
 use std::f32::consts::TAU;
 
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, lay_marks.in_set(FramePhase::Draw));
 }
 
-/// A ring on the floor. It goes when its missile does.
+/// A ring on the floor. It goes when its projectile does.
 #[derive(Component)]
 #[relationship(relationship_target = Marks)]
 struct MarkOf(Entity);

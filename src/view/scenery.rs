@@ -112,7 +112,7 @@ fn prepare(level: &Level, content: &Content) -> Prepared {
         surfaces.add_lit(piece, |face, normal| lighting.chart(index, face, normal));
     }
     info!(
-        "raised `{}`: {} triangles",
+        "built the scenery of `{}`: {} triangles",
         level.name,
         surfaces.triangle_count()
     );

@@ -1,5 +1,7 @@
-//! The adapter for OpenXR. `bevy_mod_openxr` makes the device, the session and the swapchain. Its
-//! event polling and frame loop panic when a call fails, so those are Skerry's own.
+//! The driver for a headset, on OpenXR. `bevy_mod_openxr` makes the device, the session and the swapchain.
+//! Its event polling and frame loop panic when a call fails, so those are Skerry's own.
+//!
+//! Start with `frame.rs` for the frame loop, `lifecycle.rs` for the session, and `tracking.rs` for input.
 
 mod actions;
 mod audio;

@@ -22,7 +22,7 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_in_desk
     assert_eq!(start["paused"], 1.0);
     assert!(
         !start.contains_key("pose_age_ms"),
-        "a desk has no display time to predict"
+        "desktop mode has no display time to predict"
     );
 
     // The hand starts out pointing at the first answer to each question, and then at Begin.
@@ -260,7 +260,7 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
     let game = sandbox.watch("play --desktop --telemetry second", "second");
     focus();
     game.wait_until("the saves and levels", || {
-        game.output().contains("raised `range`")
+        game.output().contains("built the scenery of `range`")
     });
     act(&game, "click 1");
     let loaded = game.wait_for_frame("the save", |frame| {

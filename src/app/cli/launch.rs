@@ -66,7 +66,7 @@ pub(super) struct Launch {
     began: Instant,
     pub content: Arc<Content>,
     pub settings_file: SettingsFile,
-    /// What the player has changed. Once it is [`open`](Self::open), a desk's defaults are among them.
+    /// What the player has changed. Once it is [`open`](Self::open), desktop mode's defaults are among them.
     pub saved: Vec<Change>,
     pub mode: Mode,
     pub ending: Ending,

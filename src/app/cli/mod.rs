@@ -1,4 +1,6 @@
 //! The command line. `docs/commands.md` is its manual.
+//!
+//! `Cli` lists the commands, and each has a file of its own.
 
 mod audit;
 mod bake;

@@ -46,7 +46,7 @@ pub(super) struct ReplayOptions {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Where to watch from at a desk
+    /// Where to watch from in desktop mode
     #[arg(long, ignore_case = true, default_value = "eyes")]
     camera: Viewpoint,
     /// Stop after this long, in wall time

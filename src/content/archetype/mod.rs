@@ -1,4 +1,6 @@
 //! `enemies/`: the kinds of enemy. `docs/enemies.md` explains each number.
+//!
+//! Start with [`Archetype`]. Its attacks are in `weapon.rs`.
 
 mod weapon;
 

@@ -1,5 +1,7 @@
 //! Traces the sky, the lamps and their bounce into one picture: a lightmap for a level's scenery,
 //! and under it a grid of probes for whatever moves. `docs/light.md` has the method.
+//!
+//! Start with [`Lighting`].
 
 mod charts;
 pub mod file;

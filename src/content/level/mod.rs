@@ -1,4 +1,6 @@
 //! `levels/`: scenery, the objects in it, its scenes and its objectives.
+//!
+//! Start with [`Level`]. `file.rs` has it as it is written.
 
 mod encounters;
 mod entries;

@@ -1,5 +1,7 @@
 //! The adapter for `quake-map`: a TrenchBroom file is translated into a level's own text. So it is
 //! checked as any level is, and a recording of it needs no importer. `docs/trenchbroom.md` has the rules.
+//!
+//! Start with `translation.rs`.
 
 mod brush;
 mod classes;

@@ -1,4 +1,6 @@
 //! `timelines/`: tracks of clips and keys on one clock. `docs/scenes.md` has the format.
+//!
+//! Start with [`Timeline`].
 
 mod audio;
 mod tracks;

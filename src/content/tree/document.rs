@@ -15,7 +15,7 @@ const DEEPEST_TREE: usize = 64;
 /// In a file, and again in a forest once its subtrees are written out.
 const MOST_NODES: usize = 2048;
 
-/// A file that is well formed, from which trees can be planted in a [`Forest`].
+/// A file that is well formed, from which trees can be added to a [`Forest`].
 pub struct TreeFile<'a> {
     source: &'a Source,
     pub(super) document: Document<'a>,

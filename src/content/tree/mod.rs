@@ -1,4 +1,6 @@
 //! `trees/`: behaviour trees in BehaviorTree.CPP's version 4 XML.
+//!
+//! Start with [`Forest`]. `leaf.rs` has what an enemy can check and do.
 
 mod builtin;
 mod document;

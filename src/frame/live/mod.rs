@@ -1,4 +1,6 @@
 //! A session, a replay or a joined game, inside the running app.
+//!
+//! Start with [`Live`] for what can be read, and `requests.rs` for what can be asked.
 
 mod hot_reload;
 mod requests;

@@ -52,7 +52,7 @@ impl NoteKind {
     }
 }
 
-/// A frame that missed its refresh. At a desk, one whose work took longer than the period.
+/// A frame that missed its refresh. In desktop mode, one whose work took longer than the period.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hitch {
     pub missed: Option<u32>,

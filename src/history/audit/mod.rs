@@ -1,5 +1,7 @@
 //! Checks a recording against promises 1 and 2. It has only the file: no rules, and no content.
 //! A cause that the recording names is believed only if the inputs and the states bear it out.
+//!
+//! `moves.rs` checks promise 1, and `hits.rs` checks promise 2.
 
 mod hits;
 mod moves;

@@ -1,5 +1,7 @@
 //! Recordings and saves, which are one format: the History and the inputs, in checksummed,
 //! compressed chunks. `docs/recordings.md` describes it.
+//!
+//! Start with [`Recorder`] to write one, and [`RecordingReader`] to read one.
 
 mod chunk;
 mod chunk_writer;

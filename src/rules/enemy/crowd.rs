@@ -1,4 +1,4 @@
-//! Steers enemies round each other, and keeps them out of the player's face.
+//! Local avoidance. It steers enemies round each other, and keeps them out of the player's face.
 
 use bevy::prelude::*;
 

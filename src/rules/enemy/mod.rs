@@ -1,4 +1,7 @@
-//! Enemies. They sense, a tree decides, and legs and arms carry the decision out.
+//! Enemy AI. Perception fills in a blackboard, a behaviour tree leaves orders, and locomotion and the
+//! attacks carry them out.
+//!
+//! Start with `decisions.rs`.
 
 mod attack;
 pub mod behaviour;

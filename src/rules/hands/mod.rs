@@ -1,4 +1,6 @@
 //! Hands: reaching, taking hold, letting go and climbing. What a tool does is in `rules/hand_tools`.
+//!
+//! Start with `grasping.rs`.
 
 mod catching;
 mod climbing;

@@ -1,5 +1,7 @@
 //! Says what a command would do, without doing it. The rules ask before they act, and the view
 //! asks for its previews, so a preview cannot disagree with its result.
+//!
+//! Start with [`Judge`].
 
 mod carrying;
 mod shell_arc;

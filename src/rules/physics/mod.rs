@@ -1,4 +1,6 @@
 //! The adapter for rapier: the level's solids, the fixtures that move, and the things that tumble.
+//!
+//! Start with [`Physics`]. The character controller is in `walking.rs`.
 
 mod bodies;
 mod hull;

@@ -1,4 +1,6 @@
 //! The player's body, and the play space that carries the head and hands.
+//!
+//! Start with `gate.rs`, through which every move of the play space goes.
 
 mod body;
 mod buttons;

@@ -1,4 +1,6 @@
-//! A level made ready for play: its scenery's solids and its navmesh.
+//! A stage is a level that is ready for play: its file, its scenery's colliders and its navmesh.
+//!
+//! Start with [`Stage::load`].
 
 mod doorways;
 mod footing;

@@ -1,5 +1,7 @@
 //! Bots. They read the History and make [`Input`], with a person's limits: a head that turns at a
 //! finite speed, two hands, and the same buttons.
+//!
+//! Start with [`Bot::input`].
 
 mod dodge;
 mod fight;

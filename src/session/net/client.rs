@@ -131,7 +131,7 @@ impl Connector {
         )
         .await;
         called.unwrap_or(Err(Disconnect::Dropped(
-            "the greeting took too long".into(),
+            "the handshake took too long".into(),
         )))
     }
 

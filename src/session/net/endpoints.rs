@@ -1,5 +1,5 @@
 //! Each end's socket, and its limits. A host's certificate is made afresh and proves nothing: it is
-//! the [greeting](super::greeting) that ties a connection to the code.
+//! the [handshake](super::handshake) that ties a connection to the code.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;

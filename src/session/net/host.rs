@@ -16,7 +16,7 @@ use crate::history::file::Header;
 use crate::history::{Cursor, History, Record};
 use crate::state::parts::{Nickname, Seat};
 
-/// If the hub's thread falls further behind than this, it starts again from the present.
+/// If the server's thread falls further behind than this, it starts again from the present.
 const QUEUED_RECORDS: usize = 512;
 const QUEUED_MARKS: usize = 16;
 

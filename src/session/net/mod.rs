@@ -1,5 +1,7 @@
 //! Gunners on other PCs: the adapter for QUIC. The History goes out, and only marks come back.
 //! Each end has a thread of its own, which the game never waits for. `docs/together.md` has the protocol.
+//!
+//! Start with [`Host`] and [`Client`].
 
 mod client;
 mod code;

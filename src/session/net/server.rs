@@ -120,7 +120,7 @@ impl Server {
         };
         let greeted = timeout(LONGEST_GREETING, self.greet(connection.clone())).await;
         let parting = match greeted.unwrap_or(Err(Disconnect::Dropped(
-            "the greeting took too long".into(),
+            "the handshake took too long".into(),
         ))) {
             Ok((mut line, seat)) => {
                 let Err(parting) = tokio::select! {

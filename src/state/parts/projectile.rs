@@ -1,4 +1,4 @@
-//! What enemies send through the air.
+//! The projectiles of enemies: rivets and grenades.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,7 @@
 //! The player's choices. They reach the rules as input, so a recording holds them.
 //! `docs/comfort.md` gives the reason for each default.
+//!
+//! Start with [`Settings`].
 
 mod page_name;
 mod scale;
@@ -347,7 +349,7 @@ impl Change {
         Ok(Self { key, value })
     }
 
-    /// What a desk has unless the player says otherwise, because nobody there expects the walking keys to do nothing.
+    /// What desktop mode has unless the player says otherwise, because nobody there expects the walking keys to do nothing.
     pub fn walking() -> Self {
         Self::of("locomotion", "smooth")
     }

@@ -1,4 +1,6 @@
 //! Reads telemetry folders, and writes one page on them. `docs/telemetry.md` says what each figure means.
+//!
+//! Start with [`Run`], and then `page.rs`.
 
 mod chart;
 mod figures;

@@ -1,5 +1,7 @@
 //! `skerry check`: all that would stop content loading, and all that would spoil it once it had.
 //! `docs/tools.md` lists the problems.
+//!
+//! Start with [`Findings::of`].
 
 mod doorways;
 mod level;

@@ -1,4 +1,6 @@
 //! Debug views, for play and for a replay alike. They only read.
+//!
+//! `layers.rs` draws over the world, and the other files are panels.
 
 mod behaviour;
 mod layers;

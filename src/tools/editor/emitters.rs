@@ -27,7 +27,7 @@ pub(super) struct ParticleEditor {
     pub previewed: Arc<Emitter>,
     /// The preview's yaw and pitch, and its distance.
     pub orbit: Vec3,
-    /// As a missile's trail does.
+    /// As a projectile's trail does.
     pub is_moving: bool,
 }
 

@@ -1,4 +1,6 @@
 //! `skerry edit`: a window with the tree editor and the particle editor in it.
+//!
+//! Start with `trees.rs` or `emitters.rs`. Both edit a `document.rs`.
 
 mod document;
 mod emitters;

@@ -1,5 +1,5 @@
-//! Shows timelines. What each track does is worked out afresh on every frame from how far its
-//! scene has played, so it pauses, skips and replays with no state of its own.
+//! Plays cutscenes, which content calls scenes. Each track of a timeline is worked out afresh on every frame
+//! from how far its scene has played, so it pauses, skips and replays with no state of its own.
 
 mod actors;
 mod lights;

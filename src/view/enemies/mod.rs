@@ -1,4 +1,6 @@
 //! Shows enemies: their bodies, their lamps, and the way to one that attacks from out of view.
+//!
+//! Start with `posing.rs` for animation, and `lamps.rs` for telegraphs.
 
 mod lamps;
 mod pointing;

@@ -38,7 +38,7 @@ struct Recoils;
 #[derive(Component)]
 struct MuzzleFlash;
 
-/// At a desk nobody can sight along the barrel, so a bead in the world shows where it points.
+/// In desktop mode nobody can sight along the barrel, so a bead in the world shows where it points.
 #[derive(Component)]
 struct Bead;
 

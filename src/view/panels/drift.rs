@@ -63,7 +63,7 @@ impl LinePlacer<'_, '_> {
             });
         let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
         let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
-        // A desk has no depth, so there it comes nearer than the pistol, which would hide it.
+        // A monitor has no depth, so there it comes nearer than the pistol, which would hide it.
         let distance_m = match *self.mode {
             Mode::Headset | Mode::Offscreen => distance_m,
             Mode::Desktop | Mode::Gunner | Mode::Editor => IN_DESKTOP_MODE_M,

@@ -1,4 +1,6 @@
 //! Panels in the world. Each is a UI tree drawn to a mipmapped picture, and only when it changes.
+//!
+//! Start with `Panel`, and then `menu` or `wrist`.
 
 mod captions;
 mod controls;

@@ -1,4 +1,4 @@
-//! What one camera could see, and in how much detail.
+//! Frustum culling, and the choice of LOD, for one camera.
 
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;

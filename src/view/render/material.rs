@@ -1,4 +1,4 @@
-//! How a shape is coloured: which shader, with what picture, and with what tint.
+//! A mesh's material: its shader, its texture and its tint.
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;

@@ -1,4 +1,4 @@
-//! Geometry, as it is kept and as the GPU has it.
+//! A mesh with its two LODs, as it is kept and as the GPU has it.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Turns painted pieces into a shape for `shaders/surface.wgsl`.
+//! Turns painted pieces into a mesh for `shaders/surface.wgsl`.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,5 +1,7 @@
 //! Skerry's own pass in Bevy's renderer. Bevy keeps the cameras, targets, assets and pipeline cache.
 //! Its mesh pipeline is left out: `docs/architecture.md` gives the reason.
+//!
+//! Start with `draw_lists.rs`, which culls and sorts what each camera draws, and then `passes.rs`.
 
 mod bindings;
 mod copy;

@@ -1,4 +1,4 @@
-//! A camera's two passes: the world with MSAA, and then that picture stretched over its target.
+//! A camera's two render passes: the world with MSAA, and then that texture stretched over its target.
 
 use bevy::camera::CameraOutputMode;
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;

@@ -1,4 +1,6 @@
 //! The adapter for kira: plays sounds, and keeps each one where it is as the head moves.
+//!
+//! Start with `cues.rs`, which says what makes each sound.
 
 mod cues;
 mod device;

@@ -1,4 +1,4 @@
-//! How a sound reaches each ear: its loudness, its lateness and its dullness.
+//! Spatial audio: the gain, delay and low-pass filter of a sound at each ear.
 
 use bevy::math::FloatPow;
 use bevy::prelude::*;

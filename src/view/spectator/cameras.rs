@@ -1,4 +1,4 @@
-//! A desk's three cameras on a replay.
+//! Desktop mode's three cameras on a replay.
 
 use bevy::prelude::*;
 use clap::ValueEnum;

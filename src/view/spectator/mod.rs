@@ -1,4 +1,4 @@
-//! Where the game is watched from, by anyone but the player.
+//! Spectator cameras, for anyone but the player: replays, a headset's window and the gunner's post.
 
 mod cameras;
 mod chase;

@@ -1,4 +1,6 @@
 //! A headset's window: the left eye, a chase camera, a scene's camera or the gunner's post.
+//!
+//! Start with `film`. `pace.rs` makes the window give way to the headset.
 
 mod pace;
 mod steady;

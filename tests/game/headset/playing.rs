@@ -252,7 +252,7 @@ fn in_a_replay_a_recorded_head_never_moves_the_live_one() {
         );
 
         headset.act(|rig| rig.head.position.y = 1.2);
-        replay.wait_for_frame("the onlooker to stoop", |frame| {
+        replay.wait_for_frame("the spectator to stoop", |frame| {
             (frame["head_y"] - first["head_y"] + 0.4).abs() < 0.001
         });
         replay.interrupt();

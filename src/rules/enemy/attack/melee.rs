@@ -1,4 +1,4 @@
-//! A blow by hand. It goes where it was aimed, so that stepping aside works.
+//! A melee attack. It goes where it was aimed, so that stepping aside works.
 
 use bevy::prelude::*;
 

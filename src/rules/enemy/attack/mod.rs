@@ -1,5 +1,7 @@
-//! Every attack: a wind-up, a swing and a recovery. A tree can only ask for one. It is announced
-//! here, and [`land`] is the one way from an enemy to the player's health: promise 2.
+//! Every attack, melee or projectile: a wind-up, a swing and a recovery. A tree can only ask for one. It is
+//! announced here, and [`land`] is the one way from an enemy to the player's health: promise 2.
+//!
+//! Start with `follow_through`, which hands each kind of attack to its own file.
 
 mod grenades;
 mod melee;

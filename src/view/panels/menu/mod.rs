@@ -1,4 +1,6 @@
 //! The menu, which unfolds from the wrist and then stays put in the world.
+//!
+//! Start with `pages.rs`, which has what each page says and offers.
 
 mod gunners;
 mod layout;

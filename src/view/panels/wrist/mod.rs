@@ -1,4 +1,6 @@
 //! The wrist instrument. There is no other HUD.
+//!
+//! Its pages are content. Start with `widgets.rs`, which has what they can show.
 
 mod dial;
 mod layout;
