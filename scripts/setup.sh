@@ -67,7 +67,7 @@ notice_new_content() {
 }
 
 # A display and a GPU in software, and a way to type at them.
-install_desk() {
+install_desktop() {
     install_packages "xvfb xdotool" "xorg-x11-server-Xvfb xdotool" "xorg-server-xvfb xdotool vulkan-swrast"
 }
 

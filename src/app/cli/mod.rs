@@ -38,7 +38,7 @@ const EXAMPLES: &str = "\
 Examples:
   skerry                                 Play, in a headset if there is one
   skerry doctor                          Find out why the headset does not answer
-  skerry --desktop --level slipway       Meet each kind of enemy, at a desk
+  skerry --desktop --level slipway       Meet each kind of enemy, in desktop mode
   skerry join 192.168.1.20               Man the mortar in a friend's game
   skerry replay run.skerry --mark 1      Watch a recording from its first mark
   skerry --assets mine --level pier      Play a level of your own, and see each edit at once
