@@ -9,7 +9,7 @@ use super::physics::{BodyHandle, Physics};
 use super::stage::OnStage;
 use super::{LevelWorld, fixtures, player};
 use crate::content::Library;
-use crate::state::parts::{AiState, Game, Thing};
+use crate::state::parts::{AiState, Game, Thing, Tool};
 use crate::state::{Object, ObjectId, Objects};
 
 pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
@@ -40,8 +40,8 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
                     physics.put_fixture(body, pose);
                 }
             }
-            // It has sunk, or gone into a socket.
-            (None, Some(body)) if entity.contains::<Thing>() => {
+            // It has sunk, or gone into a socket. A tool cannot be lost, so one that is missing is new.
+            (None, Some(body)) if entity.contains::<Thing>() && !entity.contains::<Tool>() => {
                 physics.remove(body);
                 entity.despawn();
             }

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use skerry::base::math::Tick;
+use skerry::history::Record;
 use skerry::history::file::RecordingReader;
 use skerry::input::{Command, Input};
-use skerry::rules::Opening;
+use skerry::rules::{Opening, Rules};
 use skerry::session::bot::{Bot, BotKind};
 use skerry::session::saves::{Purpose, Save, Saves};
 use skerry::session::{Recorded, Session, Verdict, verify};
-use skerry::state::parts::Phase;
+use skerry::state::parts::{Phase, Tool};
 
 use crate::harness::process::Sandbox;
 use crate::harness::{content, shipped};
@@ -330,4 +331,18 @@ mod killed {
         };
         std::thread::scope(|scope| (0..10).for_each(|seed| _ = scope.spawn(move || game(seed))));
     }
+}
+
+#[test]
+fn a_save_from_before_a_tool_was_added_is_given_that_tool() {
+    let session = Session::start(content(), Opening::of(shipped("range"), 0), None).unwrap();
+    let (mut state, _) = session.history().join();
+    let hook = state.objects.remove(&Tool::Hook.id()).unwrap();
+
+    let (_, Record::Start(start)) =
+        Rules::resume(content(), vec![shipped("range")], Vec::new(), &state)
+    else {
+        panic!("a run begins with a start state")
+    };
+    assert_eq!(start.objects.get(&Tool::Hook.id()), Some(&hook));
 }
