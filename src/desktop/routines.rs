@@ -59,9 +59,9 @@ impl Kit<'_, '_> {
     }
 
     /// Where each hand goes when it has nothing to do.
-    pub fn idle_spots(&self, desk: &DesktopInput) -> Sided<HandGoal> {
+    pub fn idle_spots(&self, input: &DesktopInput) -> Sided<HandGoal> {
         let (settings, held) = (self.settings(), |action| {
-            desk.is_held(action, &self.library.keys)
+            input.is_held(action, &self.library.keys)
         });
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {

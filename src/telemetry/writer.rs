@@ -83,7 +83,7 @@ impl TelemetryWriter {
         about: RunInfo,
         launched: Instant,
     ) -> anyhow::Result<(Self, WriterChannels)> {
-        let mut desk = WriterState {
+        let mut state = WriterState {
             budgets: about.budgets.clone().context("a run has budgets")?,
             destination,
             about,
@@ -92,10 +92,10 @@ impl TelemetryWriter {
             standing: Vec::new(),
             inspector: HitchAttribution::default(),
         };
-        desk.open();
-        desk.outcome()?;
+        state.open();
+        state.outcome()?;
         let ((drafts, queue), (finish, finished)) = (mpsc::channel(), mpsc::channel());
-        let thread = thread::spawn(move || desk.work(&queue, &finish, launched));
+        let thread = thread::spawn(move || state.work(&queue, &finish, launched));
         let line = WriterChannels {
             drafts: drafts.clone(),
             finished,

@@ -140,13 +140,16 @@ fn make_props(
 ) {
     let card = MeshInstance(assets.add(LodMesh::card(Vec2::ONE)));
     let mut shape_of = |name: &String, (index, model): (usize, &Model)| {
-        let mut surfaces = MeshBuilder::default();
-        model.pieces.iter().for_each(|piece| surfaces.add(piece));
+        let mut mesh_builder = MeshBuilder::default();
+        model
+            .pieces
+            .iter()
+            .for_each(|piece| mesh_builder.add(piece));
         let old = old
             .as_ref()
             .and_then(|it| it.meshes.get(name)?.get(index)?.clone());
         let instance = old.unwrap_or_else(|| MeshInstance(assets.reserve_handle()));
-        assets.insert(&instance.0, surfaces.into_mesh()?).ok()?;
+        assets.insert(&instance.0, mesh_builder.into_mesh()?).ok()?;
         Some(instance)
     };
     let meshes = library.prefabs.iter().map(|(name, prefab)| {

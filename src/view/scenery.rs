@@ -107,20 +107,20 @@ fn build_next_level(
 
 fn prepare(level: &Level, content: &Content) -> Prepared {
     let lighting = Lighting::of(level, content);
-    let mut surfaces = MeshBuilder::default();
+    let mut mesh_builder = MeshBuilder::default();
     for (index, piece) in level.scenery.pieces.iter().enumerate() {
-        surfaces.add_lit(piece, |face, normal| lighting.chart(index, face, normal));
+        mesh_builder.add_lit(piece, |face, normal| lighting.chart(index, face, normal));
     }
     info!(
         "built the scenery of `{}`: {} triangles",
         level.name,
-        surfaces.triangle_count()
+        mesh_builder.triangle_count()
     );
     let mut light =
         Image::from_dynamic(lighting.picture.into(), false, RenderAssetUsages::default());
     light.sampler = ImageSampler::linear();
     Prepared {
-        mesh: surfaces.into_mesh(),
+        mesh: mesh_builder.into_mesh(),
         light,
         grid: lighting.layout.grid,
     }

@@ -6,7 +6,7 @@ use super::ToolTurn;
 use crate::base::Side;
 use crate::base::math::{Place, level, nearest_on};
 use crate::rules::enemy::{Active, Struck};
-use crate::rules::hands::HandSystem;
+use crate::rules::hands::HandsParam;
 use crate::rules::noise::{Noise, NoiseKind};
 use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Enemy, EnemyPosture, Rig, Tool};
@@ -45,7 +45,7 @@ impl ParryGuard {
     }
 }
 
-fn guard(handler: HandSystem, mut guard: ResMut<ParryGuard>) {
+fn guard(handler: HandsParam, mut guard: ResMut<ParryGuard>) {
     guard.0 = handler.wielding(Tool::Hook).map(|(side, hook)| {
         (
             side,
@@ -58,7 +58,7 @@ fn guard(handler: HandSystem, mut guard: ResMut<ParryGuard>) {
 
 /// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
 fn strike(
-    mut handler: HandSystem,
+    mut handler: HandsParam,
     enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Rig>)>,
     mut commands: Commands,
 ) {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Equip, ToolTurn};
 use crate::base::Side;
 use crate::rules::fixtures::Fixtures;
-use crate::rules::hands::{HandSystem, TargetKind};
+use crate::rules::hands::{HandsParam, TargetKind};
 use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::HandAction;
 use crate::state::parts::{Holder, Lantern, Tool};
@@ -23,7 +23,7 @@ fn equip(player: On<Equip>, mut commands: Commands) {
 }
 
 /// The trigger works the shutter from a hand that holds the lantern, or is at it on the belt.
-fn work_shutter(mut handler: HandSystem, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
+fn work_shutter(mut handler: HandsParam, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
     for side in Side::BOTH {
         if handler.presses.triggers[side] && is_at_shutter(&handler, &fixtures, side) {
             handler.presses.triggers[side] = false;
@@ -37,7 +37,7 @@ fn work_shutter(mut handler: HandSystem, fixtures: Fixtures, mut lantern: Single
 }
 
 /// A hand that holds the lantern and touches a fixture means the fixture.
-fn is_at_shutter(handler: &HandSystem, fixtures: &Fixtures, side: Side) -> bool {
+fn is_at_shutter(handler: &HandsParam, fixtures: &Fixtures, side: Side) -> bool {
     match handler.target(fixtures, side) {
         Some(target) => matches!(
             target.what,

@@ -10,7 +10,7 @@ use crate::content::archetype::EnemyBody;
 use crate::content::tuning::PistolTuning;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::enemy::{Active, Struck};
-use crate::rules::hands::{HandSystem, InStock};
+use crate::rules::hands::{HandsParam, InStock};
 use crate::rules::judge::Judge;
 use crate::rules::noise::{Noise, NoiseKind};
 use crate::rules::physics::Physics;
@@ -87,7 +87,7 @@ fn stock_pouch(pistol: Single<&Pistol>, mut tools: Query<(&Tool, &mut InStock)>)
 
 /// The pistol is loaded by bringing it and the flares together: the flares to it with the other
 /// hand, or it to the pouch, which takes only one.
-fn reload(mut handler: HandSystem, mut pistol: Single<&mut Pistol>) {
+fn reload(mut handler: HandsParam, mut pistol: Single<&mut Pistol>) {
     let (tuning, now) = (&handler.env.library.tuning.pistol, handler.env.clock.now);
     let full = pistol.flares.min(tuning.chambers);
     let Some((side, gun)) = handler
@@ -124,7 +124,7 @@ fn reload(mut handler: HandSystem, mut pistol: Single<&mut Pistol>) {
 }
 
 fn fire(
-    mut handler: HandSystem,
+    mut handler: HandsParam,
     mut pistol: Single<&mut Pistol>,
     mut rng: Single<&mut Rng>,
     mut commands: Commands,

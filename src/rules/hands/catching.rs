@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use crate::base::Side;
 use crate::content::thing::GRENADE;
 use crate::rules::judge::Judge;
@@ -10,7 +10,7 @@ use crate::state::parts::{Buttons, Grasp, Grenade, Holder};
 use crate::state::{HandAction, ObjectId};
 
 pub(super) fn catch(
-    mut handler: HandSystem,
+    mut handler: HandsParam,
     buttons: Single<&Buttons>,
     grenades: Query<(&ObjectId, &Grenade)>,
 ) {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use crate::base::Side;
 use crate::base::math::TICK_S;
 use crate::rules::judge::Landing;
@@ -17,8 +17,8 @@ const OVER_THE_TOP_M: f32 = 0.5;
 
 /// The body goes straight up or down, by as much as keeps the hand on its rung. A closed hand keeps
 /// its hold wherever it goes, until the player is put on the top or teleports away.
-pub(super) fn climb(mut handler: HandSystem, buttons: Single<&Buttons>) {
-    let HandSystem {
+pub(super) fn climb(mut handler: HandsParam, buttons: Single<&Buttons>) {
+    let HandsParam {
         player,
         hands,
         env,

@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use super::reach::{HandTarget, TargetKind};
 use crate::base::Side;
 use crate::base::math::Pose;
@@ -12,7 +12,7 @@ use crate::rules::player::land;
 use crate::state::parts::{FixtureKind, Grasp, Holder};
 use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
-pub(super) fn take_hold(mut handler: HandSystem, mut fixtures: Fixtures) {
+pub(super) fn take_hold(mut handler: HandsParam, mut fixtures: Fixtures) {
     for side in Side::BOTH {
         let (held, target) = (handler.held(side), handler.target(&fixtures, side));
         handler.hands[side].focus = target.as_ref().map(|target| target.id.clone());
@@ -42,7 +42,7 @@ pub(super) fn take_hold(mut handler: HandSystem, mut fixtures: Fixtures) {
 }
 
 fn take(
-    handler: &mut HandSystem,
+    handler: &mut HandsParam,
     fixtures: &mut Fixtures,
     (side, hand): (Side, Pose),
     target: &HandTarget,
@@ -100,8 +100,8 @@ fn take(
     Ok(deed)
 }
 
-fn take_ladder(handler: &mut HandSystem, id: &ObjectId) {
-    let HandSystem {
+fn take_ladder(handler: &mut HandsParam, id: &ObjectId) {
+    let HandsParam {
         player,
         env,
         settings,
@@ -115,7 +115,7 @@ fn take_ladder(handler: &mut HandSystem, id: &ObjectId) {
 }
 
 /// A hand, or what it holds, is felt to meet a wall.
-pub(super) fn feel_walls(mut handler: HandSystem) {
+pub(super) fn feel_walls(mut handler: HandsParam) {
     for side in Side::BOTH {
         let Some(hand) = handler.player.hand(side) else {
             continue;

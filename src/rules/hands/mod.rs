@@ -93,7 +93,7 @@ pub(super) struct HandsSwapped;
 
 /// What every system of the hands works with.
 #[derive(SystemParam)]
-pub(super) struct HandSystem<'w, 's> {
+pub(super) struct HandsParam<'w, 's> {
     pub player: Single<'w, 's, Player>,
     pub hands: Single<'w, 's, &'static mut Hands>,
     pub things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
@@ -112,7 +112,7 @@ pub(super) struct Held {
     pub pose: Pose,
 }
 
-impl HandSystem<'_, '_> {
+impl HandsParam<'_, '_> {
     pub fn judge(&self) -> Judge<'_> {
         self.env.judge(&self.player)
     }

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use crate::base::Side;
 use crate::rules::judge::Judge;
 use crate::state::HandAction;
 use crate::state::parts::{Grasp, Holder};
 
 /// A flick brings a tethered thing, and the hand catches it.
-pub(super) fn pull(mut handler: HandSystem) {
+pub(super) fn pull(mut handler: HandsParam) {
     let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
     let tuning = &library.tuning.hands;
     for side in Side::BOTH {

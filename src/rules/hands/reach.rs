@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use crate::base::Side;
 use crate::base::math::{Pose, nearest_on};
 use crate::rules::fixtures::Fixtures;
@@ -44,7 +44,7 @@ struct Candidate<'a> {
     range_m: f32,
 }
 
-impl HandSystem<'_, '_> {
+impl HandsParam<'_, '_> {
     /// What this hand would take or work, if the player pressed now.
     pub fn target(&self, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
         best_target(self, fixtures, side).filter(|target| {
@@ -63,7 +63,7 @@ impl HandSystem<'_, '_> {
     }
 }
 
-fn best_target(handler: &HandSystem, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
+fn best_target(handler: &HandsParam, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
     let (judge, tracked_body) = (handler.judge(), handler.tracked_body());
     let (hand, content) = (tracked_body.hands[side]?, &handler.env.library);
     let tuning = &content.tuning.hands;

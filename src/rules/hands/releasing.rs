@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::HandSystem;
+use super::HandsParam;
 use crate::base::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
@@ -15,7 +15,7 @@ const HOLSTER_M: f32 = 0.22;
 const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
-pub(super) fn let_go(mut handler: HandSystem, buttons: Single<&Buttons>) {
+pub(super) fn let_go(mut handler: HandsParam, buttons: Single<&Buttons>) {
     for side in Side::BOTH {
         // A hand that was opened during a pause drops no thing and leaves no ladder, but a handle would follow it.
         let is_open = handler.settings.grip == Grip::Hold && !buttons.squeezes[side];
@@ -71,7 +71,7 @@ pub(super) fn let_go(mut handler: HandSystem, buttons: Single<&Buttons>) {
     }
 }
 
-fn free_holster(handler: &HandSystem, hand: Hand, within_m: f32) -> Option<Holster> {
+fn free_holster(handler: &HandsParam, hand: Hand, within_m: f32) -> Option<Holster> {
     let torso = handler.tracked_body().torso;
     let gap_m = |&holster: &Holster| {
         anatomy::holster(torso, holster, handler.settings.handedness)

@@ -14,7 +14,7 @@ use crate::state::settings::Settings;
 use crate::view::Drawn;
 
 const DRIFT_PER_S: f32 = 3.0;
-const IN_DESKTOP_MODE_M: f32 = 0.2;
+const ON_A_MONITOR_M: f32 = 0.2;
 const WRIST_RADIUS_M: f32 = 0.06;
 /// As on a compass held flat, going round to the left: down is behind.
 const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
@@ -66,7 +66,7 @@ impl LinePlacer<'_, '_> {
         // A monitor has no depth, so there it comes nearer than the pistol, which would hide it.
         let distance_m = match *self.mode {
             Mode::Headset | Mode::Offscreen => distance_m,
-            Mode::Desktop | Mode::Gunner | Mode::Editor => IN_DESKTOP_MODE_M,
+            Mode::Desktop | Mode::Gunner | Mode::Editor => ON_A_MONITOR_M,
         };
         stand(
             facing,

@@ -108,7 +108,7 @@ impl Default for DrawLists {
 }
 
 fn gather(
-    instance: Extract<
+    instances: Extract<
         Query<(
             Entity,
             &InheritedVisibility,
@@ -133,7 +133,7 @@ fn gather(
         let family = families.iter_descendants(root).chain([root]);
         hands.extend(family.map(|entity| (entity, side)));
     }
-    let visible = instance
+    let visible = instances
         .iter()
         .filter(|(_, visibility, ..)| visibility.get());
     shown.0.clear();
@@ -213,16 +213,16 @@ impl DrawLists {
             let mesh = meshes.get(item.mesh)?;
             let batch = item.batch(mesh, frustum)?;
             let nearness = !item.pose.translation.distance(frustum.eye).to_bits();
-            let turn = match batch.shader_kind {
+            let order = match batch.shader_kind {
                 ShaderKind::Overlay => DrawOrder::Overlay(nearness),
                 shader_kind if shader_kind.is_blended() => DrawOrder::Blended(nearness),
                 _ if item.hand.is_some() => DrawOrder::Hands,
                 _ => DrawOrder::World,
             };
-            Some((turn, batch, item, &*mesh.geometry))
+            Some((order, batch, item, &*mesh.geometry))
         });
         let mut seen: Vec<_> = seen.collect();
-        seen.sort_by_key(|&(turn, batch, ..)| (turn, batch));
+        seen.sort_by_key(|&(order, batch, ..)| (order, batch));
 
         let mut draws = Vec::new();
         for alike in seen.chunk_by(|(_, a, ..), (_, b, ..)| a == b) {

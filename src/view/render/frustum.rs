@@ -52,10 +52,10 @@ impl Frustum {
         let mut seen: Vec<_> = seen.collect();
         seen.sort_by_key(|&(far, ..)| far);
         for (_, solid, lod) in seen {
-            let cut = &scenery.cuts[lod as usize];
-            for facet in &cut.facets[solid.facets[lod as usize].clone()] {
+            let level = &scenery.lods[lod as usize];
+            for facet in &level.facets[solid.facets[lod as usize].clone()] {
                 if facet.plane.height_of(self.eye.into()) > 0.0 {
-                    take(&cut.indices[facet.indices.clone()]);
+                    take(&level.indices[facet.indices.clone()]);
                 }
             }
         }
@@ -76,9 +76,13 @@ mod tests {
 
     static RANGE: LazyLock<LodMesh> = LazyLock::new(|| {
         let level = Level::load("range", &Content::load(Files::default()).unwrap()).unwrap();
-        let mut surfaces = MeshBuilder::default();
-        level.scenery.pieces.iter().for_each(|it| surfaces.add(it));
-        surfaces.into_mesh().unwrap()
+        let mut mesh_builder = MeshBuilder::default();
+        level
+            .scenery
+            .pieces
+            .iter()
+            .for_each(|it| mesh_builder.add(it));
+        mesh_builder.into_mesh().unwrap()
     });
 
     fn picked(perspective: Mat4, pose: Mat4, height_px: u32) -> HashSet<Vec<u32>> {
@@ -100,7 +104,7 @@ mod tests {
             let pose = Mat4::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.2), eye);
             let perspective = Mat4::perspective_infinite_reverse_rh(1.6, 0.9, 0.03);
             let picked = picked(perspective, pose, u32::MAX);
-            for triangle in RANGE.0.cuts[0].indices.chunks(3) {
+            for triangle in RANGE.0.lods[0].indices.chunks(3) {
                 let corner = |index: usize| RANGE.0.vertices[triangle[index] as usize];
                 let middle = (0..3).map(|it| Vec3::from(corner(it).position)).sum::<Vec3>() / 3.0;
                 let facing = Vec3::from(corner(0).normal).dot(eye - middle);

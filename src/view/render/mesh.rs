@@ -54,7 +54,7 @@ pub(super) enum Lod {
 pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
     /// For each [`Lod`].
-    pub cuts: [LodLevel; 2],
+    pub lods: [LodLevel; 2],
     pub solids: Vec<MeshSolid>,
     pub bounds: BoundingSphere,
     /// The deepest of its chamfers.
@@ -89,13 +89,13 @@ impl LodMesh {
             courses: [place.x, place.y, 0.0, 0.0],
             ..default()
         });
-        let cut = || LodLevel {
+        let level = || LodLevel {
             indices: indices.clone(),
             facets: Vec::new(),
         };
         Self(Arc::new(Geometry {
             vertices: vertices.collect(),
-            cuts: [cut(), cut()],
+            lods: [level(), level()],
             solids: Vec::new(),
             bounds: BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &positions),
             chamfer_m: 0.0,
@@ -125,10 +125,10 @@ impl LodMesh {
 
     /// Each chamfered solid's middle, and the position, normal and colour of its triangles' corners.
     pub fn solids(&self) -> impl Iterator<Item = (Vec3, Vec<[Vec3; 3]>)> {
-        let (cut, vertices) = (&self.0.cuts[0], &self.0.vertices);
+        let (level, vertices) = (&self.0.lods[0], &self.0.vertices);
         self.0.solids.iter().map(move |solid| {
-            let facets = cut.facets[solid.facets[0].clone()].iter();
-            let corners = facets.flat_map(|it| &cut.indices[it.indices.clone()]);
+            let facets = level.facets[solid.facets[0].clone()].iter();
+            let corners = facets.flat_map(|it| &level.indices[it.indices.clone()]);
             let corners = corners.map(|&index| {
                 let it = vertices[index as usize];
                 [
@@ -145,7 +145,7 @@ impl LodMesh {
 impl Geometry {
     /// Where a cut lies among the GPU's indices.
     pub fn indices(&self, lod: Lod) -> Range<u32> {
-        let [chamfered, plain] = self.cuts.each_ref().map(|cut| cut.indices.len() as u32);
+        let [chamfered, plain] = self.lods.each_ref().map(|level| level.indices.len() as u32);
         match lod {
             Lod::Chamfered => 0..chamfered,
             Lod::Plain => chamfered..chamfered + plain,
@@ -169,9 +169,9 @@ impl GpuMesh {
             })
         };
         let indices = geometry
-            .cuts
+            .lods
             .each_ref()
-            .map(|cut| &cut.indices[..])
+            .map(|level| &level.indices[..])
             .concat();
         Self {
             vertices: upload(

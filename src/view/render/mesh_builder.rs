@@ -20,7 +20,7 @@ const PAINT_SPREAD: f32 = 0.14;
 #[derive(Default)]
 pub struct MeshBuilder {
     vertices: Vec<Vertex>,
-    cuts: [LodLevel; 2],
+    lods: [LodLevel; 2],
     solids: Vec<MeshSolid>,
 }
 
@@ -42,7 +42,7 @@ impl MeshBuilder {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.cuts[Lod::Chamfered as usize].indices.len() / 3
+        self.lods[Lod::Chamfered as usize].indices.len() / 3
     }
 
     /// `None` if there is nothing to see.
@@ -56,7 +56,7 @@ impl MeshBuilder {
                 .map(|it| it.chamfer_m)
                 .fold(0.0, f32::max),
             vertices: self.vertices,
-            cuts: self.cuts,
+            lods: self.lods,
             solids: self.solids,
         })))
     }
@@ -84,7 +84,7 @@ impl MeshBuilder {
         piece: &Piece,
         light: &VertexLight,
     ) -> Range<usize> {
-        let LodLevel { indices, facets } = &mut self.cuts[lod as usize];
+        let LodLevel { indices, facets } = &mut self.lods[lod as usize];
         let first_facet = facets.len();
         for (face, chart) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
             let (first, first_index) = (self.vertices.len() as u32, indices.len());

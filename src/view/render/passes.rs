@@ -21,7 +21,7 @@ use super::pipelines::{Job, Pipelines};
 use super::{CameraSettings, DepthTarget, LodMesh, ShaderKind};
 
 /// A driver may put off some of a pipeline's work until it is used, so each is used on these.
-const WARMING_TEXTURES: u32 = 4;
+const WARMING_FRAMES: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -98,7 +98,7 @@ fn draw_view(
         &ViewDepthTexture,
         Option<&DepthTarget>,
     )>,
-    painter: Renderer,
+    renderer: Renderer,
     mut textures: ResMut<TextureCache>,
     mut frames_drawn: Local<u32>,
     mut context: RenderContext,
@@ -106,16 +106,16 @@ fn draw_view(
     let entity = view.entity();
     let (camera_settings, camera, target, depth, depth_target) = view.into_inner();
     let (Some(draws), Some(&offset), Some((_, drawn)), Some(whole)) = (
-        painter.lists.draws.get(&entity),
-        painter.bindings.offsets.get(&entity),
-        painter.bindings.drawn.get(&entity),
+        renderer.lists.draws.get(&entity),
+        renderer.bindings.offsets.get(&entity),
+        renderer.bindings.drawn.get(&entity),
         camera.physical_target_size,
     ) else {
         return;
     };
     *frames_drawn = frames_drawn.saturating_add(1);
-    let is_warming = *frames_drawn <= WARMING_TEXTURES;
-    let is_lettered = camera_settings.scale < 1.0 || *frames_drawn <= WARMING_TEXTURES / 2;
+    let is_warming = *frames_drawn <= WARMING_FRAMES;
+    let is_lettered = camera_settings.scale < 1.0 || *frames_drawn <= WARMING_FRAMES / 2;
     let has_depth = is_lettered || depth_target.is_some();
 
     let mut colour = target.get_color_attachment();
@@ -139,13 +139,13 @@ fn draw_view(
         target.main_texture_format(),
     );
     pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
-    pass.set_bind_group(0, &painter.bindings.frame, &[offset]);
+    pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
     for job in Job::of_the_world().filter(|_| is_warming) {
-        painter.warm(job, format, &mut pass);
+        renderer.warm(job, format, &mut pass);
     }
     for draw in draws {
         let (shader_kind, is_mirrored) = (draw.batch.shader_kind, draw.batch.is_mirrored);
-        painter.draw(
+        renderer.draw(
             draw,
             Job::World {
                 shader_kind,
@@ -162,7 +162,8 @@ fn draw_view(
     else {
         return;
     };
-    let Some(present) = (painter.pipelines).get(Job::Present { has_depth }, format, &painter.cache)
+    let Some(present) =
+        (renderer.pipelines).get(Job::Present { has_depth }, format, &renderer.cache)
     else {
         return;
     };
@@ -181,17 +182,17 @@ fn draw_view(
         ..default()
     });
     pass.set_render_pipeline(present);
-    pass.set_bind_group(0, &painter.bindings.frame, &[offset]);
+    pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
     pass.set_bind_group(1, drawn, &[]);
     pass.draw(0..3, 0..1);
     if is_lettered && is_warming {
         for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
-            painter.warm(Job::Letter(shader_kind), format, &mut pass);
+            renderer.warm(Job::Letter(shader_kind), format, &mut pass);
         }
     }
     let panels = draws.iter().filter(|it| it.batch.shader_kind.is_lettered());
     for panel in panels.filter(|_| is_lettered) {
-        painter.draw(
+        renderer.draw(
             panel,
             Job::Letter(panel.batch.shader_kind),
             format,
