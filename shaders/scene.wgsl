@@ -121,7 +121,7 @@ fn haze(distance: f32) -> f32 {
     return 1.0 - exp(-distance / scene.haze_distance);
 }
 
-// The twin of `falloff` in src/bake/tracer.rs.
+// The twin of `falloff` in src/content/bake/tracer.rs.
 fn falloff(offset: vec3f, reach: f32) -> f32 {
     let share = min(dot(offset, offset) / (reach * reach), 1.0);
     return (1.0 - share) * (1.0 - share) / (1.0 + 12.0 * share);

@@ -36,14 +36,14 @@ struct Varying {
     @location(8) @interpolate(flat) fade: f32,
 }
 
-// The light that `encode` in src/bake/mod.rs packed, then the share of the sky that is in view.
+// The light that `encode` in src/content/bake/mod.rs packed, then the share of the sky that is in view.
 fn baked(texel: vec2f) -> vec4f {
     let stored = textureSampleLevel(picture, picture_sampler, texel / vec2f(textureDimensions(picture)), 0.0);
     let squared = min(stored.rgb * stored.rgb, vec3f(0.99));
     return vec4f(squared / (1.0 - squared), stored.a);
 }
 
-// One side of the probes round a place in their grid. The twin of `texel` in src/bake/probes.rs.
+// One side of the probes round a place in their grid. The twin of `texel` in src/content/bake/probes.rs.
 fn probe_side(cell: vec3f, side: u32) -> vec4f {
     let counts = max(scene.probe_counts, vec3u(2u));
     let across = textureDimensions(picture).x / counts.x;
