@@ -9,7 +9,7 @@ mod time;
 pub use convex::{Convex, Face, Plane};
 pub use keyframes::{Curve, Keyframe, Keyframes};
 pub use parabola::Parabola;
-pub use pose::{Place, Pose, level, nearest_on, turn_between, yaw_of};
+pub use pose::{Place, Pose, level, nearest_on, pitch_of, turn_between, yaw_of};
 pub use time::{TICK_HZ, TICK_S, Tick, Ticks};
 
 /// A hash of every bit of some plain data.

@@ -23,7 +23,7 @@ impl Pose {
 
     /// At `position`, with no roll, facing along `direction`.
     pub fn facing(position: Vec3, direction: Vec3) -> Self {
-        let pitch = ops::atan2(direction.y, level(direction).length());
+        let pitch = pitch_of(direction);
         let rotation = Quat::from_rotation_y(yaw_of(direction)) * Quat::from_rotation_x(pitch);
         Self { position, rotation }
     }
@@ -133,6 +133,11 @@ pub fn nearest_on(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
 /// The heading of `direction`.
 pub fn yaw_of(direction: Vec3) -> f32 {
     ops::atan2(-direction.x, -direction.z)
+}
+
+/// The angle of `direction` above the horizontal.
+pub fn pitch_of(direction: Vec3) -> f32 {
+    ops::atan2(direction.y, level(direction).length())
 }
 
 /// The shortest turn from one heading to another.

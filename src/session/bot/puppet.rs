@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::BotKnowledge;
-use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between, yaw_of};
+use crate::base::math::{Place, Pose, TICK_S, Tick, pitch_of, turn_between, yaw_of};
 use crate::base::{Hand, Poses, Side, Sided};
 use crate::input::Controls;
 use crate::rules::anatomy;
@@ -73,7 +73,6 @@ impl Puppet {
 
     /// Turns the head towards `point`, up or down as well, and lowers the main hand out of its view.
     pub fn gaze_at(&mut self, point: Vec3) {
-        let pitch_of = |way: Vec3| ops::atan2(way.y, way.xz().length());
         let pitch_rad = pitch_of(self.head().forward());
         self.look_at(point);
         let pitch_rad = pitch_rad.lerp(

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use crate::base::Side;
-use crate::base::math::{Place, Pose, level, turn_between, yaw_of};
+use crate::base::math::{Place, Pose, pitch_of, turn_between, yaw_of};
 use crate::content::Library;
 use crate::frame::Live;
 use crate::state::HandAction;
@@ -67,7 +67,6 @@ pub(super) fn point(
 
 /// Each faces the head, with its +X along the way. That goes round, and never over the top.
 fn trail(head: Pose, target: Vec3) -> impl Iterator<Item = Pose> {
-    let pitch_of = |way: Vec3| ops::atan2(way.y, level(way).length());
     let way = target - head.position;
     let from = Vec2::new(head.heading(), pitch_of(head.forward()) - UNDER_GAZE_RAD);
     let sweep = Vec2::new(turn_between(from.x, yaw_of(way)), pitch_of(way) - from.y);

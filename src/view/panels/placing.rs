@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::base::math::{Place, Pose, level, yaw_of};
+use crate::base::math::{Place, Pose, pitch_of, yaw_of};
 use crate::rules::physics::Physics;
 
 /// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
@@ -109,10 +109,6 @@ pub fn give_way(
         Vec3::ZERO,
         Quat::from_euler(EulerRot::YXZ, yaw_rad, pitch_rad, 0.0),
     )
-}
-
-fn pitch_of(way: Vec3) -> f32 {
-    ops::atan2(way.y, level(way).length())
 }
 
 #[cfg(test)]
