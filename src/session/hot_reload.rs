@@ -89,6 +89,7 @@ impl Session {
             }
         }
         let (route, profiler) = (self.rules.route().to_vec(), self.profiler().clone());
+        let has_been_played = self.has_been_played;
         *self = Self::resume(
             GameWorld {
                 content,
@@ -98,6 +99,7 @@ impl Session {
             &state,
             || Ok(self.recorder.take()),
         )?;
+        self.has_been_played = has_been_played;
         self.rules.share_profiler(profiler);
         Ok(())
     }
