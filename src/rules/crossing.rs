@@ -58,9 +58,10 @@ impl PartVisitor for PartCarrier<'_, '_> {
             (Carry::Always, _) | (Carry::ThroughDoors, Entrance::Door) => {
                 _ = self.to.insert(old.clone())
             }
-            (Carry::Partly(carry_over), Entrance::Door) => {
-                _ = self.to.modify_component(|new| carry_over(old, new))
-            }
+            (Carry::Partly(carry_over), Entrance::Door) => self
+                .to
+                .modify_component(|new| carry_over(old, new))
+                .expect("only the game, the player and tools have parts that are partly carried"),
             (Carry::Never, _) | (Carry::ThroughDoors | Carry::Partly(_), Entrance::Menu) => {}
         }
     }

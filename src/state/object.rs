@@ -109,8 +109,9 @@ pub enum Carry<P> {
     /// It is kept through a door. A level that is entered from the menu starts it afresh.
     ThroughDoors,
     /// The same for some of it. The function is given the old part, and the new level's to change.
+    /// So it is only for the game, the player and tools, which the new level already has.
     Partly(fn(&P, &mut P)),
-    /// It is kept however a level is entered.
+    /// On the game or the player, it is kept even in a level that is entered from the menu.
     Always,
 }
 
