@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::{AttackEnv, AttackerItem, Landed};
 use crate::base::math::{Place, level, turn_between, yaw_of};
 use crate::content::archetype::{Melee, Perception};
-use crate::state::parts::{DamagePermit, Tool};
-use crate::state::{Event, HandAction, ObjectId};
+use crate::state::Event;
+use crate::state::parts::DamagePermit;
 
 /// A blow can reach a player whose floor is this much higher or lower.
 pub const REACH_UP_M: f32 = 1.3;
@@ -18,24 +18,23 @@ pub(super) fn land(
     it: &mut AttackerItem,
     arena: &mut AttackEnv,
 ) {
-    let (head, hook) = (arena.player.head().position, &arena.env.library.tuning.hook);
+    let head = arena.player.head().position;
     let eye = it.place.position + Vec3::Y * senses.eye_height_m;
     if !is_under(fan, *it.place, arena.player.floor_under_head())
         || !arena.env.physics.is_clear(eye, head)
     {
         arena.context.push(permit.missed());
-    } else if let Some(hand) = arena.guard.parries(head, it.place.position, hook.guard_m) {
-        it.attack.reels_until = arena.env.clock.now.after(hook.stagger_s);
+    } else if let Some(parry) =
+        arena
+            .guard
+            .parry(head, it.place.position, &arena.env.library.tuning)
+    {
+        it.attack.reels_until = arena.env.clock.now.after(parry.stagger_s);
         arena.context.push(Event::Parry {
             attack: permit.attack,
             actor: permit.actor,
         });
-        arena.context.push(Event::Handle {
-            actor: ObjectId::player(),
-            hand,
-            deed: HandAction::Parry,
-            object: Some(Tool::Hook.id()),
-        });
+        arena.context.push(parry.hand_event);
     } else {
         arena.commands.trigger(Landed { permit, from: eye });
     }
