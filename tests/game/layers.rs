@@ -215,11 +215,13 @@ fn the_view_names_nothing_with_which_it_could_change_the_game() {
     let mut faults = Vec::new();
     for (file, module, tokens) in sources().filter(|(_, module, _)| module[0] == "view") {
         let is_barred = |import: &&Import| {
-            !import.is_in_tests
-                && import
-                    .path
-                    .iter()
-                    .any(|name| KEPT_FROM_THE_VIEW.contains(&&**name))
+            // A glob or a bare module would let it name them unseen.
+            let is_whole_module = matches!(&import.path[..], [layer] if ["input", "rules", "session"].contains(&&**layer));
+            let is_kept = import
+                .path
+                .iter()
+                .any(|name| KEPT_FROM_THE_VIEW.contains(&&**name));
+            !import.is_in_tests && (is_kept || is_whole_module)
         };
         faults.extend(
             imports(tokens, &module)
