@@ -2,7 +2,7 @@
 
 #define_import_path skerry::scene
 
-// The same layout as `View` in src/view/render/bindings.rs.
+// The same layout as `ViewUniform` in src/view/render/bindings.rs.
 struct View {
     clip_from_world: mat4x4f,
     clip_from_view: mat4x4f,
@@ -11,7 +11,7 @@ struct View {
     drawn_size: vec2f,
 }
 
-// One copy of a shape: its axes and origin in the world, and its tag.
+// One instance of a mesh: its axes and origin in the world, and its tag.
 struct Instance {
     @location(8) x: vec3f,
     @location(9) y: vec3f,
@@ -33,7 +33,7 @@ struct Sweep {
     colour: vec3f,
 }
 
-// The same layout as `Scene` in src/view/render/scene.rs.
+// The same layout as `SceneUniform` in src/view/render/scene.rs.
 struct Scene {
     zenith: vec3f,
     time: f32,
@@ -61,6 +61,7 @@ struct Scene {
     shade_count: u32,
     // The part of the fade that hides a jump, and is not for a wall.
     blink: f32,
+    // Point lights, and then blob shadows.
     glows: array<Light, 6>,
     shades: array<Light, 10>,
     lamps: array<Light, 12>,

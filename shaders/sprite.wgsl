@@ -2,7 +2,7 @@
 
 #import skerry::scene::{Instance, view, scene, finish, noise, unveiled, way_to}
 
-// In the order of `Sprite` in src/content/particles.rs.
+// In the order of `SpriteShape` in src/content/particles.rs.
 const DOT = 0u;
 const STAR = 1u;
 const RING = 2u;

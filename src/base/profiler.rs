@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-macro_rules! accounts {
+macro_rules! categories {
     ($($(#[$doc:meta])* $name:ident $column:literal $label:literal,)*) => {
         /// What a frame's time can go on: a group of systems, a call to OpenXR, or one of two others.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
@@ -31,7 +31,7 @@ macro_rules! accounts {
 }
 
 // In the order in which a frame first comes to them.
-accounts! {
+categories! {
     Poll "xr_poll_ms" "xrPollEvent",
     /// In desktop mode, the wait for the window's next image.
     Wait "xr_wait_ms" "xrWaitFrame",
@@ -72,7 +72,7 @@ impl CostCategory {
     }
 }
 
-/// Milliseconds, for each account.
+/// Milliseconds, for each category.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FrameCosts([f32; CostCategory::ALL.len()]);
 
@@ -86,14 +86,14 @@ impl FrameCosts {
 impl Index<CostCategory> for FrameCosts {
     type Output = f32;
 
-    fn index(&self, account: CostCategory) -> &f32 {
-        &self.0[account as usize]
+    fn index(&self, category: CostCategory) -> &f32 {
+        &self.0[category as usize]
     }
 }
 
 impl IndexMut<CostCategory> for FrameCosts {
-    fn index_mut(&mut self, account: CostCategory) -> &mut f32 {
-        &mut self.0[account as usize]
+    fn index_mut(&mut self, category: CostCategory) -> &mut f32 {
+        &mut self.0[category as usize]
     }
 }
 
@@ -102,7 +102,7 @@ impl IndexMut<CostCategory> for FrameCosts {
 pub struct Profiler(Arc<Mutex<ProfilerState>>);
 
 struct ProfilerState {
-    account: CostCategory,
+    category: CostCategory,
     since: Instant,
     spent: FrameCosts,
     stall: Option<(CostCategory, Duration)>,
@@ -111,7 +111,7 @@ struct ProfilerState {
 impl Default for Profiler {
     fn default() -> Self {
         Self(Arc::new(Mutex::new(ProfilerState {
-            account: CostCategory::Input,
+            category: CostCategory::Input,
             since: Instant::now(),
             spent: default(),
             stall: None,
@@ -120,35 +120,35 @@ impl Default for Profiler {
 }
 
 impl Profiler {
-    /// A system that charges `account` from its turn on.
-    pub fn charging(account: CostCategory) -> impl Fn(Res<Self>) {
-        move |profiler| _ = profiler.charge(account)
+    /// A system that charges `category` from its turn on.
+    pub fn charging(category: CostCategory) -> impl Fn(Res<Self>) {
+        move |profiler| _ = profiler.charge(category)
     }
 
-    /// Charges `account` from now on, and says which was being charged.
-    pub fn charge(&self, account: CostCategory) -> CostCategory {
+    /// Charges `category` from now on, and says which was being charged.
+    pub fn charge(&self, category: CostCategory) -> CostCategory {
         let mut running = self.lock();
-        let (now, last) = (Instant::now(), running.account);
+        let (now, last) = (Instant::now(), running.category);
         let lap = now - running.since;
         running.spent[last] += lap.as_secs_f32() * 1000.0;
-        (running.account, running.since) = (account, now);
-        if let Some((_, length)) = running.stall.take_if(|stall| stall.0 == account) {
+        (running.category, running.since) = (category, now);
+        if let Some((_, length)) = running.stall.take_if(|stall| stall.0 == category) {
             std::thread::sleep(length);
         }
         last
     }
 
-    /// Charges `account` for one piece of work.
-    pub fn time<T>(&self, account: CostCategory, work: impl FnOnce() -> T) -> T {
-        let last = self.charge(account);
+    /// Charges `category` for one piece of work.
+    pub fn time<T>(&self, category: CostCategory, work: impl FnOnce() -> T) -> T {
+        let last = self.charge(category);
         let result = work();
         self.charge(last);
         result
     }
 
-    /// Holds up whatever work is next charged to `account`, to check that telemetry finds it out.
-    pub(crate) fn stall(&self, account: CostCategory, length: Duration) {
-        self.lock().stall = Some((account, length));
+    /// Holds up whatever work is next charged to `category`, to check that telemetry finds it out.
+    pub(crate) fn stall(&self, category: CostCategory, length: Duration) {
+        self.lock().stall = Some((category, length));
     }
 
     /// What has been spent since the last reading.

@@ -9,7 +9,7 @@ use super::{ContentError, Files};
 use crate::base::profiler::{CostCategory, FrameCosts};
 
 /// Desktop mode has no display times, so its frames are held to the budgets of this period.
-pub const DESK_PERIOD_MS: f32 = 1000.0 / 90.0;
+pub const DESKTOP_PERIOD_MS: f32 = 1000.0 / 90.0;
 
 type Shares = BTreeMap<CostCategory, f32>;
 

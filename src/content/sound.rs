@@ -1,4 +1,4 @@
-//! Every sound: the recipes in `sounds.toml`, the recordings, and their `captions.toml`.
+//! Every sound: the recipes in `sounds.toml`, the audio files, and their `captions.toml`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -124,7 +124,7 @@ pub struct SynthLayer {
 #[derive(Default)]
 pub struct Sounds {
     pub recipes: BTreeMap<Cue, Vec<SynthLayer>>,
-    pub recordings: BTreeMap<Cue, AudioFile>,
+    pub audio_files: BTreeMap<Cue, AudioFile>,
     /// Each `.ogg`'s path and length. Content from the past knows of some that this PC may lack.
     lengths_s: BTreeMap<Cue, (String, f32)>,
     pub captions: BTreeMap<Cue, Arc<str>>,
@@ -152,14 +152,14 @@ impl Sounds {
             .into_iter()
             .flat_map(|it| files.list(it, "ogg").into_values())
         {
-            let (recording, path) = (AudioFile::load(files, &path)?, path.to_lowercase());
+            let (audio_file, path) = (AudioFile::load(files, &path)?, path.to_lowercase());
             let cue = cue_of(&path);
             if files.carried().is_none() || sounds.lengths_s.contains_key(&cue) {
                 sounds
                     .lengths_s
                     .entry(cue.clone())
-                    .or_insert((path, recording.length_s));
-                sounds.recordings.insert(cue, recording);
+                    .or_insert((path, audio_file.length_s));
+                sounds.audio_files.insert(cue, audio_file);
             }
         }
         for source in files.layers("captions.toml")? {
@@ -175,7 +175,7 @@ impl Sounds {
         cue.ok_or(missing)
     }
 
-    /// The recipe or the recording that `source` names.
+    /// The recipe or the audio file that `source` names.
     pub(super) fn named(
         &self,
         name: &Spanned<String>,
@@ -189,7 +189,7 @@ impl Sounds {
         Err(source.at(name.span()).error(cause))
     }
 
-    /// The recording of a line, which is named for its words so that it cannot be out of date.
+    /// The audio file of a line, which is named for its words so that it cannot be out of date.
     pub(super) fn voicing(&self, speaker: &str, text: &str) -> Option<Cue> {
         let crc = crc32fast::hash(format!("{speaker}: {text}").as_bytes());
         Some(Cue::of(&format!("voices/{crc:08x}"))).filter(|it| self.lengths_s.contains_key(it))

@@ -55,8 +55,8 @@ impl Content {
             .collect();
         let colour = warning.colour.unwrap_or(self.look.eyes.wind_up);
 
-        let is_heard = match self.sounds.recordings.get(&warning.sound) {
-            Some(recording) => is_loud_in_time(recording),
+        let is_heard = match self.sounds.audio_files.get(&warning.sound) {
+            Some(audio_file) => is_loud_in_time(audio_file),
             None => self
                 .sounds
                 .recipes
@@ -89,8 +89,8 @@ fn is_heard_in_time(layer: &SynthLayer) -> bool {
 }
 
 /// The same, of an `.ogg`. A steady offset or a rumble is no sound, so each millisecond must swing.
-fn is_loud_in_time(recording: &AudioFile) -> bool {
-    let (samples, hz) = recording.clone().decode().unwrap_or_default();
+fn is_loud_in_time(audio_file: &AudioFile) -> bool {
+    let (samples, hz) = audio_file.clone().decode().unwrap_or_default();
     let swings = |millisecond: &&[f32]| {
         let [least, most] = [f32::min, f32::max]
             .map(|pick| millisecond.iter().copied().reduce(pick).unwrap_or(0.0));

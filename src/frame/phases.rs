@@ -49,11 +49,11 @@ struct EndOfUpdate;
 
 pub(crate) fn plugin(app: &mut App) {
     for pair in ORDER.windows(2) {
-        let ((before, _), (after, account)) = (pair[0], pair[1]);
+        let ((before, _), (after, category)) = (pair[0], pair[1]);
         app.configure_sets(Update, before.before(after))
             .add_systems(
                 Update,
-                Profiler::charging(account).after(before).before(after),
+                Profiler::charging(category).after(before).before(after),
             );
     }
     let stalling = stall

@@ -1,4 +1,4 @@
-//! Works out which ticks are due on each displayed frame.
+//! The fixed timestep. It works out which ticks are due on each displayed frame.
 
 use std::time::Duration;
 

@@ -1,5 +1,5 @@
-//! Takes the player from one level's world to the next. Each part declares its own [`Carry`] in
-//! `state/object.rs`. Nothing but parts crosses, so the new start state holds every bit of it.
+//! Level transitions: takes the player from one level's world to the next. Each part declares its
+//! own [`Carry`] in `state/object.rs`. Nothing but parts crosses, so the new start state holds every bit of it.
 
 use std::collections::BTreeSet;
 

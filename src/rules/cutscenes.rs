@@ -52,9 +52,10 @@ impl Director<'_, '_> {
     /// Takes each scene that is playing on by a tick, or to its end if it `is_cut`.
     fn advance(&mut self, is_cut: impl Fn(&Cutscene) -> bool, is_ticking: bool) {
         let now = self.clock.now;
-        for (id, scene, mut playback) in &mut self.scenes {
+        for (id, scene, mut cutscene_state) in &mut self.scenes {
             let timeline = &self.library.timelines[&scene.timeline];
-            let (CutsceneState::Playing { since }, false) = (*playback, timeline.loops) else {
+            let (CutsceneState::Playing { since }, false) = (*cutscene_state, timeline.loops)
+            else {
                 continue;
             };
             let was_skipped = is_cut(scene);
@@ -67,7 +68,7 @@ impl Director<'_, '_> {
                 }
             }
             if has_come(timeline.length_s) {
-                *playback = CutsceneState::Ended { began: since };
+                *cutscene_state = CutsceneState::Ended { began: since };
                 self.story.facts.insert(id.clone());
                 let name = id.clone();
                 self.context.push(Event::TimelineEnd { name, was_skipped });
@@ -90,14 +91,16 @@ fn cue(
 ) {
     let ((player, &lantern), now) = (player.into_inner(), env.clock.now);
     let speaks = |scene: &Cutscene| env.library.timelines[&scene.timeline].has_speech();
-    for (_, scene, mut playback) in &mut director.scenes {
+    for (_, scene, mut cutscene_state) in &mut director.scenes {
         let is_lit = scene.kind != CutsceneKind::Echo || lantern == Lantern::Open;
         let holds = is_lit && director.story.holds(&scene.when);
-        match (*playback, scene.kind, holds) {
-            (CutsceneState::Waiting, _, true) => *playback = CutsceneState::Due { since: now },
+        match (*cutscene_state, scene.kind, holds) {
+            (CutsceneState::Waiting, _, true) => {
+                *cutscene_state = CutsceneState::Due { since: now }
+            }
             (CutsceneState::Due { .. }, CutsceneKind::Echo, false)
             | (CutsceneState::Ended { .. }, CutsceneKind::Again, false) => {
-                *playback = CutsceneState::Waiting
+                *cutscene_state = CutsceneState::Waiting
             }
             _ => {}
         }
@@ -107,27 +110,27 @@ fn cue(
     let due = director
         .scenes
         .iter_mut()
-        .filter_map(|(id, scene, playback)| match *playback {
+        .filter_map(|(id, scene, cutscene_state)| match *cutscene_state {
             CutsceneState::Due { since } if game.phase == Phase::Play => {
-                Some((since, (id, scene, playback)))
+                Some((since, (id, scene, cutscene_state)))
             }
             _ => None,
         });
     let mut due: Vec<_> = due.collect();
     due.sort_by_key(|&(since, _)| since);
-    for (since, (id, scene, mut playback)) in due {
+    for (since, (id, scene, mut cutscene_state)) in due {
         let has_eye = scene.look_at.is_none_or(|(at, patience_s)| {
             now >= since.after(patience_s) || is_looking(player.head(), at, &env.physics)
         });
         if has_eye && (is_quiet || !speaks(scene)) {
             is_quiet &= !speaks(scene);
-            begin(id, &mut playback, now, &mut director.context);
+            begin(id, &mut cutscene_state, now, &mut director.context);
         }
     }
 }
 
-fn begin(id: &ObjectId, playback: &mut CutsceneState, now: Tick, context: &mut FrameContext) {
-    *playback = CutsceneState::Playing { since: now };
+fn begin(id: &ObjectId, cutscene_state: &mut CutsceneState, now: Tick, context: &mut FrameContext) {
+    *cutscene_state = CutsceneState::Playing { since: now };
     context.push(Event::TimelineStart { name: id.clone() });
 }
 
@@ -143,9 +146,14 @@ fn play(mut director: Director) {
 /// No flag is lost by leaving early. A log has none, and may be carried on.
 fn wrap_up(_: On<LevelLeft>, mut director: Director) {
     let is_cut = |scene: &Cutscene| scene.kind != CutsceneKind::Again;
-    for (id, scene, mut playback) in &mut director.scenes {
-        if is_cut(scene) && matches!(*playback, CutsceneState::Due { .. }) {
-            begin(id, &mut playback, director.clock.now, &mut director.context);
+    for (id, scene, mut cutscene_state) in &mut director.scenes {
+        if is_cut(scene) && matches!(*cutscene_state, CutsceneState::Due { .. }) {
+            begin(
+                id,
+                &mut cutscene_state,
+                director.clock.now,
+                &mut director.context,
+            );
         }
     }
     director.advance(is_cut, false);

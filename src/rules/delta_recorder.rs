@@ -10,7 +10,8 @@ use crate::history::{Frame, Start};
 use crate::state::{Event, Object, ObjectId, Objects, Part, PartVisitor};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<PendingDelta>().add_observer(strike_out);
+    app.init_resource::<PendingDelta>()
+        .add_observer(note_removal);
 }
 
 /// What has happened so far on this tick.
@@ -69,11 +70,11 @@ impl DeltaRecorder {
 
 fn note<P: Part>(
     touched: Query<(Entity, &ObjectId, &P), Changed<P>>,
-    mut pages: ResMut<PendingDelta>,
+    mut delta: ResMut<PendingDelta>,
 ) {
     let PendingDelta {
         written, changed, ..
-    } = &mut *pages;
+    } = &mut *delta;
     for (entity, id, part) in &touched {
         let last = P::slot(written.entry(entity).or_default());
         if last.as_ref() != Some(part) {
@@ -87,8 +88,12 @@ fn note<P: Part>(
 }
 
 /// An object that came and went within one tick was never written, and leaves no trace.
-fn strike_out(gone: On<Remove, ObjectId>, ids: Query<&ObjectId>, mut pages: ResMut<PendingDelta>) {
-    if pages.written.remove(&gone.entity).is_some() {
-        pages.removed.extend(ids.get(gone.entity).cloned());
+fn note_removal(
+    gone: On<Remove, ObjectId>,
+    ids: Query<&ObjectId>,
+    mut delta: ResMut<PendingDelta>,
+) {
+    if delta.written.remove(&gone.entity).is_some() {
+        delta.removed.extend(ids.get(gone.entity).cloned());
     }
 }

@@ -48,13 +48,13 @@ fn take_stock(
     >,
     mut story: Single<&mut Story>,
 ) {
-    for (id, (trigger, travel, thing, health, socket, playback)) in &objects {
+    for (id, (trigger, travel, thing, health, socket, cutscene_state)) in &objects {
         let is_so = trigger.is_some_and(|&it| it != TriggerState::Ready)
             || travel.is_some_and(|it| it.share >= WORKED_FROM)
             || thing.is_some_and(|it| matches!(it.holder, Holder::Hand { .. }))
             || health.is_some_and(|it| !it.is_alive())
             || socket.is_some_and(|it| it.is_filled)
-            || matches!(playback, Some(CutsceneState::Ended { .. }));
+            || matches!(cutscene_state, Some(CutsceneState::Ended { .. }));
         match (is_so, story.facts.contains(id)) {
             (true, false) => _ = story.facts.insert(id.clone()),
             (false, true) => _ = story.facts.remove(id),

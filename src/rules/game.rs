@@ -50,7 +50,7 @@ pub(super) struct ObjectiveMet {
 
 /// The level that comes after this one, if the run goes on.
 #[derive(Resource)]
-pub(super) struct Onward(pub Option<String>);
+pub(super) struct NextLevel(pub Option<String>);
 
 /// The last objective is met, and the player is about to go on to the next level.
 #[derive(Event)]
@@ -183,7 +183,7 @@ pub(super) fn count_death(
 fn count_objective(
     met: On<ObjectiveMet>,
     mut ledger: Ledger,
-    (library, onward): (Res<Library>, Res<Onward>),
+    (library, next_level): (Res<Library>, Res<NextLevel>),
     mut commands: Commands,
 ) {
     ledger.game.objectives_done += 1;
@@ -191,7 +191,7 @@ fn count_objective(
     let text = met.text.clone();
     ledger.context.push(Event::Objective { text });
     ledger.award(library.tuning.game.objective_score, None);
-    match onward.0 {
+    match next_level.0 {
         _ if !met.is_last => {}
         Some(_) => commands.trigger(LevelLeft),
         None => ledger.begin(Phase::Win),

@@ -6,7 +6,7 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
 use super::delta_recorder::FrameContext;
-use super::game::Onward;
+use super::game::NextLevel;
 use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
@@ -71,7 +71,7 @@ impl LevelWorld {
 
         let name = level.name.clone();
         let mut later = route.iter().skip_while(|&other| *other != name);
-        world.insert_resource(Onward(later.nth(1).cloned()));
+        world.insert_resource(NextLevel(later.nth(1).cloned()));
         world.insert_resource(FrameContext(vec![Event::LevelStart { name }]));
         world.insert_resource(OnStage(stage));
         world.insert_resource(setup.profiler);

@@ -54,7 +54,7 @@ use crate::state::settings::Settings;
 use crate::state::{Event, ObjectId, PlayerAction, Refusal};
 use crossing::Entrance;
 use delta_recorder::{DeltaRecorder, FrameContext};
-use game::Onward;
+use game::NextLevel;
 use level_world::{LevelSetup, LevelWorld};
 use stage::{OnStage, Stage};
 use tick::{RunTick, TickInput};
@@ -241,8 +241,9 @@ impl Rules {
     fn go_on(&mut self, poses: &Poses) -> Option<Record> {
         let game = self.level_world.part::<Game>(self.level_world.game);
         let is_done = game.objectives_done == self.stage().level.objectives.len().max(1);
-        let onward = self.level_world.world.resource::<Onward>().0.as_ref();
-        let stage = self.stage_named(onward.filter(|_| is_done && game.phase == Phase::Play)?)?;
+        let next_level = self.level_world.world.resource::<NextLevel>().0.as_ref();
+        let stage =
+            self.stage_named(next_level.filter(|_| is_done && game.phase == Phase::Play)?)?;
         let next = self.cross_to(stage, poses, Entrance::Door);
         Some(self.open(next))
     }

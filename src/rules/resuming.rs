@@ -31,9 +31,9 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
         let body = entity.get::<BodyHandle>().copied();
         match (saved.get(id), body) {
             (Some(object), _) => {
-                let mind = entity.get::<AiState>().cloned();
+                let ai = entity.get::<AiState>().cloned();
                 object.copy_to(&mut entity);
-                if let Some(fresh_mind) = mind {
+                if let Some(fresh_mind) = ai {
                     wake(&mut entity, object, fresh_mind, stage.level.cover.len());
                 }
                 if let Some((pose, body)) = fixtures::pose_of(object, &library).zip(body) {
@@ -69,13 +69,13 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
 
 /// A mind that was made for other trees, or other cover, starts afresh.
 fn wake(enemy: &mut EntityWorldMut, saved: &Object, fresh: AiState, covers: usize) {
-    let fits = |mind: &AiState| {
-        mind.nodes.len() == fresh.nodes.len()
-            && mind.tree < fresh.nodes.len()
-            && mind.cover.is_none_or(|index| index < covers)
+    let fits = |ai: &AiState| {
+        ai.nodes.len() == fresh.nodes.len()
+            && ai.tree < fresh.nodes.len()
+            && ai.cover.is_none_or(|index| index < covers)
     };
     let is_alive = saved.health.is_some_and(|it| it.is_alive());
-    if is_alive && !saved.mind.as_ref().is_some_and(fits) {
+    if is_alive && !saved.ai.as_ref().is_some_and(fits) {
         enemy.insert(fresh);
     }
     match saved.is_standing() {

@@ -157,15 +157,15 @@ fn fly(mut terns: Query<&mut Tern>, player: Single<PlayerReadOnly>, env: RulesEn
             _ => tern.course,
         };
         // A door or a lift may have come into its line since it set out.
-        let mut onward = Tern {
+        let mut next_level = Tern {
             course: next,
             ..*tern
         };
         let [here, ahead] =
-            [0.0, 2.0 * LOOK_EVERY as f32 * TICK_S].map(|s| onward.position(now, s));
+            [0.0, 2.0 * LOOK_EVERY as f32 * TICK_S].map(|s| next_level.position(now, s));
         if !env.physics.is_clear(here + BREAST, ahead + BREAST) {
-            onward.course = course(&tern, [share; 2], now, tuning);
+            next_level.course = course(&tern, [share; 2], now, tuning);
         }
-        tern.set_if_neq(onward);
+        tern.set_if_neq(next_level);
     }
 }

@@ -46,8 +46,8 @@ pub(super) fn plugin(app: &mut App) {
         )
             .chain(),
     );
-    for (before, after, account) in SHIFTS {
-        schedule.add_systems(Profiler::charging(account).after(before).before(after));
+    for (before, after, category) in SHIFTS {
+        schedule.add_systems(Profiler::charging(category).after(before).before(after));
     }
     app.add_schedule(schedule).init_resource::<TickInput>();
 }

@@ -134,7 +134,9 @@ fn take_progress(object: &mut Object, before: &Object) {
         .trigger_state
         .map(|own| before.trigger_state.unwrap_or(own));
     object.travel = object.travel.map(|own| before.travel.unwrap_or(own));
-    object.playback = object.playback.map(|own| before.playback.unwrap_or(own));
+    object.cutscene_state = object
+        .cutscene_state
+        .map(|own| before.cutscene_state.unwrap_or(own));
     if let (Some(socket), Some(before)) = (&mut object.socket, &before.socket) {
         socket.is_filled = before.is_filled;
     }

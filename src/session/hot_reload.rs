@@ -46,7 +46,7 @@ impl HotReload {
 
 impl Session {
     /// After an error, nothing has changed. The recording goes on, with a new header.
-    pub fn revise(&mut self, HotReload { content, stages }: HotReload) -> anyhow::Result<()> {
+    pub fn hot_reload(&mut self, HotReload { content, stages }: HotReload) -> anyhow::Result<()> {
         let (mut state, _) = self.history.join();
         let [before, after] = [(&self.content, self.stages()), (&content, &stages[..])]
             .map(|(content, stages)| fresh_objects(content, stages, &state.level));
@@ -75,7 +75,7 @@ impl Session {
                     is_edited(&format!("enemies/{name}.toml")) || is_edited(&it.tree_path)
                 })
             {
-                (object.mind, object.attack) = (fresh.mind.clone(), fresh.attack.clone());
+                (object.ai, object.attack) = (fresh.ai.clone(), fresh.attack.clone());
                 if object.health.is_some_and(|it| it.is_alive()) {
                     object.health = fresh.health;
                 }
@@ -85,7 +85,7 @@ impl Session {
                 .as_ref()
                 .is_some_and(|it| is_edited(&format!("timelines/{}.toml", it.timeline)))
             {
-                object.playback = Some(CutsceneState::Waiting);
+                object.cutscene_state = Some(CutsceneState::Waiting);
             }
         }
         let (route, profiler) = (self.rules.route().to_vec(), self.profiler().clone());
@@ -108,7 +108,7 @@ impl Session {
 /// What a level's own entry says of an object, less what comes of its kind.
 fn placed(objects: &Objects, id: &ObjectId) -> Option<Object> {
     Some(Object {
-        mind: None,
+        ai: None,
         health: None,
         ..Object::clone(objects.get(id)?)
     })

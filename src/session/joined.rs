@@ -44,7 +44,7 @@ impl JoinedGame {
         history.append(loop {
             match (client.next_record(), client.link()) {
                 (Some(start), _) => break start,
-                (None, ConnectionState::Over(parting)) => return Err(parting.into()),
+                (None, ConnectionState::Over(disconnect)) => return Err(disconnect.into()),
                 (None, _) => ensure!(began.elapsed() < LONGEST_WAIT, "the host sends nothing"),
             }
             std::thread::sleep(Duration::from_millis(10));

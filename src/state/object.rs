@@ -190,7 +190,8 @@ parts! {
     flare: Flare => Carry::Never,
     enemy: Enemy => Carry::Never,
     awareness: Awareness => Carry::Never,
-    mind: AiState => Carry::Never,
+    #[serde(rename = "mind")]
+    ai: AiState => Carry::Never,
     route: NavPath => Carry::Never,
     attack: Attack => Carry::Never,
     bearing: EnemyPosture => Carry::Never,
@@ -202,7 +203,8 @@ parts! {
     trigger_state: TriggerState => Carry::Never,
     story: Story => Carry::Partly(Story::carry_over),
     scene: Cutscene => Carry::ThroughDoors,
-    playback: CutsceneState => Carry::ThroughDoors,
+    #[serde(rename = "playback")]
+    cutscene_state: CutsceneState => Carry::ThroughDoors,
     socket: Socket => Carry::Never,
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,

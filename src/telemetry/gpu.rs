@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     let latest = app.world().resource::<GpuTime>().clone();
     app.sub_app_mut(RenderApp)
         .insert_resource(latest)
-        .add_systems(RenderStartup, make_stopwatch)
+        .add_systems(RenderStartup, make_timer)
         .add_systems(
             RenderGraph,
             (first, last).run_if(resource_exists::<GpuTimer>),
@@ -39,7 +39,7 @@ struct GpuTimer {
     spare: Arc<Mutex<Vec<Buffer>>>,
 }
 
-fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
+fn make_timer(device: Res<RenderDevice>, mut commands: Commands) {
     let needed = Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
     if !device.features().contains(needed) {
         return warn!("this GPU has no timestamps, so gpu_ms will be empty");
@@ -61,20 +61,20 @@ fn make_stopwatch(device: Res<RenderDevice>, mut commands: Commands) {
 }
 
 fn stamp_start(
-    stopwatch: Res<GpuTimer>,
+    timer: Res<GpuTimer>,
     (device, profiler): (Res<RenderDevice>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
     profiler.time(CostCategory::Telemetry, || {
         let mut encoder = device.create_command_encoder(&default());
-        encoder.write_timestamp(&stopwatch.stamps, 0);
+        encoder.write_timestamp(&timer.stamps, 0);
         // Finished here, because Bevy submits open encoders after everything else.
         pending.push([encoder.finish()]);
     });
 }
 
 fn stamp_end(
-    (stopwatch, latest): (Res<GpuTimer>, Res<GpuTime>),
+    (timer, latest): (Res<GpuTimer>, Res<GpuTime>),
     (device, queue, profiler): (Res<RenderDevice>, Res<RenderQueue>, Res<Profiler>),
     mut pending: ResMut<PendingCommandBuffers>,
     mut row: ResMut<OpenRow>,
@@ -83,20 +83,16 @@ fn stamp_end(
         return;
     };
     let charged = profiler.charge(CostCategory::Telemetry);
-    let readback = stopwatch
-        .spare
-        .lock()
-        .ok()
-        .and_then(|mut spare| spare.pop());
+    let readback = timer.spare.lock().ok().and_then(|mut spare| spare.pop());
     let readback = readback
         .unwrap_or_else(|| buffer(&device, BufferUsages::MAP_READ | BufferUsages::COPY_DST));
     let mut encoder = device.create_command_encoder(&default());
-    encoder.write_timestamp(&stopwatch.stamps, 1);
-    encoder.resolve_query_set(&stopwatch.stamps, 0..2, &stopwatch.resolved, 0);
-    encoder.copy_buffer_to_buffer(&stopwatch.resolved, 0, &readback, 0, TWO_STAMPS_BYTES);
+    encoder.write_timestamp(&timer.stamps, 1);
+    encoder.resolve_query_set(&timer.stamps, 0..2, &timer.resolved, 0);
+    encoder.copy_buffer_to_buffer(&timer.resolved, 0, &readback, 0, TWO_STAMPS_BYTES);
 
     let answer: Arc<OnceLock<f32>> = draft.gpu_ms.insert(default()).clone();
-    let (mapped, spare, latest) = (readback.clone(), stopwatch.spare.clone(), latest.clone());
+    let (mapped, spare, latest) = (readback.clone(), timer.spare.clone(), latest.clone());
     let (level, ms_per_count) = (draft.row.quality, queue.get_timestamp_period() / 1e6);
     encoder.map_buffer_on_submit(&readback, MapMode::Read, .., move |result| {
         if result.is_err() {

@@ -37,7 +37,7 @@ pub fn attribute(row: &FrameRow, budgets: &Budgets) -> (HitchCause, Option<f32>)
         .iter()
         .filter(|it| it.is_call() && **it != CostCategory::Wait);
     let calls_ms: f32 = calls.map(|&call| spent[call]).sum();
-    let own = |account: CostCategory| (HitchCause::Own(account), Some(spent[account]));
+    let own = |category: CostCategory| (HitchCause::Own(category), Some(spent[category]));
     let suspects = [
         worst.map(|group| (spent.work_ms() - budgets.work_ms(period_ms), own(group))),
         Some((spent[CostCategory::Trial], own(CostCategory::Trial))),
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn a_miss_is_laid_to_the_frame_before_with_its_events_and_a_slow_answer_breaks_presence() {
-        let mut inspector = HitchAttribution::default();
+        let mut attribution = HitchAttribution::default();
         let mut frame = |number: u32, change: &dyn Fn(&mut FrameRow)| {
             let mut row = FrameRow {
                 frame: number.into(),
@@ -196,7 +196,7 @@ mod tests {
                 removed: Vec::new(),
                 context,
             };
-            inspector.inspect(&row, &[Arc::new(Record::Frame(frame))], &BUDGETS)
+            attribution.inspect(&row, &[Arc::new(Record::Frame(frame))], &BUDGETS)
         };
         assert_eq!(frame(1, &|row| row.input_to_display_ms = Some(99.0)), []);
         assert_eq!(frame(100, &|row| row.spent[CostCategory::Ai] = 30.0), []);

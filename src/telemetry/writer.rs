@@ -73,7 +73,7 @@ struct WriterState {
     fault: Option<io::Error>,
     /// The latest level and recording, which each new folder must be told of.
     standing: Vec<NoteKind>,
-    inspector: HitchAttribution,
+    attribution: HitchAttribution,
 }
 
 impl TelemetryWriter {
@@ -90,7 +90,7 @@ impl TelemetryWriter {
             folder: None,
             fault: None,
             standing: Vec::new(),
-            inspector: HitchAttribution::default(),
+            attribution: HitchAttribution::default(),
         };
         state.open();
         state.outcome()?;
@@ -132,7 +132,9 @@ impl WriterState {
                 gpu_ms: draft.gpu_ms.and_then(|answer| answer.get().copied()),
                 ..draft.row
             };
-            let mut notes = self.inspector.inspect(&row, &draft.records, &self.budgets);
+            let mut notes = self
+                .attribution
+                .inspect(&row, &draft.records, &self.budgets);
             if self.folder.as_ref().is_some_and(Folder::is_full) {
                 self.attempt(Folder::flush);
                 self.open();

@@ -8,7 +8,7 @@ use super::trial::Trial;
 use super::{BRASS, EMBER, SEA_GREEN, ToolPanels};
 use crate::base::profiler::CostCategory;
 use crate::content::Library;
-use crate::content::budgets::{Budgets, DESK_PERIOD_MS};
+use crate::content::budgets::{Budgets, DESKTOP_PERIOD_MS};
 use crate::frame::Mode;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::input::{Command, Feed};
@@ -34,7 +34,7 @@ fn show(
     let period_ms = recent
         .rows
         .back()
-        .map_or(DESK_PERIOD_MS, FrameRow::budget_period_ms);
+        .map_or(DESKTOP_PERIOD_MS, FrameRow::budget_period_ms);
     let window = |title| {
         egui::Window::new(title)
             .resizable(false)

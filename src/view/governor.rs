@@ -1,4 +1,4 @@
-//! Dynamic quality. It lowers the resolution and detail when the GPU is short of time, and raises them when it has time to spare.
+//! Dynamic resolution and detail. It lowers them when the GPU is short of time, and raises them when it has time to spare.
 
 use std::sync::{Arc, Mutex};
 

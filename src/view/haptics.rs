@@ -75,7 +75,7 @@ mod tests {
     fn felt(act: Act, settings: Settings) -> Vec<HapticPulse> {
         let mut app = App::new();
         app.add_plugins(plugin).init_resource::<Felt>();
-        app.add_observer(|buzz: On<HapticPulse>, mut felt: ResMut<Felt>| felt.0.push(*buzz));
+        app.add_observer(|pulse: On<HapticPulse>, mut felt: ResMut<Felt>| felt.0.push(*pulse));
         let entity = app.world_mut().spawn(settings).id();
         app.world_mut().trigger(Began { entity, act });
         app.world_mut().flush();

@@ -41,7 +41,7 @@ pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::HapticPulse;
 pub use panels::{
-    Answered, Asking, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls,
+    ActivePrompt, Answered, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls,
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{

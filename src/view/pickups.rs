@@ -13,7 +13,7 @@ use crate::state::parts::{Trigger, TriggerEffect, TriggerState};
 
 /// A pickup floats where it can be seen over clutter.
 const FLOAT_M: f32 = 0.7;
-const SHADE: BlobShadow = BlobShadow {
+const SHADOW: BlobShadow = BlobShadow {
     at: Vec3::new(0.0, -0.4, 0.0),
     radius_m: 0.17,
 };
@@ -43,7 +43,7 @@ fn dress(added: On<Add, Trigger>, triggers: Query<&Trigger>, mut maker: PropMake
         outline(added.entity, trigger.size, &mut maker);
     }
     if trigger.effect.is_pickup() {
-        maker.commands.entity(prop.root).insert((Pickup, SHADE));
+        maker.commands.entity(prop.root).insert((Pickup, SHADOW));
     }
     for (_, &joint) in prop
         .joints

@@ -36,8 +36,8 @@ impl Props {
     }
 
     /// A square for the shaders that turn it to face the eye.
-    pub fn card(&self, finish: ShaderKind) -> impl Bundle + use<> {
-        (self.card.clone(), RenderMaterial::of(finish))
+    pub fn card(&self, shader_kind: ShaderKind) -> impl Bundle + use<> {
+        (self.card.clone(), RenderMaterial::of(shader_kind))
     }
 
     /// A glow in the air. It has no light of its own.

@@ -66,7 +66,7 @@ enum Mark {
 fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
     let kind = &library.things[&things.get(added.entity)?.kind];
-    let shade = BlobShadow {
+    let shadow = BlobShadow {
         at: kind.centre_of_mass,
         radius_m: kind.hull.breadth() * 0.55,
     };
@@ -75,7 +75,7 @@ fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> 
         Blend::default(),
         HandHold::default(),
         OnHand(None),
-        shade,
+        shadow,
     ));
     if let Some(tool) = kind.tool {
         maker.commands.trigger(ToolShown {

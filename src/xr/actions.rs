@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, bind)
         .add_systems(XrSessionCreated, attach)
         .add_systems(PreUpdate, sync.run_if(is_running))
-        .add_observer(buzz)
+        .add_observer(pulse)
         .add_observer(name_controllers);
 }
 
@@ -223,13 +223,17 @@ fn name_controllers(
     }
 }
 
-fn buzz(buzz: On<HapticPulse>, session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
-    let length = openxr::Duration::from_nanos((buzz.length_s * 1e9) as i64);
+fn pulse(
+    pulse: On<HapticPulse>,
+    session: If<Res<OxrSession>>,
+    actions: If<Res<Actions>>,
+) -> Result {
+    let length = openxr::Duration::from_nanos((pulse.length_s * 1e9) as i64);
     let vibration = HapticVibration::new()
-        .amplitude(buzz.strength)
+        .amplitude(pulse.strength)
         .duration(length);
     let vibration = vibration.frequency(openxr::FREQUENCY_UNSPECIFIED);
     Ok(actions
         .haptic
-        .apply_feedback(&session, actions.hands[buzz.side], &vibration)?)
+        .apply_feedback(&session, actions.hands[pulse.side], &vibration)?)
 }

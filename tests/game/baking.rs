@@ -1,4 +1,4 @@
-//! `skerry bake`, and how a stale bake is found. The light itself is tested in `src/bake`.
+//! `skerry bake`, and how a stale bake is found. The light itself is tested in `src/content/bake`.
 
 use std::fs;
 

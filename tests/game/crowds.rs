@@ -250,9 +250,9 @@ fn distant_calm_minds_take_turns_to_think_and_all_of_them_keep_walking() {
         &format!("enemies = [{}]", (0..36).map(guard).collect::<String>()),
     );
     let has_thought = |scene: &Scene| {
-        let minds = (0..36).filter_map(|it| scene.object(&format!("g{it}")).mind.as_ref());
+        let minds = (0..36).filter_map(|it| scene.object(&format!("g{it}")).ai.as_ref());
         minds
-            .filter(|mind| mind.nodes.iter().any(|&node| node != 0))
+            .filter(|ai| ai.nodes.iter().any(|&node| node != 0))
             .count()
     };
     for quotas in 1..=3 {

@@ -41,7 +41,7 @@ fn each_kind_of_edit_takes_effect_and_the_player_stays_where_they_were() {
             scene.rig(),
         );
         content = reload.content.clone();
-        scene.session.revise(reload).unwrap();
+        scene.session.hot_reload(reload).unwrap();
         scene.reread();
         assert_eq!(scene.rig(), rig);
     };
@@ -98,8 +98,8 @@ fn each_kind_of_edit_takes_effect_and_the_player_stays_where_they_were() {
         7.0
     );
     let (judge, history) = (scene.session.judge(), scene.session.history());
-    let mind = judge.inspect(scene.object("guard"), history).unwrap();
-    assert_eq!(mind.forest.nodes[mind.root + 1].label[0], "Face");
+    let ai = judge.inspect(scene.object("guard"), history).unwrap();
+    assert_eq!(ai.forest.nodes[ai.root + 1].label[0], "Face");
 }
 
 #[cfg(target_os = "linux")]
@@ -162,7 +162,7 @@ fn an_edit_to_its_tree_does_not_raise_a_fallen_enemy() {
     );
     scene
         .session
-        .revise(HotReload::read(&content, scene.session.stages(), &[]).unwrap())
+        .hot_reload(HotReload::read(&content, scene.session.stages(), &[]).unwrap())
         .unwrap();
     scene.reread();
     assert_eq!(scene.health("guard"), 0);

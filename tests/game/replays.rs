@@ -189,7 +189,7 @@ fn busy_ticks() -> [Vec<Tick>; 3] {
     };
     let is_attacking = |it: &Object| it.attack.as_ref().is_some_and(|it| it.blow.is_some());
     let is_acting = |it: &Object| {
-        it.playback.is_some_and(|it| it.is_playing())
+        it.cutscene_state.is_some_and(|it| it.is_playing())
             && it.scene.as_ref().is_some_and(|it| it.look_at.is_some())
     };
     for entry in story().reader.entries().unwrap() {

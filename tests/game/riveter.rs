@@ -16,7 +16,7 @@ fn yard(points: &[[f32; 2]], shapes: &str, rest: &str) -> Scene {
 }
 
 fn cover(scene: &Scene, id: &str) -> Option<usize> {
-    scene.object(id).mind.as_ref().unwrap().cover
+    scene.object(id).ai.as_ref().unwrap().cover
 }
 
 fn riveter() -> String {

@@ -267,7 +267,7 @@ fn health_inventory_score_flags_and_a_playing_log_cross_in_the_next_start_state(
     assert!(
         scene
             .object("tape")
-            .playback
+            .cutscene_state
             .is_some_and(CutsceneState::is_playing)
     );
     assert_eq!(

@@ -47,7 +47,7 @@ fn a_thrown_bottle_draws_an_enemy_to_where_it_lands() {
         .velocity_m_s = Vec3::new(-5.0, 4.0, -9.0);
     scene.squeeze(Side::Left, false);
     scene.wait_for("awareness");
-    let lead = scene.object("w").mind.as_ref().unwrap().lead.unwrap();
+    let lead = scene.object("w").ai.as_ref().unwrap().lead.unwrap();
     assert!(
         scene.awareness("w") == Awareness::Alert && lead.distance(scene.thing("b").position) < 0.3
     );
@@ -69,12 +69,12 @@ fn a_last_known_position_stays_where_it_was_and_fades() {
     scene.wait_until("it loses track", |scene| {
         scene.awareness("w") == Awareness::Alert
     });
-    let mind = |scene: &Scene| scene.object("w").mind.clone().unwrap();
-    let lost = mind(&scene);
+    let ai = |scene: &Scene| scene.object("w").ai.clone().unwrap();
+    let lost = ai(&scene);
     scene.move_head(Vec3::new(5.0, 1.65, 0.0));
     scene.wait(1.5);
-    assert_eq!(mind(&scene).lead, lost.lead);
-    assert_near(mind(&scene).certainty(scene.now(), 40.0), 0.95, 0.01);
+    assert_eq!(ai(&scene).lead, lost.lead);
+    assert_near(ai(&scene).certainty(scene.now(), 40.0), 0.95, 0.01);
     scene.wait_until("it gives up", |scene| {
         scene.awareness("w") == Awareness::Calm
     });

@@ -196,7 +196,7 @@ fn no_scene_changes_how_a_walking_player_moves() {
             objects.any(|it| {
                 let loops = |scene: &Cutscene| session.content().timelines[&scene.timeline].loops;
                 !it.scene.as_ref().is_none_or(loops)
-                    && !matches!(it.playback, Some(CutsceneState::Ended { .. }))
+                    && !matches!(it.cutscene_state, Some(CutsceneState::Ended { .. }))
             })
         };
         let (mut bot, mut walked_m) = (Bot::new(BotKind::Wander, 1), 0.0);

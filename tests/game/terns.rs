@@ -65,7 +65,7 @@ fn the_alarm_spreads_from_bird_to_bird_and_gives_the_player_away() {
     assert!(
         scene
             .object("w")
-            .mind
+            .ai
             .as_ref()
             .unwrap()
             .lead

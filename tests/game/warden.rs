@@ -89,7 +89,7 @@ fn it_fights_through_three_phases_each_with_a_tree_and_attacks_of_its_own() {
     while scene.phase() != Phase::Win {
         assert!(scene.now().seconds() < 240.0 && scene.phase() != Phase::Lose);
         if scene.health("w") > 0 {
-            trees.push(scene.object("w").mind.as_ref().unwrap().tree);
+            trees.push(scene.object("w").ai.as_ref().unwrap().tree);
         }
         let blow = scene.object("w").attack.as_ref().unwrap().blow.as_ref();
         attacks.extend(blow.map(|blow| (scene.count("rally"), blow.weapon)));

@@ -129,7 +129,7 @@ fn a_replay_follows_an_edit_that_was_made_in_play() {
     (0..50).for_each(|_| session.tick(Default::default()).unwrap());
     sandbox.edit("levels/range.toml", "Old ", "New ");
     let reload = HotReload::read(session.content(), session.stages(), &[]).unwrap();
-    session.revise(reload).unwrap();
+    session.hot_reload(reload).unwrap();
     (0..50).for_each(|_| session.tick(Default::default()).unwrap());
     session.finish().unwrap();
 

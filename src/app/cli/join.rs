@@ -94,7 +94,7 @@ fn leave_it_to_a_bot(mut joined: JoinedGame, limit: Option<Duration>) -> anyhow:
                 .for_each(|mark| joined.client.fire(mark)),
             ConnectionState::Rejoining => {}
             ConnectionState::Over(Disconnect::Farewell(_)) => break,
-            ConnectionState::Over(parting) => return Err(parting.into()),
+            ConnectionState::Over(disconnect) => return Err(disconnect.into()),
         }
     }
     let history = joined.history();

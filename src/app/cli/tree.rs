@@ -121,7 +121,7 @@ pub(super) fn run(command: TreeCommand) -> anyhow::Result<()> {
         return Ok(write!(io::stdout(), "{}", palette::for_groot())?);
     };
     let (mut forest, mut agent) = (Forest::default(), Scripted::default());
-    let root = TreeFile::parse(&Files::read_from_disk(&file)?)?.plant(
+    let root = TreeFile::parse(&Files::read_from_disk(&file)?)?.build_tree(
         tree.as_deref(),
         &agent,
         &mut forest,

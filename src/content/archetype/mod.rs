@@ -84,14 +84,14 @@ impl BehaviourTrees {
         let repertoire = Repertoire {
             attacks: names.zip(0..).collect(),
         };
-        let (mut forest, mut planted) = (Forest::default(), BTreeMap::new());
+        let (mut forest, mut built) = (Forest::default(), BTreeMap::new());
         let mut first_of = |ids: &[&str]| {
             let id = ids.iter().find(|id| file.has(id)).map(|&id| id.to_owned());
-            if !planted.contains_key(&id) {
-                let root = file.plant(id.as_deref(), &repertoire, &mut forest)?;
-                planted.insert(id.clone(), root);
+            if !built.contains_key(&id) {
+                let root = file.build_tree(id.as_deref(), &repertoire, &mut forest)?;
+                built.insert(id.clone(), root);
             }
-            Ok(planted[&id])
+            Ok(built[&id])
         };
         Ok(Self {
             calm: first_of(&["Calm"])?,

@@ -11,7 +11,7 @@ use crate::content::{ContentError, Origin, Source};
 const LONGEST_LINE_CHARS: usize = 110;
 const LONGEST_SPEAKER_CHARS: usize = 20;
 const USUAL_PAUSE_S: f32 = 0.4;
-/// How long a line with no recording is shown.
+/// How long a line with no audio file is shown.
 const READING_CHARS_S: f32 = 14.0;
 const SHORTEST_READING_S: f32 = 1.5;
 

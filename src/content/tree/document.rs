@@ -72,27 +72,27 @@ impl<'a> TreeFile<'a> {
     }
 
     /// Adds the tree with this ID to `forest`, or with no ID the file's main tree.
-    pub fn plant<V: Vocabulary>(
+    pub fn build_tree<V: Vocabulary>(
         &self,
         id: Option<&str>,
         vocabulary: &V,
         forest: &mut Forest<V::Leaf, V::Key>,
     ) -> Result<Root, ContentError> {
         let (top, root) = (self.document.root_element(), forest.nodes.len());
-        let planted = trees_in(top).and_then(|trees| {
+        let built = trees_in(top).and_then(|trees| {
             let only = trees.keys().next().filter(|_| trees.len() == 1).cloned();
             let named = id.or(top.attribute("main_tree_to_execute"));
             let advice = "give one <BehaviorTree>, or name one by its ID in `main_tree_to_execute`";
             let id = named.or(only.as_deref()).ok_or((top, advice.into()))?;
-            let mut planter = TreeBuilder {
+            let mut builder = TreeBuilder {
                 trees,
                 vocabulary,
                 forest,
                 callers: Vec::new(),
             };
-            planter.call(top, id, &PortScope::whole(), 0)
+            builder.call(top, id, &PortScope::whole(), 0)
         });
-        planted
+        built
             .map(|()| root)
             .map_err(|(element, cause)| self.source.at(element.range()).error(cause))
     }
@@ -119,12 +119,12 @@ pub fn check_alone(source: &Source) -> Result<(), ContentError> {
         .map(id_of)
         .filter(|id| !called.contains(id));
     let ids: Vec<_> = ids.map(Some).collect();
-    let plant =
-        |id: &Option<String>| file.plant(id.as_deref(), &repertoire, &mut Forest::default());
+    let build_tree =
+        |id: &Option<String>| file.build_tree(id.as_deref(), &repertoire, &mut Forest::default());
     ContentError::gather(
         if ids.is_empty() { &[None][..] } else { &ids }
             .iter()
-            .map(plant),
+            .map(build_tree),
     )
     .map(drop)
 }
@@ -220,7 +220,7 @@ impl<'a, V: Vocabulary> TreeBuilder<'a, V> {
         if depth == DEEPEST_TREE || index == MOST_NODES {
             return Err(here(format!(
                 "with their subtrees, trees may be at most {DEEPEST_TREE} deep and have {MOST_NODES} nodes"
-).into()));
+            ).into()));
         }
         let ports = Ports::of(element, scope).map_err(here)?;
         let count = children(element).count();

@@ -58,7 +58,7 @@ fn reload(
     let Some(read) = reloader.reading.as_mut().and_then(check_ready) else {
         return;
     };
-    let fault = read.and_then(|reload| session.revise(reload)).err();
+    let fault = read.and_then(|reload| session.hot_reload(reload)).err();
     (reloader.reading, reloader.fault) = (None, fault.map(|it| format!("{it:#}")));
     if let Some(fault) = &reloader.fault {
         error!("{fault}\nthe last good version is still running");

@@ -294,8 +294,8 @@ fn advance(
                     commands.write_message(AppExit::Success);
                 }
                 (_, ConnectionState::Over(Disconnect::Farewell(_))) => commands.trigger(Quit),
-                (_, ConnectionState::Over(parting)) => {
-                    outcome.fail(parting);
+                (_, ConnectionState::Over(disconnect)) => {
+                    outcome.fail(disconnect);
                     commands.trigger(Quit);
                 }
                 (_, ConnectionState::Up(_) | ConnectionState::Rejoining) => {}

@@ -1,5 +1,5 @@
-//! The only ways in for the view. It says what the player has asked for, or what it has ready, and
-//! the observers here decide what the game is told.
+//! The view says what the player has asked for, or what it has ready, and the observers here decide
+//! what the game is told. The events for saving and loading are in `switching`, and a replay's is `Transport`.
 
 use std::sync::Arc;
 

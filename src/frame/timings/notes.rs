@@ -82,7 +82,7 @@ impl Display for HitchCause {
         out.write_str(match self {
             Self::Gpu => "the GPU",
             Self::Runtime => "the runtime",
-            Self::Own(account) => account.label(),
+            Self::Own(category) => category.label(),
         })
     }
 }

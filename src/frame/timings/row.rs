@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::base::math::{Place, Pose, Tick};
 use crate::base::profiler::{CostCategory, FrameCosts};
 use crate::base::{Side, Sided};
-use crate::content::budgets::DESK_PERIOD_MS;
+use crate::content::budgets::DESKTOP_PERIOD_MS;
 
 /// Those of each [`CostCategory`] follow.
 const COLUMNS: &str = "frame,time_s,tick,cpu_ms,gpu_ms,pose_age_ms,missed,\
@@ -45,17 +45,17 @@ pub struct FrameRow {
 
 impl FrameRow {
     pub fn header() -> String {
-        let accounts = CostCategory::ALL.iter().map(|account| account.column());
+        let categories = CostCategory::ALL.iter().map(|category| category.column());
         [COLUMNS]
             .into_iter()
-            .chain(accounts)
+            .chain(categories)
             .collect::<Vec<_>>()
             .join(",")
     }
 
     /// The period whose budgets it is held to.
     pub fn budget_period_ms(&self) -> f32 {
-        self.period_ms.unwrap_or(DESK_PERIOD_MS)
+        self.period_ms.unwrap_or(DESKTOP_PERIOD_MS)
     }
 }
 
@@ -92,10 +92,10 @@ impl Display for FrameRow {
             0,
             &[flag(self.is_warming), Some(self.pipelines_built as f32)],
         )?;
-        CostCategory::ALL.iter().try_for_each(|&account| {
+        CostCategory::ALL.iter().try_for_each(|&category| {
             let is_measured =
-                self.period_ms.is_some() || !account.is_call() || account == CostCategory::Wait;
-            cells(3, &[is_measured.then(|| self.spent[account])])
+                self.period_ms.is_some() || !category.is_call() || category == CostCategory::Wait;
+            cells(3, &[is_measured.then(|| self.spent[category])])
         })
     }
 }

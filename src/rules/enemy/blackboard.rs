@@ -12,7 +12,7 @@ use crate::state::parts::{AiState, Attack, Enemy, NavPath, Rng};
 /// One enemy's, for the length of one tick.
 pub(super) struct Blackboard<'a> {
     pub facts: Facts<'a>,
-    pub mind: &'a mut AiState,
+    pub ai: &'a mut AiState,
     pub rng: &'a mut Rng,
     pub orders: Orders,
 }
@@ -48,7 +48,7 @@ impl Blackboard<'_> {
         let distance_m = |lead| level(lead - self.facts.place.position).length();
         match number {
             Number::Health => self.facts.health,
-            Number::Distance => self.mind.lead.map_or(f32::MAX, distance_m),
+            Number::Distance => self.ai.lead.map_or(f32::MAX, distance_m),
             Number::Certainty => self.facts.certainty,
         }
     }
@@ -56,10 +56,10 @@ impl Blackboard<'_> {
     pub fn point(&self, point: Point) -> Option<Vec3> {
         match point {
             Point::Player => self
-                .mind
+                .ai
                 .lead
-                .filter(|_| self.facts.now < self.mind.tracking_until),
-            Point::Lead => self.mind.lead,
+                .filter(|_| self.facts.now < self.ai.tracking_until),
+            Point::Lead => self.ai.lead,
             Point::Cover => self.facts.cover,
             Point::Post => Some(self.facts.enemy.post.position),
         }

@@ -39,15 +39,15 @@ fn review_cover(
     mut enemies: Query<(&Enemy, &Awareness, &mut AiState), With<Active>>,
     env: RulesEnv,
 ) {
-    for (enemy, &awareness, mut mind) in &mut enemies {
-        let Some(index) = mind.cover else { continue };
+    for (enemy, &awareness, mut ai) in &mut enemies {
+        let Some(index) = ai.cover else { continue };
         let archetype = &env.library.archetypes[&enemy.archetype];
         let point = env.stage.level.cover[index].0;
-        let threat = mind.lead.filter(|_| awareness == Awareness::Combat);
+        let threat = ai.lead.filter(|_| awareness == Awareness::Combat);
         if !threat.is_some_and(|at| {
             is_in_range(point, at, archetype) && shields(point, at, archetype, &env)
         }) {
-            mind.cover = None;
+            ai.cover = None;
         }
     }
 }
@@ -58,35 +58,35 @@ fn serve(
 ) {
     let now = env.clock.now;
     for _ in 0..env.library.fights.quotas.searches {
-        let waiting = enemies.iter().filter_map(|(entity, .., orders, mind)| {
-            let served_at = mind.search.map(|(at, _)| at);
+        let waiting = enemies.iter().filter_map(|(entity, .., orders, ai)| {
+            let served_at = ai.search.map(|(at, _)| at);
             (served_at != Some(now)).then_some((served_at, entity, orders.search?))
         });
         let Some((_, entity, search)) = waiting.min_by_key(|&(served_at, ..)| served_at) else {
             return;
         };
         let mut is_claimed = vec![false; env.stage.level.cover.len()];
-        for index in enemies.iter().filter_map(|(.., mind)| mind.cover) {
+        for index in enemies.iter().filter_map(|(.., ai)| ai.cover) {
             is_claimed[index] = true;
         }
-        let Ok((_, enemy, place, _, mut mind)) = enemies.get_mut(entity) else {
+        let Ok((_, enemy, place, _, mut ai)) = enemies.get_mut(entity) else {
             return;
         };
-        let seeker = mind.lead.map(|threat| Seeker {
+        let seeker = ai.lead.map(|threat| Seeker {
             from: place.position,
             threat,
             env: &env,
             open: *open,
         });
         let has_found = if search == Search::Refuge {
-            mind.refuge = seeker.and_then(|seeker| seeker.refuge());
-            mind.refuge.is_some()
+            ai.refuge = seeker.and_then(|seeker| seeker.refuge());
+            ai.refuge.is_some()
         } else {
             let found = seeker.and_then(|seeker| seeker.cover(enemy, search, &is_claimed));
-            mind.cover = found.or(mind.cover);
+            ai.cover = found.or(ai.cover);
             found.is_some()
         };
-        mind.search = Some((now, has_found));
+        ai.search = Some((now, has_found));
     }
 }
 

@@ -11,8 +11,8 @@ const FORESIGHT_M: f32 = 0.8;
 /// The share of its speed with which a walker shoulders on into someone, so that no doorway jams.
 const SHOULDERING: f32 = 0.25;
 /// Two that overlap part at this speed for each metre of it, up to the most.
-const PARTING_PER_S: f32 = 10.0;
-const MOST_PARTING_M_S: f32 = 2.0;
+const DISCONNECT_PER_S: f32 = 10.0;
+const MOST_DISCONNECT_M_S: f32 = 2.0;
 const OTHER_FLOOR_M: f32 = 1.5;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Crowd {
 
     /// The velocity that is most like `wanted`, and makes way for the others.
     pub fn steer(&self, walker: Walker, wanted: Vec3) -> Vec3 {
-        let (mut velocity, mut parting) = (wanted, Vec3::ZERO);
+        let (mut velocity, mut disconnect) = (wanted, Vec3::ZERO);
         for other in self.near(walker) {
             let offset = level(other.feet - walker.feet);
             let room_m = offset.length() - walker.radius_m - other.radius_m;
@@ -51,9 +51,10 @@ impl Crowd {
             });
             let urgency = (1.0 - room_m / FORESIGHT_M).min(1.0);
             velocity = go_round(velocity, towards, urgency * (1.0 - SHOULDERING));
-            parting += towards * room_m.min(0.0) * PARTING_PER_S;
+            disconnect += towards * room_m.min(0.0) * DISCONNECT_PER_S;
         }
-        velocity.clamp_length_max(wanted.length()) + parting.clamp_length_max(MOST_PARTING_M_S)
+        velocity.clamp_length_max(wanted.length())
+            + disconnect.clamp_length_max(MOST_DISCONNECT_M_S)
     }
 
     fn near(&self, walker: Walker) -> impl Iterator<Item = &Walker> {
@@ -84,7 +85,8 @@ pub(super) fn give_room(
         return velocity;
     }
     let towards = level(offset).normalize_or(Vec3::X);
-    let backing_m_s = (-room_m * PARTING_PER_S).clamp(0.0, MOST_PARTING_M_S) * f32::from(is_aware);
+    let backing_m_s =
+        (-room_m * DISCONNECT_PER_S).clamp(0.0, MOST_DISCONNECT_M_S) * f32::from(is_aware);
     go_round(velocity, towards, 1.0) - towards * backing_m_s
 }
 

@@ -1,4 +1,4 @@
-//! What a hit does to an enemy: its armour and weak point, its flinch, its phases and its fall.
+//! What a hit does to an enemy: its armour, its weak point's hitbox, its flinch, its phases and its fall.
 
 use bevy::prelude::*;
 
@@ -40,7 +40,7 @@ fn take_hit(
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) -> Result {
-    let ((id, enemy, &place, &health), mut mind, mut attack) = enemies.get_mut(struck.entity)?;
+    let ((id, enemy, &place, &health), mut ai, mut attack) = enemies.get_mut(struck.entity)?;
     let ((clock, settings), archetype) = (*game, &library.archetypes[&enemy.archetype]);
     let (spot, factor) = struck
         .line
@@ -51,7 +51,7 @@ fn take_hit(
         spot,
         ..Hurt::new(struck.entity, amount, struck.cause.clone())
     });
-    mind.suspect(struck.blamed_on, clock.now);
+    ai.suspect(struck.blamed_on, clock.now);
 
     let points = health.points.saturating_sub(amount);
     let flinches = match archetype.body.flinches {
@@ -102,13 +102,13 @@ pub(in crate::rules) fn fall(
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
-    if let Ok((id, mut mind, mut attack, mut bearing)) = enemies.get_mut(dead) {
+    if let Ok((id, mut ai, mut attack, mut bearing)) = enemies.get_mut(dead) {
         let cancel = |blow: ActiveAttack| Event::Cancel {
             attack: blow.id,
             actor: id.clone(),
         };
         context.extend(attack.blow.take().map(cancel));
-        (*mind, *bearing) = default();
+        (*ai, *bearing) = default();
         commands.entity(dead).remove::<Active>();
     }
 }

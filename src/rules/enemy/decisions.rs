@@ -46,12 +46,12 @@ fn think(
     let waiting = enemies.iter().filter(|(it, ..)| can_wait(it)).count();
     let mut turns_to_think =
         (now.0 as usize..).map(|it| it % waiting.div_ceil(quotas.distant_minds) == 0);
-    for (it, mut mind, mut orders) in &mut enemies {
+    for (it, mut ai, mut orders) in &mut enemies {
         if can_wait(&it) && turns_to_think.next() == Some(false) {
             continue;
         }
         let archetype = &env.library.archetypes[&it.enemy.archetype];
-        let may_attack = now < mind.tracking_until && turns.is_free && it.attack.is_ready(now);
+        let may_attack = now < ai.tracking_until && turns.is_free && it.attack.is_ready(now);
         let can_reach = |weapon| attack::can_reach(weapon, *it.place, *it.sighting, &player, &env);
         let weapons = archetype
             .weapons
@@ -67,21 +67,21 @@ fn think(
             now,
             place: *it.place,
             sighting: *it.sighting,
-            cover: mind.cover.map(|index| env.stage.level.cover[index].0),
-            is_same_floor: mind.is_on_floor_of_lead(*it.place, tuning.storey_m),
+            cover: ai.cover.map(|index| env.stage.level.cover[index].0),
+            is_same_floor: ai.is_on_floor_of_lead(*it.place, tuning.storey_m),
             health: it.health.share(),
-            certainty: mind.certainty(now, tuning.lead_s),
+            certainty: ai.certainty(now, tuning.lead_s),
             usable: weapons.map(|(index, _)| 1 << index).sum(),
         };
         let tree = archetype
             .trees
             .root(*it.awareness, archetype.phase(*it.health));
-        let stand_off = StandOff::of(&facts, &mind, *it.awareness == Awareness::Combat);
-        *orders = decide(tree, facts, &mut mind, &mut rng);
+        let stand_off = StandOff::of(&facts, &ai, *it.awareness == Awareness::Combat);
+        *orders = decide(tree, facts, &mut ai, &mut rng);
         let is_waiting_its_turn = || !turns.is_free && archetype.weapons.iter().any(can_reach);
         stand_off.end(
             &mut orders,
-            &mut mind,
+            &mut ai,
             &mut rng,
             &env.stage.navmesh,
             is_waiting_its_turn,
@@ -90,13 +90,13 @@ fn think(
 }
 
 /// Ticks `tree`, after halting the one that was running if that is another.
-fn decide(tree: Root, facts: Facts, mind: &mut AiState, rng: &mut Rng) -> Orders {
+fn decide(tree: Root, facts: Facts, ai: &mut AiState, rng: &mut Rng) -> Orders {
     let (forest, now) = (&facts.archetype.trees.forest, facts.now);
-    let mut state = std::mem::take(&mut mind.nodes);
-    let running = std::mem::replace(&mut mind.tree, tree);
+    let mut state = std::mem::take(&mut ai.nodes);
+    let running = std::mem::replace(&mut ai.tree, tree);
     let mut agent = Blackboard {
         facts,
-        mind,
+        ai,
         rng,
         orders: default(),
     };
@@ -110,7 +110,7 @@ fn decide(tree: Root, facts: Facts, mind: &mut AiState, rng: &mut Rng) -> Orders
         walk.halt(running);
     }
     walk.tick(tree);
-    agent.mind.nodes = state;
+    agent.ai.nodes = state;
     agent.orders
 }
 
@@ -134,7 +134,7 @@ mod tests {
             };
             let (route, attack, nodes) = (default(), default(), &archetype.trees.forest.nodes);
             let mut rng = Rng { seed: 1, serial: 0 };
-            let mut mind = AiState {
+            let mut ai = AiState {
                 nodes: vec![0; nodes.len()],
                 ..default()
             };
@@ -162,9 +162,9 @@ mod tests {
                         certainty: generator.f32(),
                         usable: generator.u32(..8),
                     };
-                    mind.lead = Some(Vec3::NEG_Z * generator.f32() * 10.0);
-                    decide(tree, facts, &mut mind, &mut rng);
-                    let mut running = (0..nodes.len()).filter(|&node| mind.nodes[node] >> 31 == 1);
+                    ai.lead = Some(Vec3::NEG_Z * generator.f32() * 10.0);
+                    decide(tree, facts, &mut ai, &mut rng);
+                    let mut running = (0..nodes.len()).filter(|&node| ai.nodes[node] >> 31 == 1);
                     assert!(running.all(|node| (tree..nodes[tree].end).contains(&node)));
                 }
             });

@@ -85,7 +85,7 @@ fn bring_in(
         if standing.iter().filter(is_member).count() >= encounter.at_once {
             continue;
         }
-        let (_, id, mut enemy, mut place, mut presence, mut mind) = pool.get_mut(next)?;
+        let (_, id, mut enemy, mut place, mut presence, mut ai) = pool.get_mut(next)?;
         let archetype = &env.library.archetypes[&enemy.archetype];
         let is_free = |at: Vec3| {
             standing
@@ -100,7 +100,7 @@ fn bring_in(
         };
         *place = Place::new(at, yaw_of(player.feet.position - at));
         (enemy.post, *presence) = (*place, Presence::Present);
-        mind.track(env.clock.now, &archetype.senses);
+        ai.track(env.clock.now, &archetype.senses);
         commands.entity(next).insert(Active);
         context.push(Event::Reinforcement {
             actor: id.clone(),

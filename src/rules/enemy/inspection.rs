@@ -21,14 +21,14 @@ pub struct Inspection<'a> {
 impl<'a> Judge<'a> {
     /// `None` if that is no enemy, or was recorded with other trees.
     pub fn inspect(&self, it: &Object, history: &History) -> Option<Inspection<'a>> {
-        let (enemy, place, mut mind) = (it.enemy.as_ref()?, it.place?, it.mind.clone()?);
+        let (enemy, place, mut ai) = (it.enemy.as_ref()?, it.place?, it.ai.clone()?);
         let (archetype, tuning) = (
             self.content.archetypes.get(&enemy.archetype)?,
             &self.content.fights.enemies,
         );
-        let (forest, root) = (&archetype.trees.forest, mind.tree);
-        (mind.nodes.len() == forest.nodes.len() && root < forest.nodes.len()).then_some(())?;
-        let standings = standings(forest, root, &mind.nodes, self.now);
+        let (forest, root) = (&archetype.trees.forest, ai.tree);
+        (ai.nodes.len() == forest.nodes.len() && root < forest.nodes.len()).then_some(())?;
+        let standings = standings(forest, root, &ai.nodes, self.now);
 
         let player = (
             history.player().head().position,
@@ -36,7 +36,7 @@ impl<'a> Judge<'a> {
         );
         let sighting = Sighting::of(
             player,
-            (place, &archetype.senses, &mind),
+            (place, &archetype.senses, &ai),
             self.now,
             self.physics,
         );
@@ -52,17 +52,17 @@ impl<'a> Judge<'a> {
             } else {
                 Sighting::Nothing
             },
-            cover: mind
+            cover: ai
                 .cover
                 .and_then(|index| Some(self.stage.level.cover.get(index)?.0)),
-            is_same_floor: mind.is_on_floor_of_lead(place, tuning.storey_m),
+            is_same_floor: ai.is_on_floor_of_lead(place, tuning.storey_m),
             health: it.health?.share(),
-            certainty: mind.certainty(self.now, tuning.lead_s),
+            certainty: ai.certainty(self.now, tuning.lead_s),
             usable: 0,
         };
         let board = Blackboard {
             facts,
-            mind: &mut mind,
+            ai: &mut ai,
             rng: &mut Rng { seed: 0, serial: 0 },
             orders: Default::default(),
         };

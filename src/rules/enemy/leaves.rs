@@ -27,7 +27,7 @@ impl Agent<Leaf, BlackboardKey> for Blackboard<'_> {
         let since = memory.map_or(self.facts.now, Tick);
         match *leaf {
             Leaf::SeesPlayer => self.point(Point::Player).is_some().into(),
-            Leaf::HasLead => self.mind.lead.is_some().into(),
+            Leaf::HasLead => self.ai.lead.is_some().into(),
             Leaf::Strike(weapon) => self.strike(weapon, since),
             Leaf::Reload => {
                 self.orders.bearing = EnemyPosture::Reloading;
@@ -50,12 +50,11 @@ impl Agent<Leaf, BlackboardKey> for Blackboard<'_> {
                 running_while(self.facts.now < since.after(self.amount(seconds)), since)
             }
             Leaf::ForgetLead => {
-                self.mind.lead = None;
+                self.ai.lead = None;
                 Status::Success
             }
             Leaf::NextWaypoint => {
-                self.mind.waypoint =
-                    (self.mind.waypoint + 1) % self.facts.enemy.patrol.len().max(1);
+                self.ai.waypoint = (self.ai.waypoint + 1) % self.facts.enemy.patrol.len().max(1);
                 Status::Success
             }
             Leaf::LookAround { seconds } => {
@@ -70,7 +69,7 @@ impl Agent<Leaf, BlackboardKey> for Blackboard<'_> {
 
     fn halt(&mut self, leaf: &Leaf) {
         if let Leaf::Flee { .. } = leaf {
-            self.mind.refuge = None;
+            self.ai.refuge = None;
         }
     }
 
@@ -103,7 +102,7 @@ impl Blackboard<'_> {
             return (attack.announced_at >= Some(since)).into();
         }
         let is_facing = |lead| self.faces(yaw_of(lead - self.facts.place.position));
-        if self.facts.usable & 1 << weapon == 0 || !self.mind.lead.is_some_and(is_facing) {
+        if self.facts.usable & 1 << weapon == 0 || !self.ai.lead.is_some_and(is_facing) {
             return Status::Failure;
         }
         self.orders.attack = Some(weapon);
@@ -128,19 +127,19 @@ impl Blackboard<'_> {
 
     /// Succeeds once it is that far from its lead, and fails when it is cornered.
     fn flee(&mut self, distance_m: f32) -> Status {
-        let Some(threat) = self.mind.lead else {
+        let Some(threat) = self.ai.lead else {
             return Status::Failure;
         };
         let gap_m = self.number(Number::Distance);
         let is_any_use = |refuge: &Vec3| gap_m < distance_m && refuge.distance(threat) > gap_m;
-        self.mind.refuge = self.mind.refuge.filter(is_any_use);
-        if let Some(refuge) = self.mind.refuge
+        self.ai.refuge = self.ai.refuge.filter(is_any_use);
+        if let Some(refuge) = self.ai.refuge
             && self.go(refuge, MoveSpeed::Search, NEAR_M) != Status::Success
         {
             return Status::RUNNING;
         }
-        self.mind.refuge = None;
-        match self.mind.search {
+        self.ai.refuge = None;
+        match self.ai.search {
             _ if gap_m >= distance_m => Status::Success,
             Some((at, false)) if self.facts.now < at.after(CORNERED_S) => Status::Failure,
             _ => {
@@ -151,7 +150,7 @@ impl Blackboard<'_> {
     }
 
     fn find_cover(&mut self, is_nearer: bool, since: Tick) -> Status {
-        if let Some((_, has_found)) = self.mind.search.filter(|&(at, _)| at >= since) {
+        if let Some((_, has_found)) = self.ai.search.filter(|&(at, _)| at >= since) {
             return has_found.into();
         }
         self.orders.search = Some(if is_nearer {
@@ -172,7 +171,7 @@ impl Blackboard<'_> {
     }
 
     fn go_to_waypoint(&mut self) -> Status {
-        if let Some(&waypoint) = self.facts.enemy.patrol.get(self.mind.waypoint) {
+        if let Some(&waypoint) = self.facts.enemy.patrol.get(self.ai.waypoint) {
             return self.go(waypoint, MoveSpeed::Patrol, NEAR_M);
         }
         let Place { position, yaw_rad } = self.facts.enemy.post;

@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Every enemy is made with its level, those in reserve too, so that none is made in a fight.
 pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content) {
     let archetype = &content.archetypes[&marker.part.archetype];
-    let mind = AiState {
+    let ai = AiState {
         nodes: vec![0; archetype.trees.forest.nodes.len()],
         tree: archetype.trees.root(Awareness::Calm, 0),
         ..default()
@@ -52,7 +52,7 @@ pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content
     let mut enemy = world.spawn((
         (marker.id.clone(), marker.place, marker.part.clone()),
         Health::full(archetype.body.health),
-        (Awareness::Calm, mind, EnemyPosture::Upright),
+        (Awareness::Calm, ai, EnemyPosture::Upright),
         (NavPath::default(), Attack::default()),
     ));
     match marker.part.encounter {

@@ -38,16 +38,16 @@ pub(super) enum Sighting {
 impl Sighting {
     pub fn of(
         (head, lantern): (Vec3, Lantern),
-        (place, senses, mind): (Place, &Perception, &AiState),
+        (place, senses, ai): (Place, &Perception, &AiState),
         now: Tick,
         physics: &Physics,
     ) -> Self {
         let eye = place.position + Vec3::Y * senses.eye_height_m;
         let is_in_cone = turn_between(place.yaw_rad, yaw_of(head - eye)).abs()
             <= senses.cone_deg.to_radians() / 2.0;
-        let is_sought = is_in_cone || now < mind.tracking_until;
+        let is_sought = is_in_cone || now < ai.tracking_until;
         match is_sought
-            && eye.distance(head) <= mind.sight_m(senses, lantern, now)
+            && eye.distance(head) <= ai.sight_m(senses, lantern, now)
             && physics.is_clear(eye, head)
         {
             true if is_in_cone => Self::Seen,
@@ -88,13 +88,13 @@ pub(super) fn wake(
     story: Single<&Story>,
     env: RulesEnv,
 ) {
-    for (mut enemy, health, mut mind) in enemies
+    for (mut enemy, health, mut ai) in enemies
         .iter_mut()
         .filter(|(enemy, ..)| !enemy.wakes.is_empty())
     {
         if story.holds(&enemy.wakes) || health.points < health.full {
             enemy.wakes.clear();
-            mind.track(
+            ai.track(
                 env.clock.now,
                 &env.library.archetypes[&enemy.archetype].senses,
             );
@@ -110,21 +110,21 @@ fn look(
 ) {
     let ((player, &lantern), now) = (player.into_inner(), env.clock.now);
     let head = player.head().position;
-    for (enemy, &place, mut mind, mut sighting) in &mut enemies {
+    for (enemy, &place, mut ai, mut sighting) in &mut enemies {
         *sighting = Sighting::Nothing;
         if game.phase != Phase::Play || !enemy.wakes.is_empty() {
-            (mind.lead, mind.tracking_until, mind.hunting_until) = default();
+            (ai.lead, ai.tracking_until, ai.hunting_until) = default();
             continue;
         }
         let senses = &env.library.archetypes[&enemy.archetype].senses;
-        *sighting = Sighting::of((head, lantern), (place, senses, &mind), now, &env.physics);
+        *sighting = Sighting::of((head, lantern), (place, senses, &ai), now, &env.physics);
         if *sighting == Sighting::Seen {
-            mind.track(now, senses);
+            ai.track(now, senses);
         }
-        if now < mind.tracking_until {
-            mind.suspect(player.floor_under_head(), now);
-        } else if mind.certainty(now, env.library.fights.enemies.lead_s) == 0.0 {
-            mind.lead = None;
+        if now < ai.tracking_until {
+            ai.suspect(player.floor_under_head(), now);
+        } else if ai.certainty(now, env.library.fights.enemies.lead_s) == 0.0 {
+            ai.lead = None;
         }
     }
 }
@@ -140,10 +140,10 @@ fn hear(
         NoiseKind::Thrown => library.fights.enemies.thrown_share,
         NoiseKind::Birds { .. } => library.fights.enemies.flock_share,
     };
-    for (enemy, place, mut mind) in &mut enemies {
+    for (enemy, place, mut ai) in &mut enemies {
         let hearing_m = library.archetypes[&enemy.archetype].senses.hearing_m * share;
         if enemy.wakes.is_empty() && place.position.distance(noise.at) <= hearing_m {
-            mind.suspect(noise.lead(), clock.now);
+            ai.suspect(noise.lead(), clock.now);
         }
     }
 }
@@ -153,9 +153,9 @@ fn weigh_up(
     (clock, library): (Single<&Clock>, Res<Library>),
     mut context: ResMut<FrameContext>,
 ) {
-    for (id, mind, mut awareness, mut attack) in &mut enemies {
-        let state = match mind.lead {
-            Some(_) if clock.now < mind.hunting_until => Awareness::Combat,
+    for (id, ai, mut awareness, mut attack) in &mut enemies {
+        let state = match ai.lead {
+            Some(_) if clock.now < ai.hunting_until => Awareness::Combat,
             Some(_) => Awareness::Alert,
             None => Awareness::Calm,
         };

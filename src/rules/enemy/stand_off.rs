@@ -32,10 +32,10 @@ pub(super) struct StandOff<'a> {
 }
 
 impl<'a> StandOff<'a> {
-    pub fn of(facts: &Facts<'a>, mind: &AiState, is_fighting: bool) -> Self {
+    pub fn of(facts: &Facts<'a>, ai: &AiState, is_fighting: bool) -> Self {
         let (feet, now) = (facts.place.position, facts.now);
         let range_m = facts.archetype.weapons[0].range_m.max(CLOSE_BY_M);
-        let is_close = mind.lead.is_some_and(|lead| lead.distance(feet) < range_m);
+        let is_close = ai.lead.is_some_and(|lead| lead.distance(feet) < range_m);
         let has_attacked = facts.attack.blow.is_some();
         let is_in_sight = facts.sighting != Sighting::Nothing;
         Self {
@@ -51,23 +51,23 @@ impl<'a> StandOff<'a> {
     pub fn end(
         self,
         orders: &mut Orders,
-        mind: &mut AiState,
+        ai: &mut AiState,
         rng: &mut Rng,
         navmesh: &Navmesh,
         is_waiting_its_turn: impl FnOnce() -> bool,
     ) {
         let Self { feet, now, .. } = self;
         let is_idle = self.is_held_up && orders.bearing == EnemyPosture::Upright;
-        mind.stall = match mind.stall {
+        ai.stall = match ai.stall {
             Some(Stalemate::Sidestepping { until, .. })
                 if now < until && orders.attack.is_none() =>
             {
-                mind.stall
+                ai.stall
             }
             _ if !is_idle => None,
             Some(Stalemate::Standing { at, since }) if at.distance(feet) < MOVED_M => {
                 let mut sidestep = || {
-                    let towards = level(mind.lead? - feet).normalize_or(Vec3::X);
+                    let towards = level(ai.lead? - feet).normalize_or(Vec3::X);
                     let turn = Quat::from_rotation_y((rng.roll() * 2.0 - 1.0) * FRAC_PI_2 * 1.5);
                     let to = navmesh.nearest(feet + turn * towards * SIDESTEP_M)?;
                     let until = now.after(SIDESTEP_S);
@@ -76,8 +76,8 @@ impl<'a> StandOff<'a> {
                 };
                 match now >= since.after(PATIENCE_S) {
                     true if is_waiting_its_turn() => None,
-                    true => sidestep().or(mind.stall),
-                    false => mind.stall,
+                    true => sidestep().or(ai.stall),
+                    false => ai.stall,
                 }
             }
             _ => Some(Stalemate::Standing {
@@ -85,10 +85,10 @@ impl<'a> StandOff<'a> {
                 since: now,
             }),
         };
-        if let Some(Stalemate::Sidestepping { to, .. }) = mind.stall {
+        if let Some(Stalemate::Sidestepping { to, .. }) = ai.stall {
             // It does not lose the player just because it has turned to go.
             if self.is_in_sight {
-                mind.track(now, &self.archetype.senses);
+                ai.track(now, &self.archetype.senses);
             }
             orders.motion = Motion::Go {
                 to,

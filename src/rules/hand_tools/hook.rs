@@ -71,50 +71,50 @@ impl ParryGuard {
     }
 }
 
-fn guard(handler: HandsParam, mut guard: ResMut<ParryGuard>) {
-    guard.0 = handler.wielding(Tool::Hook).map(|(side, hook)| {
+fn guard(hands: HandsParam, mut guard: ResMut<ParryGuard>) {
+    guard.0 = hands.wielding(Tool::Hook).map(|(side, hook)| {
         (
             side,
             hook.pose.position,
             hook.pose
-                .point(handler.env.library.things[&hook.thing.kind].tip),
+                .point(hands.env.library.things[&hook.thing.kind].tip),
         )
     });
 }
 
 /// It goes by the runtime's velocities, so neither a jump in the tracking nor a teleport is a blow.
 fn strike(
-    mut handler: HandsParam,
+    mut hands: HandsParam,
     enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Rig>)>,
     mut commands: Commands,
 ) {
-    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
-    let Some((side, hook)) = handler.wielding(Tool::Hook) else {
+    let (library, now) = (hands.env.library.clone(), hands.env.clock.now);
+    let Some((side, hook)) = hands.wielding(Tool::Hook) else {
         return;
     };
     let tip = hook.pose.point(library.things[&hook.thing.kind].tip);
-    let speed_m_s = handler
+    let speed_m_s = hands
         .player
         .hand(side)
         .map_or(0.0, |hand| hand.velocity_at(tip).length());
-    if speed_m_s < library.tuning.hook.strike_m_s || now < handler.hands[side].ready_at {
+    if speed_m_s < library.tuning.hook.strike_m_s || now < hands.states[side].ready_at {
         return;
     }
-    let head = handler.player.head().position;
+    let head = hands.player.head().position;
     let struck = enemies.iter().find_map(|(entity, enemy, place, &bearing)| {
         let body = &library.archetypes[&enemy.archetype].body;
         let crown = place.position + Vec3::Y * body.height_in(bearing);
         let spine = |point| nearest_on(place.position, crown, point);
         let on_shaft = nearest_on(hook.pose.position, tip, spine(tip));
         let is_struck = on_shaft.distance(spine(on_shaft)) <= body.radius_m + SHAFT_RADIUS_M
-            && handler.judge().check_reach(head, spine(on_shaft)).is_ok();
+            && hands.judge().check_reach(head, spine(on_shaft)).is_ok();
         let inwards = Dir3::new(level(place.position - head)).unwrap_or(Dir3::X);
         is_struck.then(|| (entity, Ray3d::new(on_shaft, inwards)))
     });
     if let Some((entity, line)) = struck {
-        let at = handler.player.feet.position;
-        handler.hands[side].ready_at = now.after(library.tuning.hook.interval_s);
-        handler.note(side, HandAction::Strike, Some(hook.id));
+        let at = hands.player.feet.position;
+        hands.states[side].ready_at = now.after(library.tuning.hook.interval_s);
+        hands.note(side, HandAction::Strike, Some(hook.id));
         commands.trigger(Struck {
             entity,
             amount: library.tuning.hook.damage,

@@ -23,22 +23,22 @@ fn equip(player: On<Equip>, mut commands: Commands) {
 }
 
 /// The trigger works the shutter from a hand that holds the lantern, or is at it on the belt.
-fn work_shutter(mut handler: HandsParam, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
+fn work_shutter(mut hands: HandsParam, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
     for side in Side::BOTH {
-        if handler.presses.triggers[side] && is_at_shutter(&handler, &fixtures, side) {
-            handler.presses.triggers[side] = false;
+        if hands.presses.triggers[side] && is_at_shutter(&hands, &fixtures, side) {
+            hands.presses.triggers[side] = false;
             **lantern = match **lantern {
                 Lantern::Open => Lantern::Shuttered,
                 Lantern::Shuttered => Lantern::Open,
             };
-            handler.note(side, HandAction::Shutter, Some(Tool::Lantern.id()));
+            hands.note(side, HandAction::Shutter, Some(Tool::Lantern.id()));
         }
     }
 }
 
 /// A hand that holds the lantern and touches a fixture means the fixture.
-fn is_at_shutter(handler: &HandsParam, fixtures: &Fixtures, side: Side) -> bool {
-    match handler.target(fixtures, side) {
+fn is_at_shutter(hands: &HandsParam, fixtures: &Fixtures, side: Side) -> bool {
+    match hands.target(fixtures, side) {
         Some(target) => matches!(
             target.what,
             TargetKind::Thing {
@@ -47,7 +47,7 @@ fn is_at_shutter(handler: &HandsParam, fixtures: &Fixtures, side: Side) -> bool 
                 ..
             }
         ),
-        None => handler
+        None => hands
             .held(side)
             .is_some_and(|held| held.tool == Some(Tool::Lantern)),
     }

@@ -1,4 +1,4 @@
-//! The flare pistol: its ammunition, reloading, firing, and its projectile, the flare.
+//! The flare pistol: its ammo, reloading, firing, and its projectile, the flare.
 
 use bevy::math::bounding::{BoundingSphere, RayCast3d};
 use bevy::prelude::*;
@@ -87,21 +87,21 @@ fn stock_pouch(pistol: Single<&Pistol>, mut tools: Query<(&Tool, &mut InStock)>)
 
 /// The pistol is loaded by bringing it and the flares together: the flares to it with the other
 /// hand, or it to the pouch, which takes only one.
-fn reload(mut handler: HandsParam, mut pistol: Single<&mut Pistol>) {
-    let (tuning, now) = (&handler.env.library.tuning.pistol, handler.env.clock.now);
+fn reload(mut hands: HandsParam, mut pistol: Single<&mut Pistol>) {
+    let (tuning, now) = (&hands.env.library.tuning.pistol, hands.env.clock.now);
     let full = pistol.flares.min(tuning.chambers);
-    let Some((side, gun)) = handler
+    let Some((side, gun)) = hands
         .wielding(Tool::Pistol)
         .filter(|_| pistol.loaded < full)
     else {
         return;
     };
-    let flares = handler
+    let flares = hands
         .things
         .iter()
         .find(|(.., tool)| *tool == Some(&Tool::Flares));
     let flares =
-        flares.and_then(|(_, thing, _)| handler.judge().pose_of(thing, &handler.tracked_body()));
+        flares.and_then(|(_, thing, _)| hands.judge().pose_of(thing, &hands.tracked_body()));
     let is_met = flares.is_some_and(|flares| {
         let barrel = nearest_on(
             gun.pose.position,
@@ -110,7 +110,7 @@ fn reload(mut handler: HandsParam, mut pistol: Single<&mut Pistol>) {
         );
         barrel.distance(flares.position) < LOADING_M
     });
-    let is_automatic = handler.settings.reload == Reload::Automatic && pistol.loaded == 0;
+    let is_automatic = hands.settings.reload == Reload::Automatic && pistol.loaded == 0;
     if is_met || is_automatic {
         pistol.loaded = full;
         pistol.ready_at = pistol.ready_at.max(now.after(if is_met {
@@ -118,42 +118,37 @@ fn reload(mut handler: HandsParam, mut pistol: Single<&mut Pistol>) {
         } else {
             tuning.automatic_reload_s
         }));
-        handler.give(&Tool::Flares.id(), Holder::Holster(Holster::Pouch));
-        handler.note(side, HandAction::Load, Some(gun.id));
+        hands.give(&Tool::Flares.id(), Holder::Holster(Holster::Pouch));
+        hands.note(side, HandAction::Load, Some(gun.id));
     }
 }
 
 fn fire(
-    mut handler: HandsParam,
+    mut hands: HandsParam,
     mut pistol: Single<&mut Pistol>,
     mut rng: Single<&mut Rng>,
     mut commands: Commands,
 ) {
-    let wielded = handler
+    let wielded = hands
         .wielding(Tool::Pistol)
-        .filter(|(side, _)| handler.presses.triggers[*side]);
-    let Some((side, hand)) = wielded.and_then(|(side, _)| Some((side, handler.player.hand(side)?)))
+        .filter(|(side, _)| hands.presses.triggers[*side]);
+    let Some((side, hand)) = wielded.and_then(|(side, _)| Some((side, hands.player.hand(side)?)))
     else {
         return;
     };
-    let now = handler.env.clock.now;
+    let now = hands.env.clock.now;
     let shot = match **pistol {
         Pistol { flares: 0, .. } => Err(Refusal::NoFlares),
         Pistol { loaded: 0, .. } => Err(Refusal::Empty),
         Pistol { ready_at, .. } if now < ready_at => Err(Refusal::NotReady),
-        _ => handler
-            .judge()
-            .shot(handler.player.head().position, hand.pose),
+        _ => hands.judge().shot(hands.player.head().position, hand.pose),
     };
     let muzzle = match shot {
         Ok(muzzle) => muzzle,
-        Err(reason) => return handler.refuse(PlayerAction::Fire, reason),
+        Err(reason) => return hands.refuse(PlayerAction::Fire, reason),
     };
 
-    let (tuning, feet) = (
-        &handler.env.library.tuning.pistol,
-        handler.player.feet.position,
-    );
+    let (tuning, feet) = (&hands.env.library.tuning.pistol, hands.player.feet.position);
     pistol.flares -= 1;
     pistol.loaded -= 1;
     pistol.ready_at = now.after(tuning.interval_s);
@@ -168,12 +163,12 @@ fn fire(
         at: feet,
         source: NoiseKind::Shot,
     });
-    handler.context.push(Event::Shot {
+    hands.context.push(Event::Shot {
         actor: ObjectId::player(),
         flare,
         from,
     });
-    handler.note(side, HandAction::Fire, Some(Tool::Pistol.id()));
+    hands.note(side, HandAction::Fire, Some(Tool::Pistol.id()));
 }
 
 fn fly(

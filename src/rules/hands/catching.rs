@@ -10,11 +10,11 @@ use crate::state::parts::{Buttons, Grasp, Grenade, Holder};
 use crate::state::{HandAction, ObjectId};
 
 pub(super) fn catch(
-    mut handler: HandsParam,
+    mut hands: HandsParam,
     buttons: Single<&Buttons>,
     grenades: Query<(&ObjectId, &Grenade)>,
 ) {
-    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
+    let (library, now) = (hands.env.library.clone(), hands.env.clock.now);
     for (id, grenade) in grenades.iter().filter(|(_, grenade)| !grenade.is_caught) {
         let Some((arc, since)) = grenade.flight else {
             continue;
@@ -23,27 +23,27 @@ pub(super) fn catch(
         let can_catch = |&side: &Side| {
             let is_there = |hand: Vec3| {
                 hand.distance(at) <= library.fights.throwing_back.catch_m
-                    && handler
+                    && hands
                         .judge()
-                        .check_reach(handler.player.head().position, hand)
+                        .check_reach(hands.player.head().position, hand)
                         .is_ok()
             };
             buttons.squeezes[side]
-                && matches!(handler.hands[side].grasp, Grasp::Free | Grasp::Tether(_))
-                && handler
+                && matches!(hands.states[side].grasp, Grasp::Free | Grasp::Tether(_))
+                && hands
                     .player
                     .hand(side)
                     .is_some_and(|hand| is_there(hand.pose.position))
-                && handler.held(side).is_none()
+                && hands.held(side).is_none()
         };
-        let is_taken = |side| handler.held(side).is_some_and(|held| held.id == *id);
+        let is_taken = |side| hands.held(side).is_some_and(|held| held.id == *id);
         if let Some(side) = Side::BOTH.into_iter().find(can_catch)
             && !is_taken(side.other())
         {
             let offset = Judge::snug(&library.things[GRENADE]);
-            handler.hands[side].grasp = Grasp::Free;
-            handler.give(id, Holder::Hand { side, offset });
-            handler.note(side, HandAction::Grab, Some(id.clone()));
+            hands.states[side].grasp = Grasp::Free;
+            hands.give(id, Holder::Hand { side, offset });
+            hands.note(side, HandAction::Grab, Some(id.clone()));
         }
     }
 }

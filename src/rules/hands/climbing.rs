@@ -17,22 +17,22 @@ const OVER_THE_TOP_M: f32 = 0.5;
 
 /// The body goes straight up or down, by as much as keeps the hand on its rung. A closed hand keeps
 /// its hold wherever it goes, until the player is put on the top or teleports away.
-pub(super) fn climb(mut handler: HandsParam, buttons: Single<&Buttons>) {
+pub(super) fn climb(mut hands: HandsParam, buttons: Single<&Buttons>) {
     let HandsParam {
         player,
-        hands,
+        states,
         env,
         settings,
         context,
         presses,
         ..
-    } = &mut handler;
-    let holds = Side::BOTH.map(|side| match &hands[side].grasp {
+    } = &mut hands;
+    let holds = Side::BOTH.map(|side| match &states[side].grasp {
         Grasp::Rung { ladder, since, .. } => Some((side, *since, env.stage.level.fixture(ladder)?)),
         _ => None,
     });
     if player.is_in_transit() {
-        return leave(hands);
+        return leave(states);
     }
     if holds.iter().all(Option::is_none) && *player.footing == Footing::Climbing {
         *player.footing = Footing::Grounded;
@@ -50,7 +50,7 @@ pub(super) fn climb(mut handler: HandsParam, buttons: Single<&Buttons>) {
     let mut haul = None;
     for side in Side::BOTH {
         let (Grasp::Rung { height_m, .. }, Some(hand)) =
-            (&mut hands[side].grasp, player.hand(side))
+            (&mut states[side].grasp, player.hand(side))
         else {
             continue;
         };
@@ -78,7 +78,7 @@ pub(super) fn climb(mut handler: HandsParam, buttons: Single<&Buttons>) {
             .is_clear(body.feet + Vec3::Y * 0.02, feet + Vec3::Y * 0.02)
     {
         player.carry_to(MoveCause::Climb, feet);
-        let spare = hauling.map(|(side, ..)| &mut hands[side.other()].grasp);
+        let spare = hauling.map(|(side, ..)| &mut states[side.other()].grasp);
         if let Some(Grasp::Rung { height_m, .. }) = spare {
             *height_m += feet.y - body.feet.y;
         }
@@ -88,15 +88,15 @@ pub(super) fn climb(mut handler: HandsParam, buttons: Single<&Buttons>) {
         && player.head().position.y > top.y + OVER_THE_TOP_M
         && let Some(feet) = env.physics.standing_place(body.at(top))
     {
-        leave(hands);
+        leave(states);
         context.push(land(player, Ok(Landing { feet, way: None }), settings, env));
     }
 }
 
-fn leave(hands: &mut Hands) {
+fn leave(states: &mut Hands) {
     for side in Side::BOTH {
-        if matches!(hands[side].grasp, Grasp::Rung { .. }) {
-            hands[side].grasp = Grasp::Free;
+        if matches!(states[side].grasp, Grasp::Rung { .. }) {
+            states[side].grasp = Grasp::Free;
         }
     }
 }

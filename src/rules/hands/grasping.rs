@@ -12,21 +12,21 @@ use crate::rules::player::land;
 use crate::state::parts::{FixtureKind, Grasp, Holder};
 use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
-pub(super) fn take_hold(mut handler: HandsParam, mut fixtures: Fixtures) {
+pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures) {
     for side in Side::BOTH {
-        let (held, target) = (handler.held(side), handler.target(&fixtures, side));
-        handler.hands[side].focus = target.as_ref().map(|target| target.id.clone());
-        let (Some(target), Some(hand)) = (target, handler.player.hand(side)) else {
+        let (held, target) = (hands.held(side), hands.target(&fixtures, side));
+        hands.states[side].focus = target.as_ref().map(|target| target.id.clone());
+        let (Some(target), Some(hand)) = (target, hands.player.hand(side)) else {
             continue;
         };
-        let is_pressed = std::mem::take(&mut handler.presses.triggers[side]);
-        if is_pressed || handler.presses.squeezes[side] && held.is_none() {
-            let reach = handler
+        let is_pressed = std::mem::take(&mut hands.presses.triggers[side]);
+        if is_pressed || hands.presses.squeezes[side] && held.is_none() {
+            let reach = hands
                 .judge()
-                .check_reach(handler.player.head().position, hand.pose.position);
+                .check_reach(hands.player.head().position, hand.pose.position);
             let deed = reach.and_then(|()| {
                 take(
-                    &mut handler,
+                    &mut hands,
                     &mut fixtures,
                     (side, hand.pose),
                     &target,
@@ -34,15 +34,15 @@ pub(super) fn take_hold(mut handler: HandsParam, mut fixtures: Fixtures) {
                 )
             });
             match deed {
-                Ok(deed) => handler.note(side, deed, Some(target.id)),
-                Err(reason) => handler.refuse(PlayerAction::Grab, reason),
+                Ok(deed) => hands.note(side, deed, Some(target.id)),
+                Err(reason) => hands.refuse(PlayerAction::Grab, reason),
             }
         }
     }
 }
 
 fn take(
-    handler: &mut HandsParam,
+    hands: &mut HandsParam,
     fixtures: &mut Fixtures,
     (side, hand): (Side, Pose),
     target: &HandTarget,
@@ -58,34 +58,34 @@ fn take(
             } else {
                 hand.inverse() * pose
             };
-            handler.give(&id, Holder::Hand { side, offset });
+            hands.give(&id, Holder::Hand { side, offset });
             (Grasp::Free, HandAction::Grab)
         }
         TargetKind::Thing { pose, .. } if is_pressed => {
-            handler.give(
+            hands.give(
                 &id,
                 Holder::Flying {
                     side,
                     from: pose,
-                    since: handler.env.clock.now,
+                    since: hands.env.clock.now,
                 },
             );
             (Grasp::Free, HandAction::Pull)
         }
         TargetKind::Thing { .. } => (Grasp::Tether(id), HandAction::Tether),
-        TargetKind::Fixture(FixtureKind::Ladder) if handler.player.is_in_transit() => {
+        TargetKind::Fixture(FixtureKind::Ladder) if hands.player.is_in_transit() => {
             return Err(Refusal::NotNow);
         }
         TargetKind::Fixture(FixtureKind::Ladder) if is_by_hand => {
             let rung = Grasp::Rung {
                 ladder: id,
                 height_m: hand.position.y,
-                since: handler.env.clock.now,
+                since: hands.env.clock.now,
             };
             (rung, HandAction::Grab)
         }
         TargetKind::Fixture(FixtureKind::Ladder) => {
-            take_ladder(handler, &id);
+            take_ladder(hands, &id);
             (Grasp::Free, HandAction::Work)
         }
         TargetKind::Fixture(kind) if is_by_hand && kind != FixtureKind::Button => {
@@ -96,18 +96,18 @@ fn take(
             (Grasp::Free, HandAction::Work)
         }
     };
-    handler.hands[side].grasp = grasp;
+    hands.states[side].grasp = grasp;
     Ok(deed)
 }
 
-fn take_ladder(handler: &mut HandsParam, id: &ObjectId) {
+fn take_ladder(hands: &mut HandsParam, id: &ObjectId) {
     let HandsParam {
         player,
         env,
         settings,
         context,
         ..
-    } = handler;
+    } = hands;
     if let Some(ladder) = env.stage.level.fixture(id) {
         let landing = env.judge(player).up_or_down(&ladder.part, ladder.place);
         context.push(land(player, landing, settings, env));
@@ -115,20 +115,20 @@ fn take_ladder(handler: &mut HandsParam, id: &ObjectId) {
 }
 
 /// A hand, or what it holds, is felt to meet a wall.
-pub(super) fn feel_walls(mut handler: HandsParam) {
+pub(super) fn feel_walls(mut hands: HandsParam) {
     for side in Side::BOTH {
-        let Some(hand) = handler.player.hand(side) else {
+        let Some(hand) = hands.player.hand(side) else {
             continue;
         };
-        let held = handler.held(side).map(|held| held.thing);
+        let held = hands.held(side).map(|held| held.thing);
         let is_at_wall =
-            handler
+            hands
                 .judge()
-                .stopped(handler.player.head().position, hand.pose, held.as_ref())
+                .stopped(hands.player.head().position, hand.pose, held.as_ref())
                 != hand.pose;
-        if is_at_wall && !handler.hands[side].is_at_wall {
-            handler.note(side, HandAction::Touch, None);
+        if is_at_wall && !hands.states[side].is_at_wall {
+            hands.note(side, HandAction::Touch, None);
         }
-        handler.hands[side].is_at_wall = is_at_wall;
+        hands.states[side].is_at_wall = is_at_wall;
     }
 }

@@ -95,7 +95,7 @@ pub(super) struct HandsSwapped;
 #[derive(SystemParam)]
 pub(super) struct HandsParam<'w, 's> {
     pub player: Single<'w, 's, Player>,
-    pub hands: Single<'w, 's, &'static mut Hands>,
+    pub states: Single<'w, 's, &'static mut Hands>,
     pub things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
     stocks: Query<'w, 's, (&'static Tool, &'static InStock)>,
     pub settings: Single<'w, 's, &'static Settings>,

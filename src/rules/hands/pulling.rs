@@ -9,20 +9,20 @@ use crate::state::HandAction;
 use crate::state::parts::{Grasp, Holder};
 
 /// A flick brings a tethered thing, and the hand catches it.
-pub(super) fn pull(mut handler: HandsParam) {
-    let (library, now) = (handler.env.library.clone(), handler.env.clock.now);
+pub(super) fn pull(mut hands: HandsParam) {
+    let (library, now) = (hands.env.library.clone(), hands.env.clock.now);
     let tuning = &library.tuning.hands;
     for side in Side::BOTH {
         if let (Grasp::Tether(id), Some(hand)) =
-            (handler.hands[side].grasp.clone(), handler.player.hand(side))
+            (hands.states[side].grasp.clone(), hands.player.hand(side))
         {
-            let holder = handler
+            let holder = hands
                 .things
                 .iter()
                 .find(|(other, ..)| **other == id)
                 .map(|(_, thing, _)| thing.holder);
             let Some(Holder::Loose { pose: from, .. }) = holder else {
-                handler.hands[side].grasp = Grasp::Free;
+                hands.states[side].grasp = Grasp::Free;
                 continue;
             };
             let back_and_up = ((hand.pose.position - from.position).normalize_or_zero() + Vec3::Y)
@@ -31,17 +31,17 @@ pub(super) fn pull(mut handler: HandsParam) {
                 >= tuning.flick_m_s * std::f32::consts::FRAC_1_SQRT_2
                 || hand.spin_rad_s.length() >= tuning.flick_rad_s;
             if is_flick
-                && handler
+                && hands
                     .env
                     .physics
                     .is_clear(hand.pose.position, from.position + Vec3::Y * 0.1)
-                && handler
+                && hands
                     .judge()
-                    .check_reach(handler.player.head().position, hand.pose.position)
+                    .check_reach(hands.player.head().position, hand.pose.position)
                     .is_ok()
             {
-                handler.hands[side].grasp = Grasp::Free;
-                handler.give(
+                hands.states[side].grasp = Grasp::Free;
+                hands.give(
                     &id,
                     Holder::Flying {
                         side,
@@ -49,15 +49,15 @@ pub(super) fn pull(mut handler: HandsParam) {
                         since: now,
                     },
                 );
-                handler.note(side, HandAction::Pull, Some(id));
+                hands.note(side, HandAction::Pull, Some(id));
             }
         }
-        if let Some(held) = handler.held(side)
+        if let Some(held) = hands.held(side)
             && matches!(held.thing.holder, Holder::Flying { since, .. } if now >= since.after(tuning.flight_s))
         {
             let offset = Judge::snug(&library.things[&held.thing.kind]);
-            handler.give(&held.id, Holder::Hand { side, offset });
-            handler.note(side, HandAction::Grab, Some(held.id));
+            hands.give(&held.id, Holder::Hand { side, offset });
+            hands.note(side, HandAction::Grab, Some(held.id));
         }
     }
 }

@@ -51,7 +51,7 @@ impl HandsParam<'_, '_> {
             // A full hand can still press what it touches, so that one hand is enough.
             let is_touching_fixture =
                 target.is_near && matches!(target.what, TargetKind::Fixture(_));
-            self.hands[side].grasp == Grasp::Free
+            self.states[side].grasp == Grasp::Free
                 && (is_touching_fixture || self.held(side).is_none())
         })
     }
@@ -63,17 +63,17 @@ impl HandsParam<'_, '_> {
     }
 }
 
-fn best_target(handler: &HandsParam, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
-    let (judge, tracked_body) = (handler.judge(), handler.tracked_body());
-    let (hand, content) = (tracked_body.hands[side]?, &handler.env.library);
+fn best_target(hands: &HandsParam, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
+    let (judge, tracked_body) = (hands.judge(), hands.tracked_body());
+    let (hand, content) = (tracked_body.hands[side]?, &hands.env.library);
     let tuning = &content.tuning.hands;
-    let things = handler.things.iter().filter_map(|(id, thing, tool)| {
+    let things = hands.things.iter().filter_map(|(id, thing, tool)| {
         if let Holder::Loose { pose, .. } = thing.holder
             && pose.position.distance(hand.position) > tuning.pull_m + LONGEST_THING_M
         {
             return None;
         }
-        let is_in_stock = tool.is_none_or(|&tool| handler.is_in_stock(tool));
+        let is_in_stock = tool.is_none_or(|&tool| hands.is_in_stock(tool));
         let pose = judge
             .pose_of(thing, &tracked_body)
             .filter(|_| is_in_stock && thing.holder.hand() != Some(side))?;

@@ -15,49 +15,49 @@ const HOLSTER_M: f32 = 0.22;
 const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
-pub(super) fn let_go(mut handler: HandsParam, buttons: Single<&Buttons>) {
+pub(super) fn let_go(mut hands: HandsParam, buttons: Single<&Buttons>) {
     for side in Side::BOTH {
         // A hand that was opened during a pause drops no thing and leaves no ladder, but a handle would follow it.
-        let is_open = handler.settings.grip == Grip::Hold && !buttons.squeezes[side];
+        let is_open = hands.settings.grip == Grip::Hold && !buttons.squeezes[side];
         let has_left_handle = is_open
-            && handler.presses.is_after_pause
-            && matches!(handler.hands[side].grasp, Grasp::Handle(_));
-        if has_left_handle || !handler.settings.uses(side) {
-            handler.hands[side] = default();
+            && hands.presses.is_after_pause
+            && matches!(hands.states[side].grasp, Grasp::Handle(_));
+        if has_left_handle || !hands.settings.uses(side) {
+            hands.states[side] = default();
         }
         // A hand that is not tracked keeps what it has, so that lost tracking throws nothing.
-        let Some(hand) = handler.player.hand(side) else {
+        let Some(hand) = hands.player.hand(side) else {
             continue;
         };
-        let held = handler.held(side);
-        if held.is_none() && handler.hands[side].grasp == Grasp::Free {
+        let held = hands.held(side);
+        if held.is_none() && hands.states[side].grasp == Grasp::Free {
             continue;
         }
         // A single press lets go too: of anything right in a holster, and anywhere of what has no trigger.
         let is_press_free = held.as_ref().is_some_and(|held| {
             held.tool.is_none_or(Tool::is_ammunition)
-                || free_holster(&handler, hand, IN_HOLSTER_M).is_some()
+                || free_holster(&hands, hand, IN_HOLSTER_M).is_some()
         });
-        let is_let_go = match handler.settings.grip {
-            Grip::Hold => handler.presses.releases[side],
-            Grip::Toggle => std::mem::take(&mut handler.presses.squeezes[side]),
-        } || is_press_free && std::mem::take(&mut handler.presses.triggers[side]);
+        let is_let_go = match hands.settings.grip {
+            Grip::Hold => hands.presses.releases[side],
+            Grip::Toggle => std::mem::take(&mut hands.presses.squeezes[side]),
+        } || is_press_free && std::mem::take(&mut hands.presses.triggers[side]);
         if !is_let_go {
             continue;
         }
-        handler.hands[side].grasp = Grasp::Free;
+        hands.states[side].grasp = Grasp::Free;
         if let Some(held) = held {
             let centre = held
                 .pose
-                .point(handler.env.library.things[&held.thing.kind].centre_of_mass);
-            let holder = match (held.tool, free_holster(&handler, hand, HOLSTER_M)) {
+                .point(hands.env.library.things[&held.thing.kind].centre_of_mass);
+            let holder = match (held.tool, free_holster(&hands, hand, HOLSTER_M)) {
                 (Some(tool), _) if tool.is_ammunition() => Holder::Holster(tool.holster()),
                 (_, Some(holster)) => Holder::Holster(holster),
                 (_, None) => Holder::Loose {
                     pose: held.pose,
-                    velocity_m_s: hand.velocity_at(centre) + handler.player.momentum.velocity_m_s,
+                    velocity_m_s: hand.velocity_at(centre) + hands.player.momentum.velocity_m_s,
                     spin_rad_s: hand.spin_rad_s,
-                    since: handler.env.clock.now,
+                    since: hands.env.clock.now,
                 },
             };
             let deed = if matches!(holder, Holder::Holster(_)) {
@@ -65,21 +65,21 @@ pub(super) fn let_go(mut handler: HandsParam, buttons: Single<&Buttons>) {
             } else {
                 HandAction::Release
             };
-            handler.give(&held.id, holder);
-            handler.note(side, deed, Some(held.id));
+            hands.give(&held.id, holder);
+            hands.note(side, deed, Some(held.id));
         }
     }
 }
 
-fn free_holster(handler: &HandsParam, hand: Hand, within_m: f32) -> Option<Holster> {
-    let torso = handler.tracked_body().torso;
+fn free_holster(hands: &HandsParam, hand: Hand, within_m: f32) -> Option<Holster> {
+    let torso = hands.tracked_body().torso;
     let gap_m = |&holster: &Holster| {
-        anatomy::holster(torso, holster, handler.settings.handedness)
+        anatomy::holster(torso, holster, hands.settings.handedness)
             .position
             .distance(hand.pose.position)
     };
     let is_free = |&holster: &Holster| {
-        handler
+        hands
             .things
             .iter()
             .all(|(_, t, _)| t.holder != Holder::Holster(holster))

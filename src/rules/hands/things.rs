@@ -16,7 +16,7 @@ use crate::state::{Event, ObjectId};
 /// A change of velocity this great in one tick is heard.
 const KNOCK_M_S: f32 = 0.9;
 /// And one this great, of a thing that the player has let go of, is heard by enemies and birds.
-const RACKET_M_S: f32 = 2.5;
+const NOISE_M_S: f32 = 2.5;
 const SUNK_M: f32 = 1.0;
 
 pub(super) fn tumble(
@@ -40,7 +40,7 @@ pub(super) fn tumble(
             let before_m_s = *velocity_m_s;
             (*pose, *velocity_m_s, *spin_rad_s) = physics.motion_of(body);
             let jolt_m_s = velocity_m_s.distance(before_m_s);
-            if jolt_m_s > RACKET_M_S && *since > Tick(0) {
+            if jolt_m_s > NOISE_M_S && *since > Tick(0) {
                 commands.trigger(Noise {
                     at: pose.position,
                     source: NoiseKind::Thrown,

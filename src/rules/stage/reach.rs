@@ -142,7 +142,7 @@ impl<'a> ReachableArea<'a> {
             for way in WAYS {
                 let is_let_by = |to: &Vec3| !self.stage.navmesh.doorways.cut(feet, *to, open);
                 for next in self
-                    .onward(feet, way)
+                    .next_level(feet, way)
                     .into_iter()
                     .flatten()
                     .filter(is_let_by)
@@ -159,7 +159,7 @@ impl<'a> ReachableArea<'a> {
     }
 
     /// Where a step that way comes to. At an edge, that is the floor below, and the far side.
-    fn onward(&self, feet: Vec3, way: Vec3) -> [Option<Vec3>; 2] {
+    fn next_level(&self, feet: Vec3, way: Vec3) -> [Option<Vec3>; 2] {
         let (physics, sea_m) = (&self.stage.scenery, self.stage.level.sea_m);
         let body = |feet| Body {
             feet,

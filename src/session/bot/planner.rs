@@ -48,8 +48,8 @@ impl<'a> Planner<'_, 'a> {
             .iter()
             .filter(|it| !self.0.session.story().meets(it));
         // A zone holds only while it is stood in, so it comes last.
-        let errands = unmet.map(|condition| deeper.one(condition));
-        errands.min_by_key(|task| matches!(task, Some(BotTask::Go(_))))?
+        let tasks = unmet.map(|condition| deeper.one(condition));
+        tasks.min_by_key(|task| matches!(task, Some(BotTask::Go(_))))?
     }
 
     fn one(self, condition: &'a Condition) -> Option<BotTask<'a>> {
@@ -137,7 +137,7 @@ impl<'a> Planner<'_, 'a> {
 
     fn scene(self, object: &'a Object) -> Option<BotTask<'a>> {
         let scene = object.scene.as_ref()?;
-        match object.playback? {
+        match object.cutscene_state? {
             CutsceneState::Waiting => self.all(&scene.when),
             CutsceneState::Ended { .. } => None,
             _ => Some(BotTask::Watch(scene.look_at.map(|(at, _)| at))),

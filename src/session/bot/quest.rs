@@ -114,9 +114,10 @@ impl Quest {
             .any(|(_, it)| it.awareness == Some(Awareness::Combat));
         let mut scenes = known
             .objects()
-            .filter_map(|(_, it)| Some((it.scene.as_ref()?, it.playback?)));
-        let (scene, _) = scenes.find(|(scene, playback)| {
-            playback.is_playing() && known.session.content().timelines[&scene.timeline].has_speech()
+            .filter_map(|(_, it)| Some((it.scene.as_ref()?, it.cutscene_state?)));
+        let (scene, _) = scenes.find(|(scene, cutscene_state)| {
+            cutscene_state.is_playing()
+                && known.session.content().timelines[&scene.timeline].has_speech()
         })?;
         let watch = BotTask::Watch(scene.look_at.map(|(at, _)| at));
         (self.manner == Manner::Watches && !is_fighting).then_some(watch)
@@ -134,7 +135,7 @@ impl Quest {
         let task_for = |id: &ObjectId| {
             let scene = known
                 .object(id)
-                .filter(|it| !it.playback.is_some_and(CutsceneState::is_playing));
+                .filter(|it| !it.cutscene_state.is_some_and(CutsceneState::is_playing));
             planner::to_see(scene?, known)
         };
         let is_over =
@@ -142,7 +143,7 @@ impl Quest {
         let has_ended = self.detour.take_if(is_over).is_some();
         if self.detour.is_none() && (has_ended || known.now.0.is_multiple_of(LOOK_ROUND_EVERY)) {
             let waiting = known.objects().filter(|(id, it)| {
-                it.playback == Some(CutsceneState::Waiting) && !self.tried.contains(*id)
+                it.cutscene_state == Some(CutsceneState::Waiting) && !self.tried.contains(*id)
             });
             let reachable = waiting.filter_map(|(id, scene)| {
                 let goal = match planner::to_see(scene, known)? {

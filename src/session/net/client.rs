@@ -22,7 +22,7 @@ use crate::state::parts::Seat;
 
 /// A picture that is further behind than this, three seconds, jumps to the present.
 const MOST_WAITING: usize = 270;
-const LONGEST_GREETING: Duration = Duration::from_secs(20);
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(20);
 /// It calls this often after a drop, for this long.
 const BETWEEN_CALLS: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -74,7 +74,7 @@ impl Client {
             code,
             hello,
         };
-        let (line, welcome) = runtime.block_on(caller.call())?;
+        let (channel, welcome) = runtime.block_on(caller.call())?;
         let inbox = Inbox {
             records: VecDeque::new(),
             link: ConnectionState::Up(welcome.seat),
@@ -82,7 +82,8 @@ impl Client {
         };
         let (inbox, (marks, fired)) = (SharedInbox(Arc::new(inbox.into())), mpsc::channel(4));
         let shared = inbox.clone();
-        let thread = thread::spawn(move || runtime.block_on(caller.attend(line, &shared, fired)));
+        let thread =
+            thread::spawn(move || runtime.block_on(caller.attend(channel, &shared, fired)));
         Ok((
             Self {
                 inbox,
@@ -126,7 +127,7 @@ impl Drop for Client {
 impl Connector {
     async fn call(&self) -> Result<(Channel, Welcome), Disconnect> {
         let called = timeout(
-            LONGEST_GREETING,
+            LONGEST_HANDSHAKE,
             call(&self.endpoint, self.host, self.code, &self.hello),
         )
         .await;
@@ -135,31 +136,36 @@ impl Connector {
         )))
     }
 
-    async fn attend(self, mut line: Channel, inbox: &SharedInbox, mut marks: mpsc::Receiver<Vec3>) {
-        let parting = loop {
-            let Err(parting) = tokio::select! {
-                parting = take_history(&mut line.receiving, &line.connection, inbox) => parting,
-                parting = send_marks(&mut line.sending, &mut marks) => parting,
+    async fn attend(
+        self,
+        mut channel: Channel,
+        inbox: &SharedInbox,
+        mut marks: mpsc::Receiver<Vec3>,
+    ) {
+        let disconnect = loop {
+            let Err(disconnect) = tokio::select! {
+                disconnect = take_history(&mut channel.receiving, &channel.connection, inbox) => disconnect,
+                disconnect = send_marks(&mut channel.sending, &mut marks) => disconnect,
             };
-            parting.announce(&line.connection);
-            let Disconnect::Dropped(why) = &parting else {
-                break parting;
+            disconnect.announce(&channel.connection);
+            let Disconnect::Dropped(why) = &disconnect else {
+                break disconnect;
             };
             warn!("rejoining, because {why}");
             inbox.open().link = ConnectionState::Rejoining;
             // Whatever is fired meanwhile would land too late.
             let has_left = async { while marks.recv().await.is_some() {} };
             tokio::select! {
-                () = has_left => break parting,
+                () = has_left => break disconnect,
                 called = self.call_again() => match called {
-                    Ok((new, welcome)) => (line, inbox.open().link) = (new, ConnectionState::Up(welcome.seat)),
-                    Err(parting) => break parting,
+                    Ok((new, welcome)) => (channel, inbox.open().link) = (new, ConnectionState::Up(welcome.seat)),
+                    Err(disconnect) => break disconnect,
                 },
             }
             info!("rejoined");
         };
-        info!("the link is closed: {parting}");
-        inbox.open().link = ConnectionState::Over(parting);
+        info!("the link is closed: {disconnect}");
+        inbox.open().link = ConnectionState::Over(disconnect);
         timeout(LAST_WORDS, self.endpoint.wait_idle()).await.ok();
     }
 

@@ -33,7 +33,7 @@ pub struct Channel {
 pub struct Hello {
     /// It goes alone, so that any two builds can tell each other apart.
     pub build: String,
-    pub particulars: ClientInfo,
+    pub client_info: ClientInfo,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Hello {
     pub fn of(name: Nickname, content: &Content) -> Self {
         Self {
             build: crate::base::build::name().into(),
-            particulars: ClientInfo {
+            client_info: ClientInfo {
                 name,
                 ticket: super::code::random_bits(),
                 manifest: content.manifest.clone(),
@@ -76,18 +76,18 @@ pub async fn call(
         .map_err(|error| Disconnect::Refused(error.to_string()))?
         .await?;
     let (sending, receiving) = connection.open_bi().await?;
-    let mut line = Channel {
+    let mut channel = Channel {
         connection,
         sending,
         receiving,
     };
-    let key = line.agree_on_key(code).await?;
-    line.prove(&key, b"gunner").await?;
-    line.check_proof(&key, b"host").await?;
-    send(&mut line.sending, &hello.build).await?;
-    send(&mut line.sending, &hello.particulars).await?;
-    let welcome = receive(&mut line.receiving, LARGE_BYTES).await?;
-    Ok((line, welcome))
+    let key = channel.agree_on_key(code).await?;
+    channel.prove(&key, b"gunner").await?;
+    channel.check_proof(&key, b"host").await?;
+    send(&mut channel.sending, &hello.build).await?;
+    send(&mut channel.sending, &hello.client_info).await?;
+    let welcome = receive(&mut channel.receiving, LARGE_BYTES).await?;
+    Ok((channel, welcome))
 }
 
 impl Channel {

@@ -1,4 +1,4 @@
-//! Gunners on other PCs: the adapter for QUIC. The History goes out, and only marks come back.
+//! Multiplayer, for gunners on other PCs: the adapter for QUIC. The History goes out, and only marks come back.
 //! Each end has a thread of its own, which the game never waits for. `docs/together.md` has the protocol.
 //!
 //! Start with [`Host`] and [`Client`].

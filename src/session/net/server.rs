@@ -21,7 +21,7 @@ use crate::history::file::Header;
 use crate::history::{History, Record, Start};
 use crate::state::parts::{Nickname, Seat};
 
-const LONGEST_GREETING: Duration = Duration::from_secs(10);
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
 /// A gunner who is further behind than this, about five seconds, is dropped.
 const MOST_BEHIND: usize = 512;
 /// A gunner for whom nothing can be sent for this long is too.
@@ -115,24 +115,24 @@ impl Server {
     }
 
     async fn serve(self: Arc<Self>, incoming: Incoming) {
-        let Ok(Ok(connection)) = timeout(LONGEST_GREETING, incoming).await else {
+        let Ok(Ok(connection)) = timeout(LONGEST_HANDSHAKE, incoming).await else {
             return;
         };
-        let greeted = timeout(LONGEST_GREETING, self.greet(connection.clone())).await;
-        let parting = match greeted.unwrap_or(Err(Disconnect::Dropped(
+        let greeted = timeout(LONGEST_HANDSHAKE, self.shake_hands(connection.clone())).await;
+        let disconnect = match greeted.unwrap_or(Err(Disconnect::Dropped(
             "the handshake took too long".into(),
         ))) {
-            Ok((mut line, seat)) => {
-                let Err(parting) = tokio::select! {
-                    parting = self.send_history(&mut line.sending) => parting,
-                    parting = self.take_marks(&mut line.receiving, seat) => parting,
+            Ok((mut channel, seat)) => {
+                let Err(disconnect) = tokio::select! {
+                    disconnect = self.send_history(&mut channel.sending) => disconnect,
+                    disconnect = self.take_marks(&mut channel.receiving, seat) => disconnect,
                 };
-                parting.announce(&connection);
-                parting
+                disconnect.announce(&connection);
+                disconnect
             }
-            Err(parting) => parting,
+            Err(disconnect) => disconnect,
         };
-        parting.announce(&connection);
+        disconnect.announce(&connection);
         self.reseat(|sitters| {
             for sitter in sitters.values_mut() {
                 sitter
@@ -140,7 +140,7 @@ impl Server {
                     .take_if(|it| it.stable_id() == connection.stable_id());
             }
         });
-        match parting {
+        match disconnect {
             Disconnect::Farewell(_) => {
                 info!("the gunner at {} has left", connection.remote_address())
             }
@@ -148,37 +148,37 @@ impl Server {
         }
     }
 
-    async fn greet(&self, connection: Connection) -> Result<(Channel, Seat), Disconnect> {
+    async fn shake_hands(&self, connection: Connection) -> Result<(Channel, Seat), Disconnect> {
         let (sending, receiving) = connection.accept_bi().await?;
-        let mut line = Channel {
+        let mut channel = Channel {
             connection,
             sending,
             receiving,
         };
-        let heard = self.hear(&mut line).await;
+        let heard = self.hear(&mut channel).await;
         // A stream that is dropped first would end with no reason given.
-        let seat = heard.inspect_err(|parting| parting.announce(&line.connection))?;
-        Ok((line, seat))
+        let seat = heard.inspect_err(|disconnect| disconnect.announce(&channel.connection))?;
+        Ok((channel, seat))
     }
 
-    async fn hear(&self, line: &mut Channel) -> Result<Seat, Disconnect> {
-        line.challenge(self.code).await?;
+    async fn hear(&self, channel: &mut Channel) -> Result<Seat, Disconnect> {
+        channel.challenge(self.code).await?;
         self.state()
             .rate_limiter
-            .vouch_for(line.connection.remote_address().ip());
-        let ClientInfo { name, ticket, .. } = line.hear_hello(&self.manifest).await?;
+            .vouch_for(channel.connection.remote_address().ip());
+        let ClientInfo { name, ticket, .. } = channel.hear_hello(&self.manifest).await?;
         info!(
             "{name} is joining from {}",
-            line.connection.remote_address()
+            channel.connection.remote_address()
         );
         let sitter = SeatedGunner {
             name,
             ticket,
-            connection: Some(line.connection.clone()),
+            connection: Some(channel.connection.clone()),
         };
         let seat = self.reseat(|sitters| take_seat(sitters, sitter))?;
         wire::send(
-            &mut line.sending,
+            &mut channel.sending,
             &Welcome {
                 seat,
                 header: self.header.clone(),

@@ -1,4 +1,4 @@
-//! Hands, and the things and fixtures that they work.
+//! Hands, and the things and fixtures that they work. The holsters are the player's whole inventory.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use super::Run;
 use super::run::Column;
 use super::statistics::{Estimate, known, percentile_of};
 use crate::base::profiler::CostCategory;
-use crate::content::budgets::DESK_PERIOD_MS;
+use crate::content::budgets::DESKTOP_PERIOD_MS;
 use crate::frame::timings::NoteKind;
 
 /// A figure with a limit.
@@ -35,7 +35,7 @@ impl Figures {
     /// Each frame is held to the budgets of its own period, which may change during a run.
     pub fn of(run: &Run) -> Self {
         let (frames, budgets) = (&run.frames, &run.budgets);
-        let period_ms = percentile_of(&frames.period_ms, 0.5).unwrap_or(DESK_PERIOD_MS);
+        let period_ms = percentile_of(&frames.period_ms, 0.5).unwrap_or(DESKTOP_PERIOD_MS);
         let p99 = |values: &[f32]| {
             Estimate::of_run(&frames.time_s, |range| percentile_of(&values[range], 0.99))
         };

@@ -58,7 +58,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
         .into_iter()
         .filter_map(|name| found(name, name))
         .collect();
-    let accounts: Vec<_> = CostCategory::ALL
+    let categories: Vec<_> = CostCategory::ALL
         .iter()
         .filter_map(|it| found(it.label(), it.column()))
         .collect();
@@ -68,7 +68,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
         let micros = |column, scale: f64| {
             anyhow::Ok((row.number(column)?.unwrap_or(0.0) * scale).round() as i64)
         };
-        let lengths = accounts
+        let lengths = categories
             .iter()
             .map(|&(name, column)| Ok((name, micros(column, 1e3)?)));
         let lengths = lengths.collect::<anyhow::Result<Vec<_>>>()?;

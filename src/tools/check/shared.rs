@@ -59,7 +59,7 @@ fn unsubtitled(clip: &AudioClip, content: &Content) -> Option<Problem> {
     let is_voice = |cue: &Cue| matches!(cue, Cue::Named(name) if name.starts_with("voices/"));
     let is_long = |cue: &Cue| {
         sounds
-            .recordings
+            .audio_files
             .get(cue)
             .is_some_and(|it| it.length_s >= SHORTEST_SPEECH_S)
     };

@@ -77,7 +77,7 @@ impl DebugLayer {
                 {
                     let is_claimed = objects
                         .values()
-                        .any(|it| it.mind.as_ref().is_some_and(|it| it.cover == Some(index)));
+                        .any(|it| it.ai.as_ref().is_some_and(|it| it.cover == Some(index)));
                     overlay.ring(at, 0.35, if is_claimed { 5.0 } else { 1.5 }, colour);
                     overlay.line([at, at + Vec3::Y], 1.5, colour);
                 }
@@ -174,7 +174,7 @@ fn sight_cone(
     let (eye, sight_m) = (
         place.position + Vec3::Y * senses.eye_height_m,
         enemy
-            .mind
+            .ai
             .as_ref()?
             .sight_m(senses, lantern, game.clock().now),
     );

@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn GameView) {
         Some((
             id,
             &game.content().timelines[&it.scene.as_ref()?.timeline],
-            it.playback?,
+            it.cutscene_state?,
         ))
     });
     let combo = egui::ComboBox::from_label("Scene to scrub").selected_text(
@@ -27,8 +27,8 @@ pub(super) fn show(ui: &mut Ui, scrub: &mut Scrub, game: &dyn GameView) {
     );
     combo.show_ui(ui, |ui| {
         ui.selectable_value(&mut scrub.0, None, "None");
-        for (id, _, playback) in scenes.clone() {
-            let (time_s, state) = match playback {
+        for (id, _, cutscene_state) in scenes.clone() {
+            let (time_s, state) = match cutscene_state {
                 CutsceneState::Playing { since } => (now.seconds_since(since), "playing"),
                 CutsceneState::Waiting | CutsceneState::Due { .. } => (0.0, "to come"),
                 CutsceneState::Ended { .. } => (0.0, "ended"),

@@ -7,7 +7,8 @@ use crate::base::math::Pose;
 use crate::frame::FramePhase;
 use crate::input::Feed;
 use crate::view::{
-    Asking, Burst, CameraSettings, Drawn, ParticleEmitter, PlacePlayer, SecondaryCamera, Spectating,
+    ActivePrompt, Burst, CameraSettings, Drawn, ParticleEmitter, PlacePlayer, SecondaryCamera,
+    Spectating,
 };
 
 const EMITTER_AT: Vec3 = Vec3::new(1.5, 1.2, 0.0);
@@ -16,7 +17,7 @@ const ROUND_RAD_S: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Spectating)
-        .init_resource::<Asking>()
+        .init_resource::<ActivePrompt>()
         .add_systems(Startup, spawn)
         .add_systems(
             Update,

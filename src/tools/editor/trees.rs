@@ -100,7 +100,7 @@ impl TreeEditor {
             .inner;
         let changed = egui::Panel::right("ports")
             .exact_size(230.0)
-            .show(ui, |ui| inspector(ui, &draft, chosen))
+            .show(ui, |ui| attribution(ui, &draft, chosen))
             .inner;
         let graph = egui::CentralPanel::default().show(ui, |ui| {
             egui::ScrollArea::both()
@@ -278,7 +278,7 @@ fn palette_list(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option
     edit.map(|it| (it, None))
 }
 
-fn inspector(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Edit> {
+fn attribution(ui: &mut Ui, draft: &TreeDraft, chosen: Option<usize>) -> Option<Edit> {
     let Some(index) = chosen else {
         ui.label("Click a node to edit its ports. Drag it onto another, or onto that one's edge, to move it.");
         return None;

@@ -11,7 +11,7 @@ use super::protocol::MOST_LATENCY_MS;
 use crate::base::Poses;
 use crate::base::math::Pose;
 use crate::base::profiler::{CostCategory, Profiler};
-use crate::content::budgets::DESK_PERIOD_MS;
+use crate::content::budgets::DESKTOP_PERIOD_MS;
 use crate::input::Feed;
 use crate::view::Judder;
 
@@ -78,7 +78,8 @@ pub(super) fn drop_frames(
         .drop_every
         .is_some_and(|every| frames.0.is_multiple_of(every))
     {
-        let period = Duration::from_secs_f32(judder.period_ms.unwrap_or(DESK_PERIOD_MS) / 1000.0);
+        let period =
+            Duration::from_secs_f32(judder.period_ms.unwrap_or(DESKTOP_PERIOD_MS) / 1000.0);
         profiler.time(CostCategory::Trial, || std::thread::sleep(period));
     }
 }

@@ -26,7 +26,7 @@ use crate::input::{Command, Controls, Feed};
 use crate::state::parts::{Dose, Phase};
 use crate::state::settings::Settings;
 use crate::telemetry::{OpenRow, utc_now};
-use crate::view::{Answered, Asking, Chosen, Frozen};
+use crate::view::{ActivePrompt, Answered, Chosen, Frozen};
 use study::StudyLine;
 
 /// A dial ignores the trigger for this long, because it may come up while the participant is firing.
@@ -67,7 +67,7 @@ impl Trial {
             .chain();
         app.insert_resource(self)
             .insert_resource(Frozen)
-            .init_resource::<Asking>()
+            .init_resource::<ActivePrompt>()
             .init_resource::<Asked>()
             .init_resource::<Lag>()
             .add_observer(|answered: On<Answered>, mut trial: ResMut<Trial>| {
@@ -157,7 +157,7 @@ struct Asked(Option<Phase>);
 fn carry_out(
     (live, dose, now): (Live, Single<&Dose>, Single<&Settings>),
     (mut trial, mut feed, mut row): (ResMut<Trial>, ResMut<Feed>, ResMut<OpenRow>),
-    (mut asking, mut asked): (ResMut<Asking>, ResMut<Asked>),
+    (mut active_prompt, mut asked): (ResMut<ActivePrompt>, ResMut<Asked>),
     mut commands: Commands,
 ) -> Result {
     if !feed.has_commands() {
@@ -252,6 +252,6 @@ fn carry_out(
         feed.command(command);
         asked.0 = Some(phase);
     }
-    asking.set_if_neq(Asking(trial.prompt()));
+    active_prompt.set_if_neq(ActivePrompt(trial.prompt()));
     Ok(())
 }

@@ -103,12 +103,12 @@ pub(super) fn act(
                 .insert((tint(colour), LightShaft(colour)));
         }
         if std::mem::replace(&mut actor.glimmer, glimmer) != glimmer {
-            let finish = glimmer.map_or(ShaderKind::Figure, |_| ShaderKind::Echo);
+            let shader_kind = glimmer.map_or(ShaderKind::Figure, |_| ShaderKind::Echo);
             for &part in &actor.parts {
                 let tag = glimmer.map_or(MeshTag(0), tint);
                 commands
                     .entity(part)
-                    .insert((RenderMaterial::of(finish), tag));
+                    .insert((RenderMaterial::of(shader_kind), tag));
             }
         }
         if is_shown

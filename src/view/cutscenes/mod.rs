@@ -77,7 +77,7 @@ impl Cutscenes<'_, '_> {
         let begun = self
             .all
             .iter()
-            .filter_map(|(entity, id, scene, &playback)| {
+            .filter_map(|(entity, id, scene, &cutscene_state)| {
                 let timeline = &self.live.content().timelines[&scene.timeline];
                 let scrubbed_s = self
                     .scrub
@@ -85,7 +85,7 @@ impl Cutscenes<'_, '_> {
                     .as_ref()
                     .filter(|(scrubbed, _)| scrubbed == id)
                     .map(|&(_, time_s)| time_s);
-                let (began, time_s) = match playback {
+                let (began, time_s) = match cutscene_state {
                     _ if let Some(time_s) = scrubbed_s => (Tick(u32::MAX), time_s),
                     CutsceneState::Playing { since } => (since, self.playhead.seconds_since(since)),
                     CutsceneState::Ended { began } => (began, timeline.length_s + 60.0),
@@ -103,7 +103,7 @@ impl Cutscenes<'_, '_> {
                     timeline,
                     time_s: time_s - lapped_s,
                     lapped_s,
-                    is_playing: playback.is_playing() || scrubbed_s.is_some(),
+                    is_playing: cutscene_state.is_playing() || scrubbed_s.is_some(),
                 };
                 Some((began, showing))
             });

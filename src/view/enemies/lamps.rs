@@ -91,8 +91,8 @@ pub(super) fn light_eyes(
     (playhead, library): (Res<Playhead>, Res<Library>),
 ) -> Result {
     let (eyes, time_s) = (&library.look.eyes, playhead.seconds_since(Tick(0)));
-    for ((figure, lamps, track, slowed), (awareness, mind, health, attack)) in &enemies {
-        let certainty = mind.certainty(playhead.tick(), library.fights.enemies.lead_s);
+    for ((figure, lamps, track, slowed), (awareness, ai, health, attack)) in &enemies {
+        let certainty = ai.certainty(playhead.tick(), library.fights.enemies.lead_s);
         let (mood, size) = match awareness {
             Awareness::Calm => (*eyes.calm, 0.6),
             Awareness::Alert => (

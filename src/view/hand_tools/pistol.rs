@@ -1,4 +1,4 @@
-//! The flare pistol's recoil, muzzle flash and aiming bead, and its flares in flight.
+//! The flare pistol's recoil, muzzle flash and aiming reticle, and its flares in flight.
 
 use bevy::math::FloatPow;
 use bevy::mesh::MeshTag;
@@ -17,18 +17,18 @@ use crate::view::track::{Act, ActionTrack};
 
 const RECOIL_S: f32 = 0.3;
 const FLASH_S: f32 = 0.1;
-/// The bead is never aimed further off than this.
-const BEAD_M: f32 = 8.0;
+/// The reticle is never aimed further off than this.
+const RETICLE_M: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
     let drawing = (
         recoil,
         flash_muzzle,
-        aim_bead.run_if(resource_equals(Mode::Desktop)),
+        aim_reticle.run_if(resource_equals(Mode::Desktop)),
     );
     app.add_observer(dress)
         .add_observer(dress_flare)
-        .add_systems(Startup, spawn_bead)
+        .add_systems(Startup, spawn_reticle)
         .add_systems(Update, drawing.after(PlaceThings).in_set(FramePhase::Draw));
 }
 
@@ -38,9 +38,9 @@ struct Recoils;
 #[derive(Component)]
 struct MuzzleFlash;
 
-/// In desktop mode nobody can sight along the barrel, so a bead in the world shows where it points.
+/// In desktop mode nobody can sight along the barrel, so a reticle in the world shows where it points.
 #[derive(Component)]
-struct Bead;
+struct Reticle;
 
 fn dress(shown: On<ToolShown>, mut maker: PropMaker) {
     if shown.tool == Tool::Pistol {
@@ -59,8 +59,8 @@ fn dress_flare(added: On<Add, Flare>, mut maker: PropMaker) {
     maker.spawn("flare", (ChildOf(added.entity), trail));
 }
 
-fn spawn_bead(mut maker: PropMaker) {
-    maker.spawn("bead", (Bead, Visibility::Hidden));
+fn spawn_reticle(mut maker: PropMaker) {
+    maker.spawn("bead", (Reticle, Visibility::Hidden));
 }
 
 fn recoil(
@@ -84,13 +84,13 @@ fn flash_muzzle(
     );
 }
 
-fn aim_bead(
-    bead: Single<(&mut Transform, &mut Visibility), With<Bead>>,
+fn aim_reticle(
+    reticle: Single<(&mut Transform, &mut Visibility), With<Reticle>>,
     things: Query<&Thing>,
     drawn: Res<Played>,
     live: Live,
 ) {
-    let (mut transform, mut visibility) = bead.into_inner();
+    let (mut transform, mut visibility) = reticle.into_inner();
     let pistol = things
         .iter()
         .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
@@ -98,7 +98,7 @@ fn aim_bead(
     let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
     visibility.set_if_neq(shown(muzzle.is_some()));
     if let Some(muzzle) = muzzle {
-        let far = muzzle.point(Vec3::NEG_Z * BEAD_M);
+        let far = muzzle.point(Vec3::NEG_Z * RETICLE_M);
         let mark = live
             .judge()
             .physics

@@ -26,7 +26,7 @@ use bevy::render::render_resource::TextureFormat;
 pub use controls::ShowControls;
 pub use menu::{Chosen, MENU_M, MenuScreen};
 pub use pointer::Pulled;
-pub use prompt::{Answered, Asking, Dial, Prompt};
+pub use prompt::{ActivePrompt, Answered, Dial, Prompt};
 
 use super::render::{CopyTo, LodMesh, MeshInstance, RenderMaterial, ShaderKind};
 
@@ -104,7 +104,7 @@ impl PanelMaker<'_, '_> {
 
     fn spawn_as(
         &mut self,
-        finish: ShaderKind,
+        shader_kind: ShaderKind,
         size_px: UVec2,
         width_m: f32,
         page: impl Bundle,
@@ -139,7 +139,7 @@ impl PanelMaker<'_, '_> {
                 drawings_left: DRAWINGS_PER_CHANGE + 1,
             },
             MeshInstance(self.meshes.add(LodMesh::card(size_m))),
-            RenderMaterial::with(finish, picture),
+            RenderMaterial::with(shader_kind, picture),
         ))
     }
 }

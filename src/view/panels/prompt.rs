@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// While this exists, the menu shows its prompt and none of the game's own pages.
 #[derive(Resource, Default, PartialEq)]
-pub struct Asking(pub Option<Prompt>);
+pub struct ActivePrompt(pub Option<Prompt>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prompt {
@@ -41,12 +41,12 @@ pub struct Answered(pub &'static str);
 
 /// A dial is heard and felt as it comes up, and at each step.
 fn call_to_the_wrist(
-    asking: If<Res<Asking>>,
+    active_prompt: If<Res<ActivePrompt>>,
     settings: Single<&Settings>,
     mut last: Local<Option<Dial>>,
     mut commands: Commands,
 ) {
-    let dial = asking.0.0.as_ref().and_then(|prompt| prompt.dial);
+    let dial = active_prompt.0.0.as_ref().and_then(|prompt| prompt.dial);
     let (cue, feeling) = match (std::mem::replace(&mut *last, dial), dial) {
         (Some(old), Some(new)) if old.question == new.question && old != new => {
             (Cue::Notch, HandAction::Work)

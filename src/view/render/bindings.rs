@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Render, binding.in_set(RenderSystems::PrepareBindGroups));
 }
 
-/// `ViewUniform` in `shaders/scene.wgsl`.
+/// `View` in `shaders/scene.wgsl`.
 #[derive(ShaderType)]
 struct ViewUniform {
     clip_from_world: Mat4,

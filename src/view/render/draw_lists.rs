@@ -83,7 +83,7 @@ pub(super) struct DrawBatch {
 
 pub(super) struct Draw {
     pub batch: DrawBatch,
-    /// Among the shape's own indices, or for scenery among those that were picked.
+    /// Among the mesh's own indices, or for scenery among those that were picked.
     pub indices: Range<u32>,
     pub instances: Range<u32>,
 }

@@ -3,17 +3,17 @@
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-/// Which shader a shape is drawn with. Those that hide what is behind them are drawn in this order,
+/// Which shader a mesh is drawn with. Those that hide what is behind them are drawn in this order,
 /// which leaves the sea and the sky only the pixels that nothing else has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ShaderKind {
     /// What a headset's optics hide.
     Mask,
     Panel,
-    /// Painted shapes that move, and are lit by the probes.
+    /// Painted meshes that move, and are lit by the probes.
     #[default]
     Figure,
-    /// Painted shapes with a lightmap, which lie where they were built.
+    /// Painted meshes with a lightmap, which lie where they were built.
     Scenery,
     Sea,
     Sky,
@@ -45,12 +45,12 @@ impl ShaderKind {
         matches!(self, Self::Panel | Self::Overlay)
     }
 
-    /// Whether its shapes are closed, so that a face turned away is never seen.
+    /// Whether its meshes are closed, so that a face turned away is never seen.
     pub(super) fn is_solid(self) -> bool {
         matches!(self, Self::Figure | Self::Scenery | Self::Echo)
     }
 
-    /// Whether its shader takes the corners beyond the shape's own bounds.
+    /// Whether its shader takes the corners beyond the mesh's own bounds.
     pub(super) fn is_boundless(self) -> bool {
         matches!(self, Self::Mask | Self::Sea | Self::Sky | Self::Beam)
     }

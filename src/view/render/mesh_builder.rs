@@ -16,7 +16,7 @@ const CHAMFER_PALENESS: f32 = 1.25;
 /// No two pieces are painted quite alike.
 const PAINT_SPREAD: f32 = 0.14;
 
-/// A shape being built.
+/// A mesh being built.
 #[derive(Default)]
 pub struct MeshBuilder {
     vertices: Vec<Vertex>,

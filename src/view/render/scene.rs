@@ -87,8 +87,8 @@ pub(super) struct SceneUniform {
     brightness: f32,
     probe_spacing: f32,
     probe_row: u32,
-    glow_count: u32,
-    shade_count: u32,
+    point_light_count: u32,
+    blob_shadow_count: u32,
     blink: f32,
     point_lights: [GpuLight; MOST_GLOWS],
     shadows: [GpuLight; MOST_SHADES],
@@ -117,13 +117,13 @@ fn write_scene(
         .filter(|(light, _, visibility)| visibility.get() && light.colour != Vec3::ZERO);
     let point_lights =
         point_lights.map(|(it, at, _)| light(at.translation(), it.reach_m, it.colour));
-    let (point_lights, glow_count) = nearest(point_lights, head);
+    let (point_lights, point_light_count) = nearest(point_lights, head);
     let shadows = shadows
         .iter()
         .filter(|(shadow, _, visibility)| visibility.get() && shadow.radius_m > 0.0);
     let shadows =
         shadows.map(|(it, at, _)| light(at.transform_point(it.at), it.radius_m, Vec3::ZERO));
-    let (shadows, shade_count) = nearest(shadows, head);
+    let (shadows, blob_shadow_count) = nearest(shadows, head);
     // Only the sea is told of these, to mirror them.
     let lamps = level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0);
     let lamps = lamps.map(|it| light(it.at, it.reach_m, *it.colour * it.power));
@@ -163,8 +163,8 @@ fn write_scene(
         brightness: comfort.brightness,
         gaze: drawn.head.forward(),
         lamp_count,
-        glow_count,
-        shade_count,
+        point_light_count,
+        blob_shadow_count,
         point_lights,
         shadows,
         lamps,

@@ -1,4 +1,4 @@
-//! What `shaders/sprite.wgsl` is told about each sprite, packed into its mesh's tag.
+//! What `shaders/sprite.wgsl` is told about each sprite, or billboard, packed into its mesh's tag.
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;

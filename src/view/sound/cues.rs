@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Hush, Play, SoundSource};
+use super::{Play, SoundSource, StopWarning};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::content::archetype::{Archetype, AttackKind};
@@ -33,7 +33,7 @@ fn cue_action(
     if let Ok((enemy, attack)) = enemies.get(entity) {
         let archetype = &library.archetypes[&enemy.archetype];
         if matches!(act, Act::Reel | Act::Fall) {
-            commands.trigger(Hush(entity));
+            commands.trigger(StopWarning(entity));
         }
         if let Some(play) = enemy_sound(act, archetype, attack) {
             let source = SoundSource::On(entity, archetype.senses.eye_height_m);

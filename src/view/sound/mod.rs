@@ -126,7 +126,7 @@ impl Play {
 
 /// An enemy's warning is cut short.
 #[derive(Event)]
-struct Hush(Entity);
+struct StopWarning(Entity);
 
 /// With no device, a sound is dropped at once and nothing is kept.
 #[derive(Resource, Default)]
@@ -305,7 +305,7 @@ fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
     }
 }
 
-fn hush(hush: On<Hush>, mut speaker: ResMut<Speaker>) {
+fn hush(hush: On<StopWarning>, mut speaker: ResMut<Speaker>) {
     let playing = speaker
         .output()
         .into_iter()

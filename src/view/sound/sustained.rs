@@ -141,10 +141,10 @@ impl Output {
                 held.asked.source = asked.source;
                 continue;
             }
-            let recording = content.sounds.recordings.get(&asked.cue).cloned();
+            let audio_file = content.sounds.audio_files.get(&asked.cue).cloned();
             let synthesised = self.bank.get(&asked.cue).cloned().unwrap_or_default();
             let unpack = async move {
-                let decoded = recording.map(|it| it.decode()).transpose()?;
+                let decoded = audio_file.map(|it| it.decode()).transpose()?;
                 Ok(decoded.map_or((synthesised, SAMPLE_HZ), |(samples, hz)| {
                     (samples.into(), hz)
                 }))

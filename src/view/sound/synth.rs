@@ -16,9 +16,9 @@ const LOOP_OVERLAP_S: f32 = 4.0;
 /// The samples of each sound that has a recipe. An `.ogg` of the same name takes its place.
 pub fn bank(sounds: &Sounds) -> impl Iterator<Item = (Cue, Arc<[f32]>)> {
     sounds.recipes.iter().map(|(cue, layers)| {
-        let recording = sounds.recordings.get(cue).cloned();
+        let audio_file = sounds.audio_files.get(cue).cloned();
         let decoded =
-            recording.and_then(|it| it.decode().inspect_err(|error| warn!("{error}")).ok());
+            audio_file.and_then(|it| it.decode().inspect_err(|error| warn!("{error}")).ok());
         let mut samples =
             decoded.map_or_else(|| render(layers), |(samples, hz)| resampled(&samples, hz));
         if cue.group() == Group::Ambience {

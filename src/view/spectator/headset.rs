@@ -11,7 +11,7 @@ use crate::frame::{Live, Quit, SpectatorMoved, TakeOver, Tracking, Transport};
 use crate::input::Controls;
 use crate::session::Replay;
 use crate::state::parts::Torso;
-use crate::view::{Answered, Asking, Drawn, Played, Prompt, Pulled, Spectating};
+use crate::view::{ActivePrompt, Answered, Drawn, Played, Prompt, Pulled, Spectating};
 
 const BESIDE_M: f32 = 1.8;
 const SKIP: Ticks = Ticks(900);
@@ -37,7 +37,7 @@ pub(super) struct Spectator {
 pub(super) fn stand(
     (tracking, played, live): (Tracking, Res<Played>, Live),
     mut spectator: Local<Spectator>,
-    (mut drawn, mut asking): (ResMut<Drawn>, ResMut<Asking>),
+    (mut drawn, mut active_prompt): (ResMut<Drawn>, ResMut<ActivePrompt>),
     mut commands: Commands,
 ) {
     let (poses, tuning, now) = (
@@ -100,7 +100,7 @@ pub(super) fn stand(
     let replay = live
         .replay()
         .filter(|it| spectator.has_menu || it.is_paused);
-    asking.set_if_neq(Asking(replay.map(controls)));
+    active_prompt.set_if_neq(ActivePrompt(replay.map(controls)));
 }
 
 /// Somewhere near the player's head with a clear view of it, behind and to one side if that can be.

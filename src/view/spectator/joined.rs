@@ -7,7 +7,7 @@ use super::post::{self, PlacePostView, PostView};
 use crate::base::math::Pose;
 use crate::frame::FramePhase;
 use crate::state::settings::{Settings, Switch};
-use crate::view::{Asking, CameraSettings, Drawn, SecondaryCamera, Spectating};
+use crate::view::{ActivePrompt, CameraSettings, Drawn, SecondaryCamera, Spectating};
 
 /// The gunner listens from this far above the mark.
 const EARS_M: f32 = 2.5;
@@ -15,7 +15,7 @@ const EARS_M: f32 = 2.5;
 pub fn plugin(app: &mut App) {
     app.add_plugins(post::plugin)
         .insert_resource(Spectating)
-        .init_resource::<Asking>()
+        .init_resource::<ActivePrompt>()
         .add_systems(Startup, |mut commands: Commands| {
             _ = commands.spawn(CameraSettings::default())
         })

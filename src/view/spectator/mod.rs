@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub use cameras::Viewpoint;
 pub use chase::Chase;
 
-use super::{Asking, PlacePlayer, Spectating};
+use super::{ActivePrompt, PlacePlayer, Spectating};
 use crate::frame::{FramePhase, Live, Mode};
 use crate::state::settings::Settings;
 
@@ -29,13 +29,13 @@ pub fn plugin(app: &mut App) {
         .after(PlacePlayer)
         .in_set(FramePhase::Follow);
     app.init_resource::<Viewpoint>()
-        .init_resource::<Asking>()
+        .init_resource::<ActivePrompt>()
         .add_plugins(headset::plugin)
         .add_systems(
             Update,
             (
                 looking,
-                stop.run_if(not(is_replaying).and_then(resource_exists::<Asking>))
+                stop.run_if(not(is_replaying).and_then(resource_exists::<ActivePrompt>))
                     .in_set(FramePhase::Conduct),
             ),
         );
@@ -52,6 +52,6 @@ fn suit_the_watcher(mut shown: Single<&mut Settings>, own: Res<OwnSettings>) {
 
 /// Once the run has been taken over, the view and the menu are the player's again.
 fn stop(mut commands: Commands) {
-    commands.remove_resource::<Asking>();
+    commands.remove_resource::<ActivePrompt>();
     commands.remove_resource::<Spectating>();
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{AttackEnv, Landed};
+use super::{CombatParam, Landed};
 use crate::base::math::{Parabola, Place, Pose, TICK_S, Tick, level, nearest_on};
 use crate::content::Library;
 use crate::content::archetype::GrenadeThrow;
@@ -66,20 +66,20 @@ pub(super) fn throw(
     blow: &mut ActiveAttack,
     permit: DamagePermit,
     place: Place,
-    arena: &mut AttackEnv,
+    combat: &mut CombatParam,
 ) {
-    let now = arena.env.clock.now;
+    let now = combat.env.clock.now;
     if now < blow.swings_at {
-        blow.aim = arena.player.head().position;
+        blow.aim = combat.player.head().position;
     }
     if now != blow.swings_at {
         return;
     }
-    let Some(arc) = arc(lob, place, &arena.player, &arena.env) else {
-        return arena.context.push(permit.missed());
+    let Some(arc) = arc(lob, place, &combat.player, &combat.env) else {
+        return combat.context.push(permit.missed());
     };
-    let id = arena.rng.new_id(GRENADE);
-    arena.context.push(permit.launched(&id, arc.from));
+    let id = combat.rng.new_id(GRENADE);
+    combat.context.push(permit.launched(&id, arc.from));
     let thing = Thing {
         kind: GRENADE.into(),
         holder: following(&arc, 0.0),
@@ -94,7 +94,7 @@ pub(super) fn throw(
         caught_fuse_s: lob.caught_fuse_s,
         returned_damage: lob.returned_damage,
     };
-    arena.commands.spawn((id, thing, grenade));
+    combat.commands.spawn((id, thing, grenade));
 }
 
 fn following(arc: &Parabola, flown_s: f32) -> Holder {
@@ -197,16 +197,16 @@ pub(super) fn burst(
     grenades: Query<(Entity, &ObjectId, &Grenade, &Thing, Option<&BodyHandle>)>,
     enemies: Query<(Entity, &Enemy, &Place), (With<Active>, Without<Rig>)>,
     game: Single<&Game>,
-    mut arena: AttackEnv,
+    mut combat: CombatParam,
 ) {
-    let (now, head) = (arena.env.clock.now, arena.player.head().position);
+    let (now, head) = (combat.env.clock.now, combat.player.head().position);
     for (entity, id, grenade, thing, body) in &grenades {
-        let at = position(thing, &arena.player);
+        let at = position(thing, &combat.player);
         let enemies = enemies
             .iter()
             .filter(|_| grenade.is_caught)
             .map(|(entity, enemy, place)| {
-                let body = &arena.env.library.archetypes[&enemy.archetype].body;
+                let body = &combat.env.library.archetypes[&enemy.archetype].body;
                 let spine =
                     nearest_on(place.position, place.position + Vec3::Y * body.height_m, at);
                 (entity, spine, spine.distance(at) - body.radius_m)
@@ -220,36 +220,36 @@ pub(super) fn burst(
         if !has_struck && !has_arrived && now < grenade.bursts_at && game.phase == Phase::Play {
             continue;
         }
-        let is_exposed = |point| arena.env.physics.is_clear(at + RESTING, point);
+        let is_exposed = |point| combat.env.physics.is_clear(at + RESTING, point);
         for (victim, ..) in
             enemies.filter(|&(_, spine, gap_m)| gap_m <= grenade.blast_m && is_exposed(spine))
         {
-            arena.commands.trigger(Struck {
+            combat.commands.trigger(Struck {
                 entity: victim,
                 amount: grenade.returned_damage,
                 cause: Cause::Grenade {
                     missile: id.clone(),
                 },
                 line: None,
-                blamed_on: arena.player.feet.position,
+                blamed_on: combat.player.feet.position,
             });
         }
-        let offset = arena.player.floor_under_head() - grenade.mark;
+        let offset = combat.player.floor_under_head() - grenade.mark;
         let is_on_mark =
             level(offset).length() <= grenade.blast_m && offset.y.abs() <= BLAST_HEIGHT_M;
         if is_on_mark && !has_struck && !has_arrived && is_exposed(head) {
             let permit = grenade.permit.clone();
-            arena.commands.trigger(Landed { permit, from: at });
+            combat.commands.trigger(Landed { permit, from: at });
         }
-        arena.context.push(Event::Blast {
+        combat.context.push(Event::Blast {
             missile: id.clone(),
             at,
         });
         if let Some(&body) = body {
-            arena
+            combat
                 .commands
                 .queue(move |world: &mut World| world.resource_mut::<Physics>().remove(body));
         }
-        arena.commands.entity(entity).despawn();
+        combat.commands.entity(entity).despawn();
     }
 }

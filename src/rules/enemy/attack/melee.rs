@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{AttackEnv, AttackerItem, Landed};
+use super::{AttackerItem, CombatParam, Landed};
 use crate::base::math::{Place, level, turn_between, yaw_of};
 use crate::content::archetype::{Melee, Perception};
 use crate::state::Event;
@@ -12,39 +12,39 @@ use crate::state::parts::DamagePermit;
 pub const REACH_UP_M: f32 = 1.3;
 
 pub(super) fn land(
-    fan: &Melee,
+    melee: &Melee,
     senses: &Perception,
     permit: DamagePermit,
     it: &mut AttackerItem,
-    arena: &mut AttackEnv,
+    combat: &mut CombatParam,
 ) {
-    let head = arena.player.head().position;
+    let head = combat.player.head().position;
     let eye = it.place.position + Vec3::Y * senses.eye_height_m;
-    if !is_under(fan, *it.place, arena.player.floor_under_head())
-        || !arena.env.physics.is_clear(eye, head)
+    if !is_under(melee, *it.place, combat.player.floor_under_head())
+        || !combat.env.physics.is_clear(eye, head)
     {
-        arena.context.push(permit.missed());
+        combat.context.push(permit.missed());
     } else if let Some(parry) =
-        arena
+        combat
             .guard
-            .parry(head, it.place.position, &arena.env.library.tuning)
+            .parry(head, it.place.position, &combat.env.library.tuning)
     {
-        it.attack.reels_until = arena.env.clock.now.after(parry.stagger_s);
-        arena.context.push(Event::Parry {
+        it.attack.reels_until = combat.env.clock.now.after(parry.stagger_s);
+        combat.context.push(Event::Parry {
             attack: permit.attack,
             actor: permit.actor,
         });
-        arena.context.push(parry.hand_event);
+        combat.context.push(parry.hand_event);
     } else {
-        arena.commands.trigger(Landed { permit, from: eye });
+        combat.commands.trigger(Landed { permit, from: eye });
     }
 }
 
 /// Whether someone standing at `feet` is in the fan that a blow sweeps.
-fn is_under(fan: &Melee, attacker: Place, feet: Vec3) -> bool {
+fn is_under(melee: &Melee, attacker: Place, feet: Vec3) -> bool {
     let offset = feet - attacker.position;
     let off_axis_rad = turn_between(attacker.yaw_rad, yaw_of(offset)).abs();
-    level(offset).length() <= fan.reach_m
+    level(offset).length() <= melee.reach_m
         && offset.y.abs() <= REACH_UP_M
-        && off_axis_rad <= fan.arc_deg.to_radians() / 2.0
+        && off_axis_rad <= melee.arc_deg.to_radians() / 2.0
 }

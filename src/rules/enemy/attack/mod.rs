@@ -89,7 +89,7 @@ struct Attacker {
 
 /// What an attack acts on.
 #[derive(SystemParam)]
-struct AttackEnv<'w, 's> {
+struct CombatParam<'w, 's> {
     player: Single<'w, 's, PlayerReadOnly>,
     rng: Single<'w, 's, &'static mut Rng>,
     guard: Res<'w, ParryGuard>,
@@ -102,7 +102,7 @@ struct AttackEnv<'w, 's> {
 fn wind_up(
     mut enemies: Query<Attacker, With<Active>>,
     settings: Single<&Settings>,
-    mut arena: AttackEnv,
+    mut combat: CombatParam,
 ) {
     let asking = enemies
         .iter_mut()
@@ -110,11 +110,11 @@ fn wind_up(
     let Some((index, mut it)) = asking.min_by_key(|(_, it)| it.attack.announced_at) else {
         return;
     };
-    let archetype = &arena.env.library.archetypes[&it.enemy.archetype];
+    let archetype = &combat.env.library.archetypes[&it.enemy.archetype];
     let (weapon, now, head) = (
         &archetype.weapons[index],
-        arena.env.clock.now,
-        arena.player.head(),
+        combat.env.clock.now,
+        combat.player.head(),
     );
     let eye = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
     let is_off_axis = is_off_axis(head, eye);
@@ -123,16 +123,16 @@ fn wind_up(
     let swings_at = now.after(wind_up_s);
     let ends_at = swings_at.after(weapon.swing_s);
     let blow = ActiveAttack {
-        id: arena.rng.new_id("attack"),
+        id: combat.rng.new_id("attack"),
         weapon: index,
-        aim: rivets::aim(eye, head.position, &arena.env),
+        aim: rivets::aim(eye, head.position, &combat.env),
         began_at: now,
         swings_at,
         lands_at: swings_at.after(weapon.swing_s / 2.0),
         ends_at,
         recovers_at: ends_at.after(weapon.recovery_s),
     };
-    arena.context.push(Event::Telegraph {
+    combat.context.push(Event::Telegraph {
         attack: blow.id.clone(),
         actor: it.id.clone(),
         archetype: it.enemy.archetype.clone(),
@@ -151,8 +151,8 @@ fn is_off_axis(head: Pose, attacker: Vec3) -> bool {
     bearing_rad.max(head.forward().angle_between(way)) > OFF_AXIS_DEG.to_radians()
 }
 
-fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: AttackEnv) {
-    let (library, now) = (arena.env.library.clone(), arena.env.clock.now);
+fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut combat: CombatParam) {
+    let (library, now) = (combat.env.library.clone(), combat.env.clock.now);
     for mut it in enemies.iter_mut().filter(|it| it.attack.blow.is_some()) {
         let Some(mut blow) = it.attack.blow.take() else {
             continue;
@@ -166,20 +166,20 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut arena: AttackE
             damage: weapon.damage,
         };
         if now == blow.swings_at {
-            arena.context.push(Event::Swing {
+            combat.context.push(Event::Swing {
                 attack: blow.id.clone(),
                 actor: it.id.clone(),
                 swing_s: weapon.swing_s,
             });
         }
         match &weapon.kind {
-            AttackKind::Melee(fan) if now == blow.lands_at => {
-                melee::land(fan, &archetype.senses, permit, &mut it, &mut arena);
+            AttackKind::Melee(melee) if now == blow.lands_at => {
+                melee::land(melee, &archetype.senses, permit, &mut it, &mut combat);
             }
             AttackKind::Melee(_) => {}
-            AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut arena),
+            AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut combat),
             AttackKind::Grenade(lob) => {
-                grenades::throw(lob, &mut blow, permit, *it.place, &mut arena)
+                grenades::throw(lob, &mut blow, permit, *it.place, &mut combat)
             }
         }
         it.attack.blow = (now < blow.recovers_at && now >= it.attack.reels_until).then_some(blow);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{AttackEnv, AttackerItem, Landed};
+use super::{AttackerItem, CombatParam, Landed};
 use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
 use crate::rules::enemy::perception::Sighting;
@@ -42,9 +42,9 @@ pub(super) fn fire(
     blow: &mut ActiveAttack,
     permit: DamagePermit,
     it: &mut AttackerItem,
-    arena: &mut AttackEnv,
+    combat: &mut CombatParam,
 ) {
-    let (env, now) = (&arena.env, arena.env.clock.now);
+    let (env, now) = (&combat.env, combat.env.clock.now);
     let muzzle = it.place.pose().point(gun.muzzle);
     // The barrel may be through a wall, or past a player who has come very close.
     let breech = it.place.position.with_y(muzzle.y);
@@ -55,7 +55,7 @@ pub(super) fn fire(
         muzzle
     };
     if *it.sighting == Sighting::Seen && now < blow.ends_at {
-        let wanted = aim(from, arena.player.head().position, env);
+        let wanted = aim(from, combat.player.head().position, env);
         blow.aim = blow.aim.move_towards(wanted, gun.tracking_m_s * TICK_S);
     }
     if now == blow.swings_at {
@@ -63,15 +63,15 @@ pub(super) fn fire(
     }
     let (count, length) = (u32::from(gun.count), blow.ends_at.0 - blow.swings_at.0);
     for _ in (0..count).filter(|shot| blow.swings_at + Ticks(length * shot / count) == now) {
-        let id = arena.rng.new_id("rivet");
+        let id = combat.rng.new_id("rivet");
         let rivet = Rivet {
             permit: permit.clone(),
             velocity: (blow.aim - from).normalize_or(it.place.forward()) * gun.speed_m_s,
             radius_m: gun.radius_m,
             spent_at: now.after(FURTHEST_M / gun.speed_m_s),
         };
-        arena.context.push(permit.launched(&id, from));
-        arena
+        combat.context.push(permit.launched(&id, from));
+        combat
             .commands
             .spawn((id, Place::new(from, yaw_of(rivet.velocity)), rivet));
     }
@@ -80,29 +80,29 @@ pub(super) fn fire(
 pub(super) fn fly(
     mut rivets: Query<(Entity, &ObjectId, &Rivet, &mut Place), Without<Rig>>,
     game: Single<&Game>,
-    mut arena: AttackEnv,
+    mut combat: CombatParam,
 ) {
-    let head = arena.player.head().position;
+    let head = combat.player.head().position;
     let [top, bottom] = TRUNK_BELOW_HEAD_M
-        .map(|below_m| head.with_y((head.y - below_m).max(arena.player.feet.position.y)));
+        .map(|below_m| head.with_y((head.y - below_m).max(combat.player.feet.position.y)));
     for (entity, id, rivet, mut place) in &mut rivets {
         let from = place.position;
-        let wall = arena.env.physics.ray(from, from + rivet.velocity * TICK_S);
+        let wall = combat.env.physics.ray(from, from + rivet.velocity * TICK_S);
         place.position = wall.map_or(from + rivet.velocity * TICK_S, |wall| wall.point);
         let passing = nearest_on(from, place.position, nearest_on(top, bottom, from));
         if passing.distance(nearest_on(top, bottom, passing)) <= TRUNK_RADIUS_M + rivet.radius_m {
-            arena.commands.trigger(Landed {
+            combat.commands.trigger(Landed {
                 permit: rivet.permit.clone(),
                 from: from - rivet.velocity,
             });
         } else if let Some(wall) = wall {
-            arena.context.push(Event::Ricochet {
+            combat.context.push(Event::Ricochet {
                 missile: id.clone(),
                 at: wall.point + wall.normal * 0.05,
             });
-        } else if arena.env.clock.now < rivet.spent_at && game.phase == Phase::Play {
+        } else if combat.env.clock.now < rivet.spent_at && game.phase == Phase::Play {
             continue;
         }
-        arena.commands.entity(entity).despawn();
+        combat.commands.entity(entity).despawn();
     }
 }

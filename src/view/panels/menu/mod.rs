@@ -16,7 +16,7 @@ use super::messages::{Latest, UNSAVED};
 use super::placing::{ahead, is_in_view, stand};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
-use super::{Answered, Asking, Panel, PanelMaker};
+use super::{ActivePrompt, Answered, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
     EnterLevel, FramePhase, Live, LoadSave, Mode, Quit, Request, SaveContext, SaveInSlot, SaveList,
@@ -107,7 +107,7 @@ fn write_menu(
     menu: Single<(&mut Menu, &mut Panel)>,
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, comfort, fonts): (Res<MenuScreen>, Res<ComfortOverlay>, Res<Fonts>),
-    (live, asking, tutorial): (Live, Option<Res<Asking>>, Res<Tutorial>),
+    (live, active_prompt, tutorial): (Live, Option<Res<ActivePrompt>>, Res<Tutorial>),
     (save_context, saves): (Option<Res<SaveContext>>, Res<SaveList>),
     (mode, windows): (Res<Mode>, Query<(), With<Window>>),
     mut commands: Commands,
@@ -129,8 +129,8 @@ fn write_menu(
             .or((comfort.astray == 1.0).then_some(ASTRAY))
             .or(latest.text(&time)),
     };
-    let page = match asking {
-        Some(asking) => asking.0.as_ref().map(pages::prompt_page),
+    let page = match active_prompt {
+        Some(active_prompt) => active_prompt.0.as_ref().map(pages::prompt_page),
         None => pages::page(*screen, &now),
     };
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {

@@ -281,7 +281,7 @@ fn has_a_scene(session: &dyn GameView) -> bool {
             .scene
             .as_ref()
             .map(|it| &session.content().timelines[&it.timeline]);
-        object.playback.is_some_and(CutsceneState::is_playing)
+        object.cutscene_state.is_some_and(CutsceneState::is_playing)
             && timeline.is_some_and(|it| !it.loops)
     })
 }

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 
 use super::messages::Messages;
 use super::style::{self, Fonts};
-use super::{Asking, Dial, Panel, PanelMaker};
+use super::{ActivePrompt, Dial, Panel, PanelMaker};
 use crate::content::wrist::WristRow;
 use crate::frame::timings::RecentFrames;
 use crate::frame::{FramePhase, Live};
@@ -75,7 +75,7 @@ fn wear(
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
     (drawn, comfort, time): (Res<Played>, Res<ComfortOverlay>, Res<Time<Real>>),
-    (asking, foamed): (Option<Res<Asking>>, Foamed),
+    (active_prompt, foamed): (Option<Res<ActivePrompt>>, Foamed),
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
     let side = settings.wrist_hand();
@@ -86,7 +86,7 @@ fn wear(
         *transform = Transform::from(anatomy::wrist(hand, side))
             * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
     }
-    let wanted = if **glance == Glance::Away && dial_of(&asking).is_none() {
+    let wanted = if **glance == Glance::Away && dial_of(&active_prompt).is_none() {
         ASLEEP
     } else {
         1.0
@@ -102,7 +102,7 @@ fn update_face(
     face: Single<(&mut Wrist, &mut Panel)>,
     glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
-    (asking, recent): (Option<Res<Asking>>, Res<RecentFrames>),
+    (active_prompt, recent): (Option<Res<ActivePrompt>>, Res<RecentFrames>),
     trial: Option<Res<crate::view::Frozen>>,
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,
@@ -115,7 +115,7 @@ fn update_face(
         settings.wrist_page
     };
     let page = live.content().wrist_page(name);
-    let face = match dial_of(&asking) {
+    let face = match dial_of(&active_prompt) {
         Some(dial) => WristFace::Dial(dial),
         None => {
             // Drawing a graph costs time of its own, so that is done seldom, and only for a reader.
@@ -159,6 +159,6 @@ fn update_face(
     }
 }
 
-fn dial_of(asking: &Option<Res<Asking>>) -> Option<Dial> {
-    asking.as_ref()?.0.as_ref()?.dial
+fn dial_of(active_prompt: &Option<Res<ActivePrompt>>) -> Option<Dial> {
+    active_prompt.as_ref()?.0.as_ref()?.dial
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::content::budgets::DESK_PERIOD_MS;
+use crate::content::budgets::DESKTOP_PERIOD_MS;
 use crate::content::wrist::Widget;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::session::{Crew, GameView};
@@ -101,7 +101,7 @@ impl Readings<'_> {
         self.recent
             .rows
             .back()
-            .map_or(DESK_PERIOD_MS, FrameRow::budget_period_ms)
+            .map_or(DESKTOP_PERIOD_MS, FrameRow::budget_period_ms)
     }
 
     /// Each bar is the slowest of a few frames.
