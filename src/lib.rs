@@ -15,7 +15,7 @@
 //! 9. [`view`]: rendering, panels and sound.
 //! 10. [`telemetry`]: frame timings on disk, and reports.
 //! 11. [`tools`]: debug panels, editors, `skerry check` and trials.
-//! 12. `desktop` and `xr`: the two drivers.
+//! 12. `desktop` and [`xr`]: the two drivers.
 //! 13. [`app`]: the command line, which puts the rest together.
 //!
 //! `docs/architecture.md` gives the reasons.
@@ -33,4 +33,4 @@ pub mod state;
 pub mod telemetry;
 pub mod tools;
 pub mod view;
-mod xr;
+pub mod xr;

@@ -59,6 +59,23 @@ pub fn session_plugin(app: &mut App) {
 
 /// Has the runtime, and not Bevy, make the GPU device.
 pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    let init = OxrInitPlugin {
+        app_info: AppInfo {
+            name: "Skerry".into(),
+            version: default(),
+        },
+        exts: wanted_extensions(),
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    plugins
+        .disable::<RenderPlugin>()
+        .add_before::<RenderPlugin>(XrSessionPlugin { auto_handle: false })
+        .add_before::<RenderPlugin>(init)
+}
+
+/// The game plays with any of these missing.
+fn wanted_extensions() -> OxrExtensions {
     let mut exts = OxrExtensions::default();
     exts.ext_local_floor = true;
     exts.khr_composition_layer_depth = true;
@@ -74,19 +91,12 @@ pub fn render_to_headset(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     {
         exts.khr_win32_convert_performance_counter_time = true;
     }
-    let init = OxrInitPlugin {
-        app_info: AppInfo {
-            name: "Skerry".into(),
-            version: default(),
-        },
-        exts,
-        synchronous_pipeline_compilation: true,
-        ..default()
-    };
-    plugins
-        .disable::<RenderPlugin>()
-        .add_before::<RenderPlugin>(XrSessionPlugin { auto_handle: false })
-        .add_before::<RenderPlugin>(init)
+    exts
+}
+
+/// The names of the extensions that the game uses if the runtime has them.
+pub fn optional_extensions() -> Vec<String> {
+    OxrExtensions::default().unavailable_exts(&wanted_extensions())
 }
 
 /// Whether the runtime gave an app from [`render_to_headset`] its GPU device.
