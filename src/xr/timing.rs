@@ -96,8 +96,17 @@ fn note_eyes(
     let [left, right] = [left.pose, right.pose].map(locate::pose);
 
     row.head = Some(posed.world_from_tracked * left.lerp(right, 0.5));
-    let age = instance.now().map(|now| frame.predicted_display_time - now);
-    row.pose_age_ms = age.ok().map(|age| age.as_nanos() as f32 / 1e6);
+    let age = now(&instance).map(|now| frame.predicted_display_time - now);
+    row.pose_age_ms = age.map(|age| age.as_nanos() as f32 / 1e6);
+}
+
+/// The runtime's clock, if it has the extension for that. Without it, `Instance::now` panics.
+fn now(instance: &OxrInstance) -> Option<openxr::Time> {
+    #[cfg(windows)]
+    instance.exts().khr_win32_convert_performance_counter_time?;
+    #[cfg(not(windows))]
+    instance.exts().khr_convert_timespec_time?;
+    instance.now().ok()
 }
 
 #[cfg(test)]
