@@ -90,7 +90,8 @@ fn sample(
     if let Some(draft) = &mut row.0 {
         draft.row.is_head_lost = newest.is_none();
     }
-    let Some(newest) = newest.filter(|_| attention.is_ours()) else {
+    // A runtime whose link to the headset has dropped may keep the focus, and only stop asking for pictures.
+    let Some(newest) = newest.filter(|_| attention.is_ours() && frame.should_render) else {
         feed.pause();
         return Ok(());
     };
