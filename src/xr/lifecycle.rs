@@ -111,6 +111,16 @@ impl Attention {
         self.is_focused && !self.is_headset_off
     }
 
+    /// Whether only the presence sensor stands in the way of play.
+    pub fn is_said_absent(&self) -> bool {
+        self.is_focused && self.is_headset_off
+    }
+
+    /// The player is here, whatever the sensor says, until it next changes.
+    pub fn overrule_sensor(&mut self) {
+        self.is_headset_off = false;
+    }
+
     fn enter(&mut self, state: SessionState) -> Duty {
         self.is_focused = state == SessionState::FOCUSED;
         match state {

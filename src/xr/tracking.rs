@@ -27,7 +27,10 @@ use crate::telemetry::OpenRow;
 const SAME_MOMENT: Duration = Duration::from_micros(500);
 
 pub(super) fn plugin(app: &mut App) {
-    let sampling = (sample.run_if(is_running), pause.run_if(not(is_running)));
+    let sampling = (
+        (overrule_absence, sample).chain().run_if(is_running),
+        pause.run_if(not(is_running)),
+    );
     app.init_resource::<Sampled>()
         .add_systems(XrSessionCreated, make_spaces)
         .add_observer(recentre)
@@ -120,6 +123,30 @@ fn sample(
             .with_head(tracker.hands(time), time)
             .unwrap_or(newest)
     });
+    Ok(())
+}
+
+/// Some presence sensors always read "absent", so a press counts as being there. A controller that is put
+/// down can press its own trigger, so the game then waits in its menu.
+fn overrule_absence(
+    (session, actions, library): (Res<OxrSession>, Res<Actions>, Res<Library>),
+    (mut attention, mut feed): (ResMut<Attention>, ResMut<Feed>),
+    mut was_released: Local<bool>,
+) -> Result {
+    if !attention.is_said_absent() {
+        *was_released = false;
+        return Ok(());
+    }
+    let readings = Sided::try_from_fn(|side| actions.read(&session, side))?;
+    let is_pressed = Side::BOTH.iter().any(|&side| {
+        let (reading, _) = readings[side];
+        reading.menu || reading.teleport || reading.trigger >= library.tuning.hands.press
+    });
+    if std::mem::replace(&mut *was_released, !is_pressed) && is_pressed {
+        info!("a button was pressed, so the headset is taken to be on");
+        attention.overrule_sensor();
+        feed.command(Command::Pause);
+    }
     Ok(())
 }
 
