@@ -68,7 +68,7 @@ fn note_poses(
     posed.world_from_tracked = drawn.rig.pose() * lag.as_ref().map_or(default(), |lag| lag.0);
     posed.grips = Sided::from_fn(|side| {
         // A wall, a bot or a trial's added latency may have the glove somewhere else.
-        let (space, grip, hand) = sampled.0[side]?;
+        let (space, grip, hand) = sampled.hands[side]?;
         let is_stopped = drawn.gloves[side]?
             .position
             .distance(drawn.hands[side]?.position)

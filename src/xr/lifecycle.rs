@@ -133,9 +133,12 @@ impl Attention {
     }
 }
 
-/// The runtime will move one of its spaces at this time, because the player has recentred.
+/// The runtime will move one of its spaces, as it does when the player recentres.
 #[derive(bevy::prelude::Event)]
-pub(super) struct Recentring(pub openxr::Time);
+pub(super) struct SpaceChanging {
+    pub kind: openxr::ReferenceSpaceType,
+    pub time: openxr::Time,
+}
 
 /// The runtime has matched a hand to another kind of controller.
 #[derive(bevy::prelude::Event)]
@@ -177,9 +180,10 @@ fn poll(
             (Event::UserPresenceChangedEXT(change), _) => {
                 attention.is_headset_off = !change.is_user_present()
             }
-            (Event::ReferenceSpaceChangePending(change), _) => {
-                commands.trigger(Recentring(change.change_time()))
-            }
+            (Event::ReferenceSpaceChangePending(change), _) => commands.trigger(SpaceChanging {
+                kind: change.reference_space_type(),
+                time: change.change_time(),
+            }),
             (Event::InteractionProfileChanged(_), _) => commands.trigger(ControllersChanged),
             (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
             (Event::VisibilityMaskChangedKHR(_), _) => commands.trigger(MaskChanged),

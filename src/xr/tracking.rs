@@ -11,7 +11,8 @@ use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 use openxr::{ReferenceSpaceType, Time};
 
 use super::actions::Actions;
-use super::lifecycle::{Attention, Recentring, is_running};
+use super::floor::Floors;
+use super::lifecycle::{Attention, SpaceChanging, is_running};
 use super::{locate, reading};
 use crate::base::math::Pose;
 use crate::base::profiler::{CostCategory, Profiler};
@@ -28,7 +29,9 @@ const SAME_MOMENT: Duration = Duration::from_micros(500);
 
 pub(super) fn plugin(app: &mut App) {
     let sampling = (
-        (overrule_absence, sample).chain().run_if(is_running),
+        (check_floor, overrule_absence, sample)
+            .chain()
+            .run_if(is_running),
         pause.run_if(not(is_running)),
     );
     app.init_resource::<Sampled>()
@@ -37,9 +40,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, sampling.in_set(FramePhase::Sample));
 }
 
-/// For each hand on this frame: its grip's space, where that was, and the hand that came of it.
+/// What was located on the latest frame.
 #[derive(Resource, Default)]
-pub(super) struct Sampled(pub Sided<Option<(XrSpace, Pose, Hand)>>);
+pub(super) struct Sampled {
+    /// Each one's grip space, where that was, and the hand that came of it.
+    pub hands: Sided<Option<(XrSpace, Pose, Hand)>>,
+    has_head: bool,
+}
 
 /// The session owns these, and destroys them with itself.
 #[derive(Resource)]
@@ -86,9 +93,10 @@ fn sample(
     };
     let display = frame.predicted_display_time;
     let hands = tracker.hands(display);
-    sampled.0 =
+    sampled.hands =
         Sided::from_fn(|side| hands[side].map(|(grip, hand)| (spaces.grips[side], grip, hand)));
     let newest = tracker.with_head(hands, display);
+    sampled.has_head = newest.is_some();
     feed.newest = newest.unwrap_or(feed.newest);
     if let Some(draft) = &mut row.0 {
         draft.row.is_head_lost = newest.is_none();
@@ -150,8 +158,27 @@ fn overrule_absence(
     Ok(())
 }
 
-fn recentre(recentring: On<Recentring>, mut feed: ResMut<Feed>) {
-    feed.recentre_at(since_epoch(recentring.0));
+fn recentre(changing: On<SpaceChanging>, floors: Res<Floors>, mut feed: ResMut<Feed>) {
+    if floors.heeds(changing.kind) {
+        feed.recentre_at(since_epoch(changing.time));
+    }
+}
+
+/// While the head is lost, this looks for it in the other spaces.
+fn check_floor(
+    (session, frame, spaces): (Res<OxrSession>, Res<OxrFrameState>, Res<Spaces>),
+    (mut floors, mut floor): (ResMut<Floors>, ResMut<XrPrimaryReferenceSpace>),
+    (sampled, mut feed): (Res<Sampled>, ResMut<Feed>),
+) {
+    if sampled.has_head {
+        return floors.note_head();
+    }
+    let time = frame.predicted_display_time;
+    let has_head = |base: &XrSpace| locate::space(&session, &spaces.head, base, time).is_some();
+    if let Some(space) = floors.fall_back(since_epoch(time), has_head) {
+        floor.0 = space;
+        feed.recentre_at(since_epoch(time));
+    }
 }
 
 fn since_epoch(time: Time) -> Duration {
