@@ -15,7 +15,7 @@ use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrRenderSystems, XrSessionCr
 use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
 
 use super::layer::Projected;
-use super::lifecycle::{is_running, or_give_up};
+use super::lifecycle::{is_loss, is_running, or_give_up};
 use super::locate;
 use crate::base::profiler::{CostCategory, Profiler};
 
@@ -116,8 +116,13 @@ fn locate_eyes(
     mut views: ResMut<OxrViews>,
 ) -> openxr::Result<()> {
     let locate = || locate::eyes(&session, &floor, frame.predicted_display_time);
-    if let Some(eyes) = profiler.time(CostCategory::Locate, locate)? {
-        views.0 = eyes.to_vec();
+    match profiler.time(CostCategory::Locate, locate) {
+        Ok(Some(eyes)) => views.0 = eyes.to_vec(),
+        Ok(None) => {}
+        Err(code) if is_loss(code) => return Err(code),
+        Err(code) => {
+            warn_once!("the runtime did not locate the eyes ({code}), so their last poses are used")
+        }
     }
     Ok(())
 }

@@ -79,6 +79,15 @@ pub(super) fn is_running(link: Res<RuntimeLink>) -> bool {
     link.is_running.load(Ordering::Relaxed)
 }
 
+/// Whether this error means that no later call could succeed either.
+pub(super) fn is_loss(code: sys::Result) -> bool {
+    [
+        sys::Result::ERROR_SESSION_LOST,
+        sys::Result::ERROR_INSTANCE_LOST,
+    ]
+    .contains(&code)
+}
+
 /// For a system whose failure means that the runtime is no use any more.
 pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<RuntimeLink>) {
     if let Err(cause) = result {
