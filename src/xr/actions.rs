@@ -166,7 +166,7 @@ fn bind(
     link: Res<RuntimeLink>,
     mut commands: Commands,
 ) {
-    let mut known = library
+    let known = library
         .profiles
         .iter()
         .filter(|profile| match profile.extension {
@@ -174,16 +174,20 @@ fn bind(
             Some(Extension::Reverb) => extensions.ext_hp_mixed_reality_controller,
             Some(Extension::Pico) => extensions.bd_controller_interaction,
         });
-    let bound = Actions::new(&instance)
-        .context("cannot make the OpenXR actions")
-        .and_then(|actions| {
-            known.try_for_each(|profile| actions.bind(&instance, profile))?;
-            Ok(actions)
-        });
-    match bound {
-        Ok(actions) => commands.insert_resource(actions),
-        Err(error) => link.give_up(error),
+    let actions = match Actions::new(&instance).context("cannot make the OpenXR actions") {
+        Ok(actions) => actions,
+        Err(error) => return link.give_up(error),
+    };
+    // The player has one kind of controller, which is most likely not the one that is refused.
+    for profile in known {
+        if let Err(refusal) = actions.bind(&instance, profile) {
+            warn!(
+                "{refusal}; {} controllers get no bindings of their own",
+                profile.name
+            );
+        }
     }
+    commands.insert_resource(actions);
 }
 
 fn attach(session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {

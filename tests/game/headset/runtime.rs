@@ -149,11 +149,16 @@ fn a_binding_that_only_the_runtime_can_fault_is_named_by_its_line() {
             "right/input/b/click",
             "right/input/x/click",
         );
-        let ran = sandbox.run("play --no-window --level range --assets mod --seconds 60");
-        ran.assert_failed_saying(&[
-            &format!("touch.toml:{line}:"),
-            "/user/hand/right/input/x/click",
-        ]);
+        let ran = sandbox.run("play --no-window --level range --assets mod --seconds 1");
+        let named = format!("touch.toml:{line}:");
+        assert!(
+            ran.stderr.lines().any(
+                |said| said.contains(&named) && said.contains("/user/hand/right/input/x/click")
+            ),
+            "{}",
+            ran.stderr
+        );
+        assert_eq!(ran.status, Some(0));
     });
 }
 
