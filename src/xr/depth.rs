@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     let is_wanted = || {
         is_running
-            .and_then(resource_exists::<Depth>)
+            .and_then(|depth: Option<Res<Depth>>| depth.is_some_and(|depth| !depth.is_refused))
             .and_then(is_drawing)
     };
     app.add_systems(XrSessionCreated, make)
@@ -43,8 +43,28 @@ pub(super) fn plugin(app: &mut App) {
 /// Absent where the runtime takes no depth.
 #[derive(Resource)]
 pub(super) struct Depth {
-    pub swapchain: OxrSwapchain,
+    swapchain: OxrSwapchain,
     images: OxrSwapchainImages,
+    /// The swapchain is then kept, because the GPU may still be drawing to it.
+    is_refused: bool,
+}
+
+/// The swapchain, if depth is being submitted.
+pub(super) fn submitted(world: &World) -> Option<&OxrSwapchain> {
+    let depth = world.get_resource::<Depth>()?;
+    (!depth.is_refused).then_some(&depth.swapchain)
+}
+
+/// No more depth is drawn for the runtime, or submitted.
+pub(super) fn withdraw(
+    mut depth: ResMut<Depth>,
+    eyes: Query<Entity, With<DepthTarget>>,
+    mut commands: Commands,
+) {
+    depth.is_refused = true;
+    for eye in &eyes {
+        commands.entity(eye).remove::<DepthTarget>();
+    }
 }
 
 fn make(
@@ -69,9 +89,18 @@ fn make(
         face_count: 1,
         array_size: 2,
         mip_count: 1,
-    })?;
+    });
+    let Ok(swapchain) = swapchain
+        .inspect_err(|cause| warn!("depth: the runtime makes no swapchain for it ({cause})"))
+    else {
+        return Ok(());
+    };
     let images = swapchain.enumerate_images(device.wgpu_device(), format, size)?;
-    commands.insert_resource(Depth { swapchain, images });
+    commands.insert_resource(Depth {
+        swapchain,
+        images,
+        is_refused: false,
+    });
     info!("depth: submitted");
     Ok(())
 }

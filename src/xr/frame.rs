@@ -4,19 +4,20 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy::render::texture::ManualTextureViews;
 use bevy::render::{Render, RenderApp};
-use bevy_mod_openxr::render::{add_texture_view, end_frame, init_views};
+use bevy_mod_openxr::environment_blend_mode::OxrEnvironmentBlendModes;
+use bevy_mod_openxr::layer_builder::CompositionLayer;
+use bevy_mod_openxr::render::{add_texture_view, init_views};
 use bevy_mod_openxr::resources::{
-    OxrCurrentSessionConfig, OxrFrameState, OxrFrameStream, OxrFrameWaiter, OxrRenderLayers,
-    OxrSwapchain, OxrSwapchainImages, OxrViews,
+    OxrCurrentSessionConfig, OxrFrameState, OxrFrameStream, OxrFrameWaiter, OxrSwapchain,
+    OxrSwapchainImages, OxrViews,
 };
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::camera::XrCamera;
 use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrRenderSystems, XrSessionCreated};
 use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
 
-use super::layer::Projected;
 use super::lifecycle::{is_loss, is_running, or_give_up};
-use super::locate;
+use super::{depth, layer, locate};
 use crate::base::profiler::{CostCategory, Profiler};
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,11 +43,10 @@ pub(super) fn plugin(app: &mut App) {
         acquire.pipe(or_give_up).in_set(Acquire),
         locate_eyes.pipe(or_give_up).in_set(LocateEyes),
         release.pipe(or_give_up).in_set(Release),
-        end.in_set(End),
+        end.pipe(or_give_up).in_set(End),
     );
     app.sub_app_mut(RenderApp)
         .init_resource::<OxrViews>()
-        .insert_resource(OxrRenderLayers(vec![Box::new(Projected)]))
         // The eyes are located after the last call that can wait, as late as can be.
         .configure_sets(
             Render,
@@ -138,9 +138,28 @@ fn release(
     }
 }
 
-fn end(world: &mut World) {
-    let profiler = world.resource::<Profiler>().clone();
-    profiler.time(CostCategory::End, || end_frame(world));
+fn end(world: &mut World) -> openxr::Result<()> {
+    let ended = world.resource_scope(|world, mut stream: Mut<OxrFrameStream>| {
+        let frame = world.resource::<OxrFrameState>();
+        let layer = layer::projection(world).filter(|_| frame.should_render);
+        let layers = Vec::from_iter(layer.iter().map(|layer| layer as &dyn CompositionLayer));
+        let blend = world.resource::<OxrEnvironmentBlendModes>().blend_mode();
+        let end = || stream.end(frame.predicted_display_time, blend, &layers);
+        raw(world.resource::<Profiler>().time(CostCategory::End, end))
+    });
+    match ended {
+        Ok(()) => {}
+        Err(code) if is_loss(code) => return Err(code),
+        // No error says which part of a layer is at fault, and depth is the part that can be done without.
+        Err(code) if depth::submitted(world).is_some() => {
+            warn!("depth: no more is submitted, because the runtime refused a frame ({code})");
+            world
+                .run_system_cached(depth::withdraw)
+                .expect("there is depth to withdraw");
+        }
+        Err(code) => error_once!("the runtime refused a frame ({code})"),
+    }
+    Ok(())
 }
 
 /// The index of an image that is ready to be drawn to.
@@ -162,7 +181,7 @@ pub(super) fn give_image_back(
     raw(profiler.time(CostCategory::Release, || swapchain.release_image()))
 }
 
-/// The runtime's own code for a swapchain's failure.
+/// The runtime's own code for a failure.
 fn raw<T>(result: bevy_mod_openxr::types::Result<T>) -> openxr::Result<T> {
     result.map_err(|error| match error {
         bevy_mod_openxr::error::OxrError::OpenXrError(code) => code,
