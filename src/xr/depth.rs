@@ -23,8 +23,8 @@ use crate::view::DepthTarget;
 pub(super) fn plugin(app: &mut App) {
     let is_drawing = |frame: Res<OxrFrameState>| frame.should_render;
     let calls = (
-        acquire.pipe(or_give_up).in_set(FrameCall::Acquire),
-        release.pipe(or_give_up).in_set(FrameCall::Release),
+        acquire.pipe(or_give_up).in_set(FrameCall::AcquireDepth),
+        release.pipe(or_give_up).in_set(FrameCall::ReleaseDepth),
     );
     let is_wanted = || {
         is_running

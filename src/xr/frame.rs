@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(XrHandleEvents::FrameLoop),
         );
 
-    use FrameCall::{Acquire, Begin, End, LocateEyes, Release};
+    use FrameCall::{Acquire, AcquireDepth, Begin, End, LocateEyes, Release, ReleaseDepth};
     let calls = (
         begin.pipe(or_give_up).in_set(Begin),
         acquire.pipe(or_give_up).in_set(Acquire),
@@ -50,24 +50,28 @@ pub(super) fn plugin(app: &mut App) {
         // The eyes are located after the last call that can wait, as late as can be.
         .configure_sets(
             Render,
-            (Begin, Acquire, LocateEyes)
+            (Begin, Acquire, AcquireDepth, LocateEyes)
                 .chain()
                 .in_set(XrRenderSystems::PreRender),
         )
         .configure_sets(
             Render,
-            (Release, End).chain().in_set(XrRenderSystems::PostRender),
+            (ReleaseDepth, Release, End)
+                .chain()
+                .in_set(XrRenderSystems::PostRender),
         )
         .add_systems(Render, calls.distributive_run_if(is_running));
 }
 
-/// The steps of the loop.
+/// The steps of the loop. Most may use the Vulkan queue, so no two can run at once.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum FrameCall {
     Wait,
     Begin,
     Acquire,
+    AcquireDepth,
     LocateEyes,
+    ReleaseDepth,
     Release,
     End,
 }
