@@ -123,7 +123,7 @@ fn pose_hands(
     for side in Side::BOTH {
         let moved = posed.grips[side].and_then(|(space, then)| {
             let locate = || locate::space(&session, &space, &floor, frame.predicted_display_time);
-            let now = profiler.time(CostCategory::Locate, locate)?.pose;
+            let now = profiler.time(CostCategory::Locate, locate)?.motion.pose;
             let rig = posed.world_from_tracked;
             Some(rig * now * (rig * then).inverse())
         });

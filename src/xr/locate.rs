@@ -17,8 +17,16 @@ pub fn pose(pose: openxr::Posef) -> Pose {
     Pose::new(pose.position.to_vec3(), pose.orientation.to_quat())
 }
 
+/// Where something is, and how it moves. A velocity that the runtime does not know is zero.
+#[derive(Clone, Copy)]
+pub struct Located {
+    pub motion: Hand,
+    /// If not, the runtime is only inferring it.
+    pub is_tracked: bool,
+}
+
 /// Where `space` is and how it moves, or `None` if the runtime does not know.
-pub fn space(session: &OxrSession, space: &XrSpace, base: &XrSpace, time: Time) -> Option<Hand> {
+pub fn space(session: &OxrSession, space: &XrSpace, base: &XrSpace, time: Time) -> Option<Located> {
     let mut motion = sys::SpaceVelocity {
         ty: sys::SpaceVelocity::TYPE,
         next: null_mut(),
@@ -37,21 +45,23 @@ pub fn space(session: &OxrSession, space: &XrSpace, base: &XrSpace, time: Time) 
     let code = unsafe { (session.instance().fp().locate_space)(space, base, time, &mut location) };
 
     let valid = SpaceLocationFlags::POSITION_VALID | SpaceLocationFlags::ORIENTATION_VALID;
-    // While a pose is only inferred, so is its velocity, and that must not throw anything.
-    let is_seen = location
+    let is_tracked = location
         .location_flags
         .contains(SpaceLocationFlags::POSITION_TRACKED);
     let known = |flag, vector: openxr::Vector3f| {
-        if is_seen && motion.velocity_flags.contains(flag) {
+        if motion.velocity_flags.contains(flag) {
             vector.to_vec3()
         } else {
             Vec3::ZERO
         }
     };
-    (code.into_raw() >= 0 && location.location_flags.contains(valid)).then(|| Hand {
-        pose: pose(location.pose),
-        velocity_m_s: known(SpaceVelocityFlags::LINEAR_VALID, motion.linear_velocity),
-        spin_rad_s: known(SpaceVelocityFlags::ANGULAR_VALID, motion.angular_velocity),
+    (code.into_raw() >= 0 && location.location_flags.contains(valid)).then(|| Located {
+        is_tracked,
+        motion: Hand {
+            pose: pose(location.pose),
+            velocity_m_s: known(SpaceVelocityFlags::LINEAR_VALID, motion.linear_velocity),
+            spin_rad_s: known(SpaceVelocityFlags::ANGULAR_VALID, motion.angular_velocity),
+        },
     })
 }
 

@@ -5,6 +5,7 @@
 
 mod actions;
 mod audio;
+mod coasting;
 mod depth;
 mod display;
 mod eyes;

@@ -11,8 +11,10 @@ use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 use openxr::{ReferenceSpaceType, Time};
 
 use super::actions::Actions;
+use super::coasting::Coasting;
 use super::floor::Floors;
 use super::lifecycle::{Attention, SpaceChanging, is_running};
+use super::locate::Located;
 use super::{locate, reading};
 use crate::base::math::Pose;
 use crate::base::profiler::{CostCategory, Profiler};
@@ -80,11 +82,16 @@ fn sample(
     (session, frame, attention): (Res<OxrSession>, Res<OxrFrameState>, Res<Attention>),
     (actions, spaces, floor): (Res<Actions>, Res<Spaces>, Res<XrPrimaryReferenceSpace>),
     (controllers, library, profiler): (Res<ActiveControllers>, Res<Library>, Res<Profiler>),
-    (settings, mut was_marking): (Query<&Settings>, Local<bool>),
+    (settings, mut was_marking, mut coasting): (
+        Query<&Settings>,
+        Local<bool>,
+        Local<Sided<Coasting>>,
+    ),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
-    let tracker = Tracker {
+    let mut tracker = Tracker {
+        coasting: &mut coasting,
         session: &session,
         spaces: &spaces,
         floor: &floor,
@@ -127,9 +134,8 @@ fn sample(
         }
         // After a long hitch, a runtime may no longer remember the earliest ticks' times.
         let time = Time::from_nanos(time.as_nanos() as i64);
-        tracker
-            .with_head(tracker.hands(time), time)
-            .unwrap_or(newest)
+        let hands = tracker.hands(time);
+        tracker.with_head(hands, time).unwrap_or(newest)
     });
     Ok(())
 }
@@ -195,14 +201,16 @@ struct Tracker<'a> {
     floor: &'a XrSpace,
     profiler: &'a Profiler,
     profiles: Sided<Option<&'a Profile>>,
+    coasting: &'a mut Sided<Coasting>,
 }
 
 impl Tracker<'_> {
     /// Each one's grip, and the hand that holds it.
-    fn hands(&self, time: Time) -> Sided<Option<(Pose, Hand)>> {
+    fn hands(&mut self, time: Time) -> Sided<Option<(Pose, Hand)>> {
         Sided::from_fn(|side| {
             let grip = self.locate(&self.spaces.grips[side], time)?;
-            let aim = self.locate(&self.spaces.aims[side], time)?.pose;
+            let grip = self.coasting[side].follow(grip, since_epoch(time));
+            let aim = self.locate(&self.spaces.aims[side], time)?.motion.pose;
             Some((
                 grip.pose,
                 reading::hand(grip, aim, self.profiles[side], side),
@@ -213,12 +221,12 @@ impl Tracker<'_> {
     /// `None` if the head is not tracked.
     fn with_head(&self, hands: Sided<Option<(Pose, Hand)>>, time: Time) -> Option<Poses> {
         Some(Poses {
-            head: self.locate(&self.spaces.head, time)?.pose,
+            head: self.locate(&self.spaces.head, time)?.motion.pose,
             hands: hands.map(|hand| Some(hand?.1)),
         })
     }
 
-    fn locate(&self, space: &XrSpace, time: Time) -> Option<Hand> {
+    fn locate(&self, space: &XrSpace, time: Time) -> Option<Located> {
         (self.profiler).time(CostCategory::Locate, || {
             locate::space(self.session, space, self.floor, time)
         })
