@@ -9,6 +9,8 @@ use toml::Spanned;
 use super::{ContentError, Files, Origin};
 use crate::base::Side;
 
+const USUAL_GRAB_FORCE: f32 = 0.15;
+
 /// An OpenXR action. Each exists for both hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,6 +21,8 @@ pub enum Action {
     Aim,
     Trigger,
     Squeeze,
+    /// For a grip whose `Squeeze` is a touch. A grab then starts on this.
+    SqueezeForce,
     Stick,
     /// Pressing the stick in, which runs.
     StickPress,
@@ -65,6 +69,8 @@ pub struct Profile {
     pub palm: Vec3,
     /// Whether the stick is a touchpad, on which a resting thumb must not steer.
     pub stick_is_pad: bool,
+    /// The `squeeze_force` at which a grab starts, if that action is bound.
+    pub grab_force: Option<f32>,
     pub bindings: Vec<Binding>,
 }
 
@@ -98,6 +104,7 @@ struct ProfileFile {
     palm: Vec3,
     #[serde(default)]
     stick_is_pad: bool,
+    grab_force: Option<Spanned<f32>>,
     left: HandEntry,
     right: HandEntry,
 }
@@ -147,12 +154,30 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
             });
         }
     }
+    let has_force = bindings
+        .iter()
+        .any(|binding| binding.action == Action::SqueezeForce);
+    let grab_force = match &file.grab_force {
+        Some(force) if !has_force => {
+            return Err(source
+                .at(force.span())
+                .error("this needs a binding for `squeeze_force`"));
+        }
+        Some(force) if !(0.01..=1.0).contains(force.get_ref()) => {
+            return Err(source
+                .at(force.span())
+                .error("this number must be from 0.01 to 1"));
+        }
+        Some(force) => Some(*force.get_ref()),
+        None => has_force.then_some(USUAL_GRAB_FORCE),
+    };
     let (path, origin) = checked(&file.profile, "/interaction_profiles/")?;
     Ok(Profile {
         name: file.name,
         extension: file.extension,
         palm: file.palm,
         stick_is_pad: file.stick_is_pad,
+        grab_force,
         path,
         origin,
         bindings,

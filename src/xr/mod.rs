@@ -10,6 +10,7 @@ mod depth;
 mod display;
 mod eyes;
 mod floor;
+mod force_grip;
 mod frame;
 mod layer;
 mod lifecycle;

@@ -12,6 +12,7 @@ use crate::input::Controls;
 pub struct Reading {
     pub trigger: f32,
     pub squeeze: f32,
+    pub squeeze_force: f32,
     pub stick: Vec2,
     pub is_stick_pressed: bool,
     pub teleport: bool,

@@ -13,6 +13,7 @@ use openxr::{ReferenceSpaceType, Time};
 use super::actions::Actions;
 use super::coasting::Coasting;
 use super::floor::Floors;
+use super::force_grip::ForceGrip;
 use super::lifecycle::{Attention, SpaceChanging, is_running};
 use super::locate::Located;
 use super::{locate, reading};
@@ -87,6 +88,7 @@ fn sample(
         Local<bool>,
         Local<Sided<Coasting>>,
     ),
+    mut grips: Local<Sided<ForceGrip>>,
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
@@ -125,8 +127,16 @@ fn sample(
     if !std::mem::replace(&mut *was_marking, is_marking) && is_marking {
         feed.command(Command::Mark);
     }
-    let main_hand = settings.single().copied().unwrap_or_default().handedness;
-    let controls = reading::controls(readings.map(|(reading, _)| reading), profiles, main_hand);
+    let settings = settings.single().copied().unwrap_or_default();
+    let readings = Sided::from_fn(|side| {
+        let (mut reading, _) = readings[side];
+        if let Some(grab_force) = profiles[side].and_then(|profile| profile.grab_force) {
+            reading.squeeze =
+                grips[side].squeeze(reading, grab_force, settings.grip, &library.tuning.hands);
+        }
+        reading
+    });
+    let controls = reading::controls(readings, profiles, settings.handedness);
     feed.sample_timed(controls, changed_at);
     feed.advance(since_epoch(display), |time, _| {
         if time.abs_diff(since_epoch(display)) < SAME_MOMENT {
