@@ -92,7 +92,23 @@ impl Profile {
     }
 }
 
-type HandEntry = Spanned<BTreeMap<Action, Spanned<String>>>;
+type HandEntry = Spanned<BTreeMap<Action, Spanned<PathsEntry>>>;
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a path, or a list of paths")]
+enum PathsEntry {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl PathsEntry {
+    fn paths(&self) -> &[String] {
+        match self {
+            Self::One(path) => std::slice::from_ref(path),
+            Self::Several(paths) => paths,
+        }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -117,9 +133,8 @@ pub(super) fn load_all(files: &Files) -> Result<Vec<Profile>, ContentError> {
 fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
     let source = files.read(path)?;
     let file: ProfileFile = source.toml()?;
-    let checked = |path: &Spanned<String>, prefix: &str| {
-        let origin = source.at(path.span());
-        let path = path.get_ref().to_lowercase();
+    let checked = |path: &str, span, prefix: &str| {
+        let (origin, path) = (source.at(span), path.to_lowercase());
         match path.strip_prefix(prefix) {
             Some(rest) if rest.split('/').all(is_path_level) => Ok((path, origin)),
             _ => Err(origin.error(format!("`{path}` is not an OpenXR path under {prefix}"))),
@@ -128,7 +143,11 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
 
     let mut bindings = Vec::new();
     for (side, hand) in [(Side::Left, &file.left), (Side::Right, &file.right)] {
-        let has = |action| hand.get_ref().contains_key(&action);
+        let has = |action| {
+            hand.get_ref()
+                .get(&action)
+                .is_some_and(|entry| !entry.get_ref().paths().is_empty())
+        };
         let missing = Action::REQUIRED
             .into_iter()
             .find(|&(action, _)| !has(action))
@@ -140,18 +159,21 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
                 .at(hand.span())
                 .error(format!("this hand has no `{name}`")));
         }
-        for (&action, path) in hand.get_ref() {
+        for (&action, entry) in hand.get_ref() {
             let way = if action == Action::Haptic {
                 "output"
             } else {
                 "input"
             };
-            let (path, origin) = checked(path, &format!("{}/{way}/", side.user_path()))?;
-            bindings.push(Binding {
-                action,
-                path,
-                origin,
-            });
+            for path in entry.get_ref().paths() {
+                let (path, origin) =
+                    checked(path, entry.span(), &format!("{}/{way}/", side.user_path()))?;
+                bindings.push(Binding {
+                    action,
+                    path,
+                    origin,
+                });
+            }
         }
     }
     let has_force = bindings
@@ -171,7 +193,11 @@ fn load(files: &Files, path: &str) -> Result<Profile, ContentError> {
         Some(force) => Some(*force.get_ref()),
         None => has_force.then_some(USUAL_GRAB_FORCE),
     };
-    let (path, origin) = checked(&file.profile, "/interaction_profiles/")?;
+    let (path, origin) = checked(
+        file.profile.get_ref(),
+        file.profile.span(),
+        "/interaction_profiles/",
+    )?;
     Ok(Profile {
         name: file.name,
         extension: file.extension,

@@ -106,6 +106,24 @@ fn has(profile: &Profile, side: Side, action: Action) -> bool {
 }
 
 #[test]
+fn a_touch_controllers_own_menu_button_opens_the_menu_as_y_does() {
+    let content = content();
+    let touch = content
+        .profiles
+        .iter()
+        .find(|profile| profile.path.ends_with("oculus/touch_controller"));
+    let menus = touch
+        .unwrap()
+        .bindings
+        .iter()
+        .filter(|binding| binding.action == Action::Menu);
+    let inputs = Vec::from_iter(
+        menus.filter_map(|binding| binding.path.strip_prefix("/user/hand/left/input/")),
+    );
+    assert_eq!(inputs, ["y/click", "menu/click"]);
+}
+
+#[test]
 fn every_profile_can_win_the_game_with_either_hand_alone() {
     let stage = shipped("landing");
     for profile in &content().profiles {
