@@ -50,6 +50,8 @@ pub enum Extension {
     Reverb,
     #[serde(rename = "XR_BD_controller_interaction")]
     Pico,
+    #[serde(rename = "XR_KHR_generic_controller")]
+    Generic,
 }
 
 /// An action, and the full path of the input that works it.
@@ -85,7 +87,7 @@ impl Profile {
         let input = own.find(|it| it.action == action)?.path.split('/').nth(5)?;
         Some(match input {
             "squeeze" => "grip".into(),
-            "menu" | "select" | "system" => format!("{input} button"),
+            "menu" | "select" | "system" | "primary" | "secondary" => format!("{input} button"),
             letter if letter.len() == 1 => letter.to_uppercase(),
             other => other.replace('_', " "),
         })

@@ -177,6 +177,7 @@ fn bind(
             None => true,
             Some(Extension::Reverb) => extensions.ext_hp_mixed_reality_controller,
             Some(Extension::Pico) => extensions.bd_controller_interaction,
+            Some(Extension::Generic) => extensions.khr_generic_controller,
         });
     let actions = match Actions::new(&instance).context("cannot make the OpenXR actions") {
         Ok(actions) => actions,

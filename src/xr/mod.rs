@@ -87,6 +87,7 @@ fn wanted_extensions() -> OxrExtensions {
     exts.ext_hp_mixed_reality_controller = true;
     exts.oculus_audio_device_guid = true;
     exts.bd_controller_interaction = true;
+    exts.khr_generic_controller = true;
     // The runtime's clock, by which the age of a pose is measured.
     exts.khr_convert_timespec_time = cfg!(unix);
     #[cfg(windows)]

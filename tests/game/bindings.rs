@@ -53,7 +53,7 @@ fn every_path_is_in_the_registry_with_a_type_that_suits_its_action() {
         },
     )
     .unwrap();
-    assert_eq!(content().profiles.len(), 7);
+    assert_eq!(content().profiles.len(), 8);
     for profile in &content().profiles {
         let mentions = || {
             registry
