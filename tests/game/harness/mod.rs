@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 pub mod display;
 mod enemies;
+#[cfg(target_os = "linux")]
+pub mod imitation;
 pub mod map;
 #[cfg(target_os = "linux")]
 pub mod monado;

@@ -47,7 +47,10 @@ pub fn with_headset(test: impl FnOnce(&Sandbox, &mut Headset)) {
 pub struct Controller {
     pub pose: Pose,
     pub trigger: f32,
+    pub velocity_m_s: Vec3,
     pub squeeze: f32,
+    /// The fingers touch the grip, with no force.
+    pub is_resting: bool,
     pub stick: Vec2,
     pub b: bool,
     pub is_off: bool,
@@ -160,7 +163,9 @@ impl Controller {
     fn bytes(self) -> Vec<u8> {
         // Two velocities and five finger curls come first; then trigger, squeeze, force, stick and trackpad.
         let mut axes = [0.0; 19];
-        axes[11..14].copy_from_slice(&[self.trigger, self.squeeze, self.squeeze]);
+        axes[..3].copy_from_slice(&self.velocity_m_s.to_array());
+        let touch = self.squeeze.max(f32::from(self.is_resting));
+        axes[11..14].copy_from_slice(&[self.trigger, touch, self.squeeze]);
         axes[14..16].copy_from_slice(&self.stick.to_array());
         // Hand tracking, active, and then a click and a touch for system, A, B, trigger and stick.
         let mut flags = [0; 16];

@@ -21,18 +21,23 @@ impl Sandbox {
 
     /// Starts a command that writes its telemetry in `folder`.
     pub fn watch(&self, arguments: &str, folder: &str) -> Playing<'_> {
-        let output = File::create(self.path("output")).unwrap();
-        let mut command = self.command(arguments);
-        command.stdout(output.try_clone().unwrap()).stderr(output);
-        let game = Playing {
-            sandbox: self,
-            folder: self.path(folder),
-            child: Killed(command.spawn().unwrap()),
-        };
+        let game = self.launch(arguments, folder);
         game.wait_until("the first tick", || {
             game.frames().last().is_some_and(|f| f["tick"] > 0.0)
         });
         game
+    }
+
+    /// The same, without waiting for the first tick.
+    pub fn launch(&self, arguments: &str, folder: &str) -> Playing<'_> {
+        let output = File::create(self.path("output")).unwrap();
+        let mut command = self.command(arguments);
+        command.stdout(output.try_clone().unwrap()).stderr(output);
+        Playing {
+            sandbox: self,
+            folder: self.path(folder),
+            child: Killed(command.spawn().unwrap()),
+        }
     }
 
     /// Starts another copy, and takes no notice of what it does.

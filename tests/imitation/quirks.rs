@@ -1,0 +1,30 @@
+//! What the imitation does differently from Monado. A test writes this as JSON, and may change it
+//! while the game runs.
+
+use serde::{Deserialize, Serialize};
+
+/// The environment variable that has the file's path.
+pub const FILE_VARIABLE: &str = "SKERRY_IMITATION";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Quirks {
+    pub hidden_extensions: Vec<String>,
+    /// It clears `shouldRender` while the session is focused.
+    pub is_link_down: bool,
+    /// It offers `XR_EXT_user_presence`, and says that nobody is there.
+    pub is_always_absent: bool,
+    /// It lists `STAGE`, but can locate nothing in it.
+    pub is_stage_lost: bool,
+    /// How many changes of `STAGE` it has announced.
+    pub stage_changes: usize,
+    /// How many calls of `xrLocateViews` it has failed.
+    pub view_failures: usize,
+    /// The path of an interaction profile for which it takes no bindings.
+    pub refused_profile: Option<String>,
+    pub refuses_depth_swapchain: bool,
+    pub refuses_depth_layer: bool,
+    /// It clears `POSITION_TRACKED` for the hands, and its guess at each is this much too high.
+    pub hand_drift_m: Option<f32>,
+    /// Each call that may use the Vulkan queue takes this long, so that two which could overlap do.
+    pub queue_call_ms: u64,
+}
