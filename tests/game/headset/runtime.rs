@@ -46,6 +46,45 @@ fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
 }
 
 #[test]
+fn on_an_index_a_resting_hand_takes_nothing_and_a_squeeze_holds_until_the_fingers_open() {
+    with_headset(|sandbox, headset| {
+        let game = sandbox.play("--no-window --level range");
+        let hip = anatomy::holster(
+            skerry::base::math::Place::new(headset.head.position, 0.0),
+            Holster::OffHip,
+            Right,
+        );
+        let deeds = || {
+            Vec::from_iter(
+                sandbox
+                    .history("run")
+                    .iter()
+                    .filter_map(|event| Some(event["deed"].as_str()?.to_owned())),
+            )
+        };
+        headset.act(|rig| rig.hands[Left].pose = hip);
+        game.settle();
+        // The other hand's shots show how far the recording has got.
+        let mut shots = 0;
+        let mut deeds_after = |is_resting, squeeze| {
+            headset.act(|rig| {
+                (rig.hands[Left].is_resting, rig.hands[Left].squeeze) = (is_resting, squeeze)
+            });
+            game.settle();
+            headset.act(|rig| rig.hands[Right].trigger = 1.0);
+            shots += 1;
+            game.wait_for_deeds("fire", shots);
+            headset.act(|rig| rig.hands[Right].trigger = 0.0);
+            Vec::from_iter(deeds().into_iter().filter(|deed| deed != "fire"))
+        };
+        assert!(deeds_after(true, 0.0).is_empty());
+        assert_eq!(deeds_after(true, 0.5), ["grab"]);
+        assert_eq!(deeds_after(true, 0.0), ["grab"]);
+        assert_eq!(deeds_after(false, 0.0), ["grab", "stow"]);
+    });
+}
+
+#[test]
 fn a_recentre_happens_once_behind_a_fade_and_makes_the_gaze_forward() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
