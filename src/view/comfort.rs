@@ -88,6 +88,10 @@ impl Judder {
     /// One long stall is not judder.
     const LONGEST_COUNTED: u32 = 8;
 
+    pub fn has_missed(&self) -> bool {
+        self.latest.is_some_and(|missed| missed > 0)
+    }
+
     pub fn note(&mut self, missed: Option<u32>) {
         self.latest = missed;
         let missed = missed.unwrap_or(0).min(Self::LONGEST_COUNTED) as f32;

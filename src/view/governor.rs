@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
-use super::{CameraSettings, Judder, SecondaryCamera};
+use super::{CameraSettings, Judder, Overload, SecondaryCamera};
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
 use crate::frame::FramePhase;
@@ -15,6 +15,10 @@ use crate::state::settings::{QualityChoice, Settings};
 const HELD_S: f32 = 20.0;
 /// A whole level or more, so that a step which never holds is all but never tried.
 const LONGEST_PATIENCE_S: f32 = 600.0;
+/// So many overloaded frames, close together, cost a level.
+const SUSTAINED_FRAMES: f32 = 5.0;
+/// With less of the period than this, the GPU is not why a refresh was missed.
+const LEAST_TO_BLAME: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Quality>()
@@ -58,6 +62,9 @@ struct Governor {
     /// Since the latest step up, until it has held.
     since_up_s: Option<f32>,
     failed_steps: i32,
+    overload: Overload,
+    /// Whether a refresh has been missed since the last frame that was noted.
+    has_missed: bool,
 }
 
 impl Governor {
@@ -78,7 +85,15 @@ impl Governor {
         };
         let patience_s =
             (rules.patience_s * ops::powf(2.0, self.failed_steps as f32)).min(LONGEST_PATIENCE_S);
-        if load > rules.down_past && self.level + 1 < rules.grades.len() {
+        // A frame can be late with the GPU well within the period, because the CPU's work comes first.
+        let is_late = std::mem::take(&mut self.has_missed) && load > LEAST_TO_BLAME;
+        let is_sustained = self
+            .overload
+            .reaches(SUSTAINED_FRAMES, is_late || load > rules.down_past);
+        if is_sustained {
+            self.easy_s = 0.0;
+        }
+        if is_sustained && self.level + 1 < rules.grades.len() {
             self.level += 1;
             self.failed_steps += i32::from(self.since_up_s.take().is_some());
         } else if self.level > 0 && self.easy_s >= patience_s {
@@ -108,6 +123,7 @@ fn govern(
     quality.load = timed
         .zip(judder.period_ms)
         .map(|((_, gpu_ms), period_ms)| gpu_ms / period_ms);
+    governor.has_missed |= judder.has_missed();
     if frozen.is_some() || settings.quality == QualityChoice::Full {
         *governor = default();
     } else if let Some(((level, gpu_ms), period_ms)) = timed.zip(judder.period_ms)
@@ -147,12 +163,34 @@ mod tests {
     }
 
     #[test]
-    fn quality_falls_on_the_first_slow_frame_rests_in_between_and_climbs_a_level_at_a_time() {
+    fn quality_falls_within_a_few_slow_frames_rests_in_between_and_climbs_a_level_at_a_time() {
         let mut governor = Governor::default();
-        assert_eq!(run(&mut governor, 1, |_| 0.91)[..6], [1, 2, 3, 4, 5, 5]);
+        let fall = run(&mut governor, 1, |_| 0.91);
+        assert_eq!([3, 4, 9, 24, 89].map(|frame| fall[frame]), [0, 1, 2, 5, 5]);
         assert_eq!(changes(&run(&mut governor, 60, |_| 0.71)), 0);
         let climb = run(&mut governor, 20, |_| 0.3);
         assert_eq!([2, 4, 7, 16].map(|second| climb[second * 90]), [5, 4, 3, 0]);
+    }
+
+    #[test]
+    fn steady_misses_cost_a_level_if_the_gpu_has_a_part_in_them_and_a_spike_or_a_rare_miss_does_not()
+     {
+        let level_after = |load: f32, spike: f32, every: usize| {
+            let mut governor = Governor::default();
+            for frame in 0..900 {
+                governor.has_missed = frame % every == 0;
+                governor.note(
+                    if governor.has_missed { spike } else { load },
+                    1.0 / 90.0,
+                    &RULES,
+                );
+            }
+            governor.level
+        };
+        // 5 ms on the CPU, and then 8 ms on the GPU.
+        assert!(level_after(0.72, 0.72, 2) > 0);
+        assert_eq!(level_after(0.72, 3.0, 270), 0);
+        assert_eq!(level_after(0.2, 0.2, 2), 0);
     }
 
     #[test]

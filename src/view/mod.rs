@@ -18,6 +18,7 @@ mod hand_tools;
 mod hands;
 mod haptics;
 mod mortars;
+mod overload;
 mod panels;
 mod particles;
 mod pickups;
@@ -40,6 +41,7 @@ pub use cutscenes::{Monitors, Scrub};
 pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::HapticPulse;
+pub use overload::Overload;
 pub use panels::{
     ActivePrompt, Answered, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls,
 };

@@ -7,7 +7,7 @@ use crate::content::budgets::Governing;
 use crate::frame::FramePhase;
 use crate::frame::timings::RecentFrames;
 use crate::tools::Resting;
-use crate::view::{Judder, Quality};
+use crate::view::{Judder, Overload, Quality};
 
 /// How many of the headset's frames each picture lasts, and the share of its width that is drawn.
 const STEPS: [(u32, f32); 7] = [
@@ -21,6 +21,8 @@ const STEPS: [(u32, f32); 7] = [
 ];
 /// However slow the headset is, the window is not left to look as if it had hung.
 const LONGEST_REST_S: f32 = 0.7;
+/// So many overloaded frames, close together, cost a step. The governor waits for more.
+const SUSTAINED_FRAMES: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<WindowPace>()
@@ -34,6 +36,7 @@ pub(super) struct WindowPace {
     easy_s: f32,
     /// The frames and the seconds since the last picture.
     rested: (u32, f32),
+    overload: Overload,
 }
 
 impl WindowPace {
@@ -43,13 +46,17 @@ impl WindowPace {
 
     /// Takes in a frame that took this share of the period. It gives way at a lighter load than the governor.
     fn note(&mut self, load: f32, period_s: f32, rules: &Governing) {
-        self.easy_s = if load < rules.up_below {
-            self.easy_s + period_s
-        } else {
-            0.0
-        };
-        if load > rules.up_below.midpoint(rules.down_past) {
-            self.step = (self.step + 1).min(STEPS.len() - 1);
+        let is_overloaded = load > rules.up_below.midpoint(rules.down_past);
+        // One late frame, as Wi-Fi gives now and then, says nothing either way.
+        if !is_overloaded {
+            self.easy_s = if load < rules.up_below {
+                self.easy_s + period_s
+            } else {
+                0.0
+            };
+        }
+        if self.overload.reaches(SUSTAINED_FRAMES, is_overloaded) {
+            (self.step, self.easy_s) = ((self.step + 1).min(STEPS.len() - 1), 0.0);
         } else if self.easy_s >= rules.patience_s {
             (self.step, self.easy_s) = (self.step.saturating_sub(1), 0.0);
         }
@@ -73,10 +80,10 @@ fn pace(
     // The CPU's times come some frames late, by way of the telemetry.
     let unseen = recent.rows.iter().rev().take_while(|row| row.frame > *seen);
     let cpu_loads = unseen.map(|row| row.spent.work_ms() / row.budget_period_ms());
-    let has_missed = judder.latest.is_some_and(|it| it > 0);
+
     let load = cpu_loads
         .chain(quality.load)
-        .fold(f32::from(has_missed), f32::max);
+        .fold(f32::from(judder.has_missed()), f32::max);
     *seen = recent.rows.back().map_or(0, |row| row.frame);
     pace.note(
         load,
@@ -95,6 +102,19 @@ mod tests {
     use crate::content::{Content, Files};
 
     #[test]
+    fn a_miss_every_two_seconds_neither_slows_the_window_nor_keeps_it_from_recovering() {
+        let rules = Content::load(Files::default()).unwrap().budgets.governor;
+        for step in [0, STEPS.len() - 1] {
+            let mut pace = WindowPace { step, ..default() };
+            for frame in 0..90 * 30 {
+                pace.note(if frame % 180 == 0 { 1.0 } else { 0.4 }, 0.011, &rules);
+                assert!(pace.step <= step);
+            }
+            assert_eq!(pace.step, 0);
+        }
+    }
+
+    #[test]
     fn the_window_slows_while_the_headset_still_has_time_and_recovers_when_it_has_more() {
         let rules = Content::load(Files::default()).unwrap().budgets.governor;
         let mut pace = WindowPace::default();
@@ -102,8 +122,8 @@ mod tests {
             (0..frames).for_each(|_| pace.note(load, 0.011, &rules));
             (0..180).filter(|_| pace.is_due(0.011)).count()
         };
-        assert_eq!(pictures_after(1, rules.down_past - 0.02), 90);
-        assert_eq!(pictures_after(9, rules.down_past - 0.02), 3);
+        assert_eq!(pictures_after(3, rules.down_past - 0.02), 90);
+        assert_eq!(pictures_after(20, rules.down_past - 0.02), 3);
         assert_eq!(pictures_after(2000, rules.up_below + 0.02), 3);
         assert_eq!(pictures_after(2000, 0.4), 180);
     }
