@@ -38,7 +38,7 @@ pub(crate) fn install(app: &mut App, line: WriterChannels) {
         .add_plugins(gpu::plugin)
         .add_systems(
             Update,
-            (note_view, note_history, timings::catch_up).in_set(FramePhase::Report),
+            (note_view, note_rate, note_history, timings::catch_up).in_set(FramePhase::Report),
         );
     let ending = end_work.in_set(EndWork).after(RenderSystems::Render);
     app.sub_app_mut(RenderApp)
@@ -98,6 +98,24 @@ fn note_view(
         row.is_paused = tracking.is_suspended() || live.game().phase == Phase::Menu;
         row.input_to_display_ms = tracking.response().map(|it| it.as_secs_f32() * 1000.0);
         row.is_hand_lost = tracking.poses().hands.map(|hand| hand.is_none());
+    }
+}
+
+fn note_rate(mut open: ResMut<OpenRow>, judder: Res<Judder>, mut noted: Local<Option<bool>>) {
+    let is_halved = judder.is_half_rate;
+    if let Some(draft) = &mut open.0
+        && judder.period_ms.is_some()
+        && noted.replace(is_halved) != Some(is_halved)
+    {
+        info!(
+            "frame rate: {}",
+            if is_halved {
+                "half the display's"
+            } else {
+                "the display's"
+            }
+        );
+        draft.notes.push(NoteKind::Rate { is_halved });
     }
 }
 

@@ -76,8 +76,10 @@ impl ComfortOverlay {
 pub struct Judder {
     /// Just before this frame, where that can be known.
     pub latest: Option<u32>,
-    /// The display's true period, where that can be known.
+    /// The time that a frame has, where that can be known. At half rate it is two refreshes.
     pub period_ms: Option<f32>,
+    /// Whether the runtime is steadily taking a frame on every other refresh.
+    pub is_half_rate: bool,
     /// The share of the last few seconds' refreshes.
     share: f32,
 }
@@ -87,6 +89,15 @@ impl Judder {
     const REMEMBERED: f32 = 270.0;
     /// One long stall is not judder.
     const LONGEST_COUNTED: u32 = 8;
+
+    pub fn set_pace(&mut self, refresh_ms: Option<f32>, is_half_rate: bool) {
+        // The misses that showed it to be half rate were not judder.
+        if is_half_rate && !self.is_half_rate {
+            self.share = 0.0;
+        }
+        self.is_half_rate = is_half_rate;
+        self.period_ms = refresh_ms.map(|ms| if is_half_rate { ms * 2.0 } else { ms });
+    }
 
     pub fn has_missed(&self) -> bool {
         self.latest.is_some_and(|missed| missed > 0)

@@ -12,6 +12,7 @@ mod eyes;
 mod floor;
 mod force_grip;
 mod frame;
+mod half_rate;
 mod layer;
 mod lifecycle;
 mod locate;

@@ -7,6 +7,7 @@ use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
 
 use super::eyes::FramePoses;
 use super::frame::FrameCall;
+use super::half_rate::HalfRate;
 use super::lifecycle::{RateChanged, is_running};
 use super::locate;
 use crate::telemetry::{EndWork, OpenRow, PendingFrame, open_row};
@@ -42,6 +43,7 @@ struct Refreshes {
     last_display_ns: Option<i64>,
     /// The shortest period seen. A runtime may hand a slow app a multiple of the true one.
     period_ns: Option<i64>,
+    half_rate: HalfRate,
 }
 
 impl Refreshes {
@@ -71,8 +73,12 @@ fn count_missed(
     mut judder: ResMut<Judder>,
 ) {
     let (display, period) = (frame.predicted_display_time, frame.predicted_display_period);
-    judder.note(refreshes.missed_before(display.as_nanos(), period.as_nanos()));
-    judder.period_ms = refreshes.period_ns.map(|ns| ns as f32 / 1e6);
+    let unserved = refreshes.missed_before(display.as_nanos(), period.as_nanos());
+    judder.note(unserved.map(|unserved| refreshes.half_rate.note(unserved)));
+    judder.set_pace(
+        refreshes.period_ns.map(|ns| ns as f32 / 1e6),
+        refreshes.half_rate.is_on,
+    );
 }
 
 fn forget_period(_: On<RateChanged>, mut refreshes: ResMut<Refreshes>) {

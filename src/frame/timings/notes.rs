@@ -29,6 +29,10 @@ pub enum NoteKind {
     Recording {
         id: u64,
     },
+    /// Whether, from here on, the runtime takes a frame on only every other refresh.
+    Rate {
+        is_halved: bool,
+    },
     Hitch(Hitch),
     PresenceBreak {
         input_to_display_ms: f32,
@@ -48,7 +52,10 @@ pub enum NoteKind {
 impl NoteKind {
     /// Whether it holds for the frames that follow, until the next of its kind.
     pub fn stands(&self) -> bool {
-        matches!(self, Self::Level { .. } | Self::Recording { .. })
+        matches!(
+            self,
+            Self::Level { .. } | Self::Recording { .. } | Self::Rate { .. }
+        )
     }
 }
 

@@ -91,6 +91,15 @@ impl Figures {
                 found: missed,
                 most: (1.0 - budgets.targets.served) * 100.0,
             },
+            Check {
+                name: "Time at half rate".into(),
+                unit: "%",
+                found: run.half_rate_share().map(|share| Estimate {
+                    value: share * 100.0,
+                    margin: None,
+                }),
+                most: (1.0 - budgets.targets.served) * 100.0,
+            },
             against("The game's work", &work, &|ms| budgets.work_ms(ms)),
             against("GPU time", &frames.gpu_ms, &|ms| budgets.gpu_ms(ms)),
             Check {

@@ -115,6 +115,26 @@ impl Run {
         worst
     }
 
+    /// The share of its length for which the runtime kept to half rate, if the run says.
+    pub fn half_rate_share(&self) -> Option<f32> {
+        let (first_s, last_s) = (*self.frames.time_s.first()?, *self.frames.time_s.last()?);
+        let changes = Vec::from_iter(self.notes.iter().filter_map(|note| match note.what {
+            NoteKind::Rate { is_halved } => Some((note.time_s.max(first_s).min(last_s), is_halved)),
+            _ => None,
+        }));
+        let ends_s = changes
+            .iter()
+            .skip(1)
+            .map(|&(time_s, _)| time_s)
+            .chain([last_s]);
+        let halved = changes
+            .iter()
+            .zip(ends_s)
+            .filter(|((_, is_halved), _)| *is_halved);
+        let halved_s = halved.fold(0.0, |sum_s, ((start_s, _), end_s)| sum_s + end_s - start_s);
+        (!changes.is_empty() && last_s > first_s).then(|| (halved_s / (last_s - first_s)) as f32)
+    }
+
     pub fn length_s(&self) -> f64 {
         self.frames.time_s[self.frames.time_s.len() - 1] - self.frames.time_s[0]
     }
