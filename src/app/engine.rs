@@ -14,6 +14,7 @@ use bevy::winit::{WinitPlugin, WinitSettings};
 
 use crate::base::profiler::Profiler;
 use crate::frame::{Mode, Outcome};
+use crate::telemetry::RunSetup;
 use crate::xr;
 
 /// An app with the engine in it, and no game yet.
@@ -45,9 +46,10 @@ pub fn app(mode: Mode, has_window: bool) -> App {
     let mut app = App::new();
     app.set_error_handler(log_error)
         .init_resource::<Outcome>()
+        .init_resource::<RunSetup>()
         .add_plugins(plugins)
         .insert_resource(WinitSettings::continuous())
-        .add_systems(Startup, log_gpu);
+        .add_systems(Startup, note_gpu);
     app
 }
 
@@ -95,6 +97,9 @@ fn log_error(error: BevyError, context: ErrorContext) {
     error!("{context}: {error}");
 }
 
-fn log_gpu(adapter: Res<RenderAdapterInfo>) {
-    info!("GPU: {}", super::probe::describe_gpu(&adapter));
+fn note_gpu(adapter: Res<RenderAdapterInfo>, mut setup: ResMut<RunSetup>) {
+    info!(
+        "GPU: {}",
+        setup.gpu.insert(super::probe::describe_gpu(&adapter))
+    );
 }

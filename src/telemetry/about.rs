@@ -1,5 +1,8 @@
 //! A telemetry folder's `run.json`, which says what was run and when.
 
+use std::collections::BTreeMap;
+
+use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
 use crate::content::budgets::Budgets;
@@ -19,6 +22,31 @@ pub struct RunInfo {
     /// A digest of a trial's protocol, which tells two of the same name apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<String>,
+    #[serde(flatten)]
+    pub setup: RunSetup,
+}
+
+/// What a run is played on, and with. It is filled in as each thing becomes known.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunSetup {
+    pub mode: Option<String>,
+    /// With its driver.
+    pub gpu: Option<String>,
+    /// With its version.
+    pub runtime: Option<String>,
+    pub headset: Option<String>,
+    /// The left, and then the right.
+    pub controllers: [Option<String>; 2],
+    pub eye_size: Option<[u32; 2]>,
+    pub colour_format: Option<String>,
+    /// `None` if no depth was offered to the runtime.
+    pub depth_format: Option<String>,
+    pub display_hz: Option<f32>,
+    /// Those that the game would have used.
+    pub missing_extensions: Vec<String>,
+    /// Every one, as the run began.
+    pub settings: BTreeMap<String, String>,
 }
 
 impl RunInfo {
@@ -31,6 +59,7 @@ impl RunInfo {
             budgets: Some(budgets.clone()),
             participant: None,
             protocol: None,
+            setup: RunSetup::default(),
         }
     }
 }

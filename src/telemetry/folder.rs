@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::RunInfo;
 use crate::base::stamp;
-use crate::base::user_file::{FileBatch, MayReplace, UserFile};
+use crate::base::user_file::{self, FileBatch, MayReplace, UserFile};
 use crate::frame::timings::{FrameRow, Note};
 
+const ABOUT_OPENING: &[u8] = b"{\"version\":";
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";
 pub const ABOUT: &str = "run.json";
@@ -70,7 +71,7 @@ impl Folder {
         let opening: &[u8] = if is_first_version {
             b"{\"build\":"
         } else {
-            b"{\"version\":"
+            ABOUT_OPENING
         };
         let files = [
             (ABOUT, opening, serde_json::to_string(about)? + "\n"),
@@ -92,6 +93,17 @@ impl Folder {
             room_bytes,
             path,
         })
+    }
+
+    /// Replaces `run.json`, whole or not at all.
+    pub fn rewrite(&mut self, about: &RunInfo) -> io::Result<()> {
+        let text = serde_json::to_string(about)? + "\n";
+        let written = user_file::write(
+            &self.path.join(ABOUT),
+            MayReplace::Kind(ABOUT_OPENING),
+            text.as_bytes(),
+        );
+        written.map_err(|cause| io::Error::other(format!("{cause:#}")))
     }
 
     pub fn write(&mut self, row: &FrameRow, notes: &[Note]) -> io::Result<()> {

@@ -18,7 +18,7 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::view::{ExtractedView, prepare_windows};
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 
-pub use about::{RunInfo, VERSION, utc_now};
+pub use about::{RunInfo, RunSetup, VERSION, utc_now};
 pub use writer::{PendingFrame, TelemetryWriter, WriterChannels};
 
 use crate::base::profiler::{CostCategory, Profiler};
@@ -26,6 +26,7 @@ use crate::frame::timings::{self, NoteKind, RecentFrames};
 use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
 use crate::state::parts::{Dose, Phase};
+use crate::state::settings::ENTRIES;
 use crate::view::{CameraSettings, ComfortOverlay, Drawn, Judder, Quality};
 
 /// So many pictures build and warm the pipelines.
@@ -38,7 +39,14 @@ pub(crate) fn install(app: &mut App, line: WriterChannels) {
         .add_plugins(gpu::plugin)
         .add_systems(
             Update,
-            (note_view, note_rate, note_history, timings::catch_up).in_set(FramePhase::Report),
+            (
+                note_view,
+                (note_start.run_if(run_once), note_setup).chain(),
+                note_rate,
+                note_history,
+                timings::catch_up,
+            )
+                .in_set(FramePhase::Report),
         );
     let ending = end_work.in_set(EndWork).after(RenderSystems::Render);
     app.sub_app_mut(RenderApp)
@@ -98,6 +106,24 @@ fn note_view(
         row.is_paused = tracking.is_suspended() || live.game().phase == Phase::Menu;
         row.input_to_display_ms = tracking.response().map(|it| it.as_secs_f32() * 1000.0);
         row.is_hand_lost = tracking.poses().hands.map(|hand| hand.is_none());
+    }
+}
+
+fn note_start(mut setup: ResMut<RunSetup>, mode: Res<Mode>, live: Live) {
+    let settings = live.history().settings();
+    setup.mode = Some(format!("{:?}", *mode).to_lowercase());
+    setup.settings = ENTRIES
+        .iter()
+        .map(|entry| (entry.key.into(), (entry.read)(&settings)))
+        .collect();
+}
+
+fn note_setup(mut open: ResMut<OpenRow>, setup: Res<RunSetup>, mut sent: Local<RunSetup>) {
+    if let Some(draft) = &mut open.0
+        && *sent != *setup
+    {
+        sent.clone_from(&setup);
+        draft.setup = Some(Box::new(setup.clone()));
     }
 }
 

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use bevy::log::{info, warn};
 
-use super::RunInfo;
 use super::folder::{Destination, Folder};
 use super::hitch_attribution::HitchAttribution;
+use super::{RunInfo, RunSetup};
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{FrameRow, Note, NoteKind};
 use crate::history::Record;
@@ -31,6 +31,8 @@ pub struct PendingFrame {
     /// Those with a context.
     pub(super) records: Vec<Arc<Record>>,
     pub notes: Vec<NoteKind>,
+    /// If it has changed.
+    pub(super) setup: Option<Box<RunSetup>>,
 }
 
 impl PendingFrame {
@@ -43,6 +45,7 @@ impl PendingFrame {
             gpu_ms: None,
             records: Vec::new(),
             notes: Vec::new(),
+            setup: None,
         }
     }
 
@@ -132,6 +135,11 @@ impl WriterState {
                 gpu_ms: draft.gpu_ms.and_then(|answer| answer.get().copied()),
                 ..draft.row
             };
+            if let Some(setup) = draft.setup {
+                self.about.setup = *setup;
+                let about = self.about.clone();
+                self.attempt(|folder| folder.rewrite(&about));
+            }
             let mut notes = self
                 .attribution
                 .inspect(&row, &draft.records, &self.budgets);

@@ -18,6 +18,7 @@ use openxr::{SwapchainCreateFlags, SwapchainUsageFlags};
 use super::frame::{FrameCall, give_image_back, take_image};
 use super::lifecycle::{is_running, or_give_up};
 use crate::base::profiler::Profiler;
+use crate::telemetry::RunSetup;
 use crate::view::DepthTarget;
 
 pub(super) fn plugin(app: &mut App) {
@@ -70,6 +71,7 @@ pub(super) fn withdraw(
 fn make(
     (session, config): (If<Res<OxrSession>>, If<Res<OxrCurrentSessionConfig>>),
     (extensions, device): (Res<OxrEnabledExtensions>, Res<RenderDevice>),
+    mut setup: ResMut<RunSetup>,
     mut commands: Commands,
 ) -> Result {
     let (format, size) = (CORE_3D_DEPTH_FORMAT, config.resolution);
@@ -101,7 +103,10 @@ fn make(
         images,
         is_refused: false,
     });
-    info!("depth: submitted");
+    info!(
+        "depth: submitted as {}",
+        setup.depth_format.insert(format!("{format:?}"))
+    );
     Ok(())
 }
 

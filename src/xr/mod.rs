@@ -19,6 +19,7 @@ mod locate;
 mod mirror;
 pub mod probe;
 mod reading;
+mod run_setup;
 pub mod timing;
 mod tracking;
 
@@ -42,6 +43,7 @@ pub fn plugin(app: &mut App) {
         eyes::plugin,
         (depth::plugin, display::plugin),
         timing::plugin,
+        run_setup::plugin,
     ));
     if app.is_plugin_added::<bevy::winit::WinitPlugin>() {
         app.add_plugins(mirror::plugin);
