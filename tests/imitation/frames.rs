@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use openxr::sys::{self, pfn};
 
+use crate::quirks::Smoothing;
 use crate::{original, quirks};
 
 static DISPLAY_NS: AtomicI64 = AtomicI64::new(0);
@@ -46,11 +47,18 @@ pub unsafe extern "system" fn wait(
     state: *mut sys::FrameState,
 ) -> sys::Result {
     let result = original::<pfn::WaitFrame>("xrWaitFrame")(session, info, state);
-    DISPLAY_NS.store(
+    let is_first = DISPLAY_NS.swap(
         (*state).predicted_display_time.as_nanos(),
         Ordering::Relaxed,
-    );
-    if quirks().is_link_down {
+    ) == 0;
+    let (quirks, period) = (quirks(), &mut (*state).predicted_display_period);
+    if quirks
+        .half_rate
+        .is_some_and(|smoothing| is_first || smoothing == Smoothing::KeepsPeriod)
+    {
+        *period = sys::Duration::from_nanos(period.as_nanos() / 2);
+    }
+    if quirks.is_link_down {
         (*state).should_render = false.into();
     }
     result

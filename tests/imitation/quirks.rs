@@ -11,6 +11,8 @@ pub struct Quirks {
     pub hidden_extensions: Vec<String>,
     /// It clears `shouldRender` while the session is focused.
     pub is_link_down: bool,
+    /// It says that the display is twice as fast as it is, so that each frame lasts two refreshes.
+    pub half_rate: Option<Smoothing>,
     /// It offers `XR_EXT_user_presence`, and says that nobody is there.
     pub is_always_absent: bool,
     /// It lists `STAGE`, but can locate nothing in it.
@@ -27,4 +29,13 @@ pub struct Quirks {
     pub hand_drift_m: Option<f32>,
     /// Each call that may use the Vulkan queue takes this long, so that two which could overlap do.
     pub queue_call_ms: u64,
+}
+
+/// What a runtime predicts as the period while it keeps to half rate.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Smoothing {
+    /// Two refreshes, as VDXR does.
+    DoublesPeriod,
+    /// One, as WiVRn does.
+    KeepsPeriod,
 }

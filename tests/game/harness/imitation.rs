@@ -6,7 +6,7 @@ mod quirks;
 use std::fs;
 use std::path::Path;
 
-pub use quirks::Quirks;
+pub use quirks::{Quirks, Smoothing};
 
 use super::monado::{Headset, with_headset};
 use super::process::Sandbox;
