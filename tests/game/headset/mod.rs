@@ -2,6 +2,7 @@
 
 mod platforms;
 mod playing;
+mod quirks;
 mod runtime;
 
 use crate::harness::process::Ran;
