@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
+use skerry::base::math::Place;
 use skerry::history::file::{Entry, EntryReader};
 use skerry::rules::anatomy;
 use skerry::state::parts::Holster;
@@ -11,16 +12,16 @@ use crate::harness::assert_near;
 use crate::harness::display::share_of;
 use crate::harness::monado::{Headset, with_headset};
 
+fn reach_for_the_lantern(rig: &mut Headset) {
+    rig.hands[Left].pose =
+        anatomy::holster(Place::new(rig.head.position, 0.0), Holster::OffHip, Right);
+}
+
 #[test]
 fn when_another_program_takes_the_focus_ticks_stop_and_held_things_stay_held() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
-        let hip = anatomy::holster(
-            skerry::base::math::Place::new(headset.head.position, 0.0),
-            Holster::OffHip,
-            Right,
-        );
-        headset.act(|rig| rig.hands[Left].pose = hip);
+        headset.act(reach_for_the_lantern);
         game.settle();
         headset.act(|rig| rig.hands[Left].squeeze = 1.0);
         game.wait_for_deeds("grab", 1);
