@@ -11,7 +11,7 @@ use super::half_rate::HalfRate;
 use super::lifecycle::{RateChanged, is_running};
 use super::locate;
 use crate::telemetry::{EndWork, OpenRow, PendingFrame, open_row};
-use crate::view::Judder;
+use crate::view::{Frozen, Judder};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Refreshes>()
@@ -71,10 +71,15 @@ fn count_missed(
     frame: Res<OxrFrameState>,
     mut refreshes: ResMut<Refreshes>,
     mut judder: ResMut<Judder>,
+    frozen: Option<Res<Frozen>>,
 ) {
     let (display, period) = (frame.predicted_display_time, frame.predicted_display_period);
     let unserved = refreshes.missed_before(display.as_nanos(), period.as_nanos());
-    judder.note(unserved.map(|unserved| refreshes.half_rate.note(unserved)));
+    // A trial may drop every frame on purpose, and those must count as missed.
+    judder.note(match frozen {
+        Some(_) => unserved,
+        None => unserved.map(|unserved| refreshes.half_rate.note(unserved)),
+    });
     judder.set_pace(
         refreshes.period_ns.map(|ns| ns as f32 / 1e6),
         refreshes.half_rate.is_on,

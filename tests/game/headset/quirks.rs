@@ -309,3 +309,32 @@ fn run_json_says_what_the_run_was_played_on() {
         )));
     });
 }
+
+#[test]
+fn in_a_trial_a_steady_half_rate_still_counts_as_missed_frames() {
+    let half_rate = Some(Smoothing::KeepsPeriod);
+    with_imitation(
+        Quirks {
+            half_rate,
+            ..default()
+        },
+        |sandbox, _| {
+            let game = sandbox.launch(
+                "tune latency --no-window --study study --participant p",
+                "study/001",
+            );
+            game.wait_until("120 misses", || {
+                game.frames()
+                    .iter()
+                    .filter(|frame| frame.get("missed") == Some(&1.0))
+                    .count()
+                    > 120
+            });
+            assert!(
+                game.notes("rate")
+                    .iter()
+                    .all(|note| note["is_halved"] == false)
+            );
+        },
+    );
+}
