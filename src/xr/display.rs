@@ -12,7 +12,7 @@ use crate::state::settings::{RefreshRate, Settings};
 use crate::view::{CameraSettings, LodMesh};
 
 /// A runtime may give 90 Hz as 89.91.
-const SAME_RATE_HZ: f32 = 1.0;
+pub(super) const SAME_RATE_HZ: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(fit_masks).add_systems(

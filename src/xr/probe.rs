@@ -49,11 +49,14 @@ pub fn runtime(loader: &Entry) -> Result<(Instance, String), SetupError> {
     let instance = loader
         .create_instance(&application, &ExtensionSet::default(), &[])
         .map_err(absent)?;
-    let runtime = instance.properties().map_err(absent)?;
-    Ok((
-        instance,
-        format!("{} {}", runtime.runtime_name, runtime.runtime_version),
-    ))
+    let name = name_of(&instance).map_err(absent)?;
+    Ok((instance, name))
+}
+
+/// A runtime's name and version.
+pub(super) fn name_of(runtime: &Instance) -> openxr::Result<String> {
+    let about = runtime.properties()?;
+    Ok(format!("{} {}", about.runtime_name, about.runtime_version))
 }
 
 /// The headset's name.

@@ -5,16 +5,14 @@ use bevy_mod_openxr::exts::OxrEnabledExtensions;
 use bevy_mod_openxr::resources::{OxrCurrentSessionConfig, OxrInstance, OxrSystemId};
 use bevy_mod_xr::session::XrSessionCreated;
 
-use super::wanted_extensions;
+use super::display::SAME_RATE_HZ;
+use super::{probe, wanted_extensions};
 use crate::base::Side;
 use crate::content::Library;
 use crate::frame::FramePhase;
 use crate::input::ActiveControllers;
 use crate::telemetry::RunSetup;
 use crate::view::Judder;
-
-/// A runtime's period wavers by less than this.
-const SAME_RATE_HZ: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let changing = (
@@ -34,11 +32,8 @@ fn note_session(
     config: If<Res<OxrCurrentSessionConfig>>,
     mut setup: ResMut<RunSetup>,
 ) -> Result {
-    let (runtime, size) = (instance.properties()?, config.resolution);
-    setup.runtime = Some(format!(
-        "{} {}",
-        runtime.runtime_name, runtime.runtime_version
-    ));
+    let size = config.resolution;
+    setup.runtime = Some(probe::name_of(&instance)?);
     setup.headset = Some(instance.system_properties(**system)?.system_name);
     setup.eye_size = Some(size.into());
     setup.colour_format = Some(format!("{:?}", config.format));
