@@ -41,7 +41,11 @@ pub(crate) fn install(app: &mut App, line: WriterChannels) {
             Update,
             (
                 note_view,
-                (note_start.run_if(run_once), note_setup).chain(),
+                (
+                    note_start.run_if(run_once),
+                    note_setup.run_if(|open: Res<OpenRow>| open.0.is_some()),
+                )
+                    .chain(),
                 note_rate,
                 note_history,
                 timings::catch_up,
@@ -118,11 +122,11 @@ fn note_start(mut setup: ResMut<RunSetup>, mode: Res<Mode>, live: Live) {
         .collect();
 }
 
-fn note_setup(mut open: ResMut<OpenRow>, setup: Res<RunSetup>, mut sent: Local<RunSetup>) {
+/// It must not run on a frame that has no row, or it would miss a change.
+fn note_setup(mut open: ResMut<OpenRow>, setup: Res<RunSetup>) {
     if let Some(draft) = &mut open.0
-        && *sent != *setup
+        && setup.is_changed()
     {
-        sent.clone_from(&setup);
         draft.setup = Some(Box::new(setup.clone()));
     }
 }
