@@ -1,6 +1,9 @@
 //! The `skerry` command. The commit's name and the content are embedded here and not in the library,
 //! so that a commit or an edit to an asset recompiles only this file.
 
+// So that a double-click on Windows opens no console.
+#![windows_subsystem = "windows"]
+
 use git_version::git_version;
 use include_dir::{Dir, include_dir};
 

@@ -32,7 +32,8 @@ pub fn start(folder: &Path, command: &str) -> Log {
     let (stderr, _terminal) = tracing_appender::non_blocking(io::stderr());
     let terminal = fmt::layer()
         .with_writer(stderr)
-        .with_ansi(io::stderr().is_terminal());
+        // The console of Windows 10 would print the escape codes.
+        .with_ansi(cfg!(unix) && io::stderr().is_terminal());
     registry()
         .with(EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into()))
         .with(writer.map(|writer| fmt::layer().with_writer(writer).with_ansi(false)))

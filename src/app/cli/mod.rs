@@ -18,11 +18,13 @@ mod report;
 mod run;
 mod score;
 mod simulate;
+mod terminal;
 mod tree;
 mod trenchbroom;
 mod tune;
 
 use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -152,16 +154,15 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
+    terminal::attach();
     let Cli {
         command,
         folders,
         play,
-    } = Cli::parse();
+    } = Cli::try_parse().unwrap_or_else(|usage| exit_with(usage));
     if command.is_some() && play != play::PlayOptions::default() {
         let advice = "a command's options go after the command";
-        Cli::command()
-            .error(clap::error::ErrorKind::ArgumentConflict, advice)
-            .exit();
+        exit_with(Cli::command().error(clap::error::ErrorKind::ArgumentConflict, advice));
     }
     match command.unwrap_or(CliCommand::Play(play)) {
         CliCommand::Play(options) => logged(&folders, "play", || play::run(options, &folders)),
@@ -190,6 +191,11 @@ pub fn run() -> ExitCode {
     }
 }
 
+fn exit_with(usage: clap::Error) -> ! {
+    terminal::alert(&usage.to_string());
+    usage.exit()
+}
+
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     // It would panic on a closed pipe.
     let mut script = Vec::new();
@@ -199,13 +205,21 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 /// Runs a command with a log, which also gets its failure.
 fn logged(folders: &Folders, name: &str, command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
-    match folders.data() {
-        Ok(data) => {
-            let _log = log::start(&data.join("logs"), name);
-            exit_status(command(), |message| error!("{message}"))
-        }
-        Err(error) => exit_status(Err(error), complain),
-    }
+    let logs = match folders.data() {
+        Ok(data) => data.join("logs"),
+        Err(error) => return exit_status(Err(error), complain),
+    };
+    let _log = log::start(&logs, name);
+    let alert =
+        |message: &str| terminal::alert(&format!("{message}\n\nThe log is in {}", logs.display()));
+    let result = panic::catch_unwind(AssertUnwindSafe(command)).unwrap_or_else(|cause| {
+        alert("Skerry has stopped, because of a fault of its own.");
+        panic::resume_unwind(cause)
+    });
+    exit_status(result, |message| {
+        error!("{message}");
+        alert(&message);
+    })
 }
 
 fn exit_status(result: anyhow::Result<()>, report: impl FnOnce(String)) -> ExitCode {
@@ -222,4 +236,5 @@ fn exit_status(result: anyhow::Result<()>, report: impl FnOnce(String)) -> ExitC
 
 fn complain(message: String) {
     writeln!(io::stderr(), "error: {message}").ok();
+    terminal::alert(&message);
 }
