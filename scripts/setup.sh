@@ -3,8 +3,8 @@
 
 RUST_VERSION=1.95.0
 SKERRY_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/skerry
-MONADO_ROOT=$SKERRY_CACHE/monado
 WINDOWS=x86_64-pc-windows-msvc
+MINGW=x86_64-pc-windows-gnu
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -50,9 +50,9 @@ install_rust() {
 # What the game needs to build and to run.
 install_game() {
     install_packages \
-        "gcc libc6-dev pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libopenxr-dev
+        "gcc libc6-dev pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libopenxr-loader1
          libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2" \
-        "gcc pkgconf-pkg-config alsa-lib-devel systemd-devel vulkan-loader mesa-vulkan-drivers openxr-devel
+        "gcc pkgconf-pkg-config alsa-lib-devel systemd-devel vulkan-loader mesa-vulkan-drivers openxr-libs
          libxkbcommon-x11 libX11-xcb libXcursor libXi libXrandr" \
         "gcc pkgconf alsa-lib systemd-libs vulkan-icd-loader openxr libxkbcommon-x11 libxcursor libxi libxrandr"
     install_rust
@@ -71,23 +71,34 @@ install_desktop() {
     install_packages "xvfb xdotool" "xorg-x11-server-Xvfb xdotool" "xorg-server-xvfb xdotool vulkan-swrast"
 }
 
-# The tests speak the packets of one version of Monado's remote driver, so Monado comes from
-# Debian 13 whatever this system is, in a root of its own.
-install_monado() {
-    local packages=monado-service,monado-cli,libopenxr1-monado,libopenxr-dev,openxr-layer-corevalidation
-    packages+=,mesa-vulkan-drivers,xvfb,xdotool,libasound2t64,libudev1
+# install_root NAME PACKAGES: a Debian 13 with these and a desktop in software, whatever this system is.
+# `scripts/in-root` runs commands in it.
+install_root() {
+    local root=$SKERRY_CACHE/$1 packages=$2,mesa-vulkan-drivers,xvfb,xdotool
     packages+=,libxkbcommon-x11-0,libx11-xcb1,libxcursor1,libxi6,libxrandr2
     install_packages "debootstrap debian-archive-keyring bubblewrap" "debootstrap bubblewrap" \
         "debootstrap debian-archive-keyring bubblewrap" || return
-    [ "$(cat "$MONADO_ROOT.packages" 2>/dev/null)" = "$packages" ] && return
+    [ "$(cat "$root.packages" 2>/dev/null)" = "$packages" ] && return
 
-    echo "Installing Monado in $MONADO_ROOT, which takes a few minutes, once" >&2
-    mkdir -p "$SKERRY_CACHE" && as_root rm -rf --one-file-system "$MONADO_ROOT" || return
-    if ! as_root debootstrap --variant=minbase --include="$packages" trixie "$MONADO_ROOT" >"$MONADO_ROOT.log" 2>&1; then
-        tail -n 5 "$MONADO_ROOT.log" >&2
+    echo "Installing $1 in $root, which takes a few minutes, once" >&2
+    mkdir -p "$SKERRY_CACHE" && as_root rm -rf --one-file-system "$root" "$root.packages" || return
+    if ! as_root debootstrap --variant=minbase --include="$packages" trixie "$root" >"$root.log" 2>&1; then
+        tail -n 5 "$root.log" >&2
         return 1
     fi
-    echo "$packages" >"$MONADO_ROOT.packages"
+    echo "$packages" >"$root.packages"
+}
+
+# The tests speak the packets of one version of Monado's remote driver. The root has no `-dev` package, as a
+# player's system has none.
+install_monado() {
+    local runtime=monado-service,monado-cli,libopenxr1-monado,libopenxr-loader1
+    install_root monado "$runtime,openxr-layer-corevalidation,vulkan-validationlayers,libasound2t64,libudev1"
+}
+
+# Rust's programs need Wine 9 or later.
+install_wine() {
+    install_root wine wine,wine64,x11-apps
 }
 
 # install_python REQUIREMENTS: puts them on the path, in an environment of their own.
@@ -114,4 +125,23 @@ install_windows_std() {
         WINDOWS_SYSROOT=$(rustc --print sysroot)
         rustup target add "$WINDOWS" >&2
     fi
+}
+
+# What a build for Windows needs. Adds to `build` what Cargo must be told.
+install_mingw() {
+    install_packages "g++-mingw-w64-x86-64-posix cmake make" "mingw64-gcc-c++ mingw64-winpthreads-static cmake make" \
+        "mingw-w64-gcc cmake make"
+    build+=(--target "$MINGW")
+    [ -d "$(rustc --print sysroot)/lib/rustlib/$MINGW" ] && return
+    if ! command -v micromamba >/dev/null; then
+        rustup target add "$MINGW" >&2
+        return
+    fi
+    # conda-forge has no standard library for MinGW, so it is built from its source.
+    local version root
+    version=$(rustc --version | cut -d ' ' -f 2)
+    root=$SKERRY_CACHE/rust-src-$version
+    [ -d "$root" ] || micromamba create --yes --quiet --no-deps --prefix "$root" --channel conda-forge "rust-src=$version" >&2
+    export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$root/lib/rustlib/src/rust/library
+    build+=("-Zbuild-std=std,panic_unwind")
 }
