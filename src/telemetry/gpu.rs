@@ -7,11 +7,11 @@ use bevy::render::renderer::{
     PendingCommandBuffers, RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue,
 };
 use bevy::render::{RenderApp, RenderStartup};
-use wgpu::{Buffer, BufferDescriptor, BufferUsages, Features, MapMode, QuerySet, QueryType};
+use wgpu::{Buffer, BufferDescriptor, BufferUsages, MapMode, QuerySet, QueryType};
 
 use super::OpenRow;
 use crate::base::profiler::{CostCategory, Profiler};
-use crate::view::{CopyTextures, GpuTime};
+use crate::view::{CopyTextures, Gpu, GpuTime};
 
 const TWO_STAMPS_BYTES: u64 = 2 * size_of::<u64>() as u64;
 
@@ -40,8 +40,7 @@ struct GpuTimer {
 }
 
 fn make_timer(device: Res<RenderDevice>, mut commands: Commands) {
-    let needed = Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
-    if !device.features().contains(needed) {
+    if !device.features().contains(Gpu::TIMESTAMPS) {
         return warn!("this GPU has no timestamps, so gpu_ms will be empty");
     }
     commands.insert_resource(GpuTimer {

@@ -47,8 +47,8 @@ pub use panels::{
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{
-    CameraSettings, CopyTextures, CopyTo, DepthTarget, LateHands, LodMesh, MeshInstance, NEAR_M,
-    PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
+    CameraSettings, CopyTextures, CopyTo, DepthTarget, Gpu, LateHands, LodMesh, MeshInstance,
+    NEAR_M, PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
 };
 pub use sound::{AudioChoice, check_device, output_device};
 
