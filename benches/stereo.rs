@@ -138,7 +138,7 @@ fn main() -> anyhow::Result<()> {
         "{} × {} an eye with 4× MSAA, on {}",
         size.x,
         size.y,
-        skerry::app::probe::gpu()?
+        skerry::view::Gpu::open(default())?.describe()
     );
     let folder = options.out.join("skerry");
     let game = Offscreen::start(

@@ -7,28 +7,44 @@ use bevy::log::LogPlugin;
 use bevy::picking::input::PointerInputPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::renderer::RenderAdapterInfo;
+
 use bevy::render::{RenderApp, RenderPlugin};
-use bevy::window::{ExitCondition, PresentMode};
+use bevy::window::ExitCondition;
 use bevy::winit::{WinitPlugin, WinitSettings};
 
+use super::display;
+use crate::base::SetupError;
 use crate::base::profiler::Profiler;
-use crate::frame::{Mode, Outcome};
+use crate::frame::Outcome;
 use crate::telemetry::RunSetup;
-use crate::xr;
+use crate::view::Gpu;
+use crate::xr::{self, Runtime};
 
-/// An app with the engine in it, and no game yet.
-pub fn app(mode: Mode, has_window: bool) -> App {
+/// An app with the engine in it, on the PC's own choice of GPU, and no game yet.
+pub fn on_desktop(has_window: bool) -> Result<App, SetupError> {
+    if has_window {
+        display::find()?;
+    }
+    Ok(app(Gpu::open(default())?, has_window))
+}
+
+/// The same on a headset's GPU, with a session.
+pub fn in_headset(runtime: Runtime, has_window: bool) -> Result<App, SetupError> {
+    let headset = runtime.headset()?;
+    let (gpu, binding) = runtime.bind(&headset)?;
+    let mut app = app(gpu, has_window);
+    xr::keep_a_session(&mut app, binding);
+    Ok(app)
+}
+
+fn app(gpu: Gpu, has_window: bool) -> App {
+    let mut setup = RunSetup::default();
+    info!("GPU: {}", setup.gpu.insert(gpu.describe()));
     let window = Window {
         title: "Skerry".into(),
-        // The headset sets the pace, and a mirror must never hold it up.
-        present_mode: match mode {
-            Mode::Headset => PresentMode::AutoNoVsync,
-            _ => PresentMode::AutoVsync,
-        },
         ..default()
     };
-    let mut plugins = lean_plugins().set(WindowPlugin {
+    let mut plugins = lean_plugins(gpu).set(WindowPlugin {
         primary_window: has_window.then_some(window),
         exit_condition: ExitCondition::DontExit,
         close_when_requested: false,
@@ -40,16 +56,13 @@ pub fn app(mode: Mode, has_window: bool) -> App {
             .disable::<WinitPlugin>()
             .add(ScheduleRunnerPlugin::default());
     }
-    if mode == Mode::Headset {
-        plugins = xr::render_to_headset(plugins);
-    }
+
     let mut app = App::new();
     app.set_error_handler(log_error)
         .init_resource::<Outcome>()
-        .init_resource::<RunSetup>()
+        .insert_resource(setup)
         .add_plugins(plugins)
-        .insert_resource(WinitSettings::continuous())
-        .add_systems(Startup, note_gpu);
+        .insert_resource(WinitSettings::continuous());
     app
 }
 
@@ -70,7 +83,7 @@ pub fn run(mut app: App, is_parallel: bool) -> anyhow::Result<()> {
     outcome.into_result(exit)
 }
 
-fn lean_plugins() -> PluginGroupBuilder {
+fn lean_plugins(gpu: Gpu) -> PluginGroupBuilder {
     DefaultPlugins
         .build()
         .disable::<LogPlugin>()
@@ -79,6 +92,7 @@ fn lean_plugins() -> PluginGroupBuilder {
         // The hands are the only pointers.
         .disable::<PointerInputPlugin>()
         .set(RenderPlugin {
+            render_creation: gpu.into(),
             synchronous_pipeline_compilation: true,
             ..default()
         })
@@ -95,11 +109,4 @@ pub fn use_one_thread(app: &mut App) {
 /// A fault in the view is no reason to end a player's run.
 fn log_error(error: BevyError, context: ErrorContext) {
     error!("{context}: {error}");
-}
-
-fn note_gpu(adapter: Res<RenderAdapterInfo>, mut setup: ResMut<RunSetup>) {
-    info!(
-        "GPU: {}",
-        setup.gpu.insert(super::probe::describe_gpu(&adapter))
-    );
 }

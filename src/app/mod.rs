@@ -3,10 +3,11 @@
 //! Start with `cli/mod.rs` for the commands, and `GameApp::install` for the plugins of a running game.
 
 pub mod cli;
+mod display;
 mod ending;
 pub mod engine;
 pub mod offscreen;
-pub mod probe;
+
 mod saving;
 
 use bevy::prelude::*;
@@ -36,7 +37,7 @@ pub(crate) struct GameApp {
 }
 
 impl GameApp {
-    /// Adds the game to an app from [`engine::app`].
+    /// Adds the game to an app from [`engine`].
     pub fn install(self, app: &mut App) {
         engine::share_profiler(app, self.session.profiler());
         app.insert_resource(self.mode)

@@ -66,11 +66,11 @@ impl Offscreen {
         eyes: &[Side],
         folder: &std::path::Path,
     ) -> anyhow::Result<Self> {
-        super::probe::gpu()?;
+        let mut app = engine::on_desktop(false)?;
         let about = RunInfo::new(&content.budgets);
         let (writer, telemetry) =
             TelemetryWriter::start(Destination::Asked(folder.into()), about, Instant::now())?;
-        let mut app = engine::app(Mode::Offscreen, false);
+
         let game = GameApp {
             mode: Mode::Offscreen,
             session: LivePlugin::new(session, Some(bot), default(), default()),

@@ -195,7 +195,7 @@ fn bind(
     commands.insert_resource(actions);
 }
 
-fn attach(session: If<Res<OxrSession>>, actions: If<Res<Actions>>) -> Result {
+fn attach(session: Res<OxrSession>, actions: If<Res<Actions>>) -> Result {
     Ok(session.attach_action_sets(&[&actions.set])?)
 }
 

@@ -57,6 +57,7 @@ fn ask_for_rate(
     mut commands: Commands,
 ) -> Result {
     let wanted = settings.refresh_rate;
+    asked.take_if(|_| session.is_added());
     if asked.replace(wanted).unwrap_or(RefreshRate::Runtime) == wanted {
         return Ok(());
     }

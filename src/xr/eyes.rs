@@ -1,13 +1,14 @@
 //! The two eyes' cameras. They and the hands are posed in the render world, from the last
 //! sampling before the frame is drawn.
 
+use bevy::camera::{ManualTextureViewHandle, RenderTarget};
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::render::view::ExtractedView;
 use bevy::render::{Extract, Render, RenderApp};
 use bevy_mod_openxr::resources::{OxrFrameState, OxrViews};
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::camera::{Fov, XrCamera, calculate_projection};
+use bevy_mod_xr::camera::{Fov, XrCamera, XrProjection, calculate_projection};
 use bevy_mod_xr::session::XrRenderSystems;
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
 
@@ -15,6 +16,7 @@ use super::frame::FrameCall;
 use super::lifecycle::{MaskChanged, is_running};
 use super::locate;
 use super::mirror::{EyeShot, LatestShot};
+use super::swapchains::EyeSize;
 use super::tracking::Sampled;
 use crate::base::math::Pose;
 use crate::base::profiler::{CostCategory, Profiler};
@@ -27,8 +29,7 @@ pub(super) fn plugin(app: &mut App) {
     let posing = (pose_eyes, pose_hands)
         .after(FrameCall::LocateEyes)
         .in_set(XrRenderSystems::PreRender);
-    app.add_observer(fit_eye)
-        .sub_app_mut(RenderApp)
+    app.sub_app_mut(RenderApp)
         .init_resource::<FramePoses>()
         .add_systems(ExtractSchedule, note_poses)
         .add_systems(Render, posing.run_if(is_running));
@@ -43,21 +44,26 @@ pub(super) struct FramePoses {
     grips: Sided<Option<(XrSpace, Pose)>>,
 }
 
-fn fit_eye(
-    added: On<Add, XrCamera>,
-    mut eyes: Query<(&XrCamera, &mut Camera)>,
+/// They need a target, so they wait for the first swapchains.
+pub(super) fn spawn_eyes(
+    _: On<Insert, EyeSize>,
+    eyes: Query<(), With<XrCamera>>,
     mut commands: Commands,
-) -> Result {
-    let (eye, mut camera) = eyes.get_mut(added.entity)?;
-    camera.order = eye.0 as isize;
-    commands
-        .entity(added.entity)
-        .insert(CameraSettings::default());
-    // The right eye is the last to be made.
-    if eye.0 == 1 {
-        commands.trigger(MaskChanged);
+) {
+    for eye in (0..2).filter(|_| eyes.is_empty()) {
+        commands.spawn((
+            XrCamera(eye),
+            Camera {
+                order: eye as isize,
+                is_active: false,
+                ..default()
+            },
+            CameraSettings::default(),
+            RenderTarget::TextureView(ManualTextureViewHandle(eye)),
+            Projection::custom(XrProjection::default()),
+        ));
     }
-    Ok(())
+    commands.trigger(MaskChanged);
 }
 
 fn note_poses(

@@ -9,7 +9,7 @@ use bevy_mod_xr::session::XrSessionCreated;
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrReferenceSpace, XrSpace};
 use openxr::ReferenceSpaceType;
 
-use super::lifecycle::or_give_up;
+use super::lifecycle::or_fail;
 use crate::content::Library;
 
 /// How long the head may be lost in one space, and found in a worse one, before that one is used.
@@ -17,12 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(ExtractResourcePlugin::<XrPrimaryReferenceSpace>::default())
-        .add_systems(
-            XrSessionCreated,
-            make_floor
-                .pipe(or_give_up)
-                .run_if(resource_exists::<OxrSession>),
-        );
+        .add_systems(XrSessionCreated, make_floor.pipe(or_fail));
 }
 
 /// The spaces that could be the play space, best first. The first is in use.

@@ -3,33 +3,29 @@
 use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy::render::texture::ManualTextureViews;
-use bevy::render::{Render, RenderApp};
-use bevy_mod_openxr::environment_blend_mode::OxrEnvironmentBlendModes;
+use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy_mod_openxr::layer_builder::CompositionLayer;
-use bevy_mod_openxr::render::{add_texture_view, init_views};
 use bevy_mod_openxr::resources::{
-    OxrCurrentSessionConfig, OxrFrameState, OxrFrameStream, OxrFrameWaiter, OxrSwapchain,
-    OxrSwapchainImages, OxrViews,
+    OxrFrameState, OxrFrameStream, OxrFrameWaiter, OxrSwapchain, OxrViews,
 };
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_xr::camera::XrCamera;
-use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrRenderSystems, XrSessionCreated};
+use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrRenderSystems};
 use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
+use openxr::EnvironmentBlendMode;
 
-use super::lifecycle::{is_loss, is_running, or_give_up};
-use super::{depth, layer, locate};
+use super::lifecycle::{is_loss, is_running, or_fail, raw};
+use super::swapchains::Swapchains;
+use super::{layer, locate};
 use crate::base::profiler::{CostCategory, Profiler};
+use crate::view::DepthTarget;
 
 pub(super) fn plugin(app: &mut App) {
     let waiting = wait
-        .pipe(or_give_up)
+        .pipe(or_fail)
         .run_if(is_running)
         .in_set(FrameCall::Wait);
     app.add_plugins(ExtractResourcePlugin::<OxrFrameState>::default())
-        .add_systems(
-            XrSessionCreated,
-            init_views::<true>.run_if(resource_exists::<OxrSession>),
-        )
         .add_systems(
             XrFirst,
             (waiting, open_eyes)
@@ -37,30 +33,31 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(XrHandleEvents::FrameLoop),
         );
 
-    use FrameCall::{Acquire, AcquireDepth, Begin, End, LocateEyes, Release, ReleaseDepth};
+    use FrameCall::{Acquire, Begin, End, LocateEyes, Release};
+    let is_drawing =
+        |frame: Option<Res<OxrFrameState>>| frame.is_some_and(|frame| frame.should_render);
     let calls = (
-        begin.pipe(or_give_up).in_set(Begin),
-        acquire.pipe(or_give_up).in_set(Acquire),
-        locate_eyes.pipe(or_give_up).in_set(LocateEyes),
-        release.pipe(or_give_up).in_set(Release),
-        end.pipe(or_give_up).in_set(End),
+        begin.pipe(or_fail).in_set(Begin),
+        acquire.pipe(or_fail).run_if(is_drawing).in_set(Acquire),
+        locate_eyes.pipe(or_fail).in_set(LocateEyes),
+        release.pipe(or_fail).run_if(is_drawing).in_set(Release),
+        end.pipe(or_fail).in_set(End),
     );
     app.sub_app_mut(RenderApp)
         .init_resource::<OxrViews>()
         // The eyes are located after the last call that can wait, as late as can be.
         .configure_sets(
             Render,
-            (Begin, Acquire, AcquireDepth, LocateEyes)
+            (Begin, Acquire, LocateEyes)
                 .chain()
                 .in_set(XrRenderSystems::PreRender),
         )
         .configure_sets(
             Render,
-            (ReleaseDepth, Release, End)
-                .chain()
-                .in_set(XrRenderSystems::PostRender),
+            (Release, End).chain().in_set(XrRenderSystems::PostRender),
         )
-        .add_systems(Render, calls.distributive_run_if(is_running));
+        .add_systems(Render, calls.distributive_run_if(is_running))
+        .add_systems(Render, forget_depth.in_set(RenderSystems::Cleanup));
 }
 
 /// The steps of the loop. Most may use the Vulkan queue, so no two can run at once.
@@ -69,9 +66,7 @@ pub(super) enum FrameCall {
     Wait,
     Begin,
     Acquire,
-    AcquireDepth,
     LocateEyes,
-    ReleaseDepth,
     Release,
     End,
 }
@@ -100,15 +95,19 @@ fn begin(mut stream: ResMut<OxrFrameStream>, profiler: Res<Profiler>) -> openxr:
 }
 
 fn acquire(
-    mut swapchain: ResMut<OxrSwapchain>,
-    (images, config): (Res<OxrSwapchainImages>, Res<OxrCurrentSessionConfig>),
-    (frame, profiler): (Res<OxrFrameState>, Res<Profiler>),
-    mut targets: ResMut<ManualTextureViews>,
+    (mut swapchains, mut targets): (ResMut<Swapchains>, ResMut<ManualTextureViews>),
+    eyes: Query<(Entity, &XrCamera)>,
+    profiler: Res<Profiler>,
+    mut commands: Commands,
 ) -> openxr::Result<()> {
-    if frame.should_render {
-        let image = &images[take_image(&mut swapchain, &profiler)?];
-        for eye in 0..2 {
-            add_texture_view(&mut targets, image, &config, eye);
+    let image = take_image(&mut swapchains.colour.handle, &profiler)?;
+    swapchains.target(image, &mut targets);
+    if let Some(depth) = swapchains.depth_mut() {
+        let image = take_image(&mut depth.handle, &profiler)?;
+        for (entity, eye) in &eyes {
+            commands
+                .entity(entity)
+                .insert(DepthTarget(depth.layer(image, eye.0).into()));
         }
     }
     Ok(())
@@ -131,64 +130,64 @@ fn locate_eyes(
     Ok(())
 }
 
-fn release(
-    mut swapchain: ResMut<OxrSwapchain>,
-    frame: Res<OxrFrameState>,
-    profiler: Res<Profiler>,
-) -> openxr::Result<()> {
-    match frame.should_render {
-        true => give_image_back(&mut swapchain, &profiler),
-        false => Ok(()),
-    }
+fn release(mut swapchains: ResMut<Swapchains>, profiler: Res<Profiler>) -> openxr::Result<()> {
+    let give_back = |swapchain: &mut OxrSwapchain| {
+        raw(profiler.time(CostCategory::Release, || swapchain.release_image()))
+    };
+    swapchains
+        .depth_mut()
+        .map(|depth| give_back(&mut depth.handle))
+        .transpose()?;
+    give_back(&mut swapchains.colour.handle)
 }
 
-fn end(world: &mut World) -> openxr::Result<()> {
-    let ended = world.resource_scope(|world, mut stream: Mut<OxrFrameStream>| {
-        let frame = world.resource::<OxrFrameState>();
-        let layer = layer::projection(world).filter(|_| frame.should_render);
+fn end(
+    (mut stream, mut swapchains): (ResMut<OxrFrameStream>, ResMut<Swapchains>),
+    (frame, views, floor): (
+        Res<OxrFrameState>,
+        Res<OxrViews>,
+        Res<XrPrimaryReferenceSpace>,
+    ),
+    profiler: Res<Profiler>,
+) -> openxr::Result<()> {
+    let ended = {
+        let eyes = views.first_chunk().filter(|_| frame.should_render);
+        let layer = eyes.map(|eyes| layer::projection(eyes, &floor, &swapchains));
         let layers = Vec::from_iter(layer.iter().map(|layer| layer as &dyn CompositionLayer));
-        let blend = world.resource::<OxrEnvironmentBlendModes>().blend_mode();
-        let end = || stream.end(frame.predicted_display_time, blend, &layers);
-        raw(world.resource::<Profiler>().time(CostCategory::End, end))
-    });
+        let end = || {
+            stream.end(
+                frame.predicted_display_time,
+                EnvironmentBlendMode::OPAQUE,
+                &layers,
+            )
+        };
+        raw(profiler.time(CostCategory::End, end))
+    };
     match ended {
         Ok(()) => {}
         Err(code) if is_loss(code) => return Err(code),
         // No error says which part of a layer is at fault, and depth is the part that can be done without.
-        Err(code) if depth::submitted(world).is_some() => {
+        Err(code) if swapchains.depth().is_some() => {
             warn!("depth: no more is submitted, because the runtime refused a frame ({code})");
-            world
-                .run_system_cached(depth::withdraw)
-                .expect("there is depth to withdraw");
+            swapchains.is_depth_refused = true;
         }
         Err(code) => error_once!("the runtime refused a frame ({code})"),
     }
     Ok(())
 }
 
+/// The next frame may have none.
+fn forget_depth(eyes: Query<Entity, With<DepthTarget>>, mut commands: Commands) {
+    for eye in &eyes {
+        commands.entity(eye).remove::<DepthTarget>();
+    }
+}
+
 /// The index of an image that is ready to be drawn to.
-pub(super) fn take_image(
-    swapchain: &mut OxrSwapchain,
-    profiler: &Profiler,
-) -> openxr::Result<usize> {
+fn take_image(swapchain: &mut OxrSwapchain, profiler: &Profiler) -> openxr::Result<usize> {
     let index = raw(profiler.time(CostCategory::Acquire, || swapchain.acquire_image()))?;
     raw(profiler.time(CostCategory::WaitImage, || {
         swapchain.wait_image(openxr::Duration::INFINITE)
     }))?;
     Ok(index as usize)
-}
-
-pub(super) fn give_image_back(
-    swapchain: &mut OxrSwapchain,
-    profiler: &Profiler,
-) -> openxr::Result<()> {
-    raw(profiler.time(CostCategory::Release, || swapchain.release_image()))
-}
-
-/// The runtime's own code for a failure.
-fn raw<T>(result: bevy_mod_openxr::types::Result<T>) -> openxr::Result<T> {
-    result.map_err(|error| match error {
-        bevy_mod_openxr::error::OxrError::OpenXrError(code) => code,
-        _ => openxr::sys::Result::ERROR_RUNTIME_FAILURE,
-    })
 }

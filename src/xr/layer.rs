@@ -4,12 +4,12 @@ use std::ptr::null;
 
 use bevy::prelude::*;
 use bevy_mod_openxr::layer_builder::{CompositionLayer, SwapchainSubImage};
-use bevy_mod_openxr::resources::{OxrCurrentSessionConfig, OxrSwapchain, OxrViews};
+use bevy_mod_openxr::resources::OxrSwapchain;
 use bevy_mod_openxr::spaces::OxrSpaceExt;
-use bevy_mod_xr::spaces::XrPrimaryReferenceSpace;
+use bevy_mod_xr::spaces::XrSpace;
 use openxr::{CompositionLayerFlags, Extent2Di, Rect2Di, View, sys};
 
-use super::depth;
+use super::swapchains::Swapchains;
 use crate::view::NEAR_M;
 
 /// The projection has no far plane, but some runtimes would make NaN of an infinite one. This is far
@@ -18,12 +18,12 @@ const FURTHEST_M: f32 = 10_000.0;
 
 /// It is given the poses that the runtime last located, even when a trial draws from older ones.
 /// Otherwise reprojection would take the added latency out again.
-pub(super) fn projection(world: &World) -> Option<impl CompositionLayer<'_>> {
-    let eyes: &[View; 2] = world.get_resource::<OxrViews>()?.first_chunk()?;
-    let size = world
-        .get_resource::<OxrCurrentSessionConfig>()?
-        .resolution
-        .as_ivec2();
+pub(super) fn projection<'a>(
+    eyes: &[View; 2],
+    floor: &XrSpace,
+    swapchains: &'a Swapchains,
+) -> impl CompositionLayer<'a> + use<'a> {
+    let size = swapchains.size.as_ivec2();
     let image = |swapchain, eye: usize| {
         let extent = Extent2Di {
             width: size.x,
@@ -43,7 +43,7 @@ pub(super) fn projection(world: &World) -> Option<impl CompositionLayer<'_>> {
         Some(sys::CompositionLayerDepthInfoKHR {
             ty: sys::CompositionLayerDepthInfoKHR::TYPE,
             next: null(),
-            sub_image: image(depth::submitted(world)?, eye),
+            sub_image: image(&swapchains.depth()?.handle, eye),
             // Depth is reversed. The extension says so by giving the near distance as the larger.
             min_depth: 0.0,
             max_depth: 1.0,
@@ -52,7 +52,7 @@ pub(super) fn projection(world: &World) -> Option<impl CompositionLayer<'_>> {
         })
     };
     let depths: Vec<_> = (0..2).filter_map(depth_of).collect();
-    let swapchain = world.get_resource::<OxrSwapchain>()?;
+    let swapchain = &swapchains.colour.handle;
     let view_of = |(index, eye): (usize, &View)| sys::CompositionLayerProjectionView {
         ty: sys::CompositionLayerProjectionView::TYPE,
         next: depths
@@ -63,21 +63,19 @@ pub(super) fn projection(world: &World) -> Option<impl CompositionLayer<'_>> {
         sub_image: image(swapchain, index),
     };
     let views: Vec<_> = eyes.iter().enumerate().map(view_of).collect();
-    Some(ProjectionLayer {
+    ProjectionLayer {
         projection: sys::CompositionLayerProjection {
             ty: sys::CompositionLayerProjection::TYPE,
             next: null(),
             layer_flags: CompositionLayerFlags::EMPTY,
-            space: world
-                .get_resource::<XrPrimaryReferenceSpace>()?
-                .as_raw_openxr_space(),
+            space: floor.as_raw_openxr_space(),
             view_count: 2,
             views: views.as_ptr(),
         },
         _views: views,
         _depths: depths,
         swapchain,
-    })
+    }
 }
 
 /// The structures point to one another, so each is on the heap and stays there.

@@ -1,7 +1,6 @@
 //! The session's life: when it runs, whether it has the player's attention, and how it ends.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -9,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy_mod_openxr::resources::OxrInstance;
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::session::{XrCreateSessionMessage, XrFirst, XrHandleEvents, XrSessionCreated};
+use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrSessionCreated};
 use openxr::{Event, EventDataBuffer, SessionState, ViewConfigurationType, sys};
 
 use crate::base::profiler::{CostCategory, Profiler};
@@ -20,35 +19,66 @@ const IDLE_NAP: Duration = Duration::from_millis(10);
 
 pub(super) fn plugin(app: &mut App) {
     let link = RuntimeLink {
-        is_running: default(),
-        is_over: default(),
+        state: default(),
         outcome: app.world().resource::<Outcome>().clone(),
     };
     app.sub_app_mut(RenderApp).insert_resource(link.clone());
     app.insert_resource(link)
         .init_resource::<Attention>()
-        .add_systems(Startup, ask_for_session)
-        .add_systems(
-            XrSessionCreated,
-            refused.run_if(not(resource_exists::<OxrSession>)),
-        )
-        .add_systems(XrFirst, poll.pipe(or_give_up).in_set(XrHandleEvents::Poll))
+        .add_systems(XrSessionCreated, |mut attention: ResMut<Attention>| {
+            *attention = default()
+        })
+        .add_systems(XrFirst, poll.pipe(or_fail).in_set(XrHandleEvents::Poll))
         .add_systems(PostUpdate, (exit_when_over, nap.run_if(not(is_running))));
 }
 
-/// The state of the link to the runtime, which both worlds share.
+/// The link to the runtime, which both worlds share.
 #[derive(Resource, Clone)]
 pub(super) struct RuntimeLink {
-    is_running: Arc<AtomicBool>,
-    is_over: Arc<AtomicBool>,
+    state: Arc<Mutex<LinkState>>,
     outcome: Outcome,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum LinkState {
+    /// There is no session, until a headset answers.
+    #[default]
+    Absent,
+    /// The session takes no frames at present.
+    Idle,
+    Running,
+    /// The session is of no more use, and has yet to be destroyed.
+    Lost,
+    /// The run is ending. No other state follows.
+    Over,
+}
+
 impl RuntimeLink {
+    pub fn state(&self) -> LinkState {
+        *self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn enter(&self, next: LinkState) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if *state != LinkState::Over {
+            *state = next;
+        }
+    }
+
     /// Makes no more frame calls, and ends the run with this error.
     pub fn give_up(&self, error: anyhow::Error) {
         self.outcome.fail(error);
-        self.close();
+        self.enter(LinkState::Over);
+    }
+
+    /// For a failure that the session cannot go on from. A session that is lost can be made again.
+    pub fn fail(&self, code: sys::Result) {
+        match code {
+            sys::Result::ERROR_SESSION_LOST => self.enter(LinkState::Lost),
+            _ => self.give_up(anyhow!(
+                "the OpenXR runtime stopped answering ({code}); start it again, then Skerry"
+            )),
+        }
     }
 
     fn carry_out(&self, duty: Duty, session: &OxrSession) -> openxr::Result<()> {
@@ -56,30 +86,25 @@ impl RuntimeLink {
             Duty::Nothing => {}
             Duty::Begin => {
                 session.begin(ViewConfigurationType::PRIMARY_STEREO)?;
-                self.is_running.store(true, Ordering::Relaxed);
+                self.enter(LinkState::Running);
             }
             Duty::End => {
-                self.is_running.store(false, Ordering::Relaxed);
+                self.enter(LinkState::Idle);
                 session.end()?;
             }
-            Duty::Exit => self.close(),
-            Duty::GiveUp => return Err(sys::Result::ERROR_SESSION_LOST),
+            Duty::Exit => self.enter(LinkState::Over),
+            Duty::Destroy => self.enter(LinkState::Lost),
         }
         Ok(())
-    }
-
-    fn close(&self) {
-        self.is_running.store(false, Ordering::Relaxed);
-        self.is_over.store(true, Ordering::Relaxed);
     }
 }
 
 /// Whether the frame loop may call the runtime.
 pub(super) fn is_running(link: Res<RuntimeLink>) -> bool {
-    link.is_running.load(Ordering::Relaxed)
+    link.state() == LinkState::Running
 }
 
-/// Whether this error means that no later call could succeed either.
+/// Whether this error means that no later call on the session could succeed either.
 pub(super) fn is_loss(code: sys::Result) -> bool {
     [
         sys::Result::ERROR_SESSION_LOST,
@@ -88,13 +113,19 @@ pub(super) fn is_loss(code: sys::Result) -> bool {
     .contains(&code)
 }
 
-/// For a system whose failure means that the runtime is no use any more.
-pub(super) fn or_give_up(In(result): In<openxr::Result<()>>, link: Res<RuntimeLink>) {
-    if let Err(cause) = result {
-        link.give_up(anyhow!(
-            "the OpenXR runtime stopped answering ({cause}); start it again, then Skerry"
-        ));
+/// For a system whose failure means that the session is no use any more.
+pub(super) fn or_fail(In(result): In<openxr::Result<()>>, link: Res<RuntimeLink>) {
+    if let Err(code) = result {
+        link.fail(code);
     }
+}
+
+/// The runtime's own code for a failure.
+pub(super) fn raw<T>(result: bevy_mod_openxr::types::Result<T>) -> openxr::Result<T> {
+    result.map_err(|error| match error {
+        bevy_mod_openxr::error::OxrError::OpenXrError(code) => code,
+        _ => sys::Result::ERROR_RUNTIME_FAILURE,
+    })
 }
 
 /// Whether the player is here and the runtime gives this session the controllers.
@@ -112,7 +143,7 @@ enum Duty {
     Begin,
     End,
     Exit,
-    GiveUp,
+    Destroy,
 }
 
 impl Attention {
@@ -136,7 +167,7 @@ impl Attention {
             SessionState::READY => Duty::Begin,
             SessionState::STOPPING => Duty::End,
             SessionState::EXITING => Duty::Exit,
-            SessionState::LOSS_PENDING => Duty::GiveUp,
+            SessionState::LOSS_PENDING => Duty::Destroy,
             _ => Duty::Nothing,
         }
     }
@@ -161,16 +192,6 @@ pub(super) struct MaskChanged;
 #[derive(bevy::prelude::Event)]
 pub(super) struct RateChanged;
 
-fn ask_for_session(mut requests: MessageWriter<XrCreateSessionMessage>) {
-    requests.write_default();
-}
-
-fn refused(link: Res<RuntimeLink>) {
-    link.give_up(anyhow!(
-        "the OpenXR runtime refused a session; close any other VR program"
-    ));
-}
-
 fn poll(
     instance: Res<OxrInstance>,
     session: Option<Res<OxrSession>>,
@@ -182,7 +203,11 @@ fn poll(
     let charged = profiler.charge(CostCategory::Poll);
     while let Some(event) = instance.poll_event(&mut buffer)? {
         match (event, &session) {
-            (Event::SessionStateChanged(change), Some(session)) => {
+            (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
+            (_, None) => {}
+            (Event::SessionStateChanged(change), Some(session))
+                if change.session() == session.as_raw() =>
+            {
                 info!("session: {:?}", change.state());
                 link.carry_out(attention.enter(change.state()), session)?;
             }
@@ -194,7 +219,6 @@ fn poll(
                 time: change.change_time(),
             }),
             (Event::InteractionProfileChanged(_), _) => commands.trigger(ControllersChanged),
-            (Event::InstanceLossPending(_), _) => return Err(sys::Result::ERROR_INSTANCE_LOST),
             (Event::VisibilityMaskChangedKHR(_), _) => commands.trigger(MaskChanged),
             (Event::DisplayRefreshRateChangedFB(_), _) => commands.trigger(RateChanged),
             _ => {}
@@ -205,7 +229,7 @@ fn poll(
 }
 
 fn exit_when_over(link: Res<RuntimeLink>, mut exit: MessageWriter<AppExit>) {
-    if link.is_over.load(Ordering::Relaxed) {
+    if link.state() == LinkState::Over {
         exit.write(AppExit::Success);
     }
 }

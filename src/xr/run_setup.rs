@@ -1,12 +1,9 @@
 //! Tells the log and `run.json` what the runtime and the headset are, so that one run says it all.
 
 use bevy::prelude::*;
-use bevy_mod_openxr::exts::OxrEnabledExtensions;
-use bevy_mod_openxr::resources::{OxrCurrentSessionConfig, OxrInstance, OxrSystemId};
-use bevy_mod_xr::session::XrSessionCreated;
 
 use super::display::SAME_RATE_HZ;
-use super::{probe, wanted_extensions};
+use super::runtime::Runtime;
 use crate::base::Side;
 use crate::content::Library;
 use crate::frame::FramePhase;
@@ -19,31 +16,17 @@ pub(super) fn plugin(app: &mut App) {
         note_controllers.run_if(resource_changed::<ActiveControllers>),
         note_rate,
     );
-    app.add_systems(XrSessionCreated, note_session)
+    app.add_systems(Startup, note_runtime)
         .add_systems(Update, changing.in_set(FramePhase::Conduct));
 }
 
-fn note_session(
-    (instance, system, extensions): (
-        Res<OxrInstance>,
-        Res<OxrSystemId>,
-        Res<OxrEnabledExtensions>,
-    ),
-    config: If<Res<OxrCurrentSessionConfig>>,
-    mut setup: ResMut<RunSetup>,
-) -> Result {
-    let size = config.resolution;
-    setup.runtime = Some(probe::name_of(&instance)?);
-    setup.headset = Some(instance.system_properties(**system)?.system_name);
-    setup.eye_size = Some(size.into());
-    setup.colour_format = Some(format!("{:?}", config.format));
-    setup.missing_extensions = extensions.unavailable_exts(&wanted_extensions());
-    info!("eyes: {} × {}, {:?}", size.x, size.y, config.format);
+fn note_runtime(runtime: Res<Runtime>, mut setup: ResMut<RunSetup>) {
+    setup.missing_extensions = runtime.missing_extensions();
+    info!("runtime: {}", setup.runtime.insert(runtime.name.clone()));
     info!(
         "extensions that are missing: {:?}",
         setup.missing_extensions
     );
-    Ok(())
 }
 
 /// One that goes to sleep is not forgotten.

@@ -1,86 +1,174 @@
-//! Looks for the loader, the runtime and the headset in turn, so that each has its own remedy.
+//! Finds the loader, the runtime, the headset and its GPU in turn, so that each has its own remedy.
 
-use openxr::{ApplicationInfo, Entry, ExtensionSet, FormFactor, Instance};
+use bevy::prelude::*;
+use bevy_mod_openxr::error::OxrError;
+use bevy_mod_openxr::exts::{OxrEnabledExtensions, OxrExtensions};
+use bevy_mod_openxr::graphics::GraphicsBackend;
+use bevy_mod_openxr::resources::{OxrEntry, OxrInstance, SessionGraphicsCreateInfo};
+use bevy_mod_openxr::types::{AppInfo, WgpuGraphics};
+use openxr::{Entry, FormFactor, SystemId, sys};
 
 use crate::base::SetupError;
+use crate::view::Gpu;
 
-/// The name of the headset that answers, and of its runtime.
-pub fn all() -> Result<String, SetupError> {
-    let (instance, runtime) = runtime(&loader()?)?;
-    Ok(format!("{runtime}, with {}", headset(&instance)?))
-}
-
-/// Opens the loader, as `bevy_mod_openxr` will.
+/// On Windows it is built in.
 pub fn loader() -> Result<Entry, SetupError> {
     #[cfg(windows)]
     return Ok(Entry::linked());
+    // The name with no version is only in a `-dev` package.
     // SAFETY: the library of this name is the Khronos loader, whose exports the crate is written to.
     #[cfg(not(windows))]
-    unsafe { Entry::load() }.map_err(|_| {
+    unsafe { Entry::load_from("libopenxr_loader.so.1".as_ref()) }.map_err(|_| {
         SetupError::new(
-            "the OpenXR loader, libopenxr_loader.so, is not installed",
-            "Install it (on Debian and Ubuntu it is in `libopenxr-dev`)",
+            "the OpenXR loader, libopenxr_loader.so.1, is not installed",
+            "Install it (on Debian and Ubuntu it is in `libopenxr-loader1`)",
         )
     })
 }
 
-/// Connects to the active runtime, and gives its name and version.
-pub fn runtime(loader: &Entry) -> Result<(Instance, String), SetupError> {
-    let absent = |cause| {
-        SetupError::new(
-            format!("no OpenXR runtime answers ({cause})"),
-            "Start SteamVR, Monado or your headset's own software, and make it the active OpenXR runtime",
-        )
-    };
-    if !loader
-        .enumerate_extensions()
-        .map_err(absent)?
-        .khr_vulkan_enable2
+/// The game plays with any of these missing.
+fn wanted_extensions() -> OxrExtensions {
+    let mut exts = OxrExtensions::default();
+    exts.ext_local_floor = true;
+    exts.khr_composition_layer_depth = true;
+    exts.khr_visibility_mask = true;
+    exts.fb_display_refresh_rate = true;
+    exts.ext_user_presence = true;
+    exts.ext_hp_mixed_reality_controller = true;
+    exts.oculus_audio_device_guid = true;
+    exts.bd_controller_interaction = true;
+    exts.khr_generic_controller = true;
+    // The runtime's clock, by which the age of a pose is measured.
+    exts.khr_convert_timespec_time = cfg!(unix);
+    #[cfg(windows)]
     {
-        return Err(SetupError::new(
-            "the active OpenXR runtime cannot draw with Vulkan",
-            "Make one that can, such as SteamVR, the active runtime",
-        ));
+        exts.khr_win32_convert_performance_counter_time = true;
     }
-    let application = ApplicationInfo {
-        application_name: "Skerry",
-        ..Default::default()
-    };
-    let instance = loader
-        .create_instance(&application, &ExtensionSet::default(), &[])
-        .map_err(absent)?;
-    let name = name_of(&instance).map_err(absent)?;
-    Ok((instance, name))
+    exts
 }
 
-/// A runtime's name and version.
-pub(super) fn name_of(runtime: &Instance) -> openxr::Result<String> {
-    let about = runtime.properties()?;
-    Ok(format!("{} {}", about.runtime_name, about.runtime_version))
+/// The names of the extensions that the game uses if the runtime has them.
+pub fn optional_extensions() -> Vec<String> {
+    OxrExtensions::default().unavailable_exts(&wanted_extensions())
 }
 
-/// The headset's name.
-pub fn headset(runtime: &Instance) -> Result<String, SetupError> {
-    let system = runtime.system(FormFactor::HEAD_MOUNTED_DISPLAY);
-    let properties = system.and_then(|system| runtime.system_properties(system));
-    properties
-        .map(|headset| headset.system_name)
-        .map_err(no_headset)
+/// The active OpenXR runtime. A process can be connected only once at a time.
+#[derive(Resource, Clone)]
+pub struct Runtime {
+    instance: OxrInstance,
+    extensions: OxrExtensions,
+    /// With its version.
+    pub name: String,
 }
 
-fn no_headset(cause: openxr::sys::Result) -> SetupError {
-    SetupError::new(
-        format!("the OpenXR runtime finds no headset ({cause})"),
-        "Plug the headset in, switch it on, and wait until the runtime shows it",
-    )
+/// A headset that answers.
+pub struct FoundHeadset {
+    pub(super) system: SystemId,
+    pub name: String,
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_runtime_with_no_headset_has_a_remedy_of_its_own() {
-        let message =
-            super::no_headset(openxr::sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE).to_string();
-        assert!(message.contains("finds no headset") && message.contains("Plug the headset in"));
+/// A runtime, and the Vulkan device that its sessions are to use.
+pub struct RuntimeBinding(Runtime, SessionGraphicsCreateInfo);
+
+impl Runtime {
+    pub fn connect(loader: Entry) -> Result<Self, SetupError> {
+        let absent = |cause: OxrError| {
+            let cause = match cause {
+                OxrError::OpenXrError(code) => code.to_string(),
+                other => other.to_string(),
+            };
+            SetupError::new(
+                format!("no OpenXR runtime answers ({cause})"),
+                "Start SteamVR, Monado or your headset's own software, and make it the active OpenXR runtime",
+            )
+        };
+        let loader = OxrEntry(loader);
+        let offered = loader.enumerate_extensions().map_err(absent)?;
+        if !offered.khr_vulkan_enable2 {
+            return Err(SetupError::new(
+                "the active OpenXR runtime cannot draw with Vulkan",
+                "Make one that can, such as SteamVR, the active runtime",
+            ));
+        }
+        let extensions = wanted_extensions() & offered;
+        let about = AppInfo {
+            name: "Skerry".into(),
+            version: default(),
+        };
+        let instance = loader
+            .create_instance(about, extensions.clone(), &[], GraphicsBackend::Vulkan(()))
+            .map_err(absent)?;
+        let about = instance.properties().map_err(|code| absent(code.into()))?;
+        Ok(Self {
+            name: format!("{} {}", about.runtime_name, about.runtime_version),
+            instance,
+            extensions,
+        })
+    }
+
+    /// The optional extensions that it lacks.
+    pub fn missing_extensions(&self) -> Vec<String> {
+        self.extensions.unavailable_exts(&wanted_extensions())
+    }
+
+    /// `None` if there is none yet, but one may still be plugged in, woken or connected.
+    pub(super) fn look_for_headset(&self) -> openxr::Result<Option<FoundHeadset>> {
+        match self.instance.system(FormFactor::HEAD_MOUNTED_DISPLAY) {
+            Err(sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE) => Ok(None),
+            system => Ok(Some(FoundHeadset {
+                system: system?,
+                name: self.instance.system_properties(system?)?.system_name,
+            })),
+        }
+    }
+
+    pub fn expects_a_headset(&self) -> bool {
+        matches!(self.look_for_headset(), Ok(None))
+    }
+
+    pub fn headset(&self) -> Result<FoundHeadset, SetupError> {
+        let found = self
+            .look_for_headset()
+            .and_then(|found| found.ok_or(sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE));
+        found.map_err(|cause| {
+            SetupError::new(
+                format!("the OpenXR runtime finds no headset ({cause})"),
+                "Plug the headset in, switch it on, and wait until the runtime shows it",
+            )
+        })
+    }
+
+    /// Has the runtime open the GPU that drives this headset.
+    pub fn bind(self, headset: &FoundHeadset) -> Result<(Gpu, RuntimeBinding), SetupError> {
+        let (WgpuGraphics(device, queue, _, adapter, instance), graphics) = self
+            .instance
+            .init_graphics(headset.system, None)
+            .map_err(|cause| {
+                SetupError::new(
+                    format!("the OpenXR runtime cannot draw with this GPU ({cause})"),
+                    "Update the runtime and the graphics driver",
+                )
+            })?;
+        Ok((
+            Gpu {
+                instance,
+                adapter,
+                device,
+                queue,
+            },
+            RuntimeBinding(self, graphics),
+        ))
+    }
+}
+
+impl RuntimeBinding {
+    pub(super) fn install(self, app: &mut App) {
+        let Self(runtime, graphics) = self;
+        app.sub_app_mut(bevy::render::RenderApp)
+            .insert_resource(runtime.instance.clone());
+        app.insert_resource(runtime.instance.clone())
+            .insert_resource(OxrEnabledExtensions(runtime.extensions.clone()))
+            .insert_resource(runtime)
+            .insert_non_send(graphics);
     }
 }

@@ -1,139 +1,234 @@
-//! A swapchain for depth, with which a runtime can reproject a late frame for the head's movement
-//! as well as its turning.
+//! The runtime's images, which the eyes are drawn to. They are made again when the player's settings change.
+//!
+//! With depth as well as colour, a runtime can reproject a late frame for the head's movement, and not only its turning.
 
+use anyhow::Context;
+use bevy::camera::{CameraUpdateSystems, ManualTextureViewHandle};
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 use bevy::prelude::*;
-use bevy::render::renderer::RenderDevice;
-use bevy::render::{MainWorld, Render, RenderApp};
+use bevy::render::renderer::{RenderAdapter, RenderDevice};
+use bevy::render::texture::{ManualTextureView, ManualTextureViews};
 use bevy_mod_openxr::exts::OxrEnabledExtensions;
-use bevy_mod_openxr::resources::{
-    OxrCurrentSessionConfig, OxrFrameState, OxrSwapchain, OxrSwapchainImages,
-};
+use bevy_mod_openxr::resources::{OxrSwapchain, OxrSwapchainImages};
 use bevy_mod_openxr::session::OxrSession;
 use bevy_mod_openxr::types::SwapchainCreateInfo;
-use bevy_mod_xr::camera::XrCamera;
-use bevy_mod_xr::session::XrSessionCreated;
-use openxr::{SwapchainCreateFlags, SwapchainUsageFlags};
+use openxr::{SwapchainCreateFlags, SwapchainUsageFlags, ViewConfigurationType};
+use wgpu::TextureFormat;
 
-use super::frame::{FrameCall, give_image_back, take_image};
-use super::lifecycle::{is_running, or_give_up};
-use crate::base::profiler::Profiler;
+use super::eye_size::{self, EyeLimits};
+use super::lifecycle::{RuntimeLink, is_loss, raw};
+use super::session::HeadsetSystem;
+use crate::frame::Notice;
+use crate::state::settings::{Settings, Switch};
 use crate::telemetry::RunSetup;
-use crate::view::DepthTarget;
+
+/// The first that the runtime has is used.
+const COLOUR_FORMATS: [TextureFormat; 2] =
+    [TextureFormat::Rgba8UnormSrgb, TextureFormat::Bgra8UnormSrgb];
 
 pub(super) fn plugin(app: &mut App) {
-    let is_drawing = |frame: Res<OxrFrameState>| frame.should_render;
-    let calls = (
-        acquire.pipe(or_give_up).in_set(FrameCall::AcquireDepth),
-        release.pipe(or_give_up).in_set(FrameCall::ReleaseDepth),
+    app.add_systems(
+        PostUpdate,
+        fit.run_if(resource_exists::<OxrSession>)
+            .before(CameraUpdateSystems),
     );
-    let is_wanted = || {
-        is_running
-            .and_then(|depth: Option<Res<Depth>>| depth.is_some_and(|depth| !depth.is_refused))
-            .and_then(is_drawing)
-    };
-    app.add_systems(XrSessionCreated, make)
-        .sub_app_mut(RenderApp)
-        .add_systems(ExtractSchedule, hand_over)
-        .add_systems(
-            Render,
-            (calls.0.run_if(is_wanted()), calls.1.run_if(is_wanted())),
-        );
 }
 
-/// Absent where the runtime takes no depth.
+/// That of the latest swapchains. It is inserted again with each new set.
 #[derive(Resource)]
-pub(super) struct Depth {
-    swapchain: OxrSwapchain,
+pub(super) struct EyeSize(pub UVec2);
+
+/// They are made in the main world, and handed over to the render world.
+#[derive(Resource)]
+pub(super) struct Swapchains {
+    pub size: UVec2,
+    pub colour: StereoSwapchain,
+    depth: Option<StereoSwapchain>,
+    /// Its swapchain is then kept, because the GPU may still be drawing to it.
+    pub is_depth_refused: bool,
+    device: RenderDevice,
+}
+
+/// Each of its images has a layer for each eye.
+pub(super) struct StereoSwapchain {
+    pub handle: OxrSwapchain,
     images: OxrSwapchainImages,
-    /// The swapchain is then kept, because the GPU may still be drawing to it.
-    is_refused: bool,
 }
 
-/// The swapchain, if depth is being submitted.
-pub(super) fn submitted(world: &World) -> Option<&OxrSwapchain> {
-    let depth = world.get_resource::<Depth>()?;
-    (!depth.is_refused).then_some(&depth.swapchain)
-}
+impl Swapchains {
+    /// `None` unless depth is being submitted.
+    pub fn depth(&self) -> Option<&StereoSwapchain> {
+        self.depth.as_ref().filter(|_| !self.is_depth_refused)
+    }
 
-/// No more depth is drawn for the runtime, or submitted.
-pub(super) fn withdraw(
-    mut depth: ResMut<Depth>,
-    eyes: Query<Entity, With<DepthTarget>>,
-    mut commands: Commands,
-) {
-    depth.is_refused = true;
-    for eye in &eyes {
-        commands.entity(eye).remove::<DepthTarget>();
+    pub fn depth_mut(&mut self) -> Option<&mut StereoSwapchain> {
+        self.depth.as_mut().filter(|_| !self.is_depth_refused)
+    }
+
+    /// Points both eyes' cameras at this image.
+    pub fn target(&self, image: usize, targets: &mut ManualTextureViews) {
+        for eye in 0..2 {
+            let target = ManualTextureView {
+                texture_view: self.colour.layer(image, eye).into(),
+                size: self.size,
+                view_format: self.colour.images[image].format(),
+            };
+            targets.insert(ManualTextureViewHandle(eye), target);
+        }
     }
 }
 
-fn make(
-    (session, config): (If<Res<OxrSession>>, If<Res<OxrCurrentSessionConfig>>),
-    (extensions, device): (Res<OxrEnabledExtensions>, Res<RenderDevice>),
-    mut setup: ResMut<RunSetup>,
-    mut commands: Commands,
-) -> Result {
-    let (format, size) = (CORE_3D_DEPTH_FORMAT, config.resolution);
-    if !extensions.khr_composition_layer_depth
-        || !session.enumerate_swapchain_formats()?.contains(&format)
-    {
-        info!("depth: the runtime takes none");
-        return Ok(());
-    }
-    let swapchain = session.create_swapchain(SwapchainCreateInfo {
-        create_flags: SwapchainCreateFlags::EMPTY,
-        usage_flags: SwapchainUsageFlags::DEPTH_STENCIL_ATTACHMENT,
-        format,
-        sample_count: 1,
-        width: size.x,
-        height: size.y,
-        face_count: 1,
-        array_size: 2,
-        mip_count: 1,
-    });
-    let Ok(swapchain) = swapchain
-        .inspect_err(|cause| warn!("depth: the runtime makes no swapchain for it ({cause})"))
-    else {
-        return Ok(());
-    };
-    let images = swapchain.enumerate_images(device.wgpu_device(), format, size)?;
-    commands.insert_resource(Depth {
-        swapchain,
-        images,
-        is_refused: false,
-    });
-    info!(
-        "depth: submitted as {}",
-        setup.depth_format.insert(format!("{format:?}"))
-    );
-    Ok(())
-}
-
-fn hand_over(mut main_world: ResMut<MainWorld>, mut commands: Commands) {
-    if let Some(depth) = main_world.remove_resource::<Depth>() {
-        commands.insert_resource(depth);
+/// A swapchain may not be destroyed while the GPU uses it.
+impl Drop for Swapchains {
+    fn drop(&mut self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
     }
 }
 
-fn acquire(
-    eyes: Query<(Entity, &XrCamera)>,
-    (mut depth, profiler): (ResMut<Depth>, Res<Profiler>),
-    mut commands: Commands,
-) -> openxr::Result<()> {
-    let index = take_image(&mut depth.swapchain, &profiler)?;
-    for (entity, eye) in &eyes {
-        let layer = depth.images[index].create_view(&wgpu::TextureViewDescriptor {
+impl StereoSwapchain {
+    fn new(
+        session: &OxrSession,
+        device: &RenderDevice,
+        format: TextureFormat,
+        size: UVec2,
+    ) -> openxr::Result<Self> {
+        let handle = raw(session.create_swapchain(SwapchainCreateInfo {
+            create_flags: SwapchainCreateFlags::EMPTY,
+            usage_flags: match format.has_depth_aspect() {
+                true => SwapchainUsageFlags::DEPTH_STENCIL_ATTACHMENT,
+                false => SwapchainUsageFlags::COLOR_ATTACHMENT | SwapchainUsageFlags::SAMPLED,
+            },
+            format,
+            sample_count: 1,
+            width: size.x,
+            height: size.y,
+            face_count: 1,
+            array_size: 2,
+            mip_count: 1,
+        }))?;
+        let images = raw(handle.enumerate_images(device.wgpu_device(), format, size))?;
+        Ok(Self { handle, images })
+    }
+
+    pub fn layer(&self, image: usize, eye: u32) -> wgpu::TextureView {
+        self.images[image].create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
-            base_array_layer: eye.0,
+            base_array_layer: eye,
             array_layer_count: Some(1),
             ..default()
-        });
-        commands.entity(entity).insert(DepthTarget(layer.into()));
+        })
     }
-    Ok(())
 }
 
-fn release(mut depth: ResMut<Depth>, profiler: Res<Profiler>) -> openxr::Result<()> {
-    give_image_back(&mut depth.swapchain, &profiler)
+/// What the player's settings ask for.
+#[derive(Clone, Copy, PartialEq)]
+struct SwapchainChoice {
+    render_scale: f32,
+    has_depth: bool,
+}
+
+fn fit(
+    (session, link): (Res<OxrSession>, Res<RuntimeLink>),
+    settings: Query<&Settings>,
+    mut chosen: Local<Option<SwapchainChoice>>,
+    mut commands: Commands,
+) {
+    let settings = settings.single().copied().unwrap_or_default();
+    let choice = SwapchainChoice {
+        render_scale: settings.render_scale,
+        has_depth: settings.submit_depth == Switch::On,
+    };
+    let is_first = session.is_added();
+    if chosen.replace(choice) == Some(choice) && !is_first {
+        return;
+    }
+    let link = link.clone();
+    commands.queue(move |world: &mut World| {
+        let Err(error) = make(world, choice) else {
+            return;
+        };
+        match error.downcast_ref() {
+            Some(&code) if is_loss(code) => link.fail(code),
+            _ if is_first => link.give_up(error),
+            _ => {
+                warn!("{error:#}");
+                world.trigger(Notice::of("This headset cannot show that picture"));
+            }
+        }
+    });
+}
+
+fn limits(world: &World) -> anyhow::Result<EyeLimits> {
+    let (instance, system) = (
+        world.resource::<OxrSession>().instance(),
+        world.resource::<HeadsetSystem>().0,
+    );
+    let eyes = instance
+        .enumerate_view_configuration_views(system, ViewConfigurationType::PRIMARY_STEREO)?;
+    let eye = eyes.first().context("the OpenXR runtime lists no eyes")?;
+    let longest_side = world
+        .resource::<RenderDevice>()
+        .limits()
+        .max_texture_dimension_2d;
+    Ok(EyeLimits {
+        recommended: UVec2::new(
+            eye.recommended_image_rect_width,
+            eye.recommended_image_rect_height,
+        ),
+        largest: UVec2::new(eye.max_image_rect_width, eye.max_image_rect_height)
+            .min(UVec2::splat(longest_side)),
+        memory_bytes: eye_size::memory_bytes(world.resource::<RenderAdapter>())
+            .context("the GPU has no memory of its own")?,
+    })
+}
+
+fn make(world: &mut World, choice: SwapchainChoice) -> anyhow::Result<()> {
+    let (session, device) = (
+        world.resource::<OxrSession>(),
+        world.resource::<RenderDevice>(),
+    );
+    let (limits, offered) = (limits(world)?, raw(session.enumerate_swapchain_formats())?);
+    let size = limits.size(choice.render_scale);
+    let format = COLOUR_FORMATS
+        .into_iter()
+        .find(|format| offered.contains(format));
+    let format = format.context("the OpenXR runtime offers no 8-bit sRGB format")?;
+    let colour = StereoSwapchain::new(session, device, format, size).with_context(|| {
+        format!(
+            "the OpenXR runtime makes no swapchain of {} × {}; lower `render_scale`",
+            size.x, size.y
+        )
+    })?;
+    let is_depth_taken = world
+        .resource::<OxrEnabledExtensions>()
+        .khr_composition_layer_depth
+        && offered.contains(&CORE_3D_DEPTH_FORMAT);
+    let depth = (choice.has_depth && is_depth_taken)
+        .then(|| StereoSwapchain::new(session, device, CORE_3D_DEPTH_FORMAT, size));
+    let depth = depth.and_then(|made| {
+        made.inspect_err(|cause| warn!("depth: the runtime makes no swapchain for it ({cause})"))
+            .ok()
+    });
+    let swapchains = Swapchains {
+        size,
+        colour,
+        depth,
+        is_depth_refused: false,
+        device: device.clone(),
+    };
+
+    let mut setup = world.resource_mut::<RunSetup>();
+    (setup.eye_size, setup.colour_format) = (Some(size.into()), Some(format!("{format:?}")));
+    setup.depth_format = swapchains
+        .depth()
+        .map(|_| format!("{CORE_3D_DEPTH_FORMAT:?}"));
+    info!("eyes: {} × {}, {format:?}, from {limits:?}", size.x, size.y);
+    info!(
+        "depth: {}",
+        setup.depth_format.as_deref().unwrap_or("none is submitted")
+    );
+    swapchains.target(0, &mut world.resource_mut());
+    world.insert_resource(swapchains);
+    world.insert_resource(EyeSize(size));
+    Ok(())
 }

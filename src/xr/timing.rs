@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::render::{Render, RenderApp};
 use bevy_mod_openxr::resources::{OxrFrameState, OxrInstance, OxrViews};
-use bevy_mod_xr::session::{XrFirst, XrRenderSystems};
+use bevy_mod_xr::session::{XrFirst, XrRenderSystems, XrSessionCreated};
 
 use super::eyes::FramePoses;
 use super::frame::FrameCall;
@@ -16,6 +16,9 @@ use crate::view::{Frozen, Judder};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Refreshes>()
         .add_observer(forget_period)
+        .add_systems(XrSessionCreated, |mut commands: Commands| {
+            commands.trigger(RateChanged)
+        })
         .add_systems(
             XrFirst,
             count_missed.after(FrameCall::Wait).run_if(is_running),

@@ -60,7 +60,7 @@ struct Spaces {
 }
 
 fn make_spaces(
-    session: If<Res<OxrSession>>,
+    session: Res<OxrSession>,
     actions: If<Res<Actions>>,
     mut commands: Commands,
 ) -> Result {

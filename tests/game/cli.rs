@@ -146,13 +146,13 @@ fn insisting_on_a_headset_that_is_not_there_is_an_error() {
 #[test]
 fn a_missing_loader_has_a_remedy_of_its_own() {
     let mut sandbox = Sandbox::new();
-    sandbox.write("libopenxr_loader.so", "");
+    sandbox.write("libopenxr_loader.so.1", "");
     sandbox
         .environment
         .push(("LD_LIBRARY_PATH", sandbox.path("").display().to_string()));
     sandbox
         .run("play --vr")
-        .assert_failed_saying(&["OpenXR loader", "libopenxr-dev"]);
+        .assert_failed_saying(&["OpenXR loader", "libopenxr-loader1"]);
 }
 
 #[test]

@@ -8,12 +8,13 @@ use anyhow::ensure;
 use bevy::prelude::*;
 
 use super::Folders;
-use crate::app::{engine, probe};
+use crate::app::{display, engine};
 use crate::base::{SetupError, Side};
 use crate::content::Library;
-use crate::frame::Mode;
+
 use crate::input::ActiveControllers;
-use crate::{view, xr};
+use crate::view::{self, Gpu};
+use crate::xr::{self, Runtime};
 
 /// How long the controllers have to wake.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -23,17 +24,18 @@ type Diagnosis = Option<Result<String, SetupError>>;
 
 pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     let library = Library(folders.content()?);
-    let loader = xr::probe::loader();
-    let runtime = loader.as_ref().ok().map(xr::probe::runtime);
-    let headset = runtime
-        .iter()
-        .flatten()
-        .map(|(instance, _)| xr::probe::headset(instance))
-        .next();
-    // A process may have only one instance, and the controllers' check makes its own.
-    let runtime = runtime.map(|found| found.map(|(_, name)| name));
-    let gpu = probe::gpu();
-    let can_start = matches!(headset, Some(Ok(_))) && gpu.is_ok();
+    let loader = xr::loader();
+    let runtime = loader.as_ref().ok().cloned().map(Runtime::connect);
+    let connected = runtime
+        .as_ref()
+        .and_then(|found| found.as_ref().ok())
+        .cloned();
+    let headset = connected
+        .as_ref()
+        .map(|runtime| runtime.headset().map(|found| found.name));
+    let runtime = runtime.map(|found| found.map(|runtime| runtime.name));
+    let gpu = Gpu::open(default()).map(|gpu| gpu.describe());
+    let ready = connected.filter(|_| matches!(headset, Some(Ok(_))) && gpu.is_ok());
     let audio = view::output_device().map_err(|cause| {
         SetupError::new(
             cause.to_string(),
@@ -45,10 +47,13 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
         ("loader", Some(loader.map(|_| "found".into()))),
         ("runtime", runtime),
         ("headset", headset),
-        ("controllers", can_start.then(|| controllers(library))),
+        (
+            "controllers",
+            ready.map(|runtime| controllers(runtime, library)),
+        ),
         ("GPU", Some(gpu)),
         ("audio", Some(audio)),
-        ("display", Some(probe::display().map(|()| "found".into()))),
+        ("display", Some(display::find().map(|()| "found".into()))),
     ];
     let mut out = io::stdout().lock();
     for (name, finding) in &findings {
@@ -69,19 +74,14 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
 }
 
 /// A runtime names the controllers only to a focused session, so this runs one with nothing in it.
-fn controllers(library: Library) -> Result<String, SetupError> {
+fn controllers(runtime: Runtime, library: Library) -> Result<String, SetupError> {
     let no_session = |cause: String| {
         SetupError::new(
             cause,
             "Mend that, or update the runtime and the graphics driver",
         )
     };
-    let mut app = engine::app(Mode::Headset, false);
-    if !xr::has_started(&app) {
-        return Err(no_session(
-            "the OpenXR runtime cannot draw with this GPU".into(),
-        ));
-    }
+    let mut app = engine::in_headset(runtime, false)?;
     let (report, reports) = mpsc::channel();
     let watch = move |found: Res<ActiveControllers>,
                       library: Res<Library>,
@@ -96,9 +96,7 @@ fn controllers(library: Library) -> Result<String, SetupError> {
         }
     };
     engine::share_profiler(&mut app, default());
-    app.insert_resource(library)
-        .add_plugins(xr::session_plugin)
-        .add_systems(Update, watch);
+    app.insert_resource(library).add_systems(Update, watch);
     engine::run(app, false).map_err(|error| no_session(format!("{error:#}")))?;
 
     let found = reports.try_recv().unwrap_or_default();

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::ensure;
 use bevy::prelude::*;
 use clap::Args;
 use tempfile::TempDir;
 
 use super::Folders;
-use crate::app::{Ending, GameApp, SCREENSHOT_KIND, engine, probe};
-use crate::base::user_file;
+use crate::app::{Ending, GameApp, SCREENSHOT_KIND, display, engine};
+use crate::base::{SetupError, user_file};
 use crate::content::Content;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, StartFaults};
@@ -19,7 +18,8 @@ use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{RunInfo, TelemetryWriter};
 use crate::tools::ToolPanels;
-use crate::{view, xr};
+use crate::view;
+use crate::xr::{self, Runtime};
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct DisplayOptions {
@@ -149,21 +149,8 @@ impl Launch {
 
     /// Finds a headset or a window, and starts the engine on it.
     pub fn open(&mut self) -> anyhow::Result<App> {
-        self.mode = choose_mode(&self.screen)?;
-        let has_window = match (self.mode, self.screen.no_window) {
-            (Mode::Headset, true) => false,
-            (Mode::Headset, false) => probe::display()
-                .inspect_err(|f| warn!("no mirror: {}", f.what))
-                .is_ok(),
-            _ => probe::display().and_then(|()| probe::gpu()).map(|_| true)?,
-        };
-        let app = engine::app(self.mode, has_window);
-        if self.mode == Mode::Headset && !xr::has_started(&app) {
-            let fault = "the OpenXR runtime cannot draw with this GPU; `skerry doctor` may say why";
-            ensure!(has_window && !self.screen.vr, fault);
-            warn!("playing on the desktop, because {fault}");
-            self.mode = Mode::Desktop;
-        }
+        let app;
+        (self.mode, app) = start_engine(&self.screen)?;
         if self.mode == Mode::Desktop {
             let after_preset = self
                 .saved
@@ -177,10 +164,9 @@ impl Launch {
 
     /// Starts the engine on a window, for a gunner or the editors.
     pub fn open_window(&mut self, mode: Mode) -> anyhow::Result<App> {
-        probe::display().and_then(|()| probe::gpu())?;
         self.mode = mode;
         self.telemetry = Destination::Asked(self.scratch.insert(TempDir::new()?).path().into());
-        Ok(engine::app(self.mode, true))
+        Ok(engine::on_desktop(true)?)
     }
 
     /// Runs the game to its end, with whatever `add` adds to it.
@@ -215,17 +201,23 @@ impl Launch {
     }
 }
 
-fn choose_mode(screen: &DisplayOptions) -> anyhow::Result<Mode> {
+fn start_engine(screen: &DisplayOptions) -> anyhow::Result<(Mode, App)> {
     if !screen.desktop {
-        match xr::probe::all() {
-            Ok(headset) => {
-                info!("runtime: {headset}");
-                return Ok(Mode::Headset);
-            }
+        match start_in_headset(screen) {
+            Ok(app) => return Ok((Mode::Headset, app)),
             Err(fault) if screen.vr || screen.no_window => return Err(fault.into()),
             Err(fault) => warn!("playing on the desktop, because {fault}"),
         }
     }
     info!("runtime: none, on the desktop");
-    Ok(Mode::Desktop)
+    Ok((Mode::Desktop, engine::on_desktop(true)?))
+}
+
+fn start_in_headset(screen: &DisplayOptions) -> Result<App, SetupError> {
+    let runtime = Runtime::connect(xr::loader()?)?;
+    let has_window = !screen.no_window
+        && display::find()
+            .inspect_err(|fault| warn!("no mirror: {}", fault.what))
+            .is_ok();
+    engine::in_headset(runtime, has_window)
 }

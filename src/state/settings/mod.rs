@@ -170,6 +170,8 @@ settings! {
     Game, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
     Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
     Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
+    Display, "Resolution", render_scale: f32 = 1.0, Between(0.5, 2.0, 0.1);
+    Display, "Submit depth", submit_depth: Switch = Switch::On, OneOf;
     Display, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
     Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
 }
@@ -215,6 +217,8 @@ impl Settings {
             captions: own.captions,
             refresh_rate: own.refresh_rate,
             quality: own.quality,
+            render_scale: own.render_scale,
+            submit_depth: own.submit_depth,
             ..self
         }
     }

@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy_egui::egui;
-use bevy_mod_openxr::resources::OxrCurrentSessionConfig;
+
 use bevy_mod_xr::camera::XrCamera;
 
 use crate::base::math::{Pose, turn_between};
 use crate::frame::FramePhase;
 use crate::tools::WindowCamera;
 use crate::view::{CopyTo, Drawn, Quality};
+use crate::xr::swapchains::EyeSize;
 
 /// The share of the eye's view that reaches the window's corners. The rest is room to steady it in.
 const CROP: f32 = 0.92;
@@ -19,14 +20,22 @@ const MOST_LAG_RAD: f32 = 0.09;
 const FOLLOWING_RATE: f32 = 5.0;
 /// The picture is laid on a grid of so many cells each way.
 const CELLS: u32 = 24;
+/// A larger eye is copied at this size, which is more than a window can show of it.
+const LONGEST_SIDE_PX: f32 = 3072.0;
 
 pub(super) fn plugin(app: &mut App) {
     let latest = LatestShot::default();
     app.sub_app_mut(RenderApp).insert_resource(latest.clone());
     app.insert_resource(latest)
         .init_resource::<Steadied>()
-        .add_observer(copy_left_eye)
-        .add_systems(Update, steady.in_set(FramePhase::Sample));
+        .add_systems(
+            Update,
+            (
+                copy_left_eye.run_if(resource_exists_and_changed::<EyeSize>),
+                steady,
+            )
+                .in_set(FramePhase::Sample),
+        );
 }
 
 /// How a picture was taken.
@@ -52,20 +61,20 @@ pub(super) struct Steadied {
 }
 
 fn copy_left_eye(
-    added: On<Add, XrCamera>,
-    eyes: Query<&XrCamera>,
-    (config, mut images): (Res<OxrCurrentSessionConfig>, ResMut<Assets<Image>>),
+    eyes: Query<(Entity, &XrCamera)>,
+    (size, mut images): (Res<EyeSize>, ResMut<Assets<Image>>),
     mut steadied: ResMut<Steadied>,
     mut commands: Commands,
-) -> Result {
-    if eyes.get(added.entity)?.0 == 0 {
-        let picture = images.add(CopyTo::image(config.resolution, 1));
+) {
+    let shrink = (LONGEST_SIDE_PX / size.0.max_element() as f32).min(1.0);
+    for (left, _) in eyes.iter().filter(|(_, eye)| eye.0 == 0) {
+        let picture = images.add(CopyTo::image((size.0.as_vec2() * shrink).as_uvec2(), 1));
         commands
-            .entity(added.entity)
+            .entity(left)
+            .remove::<CopyTo>()
             .insert(CopyTo(picture.clone()));
         steadied.picture = Some(picture);
     }
-    Ok(())
 }
 
 /// This comes before the governor, so the quality is still that of the picture.
