@@ -1,8 +1,10 @@
 //! A headset's window: the left eye, a chase camera, a scene's camera or the gunner's post.
 //!
-//! Start with `film`. `pace.rs` makes the window give way to the headset.
+//! Start with `film`. `pace.rs` makes the window give way to the headset, and `capture.rs` keeps it from holding the headset up.
 
+mod capture;
 mod pace;
+mod presenter;
 mod steady;
 
 use bevy::camera::RenderTarget;
@@ -12,6 +14,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 
 pub(super) use steady::{EyeShot, LatestShot};
 
+use super::lifecycle::{LinkState, RuntimeLink};
 use crate::base::math::Pose;
 use crate::desktop::gunner;
 use crate::frame::{FramePhase, Live};
@@ -30,21 +33,26 @@ const SIZE_PX: UVec2 = UVec2::new(1280, 720);
 const CHASE_FOV_RAD: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((post::plugin, gunner::plugin, pace::plugin, steady::plugin))
-        .add_systems(Startup, spawn_camera)
-        .add_systems(
-            Update,
-            (
-                choose.in_set(FramePhase::Conduct),
-                film.in_set(FramePhase::Perform),
-            ),
-        )
-        .add_systems(
-            EguiPrimaryContextPass,
-            fill_window
-                .run_if(not(resource_exists::<Resting>))
-                .in_set(Backdrop),
-        );
+    app.add_plugins((
+        post::plugin,
+        gunner::plugin,
+        pace::plugin,
+        steady::plugin,
+        capture::plugin,
+    ))
+    .add_systems(Startup, spawn_camera)
+    .add_systems(
+        Update,
+        (
+            choose.in_set(FramePhase::Conduct),
+            film.in_set(FramePhase::Perform),
+        ),
+    )
+    .add_systems(
+        EguiPrimaryContextPass,
+        (fill_window.in_set(Backdrop), say_headset_has_gone)
+            .run_if(not(resource_exists::<Resting>)),
+    );
 }
 
 /// The window's own camera, and its picture. It is a third full render, so the eye is copied instead.
@@ -175,5 +183,19 @@ fn fill_window(
         None => steadied.weave(window, &mut mesh),
     }
     context.layer_painter(egui::LayerId::background()).add(mesh);
+    Ok(())
+}
+
+fn say_headset_has_gone(mut contexts: EguiContexts, link: Res<RuntimeLink>) -> Result {
+    if link.state() == LinkState::Absent {
+        let notice = egui::Window::new("The headset is not connected")
+            .anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+        notice
+            .collapsible(false)
+            .resizable(false)
+            .show(contexts.ctx_mut()?, |ui| {
+                ui.label("The game is paused, and will go on when the headset comes back.")
+            });
+    }
     Ok(())
 }
