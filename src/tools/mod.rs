@@ -109,7 +109,8 @@ fn spawn_overlay(mut commands: Commands) {
     ));
 }
 
-fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
+/// Gives egui the game's colours.
+pub(crate) fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
     contexts.ctx_mut()?.set_visuals(egui::Visuals {
         window_fill: ENAMEL,
         window_stroke: egui::Stroke::new(1.0, BRASS),

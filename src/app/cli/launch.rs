@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use clap::Args;
 use tempfile::TempDir;
 
-use super::Folders;
+use super::{Folders, waiting};
 use crate::app::{Ending, GameApp, SCREENSHOT_KIND, display, engine};
-use crate::base::{SetupError, user_file};
+use crate::base::user_file;
 use crate::content::Content;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, StartFaults};
@@ -203,21 +203,24 @@ impl Launch {
 
 fn start_engine(screen: &DisplayOptions) -> anyhow::Result<(Mode, App)> {
     if !screen.desktop {
-        match start_in_headset(screen) {
+        let insists = screen.vr || screen.no_window;
+        let runtime = xr::loader().and_then(Runtime::connect);
+        let has_window = !screen.no_window
+            && display::find()
+                .inspect_err(|fault| warn!("no window: {}", fault.what))
+                .is_ok();
+        match &runtime {
+            Ok(runtime) if !runtime.expects_a_headset() => {}
+            Ok(runtime) if has_window && !insists => waiting::in_a_window(runtime)?,
+            Ok(runtime) => waiting::for_a_while(runtime),
+            Err(_) => {}
+        }
+        match runtime.and_then(|runtime| engine::in_headset(runtime, has_window)) {
             Ok(app) => return Ok((Mode::Headset, app)),
-            Err(fault) if screen.vr || screen.no_window => return Err(fault.into()),
+            Err(fault) if insists => return Err(fault.into()),
             Err(fault) => warn!("playing on the desktop, because {fault}"),
         }
     }
     info!("runtime: none, on the desktop");
     Ok((Mode::Desktop, engine::on_desktop(true)?))
-}
-
-fn start_in_headset(screen: &DisplayOptions) -> Result<App, SetupError> {
-    let runtime = Runtime::connect(xr::loader()?)?;
-    let has_window = !screen.no_window
-        && display::find()
-            .inspect_err(|fault| warn!("no mirror: {}", fault.what))
-            .is_ok();
-    engine::in_headset(runtime, has_window)
 }

@@ -22,6 +22,7 @@ mod terminal;
 mod tree;
 mod trenchbroom;
 mod tune;
+mod waiting;
 
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -142,6 +143,8 @@ enum CliCommand {
     /// Work with behaviour trees
     #[command(subcommand)]
     Tree(tree::TreeCommand),
+    #[command(name = waiting::COMMAND, hide = true)]
+    WaitingWindow { runtime: String },
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -188,6 +191,9 @@ pub fn run() -> ExitCode {
         CliCommand::Tree(command) => exit_status(tree::run(command), complain),
         CliCommand::Doctor => exit_status(doctor::run(&folders), complain),
         CliCommand::History { file } => exit_status(history::run(&file), complain),
+        CliCommand::WaitingWindow { runtime } => {
+            exit_status(waiting::show_window(runtime), complain)
+        }
     }
 }
 
@@ -225,6 +231,7 @@ fn logged(folders: &Folders, name: &str, command: impl FnOnce() -> anyhow::Resul
 fn exit_status(result: anyhow::Result<()>, report: impl FnOnce(String)) -> ExitCode {
     let is_pipe_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
+        Err(error) if error.is::<waiting::QuitWhileWaiting>() => ExitCode::SUCCESS,
         // The reader, such as `head`, has had all that it wants.
         Err(error) if !error.downcast_ref().is_some_and(is_pipe_closed) => {
             report(format!("{error:#}"));

@@ -1,0 +1,129 @@
+//! Waits for a headset that the runtime expects, as Virtual Desktop's does until the headset connects.
+//!
+//! The game's own window cannot open yet, because the runtime has not chosen the GPU, and a process can start
+//! winit only once. So the window that says what is happening is a second process.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+
+use crate::app::engine;
+use crate::tools;
+use crate::xr::Runtime;
+
+/// The hidden command that shows the window.
+pub(super) const COMMAND: &str = "waiting-window";
+/// What that prints if the player would sooner quit than wait.
+const QUIT: &str = "quit";
+const LOOK_EVERY: Duration = Duration::from_millis(250);
+/// With no window there is nobody to ask, and a script must not hang.
+const UNASKED_PATIENCE: Duration = Duration::from_secs(30);
+
+/// The player has closed the window. It ends the command, and is no failure.
+#[derive(Debug, thiserror::Error)]
+#[error("the player has quit")]
+pub(super) struct QuitWhileWaiting;
+
+/// Waits until the headset answers, or it has been too long.
+pub(super) fn for_a_while(runtime: &Runtime) {
+    info!("waiting up to {UNASKED_PATIENCE:?} for the headset");
+    let began = Instant::now();
+    while runtime.expects_a_headset() && began.elapsed() < UNASKED_PATIENCE {
+        thread::sleep(LOOK_EVERY);
+    }
+}
+
+/// Waits until the headset answers, or the player chooses to do without it.
+pub(super) fn in_a_window(runtime: &Runtime) -> anyhow::Result<()> {
+    info!("waiting for the headset");
+    let mut window = Command::new(env::current_exe()?)
+        .args([COMMAND, "--", &runtime.name])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    while runtime.expects_a_headset() && window.try_wait()?.is_none() {
+        thread::sleep(LOOK_EVERY);
+    }
+    // This closes its standard input.
+    let answer = window.wait_with_output()?.stdout;
+    anyhow::ensure!(answer != QUIT.as_bytes(), QuitWhileWaiting);
+    Ok(())
+}
+
+/// Shows the window until the player chooses, or standard input is closed.
+pub(super) fn show_window(runtime: String) -> anyhow::Result<()> {
+    let mut app = engine::on_desktop(true)?;
+    let input = thread::spawn(|| io::stdin().read_to_end(&mut Vec::new()));
+    let close_with_input = move |mut exit: MessageWriter<AppExit>| {
+        exit.write_batch(input.is_finished().then_some(AppExit::Success));
+    };
+    app.world_mut().spawn((Camera2d, Msaa::Off));
+    app.insert_resource(bevy::winit::WinitSettings {
+        focused_mode: bevy::winit::UpdateMode::reactive_low_power(LOOK_EVERY),
+        unfocused_mode: bevy::winit::UpdateMode::reactive_low_power(LOOK_EVERY),
+    })
+    .insert_resource(ClearColor(Color::BLACK))
+    .insert_resource(Awaited(runtime))
+    .add_plugins(EguiPlugin::default())
+    .add_systems(Update, close_with_input)
+    .add_systems(
+        EguiPrimaryContextPass,
+        (tools::dress.run_if(run_once), offer_desktop).chain(),
+    );
+    engine::run(app, false)
+}
+
+/// The runtime's name.
+#[derive(Resource)]
+struct Awaited(String);
+
+fn offer_desktop(
+    mut contexts: EguiContexts,
+    (runtime, keys): (Res<Awaited>, Res<ButtonInput<KeyCode>>),
+    mut closes: MessageReader<WindowCloseRequested>,
+    mut exit: MessageWriter<AppExit>,
+) -> Result {
+    let (mut plays, mut quits) = (
+        keys.just_pressed(KeyCode::Enter),
+        keys.just_pressed(KeyCode::Escape) || closes.read().count() > 0,
+    );
+    let words = |text: &str, size_px| egui::RichText::new(text).size(size_px);
+    let page = egui::Window::new("waiting")
+        .title_bar(false)
+        .resizable(false)
+        .default_width(640.0);
+    page.anchor(egui::Align2::CENTER_CENTER, [0.0; 2])
+        .show(contexts.ctx_mut()?, |ui| {
+            (
+                ui.spacing_mut().item_spacing.y,
+                ui.spacing_mut().button_padding,
+            ) = (24.0, egui::vec2(24.0, 12.0));
+            ui.vertical_centered(|ui| {
+                ui.add_space(24.0);
+                ui.label(words("Waiting for your headset", 40.0));
+                ui.label(words(
+                    "Plug it in or connect it, and put it on.\nSkerry will then start by itself.",
+                    22.0,
+                ));
+                plays |= ui
+                    .button(words("Play on the desktop (Enter)", 22.0))
+                    .clicked();
+                quits |= ui.button(words("Quit (Escape)", 22.0)).clicked();
+                ui.label(words(
+                    &format!("Your OpenXR runtime is {}.", runtime.0),
+                    16.0,
+                ));
+                ui.add_space(8.0);
+            });
+        });
+    if quits {
+        io::stdout().write_all(QUIT.as_bytes())?;
+    }
+    exit.write_batch((plays || quits).then_some(AppExit::Success));
+    Ok(())
+}
