@@ -51,13 +51,15 @@ pub fn controls(
 
 /// The hand is fixed to the grip, at the profile's offset. It points the way that the runtime says
 /// this controller aims, which is a fixed angle from the grip and differs from one to the next.
-pub fn hand(grip: Hand, aim: Pose, profile: Option<&Profile>, side: Side) -> Hand {
+/// The player's own `hold` is added to that.
+pub fn hand(grip: Hand, aim: Pose, profile: Option<&Profile>, side: Side, hold: Pose) -> Hand {
     let palm = grip
         .pose
         .point(profile.map_or(Vec3::ZERO, |profile| profile.palm * side.mirror()));
+    let pose = Pose::new(palm, aim.rotation) * hold;
     Hand {
-        pose: Pose::new(palm, aim.rotation),
-        velocity_m_s: grip.velocity_at(palm),
+        pose,
+        velocity_m_s: grip.velocity_at(pose.position),
         spin_rad_s: grip.spin_rad_s,
     }
 }
@@ -132,7 +134,7 @@ mod tests {
         };
         let grip = Hand::from(Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0)));
         let aim = Pose::new(Vec3::ONE + Vec3::NEG_Z * 0.1, Quat::IDENTITY);
-        let left = hand(grip, aim, Some(&touch), Side::Left).pose;
+        let left = hand(grip, aim, Some(&touch), Side::Left, default()).pose;
         assert_eq!(
             left,
             Pose::new(grip.pose.point(Vec3::new(-0.01, 0.0, 0.02)), aim.rotation)

@@ -92,6 +92,7 @@ fn sample(
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
+    let settings = settings.single().copied().unwrap_or_default();
     let mut tracker = Tracker {
         coasting: &mut coasting,
         session: &session,
@@ -99,6 +100,7 @@ fn sample(
         floor: &floor,
         profiler: &profiler,
         profiles,
+        holds: Sided::from_fn(|side| settings.hold(side)),
     };
     let display = frame.predicted_display_time;
     let hands = tracker.hands(display);
@@ -127,7 +129,7 @@ fn sample(
     if !std::mem::replace(&mut *was_marking, is_marking) && is_marking {
         feed.command(Command::Mark);
     }
-    let settings = settings.single().copied().unwrap_or_default();
+
     let readings = Sided::from_fn(|side| {
         let (mut reading, _) = readings[side];
         if let Some(grab_force) = profiles[side].and_then(|profile| profile.grab_force) {
@@ -211,6 +213,7 @@ struct Tracker<'a> {
     floor: &'a XrSpace,
     profiler: &'a Profiler,
     profiles: Sided<Option<&'a Profile>>,
+    holds: Sided<Pose>,
     coasting: &'a mut Sided<Coasting>,
 }
 
@@ -223,7 +226,7 @@ impl Tracker<'_> {
             let aim = self.locate(&self.spaces.aims[side], time)?.motion.pose;
             Some((
                 grip.pose,
-                reading::hand(grip, aim, self.profiles[side], side),
+                reading::hand(grip, aim, self.profiles[side], side, self.holds[side]),
             ))
         })
     }

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use page_name::PageName;
 
 use crate::base::Side;
+use crate::base::math::Pose;
 use page_name::AnyPage;
 use scale::{Between, OneOf, ValueRange};
 
@@ -79,6 +80,7 @@ pub enum SettingsTab {
     Turn,
     Body,
     Hands,
+    Fit,
     Sight,
     Sound,
     Game,
@@ -86,9 +88,9 @@ pub enum SettingsTab {
 }
 
 impl SettingsTab {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use SettingsTab::*;
-        [Move, Turn, Body, Hands, Sight, Sound, Game, Display]
+        [Move, Turn, Body, Hands, Fit, Sight, Sound, Game, Display]
     };
 }
 
@@ -130,6 +132,8 @@ const STANDING_EYES_M: Between = Between(0.8, 2.1, 0.05);
 const LOUDNESS: Between = Between(0.0, 1.0, 0.1);
 const DEAD_ZONE: Between = Between(0.05, 0.5, 0.05);
 const SEATED_EYES_M: Between = Between(0.5, 2.1, 0.05);
+const HOLD_DEG: Between = Between(-60.0, 60.0, 5.0);
+const HOLD_CM: Between = Between(-10.0, 10.0, 0.5);
 
 settings! {
     Move, "Preset", preset: Preset = Preset::Gentle, OneOf;
@@ -153,6 +157,12 @@ settings! {
     Hands, "Reload", reload: Reload = Reload::Hand, OneOf;
     Hands, "Haptics", haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
     Hands, "Stick dead zone", dead_zone: f32 = 0.15, DEAD_ZONE;
+    Fit, "Tilt up, degrees", hold_pitch: f32 = 0.0, HOLD_DEG;
+    Fit, "Turn in, degrees", hold_yaw: f32 = 0.0, HOLD_DEG;
+    Fit, "Roll in, degrees", hold_roll: f32 = 0.0, HOLD_DEG;
+    Fit, "Forward, cm", hold_forward: f32 = 0.0, HOLD_CM;
+    Fit, "Up, cm", hold_up: f32 = 0.0, HOLD_CM;
+    Fit, "Inward, cm", hold_inward: f32 = 0.0, HOLD_CM;
     Sight, "Vignette", vignette: f32 = 0.8, Between(0.0, 1.0, 0.1);
     Sight, "Floor grid", floor_grid: Switch = Switch::Off, OneOf;
     Sight, "Brightness", brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
@@ -236,6 +246,22 @@ impl Settings {
         } else {
             Vec2::ZERO
         }
+    }
+
+    /// Where a hand and what it holds are, from where its controller says. The left mirrors the right.
+    pub fn hold(&self, side: Side) -> Pose {
+        let [yaw, pitch, roll] = [
+            self.hold_yaw * side.sign(),
+            self.hold_pitch,
+            self.hold_roll * side.sign(),
+        ]
+        .map(f32::to_radians);
+        let offset_cm =
+            Vec3::new(-self.hold_inward, self.hold_up, -self.hold_forward) * side.mirror();
+        Pose::new(
+            offset_cm / 100.0,
+            Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+        )
     }
 
     /// Whether pushing the main hand's stick forward aims a teleport or a dash.

@@ -55,7 +55,7 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
                         } else {
                             style::MIST
                         };
-                        strip.spawn(key(label, choice, percent(24), colour, fonts));
+                        strip.spawn(key(label, choice, percent(19), colour, fonts));
                     }
                 });
                 for row in rows {
