@@ -6,16 +6,21 @@ use crate::harness::display::{Display, take_turn};
 use crate::harness::enemy;
 use crate::harness::process::Sandbox;
 
-/// With these devices, each of which takes a tenth of a second of sound ten times a second.
-fn with_devices(names: &[&str]) -> Sandbox {
-    let mut sandbox = Sandbox::new();
+/// There are now these devices, each of which takes a tenth of a second of sound ten times a second.
+fn plug_in(sandbox: &Sandbox, names: &[&str]) {
     let device = |name: &&str| {
         format!(
             "pcm.{name} {{ type file; slave.pcm {{ type null }}; format raw; hint.description '{name}'; \
              file \"|split -b 38400 --filter='cat >> {name}.raw; sleep 0.1'\" }}\n"
         )
     };
-    sandbox.write("alsa.conf", names.iter().map(device).collect::<String>());
+    sandbox.write("alsa.new", names.iter().map(device).collect::<String>());
+    fs::rename(sandbox.path("alsa.new"), sandbox.path("alsa.conf")).unwrap();
+}
+
+fn with_devices(names: &[&str]) -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    plug_in(&sandbox, names);
     let config = sandbox.path("alsa.conf").display().to_string();
     sandbox.environment.push(("ALSA_CONFIG_PATH", config));
     let floor = "title = 'a'\nsea_m = -1\nstart = { at = [0, 0, 0] }\nshapes = [{ box = [20, 1, 20], at = [0, -1, 0], paint = 'flags' }]\n";
@@ -87,4 +92,31 @@ fn with_no_device_the_game_says_so_and_plays_on() {
     let game = sandbox.play("--desktop --level a.toml");
     game.wait_for_event("launch");
     assert!(game.output().contains("playing with no sound"));
+}
+
+#[test]
+fn when_the_headsets_device_goes_the_sound_moves_to_the_speakers_and_then_comes_back() {
+    let (_turn, mut sandbox) = (take_turn(), with_devices(&["default", "headset"]));
+    let _display = Display::start(&mut sandbox);
+    let game = sandbox.play("--desktop --level a.toml --audio-device headset");
+    let wait_for_sound_at = |device: &str| {
+        let file = sandbox.path(&format!("{device}.raw"));
+        game.wait_until(device, || {
+            fs::read(&file).is_ok_and(|sound| sound.iter().any(|&byte| byte != 0))
+        });
+    };
+    wait_for_sound_at("headset");
+    assert!(!sandbox.path("default.raw").exists());
+
+    plug_in(&sandbox, &["default"]);
+    wait_for_sound_at("default");
+    game.wait_until("silence in the headset", || {
+        fs::remove_file(sandbox.path("headset.raw")).ok();
+        game.settle();
+        !sandbox.path("headset.raw").exists()
+    });
+
+    plug_in(&sandbox, &["default", "headset"]);
+    wait_for_sound_at("headset");
+    assert_eq!(game.output().matches("audio: ").count(), 3);
 }

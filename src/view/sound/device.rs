@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait};
 use kira::backend::cpal::CpalBackendSettings;
 use kira::effect::compressor::CompressorBuilder;
@@ -36,11 +37,31 @@ fn name_of(device: &cpal::Device) -> anyhow::Result<String> {
     Ok(device.description()?.name().to_owned())
 }
 
-/// Opens the device with this id if there is one. Otherwise it opens the system's choice, and kira
-/// follows that when it changes.
-pub fn open(id: Option<&str>, most_sounds: usize) -> anyhow::Result<(AudioManager, String)> {
+fn with_id(id: &str) -> Option<cpal::Device> {
     let host = cpal::default_host();
-    let device = id.and_then(|id| host.device_by_id(&cpal::DeviceId::new(host.id(), id)));
+    host.device_by_id(&cpal::DeviceId::new(host.id(), id))
+}
+
+pub fn is_present(id: &str) -> bool {
+    with_id(id).is_some()
+}
+
+/// Whether its device has gone since it was last asked. kira then falls back on the system's choice, for good.
+pub fn has_gone(manager: &mut AudioManager) -> bool {
+    let mut errors = std::iter::from_fn(|| manager.backend_mut().pop_error());
+    errors.any(|error| {
+        matches!(
+            error.kind(),
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
+        )
+    })
+}
+
+/// Opens the device with this id. With none it opens the system's choice, and kira follows that when it changes.
+pub fn open(id: Option<&str>, most_sounds: usize) -> anyhow::Result<(AudioManager, String)> {
+    let device = id
+        .map(|id| with_id(id).context("it has gone"))
+        .transpose()?;
     let name = device.as_ref().map_or_else(output_device, name_of)?;
     // Many sounds at once would clip.
     let limiter = CompressorBuilder::new()

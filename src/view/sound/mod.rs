@@ -4,6 +4,7 @@
 
 mod cues;
 mod device;
+mod routing;
 mod spatial;
 mod sustained;
 mod synth;
@@ -14,17 +15,15 @@ use std::sync::{Arc, Mutex};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
-use bevy::tasks::{IoTaskPool, Task};
 use kira::AudioManager;
 
 pub use device::{check_device, output_device};
+pub use routing::AudioChoice;
 pub(super) use sustained::{Sustain, Sustained};
 
 use super::follow::Drawn;
 use crate::base::Sided;
 use crate::base::math::Place;
-use crate::content::Library;
 use crate::content::sound::{Cue, Group};
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Holder, Tern, Thing};
@@ -49,23 +48,18 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(cues::plugin)
         .add_observer(play)
         .add_observer(hush)
-        .add_systems(Startup, open_first)
+        .add_systems(Startup, routing::open_first)
         .add_systems(
             Update,
-            (reopen, follow, sustained::choose_loops, sustained::sustain)
+            (
+                routing::reroute,
+                follow,
+                sustained::choose_loops,
+                sustained::sustain,
+            )
                 .chain()
                 .in_set(FramePhase::Hear),
         );
-}
-
-/// The ids of the devices that come before the system's own choice. Any change also has a game
-/// with no sound try again.
-#[derive(Resource, Default)]
-pub struct AudioChoice {
-    /// The player's, from the command line.
-    pub asked: Option<String>,
-    /// The one that the OpenXR runtime names.
-    pub headset: Option<String>,
 }
 
 /// Plays a sound.
@@ -137,6 +131,7 @@ pub(super) struct Speaker {
 
 struct Output {
     manager: AudioManager,
+    /// `None` if it is the system's own choice.
     device_id: Option<String>,
     bank: BTreeMap<Cue, Arc<[f32]>>,
     playing: Vec<PlayingSound>,
@@ -229,52 +224,6 @@ impl Listener<'_, '_> {
             ..ear
         })
     }
-}
-
-impl AudioChoice {
-    fn wanted(&self) -> Option<&str> {
-        self.asked.as_deref().or(self.headset.as_deref())
-    }
-}
-
-fn open_first(choice: Res<AudioChoice>, library: Res<Library>, mut speaker: ResMut<Speaker>) {
-    speaker.output = open(choice.wanted(), &library).map(Mutex::new);
-}
-
-/// Opening a device reads files and takes time, so during play another thread does it.
-fn reopen(
-    (choice, library): (Res<AudioChoice>, Res<Library>),
-    mut opening: Local<Option<Task<Option<Output>>>>,
-    mut speaker: ResMut<Speaker>,
-) {
-    if let Some(opened) = opening.as_mut().and_then(check_ready) {
-        *opening = None;
-        if let Some(old) = opened.and_then(|new| speaker.output.replace(Mutex::new(new))) {
-            IoTaskPool::get().spawn(async move { drop(old) }).detach();
-        }
-    }
-    let is_open = |output: &mut Output| output.device_id.as_deref() == choice.wanted();
-    let is_rechosen =
-        choice.is_changed() && !choice.is_added() && !speaker.output().is_some_and(is_open);
-    // The sounds are mixed as the device is opened.
-    if is_rechosen || library.is_changed() && !library.is_added() && speaker.has_device() {
-        let (wanted, library) = (choice.wanted().map(str::to_owned), library.clone());
-        *opening = Some(IoTaskPool::get().spawn(async move { open(wanted.as_deref(), &library) }));
-    }
-}
-
-fn open(wanted: Option<&str>, library: &Library) -> Option<Output> {
-    let (manager, name) = device::open(wanted, MOST_WITH_WARNINGS + MOST_SUSTAINED)
-        .inspect_err(|cause| warn!("playing with no sound from this device: {cause}"))
-        .ok()?;
-    info!("audio: {name}");
-    Some(Output {
-        manager,
-        device_id: wanted.map(str::to_owned),
-        bank: synth::bank(&library.sounds).collect(),
-        playing: Vec::new(),
-        held: Vec::new(),
-    })
 }
 
 fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
