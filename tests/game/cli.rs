@@ -182,22 +182,6 @@ fn the_win_bot_crosses_a_gap_a_steep_ridge_and_a_doorway_and_takes_a_key_from_a_
 }
 
 #[test]
-fn doctor_gives_a_remedy_and_fails() {
-    let ran = Sandbox::new().run("doctor");
-    ran.assert_failed_saying(&["checks failed"]);
-    for phrase in [
-        "loader       ok",
-        "runtime      FAULT",
-        "Start SteamVR",
-        "controllers  unknown",
-        "GPU",
-        "audio",
-    ] {
-        assert!(ran.stdout.contains(phrase), "{}", ran.stdout);
-    }
-}
-
-#[test]
 fn every_command_is_in_the_docs_and_the_completions_and_every_example_in_the_help_parses() {
     let sandbox = Sandbox::new();
     let (help, script) = (

@@ -12,6 +12,7 @@ mod content;
 mod crowds;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod doctor;
 #[cfg(target_os = "linux")]
 mod editors;
 mod fairness;

@@ -9,15 +9,19 @@ use super::Folders;
 use crate::content::ContentError;
 use crate::tools::check::{CheckTarget, Findings};
 
-pub(super) fn run(path: Option<&Path>, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn findings(path: Option<&Path>, folders: &Folders) -> anyhow::Result<Findings> {
     let target = folders.files().and_then(|files| match path {
         Some(path) => Ok(CheckTarget::at(path, files)?),
         None => Ok(CheckTarget::everything(files)),
     });
-    let findings = match target {
+    Ok(match target {
         Ok(target) => Findings::of(target),
         Err(error) => error.downcast::<ContentError>()?.into(),
-    };
+    })
+}
+
+pub(super) fn run(path: Option<&Path>, folders: &Folders) -> anyhow::Result<()> {
+    let findings = findings(path, folders)?;
     let mut out = io::stdout().lock();
     let warnings = findings
         .warnings

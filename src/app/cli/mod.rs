@@ -73,8 +73,13 @@ enum CliCommand {
     /// Join a hosted game as a harbour gunner
     #[command(after_help = "Example:\n  skerry join 192.168.1.20 --code 1234-5678 --name Ann")]
     Join(join::JoinOptions),
-    /// Check the loader, runtime, headset, controllers, GPU and audio
-    Doctor,
+    /// Check the runtime, headset, controllers, GPU, audio, settings, mods and saves
+    #[command(after_help = "Example:\n  skerry doctor --pack report.txt")]
+    Doctor {
+        /// Also write the findings and the latest logs to one file to send, with no user name in it
+        #[arg(long, value_name = "FILE")]
+        pack: Option<PathBuf>,
+    },
     /// Print a recording's events as JSON Lines
     #[command(after_help = "Example:\n  skerry history run.skerry")]
     History {
@@ -189,7 +194,9 @@ pub fn run() -> ExitCode {
         }
         CliCommand::Completions { shell } => exit_status(print_completions(shell), complain),
         CliCommand::Tree(command) => exit_status(tree::run(command), complain),
-        CliCommand::Doctor => exit_status(doctor::run(&folders), complain),
+        CliCommand::Doctor { pack } => {
+            exit_status(doctor::run(pack.as_deref(), &folders), complain)
+        }
         CliCommand::History { file } => exit_status(history::run(&file), complain),
         CliCommand::WaitingWindow { runtime } => {
             exit_status(waiting::show_window(runtime), complain)

@@ -1,16 +1,15 @@
-//! `skerry doctor`.
+//! Checks the runtime, the headset and the rest of the PC.
 
-use std::io::{self, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::ensure;
 use bevy::prelude::*;
 
-use super::Folders;
+use super::Diagnosis;
+use crate::app::cli::Folders;
 use crate::app::{display, engine};
 use crate::base::{SetupError, Side};
-use crate::content::Library;
+use crate::content::{Content, Files, Library};
 
 use crate::input::ActiveControllers;
 use crate::view::{self, Gpu};
@@ -19,11 +18,12 @@ use crate::xr::{self, Runtime};
 /// How long the controllers have to wake.
 const PATIENCE: Duration = Duration::from_secs(8);
 
-/// What was found, or `None` if an earlier fault made the check impossible.
-type Diagnosis = Option<Result<String, SetupError>>;
-
-pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
-    let library = Library(folders.content()?);
+pub(super) fn check(folders: &Folders) -> anyhow::Result<[Diagnosis; 7]> {
+    // A fault in a mod has a check of its own.
+    let library = Library(match folders.playable_content() {
+        Ok((content, _)) => content,
+        Err(_) => Content::load(Files::default())?.into(),
+    });
     let loader = xr::loader();
     let runtime = loader.as_ref().ok().cloned().map(Runtime::connect);
     let connected = runtime
@@ -33,7 +33,7 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
     let headset = connected
         .as_ref()
         .map(|runtime| runtime.headset().map(|found| found.name));
-    let runtime = runtime.map(|found| found.map(|runtime| runtime.name));
+    let runtime = runtime.map(|found| found.map(describe));
     let gpu = Gpu::open(default()).map(|gpu| gpu.describe());
     let ready = connected.filter(|_| matches!(headset, Some(Ok(_))) && gpu.is_ok());
     let audio = view::output_device().map_err(|cause| {
@@ -43,7 +43,7 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
         )
     });
 
-    let findings: [(&str, Diagnosis); 7] = [
+    Ok([
         ("loader", Some(loader.map(|_| "found".into()))),
         ("runtime", runtime),
         ("headset", headset),
@@ -54,23 +54,17 @@ pub(super) fn run(folders: &Folders) -> anyhow::Result<()> {
         ("GPU", Some(gpu)),
         ("audio", Some(audio)),
         ("display", Some(display::find().map(|()| "found".into()))),
-    ];
-    let mut out = io::stdout().lock();
-    for (name, finding) in &findings {
-        match finding {
-            Some(Ok(found)) => writeln!(out, "{name:<12} ok       {found}")?,
-            Some(Err(SetupError { what, remedy })) => {
-                writeln!(out, "{name:<12} FAULT    {what}\n{:22}{remedy}.", "")?
-            }
-            None => writeln!(out, "{name:<12} unknown  another fault is in the way")?,
-        }
+    ])
+}
+
+fn describe(runtime: Runtime) -> String {
+    match runtime.missing_extensions().join(", ") {
+        missing if missing.is_empty() => runtime.name,
+        missing => format!(
+            "{}. The game can do without these, which it lacks: {missing}",
+            runtime.name
+        ),
     }
-    let faults = findings
-        .iter()
-        .filter(|(_, finding)| matches!(finding, Some(Err(_))))
-        .count();
-    ensure!(faults == 0, "{faults} of {} checks failed", findings.len());
-    Ok(())
 }
 
 /// A runtime names the controllers only to a focused session, so this runs one with nothing in it.
