@@ -5,11 +5,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::session::XrSessionCreated;
+use bevy_mod_xr::session::{XrPreDestroySession, XrSessionCreated};
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrReferenceSpace, XrSpace};
 use openxr::ReferenceSpaceType;
 
 use super::lifecycle::or_fail;
+use super::spaces;
 use crate::content::Library;
 
 /// How long the head may be lost in one space, and found in a worse one, before that one is used.
@@ -17,13 +18,15 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(ExtractResourcePlugin::<XrPrimaryReferenceSpace>::default())
-        .add_systems(XrSessionCreated, make_floor.pipe(or_fail));
+        .add_systems(XrSessionCreated, make_floor.pipe(or_fail))
+        .add_systems(XrPreDestroySession, destroy_floors);
 }
 
-/// The spaces that could be the play space, best first. The first is in use.
+/// The spaces that could be the play space, best first.
 #[derive(Resource)]
 pub(super) struct Floors {
     spaces: Vec<(ReferenceSpaceType, XrReferenceSpace)>,
+    in_use: usize,
     /// Since when the head could be located only in a later one.
     failing_since: Option<Duration>,
 }
@@ -32,8 +35,10 @@ impl Floors {
     /// Whether a change of this kind of space concerns the game. `LOCAL` is the one that moves when
     /// the player asks to recentre, whichever is in use.
     pub fn heeds(&self, changed: ReferenceSpaceType) -> bool {
-        let (in_use, _) = self.spaces[0];
-        changed == in_use || changed == ReferenceSpaceType::LOCAL
+        self.spaces
+            .get(self.in_use)
+            .is_some_and(|&(in_use, _)| changed == in_use)
+            || changed == ReferenceSpaceType::LOCAL
     }
 
     /// For a frame on which the head was located in the space in use.
@@ -51,13 +56,16 @@ impl Floors {
         let working = self
             .spaces
             .iter()
-            .position(|(_, space)| has_head(space))
-            .filter(|&index| index > 0);
+            .enumerate()
+            .skip(self.in_use)
+            .find(|(_, (_, space))| has_head(space))
+            .map(|(index, _)| index)
+            .filter(|&index| index > self.in_use);
         self.failing_since = working.map(|_| self.failing_since.unwrap_or(now));
         self.failing_since
             .take_if(|since| now.saturating_sub(*since) >= PATIENCE)?;
-        self.spaces.drain(..working?);
-        let (kind, space) = self.spaces[0];
+        self.in_use = working?;
+        let (kind, space) = self.spaces[self.in_use];
         warn!("play space: {kind:?}, because the runtime cannot locate the head in a better one");
         Some(space)
     }
@@ -83,9 +91,16 @@ fn make_floor(
     commands.insert_resource(XrPrimaryReferenceSpace(space));
     commands.insert_resource(Floors {
         spaces,
+        in_use: 0,
         failing_since: None,
     });
     Ok(())
+}
+
+fn destroy_floors(session: If<Res<OxrSession>>, mut floors: If<ResMut<Floors>>) {
+    for (_, space) in floors.spaces.drain(..) {
+        spaces::destroy(&session, *space);
+    }
 }
 
 /// The spaces on offer, best first, each with the height of the floor in it. Every runtime has `LOCAL`,

@@ -1,4 +1,4 @@
-//! The driver for a headset, on OpenXR. `bevy_mod_openxr` makes the Vulkan device and wraps the runtime's images.
+//! The driver for a headset, on OpenXR. `bevy_mod_openxr` wraps the runtime's objects and images for Bevy.
 //! Its start-up cannot wait for a headset, and its frame loop panics when a call fails, so those are Skerry's own.
 //!
 //! Start with `runtime.rs` and `session.rs` for start-up, `frame.rs` for the frame loop, and `tracking.rs` for input.
@@ -17,13 +17,16 @@ mod layer;
 mod lifecycle;
 mod locate;
 mod mirror;
+mod presence;
 mod reading;
 mod run_setup;
 mod runtime;
 mod session;
+mod spaces;
 mod swapchains;
 pub mod timing;
 mod tracking;
+mod vulkan;
 
 use bevy::prelude::*;
 use bevy_mod_xr::camera::XrCameraPlugin;
@@ -34,7 +37,7 @@ pub use runtime::{Runtime, RuntimeBinding, loader, optional_extensions};
 /// Plays in the headset, on an app that has had [`keep_a_session`].
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        tracking::plugin,
+        (spaces::plugin, tracking::plugin),
         audio::plugin,
         eyes::plugin,
         display::plugin,

@@ -4,10 +4,12 @@ use bevy::prelude::*;
 use bevy_mod_openxr::error::OxrError;
 use bevy_mod_openxr::exts::{OxrEnabledExtensions, OxrExtensions};
 use bevy_mod_openxr::graphics::GraphicsBackend;
-use bevy_mod_openxr::resources::{OxrEntry, OxrInstance, SessionGraphicsCreateInfo};
-use bevy_mod_openxr::types::{AppInfo, WgpuGraphics};
+use bevy_mod_openxr::resources::{OxrEntry, OxrInstance};
+use bevy_mod_openxr::types::AppInfo;
+use openxr::vulkan::SessionCreateInfo;
 use openxr::{Entry, FormFactor, SystemId, sys};
 
+use super::vulkan;
 use crate::base::SetupError;
 use crate::view::Gpu;
 
@@ -68,7 +70,7 @@ pub struct FoundHeadset {
 }
 
 /// A runtime, and the Vulkan device that its sessions are to use.
-pub struct RuntimeBinding(Runtime, SessionGraphicsCreateInfo);
+pub struct RuntimeBinding(Runtime, SessionCreateInfo);
 
 impl Runtime {
     pub fn connect(loader: Entry) -> Result<Self, SetupError> {
@@ -140,24 +142,13 @@ impl Runtime {
 
     /// Has the runtime open the GPU that drives this headset.
     pub fn bind(self, headset: &FoundHeadset) -> Result<(Gpu, RuntimeBinding), SetupError> {
-        let (WgpuGraphics(device, queue, _, adapter, instance), graphics) = self
-            .instance
-            .init_graphics(headset.system, None)
-            .map_err(|cause| {
-                SetupError::new(
-                    format!("the OpenXR runtime cannot draw with this GPU ({cause})"),
-                    "Update the runtime and the graphics driver",
-                )
-            })?;
-        Ok((
-            Gpu {
-                instance,
-                adapter,
-                device,
-                queue,
-            },
-            RuntimeBinding(self, graphics),
-        ))
+        let (gpu, graphics) = vulkan::open(&self.instance, headset.system).map_err(|cause| {
+            SetupError::new(
+                format!("the OpenXR runtime cannot draw with this GPU ({cause})"),
+                "Update the runtime and the graphics driver",
+            )
+        })?;
+        Ok((gpu, RuntimeBinding(self, graphics)))
     }
 }
 

@@ -5,12 +5,11 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use bevy::prelude::*;
 use bevy::render::{MainWorld, RenderApp};
-use bevy_mod_openxr::graphics::GraphicsWrap;
-use bevy_mod_openxr::resources::{
-    OxrFrameStream, OxrFrameWaiter, OxrInstance, SessionGraphicsCreateInfo,
-};
+
+use bevy_mod_openxr::resources::{OxrFrameStream, OxrFrameWaiter, OxrInstance};
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrSessionCreated};
+use bevy_mod_xr::session::{XrFirst, XrHandleEvents, XrPreDestroySession, XrSessionCreated};
+use openxr::vulkan::SessionCreateInfo;
 
 use super::lifecycle::{LinkState, RuntimeLink};
 use super::runtime::{FoundHeadset, Runtime};
@@ -76,11 +75,10 @@ fn connect(world: &mut World, mut attempts: Local<Attempts>) {
 pub(super) struct HeadsetSystem(pub openxr::SystemId);
 
 fn create(world: &mut World, FoundHeadset { system, name }: FoundHeadset) -> anyhow::Result<()> {
-    let (instance, graphics) = (
+    let (instance, vulkan): (&openxr::Instance, _) = (
         world.resource::<OxrInstance>(),
-        world.non_send::<SessionGraphicsCreateInfo>(),
+        world.non_send::<SessionCreateInfo>(),
     );
-    let GraphicsWrap::Vulkan(vulkan) = &graphics.0;
     // The specification requires both calls before a session on any system, and this one may be new.
     let gpu = instance
         .graphics_requirements::<openxr::Vulkan>(system)
@@ -93,20 +91,16 @@ fn create(world: &mut World, FoundHeadset { system, name }: FoundHeadset) -> any
     );
     // SAFETY: the device was made by this runtime, on the GPU that it has just named.
     let (session, waiter, stream) =
-        unsafe { instance.create_session(system, graphics.clone(), &mut default()) }.map_err(
-            |cause| {
-                anyhow!(
-                    "the OpenXR runtime refused a session ({cause}); close any other VR program"
-                )
-            },
-        )?;
+        unsafe { instance.create_session::<openxr::Vulkan>(system, vulkan) }.map_err(|cause| {
+            anyhow!("the OpenXR runtime refused a session ({cause}); close any other VR program")
+        })?;
     info!(
         "headset: {}",
         world.resource_mut::<RunSetup>().headset.insert(name)
     );
-    world.insert_resource(session);
-    world.insert_resource(waiter);
-    world.insert_resource(stream);
+    world.insert_resource(OxrSession::from_inner(session));
+    world.insert_resource(OxrFrameWaiter(waiter));
+    world.insert_resource(OxrFrameStream::from_inner(stream));
     world.insert_resource(HeadsetSystem(system));
     Ok(())
 }
@@ -121,6 +115,7 @@ fn release(world: &mut World) {
 
 fn let_go(world: &mut World) {
     warn!("the headset has gone, so the game is paused until it comes back");
+    world.run_schedule(XrPreDestroySession);
     release(world);
     world.resource::<RuntimeLink>().enter(LinkState::Absent);
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_mod_openxr::resources::OxrFrameState;
 use bevy_mod_openxr::session::OxrSession;
-use bevy_mod_xr::session::XrSessionCreated;
+
 use bevy_mod_xr::spaces::{XrPrimaryReferenceSpace, XrSpace};
-use openxr::{ReferenceSpaceType, Time};
+use openxr::Time;
 
 use super::actions::Actions;
 use super::coasting::Coasting;
@@ -16,6 +16,8 @@ use super::floor::Floors;
 use super::force_grip::ForceGrip;
 use super::lifecycle::{Attention, SpaceChanging, is_running};
 use super::locate::Located;
+use super::presence::overrule_absence;
+use super::spaces::Spaces;
 use super::{locate, reading};
 use crate::base::math::Pose;
 use crate::base::profiler::{CostCategory, Profiler};
@@ -38,7 +40,6 @@ pub(super) fn plugin(app: &mut App) {
         pause.run_if(not(is_running)),
     );
     app.init_resource::<Sampled>()
-        .add_systems(XrSessionCreated, make_spaces)
         .add_observer(recentre)
         .add_systems(Update, sampling.in_set(FramePhase::Sample));
 }
@@ -49,34 +50,6 @@ pub(super) struct Sampled {
     /// Each one's grip space, where that was, and the hand that came of it.
     pub hands: Sided<Option<(XrSpace, Pose, Hand)>>,
     has_head: bool,
-}
-
-/// The session owns these, and destroys them with itself.
-#[derive(Resource)]
-struct Spaces {
-    head: XrSpace,
-    grips: Sided<XrSpace>,
-    aims: Sided<XrSpace>,
-}
-
-fn make_spaces(
-    session: Res<OxrSession>,
-    actions: If<Res<Actions>>,
-    mut commands: Commands,
-) -> Result {
-    let of_hands = |action| {
-        Sided::try_from_fn(|side| {
-            session.create_action_space(action, actions.hands[side], Isometry3d::IDENTITY)
-        })
-    };
-    commands.insert_resource(Spaces {
-        head: session
-            .create_reference_space(ReferenceSpaceType::VIEW, Isometry3d::IDENTITY)?
-            .0,
-        grips: of_hands(&actions.grip)?,
-        aims: of_hands(&actions.aim)?,
-    });
-    Ok(())
 }
 
 fn sample(
@@ -149,30 +122,6 @@ fn sample(
         let hands = tracker.hands(time);
         tracker.with_head(hands, time).unwrap_or(newest)
     });
-    Ok(())
-}
-
-/// Some presence sensors always read "absent", so a press counts as being there. A controller that is put
-/// down can press its own trigger, so the game then waits in its menu.
-fn overrule_absence(
-    (session, actions, library): (Res<OxrSession>, Res<Actions>, Res<Library>),
-    (mut attention, mut feed): (ResMut<Attention>, ResMut<Feed>),
-    mut was_released: Local<bool>,
-) -> Result {
-    if !attention.is_said_absent() {
-        *was_released = false;
-        return Ok(());
-    }
-    let readings = Sided::try_from_fn(|side| actions.read(&session, side))?;
-    let is_pressed = Side::BOTH.iter().any(|&side| {
-        let (reading, _) = readings[side];
-        reading.menu || reading.teleport || reading.trigger >= library.tuning.hands.press
-    });
-    if std::mem::replace(&mut *was_released, !is_pressed) && is_pressed {
-        info!("a button was pressed, so the headset is taken to be on");
-        attention.overrule_sensor();
-        feed.command(Command::Pause);
-    }
     Ok(())
 }
 
