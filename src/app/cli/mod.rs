@@ -198,9 +198,7 @@ pub fn run() -> ExitCode {
             exit_status(doctor::run(pack.as_deref(), &folders), complain)
         }
         CliCommand::History { file } => exit_status(history::run(&file), complain),
-        CliCommand::WaitingWindow { runtime } => {
-            exit_status(waiting::show_window(runtime), complain)
-        }
+        CliCommand::WaitingWindow { runtime } => waiting::show_window(runtime),
     }
 }
 

@@ -3,8 +3,8 @@
 //! The game's own window cannot open yet, because the runtime has not chosen the GPU, and a process can start
 //! winit only once. So the window that says what is happening is a second process.
 
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, Read};
+use std::process::{Command, ExitCode, Stdio, Termination};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -18,8 +18,8 @@ use crate::xr::Runtime;
 
 /// The hidden command that shows the window.
 pub(super) const COMMAND: &str = "waiting-window";
-/// What that prints if the player would sooner quit than wait.
-const QUIT: &str = "quit";
+/// Its exit status if the player would sooner quit than wait.
+const QUIT: u8 = 3;
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// With no window there is nobody to ask, and a script must not hang.
 const UNASKED_PATIENCE: Duration = Duration::from_secs(30);
@@ -44,20 +44,21 @@ pub(super) fn in_a_window(runtime: &Runtime) -> anyhow::Result<()> {
     let mut window = Command::new(env::current_exe()?)
         .args([COMMAND, "--", &runtime.name])
         .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
         .spawn()?;
     while runtime.expects_a_headset() && window.try_wait()?.is_none() {
         thread::sleep(LOOK_EVERY);
     }
     // This closes its standard input.
-    let answer = window.wait_with_output()?.stdout;
-    anyhow::ensure!(answer != QUIT.as_bytes(), QuitWhileWaiting);
+    anyhow::ensure!(window.wait()?.code() != Some(QUIT.into()), QuitWhileWaiting);
     Ok(())
 }
 
 /// Shows the window until the player chooses, or standard input is closed.
-pub(super) fn show_window(runtime: String) -> anyhow::Result<()> {
-    let mut app = engine::on_desktop(true)?;
+pub(super) fn show_window(runtime: String) -> ExitCode {
+    // The game then meets the same fault, and reports it.
+    let Ok(mut app) = engine::on_desktop(true) else {
+        return ExitCode::FAILURE;
+    };
     let input = thread::spawn(|| io::stdin().read_to_end(&mut Vec::new()));
     let close_with_input = move |mut exit: MessageWriter<AppExit>| {
         exit.write_batch(input.is_finished().then_some(AppExit::Success));
@@ -75,7 +76,7 @@ pub(super) fn show_window(runtime: String) -> anyhow::Result<()> {
         EguiPrimaryContextPass,
         (tools::dress.run_if(run_once), offer_desktop).chain(),
     );
-    engine::run(app, false)
+    app.run().report()
 }
 
 /// The runtime's name.
@@ -121,9 +122,10 @@ fn offer_desktop(
                 ui.add_space(8.0);
             });
         });
-    if quits {
-        io::stdout().write_all(QUIT.as_bytes())?;
-    }
-    exit.write_batch((plays || quits).then_some(AppExit::Success));
+    exit.write_batch(
+        plays
+            .then_some(AppExit::Success)
+            .or(quits.then(|| AppExit::from_code(QUIT))),
+    );
     Ok(())
 }

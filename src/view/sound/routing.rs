@@ -86,7 +86,7 @@ pub(super) fn reroute(
             let best = wanted.filter(|id| device::is_present(id));
             let opened = (in_use.as_ref() != Some(&best)).then(|| open(best, &library))?;
             opened
-                .inspect_err(|cause| warn_once!("the sound cannot move to another device: {cause}"))
+                .inspect_err(|cause| debug!("the sound cannot move to another device: {cause}"))
                 .ok()
         }));
     }

@@ -119,7 +119,8 @@ fn present(
 
 fn configure(surface: &Surface, gpu: &Gpu, size: Extent3d) {
     let configuration = wgpu::SurfaceConfiguration {
-        usage: TextureUsages::COPY_DST,
+        // wgpu makes a view of each image to clear it with.
+        usage: TextureUsages::COPY_DST | TextureUsages::RENDER_ATTACHMENT,
         format: FORMAT,
         width: size.width,
         height: size.height,
