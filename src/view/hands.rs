@@ -5,6 +5,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::MenuScreen;
 use super::foam::Foamed;
 use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
@@ -96,7 +97,7 @@ fn curl_fingers(
     mut joints: Query<&mut Transform, Without<Glove>>,
     things: Query<&Thing>,
     player: Single<(&Fingers, &Hands)>,
-    game: Single<&Game>,
+    (game, screen): (Single<&Game>, Res<MenuScreen>),
     time: Res<Time<Real>>,
 ) -> Result {
     let (fingers, hands) = *player;
@@ -105,11 +106,11 @@ fn curl_fingers(
         let is_holding = hands[side].grasp != Grasp::Free
             || things.iter().any(|t| t.holder.hand() == Some(side));
         let inputs = Vec3::from(fingers.0[side]);
-        let wanted = match (game.phase == Phase::Play, is_holding) {
+        let wanted = match is_holding && !screen.bares_hands(game.phase) {
+            true => Vec3::new(0.5 + inputs.x * 0.5, 1.0, 1.0),
+            false if game.phase == Phase::Play => inputs,
             // At a panel, the hand points.
-            (false, _) => Vec3::new(inputs.x * 0.3, 1.0, 1.0),
-            (true, true) => Vec3::new(0.5 + inputs.x * 0.5, 1.0, 1.0),
-            (true, false) => inputs,
+            false => Vec3::new(inputs.x * 0.3, 1.0, 1.0),
         };
         glove
             .curls

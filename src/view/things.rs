@@ -4,6 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use bevy::prelude::*;
 
+use super::MenuScreen;
 use super::follow::{Before, Played, Playhead};
 use super::props::{PropMaker, shown};
 use super::render::{BlobShadow, OnHand, tint};
@@ -118,7 +119,7 @@ fn place_things(
     )>,
     settings: Single<&Settings>,
     (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
-    live: Live,
+    (live, screen): (Live, Res<MenuScreen>),
 ) {
     let tracked_body = TrackedBody {
         head: drawn.head,
@@ -134,8 +135,7 @@ fn place_things(
             (Holder::Loose { pose: from, .. }, Holder::Loose { pose: to, .. }) => {
                 Some(from.lerp(to, playhead.share()))
             }
-            // Hands are bare at a panel, so that a finger can work it.
-            (_, Holder::Hand { .. }) if live.game().phase != Phase::Play => None,
+            (_, Holder::Hand { .. }) if screen.bares_hands(live.game().phase) => None,
             _ => live.judge().pose_of(thing, &tracked_body),
         };
         visibility.set_if_neq(shown(pose.is_some()));

@@ -49,13 +49,15 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
                     ..style::row(10.0)
                 };
                 page.spawn(strip).with_children(|strip| {
-                    for (label, choice) in tabs {
+                    for (index, (label, choice)) in tabs.iter().enumerate() {
                         let colour = if *label == format!("{open:?}") {
                             style::BRASS.lighter(0.15)
                         } else {
                             style::MIST
                         };
-                        strip.spawn(key(label, choice, percent(19), colour, fonts));
+                        // Five in the first row, and four in the second.
+                        let width = percent(if index < 5 { 19 } else { 24 });
+                        strip.spawn(key(label, choice, width, colour, fonts));
                     }
                 });
                 for row in rows {

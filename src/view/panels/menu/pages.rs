@@ -44,6 +44,11 @@ impl MenuScreen {
             Self::Main
         }
     }
+
+    /// Hands are bare at a panel, so that a finger can work it. The page that fits what they hold has to show it.
+    pub fn bares_hands(self, phase: Phase) -> bool {
+        phase != Phase::Play && self != Self::Settings(SettingsTab::Fit)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
