@@ -7,7 +7,7 @@ use std::time::Duration;
 use openxr::sys::{self, pfn};
 
 use crate::quirks::Smoothing;
-use crate::{original, quirks};
+use crate::{original, quirks, session};
 
 static DISPLAY_NS: AtomicI64 = AtomicI64::new(0);
 
@@ -24,6 +24,29 @@ fn using_the_queue(call: impl FnOnce() -> sys::Result) -> sys::Result {
         .inspect_err(|_| eprintln!("imitation: ERROR: two calls use the queue at once"));
     std::thread::sleep(Duration::from_millis(quirks().queue_call_ms));
     call()
+}
+
+pub unsafe extern "system" fn list_eyes(
+    instance: sys::Instance,
+    system: sys::SystemId,
+    kind: sys::ViewConfigurationType,
+    capacity: u32,
+    count: *mut u32,
+    eyes: *mut sys::ViewConfigurationView,
+) -> sys::Result {
+    let monados: pfn::EnumerateViewConfigurationViews =
+        original("xrEnumerateViewConfigurationViews");
+    let result = monados(instance, system, kind, capacity, count, eyes);
+    if let Some([width, height]) = quirks().eye_size {
+        for eye in (0..capacity.min(*count) as usize).map(|index| &mut *eyes.add(index)) {
+            (
+                eye.recommended_image_rect_width,
+                eye.recommended_image_rect_height,
+            ) = (width, height);
+            (eye.max_image_rect_width, eye.max_image_rect_height) = (8192, 8192);
+        }
+    }
+    result
 }
 
 pub unsafe extern "system" fn create_swapchain(
@@ -46,6 +69,9 @@ pub unsafe extern "system" fn wait(
     info: *const sys::FrameWaitInfo,
     state: *mut sys::FrameState,
 ) -> sys::Result {
+    if session::is_lost() {
+        return sys::Result::ERROR_SESSION_LOST;
+    }
     let result = original::<pfn::WaitFrame>("xrWaitFrame")(session, info, state);
     let is_first = DISPLAY_NS.swap(
         (*state).predicted_display_time.as_nanos(),
@@ -87,7 +113,23 @@ pub unsafe extern "system" fn end(
     session: sys::Session,
     info: *const sys::FrameEndInfo,
 ) -> sys::Result {
-    if let Some(depth) = depth_in(&*info) {
+    let eye = first_eye(&*info);
+    let depth = eye.and_then(|eye| {
+        eye.next
+            .cast::<sys::CompositionLayerDepthInfoKHR>()
+            .as_ref()
+    });
+    if let Some(sys::Extent2Di { width, height }) = eye.map(|eye| eye.sub_image.image_rect.extent) {
+        static LAST: Mutex<String> = Mutex::new(String::new());
+        let shown = format!(
+            "{width} × {height}, {} depth",
+            depth.map_or("without", |_| "with")
+        );
+        if std::mem::replace(&mut *LAST.lock().unwrap(), shown.clone()) != shown {
+            eprintln!("imitation: frames are {shown}");
+        }
+    }
+    if let Some(depth) = depth {
         if quirks().refuses_depth_layer {
             eprintln!("imitation: depth is refused");
             return sys::Result::ERROR_LAYER_INVALID;
@@ -100,12 +142,8 @@ pub unsafe extern "system" fn end(
     using_the_queue(|| original::<pfn::EndFrame>("xrEndFrame")(session, info))
 }
 
-/// That of the first eye of the first layer, which is taken to be a projection.
-unsafe fn depth_in(frame: &sys::FrameEndInfo) -> Option<&sys::CompositionLayerDepthInfoKHR> {
-    let layer = (frame.layer_count > 0)
-        .then(|| &*(*frame.layers).cast::<sys::CompositionLayerProjection>())?;
-    (*layer.views)
-        .next
-        .cast::<sys::CompositionLayerDepthInfoKHR>()
-        .as_ref()
+/// Of the first layer, which is taken to be a projection.
+unsafe fn first_eye(frame: &sys::FrameEndInfo) -> Option<&sys::CompositionLayerProjectionView> {
+    (frame.layer_count > 0)
+        .then(|| &*(*(*frame.layers).cast::<sys::CompositionLayerProjection>()).views)
 }

@@ -1,23 +1,12 @@
-//! Extensions, events and bindings.
+//! Extensions and bindings.
 
 use std::ffi::{CStr, CString, c_char};
-use std::ptr::null;
-use std::sync::Mutex;
 
 use openxr::sys::{self, pfn};
 
-use crate::{frames, original, quirks};
+use crate::{original, quirks};
 
 const PRESENCE: &CStr = c"XR_EXT_user_presence";
-
-static EVENTS: Mutex<Option<Events>> = Mutex::new(None);
-
-/// What a session has been told.
-struct Events {
-    session: sys::Session,
-    has_said_absent: bool,
-    stage_changes: usize,
-}
 
 pub unsafe extern "system" fn list_extensions(
     layer: *const c_char,
@@ -75,52 +64,6 @@ pub unsafe extern "system" fn create(
         ..*info
     };
     original::<pfn::CreateInstance>("xrCreateInstance")(&info, instance)
-}
-
-pub unsafe extern "system" fn begin_session(
-    session: sys::Session,
-    info: *const sys::SessionBeginInfo,
-) -> sys::Result {
-    *EVENTS.lock().unwrap() = Some(Events {
-        session,
-        has_said_absent: false,
-        stage_changes: 0,
-    });
-    original::<pfn::BeginSession>("xrBeginSession")(session, info)
-}
-
-pub unsafe extern "system" fn poll_event(
-    instance: sys::Instance,
-    event: *mut sys::EventDataBuffer,
-) -> sys::Result {
-    let quirks = quirks();
-    match &mut *EVENTS.lock().unwrap() {
-        Some(told) if quirks.is_always_absent && !told.has_said_absent => {
-            eprintln!("imitation: nobody is present");
-            told.has_said_absent = true;
-            *event.cast() = sys::EventDataUserPresenceChangedEXT {
-                ty: sys::EventDataUserPresenceChangedEXT::TYPE,
-                next: null(),
-                session: told.session,
-                is_user_present: false.into(),
-            };
-        }
-        Some(told) if told.stage_changes < quirks.stage_changes => {
-            eprintln!("imitation: STAGE has changed");
-            told.stage_changes += 1;
-            *event.cast() = sys::EventDataReferenceSpaceChangePending {
-                ty: sys::EventDataReferenceSpaceChangePending::TYPE,
-                next: null(),
-                session: told.session,
-                reference_space_type: sys::ReferenceSpaceType::STAGE,
-                change_time: frames::display_time(),
-                pose_valid: false.into(),
-                pose_in_previous_space: sys::Posef::IDENTITY,
-            };
-        }
-        _ => return original::<pfn::PollEvent>("xrPollEvent")(instance, event),
-    }
-    sys::Result::SUCCESS
 }
 
 pub unsafe extern "system" fn suggest_bindings(

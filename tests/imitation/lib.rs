@@ -1,14 +1,16 @@
 //! An OpenXR runtime for the tests, which passes every call on to Monado and adds other runtimes'
-//! [`Quirks`]. It is an imitation of what they document, and is never shipped.
+//! [`Quirks`]. It is an imitation of what they document, and is never shipped. `driver.rs` does the same for Vulkan.
 //!
 //! It prints a line that starts with `imitation:` whenever it causes a fault or finds one.
 
 // Every hook has the contract of the OpenXR call that it stands for.
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
+mod driver;
 mod frames;
 mod instance;
 mod quirks;
+mod session;
 mod tracking;
 
 use std::collections::BTreeMap;
@@ -23,7 +25,7 @@ use quirks::Quirks;
 static MONADO: LazyLock<Library> =
     LazyLock::new(|| unsafe { Library::new("libopenxr_monado.so") }.unwrap());
 static LOOK_UP: OnceLock<pfn::GetInstanceProcAddr> = OnceLock::new();
-/// Monado's own function for each name that has been looked up.
+/// The real function for each name that has been looked up.
 static ORIGINALS: Mutex<BTreeMap<String, pfn::VoidFunction>> = Mutex::new(BTreeMap::new());
 
 /// The loader's way in.
@@ -50,12 +52,17 @@ unsafe extern "system" fn look_up(
     let (name, Some(found)) = (CStr::from_ptr(name).to_str().unwrap(), &mut *function) else {
         return result;
     };
-    ORIGINALS.lock().unwrap().insert(name.into(), *found);
+
     let hook = match name {
         "xrEnumerateInstanceExtensionProperties" => instance::list_extensions as *const (),
         "xrCreateInstance" => instance::create as _,
-        "xrBeginSession" => instance::begin_session as _,
-        "xrPollEvent" => instance::poll_event as _,
+        "xrGetSystem" => session::get_system as _,
+        "xrGetVulkanGraphicsRequirements2KHR" => session::requirements as _,
+        "xrCreateSession" => session::create as _,
+        "xrBeginSession" => session::begin as _,
+        "xrDestroySession" => session::destroy as _,
+        "xrPollEvent" => session::poll_event as _,
+        "xrEnumerateViewConfigurationViews" => frames::list_eyes as _,
         "xrSuggestInteractionProfileBindings" => instance::suggest_bindings as _,
         "xrCreateReferenceSpace" => tracking::create_reference_space as _,
         "xrCreateActionSpace" => tracking::create_action_space as _,
@@ -66,13 +73,19 @@ unsafe extern "system" fn look_up(
         "xrAcquireSwapchainImage" => frames::acquire_image as _,
         "xrReleaseSwapchainImage" => frames::release_image as _,
         "xrEndFrame" => frames::end as _,
-        _ => return result,
+        _ => *found as _,
     };
-    *found = std::mem::transmute::<*const (), pfn::VoidFunction>(hook);
+    *found = hooked(name, *found, hook);
     result
 }
 
-/// Monado's function of that name, which has the type `F`.
+/// Keeps what was `found` for [`original`], and gives what is to be called in its place.
+unsafe fn hooked(name: &str, found: pfn::VoidFunction, hook: *const ()) -> pfn::VoidFunction {
+    ORIGINALS.lock().unwrap().insert(name.into(), found);
+    std::mem::transmute::<*const (), pfn::VoidFunction>(hook)
+}
+
+/// The real function of that name, which has the type `F`.
 unsafe fn original<F>(name: &str) -> F {
     std::mem::transmute_copy(&ORIGINALS.lock().unwrap()[name])
 }

@@ -29,6 +29,16 @@ pub struct Quirks {
     pub hand_drift_m: Option<f32>,
     /// Each call that may use the Vulkan queue takes this long, so that two which could overlap do.
     pub queue_call_ms: u64,
+    /// It finds no headset, and any session is lost.
+    pub headset_away: Option<Absence>,
+    /// What it recommends.
+    pub eye_size: Option<[u32; 2]>,
+    pub optics: Option<Optics>,
+    /// The Vulkan driver takes this long to give a window an image.
+    pub window_blocks_ms: u64,
+    /// The Vulkan driver lists a GPU, but makes no device on it.
+    pub refuses_device: bool,
+    pub gpu_memory_bytes: Option<u64>,
 }
 
 /// What a runtime predicts as the period while it keeps to half rate.
@@ -38,4 +48,22 @@ pub enum Smoothing {
     DoublesPeriod,
     /// One, as WiVRn does.
     KeepsPeriod,
+}
+
+/// How a session learns that its headset has gone.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Absence {
+    /// By the state `LOSS_PENDING`.
+    Announced,
+    /// By a call that fails.
+    Sudden,
+}
+
+/// Of an eye that sees as far up as across.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Optics {
+    /// From its middle to each edge.
+    pub half_view_rad: f32,
+    /// How far it is turned outwards.
+    pub cant_rad: f32,
 }

@@ -3,8 +3,10 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bevy::math::Quat;
 use openxr::sys::{self, pfn};
 
+use crate::quirks::Optics;
 use crate::{original, quirks};
 
 static STAGES: Mutex<Vec<sys::Space>> = Mutex::new(Vec::new());
@@ -72,8 +74,28 @@ pub unsafe extern "system" fn locate_views(
     }
     let result =
         original::<pfn::LocateViews>("xrLocateViews")(session, info, state, capacity, count, views);
+    if let Some(optics) = quirks().optics {
+        for (index, outwards) in [1.0, -1.0].into_iter().enumerate().take(capacity as usize) {
+            refit(&mut *views.add(index), optics, outwards);
+        }
+    }
     if is_lost((*info).space) {
         (*state).view_state_flags = sys::ViewStateFlags::EMPTY;
     }
     result
+}
+
+fn refit(view: &mut sys::View, optics: Optics, outwards: f32) {
+    let sys::Quaternionf { x, y, z, w } = view.pose.orientation;
+    let [x, y, z, w] = (Quat::from_xyzw(x, y, z, w)
+        * Quat::from_rotation_y(optics.cant_rad * outwards))
+    .to_array();
+    view.pose.orientation = sys::Quaternionf { x, y, z, w };
+    let half = optics.half_view_rad;
+    view.fov = sys::Fovf {
+        angle_left: -half,
+        angle_right: half,
+        angle_up: half,
+        angle_down: -half,
+    };
 }

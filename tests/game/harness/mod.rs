@@ -15,6 +15,7 @@ mod playing;
 pub mod process;
 pub mod recorded;
 mod scene;
+mod validation;
 
 use proptest::test_runner::{Config, RngSeed};
 

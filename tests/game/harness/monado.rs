@@ -12,6 +12,7 @@ use skerry::base::{Side, Sided};
 use super::display::{Display, take_turn};
 use super::playing::{Killed, eventually};
 use super::process::Sandbox;
+use super::validation;
 
 const INSIDE: &str = "SKERRY_TEST_IS_WITH_MONADO";
 const PORT: u16 = 4242;
@@ -26,6 +27,8 @@ pub fn with_headset(test: impl FnOnce(&Sandbox, &mut Headset)) {
     if std::env::var_os(INSIDE).is_some() {
         let mut sandbox = Sandbox::new();
         let mut headset = Headset::start(&mut sandbox);
+        // Only now, because it is the game that is on trial and not Monado's compositor.
+        sandbox.environment.extend(validation::environment());
         return test(&sandbox, &mut headset);
     }
     let _turn = take_turn();

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::process::{Ran, Sandbox};
+use super::validation;
 
 /// Far longer than anything takes. It only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -189,6 +190,14 @@ impl Playing<'_> {
         };
         assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
         ran
+    }
+}
+
+impl Drop for Playing<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            validation::assert_quiet(&self.sandbox.environment, &self.output());
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::validation;
+
 /// A working folder, with no display and no OpenXR runtime unless a test adds them.
 pub struct Sandbox {
     folder: TempDir,
@@ -54,23 +56,23 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        Self::wait_for(self.command(arguments))
+        self.wait_for(self.command(arguments))
     }
 
     /// With one more argument, which may have spaces in it.
     pub fn run_on(&self, arguments: &str, last: &str) -> Ran {
         let mut command = self.command(arguments);
         command.arg(last);
-        Self::wait_for(command)
+        self.wait_for(command)
     }
 
     /// Under one of `prlimit`'s limits.
     #[cfg(target_os = "linux")]
     pub fn run_within(&self, limit: &str, arguments: &str) -> Ran {
-        Self::wait_for(self.command_through(&["prlimit", limit], arguments))
+        self.wait_for(self.command_through(&["prlimit", limit], arguments))
     }
 
-    fn wait_for(mut command: Command) -> Ran {
+    fn wait_for(&self, mut command: Command) -> Ran {
         let Output {
             status,
             stdout,
@@ -78,6 +80,7 @@ impl Sandbox {
         } = command.output().unwrap();
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
+        validation::assert_quiet(&self.environment, &format!("{stdout}{stderr}"));
         Ran {
             status: status.code(),
             stdout,

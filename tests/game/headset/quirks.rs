@@ -4,29 +4,10 @@ use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::history::file::{Entry, EntryReader};
 
-use super::assert_ended_cleanly;
-use crate::harness::Playing;
-use crate::harness::display::share_of;
+use super::{RANGE, assert_shows_and_ends, run_json};
 use crate::harness::imitation::{Quirks, Smoothing, with_imitation};
-use crate::harness::monado::{Headset, with_headset};
+use crate::harness::monado::with_headset;
 use crate::harness::process::Sandbox;
-
-const RANGE: &str = "--no-window --level range";
-
-/// Both eyes show the level, and the game ends in good order when it is asked to. It gives the log.
-#[track_caller]
-fn assert_shows_and_ends(game: Playing, headset: &Headset) -> String {
-    let is_lit = |eye: &_| share_of(eye, |[_, _, blue]| blue > 40) > 0.3;
-    game.wait_until("a picture", || headset.eyes().iter().all(is_lit));
-    game.interrupt();
-    let ran = game.finish();
-    assert_ended_cleanly(&ran);
-    ran.stderr
-}
-
-fn run_json(sandbox: &Sandbox) -> serde_json::Value {
-    serde_json::from_slice(&std::fs::read(sandbox.path("run.json")).unwrap()).unwrap()
-}
 
 fn recentres(sandbox: &Sandbox) -> usize {
     let history = sandbox.history("run");
