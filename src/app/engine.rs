@@ -8,7 +8,8 @@ use bevy::picking::input::PointerInputPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 
-use bevy::render::{RenderApp, RenderPlugin};
+use bevy::render::view::{ExtractedWindows, prepare_windows};
+use bevy::render::{Render, RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
 use bevy::winit::{WinitPlugin, WinitSettings};
 
@@ -62,7 +63,9 @@ fn app(gpu: Gpu, has_window: bool) -> App {
         .init_resource::<Outcome>()
         .insert_resource(setup)
         .add_plugins(plugins)
-        .insert_resource(WinitSettings::continuous());
+        .insert_resource(WinitSettings::continuous())
+        .sub_app_mut(RenderApp)
+        .add_systems(Render, present_only_pictures.before(prepare_windows));
     app
 }
 
@@ -109,4 +112,11 @@ pub fn use_one_thread(app: &mut App) {
 /// A fault in the view is no reason to end a player's run.
 fn log_error(error: BevyError, context: ErrorContext) {
     error!("{context}: {error}");
+}
+
+/// Bevy presents a window's first image even if nothing was drawn to it. Only Wayland needs that, and Vulkan forbids it.
+fn present_only_pictures(mut windows: ResMut<ExtractedWindows>) {
+    for window in windows.values_mut() {
+        window.needs_initial_present = false;
+    }
 }

@@ -223,10 +223,10 @@ fn make(world: &mut World, choice: SwapchainChoice) -> anyhow::Result<()> {
         .depth()
         .map(|_| format!("{CORE_3D_DEPTH_FORMAT:?}"));
     info!("eyes: {} × {}, {format:?}, from {limits:?}", size.x, size.y);
-    info!(
-        "depth: {}",
-        setup.depth_format.as_deref().unwrap_or("none is submitted")
-    );
+    match &setup.depth_format {
+        Some(format) => info!("depth: submitted as {format}"),
+        None => info!("depth: none is submitted"),
+    }
     swapchains.target(0, &mut world.resource_mut());
     world.insert_resource(swapchains);
     world.insert_resource(EyeSize(size));
