@@ -16,6 +16,8 @@ use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, U
 use quinn::rustls::{self, DigitallySignedStruct, SignatureScheme};
 use quinn::{ClientConfig, Endpoint, ServerConfig, TransportConfig, VarInt};
 
+use super::socket;
+
 pub(super) const SERVER_NAME: &str = "skerry";
 /// A link that is silent for this long has dropped.
 const SILENCE_MS: u32 = 5000;
@@ -45,7 +47,7 @@ pub(super) fn listening(address: SocketAddr) -> anyhow::Result<Endpoint> {
         .transport_config(transport(1))
         .max_incoming(MOST_WAITING)
         .incoming_buffer_size(WINDOW_BYTES.into());
-    Ok(Endpoint::server(config, address)?)
+    Ok(socket::bind(address, Some(config))?)
 }
 
 /// A socket from which to call that host.
@@ -68,7 +70,7 @@ pub fn calling(host: SocketAddr) -> anyhow::Result<Endpoint> {
         ip if ip.is_ipv4() => Ipv4Addr::UNSPECIFIED.into(),
         _ => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let mut endpoint = Endpoint::client((own, 0).into())?;
+    let mut endpoint = socket::bind((own, 0).into(), None)?;
     endpoint.set_default_client_config(config);
     Ok(endpoint)
 }

@@ -10,6 +10,7 @@ pub mod handshake;
 mod host;
 mod rate_limiter;
 mod server;
+mod socket;
 pub mod wire;
 
 use std::time::Duration;
