@@ -10,6 +10,7 @@ mod window;
 
 use std::collections::VecDeque;
 
+use bevy::diagnostic::FrameCount;
 use bevy::input::gamepad::GamepadButtonStateChangedEvent;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
@@ -30,6 +31,8 @@ const STEEPEST_LOOK_DEG: f32 = 85.0;
 const CROUCHING_M_S: f32 = 3.5;
 /// Keys pressed while the hands are busy wait their turn, up to this many.
 const MOST_WAITING: usize = 4;
+/// The first frames take seconds and show nothing, so the mouse does not turn the head on them.
+const BLIND_FRAMES: u32 = 3;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(window::plugin)
@@ -101,6 +104,7 @@ fn read_events(
     kit: Kit,
     (mut input, mut mouse, mut feed): (ResMut<DesktopInput>, ResMut<Mouse>, ResMut<Feed>),
     (library, time, tools): (Res<Library>, Res<Time<Real>>, Res<ToolPanels>),
+    frames: Res<FrameCount>,
     mut commands: Commands,
 ) {
     let keys = &library.keys;
@@ -122,7 +126,7 @@ fn read_events(
             }
             WindowEvent::MouseButtonInput(click) if tools.has_mouse && click.state.is_pressed() => {
             }
-            WindowEvent::MouseMotion(_) if tools.has_mouse => {}
+            WindowEvent::MouseMotion(_) if tools.has_mouse || frames.0 < BLIND_FRAMES => {}
             WindowEvent::MouseButtonInput(click)
                 if click.state.is_pressed() && *mouse == Mouse::Free =>
             {
