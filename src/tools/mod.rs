@@ -38,7 +38,7 @@ const SEA_GREEN: egui::Color32 = egui::Color32::from_rgb(107, 214, 168);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
-        EguiPlugin::default(),
+        egui_plugin,
         operator::plugin,
         gunsight::plugin,
         debug::plugin,
@@ -48,10 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<ToolPanels>()
     .init_resource::<WindowCamera>()
     .add_systems(PreStartup, spawn_overlay)
-    .add_systems(
-        EguiPrimaryContextPass,
-        (dress.run_if(run_once), warm, note_typing, show_fault),
-    )
+    .add_systems(EguiPrimaryContextPass, (warm, note_typing, show_fault))
     .add_systems(
         Update,
         (
@@ -109,8 +106,17 @@ fn spawn_overlay(mut commands: Commands) {
     ));
 }
 
-/// Gives egui the game's colours.
-pub(crate) fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
+/// egui, in the game's colours.
+pub(crate) fn egui_plugin(app: &mut App) {
+    // It would need a feature of the GPU that the game does not ask for.
+    app.add_plugins(EguiPlugin {
+        bindless_mode_array_size: None,
+        ..default()
+    })
+    .add_systems(EguiPrimaryContextPass, dress.run_if(run_once));
+}
+
+fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
     contexts.ctx_mut()?.set_visuals(egui::Visuals {
         window_fill: ENAMEL,
         window_stroke: egui::Stroke::new(1.0, BRASS),

@@ -10,7 +10,7 @@ use std::{env, thread};
 
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
 use crate::app::engine;
 use crate::tools;
@@ -70,12 +70,9 @@ pub(super) fn show_window(runtime: String) -> ExitCode {
     })
     .insert_resource(ClearColor(Color::BLACK))
     .insert_resource(Awaited(runtime))
-    .add_plugins(EguiPlugin::default())
+    .add_plugins(tools::egui_plugin)
     .add_systems(Update, close_with_input)
-    .add_systems(
-        EguiPrimaryContextPass,
-        (tools::dress.run_if(run_once), offer_desktop).chain(),
-    );
+    .add_systems(EguiPrimaryContextPass, offer_desktop);
     app.run().report()
 }
 
