@@ -50,8 +50,12 @@ pub(super) fn plugin(app: &mut App) {
     )
     .add_systems(
         EguiPrimaryContextPass,
-        (fill_window.in_set(Backdrop), say_headset_has_gone)
-            .run_if(not(resource_exists::<Resting>)),
+        (
+            fill_window
+                .run_if(not(resource_exists::<Resting>))
+                .in_set(Backdrop),
+            say_headset_has_gone,
+        ),
     );
 }
 
@@ -194,7 +198,7 @@ fn say_headset_has_gone(mut contexts: EguiContexts, link: Res<RuntimeLink>) -> R
             .collapsible(false)
             .resizable(false)
             .show(contexts.ctx_mut()?, |ui| {
-                ui.label("The game is paused, and will go on when the headset comes back.")
+                ui.heading("The game is paused, and will go on when the headset comes back.")
             });
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! A headset that is late, goes away or comes back.
 
 use bevy::prelude::*;
+use image::imageops::crop_imm;
 use skerry::base::Side::Right;
 
 use super::{RANGE, assert_shows_and_ends, run_json};
@@ -29,13 +30,25 @@ fn start_waiting<'a>(sandbox: &'a Sandbox, headset: &Headset) -> Playing<'a> {
 }
 
 #[test]
-fn the_game_waits_for_a_headset_that_is_late_and_then_plays_in_it() {
+fn the_game_waits_for_a_headset_that_is_late_and_its_window_says_whenever_there_is_none() {
     with_imitation(away(Absence::Announced), |sandbox, headset| {
         let game = start_waiting(sandbox, headset);
         sandbox.imitate(default());
         game.wait_until("the mirror", || {
             shows_the_world(&headset.display.photograph(0, 1280, 720))
         });
+
+        let has_notice = || {
+            let window = headset.display.photograph(0, 1280, 720);
+            share_of(&crop_imm(&window, 590, 345, 100, 30).to_image(), |rgb| {
+                rgb.iter().all(|&c| c < 40)
+            }) > 0.3
+        };
+        assert!(!has_notice());
+        sandbox.imitate(away(Absence::Announced));
+        game.wait_until("the window to say that it has gone", has_notice);
+        sandbox.imitate(default());
+        game.wait_until("the notice to go", || !has_notice());
         assert_shows_and_ends(game, headset);
         assert_eq!(run_json(sandbox)["mode"], "headset");
     });
