@@ -5,11 +5,10 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::MenuScreen;
 use super::foam::Foamed;
 use super::props::{PropMaker, shown};
 use super::render::{OnHand, wash};
-use super::{ComfortOverlay, Played};
+use super::{ComfortOverlay, MenuScreen, Played};
 use crate::base::Side;
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, Tracking};

@@ -96,3 +96,25 @@ fn the_file_to_send_has_the_findings_and_the_latest_logs_and_no_user_name() {
         .run("doctor --pack data/settings.toml")
         .assert_failed_saying(&["another kind of file"]);
 }
+
+#[test]
+fn it_notices_a_mod_that_is_not_unpacked_into_a_folder_and_a_save_that_is_cut_short() {
+    let recorder = Sandbox::new();
+    recorder.run("simulate --level range --seconds 3 --record whole");
+    let whole = fs::read(recorder.path("whole")).unwrap();
+    for stray in ["pier.ZIP", "levels/pier.toml"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("data/mods/{stray}"), "");
+
+        sandbox.write("data/saves/slots/Bell.skerry", &whole[..whole.len() - 4]);
+        let report = sandbox.run("doctor").stdout;
+        assert!(
+            finding(&report, "mods").ends_with("is not used"),
+            "{report}"
+        );
+        assert!(
+            finding(&report, "saves").contains("Bell.skerry is not whole"),
+            "{report}"
+        );
+    }
+}

@@ -23,11 +23,7 @@ pub(super) fn check(path: &Path) -> anyhow::Result<()> {
 }
 
 pub(super) fn write(path: &Path, report: &str, data: &Path) -> anyhow::Result<()> {
-    let mut text = format!(
-        "{HEADING}, from {} on {}\n\n{report}",
-        build::name(),
-        env::consts::OS
-    );
+    let mut text = format!("{} on {}\n\n{report}", build::name(), env::consts::OS);
     let mut logs = files_in(&data.join("logs"));
     logs.sort_by_cached_key(|log| log.metadata().and_then(|it| it.modified()).ok());
     let runs = files_in(&data.join("telemetry")).into_iter();
@@ -44,7 +40,8 @@ pub(super) fn write(path: &Path, report: &str, data: &Path) -> anyhow::Result<()
             file.strip_prefix(data)?.display()
         );
     }
-    user_file::write(path, KIND, anonymised(&text, &user_names()).as_bytes())
+    let text = format!("{HEADING}, from {}", anonymised(&text, &user_names()));
+    user_file::write(path, KIND, text.as_bytes())
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -66,7 +63,8 @@ fn ends_of(path: &Path) -> io::Result<String> {
     } else {
         file.read_to_end(&mut bytes)?;
     }
-    Ok(String::from_utf8_lossy(&bytes).into())
+    // In UTF-16, these would hide a name.
+    Ok(String::from_utf8_lossy(&bytes).replace('\0', ""))
 }
 
 /// The account's name, and that of its home folder, which may differ.
@@ -89,13 +87,13 @@ fn anonymised(text: &str, user_names: &[String]) -> String {
     let general = [
         (r"([/\\](?:home|Users)[/\\]+)[^/\\\n]+".into(), "${1}USER"),
         (
-            r"(?:\b\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f.]*:[0-9a-f:.%]+\])(:\d+)".into(),
-            "ADDRESS$1",
+            r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\[[0-9a-f.]*:[0-9a-f:.%]+\]".into(),
+            "ADDRESS",
         ),
     ];
     let own = names
         .iter()
-        .map(|name| (format!(r"(?i)(^|[\W_]){name}($|[\W_])"), "${1}USER$2"));
+        .map(|name| (format!(r"(?i)(^|\PL){name}($|\PL)"), "${1}USER$2"));
     // Twice, because two names that are one character apart share that character.
     let rules = own.clone().chain(own).chain(general);
     rules.fold(text.into(), |text: String, (pattern, replacement)| {
@@ -121,12 +119,12 @@ mod tests {
                 r"C:\Users\USER\Temp D:\\USER\\x",
             ),
             (
-                "Ann's earphones, ann_mod, cannot plan",
-                "USER's earphones, USER_mod, cannot plan",
+                "Ann's earphones, ann_mod, ann2, cannot plan",
+                "USER's earphones, USER_mod, USER2, cannot plan",
             ),
             (
-                "at 192.168.1.20:7537 and [fe80::1%2]:9, driver 31.0.15.46",
-                "at ADDRESS:7537 and ADDRESS:9, driver 31.0.15.46",
+                "at 192.168.1.20:7537, 10.0.0.1 and [fe80::1%2]:9, driver 31.0.101.5186",
+                "at ADDRESS:7537, ADDRESS and ADDRESS:9, driver 31.0.101.5186",
             ),
         ] {
             assert_eq!(anonymised(text, &names), expected);
