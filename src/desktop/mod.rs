@@ -237,20 +237,21 @@ mod tests {
     use std::sync::Arc;
     use std::time::Duration;
 
+    use bevy::diagnostic::FrameCountPlugin;
     use bevy::input::InputPlugin;
     use bevy::input::gamepad::{
         RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
     };
+    use bevy::input::mouse::MouseMotion;
     use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
     use super::*;
     use crate::base::Side;
     use crate::content::{Content, Files};
 
-    #[test]
-    fn a_gamepad_looks_walks_and_fires_even_with_a_tap_inside_one_frame() {
+    fn desktop() -> App {
         let mut app = App::new();
-        app.add_plugins((TimePlugin, InputPlugin, plugin))
+        app.add_plugins((TimePlugin, FrameCountPlugin, InputPlugin, plugin))
             .insert_resource(Library(Arc::new(Content::load(Files::default()).unwrap())))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
                 100,
@@ -258,6 +259,26 @@ mod tests {
             .init_resource::<Feed>()
             .init_resource::<crate::view::Drawn>()
             .add_message::<WindowEvent>();
+        app
+    }
+
+    #[test]
+    fn a_mouse_that_moves_while_the_game_loads_does_not_turn_the_head() {
+        let mut app = desktop();
+        let turns = [(); 5].map(|()| {
+            app.world_mut()
+                .write_message(WindowEvent::MouseMotion(MouseMotion {
+                    delta: Vec2::X * 100.0,
+                }));
+            app.update();
+            app.world().resource::<Feed>().newest.head.heading().abs() > 0.01
+        });
+        assert_eq!(turns, [false, false, false, true, true]);
+    }
+
+    #[test]
+    fn a_gamepad_looks_walks_and_fires_even_with_a_tap_inside_one_frame() {
+        let mut app = desktop();
         let pad = app.world_mut().spawn(Gamepad::default()).id();
         app.update();
 
