@@ -69,7 +69,7 @@ pub(super) fn show_window(runtime: String) -> ExitCode {
         unfocused_mode: bevy::winit::UpdateMode::reactive_low_power(LOOK_EVERY),
     })
     .insert_resource(ClearColor(Color::BLACK))
-    .insert_resource(Awaited(runtime))
+    .insert_resource(AwaitedRuntime(runtime))
     .add_plugins(tools::egui_plugin)
     .add_systems(Update, close_with_input)
     .add_systems(EguiPrimaryContextPass, offer_desktop);
@@ -78,11 +78,11 @@ pub(super) fn show_window(runtime: String) -> ExitCode {
 
 /// The runtime's name.
 #[derive(Resource)]
-struct Awaited(String);
+struct AwaitedRuntime(String);
 
 fn offer_desktop(
     mut contexts: EguiContexts,
-    (runtime, keys): (Res<Awaited>, Res<ButtonInput<KeyCode>>),
+    (runtime, keys): (Res<AwaitedRuntime>, Res<ButtonInput<KeyCode>>),
     mut closes: MessageReader<WindowCloseRequested>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
