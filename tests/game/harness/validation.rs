@@ -7,6 +7,13 @@ const DEPENDENCIES_OWN: [&str; 1] = [
     "VUID-vkCmdCopyBufferToImage-pRegions-00173",
 ];
 
+/// Bevy's, and only in the window that waits for a headset. Its 2D camera presents a first image before the pipeline that
+/// would draw to it is ready, and that image's semaphore is then never waited on.
+const WHILE_WAITING: [&str; 2] = [
+    "VUID-VkPresentInfoKHR-pImageIndices-01430",
+    "VUID-vkAcquireNextImageKHR-semaphore-01286",
+];
+
 const LAYERS: &str = "VK_INSTANCE_LAYERS";
 
 pub fn environment() -> [(&'static str, String); 3] {
@@ -31,11 +38,13 @@ pub fn assert_quiet(environment: &[(&str, String)], output: &str) {
     let complaints = output
         .lines()
         .filter(|line| line.contains("Validation Error") || line.contains("Validation Warning"));
+    let while_waiting = WHILE_WAITING
+        .iter()
+        .filter(|_| output.contains("waiting for the headset"));
+    let known = Vec::from_iter(DEPENDENCIES_OWN.iter().chain(while_waiting));
     for complaint in complaints {
         assert!(
-            DEPENDENCIES_OWN
-                .iter()
-                .any(|known| complaint.contains(known)),
+            known.iter().any(|&known| complaint.contains(known)),
             "{complaint}\n\n{output}"
         );
     }
