@@ -183,7 +183,12 @@ fn a_participant_agrees_answers_sees_added_latency_rates_on_the_wrist_and_is_sto
         }
         game.wait_for_frame("a dropped frame", |it| it["trial_ms"] > 0.0);
         headset.act(|rig| (rig.head.position.x, rig.hands[Right].trigger) = (0.3, 0.0));
-        let leant = game.wait_for_frame("the lean", |it| it["head_x"] > 0.29);
+        // A jump between a frame's two samplings of the head shows on that one frame, so this waits for it to last.
+        for _ in 0..2 {
+            game.wait_for_frame("the lean", |it| it["head_x"] > 0.29);
+        }
+        let frames = game.frames();
+        let leant = &frames[frames.iter().rposition(|it| it["head_x"] <= 0.29).unwrap() + 1];
         // A change of the controls is on the frame that first saw it, which the head went with.
         let seen = game
             .frames()
