@@ -192,8 +192,17 @@ fn open_alone(path: &Path, is_new: bool) -> io::Result<File> {
     }
     let file = options.write(true).create_new(is_new).open(path)?;
     #[cfg(unix)]
-    if path.is_file() && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+    if path.is_file() && is_locked_elsewhere(&file) {
         return Err(io::Error::other("another copy of Skerry is writing it"));
     }
     Ok(file)
+}
+
+/// Takes the lock if it can. A process that is being started holds a copy of its parent's locks for a moment.
+#[cfg(unix)]
+fn is_locked_elsewhere(file: &File) -> bool {
+    [0, 2, 8, 40].into_iter().all(|wait_ms| {
+        std::thread::sleep(std::time::Duration::from_millis(wait_ms));
+        matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
+    })
 }
