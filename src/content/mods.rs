@@ -63,7 +63,8 @@ fn check_files(folder: &Path) -> Result<(), ContentError> {
 }
 
 impl Files {
-    /// A warning for each folder that is laid over and has its content a folder further down, as a zip's often is.
+    /// A warning for each folder that is laid over and has its content a folder further down, as a zip's
+    /// often is, or that is itself one of a mod's folders.
     pub fn misplaced(&self) -> Vec<Problem> {
         let embedded = shipped_files();
         let known: BTreeSet<&str> = embedded
@@ -76,13 +77,25 @@ impl Files {
                 .ok()?
                 .flatten()
                 .map(|it| it.path());
-            let inner = inner.filter(|it| has_content(it)).min()?;
-            Some(Origin::file(folder.display()).problem(format!(
-                "nothing here is used, because its files are one folder too deep; move what is in {} up into it",
-                inner.display()
-            )))
+            let cause = match inner.filter(|it| has_content(it)).min() {
+                Some(inner) => format!(
+                    "its files are one folder too deep; move what is in {} up into it",
+                    inner.display()
+                ),
+                None => format!(
+                    "it is not inside a mod; move it to mods/NAME/{}",
+                    known.get(folder.file_name()?.to_str()?)?
+                ),
+            };
+            Some(
+                Origin::file(folder.display())
+                    .problem(format!("nothing here is used, because {cause}")),
+            )
         };
+        let has_files =
+            |folder: &&Path| std::fs::read_dir(folder).is_ok_and(|mut it| it.next().is_some());
         self.folders()
+            .filter(has_files)
             .filter(|folder| !has_content(folder))
             .filter_map(warn)
             .collect()

@@ -102,16 +102,17 @@ fn it_notices_a_mod_that_is_not_unpacked_into_a_folder_and_a_save_that_is_cut_sh
     let recorder = Sandbox::new();
     recorder.run("simulate --level range --seconds 3 --record whole");
     let whole = fs::read(recorder.path("whole")).unwrap();
-    for stray in ["pier.ZIP", "levels/pier.toml"] {
+    for (stray, verdict) in [
+        ("pier.ZIP", "is not used"),
+        ("levels/pier.toml", "move it to mods/NAME/levels"),
+        ("audio/audio/.keep", "ok"),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("data/mods/{stray}"), "");
 
         sandbox.write("data/saves/slots/Bell.skerry", &whole[..whole.len() - 4]);
         let report = sandbox.run("doctor").stdout;
-        assert!(
-            finding(&report, "mods").ends_with("is not used"),
-            "{report}"
-        );
+        assert!(finding(&report, "mods").contains(verdict), "{report}");
         assert!(
             finding(&report, "saves").contains("Bell.skerry is not whole"),
             "{report}"

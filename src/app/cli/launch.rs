@@ -98,9 +98,10 @@ impl Launch {
             let name = Path::new(problem.origin.file_name())
                 .file_name()
                 .unwrap_or_default();
-            launch
-                .faults
-                .push(format!("The mod {} is a folder too deep.", name.display()));
+            launch.faults.push(format!(
+                "The mod {} is in the wrong folder.",
+                name.display()
+            ));
         }
         Ok(launch)
     }

@@ -62,7 +62,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum CliCommand {
-    /// Play in a headset if one answers, and otherwise on the desktop
+    /// Play in a headset, waiting for one if the runtime expects it, or else on the desktop
     #[command(
         after_help = "Examples:\n  skerry play --set preset=moderate\n  skerry play --desktop --level landing --record run.skerry"
     )]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Diagnosis;
 use crate::app::cli::{Folders, check};
 use crate::base::SetupError;
-use crate::base::build::shipped_files;
+
 use crate::base::user_file::{self, MayReplace};
 use crate::content::has_extension;
 use crate::content::settings_file::SettingsFile;
@@ -35,16 +35,12 @@ fn settings(data: &Path) -> Result<String, SetupError> {
     Ok(format!("{} changed", changes.len()))
 }
 
-/// The game takes no notice of a mod that is still in its archive, or whose folders are loose among the mods.
+/// The game takes no notice of a mod that is still in its archive.
 fn unpacked(mods: &Path) -> Result<(), SetupError> {
     let is_stray = |path: &PathBuf| {
-        let inside = format!("{}/", path.file_name().unwrap_or_default().display());
         ["zip", "7z", "rar"]
             .iter()
             .any(|kind| has_extension(path, kind))
-            || shipped_files()
-                .keys()
-                .any(|shipped| shipped.starts_with(&inside))
     };
     let entries = fs::read_dir(mods).into_iter().flatten().flatten();
     entries
