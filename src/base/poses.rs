@@ -52,6 +52,17 @@ pub struct Hand {
 }
 
 impl Hand {
+    /// One that has come from one pose to another in this time.
+    pub fn moved(from: Pose, to: Pose, seconds: f32) -> Self {
+        let turn = to.rotation * from.rotation.inverse();
+        Self {
+            pose: to,
+            velocity_m_s: (to.position - from.position) / seconds,
+            // The short way round.
+            spin_rad_s: (turn * turn.w.signum()).to_scaled_axis() / seconds,
+        }
+    }
+
     /// The velocity of a point that moves with the hand: v + ω × r.
     pub fn velocity_at(self, point: Vec3) -> Vec3 {
         self.velocity_m_s + self.spin_rad_s.cross(point - self.pose.position)

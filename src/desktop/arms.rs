@@ -89,10 +89,7 @@ impl Arms {
             {
                 None => hand.pose = towards(idle[side], DRIFT),
                 Some(ArmStep::Move(spot, ticks)) => {
-                    hand.pose = towards(spot, 1.0 / f32::from(ticks));
-                    hand.velocity_m_s = (hand.pose.position - before.position) / TICK_S;
-                    hand.spin_rad_s =
-                        (hand.pose.rotation * before.rotation.inverse()).to_scaled_axis() / TICK_S;
+                    hand = Hand::moved(before, towards(spot, 1.0 / f32::from(ticks)), TICK_S);
                     if ticks > 1 {
                         self.beats
                             .push_front((side, ArmStep::Move(spot, ticks - 1)));
@@ -137,9 +134,11 @@ impl Arms {
             )
         };
         let pointing = |palm: [f32; 3], from: fn(Pose) -> Pose, distance_m: f32| {
-            let (palm, mark) = (Vec3::from(palm) * side.mirror(), Vec3::NEG_Z * distance_m);
-            let closer = |hand: Pose, _| Pose::facing(palm, mark - from(hand).position);
-            (0..4).fold(Pose::facing(palm, mark - palm), closer)
+            Pose::aimed(
+                Vec3::from(palm) * side.mirror(),
+                Vec3::NEG_Z * distance_m,
+                from,
+            )
         };
         match spot {
             HandGoal::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),

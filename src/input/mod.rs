@@ -9,6 +9,7 @@ mod gunner_aim;
 mod latch;
 mod pacer;
 mod quantise;
+mod simulated;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub use controllers::ActiveControllers;
 pub use feed::Feed;
 pub use gunner_aim::GunnerAim;
 pub use quantise::quantised_mark;
+pub use simulated::{BodyPart, SimulatedDevices};
 
 use crate::base::{Poses, Sided};
 use crate::state::parts::{Consent, Nickname, Seat};

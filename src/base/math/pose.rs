@@ -28,6 +28,22 @@ impl Pose {
         Self { position, rotation }
     }
 
+    /// At `position`, turned so that a line forward from `origin` of it, such as a muzzle, meets `mark`.
+    pub fn aimed(position: Vec3, mark: Vec3, origin: fn(Self) -> Self) -> Self {
+        let closer = |pose: Self, _| Self::facing(position, mark - origin(pose).position);
+        (0..4).fold(Self::facing(position, mark - position), closer)
+    }
+
+    /// The rotation of a yaw to the left, then a pitch upwards, then a roll to the left.
+    pub fn turned(angles_rad: Vec3) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, angles_rad.x, angles_rad.y, angles_rad.z)
+    }
+
+    /// What it has been [`turned`](Self::turned) by.
+    pub fn angles(self) -> Vec3 {
+        self.rotation.to_euler(EulerRot::YXZ).into()
+    }
+
     pub fn forward(self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
