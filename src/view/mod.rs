@@ -43,7 +43,7 @@ pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::HapticPulse;
 pub use overload::Overload;
 pub use panels::{
-    ActivePrompt, Answered, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls,
+    ActivePrompt, Answered, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls, placing,
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{

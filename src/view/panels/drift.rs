@@ -8,14 +8,14 @@ use bevy::prelude::*;
 use super::placing::{Attended, give_way, stand};
 use crate::base::math::{Pose, turn_between, yaw_of};
 use crate::frame::{FramePhase, Live, Mode};
-use crate::rules::anatomy;
+
 use crate::state::parts::Glance;
 use crate::state::settings::Settings;
 use crate::view::Drawn;
 
 const DRIFT_PER_S: f32 = 3.0;
 const ON_A_MONITOR_M: f32 = 0.2;
-const WRIST_RADIUS_M: f32 = 0.06;
+
 /// As on a compass held flat, going round to the left: down is behind.
 const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
 
@@ -57,10 +57,7 @@ impl LinePlacer<'_, '_> {
         let (side, text_size) = (self.settings.wrist_hand(), self.settings.text_size);
         let wrist = self.drawn.gloves[side]
             .filter(|_| **self.glance != Glance::Away)
-            .map(|hand| Attended {
-                at: anatomy::wrist(hand, side).position,
-                radius_m: WRIST_RADIUS_M * text_size,
-            });
+            .map(|hand| Attended::wrist(hand, side, text_size));
         let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
         let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
         // A monitor has no depth, so there it comes nearer than the pistol, which would hide it.

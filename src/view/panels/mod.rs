@@ -8,7 +8,7 @@ mod drift;
 mod lesson;
 mod menu;
 mod messages;
-mod placing;
+pub mod placing;
 mod pointer;
 mod prompt;
 mod signs;

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::base::math::{Place, Pose, pitch_of, yaw_of};
+use super::{menu, subtitles};
+use crate::base::Side;
+use crate::base::math::{Place, Pose, pitch_of, turn_between, yaw_of};
+use crate::rules::anatomy;
 use crate::rules::physics::Physics;
 
 /// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
@@ -15,6 +18,8 @@ const IN_VIEW_DEG: f32 = 35.0;
 const LOOKED_AT_DEG: f32 = 10.0;
 /// The furthest that a drifting line falls behind the gaze, to one side and downwards.
 const MOST_LAG_DEG: Vec2 = Vec2::new(20.0, 12.0);
+
+const WRIST_RADIUS_M: f32 = 0.06;
 
 /// The way to face from the head, to a panel that is to be read now.
 pub fn ahead(head: Pose) -> Pose {
@@ -57,11 +62,47 @@ pub fn stand(
     Transform::from(pose).with_scale(Vec3::splat(share * scale))
 }
 
+/// Where the menu opens, for a head in a headset.
+pub fn menu_at(head: Pose, text_size: f32, physics: &Physics) -> Transform {
+    stand(ahead(head), menu::MENU_M, menu::SIZE_M, text_size, physics)
+}
+
+/// Which way someone whose head is out of bounds should step.
+pub fn way_back(head: Pose, feet: Vec3) -> &'static str {
+    match turn_between(head.heading(), yaw_of(feet - head.position)).to_degrees() {
+        -67.5..=67.5 => "forward",
+        67.5..=112.5 => "left",
+        -112.5..=-67.5 => "right",
+        _ => "back",
+    }
+}
+
 /// A ball that a line must not cover.
 #[derive(Clone, Copy, Debug)]
 pub struct Attended {
     pub at: Vec3,
     pub radius_m: f32,
+}
+
+impl Attended {
+    pub fn wrist(hand: Pose, side: Side, text_size: f32) -> Self {
+        Self {
+            at: anatomy::wrist(hand, side).position,
+            radius_m: WRIST_RADIUS_M * text_size,
+        }
+    }
+}
+
+/// The angles from a subtitle's nearer edge to the gaze and to the wrist, if its speaker is just where the head is looking.
+pub fn room_round_a_subtitle(head: Pose, wrist: Option<Attended>, text_size: f32) -> [f32; 2] {
+    let half_height_rad = subtitles::HEIGHT_M * text_size / 2.0;
+    let line = give_way(head, [half_height_rad, 0.0], head, wrist);
+    let off_rad =
+        |way: Vec3| pitch_of((line.rotation.inverse() * way).with_x(0.0)).abs() - half_height_rad;
+    let off_wrist_rad = wrist.map(|it| {
+        off_rad(it.at - head.position) - ops::atan2(it.radius_m, it.at.distance(head.position))
+    });
+    [off_rad(head.forward()), off_wrist_rad.unwrap_or_default()]
 }
 
 /// Moves the way to a line of text as little as keeps it in view and off the gaze. The line reaches
@@ -121,7 +162,7 @@ mod tests {
     use super::*;
     use crate::content::{Content, Files};
     use crate::rules::stage::Stage;
-    use crate::view::panels::menu::{MENU_M, SIZE_M};
+    use crate::view::panels::menu::MENU_M;
 
     static BOATHOUSE: LazyLock<Stage> = LazyLock::new(|| {
         Stage::load("boathouse", &Content::load(Files::default()).unwrap()).unwrap()
@@ -140,7 +181,7 @@ mod tests {
             at in prop::array::uniform3(-4.0..4.0f32), rotation in any_rotation(), text_size in 1.0..1.5f32,
         ) {
             let head = Pose::new(BOATHOUSE.level.start.position + Vec3::from(at), rotation);
-            let menu = stand(ahead(head), MENU_M, SIZE_M, text_size, &BOATHOUSE.scenery);
+            let menu = menu_at(head, text_size, &BOATHOUSE.scenery);
             let way = menu.translation - head.position;
             prop_assert!(is_in_view(head, &menu) && head.forward().angle_between(way).to_degrees() < OFF_GAZE_DEG + 4.0);
             prop_assert!((NEAREST_M - 1e-3..MENU_M + 1e-3).contains(&way.length()));

@@ -17,6 +17,7 @@ use crate::view::props::shown;
 const SIZE_PX: UVec2 = UVec2::new(1280, 280);
 /// It is this wide for each metre that it is away, which makes its text 1.6° high.
 const WIDTH_M: f32 = 0.66;
+pub(super) const HEIGHT_M: f32 = WIDTH_M * SIZE_PX.y as f32 / SIZE_PX.x as f32;
 const TEXT_PX: f32 = 54.0;
 const UNDER_GAZE_RAD: f32 = 0.3;
 const DRIFTING_M: f32 = 1.4;

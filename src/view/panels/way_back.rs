@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::drift::{Drift, Drifting, arrow};
+use super::placing::way_back;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
@@ -48,14 +49,10 @@ fn show(
     }
     let ahead = Pose::new(Vec3::NEG_Z * DISTANCE_M, Quat::IDENTITY);
     *transform = (drift.under(0.0, &drawn) * ahead).into();
-    let arrow = arrow(drawn.head, live.history().player().feet.position);
+    let feet = live.history().player().feet.position;
+    let arrow = arrow(drawn.head, feet);
     if cue.written.replace(arrow) != Some(arrow) {
-        let words = match arrow {
-            '↖' | '↑' | '↗' => "Step forward",
-            '←' => "Step left",
-            '→' => "Step right",
-            _ => "Step back",
-        };
+        let words = &format!("Step {}", way_back(drawn.head, feet));
         let centred = || TextLayout::default().with_justify(Justify::Center);
         panel.rewrite(&mut commands).insert(children![
             (

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 pub use pages::MenuScreen;
 
 use super::messages::{Latest, UNSAVED};
-use super::placing::{ahead, is_in_view, stand};
+use super::placing::{is_in_view, menu_at};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
 use super::{ActivePrompt, Answered, Panel, PanelMaker};
@@ -174,10 +174,7 @@ fn place_menu(
     });
     let (open, _) = *menu.stance.get_or_insert_with(|| {
         let text_size = settings.text_size;
-        (
-            stand(ahead(head), MENU_M, SIZE_M, text_size, live.judge().physics),
-            text_size,
-        )
+        (menu_at(head, text_size, live.judge().physics), text_size)
     });
     menu.unfolded = (menu.unfolded + time.delta_secs() / UNFOLD_S).min(1.0);
     let side = settings.wrist_hand();
