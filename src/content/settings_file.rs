@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
-use super::{ContentError, Files, Source};
+use super::{Content, ContentError, Files, Source, unknown};
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
-use crate::state::settings::{Change, Presets, Settings};
+use crate::state::settings::{Change, PageName, Presets, Settings};
 
 const VERSION: i64 = 1;
 
@@ -40,6 +40,30 @@ fn text_of(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Boolean(is_on) => if *is_on { "on" } else { "off" }.into(),
         other => other.to_string(),
+    }
+}
+
+impl Content {
+    /// The defaults, then what was saved, then what was asked for on top of that.
+    pub fn settings_after(&self, saved: &[Change], asked: &[Change]) -> anyhow::Result<Settings> {
+        let is_no_page = |it: &&Change| {
+            it.key == PageName::KEY && !self.wrist_pages.contains_key(&it.value.to_lowercase())
+        };
+        if let Some(page) = asked.iter().find(is_no_page) {
+            anyhow::bail!(unknown("page of the wrist", &page.value, self.wrist_pages.keys()).text);
+        }
+        let (mut settings, mut asked) = (Settings::default(), asked.to_vec());
+        asked.sort_by_key(|change| !change.is_preset());
+        let defaults = [
+            Change::of("preset", "gentle"),
+            Change::dead_zone(self.tuning.sticks.dead_zone),
+        ];
+        for change in defaults.iter().chain(saved).chain(&asked) {
+            settings
+                .apply(change, &self.presets)
+                .map_err(anyhow::Error::msg)?;
+        }
+        Ok(settings)
     }
 }
 

@@ -11,6 +11,7 @@ mod crew;
 mod game_view;
 mod hot_reload;
 mod joined;
+mod landmarks;
 mod loading;
 pub mod net;
 mod playback;
@@ -148,6 +149,12 @@ impl Session {
             route: self.rules.route().into(),
             ..Header::default()
         }
+    }
+
+    /// For a resumed run whose input goes on just as it was recorded, and so needs no handing over.
+    pub fn with_the_same_hands(mut self) -> Self {
+        self.commands.retain(|it| *it != Command::Handover);
+        self
     }
 
     /// Adds a command to the next input.

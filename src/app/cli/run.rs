@@ -19,7 +19,7 @@ use crate::session::bot::{Bot, BotKind};
 use crate::session::{Continuation, Crew, Recorded, Session};
 use crate::state::ObjectId;
 use crate::state::parts::{Consent, Phase, TriggerEffect, TriggerState};
-use crate::state::settings::{Change, PageName, Settings};
+use crate::state::settings::{Change, Settings};
 
 /// What `play` and `simulate` share.
 #[derive(Args, Default, PartialEq)]
@@ -65,29 +65,7 @@ pub(super) struct RunOptions {
 impl RunOptions {
     /// The defaults, then what was saved, then what was asked for on the command line.
     pub fn settings(&self, content: &Content, saved: &[Change]) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        let mut asked = self.set.clone();
-        if let Some(page) = asked.iter().find(|it| {
-            it.key == PageName::KEY && !content.wrist_pages.contains_key(&it.value.to_lowercase())
-        }) {
-            anyhow::bail!(
-                unknown("page of the wrist", &page.value, content.wrist_pages.keys()).text
-            );
-        }
-        asked.sort_by_key(|change| !change.is_preset());
-        for change in [
-            Change::of("preset", "gentle"),
-            Change::dead_zone(content.tuning.sticks.dead_zone),
-        ]
-        .iter()
-        .chain(saved)
-        .chain(&asked)
-        {
-            settings
-                .apply(change, &content.presets)
-                .map_err(anyhow::Error::msg)?;
-        }
-        Ok(settings)
+        content.settings_after(saved, &self.set)
     }
 
     /// A run that starts in the first of `stages`, at once if a level was named and else behind the menu.

@@ -171,6 +171,11 @@ impl RecordingReader {
         self.version == VERSION && self.migrated.is_none() && !ends_in_pack
     }
 
+    /// Its first tick, which is later than 0 if it begins in the middle of a run.
+    pub fn first(&self) -> Result<Tick, ReadError> {
+        Ok(self.seek(Tick(0))?.history.tick())
+    }
+
     /// The state after that tick, or after the last if there is no such tick.
     pub fn seek(&self, tick: Tick) -> Result<SeekResult, ReadError> {
         let (tick, mut rest) = (tick.min(self.last), self.read_from(self.key_for(tick))?);

@@ -10,8 +10,6 @@ use crate::state::{Object, ObjectId};
 
 /// Near enough that a walking target cannot step out of a flare's way.
 const FIRING_RANGE_M: f32 = 7.0;
-/// Where to aim, as a share of an enemy's height.
-const CHEST: f32 = 0.75;
 const CRACK_M: f32 = 0.1;
 
 /// The nearest enemy in plain sight that is hunting the bot or is its quarry, and its weak point or chest.
@@ -20,12 +18,7 @@ pub(super) fn choose_target<'a>(
     is_quarry: impl Fn(&ObjectId) -> bool,
     eyes: Vec3,
 ) -> Option<(&'a Object, Vec3)> {
-    let chest = |object: &Object| {
-        let archetype = &known.session.content().archetypes[&object.enemy.as_ref()?.archetype];
-        let chest = Vec3::Y * archetype.body.height_in(object.bearing?) * CHEST;
-        let weak_point = archetype.weak_point.as_ref().map(|weak| weak.at);
-        Some(object.place?.pose().point(weak_point.unwrap_or(chest)))
-    };
+    let chest = |object| known.session.landmark(object);
     let (physics, shoulder) = (known.session.judge().physics, eyes - Vec3::Y * 0.3);
     let targets = known.enemies().filter(|(id, enemy)| {
         let is_fighting = enemy.awareness == Some(Awareness::Combat);

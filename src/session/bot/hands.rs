@@ -7,7 +7,7 @@ use super::puppet::Puppet;
 use crate::base::math::Pose;
 use crate::base::{Hand, Side};
 use crate::state::ObjectId;
-use crate::state::parts::{Holder, Tool};
+use crate::state::parts::{Holder, Thing, Tool};
 
 use crate::state::settings::Controllers;
 
@@ -43,17 +43,11 @@ impl BotKnowledge<'_> {
 
     /// Where a hand takes a thing or a fixture.
     pub fn hold_of(&self, id: &ObjectId) -> Option<Vec3> {
-        let (object, content) = (self.object(id)?, self.session.content());
-        if let Some(fixture) = &object.fixture {
-            let mechanism = &content.mechanisms[&fixture.kind];
-            let part = mechanism.pose(fixture, object.place?, object.travel?.share);
-            return Some(part.point(mechanism.handle));
-        }
-        let thing = object.thing.as_ref()?;
-        let Holder::Loose { pose, .. } = thing.holder else {
-            return None;
-        };
-        Some(pose.point(content.things[&thing.kind].centre_of_mass))
+        let is_loose = |it: &Thing| matches!(it.holder, Holder::Loose { .. });
+        let object = self
+            .object(id)
+            .filter(|it| it.thing.as_ref().is_none_or(is_loose))?;
+        self.session.landmark(object)
     }
 }
 

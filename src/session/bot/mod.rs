@@ -87,6 +87,12 @@ impl Bot {
         Self { dodger, ..self }
     }
 
+    /// For one that takes over from someone whose head and hands are there.
+    pub fn starting_from(mut self, poses: Poses) -> Self {
+        self.puppet.poses = poses;
+        self
+    }
+
     pub fn in_manner(mut self, manner: Manner) -> Self {
         self.quest.manner = manner;
         self
