@@ -1,5 +1,5 @@
 //! Tools for developers, designers and researchers: the desktop window's debug panels, the editors,
-//! `skerry check` and comfort trials. The player's own tools are in `rules/hand_tools`.
+//! `skerry check`, scenarios and comfort trials. The player's own tools are in `rules/hand_tools`.
 //!
 //! Start with `plugin`, which lists the panels. They use egui, and are never drawn in a headset.
 
@@ -10,6 +10,7 @@ pub mod editor;
 mod gunsight;
 mod operator;
 mod overlay;
+pub mod scenario;
 mod transport;
 pub mod trial;
 

@@ -53,6 +53,13 @@ pub(super) struct DisplayOptions {
 }
 
 impl DisplayOptions {
+    pub fn on_the_desktop() -> Self {
+        Self {
+            desktop: true,
+            ..default()
+        }
+    }
+
     pub fn of_a_gunner(screenshot: Option<PathBuf>) -> Self {
         Self {
             screenshot,

@@ -16,6 +16,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod scenario;
 mod score;
 mod simulate;
 mod terminal;
@@ -70,6 +71,11 @@ enum CliCommand {
     /// Run the rules with no window, GPU or audio, as fast as they go
     #[command(after_help = "Example:\n  skerry simulate --level works --bot win --gunner-bot")]
     Simulate(RunOptions),
+    /// Run scenarios, which are tests of play in plain text, with no window
+    #[command(
+        after_help = "Examples:\n  skerry scenario tests/scenarios\n  skerry scenario ladder.scenario --watch"
+    )]
+    Scenario(scenario::ScenarioOptions),
     /// Join a hosted game as a harbour gunner
     #[command(after_help = "Example:\n  skerry join 192.168.1.20 --code 1234-5678 --name Ann")]
     Join(join::JoinOptions),
@@ -177,6 +183,10 @@ pub fn run() -> ExitCode {
         CliCommand::Simulate(options) => {
             logged(&folders, "simulate", || simulate::run(&options, &folders))
         }
+        CliCommand::Scenario(options) if options.watch => {
+            logged(&folders, "replay", || scenario::run(&options, &folders))
+        }
+        CliCommand::Scenario(options) => exit_status(scenario::run(&options, &folders), complain),
         CliCommand::Join(options) => logged(&folders, "join", || join::run(options, &folders)),
         CliCommand::Tune(options) => logged(&folders, "tune", || tune::run(options, &folders)),
         CliCommand::Replay(options) => {
@@ -237,6 +247,7 @@ fn exit_status(result: anyhow::Result<()>, report: impl FnOnce(String)) -> ExitC
     let is_pipe_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if error.is::<waiting::QuitWhileWaiting>() => ExitCode::SUCCESS,
+        Err(error) if error.is::<scenario::AlreadyReported>() => ExitCode::FAILURE,
         // The reader, such as `head`, has had all that it wants.
         Err(error) if !error.downcast_ref().is_some_and(is_pipe_closed) => {
             report(format!("{error:#}"));

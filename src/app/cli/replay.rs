@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
+use bevy::log::warn;
 use clap::Args;
 
 use super::launch::{DisplayOptions, Launch};
@@ -20,10 +21,11 @@ use crate::session::{Recorded, Replay, Verdict, verify};
 use crate::state::Event;
 use crate::telemetry::report::Run;
 use crate::tools::Hitches;
+use crate::tools::scenario::save_part;
 use crate::view::spectator;
 use crate::view::spectator::{OwnSettings, Viewpoint};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group = clap::ArgGroup::new("start").conflicts_with("verify"))]
 pub(super) struct ReplayOptions {
     /// A recording or a save
@@ -49,9 +51,12 @@ pub(super) struct ReplayOptions {
     /// Where to watch from in desktop mode
     #[arg(long, ignore_case = true, default_value = "eyes")]
     camera: Viewpoint,
-    /// Stop after this long, in wall time
+    /// Stop after this long: wall time in a window, and game time in what is saved
     #[arg(long, value_name = "N", value_parser = super::seconds)]
     seconds: Option<Duration>,
+    /// Show nothing: save that part as a scenario, with a short recording beside it
+    #[arg(long, value_name = "FILE", conflicts_with = "verify")]
+    scenario: Option<PathBuf>,
     /// If you take over, write the new recording there
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -62,40 +67,83 @@ pub(super) struct ReplayOptions {
     screen: DisplayOptions,
 }
 
-pub(super) fn run(options: ReplayOptions, folders: &Folders) -> anyhow::Result<()> {
+impl ReplayOptions {
+    /// The tick to start at, and the hitches that were asked for.
+    fn start(
+        &self,
+        reader: &RecordingReader,
+        budgets: &Budgets,
+    ) -> anyhow::Result<(Tick, Vec<(Tick, String)>)> {
+        let folder = self.hitches.as_deref();
+        let hitches = folder.map_or(Ok(Vec::new()), |folder| {
+            read_hitches(folder, reader, budgets)
+        })?;
+        let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
+            let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
+            tick.map(|it| it.lead_up())
+                .with_context(|| format!("there is no {noun} {number}; there are {}", ticks.len()))
+        };
+        let start = match (self.mark, self.hitch) {
+            (Some(number), _) => nth(marks(reader)?, number, "mark")?,
+            (_, Some(number)) => nth(
+                hitches.iter().map(|&(tick, _)| tick).collect(),
+                number,
+                "hitch",
+            )?,
+            _ => Tick(self.tick.unwrap_or(0)),
+        };
+        ensure!(
+            start <= reader.last,
+            "{}: there is no tick {}; its last is {}",
+            self.file.display(),
+            start.0,
+            reader.last.0
+        );
+        Ok((start.max(reader.first()?), hitches))
+    }
+
+    fn end(&self, start: Tick, reader: &RecordingReader) -> Tick {
+        self.seconds.map_or(reader.last, |it| {
+            start.after(it.as_secs_f32()).min(reader.last)
+        })
+    }
+}
+
+/// Shows a recording in desktop mode, from its start.
+pub(super) fn watch(file: PathBuf, folders: &Folders) -> anyhow::Result<()> {
+    let screen = DisplayOptions::on_the_desktop();
+    run(
+        ReplayOptions {
+            file,
+            screen,
+            ..Default::default()
+        },
+        folders,
+    )
+}
+
+pub(super) fn run(mut options: ReplayOptions, folders: &Folders) -> anyhow::Result<()> {
     if options.verify {
         return check(&options.file, folders);
     }
-    let mut launch = Launch::new(options.screen, folders)?;
+    if let Some(path) = &options.scenario {
+        let content = folders.content()?;
+        let recorded = Recorded::open(&options.file, &content, &[])?;
+        let (start, _) = options.start(&recorded.reader, &content.budgets)?;
+        if !save_part(
+            &recorded,
+            [start, options.end(start, &recorded.reader)],
+            path,
+        )? {
+            warn!(
+                "this build does not play that part as it was recorded; the checks say what happens now"
+            );
+        }
+        return Ok(writeln!(io::stdout(), "{}", path.display())?);
+    }
+    let mut launch = Launch::new(std::mem::take(&mut options.screen), folders)?;
     let recorded = Arc::new(Recorded::open(&options.file, &launch.content, &[])?);
-    let hitches = options
-        .hitches
-        .as_deref()
-        .map_or(Ok(Vec::new()), |folder| {
-            read_hitches(folder, &recorded.reader, &launch.content.budgets)
-        })?;
-    let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
-        let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
-        tick.map(|it| it.lead_up())
-            .with_context(|| format!("there is no {noun} {number}; there are {}", ticks.len()))
-    };
-    let start = match (options.mark, options.hitch) {
-        (Some(number), _) => nth(marks(&recorded.reader)?, number, "mark")?,
-        (_, Some(number)) => nth(
-            hitches.iter().map(|&(tick, _)| tick).collect(),
-            number,
-            "hitch",
-        )?,
-        _ => Tick(options.tick.unwrap_or(0)),
-    };
-    let last = recorded.reader.last;
-    ensure!(
-        start <= last,
-        "{}: there is no tick {}; its last is {}",
-        options.file.display(),
-        start.0,
-        last.0
-    );
+    let (start, hitches) = options.start(&recorded.reader, &launch.content.budgets)?;
     let mut replay = Replay::new(recorded, start)?;
     replay.is_paused = options.paused;
 
