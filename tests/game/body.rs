@@ -1,4 +1,4 @@
-//! Walking, floors and walls.
+//! Walking, floors and walls, over ranges of sizes and settings. Single cases are in `tests/scenarios/body`.
 
 use bevy::prelude::*;
 use skerry::base::Side;
@@ -11,22 +11,6 @@ const WALL: &str = "{ box = [40, 3, 0.2], at = [0, 0, -1.1], paint = 'brick' }";
 
 fn walking(shapes: &str) -> Scene {
     Scene::new(shapes, "").with("locomotion=smooth")
-}
-
-#[test]
-fn the_stick_does_not_walk_by_default() {
-    let mut scene = Scene::new("", "");
-    scene.walk(Vec2::Y, 1.0);
-    assert_eq!(scene.rig().position.xz(), Vec2::ZERO);
-}
-
-#[test]
-fn smooth_walking_covers_two_metres_a_second_the_way_the_head_faces() {
-    let mut scene = walking("");
-    scene.input.poses.head.rotation = Quat::from_rotation_y(90f32.to_radians());
-    scene.walk(Vec2::Y, 2.0);
-    assert_near(scene.head().position.x, -4.0, 0.01);
-    assert_near(scene.head().position.z, 0.0, 0.01);
 }
 
 #[test]
@@ -68,63 +52,6 @@ fn sliding_along_a_wall_keeps_the_speed_along_it() {
 }
 
 #[test]
-fn the_body_follows_the_head_round_the_room_and_up_a_step() {
-    let mut scene = Scene::new(
-        "{ box = [4, 0.3, 4], at = [0, 0, -3], paint = 'flags' }",
-        "",
-    );
-    scene.move_head(Vec3::new(0.5, 1.65, -1.5));
-    assert!(scene.feet().distance(Vec3::new(0.5, 0.3, -1.5)) < 0.01);
-    assert!(scene.rig().position.distance(Vec3::Y * 0.3) < 0.001);
-}
-
-#[test]
-fn leaning_over_a_table_does_not_push_back() {
-    let mut scene = Scene::new(
-        "{ box = [2, 0.8, 1], at = [0, 0, -1], paint = 'timber' }",
-        "",
-    );
-    scene.move_head(Vec3::new(0.0, 1.4, -0.9));
-    assert!(scene.rig().position.length() < 0.001);
-    assert_eq!(scene.session.judge().wall_fade(scene.head().position), 0.0);
-}
-
-#[test]
-fn the_view_is_black_before_either_eye_is_in_a_wall_and_stays_black_beyond_it() {
-    let mut scene = Scene::new(WALL, "");
-    for (z, fade) in [
-        (-0.7, 0.0),
-        (-0.94, 1.0),
-        (-1.1, 1.0),
-        (-1.8, 1.0),
-        (-0.7, 0.0),
-    ] {
-        scene.move_head(Vec3::new(0.0, 1.65, z));
-        assert_eq!(
-            scene.session.judge().wall_fade(scene.head().position),
-            fade,
-            "at {z}"
-        );
-    }
-}
-
-#[test]
-fn with_the_head_through_a_wall_teleporting_and_firing_are_refused() {
-    let mut scene = Scene::new(WALL, "");
-    scene.move_head(Vec3::new(0.0, 1.65, -1.6));
-    scene.teleport(Vec3::NEG_Z);
-    scene.pull_trigger(Side::Right);
-    assert_eq!(
-        (
-            scene.count("refused"),
-            scene.count("teleport"),
-            scene.count("shot")
-        ),
-        (2, 0, 0)
-    );
-}
-
-#[test]
 fn walking_off_a_ledge_falls_under_gravity_and_the_sea_takes_a_life() {
     let mut scene = walking("");
     scene.input.controls.sticks[Side::Left] = Vec2::Y;
@@ -138,15 +65,6 @@ fn walking_off_a_ledge_falls_under_gravity_and_the_sea_takes_a_life() {
         (scene.phase(), scene.session.game().lives),
         (Phase::Down, 2)
     );
-}
-
-#[test]
-fn looking_over_an_edge_is_not_a_fall() {
-    let mut scene = walking("");
-    scene.walk(Vec2::Y, 9.95);
-    scene.move_head(Vec3::new(0.0, 1.5, -0.5));
-    scene.wait(1.0);
-    assert_near(scene.rig().position.y, 0.0, 0.001);
 }
 
 #[test]
@@ -198,32 +116,6 @@ fn every_way_of_moving_crosses_a_gap_of_one_and_a_half_metres_and_no_wider() {
 }
 
 #[test]
-fn standing_up_under_a_low_roof_leaves_the_feet_on_the_floor() {
-    let mut scene = walking("{ box = [4, 0.2, 4], at = [0, 1.2, -3], paint = 'timber' }");
-    scene.walk(Vec2::Y, 1.0);
-    assert_near(scene.feet().z, -0.8, 0.01);
-    scene.move_head(Vec3::Y);
-    scene.walk(Vec2::Y, 1.0);
-    scene.move_head(Vec3::Y * 1.65);
-    scene.wait(1.0);
-    assert!(
-        scene.feet().distance(Vec3::NEG_Z * 2.8) < 0.01 && scene.rig().position.y.abs() < 0.001
-    );
-    assert_eq!(scene.session.judge().wall_fade(scene.head().position), 1.0);
-}
-
-#[test]
-fn the_button_crouches_and_stands_if_it_is_chosen() {
-    for (setting, crouched_m) in [("crouch=button", 1.05), ("crouch=real", 1.65)] {
-        let mut scene = Scene::new("", "").with(setting);
-        for height_m in [crouched_m, 1.65] {
-            scene.push(Side::Right, Vec2::NEG_Y, 0.1);
-            assert_near(scene.head().position.y, height_m, 0.001);
-        }
-    }
-}
-
-#[test]
 fn seated_and_very_short_players_see_from_a_standing_height() {
     for (posture, real_m, seen_m) in [
         ("seated", 1.1, 1.65),
@@ -237,28 +129,6 @@ fn seated_and_very_short_players_see_from_a_standing_height() {
         ));
         assert_near(scene.head().position.y, seen_m, 0.001);
     }
-}
-
-#[test]
-fn entering_a_level_while_crouched_does_not_move_the_floor() {
-    let mut scene = Scene::new("", "");
-    scene.move_head(Vec3::new(0.3, 0.9, 0.0));
-    scene.input.controls.menu = true;
-    scene.tick();
-    scene.command(Command::Enter("test".into()));
-    assert_eq!(scene.count("level_start"), 2);
-    assert!(scene.head().position.distance(Vec3::Y * 0.9) < 0.001);
-}
-
-#[test]
-fn a_crack_in_a_wall_is_no_way_through() {
-    let mut scene = Scene::new(
-        "{ box = [4, 3, 0.2], at = [-2.02, 0, -0.6], repeat = 2, step = [4.04, 0, 0], paint = 'brick' }",
-        "",
-    );
-    scene.move_head(Vec3::new(0.0, 1.65, -1.5));
-    assert!(scene.feet().z > -0.4);
-    assert_eq!(scene.session.judge().wall_fade(scene.head().position), 1.0);
 }
 
 #[test]

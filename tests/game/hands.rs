@@ -6,7 +6,7 @@ use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
 use skerry::rules::{anatomy, muzzle};
 use skerry::state::HandAction;
-use skerry::state::parts::{Glance, Holder, Holster, Lantern, Phase};
+use skerry::state::parts::{Glance, Holder, Holster, Phase};
 
 use crate::harness::Scene;
 
@@ -22,13 +22,6 @@ fn at_table(kind: &str) -> Scene {
     );
     scene.wait(0.5);
     scene
-}
-
-fn velocity(holder: Holder) -> Vec3 {
-    match holder {
-        Holder::Loose { velocity_m_s, .. } => velocity_m_s,
-        other => panic!("it is not loose, but {other:?}"),
-    }
 }
 
 #[test]
@@ -47,48 +40,6 @@ fn a_noisy_squeeze_and_release_is_one_grab_and_one_release() {
         ),
         (1, 1)
     );
-}
-
-#[test]
-fn with_a_toggled_grip_one_squeeze_takes_and_the_next_lets_go() {
-    let mut scene = at_table("bottle").with("grip=toggle");
-    for hand in [Some(Left), None] {
-        scene.grab(Left, ON_TABLE);
-        scene.squeeze(Left, false);
-        assert_eq!(scene.holder("it").hand(), hand);
-    }
-}
-
-#[test]
-fn a_thing_passes_from_hand_to_hand() {
-    let mut scene = Scene::new("", "");
-    scene.grab(Left, scene.hand().position);
-    assert_eq!(scene.holder(PISTOL).hand(), Some(Left));
-    scene.squeeze(Right, true);
-    scene.squeeze(Left, false);
-    assert_eq!(
-        (scene.holder(PISTOL).hand(), scene.handled(HandAction::Grab)),
-        (Some(Right), 2)
-    );
-}
-
-#[test]
-fn a_thing_held_through_a_teleport_and_a_turn_is_still_held_and_gains_no_speed() {
-    let mut scene = at_table("bottle");
-    scene.grab(Left, ON_TABLE);
-    scene.teleport(Vec3::X);
-    scene.input.controls.sticks[Right] = Vec2::X;
-    scene.tick();
-    assert_eq!(
-        (
-            scene.count("teleport"),
-            scene.count("turn"),
-            scene.holder("it").hand()
-        ),
-        (1, 1, Some(Left))
-    );
-    scene.squeeze(Left, false);
-    assert!(velocity(scene.holder("it")).length() < 0.12);
 }
 
 #[test]
@@ -215,30 +166,6 @@ fn automatic_reload_needs_no_hand() {
     assert_eq!(scene.count("shot"), 6);
 }
 
-#[test]
-fn the_lanterns_shutter_works_on_the_belt_and_in_the_hand() {
-    let mut scene = Scene::new("", "");
-    scene.reach(Left, scene.holster(Holster::OffHip));
-    scene.pull_trigger(Left);
-    assert_eq!(
-        (
-            scene.object("player").lantern,
-            scene.holder("lantern#0").hand()
-        ),
-        (Some(Lantern::Shuttered), None)
-    );
-    scene.squeeze(Left, true);
-    scene.point(Vec3::NEG_Z);
-    scene.pull_trigger(Left);
-    assert_eq!(
-        (
-            scene.object("player").lantern,
-            scene.holder("lantern#0").hand()
-        ),
-        (Some(Lantern::Open), Some(Left))
-    );
-}
-
 /// Turns a wrist to the face, at that angle below the gaze.
 fn raise_wrist(scene: &mut Scene, side: Side, below_deg: f32) {
     let turn = Quat::from_rotation_x(-below_deg.to_radians());
@@ -288,38 +215,6 @@ fn fingers_follow_the_inputs() {
     assert_eq!(
         scene.object("player").fingers.unwrap().0[Left],
         [0.25, 0.5, 0.0]
-    );
-}
-
-#[test]
-fn one_trigger_alone_can_change_tools_work_the_shutter_and_fetch() {
-    let mut scene = at_table("bottle").with("controllers=one");
-    let press_at = |scene: &mut Scene, holster| {
-        scene.reach(Right, scene.holster(holster));
-        scene.pull_trigger(Right);
-    };
-    press_at(&mut scene, Holster::MainHip);
-    press_at(&mut scene, Holster::OffHip);
-    assert_eq!(scene.object("player").lantern, Some(Lantern::Shuttered));
-    press_at(&mut scene, Holster::MainShoulder);
-    assert_eq!(scene.holder("hook#0").hand(), Some(Right));
-    press_at(&mut scene, Holster::MainShoulder);
-    scene.point_at(Right, ON_TABLE);
-    scene.pull_trigger(Right);
-    assert_eq!(
-        (scene.holder("it").hand(), scene.count("shot")),
-        (Some(Right), 0)
-    );
-}
-
-#[test]
-fn giving_up_the_second_controller_holsters_what_it_held() {
-    let mut scene = Scene::new("", "");
-    scene.grab(Left, scene.holster(Holster::MainShoulder));
-    let scene = scene.with("controllers=one");
-    assert_eq!(
-        scene.holder("hook#0"),
-        Holder::Holster(Holster::MainShoulder)
     );
 }
 

@@ -39,6 +39,7 @@ mod reports;
 mod riveter;
 mod runtime;
 mod saves;
+mod scenarios;
 mod scenes;
 mod scoring;
 mod senses;

@@ -1,4 +1,4 @@
-//! What a person does and no bot would: tilt, glance aside, use both hands, and walk out of bounds.
+//! What a person does and no bot would: tilt, glance aside and edge past a drop, at any angle.
 
 use std::f32::consts::PI;
 
@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
-use skerry::base::math::{Pose, turn_between, yaw_of};
+use skerry::base::math::{turn_between, yaw_of};
 use skerry::state::parts::{Footing, Grasp, Holster};
 
-use crate::harness::{Scene, assert_near, seeded};
+use crate::harness::{Scene, seeded};
 
 fn turned(yaw_deg: f32, pitch_deg: f32, roll_deg: f32) -> Quat {
     let [yaw, pitch, roll] = [yaw_deg, pitch_deg, roll_deg].map(f32::to_radians);
@@ -65,26 +65,6 @@ proptest! {
     }
 }
 
-#[test]
-fn the_belt_stays_for_a_glance_and_goes_round_with_the_whole_body() {
-    let mut scene = Scene::new("", "");
-    look(&mut scene, turned(60.0, -20.0, 0.0));
-    scene.wait(3.0);
-    assert_near(scene.torso().yaw_rad.to_degrees(), 0.0, 10.0);
-    look(&mut scene, Quat::IDENTITY);
-
-    let step = Pose::new(Vec3::ZERO, turned(-2.0, 0.0, 0.0));
-    for _ in 0..75 {
-        let poses = &mut scene.input.poses;
-        poses.head = step * poses.head;
-        for side in Side::BOTH {
-            poses.hands[side] = poses.hands[side].map(|hand| (step * hand.pose).into());
-        }
-        scene.tick();
-    }
-    assert_near(scene.torso().yaw_rad.to_degrees(), -150.0, 5.0);
-}
-
 /// At the foot of a ladder 4 m high, with both hands empty.
 fn at_a_ladder() -> Scene {
     let mut scene = Scene::new(
@@ -112,38 +92,6 @@ fn holds_a_rung(scene: &Scene, side: Side) -> bool {
         scene.session.history().player().hands[side].grasp,
         Grasp::Rung { .. }
     )
-}
-
-#[test]
-fn with_both_hands_on_a_ladder_either_may_open_and_the_other_takes_the_weight() {
-    for opened in Side::BOTH {
-        let mut scene = at_a_ladder();
-        scene.grab(Left, Vec3::new(-0.1, 1.7, -0.55));
-        move_hand(&mut scene, Left, Vec3::NEG_Y * 0.5);
-        scene.grab(Right, Vec3::new(0.1, 2.2, -0.55));
-        move_hand(&mut scene, Right, Vec3::NEG_Y * 0.4);
-        scene.squeeze(opened, false);
-        scene.wait(1.0);
-        assert_near(scene.feet().y, 0.9, 0.01);
-        move_hand(&mut scene, opened.other(), Vec3::NEG_Y * 0.2);
-        assert_near(scene.feet().y, 1.1, 0.01);
-    }
-}
-
-#[test]
-fn a_dash_and_a_ladder_on_one_tick_do_not_both_take_the_player() {
-    for locomotion in ["locomotion=dash", "locomotion=teleport"] {
-        let mut scene = at_a_ladder().with(locomotion);
-        scene.point(Vec3::new(1.0, -0.5, 1.0));
-        scene.reach(Left, Vec3::new(0.0, 1.5, -0.55));
-        scene.input.controls.sticks[Right] = Vec2::Y;
-        scene.wait(0.2);
-        scene.input.controls.sticks[Right] = Vec2::ZERO;
-        scene.pull_trigger(Left);
-        scene.wait(0.5);
-        assert_eq!(scene.count("dash") + scene.count("teleport"), 1);
-        assert!(scene.feet().y < 0.1 && scene.feet().x > 0.5);
-    }
 }
 
 fn any_offset() -> impl Strategy<Value = Vec3> {
@@ -219,54 +167,6 @@ proptest! {
 }
 
 #[test]
-fn leaning_over_a_rail_is_clear_and_walking_out_through_it_fades() {
-    let mut scene = on_a_ledge("{ box = [4, 1.1, 0.08], at = [0, 0, -0.95], paint = 'flags' }");
-    let mut fade_at = |z| {
-        scene.move_head(Vec3::new(0.0, 1.65, z));
-        assert_near(scene.feet().y, 0.0, 0.01);
-        scene.session.judge().wall_fade(scene.head().position)
-    };
-    assert_eq!(
-        [-1.3, -1.7, -2.7, -0.5].map(&mut fade_at),
-        [0.0, 1.0, 1.0, 0.0]
-    );
-}
-
-#[test]
-fn a_toss_while_running_lands_as_far_ahead_as_one_while_standing() {
-    let lead_m = |stick: Vec2| {
-        let mug = "things = [{ name = 'mug', kind = 'mug', at = [0, 0, -0.5] }]";
-        let mut scene = Scene::new("", mug).with("locomotion=smooth");
-        scene.grab(Left, scene.thing("mug").position);
-        scene.point(Vec3::NEG_Z);
-        (scene.input.controls.sticks[Left], scene.input.controls.run) = (stick, true);
-        scene.wait(0.5);
-        scene.input.poses.hands[Left].as_mut().unwrap().velocity_m_s = Vec3::NEG_Z * 3.0;
-        scene.squeeze(Left, false);
-        scene.wait_for("knock");
-        scene.feet().z - scene.thing("mug").position.z
-    };
-    let standing_m = lead_m(Vec2::ZERO);
-    assert!(standing_m > 1.5, "{standing_m}");
-    assert_near(lead_m(Vec2::Y), standing_m.into(), 0.1);
-}
-
-#[test]
-fn a_dead_zone_cures_a_worn_stick_of_creeping_and_of_missed_turns() {
-    let outcome = |dead_zone: &str| {
-        let mut scene = Scene::new("", "").with("locomotion=smooth").with(dead_zone);
-        scene.input.controls.sticks[Left] = Vec2::Y * 0.32;
-        for x in [1.0, 0.32, 1.0, 0.32, 1.0, 0.32] {
-            scene.input.controls.sticks[Right] = Vec2::X * x;
-            scene.wait(0.3);
-        }
-        (scene.feet().xz().length() > 0.01, scene.count("turn"))
-    };
-    assert_eq!(outcome("dead_zone=0.15"), (true, 1));
-    assert_eq!(outcome("dead_zone=0.35"), (false, 3));
-}
-
-#[test]
 fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
     let pen = "{ box = [0.3, 1, 6], at = [-3, 0, 0], repeat = 2, step = [6, 0, 0], paint = 'brick' },\
         { box = [6, 1, 0.3], at = [0, 0, -3], repeat = 2, step = [0, 0, 6], paint = 'brick' }";
@@ -292,16 +192,4 @@ fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
             last.1
         );
     }
-}
-
-#[test]
-fn with_one_hand_drawn_in_the_belt_comes_round_to_where_it_and_the_head_both_point() {
-    let mut scene = Scene::new("", "").with("controllers=one");
-    let aside = turned(-70.0, 0.0, 0.0);
-    scene.input.poses.hands[Left] = None;
-    look(&mut scene, aside);
-    scene.wait(0.1);
-    scene.input.poses.hands[Right] = Some(Pose::new(Vec3::new(0.1, 1.5, 0.0), aside).into());
-    scene.wait(3.0);
-    assert_near(scene.torso().yaw_rad.to_degrees(), -70.0, 10.0);
 }
