@@ -95,7 +95,7 @@ impl Judge<'_> {
             let hit = self.physics.ray(at, next);
             at = hit.map_or(next, |hit| hit.point);
             arc.push(at);
-            match (self.ladder_at(at), hit) {
+            match (self.ladder_at(at, hand), hit) {
                 (Some(landing), _) => return (arc, ArcEnd::Ladder(landing)),
                 (None, Some(hit)) => return (arc, ArcEnd::Solid(hit)),
                 (None, None) => {}
@@ -113,11 +113,17 @@ impl Judge<'_> {
         }
     }
 
-    fn ladder_at(&self, point: Vec3) -> Option<Result<Landing, Refusal>> {
+    /// A hand that is beside a ladder, and points away from it, does not mean it.
+    fn ladder_at(&self, point: Vec3, hand: Pose) -> Option<Result<Landing, Refusal>> {
         let mut fixtures = self.stage.level.fixtures.iter();
         let ladder = fixtures.find(|marker| {
             let rung = || marker.part.nearest_rung(marker.place, point);
+            let is_left_behind = || {
+                let way = marker.part.nearest_rung(marker.place, hand.position) - hand.position;
+                way.length() < LADDER_CATCH_M && level(way).dot(hand.forward()) < 0.0
+            };
             marker.part.kind == FixtureKind::Ladder
+                && !is_left_behind()
                 && rung().distance(point) < LADDER_CATCH_M
                 && self.physics.is_clear(point.lerp(rung(), 0.05), rung())
         })?;
