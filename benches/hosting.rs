@@ -13,7 +13,7 @@ use skerry::base::Side;
 use skerry::base::math::{Pose, TICK_HZ, TICK_S, percentile};
 use skerry::content::{Content, Files};
 use skerry::input::Input;
-use skerry::session::bot::Bot;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::session::net::Client;
 use skerry::session::net::handshake::Hello;
 use skerry::session::{Crew, Session};
@@ -42,7 +42,7 @@ fn trembling(bot: &mut Bot, session: &Session) -> Input {
 
 /// The first tick of the stretch in which the History grows most.
 fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
-    let (mut session, mut bot) = story(content)?;
+    let (mut session, mut bot) = story(content, BotKind::Win)?;
     let (mut cursor, mut sizes) = (session.history().end(), Vec::new());
     while !session.game().phase.is_over() && session.history().tick().seconds() < 3600.0 {
         session.tick(trembling(&mut bot, &session))?;
@@ -66,7 +66,7 @@ fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
 
 fn main() -> anyhow::Result<()> {
     let content = Arc::new(Content::load(Files::default())?);
-    let (first, (mut session, mut bot)) = (busiest_tick(&content)?, story(&content)?);
+    let (first, (mut session, mut bot)) = (busiest_tick(&content)?, story(&content, BotKind::Win)?);
     while session.history().tick().0 < first {
         session.tick(trembling(&mut bot, &session))?;
     }

@@ -1,4 +1,4 @@
-//! An hour of game time, drawn small: the bot plays the story over and over. Memory should stay
+//! An hour of game time, drawn small: the `human` bot plays the story over and over. Memory should stay
 //! flat, and no pipeline should be built once play has begun.
 //!
 //!     cargo bench --profile dev --bench soak
@@ -14,6 +14,7 @@ use skerry::base::Side;
 use skerry::content::{Content, Files};
 use skerry::frame::Live;
 use skerry::input::{Command, Feed};
+use skerry::session::bot::BotKind;
 use skerry::telemetry::report::Run;
 
 /// The most that one frame may cover.
@@ -50,7 +51,7 @@ fn main() -> anyhow::Result<()> {
     // One eye is enough to use every pipeline.
     let mut game = Offscreen::start(
         content.clone(),
-        story(&content)?,
+        story(&content, BotKind::Human)?,
         UVec2::splat(16),
         &[Side::Left],
         folder.path(),

@@ -17,7 +17,7 @@ use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
 use skerry::session::Session;
-use skerry::session::bot::Bot;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Awareness, Presence};
 use skerry::telemetry::folder::FRAMES;
 
@@ -40,7 +40,7 @@ struct Options {
 
 /// The first tick with the most enemies fighting, in front of the bot and near it.
 fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
-    let (mut session, mut bot) = story(content)?;
+    let (mut session, mut bot) = story(content, BotKind::Win)?;
     let mut busiest = (0, 0);
     while !session.game().phase.is_over() {
         session.tick(bot.input(&session))?;
@@ -67,7 +67,7 @@ fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
 }
 
 fn played_to(tick: u32, content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
-    let (mut session, mut bot) = story(content)?;
+    let (mut session, mut bot) = story(content, BotKind::Win)?;
     while session.history().tick().0 < tick {
         session.tick(bot.input(&session))?;
     }

@@ -32,8 +32,8 @@ const VERTICAL_FOV_DEG: f32 = 100.0;
 #[derive(Component)]
 pub struct Eye(pub Side);
 
-/// The story at its start, and a bot that will win it.
-pub fn story(content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
+/// The story at its start, and a bot to play it.
+pub fn story(content: &Arc<Content>, kind: BotKind) -> anyhow::Result<(Session, Bot)> {
     let route: Vec<String> = content.tuning.game.chapters().collect();
     let stages = route
         .iter()
@@ -45,11 +45,12 @@ pub fn story(content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
         Opening {
             stages,
             route,
+            settings: content.settings_after(&kind.settings(0), &[])?,
             ..first
         },
         None,
     )?;
-    Ok((session, Bot::new(BotKind::Win, 0)))
+    Ok((session, Bot::new(kind, 0)))
 }
 
 pub struct Offscreen {

@@ -63,9 +63,16 @@ pub(super) struct RunOptions {
 }
 
 impl RunOptions {
-    /// The defaults, then what was saved, then what was asked for on the command line.
+    /// The defaults, then what was saved, then a bot's own choices, then what was asked for on the command line.
     pub fn settings(&self, content: &Content, saved: &[Change]) -> anyhow::Result<Settings> {
-        content.settings_after(saved, &self.set)
+        let bots = self
+            .bot
+            .into_iter()
+            .flat_map(|kind| kind.settings(self.seed));
+        content.settings_after(
+            &Vec::from_iter(saved.iter().cloned().chain(bots)),
+            &self.set,
+        )
     }
 
     /// A run that starts in the first of `stages`, at once if a level was named and else behind the menu.

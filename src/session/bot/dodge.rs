@@ -39,17 +39,12 @@ impl Dodger {
             let is_new = blow.began_at > self.answered && known.now < blow.ends_at;
             (is_aimed && is_new).then_some((blow.began_at, object.place?.position))
         });
-        let grenades = known
-            .session
-            .history()
-            .objects()
-            .values()
-            .filter_map(|object| {
-                let grenade = object.grenade.as_ref()?;
-                let (arc, since) = grenade.flight?;
-                let is_on_mark = grenade.mark.distance(known.feet) < grenade.blast_m + 0.3;
-                is_on_mark.then_some((since, arc.from))
-            });
+        let grenades = known.noticed().filter_map(|(_, object)| {
+            let grenade = object.grenade.as_ref()?;
+            let (arc, since) = grenade.flight?;
+            let is_on_mark = grenade.mark.distance(known.feet) < grenade.blast_m + 0.3;
+            is_on_mark.then_some((since, arc.from))
+        });
         let mut threats = wind_ups
             .chain(grenades)
             .map(|(since, from)| Threat { since, from });

@@ -38,6 +38,7 @@ pub(super) fn choose_target<'a>(
 
 pub(super) fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
     let is_facing = puppet.look_at(target);
+    puppet.is_shooting = true;
     if known.pistol.loaded == 0 {
         if known.now >= known.pistol.ready_at {
             puppet.dip_to_pouch();

@@ -1,5 +1,5 @@
-//! Bots. They read the History and make [`Input`], with a person's limits: a head that turns at a
-//! finite speed, two hands, and the same buttons.
+//! Bots. They read the History and make [`Input`], with a head, two hands and the same buttons as a
+//! player. Only `human` also has a person's senses and speeds.
 //!
 //! Start with [`Bot::input`].
 
@@ -7,6 +7,8 @@ mod dodge;
 mod fight;
 mod gunner;
 mod hands;
+mod human;
+mod knowledge;
 mod planner;
 mod puppet;
 mod quest;
@@ -17,19 +19,21 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 
 pub use gunner::GunnerBot;
+pub use human::Person;
 
 use super::Session;
 use crate::base::Poses;
-use crate::base::math::{Place, Tick, Ticks};
+use crate::base::math::{Tick, Ticks};
 use crate::input::{Command, Input};
-use crate::rules::stage::OpenDoors;
-use crate::state::parts::{Awareness, Fixture, Phase, Pistol, TriggerEffect, TriggerState};
-use crate::state::settings::Settings;
-use crate::state::{Object, ObjectId};
+use crate::state::ObjectId;
+use crate::state::parts::{Awareness, Phase};
+use crate::state::settings::Change;
 use dodge::Dodger;
+use human::{Habits, Limbs, Senses};
+use knowledge::BotKnowledge;
 use puppet::Puppet;
 use quest::Quest;
-use travel::{Traveller, Way};
+use travel::Traveller;
 use wander::Wanderer;
 
 /// How long a bot reads a panel before it answers.
@@ -39,10 +43,24 @@ const READING_TIME: Ticks = Ticks(90);
 pub enum BotKind {
     /// Follows the objectives, sees each scene, shoots what comes for it, and dodges.
     Win,
+    /// Plays to win with a person's limits and habits. The seed picks the person.
+    Human,
     /// Walks into the first enemy's sight and stands there, life after life.
     Idle,
     /// Gives seeded random input.
     Wander,
+}
+
+impl BotKind {
+    /// The settings that it would choose.
+    pub fn settings(self, seed: u64) -> Vec<Change> {
+        Vec::from_iter(
+            (self == Self::Human)
+                .then(|| Person::of(seed).settings())
+                .into_iter()
+                .flatten(),
+        )
+    }
 }
 
 /// What the `win` bot does about scenes.
@@ -65,11 +83,16 @@ pub struct Bot {
     wanderer: Wanderer,
     dodger: Option<Dodger>,
     panel_seen_at: Option<Tick>,
+    senses: Option<Senses>,
+    body: Option<(Habits, Limbs)>,
 }
 
 impl Bot {
     pub fn new(kind: BotKind, seed: u64) -> Self {
+        let person = (kind == BotKind::Human).then(|| Person::of(seed));
         Self {
+            senses: person.map(|it| Senses::new(it.reaction_s)),
+            body: person.map(|it| (Habits::new(it), Limbs::new(it))),
             kind,
             puppet: Puppet::default(),
             quest: Quest::default(),
@@ -78,10 +101,10 @@ impl Bot {
             dodger: None,
             panel_seen_at: None,
         }
-        .heeding_warnings(kind == BotKind::Win)
+        .heeding_warnings(matches!(kind, BotKind::Win | BotKind::Human))
     }
 
-    /// Whether it gets out of the way of attacks. Only the `win` bot does, unless it is told.
+    /// Whether it gets out of the way of attacks. Only those that play to win do, unless they are told.
     pub fn heeding_warnings(self, does_heed: bool) -> Self {
         let dodger = does_heed.then(Dodger::default);
         Self { dodger, ..self }
@@ -106,28 +129,54 @@ impl Bot {
 
     /// The input for the next tick.
     pub fn input(&mut self, session: &Session) -> Input {
-        let known =
-            BotKnowledge::of(session).expect("every start state holds the game and the player");
-        self.puppet.relax(&known);
-        let commands = self.answer_panel(session).into_iter().collect();
-        let is_playing = session.game().phase == Phase::Play;
-        let is_busy = !is_playing || self.dodge(&known);
-        match self.kind {
-            _ if is_busy => {}
-            BotKind::Win => (self.quest).pursue(&known, &mut self.traveller, &mut self.puppet),
-            BotKind::Idle => self.give_self_up(&known),
-            BotKind::Wander => self.wanderer.fidget(&mut self.puppet),
-        }
+        let mut senses = self.senses.take();
+        senses.iter_mut().for_each(|it| it.attend(session));
+        let known = BotKnowledge::of(session, senses.as_ref())
+            .expect("every start state holds the game and the player");
+        self.decide(&known);
+        let (poses, controls) = match &mut self.body {
+            Some((habits, limbs)) => {
+                let gaze = habits.gaze(&known, &self.puppet);
+                limbs.follow(&mut self.puppet, gaze, session.history().tick())
+            }
+            None => (self.puppet.poses, self.puppet.controls),
+        };
+        self.senses = senses;
         Input {
-            poses: self.puppet.poses,
-            controls: self.puppet.controls,
-            commands,
+            poses,
+            controls,
+            commands: self.answer_panel(session).into_iter().collect(),
         }
     }
 
     /// Its head and hands, as they last were.
     pub fn poses(&self) -> Poses {
-        self.puppet.poses
+        self.body
+            .as_ref()
+            .and_then(|(_, limbs)| limbs.poses())
+            .unwrap_or(self.puppet.poses)
+    }
+
+    /// Sets the puppet as it means to be on this tick.
+    fn decide(&mut self, known: &BotKnowledge) {
+        if let Some((habits, _)) = &mut self.body {
+            habits.shuffle(known, &mut self.puppet);
+        }
+        self.puppet.relax(known);
+        let is_busy = known.session.game().phase != Phase::Play
+            || self.dodge(known)
+            || self.body.as_mut().is_some_and(|(habits, _)| {
+                habits.distract(known, &mut self.traveller, &mut self.puppet)
+            });
+        match self.kind {
+            _ if is_busy => {}
+            BotKind::Win | BotKind::Human => {
+                self.quest
+                    .pursue(known, &mut self.traveller, &mut self.puppet)
+            }
+            BotKind::Idle => self.give_self_up(known),
+            BotKind::Wander => self.wanderer.fidget(&mut self.puppet),
+        }
     }
 
     fn answer_panel(&mut self, session: &Session) -> Option<Command> {
@@ -176,94 +225,5 @@ impl Bot {
                 .head_for(first.position, known, &mut self.puppet),
             (_, None) => {}
         }
-    }
-}
-
-/// What a bot knows on this tick.
-struct BotKnowledge<'a> {
-    session: &'a Session,
-    now: Tick,
-    is_first_tick: bool,
-    can_teleport: bool,
-    settings: Settings,
-    rig: Place,
-    feet: Vec3,
-    pistol: Pistol,
-}
-
-impl<'a> BotKnowledge<'a> {
-    fn of(session: &'a Session) -> Option<Self> {
-        let objects = session.history().objects();
-        let (game, player) = (objects.get(ObjectId::GAME)?, objects.get(ObjectId::PLAYER)?);
-        Some(Self {
-            session,
-            now: game.clock?.now,
-            is_first_tick: session.history().tick() == Tick(0),
-            can_teleport: player.stance?.teleport_debt_m == 0.0 && game.settings?.teleports(),
-            settings: game.settings?,
-            rig: player.rig?.0,
-            feet: player.place?.position,
-            pistol: player.pistol?,
-        })
-    }
-
-    /// Those still standing.
-    fn enemies(&self) -> impl Iterator<Item = (&'a ObjectId, &'a Object)> + use<'a> {
-        self.objects().filter(|(_, it)| it.is_standing())
-    }
-
-    fn objects(&self) -> impl Iterator<Item = (&'a ObjectId, &'a Object)> + use<'a> {
-        let objects = self.session.history().objects().iter();
-        objects.map(|(id, object)| (id, &**object))
-    }
-
-    fn object(&self, id: &ObjectId) -> Option<&'a Object> {
-        self.session.history().objects().get(id).map(AsRef::as_ref)
-    }
-
-    /// Which doors would be open, if each had gone as far as `share` says.
-    fn doors(&self, share: impl Fn(&Fixture, f32) -> f32) -> OpenDoors {
-        let stage = self.session.stage();
-        let shares =
-            stage.level.fixtures.iter().filter_map(|it| {
-                Some((&it.id, share(&it.part, self.object(&it.id)?.travel?.share)))
-            });
-        stage.navmesh.doorways.open(shares)
-    }
-
-    /// Whether some prop takes this kind of thing.
-    fn is_wanted(&self, id: &ObjectId) -> bool {
-        let kind = self
-            .object(id)
-            .and_then(|it| Some(&it.thing.as_ref()?.kind));
-        let mut props = self.session.stage().level.props.iter();
-        kind.is_some() && props.any(|prop| prop.takes.as_ref() == kind)
-    }
-
-    /// The nearest flares, if the pistol is empty.
-    fn flares_needed(&self) -> Option<Vec3> {
-        if self.pistol.flares > 0 {
-            return None;
-        }
-        let holds_flares = |object: &&Object| {
-            matches!(
-                object.trigger.as_ref().map(|t| t.effect),
-                Some(TriggerEffect::Flares(_))
-            ) && object.trigger_state != Some(TriggerState::Spent)
-        };
-        let tins = self
-            .objects()
-            .map(|(_, object)| object)
-            .filter(holds_flares);
-        let places = tins.filter_map(|tin| Some(tin.place?.position));
-        let lengths = places.map(|at| (at, Way::to(at, self).map_or(f32::MAX, |it| it.length_m())));
-        lengths
-            .min_by(|(_, a), (_, b)| a.total_cmp(b))
-            .map(|(at, _)| at)
-    }
-
-    fn nearest(&self, objects: impl Iterator<Item = &'a Object>) -> Option<&'a Object> {
-        let distance = |o: &Object| o.place.map_or(f32::MAX, |p| p.position.distance(self.feet));
-        objects.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Planner<'_, 'a> {
                 let is_unmet =
                     |id: &&_| session.story().facts.contains(*id) == condition.is_negated;
                 let unmet = ids.iter().filter(is_unmet);
-                let is_here = |id: &&ObjectId| known.enemies().any(|(other, _)| other == *id);
+                let is_here = |id: &&ObjectId| known.object(id).is_some_and(Object::is_standing);
                 self.object(unmet.min_by_key(|id| !is_here(id))?, !condition.is_negated)
             }
             Subject::Flag(flag) => known.objects().find_map(|(_, object)| {
@@ -80,10 +80,13 @@ impl<'a> Planner<'_, 'a> {
         } else if let Some(enemy) = &object.enemy {
             let mut encounters = known.session.stage().level.encounters.iter();
             match object.presence? {
-                Presence::Present => self.all(&enemy.wakes).or(Some(BotTask::Hunt(id, at?))),
+                Presence::Present => self
+                    .all(&enemy.wakes)
+                    .or(Some(BotTask::Hunt(id, known.trail(id, enemy, at?)))),
                 Presence::Reserve => {
                     self.one(&encounters.find(|it| it.members.contains(id))?.trigger)
                 }
+                Presence::Called if known.senses.is_some() => Some(BotTask::Watch(None)),
                 // It comes in only where it cannot be seen.
                 Presence::Called => Some(BotTask::Watch(Some(2.0 * known.feet - at?))),
             }

@@ -18,6 +18,9 @@ pub(super) struct Puppet {
     pub poses: Poses,
     pub controls: Controls,
     pub main_hand: Side,
+    /// How far a real main hand has yet to turn, to point as this one does.
+    pub aim_lag_rad: f32,
+    pub is_shooting: bool,
     rig: Place,
     torso: Torso,
 }
@@ -28,6 +31,8 @@ impl Default for Puppet {
             poses: Poses::default(),
             controls: Controls::default(),
             main_hand: Side::Right,
+            aim_lag_rad: 0.0,
+            is_shooting: false,
             rig: Place::default(),
             torso: Torso::default(),
         }
@@ -40,7 +45,7 @@ impl Puppet {
         self.rig = known.rig;
         self.torso = known.session.history().player().torso;
         self.main_hand = known.settings.handedness;
-        self.controls = Controls::default();
+        (self.controls, self.is_shooting) = (Controls::default(), false);
         if known.is_first_tick {
             self.poses.head.position.y = known.settings.eye_height_m();
         }

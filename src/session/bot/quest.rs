@@ -1,4 +1,4 @@
-//! The `win` bot's way through a level: each scene that it can get to, and then the objective.
+//! A winning bot's way through a level: each scene that it can get to, and then the objective.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -83,11 +83,13 @@ impl Quest {
         }
     }
 
-    /// A bot that watches lets the first of each kind begin an attack, so that every kind is met.
+    /// A bot that watches lets the first of each kind begin an attack, so that every kind is met. No person would.
     fn holds_fire(&mut self, target: &Object, known: &BotKnowledge) -> bool {
         let kind = target.enemy.as_ref().map(|enemy| enemy.archetype.clone());
         let until = self.truces.entry(kind.unwrap_or_default());
-        self.manner == Manner::Watches && known.now < *until.or_insert(known.now.after(COURTESY_S))
+        self.manner == Manner::Watches
+            && known.senses.is_none()
+            && known.now < *until.or_insert(known.now.after(COURTESY_S))
     }
 
     /// Whether it holds a thing that it has yet to throw away.
@@ -109,9 +111,6 @@ impl Quest {
 
     /// It stands and watches whoever is speaking, unless there is a fight on.
     fn listen<'a>(&self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
-        let is_fighting = known
-            .enemies()
-            .any(|(_, it)| it.awareness == Some(Awareness::Combat));
         let mut scenes = known
             .objects()
             .filter_map(|(_, it)| Some((it.scene.as_ref()?, it.cutscene_state?)));
@@ -120,7 +119,7 @@ impl Quest {
                 && known.session.content().timelines[&scene.timeline].has_speech()
         })?;
         let watch = BotTask::Watch(scene.look_at.map(|(at, _)| at));
-        (self.manner == Manner::Watches && !is_fighting).then_some(watch)
+        (self.manner == Manner::Watches && !known.is_fighting()).then_some(watch)
     }
 
     fn pay_call<'a>(&self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
@@ -161,7 +160,12 @@ impl Quest {
     }
 }
 
-fn run(task: BotTask, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) {
+pub(super) fn run(
+    task: BotTask,
+    known: &BotKnowledge,
+    traveller: &mut Traveller,
+    puppet: &mut Puppet,
+) {
     match task {
         BotTask::Go(at) | BotTask::Hunt(_, at) => _ = go(at, known, traveller, puppet),
         BotTask::Watch(at) => _ = at.map(|at| puppet.gaze_at(at)),

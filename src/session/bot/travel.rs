@@ -13,6 +13,8 @@ use crate::state::settings::{Controllers, Locomotion};
 const AIMING_S: f32 = 0.35;
 /// And a startled one's, who only wants to be somewhere else.
 const FLICK_S: f32 = 0.1;
+/// How near to its aim the hand must have come, for each of those.
+const STEADY_RAD: [f32; 2] = [0.05, 0.3];
 /// A walker who has gone nowhere for this long teleports instead.
 const PATIENCE_S: f32 = 1.0;
 /// And one who has gone nowhere for this much longer tries from somewhere else.
@@ -95,7 +97,8 @@ impl Traveller {
         };
         let palm = tucked_palm(puppet);
         puppet.put(puppet.main_hand, Pose::facing(palm, direction).into());
-        self.aim.take_if(|_| known.now >= until);
+        let is_steady = puppet.aim_lag_rad < STEADY_RAD[usize::from(self.is_flick)];
+        self.aim.take_if(|_| known.now >= until && is_steady);
         self.is_flick &= self.is_aiming();
         puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(self.is_aiming());
         true
