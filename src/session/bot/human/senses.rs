@@ -14,6 +14,7 @@ use crate::state::{Event, Object, ObjectId};
 const SIGHT_DEG: f32 = 50.0;
 const SIGHT_M: f32 = 30.0;
 const EARSHOT_M: f32 = 20.0;
+const FOOTSTEPS_M: f32 = 5.0;
 /// For this long after losing sight of something, they act as if it were still there.
 const MEMORY_S: f32 = 1.5;
 
@@ -78,7 +79,16 @@ impl Senses {
                 || object.grenade.is_some()
                 || object.attack.as_ref().is_some_and(|it| it.blow.is_some());
             let is_seen = is_in_sight(at, head, session);
-            if is_seen || is_sounding && at.distance(head.position) < EARSHOT_M {
+            let is_treading = object
+                .route
+                .as_ref()
+                .is_some_and(|it| !it.corners.is_empty());
+            let earshot_m = if is_sounding {
+                EARSHOT_M
+            } else {
+                FOOTSTEPS_M * f32::from(is_treading)
+            };
+            if is_seen || at.distance(head.position) < earshot_m {
                 let position = object.place.map_or(at, |it| it.position);
                 self.arriving.push_back(Percept {
                     id: id.clone(),
