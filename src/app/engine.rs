@@ -8,6 +8,7 @@ use bevy::picking::input::PointerInputPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 
+use bevy::render::settings::{RenderCreation, WgpuSettings};
 use bevy::render::view::{ExtractedWindows, prepare_windows};
 use bevy::render::{Render, RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
@@ -38,14 +39,34 @@ pub fn in_headset(runtime: Runtime, has_window: bool) -> Result<App, SetupError>
     Ok(app)
 }
 
+/// The same with no GPU, no window and no renderer.
+pub fn with_no_picture() -> App {
+    bare_app(
+        WgpuSettings {
+            backends: None,
+            ..default()
+        }
+        .into(),
+        false,
+    )
+}
+
 fn app(gpu: Gpu, has_window: bool) -> App {
     let mut setup = RunSetup::default();
     info!("GPU: {}", setup.gpu.insert(gpu.describe()));
+    let mut app = bare_app(gpu.into(), has_window);
+    app.insert_resource(setup)
+        .sub_app_mut(RenderApp)
+        .add_systems(Render, present_only_pictures.before(prepare_windows));
+    app
+}
+
+fn bare_app(renderer: RenderCreation, has_window: bool) -> App {
     let window = Window {
         title: "Skerry".into(),
         ..default()
     };
-    let mut plugins = lean_plugins(gpu).set(WindowPlugin {
+    let mut plugins = lean_plugins(renderer).set(WindowPlugin {
         primary_window: has_window.then_some(window),
         exit_condition: ExitCondition::DontExit,
         close_when_requested: false,
@@ -61,11 +82,8 @@ fn app(gpu: Gpu, has_window: bool) -> App {
     let mut app = App::new();
     app.set_error_handler(log_error)
         .init_resource::<Outcome>()
-        .insert_resource(setup)
         .add_plugins(plugins)
-        .insert_resource(WinitSettings::continuous())
-        .sub_app_mut(RenderApp)
-        .add_systems(Render, present_only_pictures.before(prepare_windows));
+        .insert_resource(WinitSettings::continuous());
     app
 }
 
@@ -86,7 +104,7 @@ pub fn run(mut app: App, is_parallel: bool) -> anyhow::Result<()> {
     outcome.into_result(exit)
 }
 
-fn lean_plugins(gpu: Gpu) -> PluginGroupBuilder {
+fn lean_plugins(render_creation: RenderCreation) -> PluginGroupBuilder {
     DefaultPlugins
         .build()
         .disable::<LogPlugin>()
@@ -95,7 +113,7 @@ fn lean_plugins(gpu: Gpu) -> PluginGroupBuilder {
         // The hands are the only pointers.
         .disable::<PointerInputPlugin>()
         .set(RenderPlugin {
-            render_creation: gpu.into(),
+            render_creation,
             synchronous_pipeline_compilation: true,
             ..default()
         })

@@ -6,6 +6,7 @@ pub mod cli;
 mod display;
 mod ending;
 pub mod engine;
+mod export;
 pub mod offscreen;
 
 mod saving;
@@ -16,7 +17,7 @@ pub use ending::{Ending, SCREENSHOT_KIND};
 
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
-use crate::frame::{LivePlugin, Mode, phases};
+use crate::frame::{FlatScreen, LivePlugin, Mode, phases};
 use crate::view::{AudioChoice, MenuScreen, ShowControls};
 use crate::{desktop, telemetry, tools};
 
@@ -57,12 +58,14 @@ impl GameApp {
                 phases::plugin,
                 self.session,
                 view::plugin,
-                view::tutorial::plugin,
                 ending::plugin,
                 saving::plugin,
             ));
         if app.is_plugin_added::<bevy::winit::WinitPlugin>() {
             app.add_plugins(tools::plugin);
+        }
+        if !matches!(self.mode, Mode::Headset | Mode::Offscreen) {
+            app.init_resource::<FlatScreen>();
         }
         match self.mode {
             Mode::Headset => app.add_plugins(xr::plugin),

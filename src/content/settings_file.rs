@@ -54,11 +54,13 @@ impl Content {
         }
         let (mut settings, mut asked) = (Settings::default(), asked.to_vec());
         asked.sort_by_key(|change| !change.is_preset());
-        let defaults = [
-            Change::of("preset", "gentle"),
-            Change::dead_zone(self.tuning.sticks.dead_zone),
-        ];
-        for change in defaults.iter().chain(saved).chain(&asked) {
+        let tuned = Change::tuned(self.tuning.sticks.dead_zone, self.keys.vertical_fov_deg);
+        for change in [Change::of("preset", "gentle")]
+            .iter()
+            .chain(&tuned)
+            .chain(saved)
+            .chain(&asked)
+        {
             settings
                 .apply(change, &self.presets)
                 .map_err(anyhow::Error::msg)?;

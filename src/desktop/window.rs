@@ -3,18 +3,17 @@
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
-use crate::content::Library;
 use crate::content::keys::DesktopAction;
 use crate::frame::{ActionPressed, FramePhase};
 use crate::state::parts::{Game, Phase};
 use crate::tools::ToolPanels;
-use crate::view::{CameraSettings, Drawn, NEAR_M, SecondaryCamera};
+use crate::view::ScreenCamera;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Mouse>()
         .init_resource::<ToolPanels>()
         .add_systems(Startup, spawn_camera)
-        .add_systems(Update, (follow_head, hold_mouse).in_set(FramePhase::Draw))
+        .add_systems(Update, hold_mouse.in_set(FramePhase::Draw))
         .add_observer(free_mouse_in_menus);
 }
 
@@ -29,23 +28,8 @@ pub(super) enum Mouse {
     Free,
 }
 
-fn spawn_camera(library: Res<Library>, mut commands: Commands) {
-    let projection = PerspectiveProjection {
-        fov: library.keys.vertical_fov_deg.min(150.0).to_radians(),
-        near: NEAR_M,
-        ..default()
-    };
-    commands.spawn((
-        CameraSettings::default(),
-        Projection::Perspective(projection),
-    ));
-}
-
-fn follow_head(
-    mut camera: Single<&mut Transform, (With<CameraSettings>, Without<SecondaryCamera>)>,
-    drawn: Res<Drawn>,
-) {
-    **camera = drawn.head.into();
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn(ScreenCamera);
 }
 
 /// The menu key lets the mouse go, except when it is resuming play.

@@ -15,7 +15,7 @@ pub(crate) use live::{
     EnterLevel, Fire, FramePacing, HotReloader, LivePlugin, LoadSave, Request, SaveContext,
     SaveInSlot, SaveList, SceneryReady, TakeOver, Tracking, Transport, finish,
 };
-pub use mode::Mode;
+pub use mode::{FlatScreen, Mode, Unhurried};
 pub use outcome::{Outcome, Quit, Unsaved};
 pub use phases::{FramePhase, InjectedStall};
 pub use signals::{ActionPressed, Notice, SpectatorMoved, StartFaults};

@@ -29,6 +29,8 @@ pub struct Replay {
     /// Times the speed of play.
     pub speed: f32,
     pub is_paused: bool,
+    /// Whether it waits for what is due to be read.
+    is_unhurried: bool,
     playback: Playback,
     /// Ticks that are due, and the part of the next that has gone by.
     owed: f32,
@@ -54,6 +56,7 @@ impl Replay {
             playback: playback.with_context(|| recorded.reader.path.display().to_string())?,
             speed: 1.0,
             is_paused: false,
+            is_unhurried: false,
 
             owed: 0.0,
             seeks,
@@ -63,6 +66,13 @@ impl Replay {
             events,
             recorded,
         })
+    }
+
+    pub fn unhurried(self) -> Self {
+        Self {
+            is_unhurried: true,
+            ..self
+        }
     }
 
     /// Where it is, or is about to be.
@@ -116,19 +126,20 @@ impl Replay {
         }
         self.owed = self.owed.min(MOST_TICKS_A_FRAME);
         while self.seeking.is_some() || self.owed >= 1.0 && !self.is_at_end() {
-            let Ok((seek, cue)) = self
-                .cues
-                .get_mut()
-                .unwrap_or_else(PoisonError::into_inner)
-                .try_recv()
-            else {
+            let cues = self.cues.get_mut().unwrap_or_else(PoisonError::into_inner);
+            let next = if self.is_unhurried {
+                cues.recv().ok()
+            } else {
+                cues.try_recv().ok()
+            };
+            let Some((seek, cue)) = next else {
                 break;
             };
             let name = || self.recorded.reader.path.display().to_string();
             match cue {
                 // One that a later seek has overtaken is still shown, so that scrubbing moves the picture.
                 ReplayMessage::Jump(world, history, lead_in) => {
-                    self.owed = 0.0;
+                    self.owed *= f32::from(self.seeking.is_none());
                     self.seeking.take_if(|_| seek == self.seek_count);
                     self.playback
                         .jump(world, *history, lead_in)

@@ -156,7 +156,7 @@ fn choose_setting(
     tab: &mut usize,
 ) -> Option<Change> {
     ui.horizontal(|ui| {
-        for (index, name) in SettingsTab::ALL.iter().enumerate() {
+        for (index, name) in SettingsTab::IN_A_HEADSET.iter().enumerate() {
             ui.selectable_value(tab, index, format!("{name:?}"));
         }
     });
@@ -166,7 +166,7 @@ fn choose_setting(
         .show(ui, |ui| {
             for entry in ENTRIES
                 .iter()
-                .filter(|entry| entry.tab == SettingsTab::ALL[*tab])
+                .filter(|entry| entry.tab == SettingsTab::IN_A_HEADSET[*tab])
             {
                 for (sign, notches) in [("⏴", -1), ("⏵", 1)] {
                     if ui.button(sign).clicked() {

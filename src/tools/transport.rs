@@ -11,6 +11,7 @@ use crate::base::math::{TICK_HZ, Tick};
 use crate::frame::{Live, Mode, TakeOver, Transport};
 use crate::session::Replay;
 use crate::state::Event;
+use crate::view::Drawn;
 use crate::view::spectator::Viewpoint;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
@@ -45,7 +46,7 @@ struct Jumps {
 
 fn show(
     mut contexts: EguiContexts,
-    (live, hitches, mode): (Live, Res<Hitches>, Res<Mode>),
+    (live, hitches, mode, drawn): (Live, Res<Hitches>, Res<Mode>, Res<Drawn>),
     (mut tools, viewpoint): (ResMut<ToolPanels>, Option<ResMut<Viewpoint>>),
     mut jumps: Local<Jumps>,
     mut commands: Commands,
@@ -85,6 +86,10 @@ fn show(
             for &choice in Viewpoint::value_variants().iter().filter(|_| *mode == Mode::Desktop) {
                 let label = ui.selectable_value(&mut *viewpoint, choice, format!("{choice:?}"));
                 label.on_hover_text("Hold the right button to look round. The walking keys move the free camera");
+            }
+            if *viewpoint == Viewpoint::Free {
+                let Vec3 { x, y, z } = drawn.head.position;
+                ui.monospace(format!("--camera-at={x:.1},{y:.1},{z:.1}"));
             }
             ui.separator();
             ui.toggle_value(&mut jumps.is_open, "Jump to");

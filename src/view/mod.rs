@@ -26,6 +26,7 @@ mod projectiles;
 mod props;
 mod render;
 mod scenery;
+mod screen;
 mod sound;
 pub(crate) mod spectator;
 mod teleport_marker;
@@ -35,6 +36,7 @@ mod track;
 pub mod tutorial;
 
 use bevy::prelude::*;
+use bevy::render::RenderApp;
 
 pub use comfort::{ComfortOverlay, Judder, Spectating};
 pub use cutscenes::{Monitors, Scrub};
@@ -50,14 +52,16 @@ pub use render::{
     CameraSettings, CopyTextures, CopyTo, DepthTarget, Gpu, LateHands, LodMesh, MeshInstance,
     NEAR_M, PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
 };
-pub use sound::{AudioChoice, check_device, output_device};
+pub use screen::ScreenCamera;
+pub use sound::{AudioChoice, SAMPLE_HZ, Speaker, check_device, output_device};
 
+/// In an app with no renderer, it does all but draw.
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         (render::plugin, governor::plugin),
         follow::plugin,
         props::plugin,
-        (scenery::plugin, cutscenes::plugin),
+        (screen::plugin, cutscenes::plugin),
         (enemies::plugin, projectiles::plugin, terns::plugin),
         (mortars::plugin, foam::plugin),
         pickups::plugin,
@@ -69,9 +73,17 @@ pub fn plugin(app: &mut App) {
             fixtures::plugin,
             haptics::plugin,
         ),
-        (teleport_marker::plugin, figure::plugin, ghost::plugin),
+        (
+            teleport_marker::plugin,
+            figure::plugin,
+            ghost::plugin,
+            tutorial::plugin,
+        ),
         comfort::plugin,
         panels::plugin,
         sound::plugin,
     ));
+    if app.get_sub_app(RenderApp).is_some() {
+        app.add_plugins((render::passes_plugin, scenery::plugin));
+    }
 }

@@ -6,7 +6,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::ecs::system::SystemParam;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
+
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::props::{Props, shown, vent_of};
@@ -14,7 +14,7 @@ use super::render::{LodMesh, MeshBuilder, MeshInstance, Probes, RenderMaterial, 
 use crate::content::bake::{Lighting, ProbeGrid};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
-use crate::frame::{FramePhase, Live, SceneryReady};
+use crate::frame::{FramePhase, Live, SceneryReady, Unhurried};
 use crate::rules::stage::Stage;
 
 pub(super) fn plugin(app: &mut App) {
@@ -75,7 +75,7 @@ fn build_first_levels(live: Live, mut builder: SceneryBuilder) {
 
 /// Later levels, and levels that have been edited, are prepared on another thread.
 fn build_next_level(
-    (live, library): (Live, Res<Library>),
+    (live, library, unhurried): (Live, Res<Library>, Option<Res<Unhurried>>),
     built: Query<(Entity, &Scenery)>,
     mut preparing: Local<Option<(Arc<Stage>, Task<Prepared>)>>,
     mut builder: SceneryBuilder,
@@ -87,7 +87,7 @@ fn build_next_level(
     };
     let wanted = live.stages().iter().chain(live.offered()).filter(is_new);
     if let Some((stage, task)) = &mut *preparing {
-        if let Some(prepared) = check_ready(task) {
+        if let Some(prepared) = Unhurried::poll(unhurried.as_deref(), task) {
             for (outdated, _) in built
                 .iter()
                 .filter(|(_, it)| it.stage.level.name == stage.level.name)

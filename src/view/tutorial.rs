@@ -13,7 +13,7 @@ use crate::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
 use crate::state::parts::Phase;
 use crate::state::settings::Settings;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Tutorial>()
         .add_observer(|teach: On<Teach>, mut tutorial: ResMut<Tutorial>| {
             *tutorial = Tutorial::new(teach.0)

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Folders;
 use crate::base::user_file;
@@ -35,10 +34,7 @@ pub(super) fn run(options: &BakeOptions, folders: &Folders) -> anyhow::Result<()
     let path = file::path(&level, &folders.writable()?)?;
     user_file::check(&path, file::KIND)?;
 
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%, {eta} left")?;
-    let bar = ProgressBar::no_length()
-        .with_style(style)
-        .with_prefix(level.name.clone());
+    let bar = super::progress_bar(level.name.clone())?;
     let quality = if options.draft {
         BakeQuality::Draft
     } else {

@@ -33,6 +33,7 @@ use std::time::Duration;
 
 use bevy::log::error;
 use clap::{CommandFactory, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::telemetry::log;
 use folders::Folders;
@@ -92,9 +93,9 @@ enum CliCommand {
         /// A recording or a save
         file: PathBuf,
     },
-    /// Show a recording, or check that its inputs give the same states again
+    /// Show a recording, save part of it as a video or a scenario, or check that its inputs give the same states again
     #[command(
-        after_help = "Examples:\n  skerry replay run.skerry --camera chase\n  skerry replay run.skerry --verify"
+        after_help = "Examples:\n  skerry replay run.skerry --camera chase\n  skerry replay run.skerry --mark 1 --seconds 10 --video fault.mp4\n  skerry replay run.skerry --verify"
     )]
     Replay(replay::ReplayOptions),
     /// Check that a recording keeps the promises: no forced move of the view, no unannounced hit
@@ -164,6 +165,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok()
         .and_then(|n| Duration::try_from_secs_f64(n).ok());
     seconds.ok_or("give a number of seconds, zero or more")
+}
+
+/// It shows only on a terminal.
+fn progress_bar(name: String) -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%, {eta} left")?;
+    Ok(ProgressBar::no_length().with_style(style).with_prefix(name))
 }
 
 /// Runs the command that the process was started with.

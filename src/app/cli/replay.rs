@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use bevy::log::warn;
+use bevy::math::{UVec2, Vec3};
 use clap::Args;
 
 use super::launch::{DisplayOptions, Launch};
-use super::{Folders, RunOptions};
+use super::{Folders, RunOptions, progress_bar};
+use crate::app::export::{Export, VideoFormat};
 use crate::base::math::Tick;
 use crate::content::budgets::Budgets;
 use crate::frame::timings::{Hitch, Note};
@@ -23,7 +25,10 @@ use crate::telemetry::report::Run;
 use crate::tools::Hitches;
 use crate::tools::scenario::save_part;
 use crate::view::spectator;
-use crate::view::spectator::{OwnSettings, Viewpoint};
+use crate::view::spectator::{CameraSpot, OwnSettings, Viewpoint};
+
+const VIDEO_SIZE: UVec2 = UVec2::new(1280, 720);
+const VIDEO_HZ: u32 = 60;
 
 #[derive(Args, Default)]
 #[command(group = clap::ArgGroup::new("start").conflicts_with("verify"))]
@@ -48,12 +53,27 @@ pub(super) struct ReplayOptions {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Where to watch from in desktop mode
+    /// Where to watch from, in desktop mode or in a video
     #[arg(long, ignore_case = true, default_value = "eyes")]
     camera: Viewpoint,
+    /// Use the free camera, and start it there
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    camera_at: Option<Vec3>,
     /// Stop after this long: wall time in a window, and game time in what is saved
     #[arg(long, value_name = "N", value_parser = super::seconds)]
     seconds: Option<Duration>,
+    /// Show nothing: write that part as an .mp4, .mkv or .webm, with sound. It needs ffmpeg
+    #[arg(long, value_name = "FILE", conflicts_with = "verify")]
+    video: Option<PathBuf>,
+    /// The video's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size, requires = "video")]
+    size: Option<UVec2>,
+    /// The video's frames a second [default: 60]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(10..=240), requires = "video")]
+    fps: Option<u32>,
+    /// Show nothing: write what the player heard in that part, as a 16-bit stereo WAV
+    #[arg(long, value_name = "FILE", conflicts_with = "verify")]
+    audio: Option<PathBuf>,
     /// Show nothing: save that part as a scenario, with a short recording beside it
     #[arg(long, value_name = "FILE", conflicts_with = "verify")]
     scenario: Option<PathBuf>,
@@ -102,6 +122,10 @@ impl ReplayOptions {
         Ok((start.max(reader.first()?), hitches))
     }
 
+    fn viewpoint(&self) -> Viewpoint {
+        self.camera_at.map_or(self.camera, |_| Viewpoint::Free)
+    }
+
     fn end(&self, start: Tick, reader: &RecordingReader) -> Tick {
         self.seconds.map_or(reader.last, |it| {
             start.after(it.as_secs_f32()).min(reader.last)
@@ -126,25 +150,13 @@ pub(super) fn run(mut options: ReplayOptions, folders: &Folders) -> anyhow::Resu
     if options.verify {
         return check(&options.file, folders);
     }
-    if let Some(path) = &options.scenario {
-        let content = folders.content()?;
-        let recorded = Recorded::open(&options.file, &content, &[])?;
-        let (start, _) = options.start(&recorded.reader, &content.budgets)?;
-        if !save_part(
-            &recorded,
-            [start, options.end(start, &recorded.reader)],
-            path,
-        )? {
-            warn!(
-                "this build does not play that part as it was recorded; the checks say what happens now"
-            );
-        }
-        return Ok(writeln!(io::stdout(), "{}", path.display())?);
+    if options.scenario.is_some() || options.video.is_some() || options.audio.is_some() {
+        return save(&options, folders);
     }
     let mut launch = Launch::new(std::mem::take(&mut options.screen), folders)?;
     let recorded = Arc::new(Recorded::open(&options.file, &launch.content, &[])?);
     let (start, hitches) = options.start(&recorded.reader, &launch.content.budgets)?;
-    let mut replay = Replay::new(recorded, start)?;
+    let (mut replay, camera) = (Replay::new(recorded, start)?, options.viewpoint());
     replay.is_paused = options.paused;
 
     let app = launch.open()?;
@@ -164,9 +176,73 @@ pub(super) fn run(mut options: ReplayOptions, folders: &Folders) -> anyhow::Resu
         app.add_plugins(spectator::plugin)
             .insert_resource(save_context)
             .insert_resource(OwnSettings(own));
-        app.insert_resource(options.camera)
+        app.insert_resource(camera)
+            .insert_resource(CameraSpot(options.camera_at))
             .insert_resource(Hitches(hitches));
     })
+}
+
+/// Writes each file that was asked for, and prints its path.
+fn save(options: &ReplayOptions, folders: &Folders) -> anyhow::Result<()> {
+    let content = folders.content()?;
+    let recorded = Arc::new(Recorded::open(&options.file, &content, &[])?);
+    let (from, _) = options.start(&recorded.reader, &content.budgets)?;
+    let to = options.end(from, &recorded.reader);
+    if let Some(path) = &options.scenario {
+        if !save_part(&recorded, [from, to], path)? {
+            warn!(
+                "this build does not play that part as it was recorded; the checks say what happens now"
+            );
+        }
+        writeln!(io::stdout(), "{}", path.display())?;
+    }
+    let format = VideoFormat {
+        size: options.size.unwrap_or(VIDEO_SIZE),
+        frames_per_s: options.fps.unwrap_or(VIDEO_HZ),
+    };
+
+    for (path, viewpoint, video) in [
+        (&options.video, options.viewpoint(), Some(format)),
+        (&options.audio, Viewpoint::Eyes, None),
+    ] {
+        let Some(path) = path else { continue };
+        let export = Export {
+            recorded: recorded.clone(),
+            from,
+            to,
+            viewpoint,
+            camera_spot: CameraSpot(options.camera_at),
+        };
+        let bar = progress_bar(path.display().to_string())?;
+        export.write(path, video, &bar)?;
+        bar.finish();
+        writeln!(io::stdout(), "{}", path.display())?;
+    }
+    Ok(())
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+    let point = numbers
+        .and_then(|it| <[f32; 3]>::try_from(it).ok())
+        .map(Vec3::from);
+    point
+        .filter(|it| it.length() < 1e5)
+        .ok_or("give three numbers, such as 2,3.5,-10")
+}
+
+/// Colour is kept for each square of four pixels, so both sides are even.
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|it: &u32| (16..=7680).contains(it) && it.is_multiple_of(2))
+    };
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(x, y)| Some(UVec2::new(side(x)?, side(y)?)));
+    size.ok_or("give an even width and height from 16 to 7680, such as 1920x1080")
 }
 
 fn check(path: &Path, folders: &Folders) -> anyhow::Result<()> {

@@ -21,6 +21,13 @@ pub struct RecentFrames {
     finished: Mutex<Receiver<(FrameRow, Vec<Note>)>>,
 }
 
+/// For a run that has no telemetry.
+impl Default for RecentFrames {
+    fn default() -> Self {
+        Self::new(std::sync::mpsc::channel().1)
+    }
+}
+
 impl RecentFrames {
     pub(crate) fn new(finished: Receiver<(FrameRow, Vec<Note>)>) -> Self {
         Self {

@@ -85,10 +85,12 @@ pub enum SettingsTab {
     Sound,
     Game,
     Display,
+    /// Only a monitor has this.
+    Look,
 }
 
 impl SettingsTab {
-    pub const ALL: [Self; 9] = {
+    pub const IN_A_HEADSET: [Self; 9] = {
         use SettingsTab::*;
         [Move, Turn, Body, Hands, Fit, Sight, Sound, Game, Display]
     };
@@ -132,6 +134,8 @@ const STANDING_EYES_M: Between = Between(0.8, 2.1, 0.05);
 const LOUDNESS: Between = Between(0.0, 1.0, 0.1);
 const DEAD_ZONE: Between = Between(0.05, 0.5, 0.05);
 const SEATED_EYES_M: Between = Between(0.5, 2.1, 0.05);
+/// From top to bottom.
+const FIELD_OF_VIEW_DEG: Between = Between(30.0, 150.0, 5.0);
 const HOLD_DEG: Between = Between(-60.0, 60.0, 5.0);
 const HOLD_CM: Between = Between(-10.0, 10.0, 0.5);
 
@@ -184,6 +188,10 @@ settings! {
     Display, "Submit depth", submit_depth: Switch = Switch::On, OneOf;
     Display, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
     Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
+    Look, "Field of view", field_of_view: f32 = 70.0, FIELD_OF_VIEW_DEG;
+    Look, "Sensitivity", look_sensitivity: f32 = 1.0, Between(0.1, 5.0, 0.1);
+    Look, "Invert look", invert_look: Switch = Switch::Off, OneOf;
+    Look, "Full screen", full_screen: Switch = Switch::Off, OneOf;
 }
 
 /// What each preset changes.
@@ -229,6 +237,10 @@ impl Settings {
             quality: own.quality,
             render_scale: own.render_scale,
             submit_depth: own.submit_depth,
+            field_of_view: own.field_of_view,
+            look_sensitivity: own.look_sensitivity,
+            invert_look: own.invert_look,
+            full_screen: own.full_screen,
             ..self
         }
     }
@@ -384,10 +396,15 @@ impl Change {
         Self::of("locomotion", "smooth")
     }
 
-    /// The default that `tuning.toml` gives.
-    pub fn dead_zone(tuned: f32) -> Self {
-        let Between(least, most, _) = DEAD_ZONE;
-        Self::of("dead_zone", tuned.clamp(least, most).to_string())
+    /// The defaults that `tuning.toml` and `desktop.toml` give.
+    pub fn tuned(dead_zone: f32, field_of_view_deg: f32) -> [Self; 2] {
+        [
+            ("dead_zone", dead_zone, DEAD_ZONE),
+            ("field_of_view", field_of_view_deg, FIELD_OF_VIEW_DEG),
+        ]
+        .map(|(key, value, Between(least, most, _))| {
+            Self::of(key, value.clamp(least, most).to_string())
+        })
     }
 
     pub fn is_preset(&self) -> bool {

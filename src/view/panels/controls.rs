@@ -25,14 +25,15 @@ const BESIDE_MENU_RAD: f32 = 0.64;
 const LEFT_BEHIND_M: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_card)
+    app.init_resource::<ShowControls>()
+        .add_systems(Startup, spawn_card)
         .add_systems(Update, show_card.in_set(FramePhase::Draw))
         .add_observer(stand_again)
         .add_observer(toggle);
 }
 
 /// Whether the card is up during play.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct ShowControls(pub bool);
 
 #[derive(Component, Default)]

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::placing::{Attended, give_way, stand};
 use crate::base::math::{Pose, turn_between, yaw_of};
-use crate::frame::{FramePhase, Live, Mode};
+use crate::frame::{FlatScreen, FramePhase, Live};
 
 use crate::state::parts::Glance;
 use crate::state::settings::Settings;
@@ -46,7 +46,7 @@ pub(super) struct LinePlacer<'w, 's> {
     drawn: Res<'w, Drawn>,
     settings: Single<'w, 's, &'static Settings>,
     glance: Single<'w, 's, &'static Glance>,
-    mode: Res<'w, Mode>,
+    screen: Option<Res<'w, FlatScreen>>,
     live: Live<'w>,
 }
 
@@ -61,10 +61,7 @@ impl LinePlacer<'_, '_> {
         let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
         let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
         // A monitor has no depth, so there it comes nearer than the pistol, which would hide it.
-        let distance_m = match *self.mode {
-            Mode::Headset | Mode::Offscreen => distance_m,
-            Mode::Desktop | Mode::Gunner | Mode::Editor => ON_A_MONITOR_M,
-        };
+        let distance_m = self.screen.as_ref().map_or(distance_m, |_| ON_A_MONITOR_M);
         stand(
             facing,
             distance_m,

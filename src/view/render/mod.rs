@@ -38,14 +38,17 @@ pub(super) use sprite::SpriteInstance;
 pub const NEAR_M: f32 = 0.03;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((mesh::plugin, scene::plugin));
+}
+
+/// The part that needs a GPU.
+pub(super) fn passes_plugin(app: &mut App) {
     app.add_plugins((
-        (mesh::plugin, scene::plugin, pipelines::plugin),
-        (
-            bindings::plugin,
-            draw_lists::plugin,
-            passes::plugin,
-            copy::plugin,
-        ),
+        pipelines::plugin,
+        bindings::plugin,
+        draw_lists::plugin,
+        passes::plugin,
+        copy::plugin,
         ExtractComponentPlugin::<CameraSettings>::default(),
     ))
     .insert_resource(ClearColor(Color::BLACK))

@@ -1,14 +1,12 @@
 //! Opens the device that sound goes to.
 
-use std::time::Duration;
-
 use anyhow::{Context, anyhow, ensure};
 use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait};
+use kira::AudioManager;
 use kira::backend::cpal::CpalBackendSettings;
-use kira::effect::compressor::CompressorBuilder;
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings};
+
+use super::mixer::{self, Mixer};
 
 /// The name of the system's own choice of device.
 pub fn output_device() -> anyhow::Result<String> {
@@ -47,7 +45,10 @@ pub fn is_present(id: &str) -> bool {
 }
 
 /// Whether its device has gone since it was last asked. kira then falls back on the system's choice, for good.
-pub fn has_gone(manager: &mut AudioManager) -> bool {
+pub(super) fn has_gone(mixer: &mut Mixer) -> bool {
+    let Mixer::Device(manager) = mixer else {
+        return false;
+    };
     let mut errors = std::iter::from_fn(|| manager.backend_mut().pop_error());
     errors.any(|error| {
         matches!(
@@ -58,29 +59,17 @@ pub fn has_gone(manager: &mut AudioManager) -> bool {
 }
 
 /// Opens the device with this id. With none it opens the system's choice, and kira follows that when it changes.
-pub fn open(id: Option<&str>, most_sounds: usize) -> anyhow::Result<(AudioManager, String)> {
+pub(super) fn open(id: Option<&str>) -> anyhow::Result<(Mixer, String)> {
     let device = id
         .map(|id| with_id(id).context("it has gone"))
         .transpose()?;
     let name = device.as_ref().map_or_else(output_device, name_of)?;
-    // Many sounds at once would clip.
-    let limiter = CompressorBuilder::new()
-        .threshold(-7.0)
-        .ratio(12.0)
-        .attack_duration(Duration::from_micros(100))
-        .release_duration(Duration::from_millis(120));
-    let settings = AudioManagerSettings {
-        main_track_builder: MainTrackBuilder::new()
-            .sound_capacity(most_sounds)
-            .with_effect(limiter),
-        backend_settings: CpalBackendSettings {
-            device,
-            config: None,
-        },
-        ..Default::default()
-    };
+    let manager = AudioManager::new(mixer::settings(CpalBackendSettings {
+        device,
+        config: None,
+    }));
     Ok((
-        AudioManager::new(settings).map_err(|cause| anyhow!("{cause}"))?,
+        Mixer::Device(manager.map_err(|cause| anyhow!("{cause}"))?.into()),
         name,
     ))
 }

@@ -4,6 +4,7 @@
 
 mod cues;
 mod device;
+mod mixer;
 mod routing;
 mod spatial;
 mod sustained;
@@ -15,19 +16,21 @@ use std::sync::{Arc, Mutex};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use kira::AudioManager;
 
 pub use device::{check_device, output_device};
 pub use routing::AudioChoice;
 pub(super) use sustained::{Sustain, Sustained};
+pub use synth::SAMPLE_HZ;
 
 use super::follow::Drawn;
 use crate::base::Sided;
 use crate::base::math::Place;
+use crate::content::Content;
 use crate::content::sound::{Cue, Group};
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Holder, Tern, Thing};
 use crate::state::settings::Settings;
+use mixer::Mixer;
 use spatial::Ear;
 use voice::{Handle, Voice};
 
@@ -43,16 +46,18 @@ const SURFACE_M: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Speaker>()
-        .init_resource::<AudioChoice>()
         .init_resource::<Sustained>()
         .add_plugins(cues::plugin)
         .add_observer(play)
         .add_observer(hush)
-        .add_systems(Startup, routing::open_first)
+        .add_systems(
+            Startup,
+            routing::open_first.run_if(resource_exists::<AudioChoice>),
+        )
         .add_systems(
             Update,
             (
-                routing::reroute,
+                routing::reroute.run_if(resource_exists::<AudioChoice>),
                 follow,
                 sustained::choose_loops,
                 sustained::sustain,
@@ -124,13 +129,13 @@ struct StopWarning(Entity);
 
 /// With no device, a sound is dropped at once and nothing is kept.
 #[derive(Resource, Default)]
-pub(super) struct Speaker {
+pub struct Speaker {
     /// The mutex is there only because a resource must be `Sync`.
     output: Option<Mutex<Output>>,
 }
 
 struct Output {
-    manager: AudioManager,
+    mixer: Mixer,
     /// `None` if it is the system's own choice.
     device_id: Option<String>,
     bank: BTreeMap<Cue, Arc<[f32]>>,
@@ -146,7 +151,33 @@ struct PlayingSound {
     is_urgent: bool,
 }
 
+impl Output {
+    fn new(mixer: Mixer, device_id: Option<String>, content: &Content) -> Self {
+        Self {
+            mixer,
+            device_id,
+            bank: synth::bank(&content.sounds).collect(),
+            playing: Vec::new(),
+            held: Vec::new(),
+        }
+    }
+}
+
 impl Speaker {
+    /// One with no device, whose sound is taken with [`mix`](Self::mix).
+    pub fn offline(content: &Content) -> Self {
+        Self {
+            output: Some(Output::new(Mixer::offline(), None, content).into()),
+        }
+    }
+
+    /// Fills this with the next samples at [`SAMPLE_HZ`], left and right by turns.
+    pub fn mix(&mut self, samples: &mut [f32]) {
+        self.output()
+            .into_iter()
+            .for_each(|output| output.mixer.mix(samples));
+    }
+
     pub fn has_device(&self) -> bool {
         self.output.is_some()
     }
@@ -244,7 +275,7 @@ fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
     let (source, group) = (Some(play.source), play.cue.group());
     let ears = listener.hear(source, group);
     let (voice, handle) = Voice::new(samples.clone(), play.speed, false, ears);
-    if output.manager.play(voice).is_ok() {
+    if output.mixer.play(voice) {
         output.playing.push(PlayingSound {
             handle,
             source,

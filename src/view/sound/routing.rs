@@ -7,14 +7,14 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use super::{MOST_SUSTAINED, MOST_WITH_WARNINGS, Output, Speaker, device, synth};
+use super::{Output, Speaker, device};
 use crate::content::Library;
 
 /// No system says when a device has come back, so it is looked for this often.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 /// The ids of the devices that come before the system's own choice. Any change also has a game
-/// with no sound try again.
+/// with no sound try again. Without this resource, no device is opened.
 #[derive(Resource, Default)]
 pub struct AudioChoice {
     /// The player's, from the command line.
@@ -67,7 +67,7 @@ pub(super) fn reroute(
     }
     if speaker
         .output()
-        .is_some_and(|output| device::has_gone(&mut output.manager))
+        .is_some_and(|output| device::has_gone(&mut output.mixer))
     {
         watch.is_lost = true;
     }
@@ -94,15 +94,9 @@ pub(super) fn reroute(
 
 /// With no id, it opens the system's choice.
 fn open(device_id: Option<String>, library: &Library) -> anyhow::Result<Output> {
-    let (manager, name) = device::open(device_id.as_deref(), MOST_WITH_WARNINGS + MOST_SUSTAINED)?;
+    let (mixer, name) = device::open(device_id.as_deref())?;
     info!("audio: {name}");
-    Ok(Output {
-        manager,
-        device_id,
-        bank: synth::bank(&library.sounds).collect(),
-        playing: Vec::new(),
-        held: Vec::new(),
-    })
+    Ok(Output::new(mixer, device_id, library))
 }
 
 fn close(output: Option<Mutex<Output>>) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
+
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::spatial::Ear;
@@ -12,7 +12,7 @@ use super::voice::{Handle, Voice};
 use super::{Listener, Output, SoundSource, Speaker};
 use crate::content::sound::{Cue, Group};
 use crate::content::{Content, ContentError};
-use crate::frame::Live;
+use crate::frame::{Live, Unhurried};
 use crate::state::parts::{Awareness, Health, Phase};
 use crate::view::Drawn;
 
@@ -81,6 +81,7 @@ pub(super) fn sustain(
     sustained: Res<Sustained>,
     mut speaker: ResMut<Speaker>,
     (listener, live, time): (Listener, Live, Res<Time<Real>>),
+    unhurried: Option<Res<Unhurried>>,
 ) {
     let Some(output) = speaker.output() else {
         return;
@@ -103,16 +104,13 @@ pub(super) fn sustain(
         });
         match &mut held.state {
             SustainState::Sounding(handle) => handle.set(ears),
-            SustainState::Unpacking(task) => match check_ready(task) {
+            SustainState::Unpacking(task) => match Unhurried::poll(unhurried.as_deref(), task) {
                 Some(Ok((samples, sample_hz))) => {
                     let speed = sample_hz as f32 / SAMPLE_HZ as f32;
                     let (voice, handle) =
                         Voice::new(samples, speed, held.asked.clip.is_none(), ears);
                     let from_s = Some(held.asked.from_s).filter(|&it| it > LATE_S);
-                    output
-                        .manager
-                        .play(voice.skipping(from_s.unwrap_or(0.0)))
-                        .ok();
+                    output.mixer.play(voice.skipping(from_s.unwrap_or(0.0)));
                     held.state = SustainState::Sounding(handle);
                 }
                 Some(Err(error)) => {

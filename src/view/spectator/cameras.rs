@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use clap::ValueEnum;
 
-use super::Chase;
+use super::chase::{Chase, following};
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::frame::{Live, Tracking};
+use crate::frame::{Live, Tracking, Unhurried};
 use crate::view::{Drawn, Played, Spectating};
 
 const FLYING_M_S: [f32; 2] = [4.0, 14.0];
@@ -18,9 +18,13 @@ pub enum Viewpoint {
     Eyes,
     /// Behind the player
     Chase,
-    /// Wherever the walking keys take it
+    /// Wherever the walking keys take it. In a video, it stands still and turns after the player
     Free,
 }
+
+/// Where the free camera starts. With none, it starts behind the player.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct CameraSpot(pub Option<Vec3>);
 
 /// Where the camera last was.
 #[derive(Default)]
@@ -32,6 +36,7 @@ pub(super) struct Last {
 pub(super) fn look(
     (viewpoint, played, tracking): (Res<Viewpoint>, Res<Played>, Tracking),
     (live, time, spectating): (Live, Res<Time<Real>>, Option<Res<Spectating>>),
+    (spot, unhurried): (Res<CameraSpot>, Option<Res<Unhurried>>),
     (mut last, mut drawn): (Local<Last>, ResMut<Drawn>),
     mut commands: Commands,
 ) {
@@ -43,9 +48,24 @@ pub(super) fn look(
     if *viewpoint != Viewpoint::Free || last.pose.is_none() {
         last.chase.turn(head, seconds);
     }
+    let Last { pose, chase } = &mut *last;
+    let before = *pose.get_or_insert_with(|| {
+        let position = spot.0.unwrap_or_else(|| {
+            chase
+                .pose(head, own, seconds, live.judge().physics)
+                .position
+        });
+        let pose = Pose::facing(position, head.position - position);
+        chase.face(spot.0.map_or(head, |_| pose).heading());
+        pose
+    });
     let pose = match *viewpoint {
         Viewpoint::Eyes => head,
         Viewpoint::Chase => last.chase.pose(head, own, seconds, live.judge().physics),
+        Viewpoint::Free if unhurried.is_some() => {
+            let wanted = Pose::facing(before.position, head.position - before.position);
+            before.lerp(wanted, following(seconds))
+        }
         Viewpoint::Free => {
             let (controls, turned) = (tracking.controls(), last.chase.heading() * own);
             let push: Vec2 = Side::BOTH
@@ -56,7 +76,7 @@ pub(super) fn look(
                 * Vec3::new(push.x, 0.0, -push.y)
                 * FLYING_M_S[usize::from(controls.run)]
                 * seconds;
-            Pose::new(last.pose.unwrap_or(head).position + step, turned)
+            Pose::new(before.position + step, turned)
         }
     };
     last.pose = Some(pose);

@@ -26,6 +26,10 @@ impl Chase {
         *yaw_rad += turn_between(*yaw_rad, head.heading()) * following(seconds);
     }
 
+    pub fn face(&mut self, yaw_rad: f32) {
+        self.yaw_rad = Some(yaw_rad);
+    }
+
     pub fn heading(&self) -> Quat {
         Quat::from_rotation_y(self.yaw_rad.unwrap_or(0.0))
     }
@@ -41,7 +45,8 @@ impl Chase {
     }
 }
 
-fn following(seconds: f32) -> f32 {
+/// The share of the way that a camera swings after its subject in this time.
+pub(super) fn following(seconds: f32) -> f32 {
     1.0 - ops::exp(-FOLLOWING_RATE * seconds)
 }
 

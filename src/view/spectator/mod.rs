@@ -8,7 +8,7 @@ pub mod post;
 
 use bevy::prelude::*;
 
-pub use cameras::Viewpoint;
+pub use cameras::{CameraSpot, Viewpoint};
 pub use chase::Chase;
 
 use super::{ActivePrompt, PlacePlayer, Spectating};
@@ -29,6 +29,7 @@ pub fn plugin(app: &mut App) {
         .after(PlacePlayer)
         .in_set(FramePhase::Follow);
     app.init_resource::<Viewpoint>()
+        .init_resource::<CameraSpot>()
         .init_resource::<ActivePrompt>()
         .add_plugins(headset::plugin)
         .add_systems(
@@ -41,12 +42,12 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Those of whoever is watching.
+/// Those of whoever is watching. Without this, all is seen and heard as the player had it.
 #[derive(Resource)]
 pub struct OwnSettings(pub Settings);
 
-fn suit_the_watcher(mut shown: Single<&mut Settings>, own: Res<OwnSettings>) {
-    let suited = shown.as_watched_by(&own.0);
+fn suit_the_watcher(mut shown: Single<&mut Settings>, own: If<Res<OwnSettings>>) {
+    let suited = shown.as_watched_by(&own.0.0);
     shown.set_if_neq(suited);
 }
 

@@ -47,7 +47,8 @@ const LEAST_SEEN: Seen = Seen {
 const ASTRAY: &str = "You are out of bounds.\nStep back to see again.";
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_menu)
+    app.init_resource::<MenuScreen>()
+        .add_systems(Startup, spawn_menu)
         .add_systems(
             Update,
             (write_menu, place_menu).chain().in_set(FramePhase::Draw),

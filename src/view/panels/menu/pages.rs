@@ -17,8 +17,9 @@ use crate::view::Prompt;
 const LEVELS_A_PAGE: usize = 4;
 
 /// Which part of the menu is open.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub enum MenuScreen {
+    #[default]
     Main,
     Settings(SettingsTab),
     /// Saving, loading and starting again.
@@ -350,7 +351,7 @@ fn settings_page(open: SettingsTab, settings: &Settings, content: &Content) -> M
     let calibrate = (open == SettingsTab::Body)
         .then(|| button("Measure my height now", MenuAction::Calibrate, None));
     MenuPage::Settings {
-        tabs: SettingsTab::ALL
+        tabs: SettingsTab::IN_A_HEADSET
             .map(|tab| {
                 button(
                     &format!("{tab:?}"),

@@ -39,7 +39,8 @@ const WAKING_RATE: f32 = 14.0;
 const LIFT_PER_SIZE_M: f32 = 0.05;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, (spawn_face, fit_case).chain())
+    app.init_resource::<RecentFrames>()
+        .add_systems(Startup, (spawn_face, fit_case).chain())
         .add_systems(Update, (wear, update_face).in_set(FramePhase::Draw));
 }
 
