@@ -30,6 +30,8 @@ const BY_HAND: f32 = 3.0;
 const PRESS_M: f32 = 0.06;
 const LADDER_HALF_WIDTH_M: f32 = 0.22;
 
+const DRAWING_IN_M: [f32; 5] = [0.0, 0.1, 0.2, 0.3, 0.45];
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         RunTick,
@@ -305,12 +307,20 @@ fn make_way(
     if !is_riding {
         return !physics.would_touch(fixture, to, body);
     }
-    let carried = body.at(body.feet + to.position - from.position);
-    let is_free = physics.fits(carried);
-    if is_free {
-        player.carry_to(MoveCause::Platform, carried.feet);
-    }
-    is_free
+    // A shoulder that is over the edge would stop the lift at the next floor, so the body draws in. The view does not.
+    let (rise, middle) = (
+        to.position - from.position,
+        from.position.with_y(body.feet.y),
+    );
+    let mut places = DRAWING_IN_M
+        .iter()
+        .map(|&in_m| body.feet.move_towards(middle, in_m) + rise);
+    let Some(feet) = places.find(|&feet| physics.fits(body.at(feet))) else {
+        return false;
+    };
+    player.shift(MoveCause::Platform, rise);
+    player.feet.position = feet;
+    true
 }
 
 fn worked(hand: Side, fixture: ObjectId) -> Event {
