@@ -3,7 +3,9 @@
 use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
 use bevy::ecs::error::{BevyError, ErrorContext};
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
 use bevy::log::LogPlugin;
+use bevy::log::tracing::subscriber;
 use bevy::picking::input::PointerInputPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -41,14 +43,16 @@ pub fn in_headset(runtime: Runtime, has_window: bool) -> Result<App, SetupError>
 
 /// The same with no GPU, no window and no renderer.
 pub fn with_no_picture() -> App {
-    bare_app(
-        WgpuSettings {
-            backends: None,
-            ..default()
-        }
-        .into(),
-        false,
-    )
+    let renderer = WgpuSettings {
+        backends: None,
+        ..default()
+    };
+    // Bevy logs an error for the renderer that it was told to leave out.
+    let mut app = subscriber::with_default(subscriber::NoSubscriber::new(), || {
+        bare_app(renderer.into(), false)
+    });
+    app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE));
+    app
 }
 
 fn app(gpu: Gpu, has_window: bool) -> App {

@@ -26,6 +26,7 @@ mod hands;
 mod harness;
 #[cfg(target_os = "linux")]
 mod headset;
+mod human;
 mod layers;
 mod levels;
 mod maps;
@@ -56,6 +57,8 @@ mod trials;
 mod tutorial;
 mod updates;
 mod user_files;
+#[cfg(target_os = "linux")]
+mod videos;
 mod warden;
 mod watchman;
 mod worlds;

@@ -1,0 +1,150 @@
+//! `replay --audio` and `--video`.
+
+use std::process::Command;
+
+use image::RgbImage;
+
+use crate::harness::display::{difference, shows_the_world, take_turn};
+use crate::harness::process::Sandbox;
+
+const SAMPLE_HZ: f32 = 44_100.0;
+
+/// With a recording named `run`, in which the left hand fires on tick 182.
+fn with_a_shot() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let quiet = "set ambience_volume=0\nset music_volume=0\nset voices_volume=0";
+    sandbox.write(
+        "it.scenario",
+        format!("level range\n{quiet}\nset handedness=left\nwait 2\ntap left trigger\nwait 2"),
+    );
+    assert_eq!(
+        sandbox.run("scenario it.scenario --record run").status,
+        Some(0)
+    );
+    sandbox
+}
+
+fn ffmpeg(sandbox: &Sandbox, arguments: &str) -> Vec<u8> {
+    let mut command = Command::new("ffmpeg");
+    let output = command
+        .current_dir(sandbox.path(""))
+        .args(arguments.split_whitespace())
+        .output();
+    let output = output.expect("ffmpeg should start; scripts/test installs it");
+    assert!(output.status.success(), "{output:?}");
+    output.stdout
+}
+
+/// Left and right.
+fn sound_of(sandbox: &Sandbox, name: &str) -> Vec<[f32; 2]> {
+    let bytes = ffmpeg(
+        sandbox,
+        &format!("-i {name} -f f32le -ac 2 -ar {SAMPLE_HZ} -"),
+    );
+    bytes
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .map(|&pair| bytemuck::cast(pair))
+        .collect()
+}
+
+fn onset_s(sound: &[[f32; 2]]) -> f32 {
+    sound
+        .iter()
+        .position(|[left, _]| left.abs() > 0.05)
+        .unwrap() as f32
+        / SAMPLE_HZ
+}
+
+#[test]
+fn the_sound_needs_no_gpu_and_has_the_shot_at_its_moment_and_on_its_side() {
+    let mut sandbox = with_a_shot();
+    sandbox
+        .environment
+        .push(("VK_ICD_FILENAMES", "none.json".into()));
+    let [first, second] = [(); 2].map(|()| {
+        let ran = sandbox.run("replay run --tick 91 --seconds 2 --audio shot.wav");
+        assert!(
+            ran.status == Some(0) && !ran.stderr.contains("ERROR") && !ran.stderr.contains("WARN"),
+            "{ran:?}"
+        );
+        std::fs::read(sandbox.path("shot.wav")).unwrap()
+    });
+    assert!(first == second);
+    let spec = hound::WavReader::new(&first[..]).unwrap().spec();
+    assert_eq!((spec.channels, spec.bits_per_sample), (2, 16));
+    let sound = sound_of(&sandbox, "shot.wav");
+    let power = |ear: usize| sound.iter().map(|it| it[ear] * it[ear]).sum::<f32>();
+    assert_eq!(sound.len() as f32, 2.0 * SAMPLE_HZ);
+    assert!(
+        (onset_s(&sound) - 1.0).abs() < 0.02 && power(0) > 1.2 * power(1),
+        "{}",
+        onset_s(&sound)
+    );
+}
+
+#[test]
+fn a_video_shows_the_shot_as_it_is_heard_and_each_camera_has_its_own_view() {
+    let (_turn, sandbox) = (take_turn(), with_a_shot());
+    let frames_of = |name: &str, camera: &str| {
+        let ran = sandbox.run(&format!(
+            "replay run --tick 136 --seconds 1 --size 160x90 --fps 30 --video {name} {camera}"
+        ));
+        assert!(
+            ran.status == Some(0) && !ran.stderr.contains("ERROR"),
+            "{ran:?}"
+        );
+        let bytes = ffmpeg(&sandbox, &format!("-i {name} -f rawvideo -pix_fmt rgb24 -"));
+        Vec::from_iter(
+            bytes
+                .chunks(160 * 90 * 3)
+                .map(|it| RgbImage::from_vec(160, 90, it.into()).unwrap()),
+        )
+    };
+    let eyes = frames_of("eyes.mp4", "");
+    let flash = eyes
+        .windows(2)
+        .position(|pair| difference(&pair[0], &pair[1]) > 0.01)
+        .unwrap()
+        + 1;
+    assert!(eyes.len() == 30 && shows_the_world(&eyes[0]));
+    let heard_s = onset_s(&sound_of(&sandbox, "eyes.mp4"));
+    assert!(
+        (flash as f32 / 30.0 - heard_s).abs() < 0.04 && (heard_s - 0.5).abs() < 0.04,
+        "{flash} {heard_s}"
+    );
+    let others = [
+        frames_of("chase.mkv", "--camera chase"),
+        frames_of("eyes.mp4", "--camera-at=-3,2,-3"),
+    ];
+    assert!(others.iter().all(|it| difference(&it[0], &eyes[0]) > 0.1));
+}
+
+#[test]
+fn what_cannot_be_written_is_refused_and_leaves_nothing() {
+    let mut sandbox = with_a_shot();
+    sandbox.write("thesis.wav", "Chapter one");
+    sandbox
+        .run("replay run --audio thesis.wav")
+        .assert_failed_saying(&["another kind of file"]);
+    sandbox
+        .run("replay run --video out.gif")
+        .assert_failed_saying(&[".mp4, .mkv or .webm"]);
+    sandbox
+        .run("replay run --audio out.wav --seconds 0")
+        .assert_failed_saying(&["nothing to write"]);
+    // The sandbox itself needs `env`.
+    std::fs::create_dir(sandbox.path("bin")).unwrap();
+    std::os::unix::fs::symlink("/usr/bin/env", sandbox.path("bin/env")).unwrap();
+    sandbox
+        .environment
+        .push(("PATH", sandbox.path("bin").display().to_string()));
+    sandbox
+        .run("replay run --video out.mp4")
+        .assert_failed_saying(&["needs ffmpeg", "apt install ffmpeg", "winget"]);
+    assert_eq!(
+        sandbox.path("").read_dir().unwrap().count(),
+        ["it.scenario", "run", "data", "thesis.wav", "bin"].len()
+    );
+}
