@@ -33,6 +33,7 @@ pub(crate) struct GameApp {
     /// Whether to ask about posture, height, hand and preset.
     pub needs_set_up: bool,
     pub settings_file: SettingsFile,
+    pub overrides: std::path::PathBuf,
     pub audio_device: Option<String>,
     pub telemetry: telemetry::WriterChannels,
 }
@@ -44,6 +45,7 @@ impl GameApp {
         app.insert_resource(self.mode)
             .insert_resource(saving::Saver::start(
                 self.settings_file,
+                self.overrides,
                 self.library.clone(),
             ))
             .insert_resource(MenuScreen::first(self.needs_set_up))

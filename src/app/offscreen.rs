@@ -84,6 +84,7 @@ impl Offscreen {
             show_controls: false,
             needs_set_up: false,
             settings_file: SettingsFile::in_folder(folder),
+            overrides: folder.into(),
             audio_device: None,
             telemetry,
         };

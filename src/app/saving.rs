@@ -1,5 +1,6 @@
-//! Saves each setting that the player changes, on a thread of its own.
+//! Saves each setting and key that the player changes, on a thread of its own.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -8,32 +9,41 @@ use bevy::prelude::*;
 
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
+use crate::desktop::Rebound;
 use crate::frame::{FramePhase, Notice};
 use crate::state::settings::Change;
 use crate::view::Chosen;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save)
+        .add_observer(save_keys)
         .add_systems(Update, report_failures.in_set(FramePhase::Conduct))
         .add_systems(Last, finish.run_if(on_message::<AppExit>));
 }
 
+enum Unkept {
+    Setting(Change),
+    Keys(Rebound),
+}
+
 #[derive(Resource)]
 pub(super) struct Saver {
-    changes: Sender<Change>,
+    changes: Sender<Unkept>,
     failures: Mutex<Receiver<()>>,
     thread: JoinHandle<()>,
 }
 
 impl Saver {
-    pub fn start(file: SettingsFile, library: Library) -> Self {
+    /// Keys go to the player's `overrides`.
+    pub fn start(file: SettingsFile, overrides: PathBuf, library: Library) -> Self {
         let (changes, queue) = mpsc::channel();
         let (failed, failures) = mpsc::channel();
         let thread = thread::spawn(move || {
-            for error in queue
-                .iter()
-                .filter_map(|change| file.save(&change, &library.presets).err())
-            {
+            let save = |unkept| match unkept {
+                Unkept::Setting(change) => file.save(&change, &library.presets),
+                Unkept::Keys(Rebound { before, now }) => now.save(&before, &overrides),
+            };
+            for error in queue.iter().filter_map(|it| save(it).err()) {
                 error!("the setting holds for this run only, because {error:#}");
                 failed.send(()).ok();
             }
@@ -47,7 +57,11 @@ impl Saver {
 }
 
 fn save(chosen: On<Chosen>, saver: If<Res<Saver>>) -> Result {
-    Ok(saver.changes.send(chosen.0.clone())?)
+    Ok(saver.changes.send(Unkept::Setting(chosen.0.clone()))?)
+}
+
+fn save_keys(rebound: On<Rebound>, saver: If<Res<Saver>>) -> Result {
+    Ok(saver.changes.send(Unkept::Keys(rebound.clone()))?)
 }
 
 fn report_failures(saver: If<Res<Saver>>, mut commands: Commands) {

@@ -10,12 +10,18 @@ use crate::base::{Hand, Side, Sided};
 use crate::input::Controls;
 use crate::rules::{anatomy, muzzle};
 use crate::state::parts::{Holster, Torso};
-use crate::view::MENU_M;
 
 /// The pistol crosses the line of sight at this distance.
 const AIMING_M: f32 = 8.0;
 /// The share of the way to its spot that an idle hand goes in a tick.
 const DRIFT: f32 = 0.2;
+
+/// The wrist is held as far off as makes the view twice this high, if the arm reaches, and this far in from its corner.
+const CORNER_HEIGHT_M: f32 = 0.3;
+const ARM_M: f32 = 0.7;
+const CORNER_INSET_M: Vec2 = Vec2::new(0.1, 0.075);
+/// So that the hand hangs out of the view.
+const CORNER_TILT_RAD: f32 = 0.2;
 
 /// Somewhere for a hand to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +29,8 @@ pub(super) enum HandGoal {
     Rest,
     Carrying,
     Aiming,
-    AtMenu,
+    /// With the wrist instrument in a bottom corner of a view of this half size.
+    InTheCorner(Vec2),
     /// The forearm across the view, with the back of the wrist to the face.
     Wrist,
     /// Out along the line of sight.
@@ -130,7 +137,7 @@ impl Arms {
                 [yaw * side.sign(), pitch, roll * side.sign()].map(f32::to_radians);
             Pose::new(
                 Vec3::from(palm) * side.mirror(),
-                Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+                Pose::turned(Vec3::new(yaw, pitch, roll)),
             )
         };
         let pointing = |palm: [f32; 3], from: fn(Pose) -> Pose, distance_m: f32| {
@@ -144,7 +151,16 @@ impl Arms {
             HandGoal::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
             HandGoal::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
             HandGoal::Aiming => pointing([0.18, -0.22, -0.42], muzzle, AIMING_M),
-            HandGoal::AtMenu => pointing([0.2, -0.23, -0.33], anatomy::fingertip, MENU_M),
+            HandGoal::InTheCorner(half_size_m) => {
+                let ahead_m = (CORNER_HEIGHT_M / half_size_m.y).min(ARM_M);
+                let from_the_middle =
+                    (half_size_m * ahead_m - CORNER_INSET_M) * Vec2::new(side.sign(), -1.0);
+                let face = Pose::new(
+                    from_the_middle.extend(-ahead_m),
+                    Quat::from_rotation_z(CORNER_TILT_RAD * side.sign()),
+                );
+                face * anatomy::wrist(Pose::default(), side).inverse()
+            }
             HandGoal::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
             HandGoal::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),
             HandGoal::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),

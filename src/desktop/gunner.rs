@@ -52,6 +52,7 @@ fn steer(
     let states = |action| {
         live.content()
             .keys
+            .actions
             .switches(action)
             .iter()
             .map(|&switch| match switch {
@@ -65,7 +66,9 @@ fn steer(
                     pads.iter().any(|it| it.pressed(button)),
                     pads.iter().any(|it| it.just_pressed(button)),
                 ),
-                KeyOrButton::Key(_) | KeyOrButton::Mouse(_) => (false, false),
+                KeyOrButton::Key(_) | KeyOrButton::Mouse(_) | KeyOrButton::Chord(_) => {
+                    (false, false)
+                }
             })
     };
     let (held, pressed) = (

@@ -3,11 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::DesktopInput;
 use super::arms::{ArmStep, Arms, HandGoal};
 use crate::base::{Side, Sided};
 use crate::content::Library;
 use crate::content::keys::DesktopAction;
+use crate::frame::FlatScreen;
 use crate::state::parts::{
     Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
 };
@@ -59,19 +59,26 @@ impl Kit<'_, '_> {
     }
 
     /// Where each hand goes when it has nothing to do.
-    pub fn idle_spots(&self, input: &DesktopInput) -> Sided<HandGoal> {
-        let (settings, held) = (self.settings(), |action| {
-            input.is_held(action, &self.library.keys)
-        });
+    pub fn idle_spots(
+        &self,
+        held: impl Fn(DesktopAction) -> bool,
+        screen: FlatScreen,
+    ) -> Sided<HandGoal> {
+        let settings = self.settings();
+        let has_a_tool = |side| {
+            self.held(side)
+                .is_some_and(|it| self.library.things[&it.kind].tool.is_some())
+        };
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {
-                (true, _) if !self.is_playing() => HandGoal::AtMenu,
+                _ if !self.is_playing() => HandGoal::Rest,
                 (_, true) if held(DesktopAction::Wrist) => HandGoal::Wrist,
                 (_, true) if held(DesktopAction::Grab) && self.held(side).is_none() => {
                     HandGoal::Reaching
                 }
                 (true, _) if held(DesktopAction::Guard) => HandGoal::Guard,
                 (true, _) if !self.swings() => HandGoal::Aiming,
+                (false, true) if !has_a_tool(side) => HandGoal::InTheCorner(screen.half_size_m),
                 _ if self.held(side).is_some() => HandGoal::Carrying,
                 _ => HandGoal::Rest,
             },

@@ -1,60 +1,87 @@
-//! The desktop's camera, and its hold on the mouse.
+//! The window: its camera, its hold on the mouse, and whether it fills the screen.
 
+use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowMode};
 
-use crate::content::keys::DesktopAction;
-use crate::frame::{ActionPressed, FramePhase};
-use crate::state::parts::{Game, Phase};
+use super::menus::AtTheMenu;
+use crate::frame::FramePhase;
+use crate::state::settings::{Settings, Switch};
 use crate::tools::ToolPanels;
 use crate::view::ScreenCamera;
+
+/// Taking the mouse moves it to the middle, and some systems report that as motion a frame later.
+const SETTLING_FRAMES: u32 = 2;
+/// The first frames take seconds and show nothing, so the mouse is not taken on them.
+const BLIND_FRAMES: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Mouse>()
         .init_resource::<ToolPanels>()
-        .add_systems(Startup, spawn_camera)
-        .add_systems(Update, hold_mouse.in_set(FramePhase::Draw))
-        .add_observer(free_mouse_in_menus);
+        .add_systems(Startup, |mut commands: Commands| {
+            _ = commands.spawn(ScreenCamera)
+        })
+        .add_systems(Update, (hold_mouse, fill_screen).in_set(FramePhase::Draw));
 }
 
-#[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Mouse {
-    /// The window has not had the focus yet.
-    #[default]
-    Unclaimed,
-    /// It turns the head.
-    Captured,
-    /// It is the desktop's again, until the window is clicked.
-    Free,
+/// The game holds it whenever it has the focus, unless a menu or a tool needs it or it has been let go.
+#[derive(Resource, Default)]
+pub(super) struct Mouse {
+    /// Until the window is clicked, or a menu is left.
+    pub is_let_go: bool,
+    has_had_focus: bool,
+    held_frames: u32,
 }
 
-fn spawn_camera(mut commands: Commands) {
-    commands.spawn(ScreenCamera);
-}
+impl Mouse {
+    /// Whether its motion is the player's own.
+    pub fn is_steady(&self) -> bool {
+        self.held_frames > SETTLING_FRAMES
+    }
 
-/// The menu key lets the mouse go, except when it is resuming play.
-fn free_mouse_in_menus(pressed: On<ActionPressed>, game: Single<&Game>, mut mouse: ResMut<Mouse>) {
-    if pressed.0 == DesktopAction::Menu {
-        *mouse = if game.phase == Phase::Menu {
-            Mouse::Captured
-        } else {
-            Mouse::Free
-        };
+    /// Says whether that is all that the click does.
+    pub fn take_with_a_click(&mut self) -> bool {
+        std::mem::take(&mut self.is_let_go)
+    }
+
+    /// The window has lost the focus. It says whether it ever had it.
+    pub fn lose(&mut self) -> bool {
+        self.is_let_go |= self.has_had_focus;
+        self.has_had_focus
     }
 }
 
 fn hold_mouse(
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    (mouse, tools): (Res<Mouse>, Res<ToolPanels>),
+    (menu, tools, frames): (AtTheMenu, Res<ToolPanels>, Res<FrameCount>),
+    mut mouse: ResMut<Mouse>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let is_held = *mouse == Mouse::Captured && window.focused && !tools.has_mouse;
-    let grab_mode = if is_held {
-        CursorGrabMode::Locked
+    let is_shown = window.focused && frames.0 >= BLIND_FRAMES;
+    mouse.has_had_focus |= is_shown;
+    mouse.is_let_go &= !menu.is_so();
+    let is_held = is_shown && !(mouse.is_let_go || menu.is_so() || tools.has_mouse);
+    mouse.held_frames = if is_held {
+        mouse.held_frames.saturating_add(1)
     } else {
-        CursorGrabMode::None
+        0
     };
     if cursor.visible == is_held {
-        (cursor.visible, cursor.grab_mode) = (!is_held, grab_mode);
+        cursor.visible = !is_held;
+        cursor.grab_mode = if is_held {
+            CursorGrabMode::Locked
+        } else {
+            CursorGrabMode::None
+        };
+    }
+}
+
+fn fill_screen(mut window: Single<&mut Window, With<PrimaryWindow>>, settings: Single<&Settings>) {
+    let mode = match settings.full_screen {
+        Switch::On => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        Switch::Off => WindowMode::Windowed,
+    };
+    if window.mode != mode {
+        window.mode = mode;
     }
 }

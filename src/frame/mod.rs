@@ -3,6 +3,7 @@
 //!
 //! Start with `phases.rs`, and then [`Live`], which is all that the view can see of the game.
 
+mod keys;
 mod live;
 mod mode;
 mod outcome;
@@ -10,6 +11,7 @@ pub(crate) mod phases;
 mod signals;
 pub mod timings;
 
+pub use keys::{ActionPressed, Keys, MenuInput, Rebind};
 pub use live::Live;
 pub(crate) use live::{
     EnterLevel, Fire, FramePacing, HotReloader, LivePlugin, LoadSave, Request, SaveContext,
@@ -18,4 +20,4 @@ pub(crate) use live::{
 pub use mode::{FlatScreen, Mode, Unhurried};
 pub use outcome::{Outcome, Quit, Unsaved};
 pub use phases::{FramePhase, InjectedStall};
-pub use signals::{ActionPressed, Notice, SpectatorMoved, StartFaults};
+pub use signals::{Notice, SpectatorMoved, StartFaults};

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 
-use crate::content::keys::DesktopAction;
-
 /// Something to tell the player, for a few seconds.
 #[derive(Event)]
 pub struct Notice(pub Cow<'static, str>);
@@ -23,7 +21,3 @@ pub struct SpectatorMoved;
 /// What the game has had to start without, for the menu to say.
 #[derive(Resource, Default)]
 pub struct StartFaults(pub Vec<String>);
-
-/// A key or button for this action has gone down.
-#[derive(Event)]
-pub struct ActionPressed(pub DesktopAction);

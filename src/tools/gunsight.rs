@@ -158,7 +158,8 @@ fn status(
 fn help(keys: &KeyBindings, has_mouse: bool) -> String {
     use DesktopAction::*;
     let first = |action| {
-        keys.switches(action)
+        keys.actions
+            .switches(action)
             .first()
             .map(ToString::to_string)
             .unwrap_or_default()

@@ -12,7 +12,7 @@ use crate::content::budgets::{Budgets, DESKTOP_PERIOD_MS};
 use crate::frame::Mode;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::input::{Command, Feed};
-use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
+use crate::state::settings::{Change, Settings, SettingsTab};
 use crate::view::Chosen;
 
 const WIDTH_PX: f32 = 380.0;
@@ -164,10 +164,7 @@ fn choose_setting(
     egui::Grid::new("settings")
         .min_col_width(24.0)
         .show(ui, |ui| {
-            for entry in ENTRIES
-                .iter()
-                .filter(|entry| entry.tab == SettingsTab::IN_A_HEADSET[*tab])
-            {
+            for entry in SettingsTab::IN_A_HEADSET[*tab].entries(false) {
                 for (sign, notches) in [("⏴", -1), ("⏵", 1)] {
                     if ui.button(sign).clicked() {
                         chosen = Some(library.stepped(entry, settings, notches));

@@ -9,7 +9,7 @@ use super::track::{Act, ActionTrack, Began};
 use crate::base::math::{Place, TICK_S, level, turn_between};
 use crate::content::Library;
 use crate::content::tuning::ComfortTuning;
-use crate::frame::{FramePhase, Live, SpectatorMoved, Tracking};
+use crate::frame::{FlatScreen, FramePhase, Live, SpectatorMoved, Tracking};
 use crate::state::parts::{Dose, Footing, MoveCause, Phase, Rig, Stance};
 use crate::state::settings::{Flashing, Settings, Switch};
 
@@ -189,12 +189,18 @@ fn vignette(
     settings: Single<&Settings>,
     (tracking, judder, library): (Tracking, Res<Judder>, Res<Library>),
     spectating: Option<Res<Spectating>>,
-    (time, frozen): (Res<Time<Real>>, Option<Res<super::Frozen>>),
+    (time, frozen, screen): (
+        Res<Time<Real>>,
+        Option<Res<super::Frozen>>,
+        Option<Res<FlatScreen>>,
+    ),
     mut comfort: ResMut<ComfortOverlay>,
 ) {
     let (before, rig, dose) = *player;
     let tuning = &library.tuning.comfort;
-    comfort.is_strained = frozen.is_none() && (dose.is_high || judder.share > tuning.missed_share);
+    comfort.is_strained = frozen.is_none()
+        && screen.is_none()
+        && (dose.is_high || judder.share > tuning.missed_share);
     let motion = if tracking.is_suspended() || spectating.is_some() {
         0.0
     } else {

@@ -12,7 +12,7 @@ use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
 use crate::state::{ObjectId, Objects};
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     let follow = (read_history, set_playhead, place_objects, place_player)
         .chain()
         .in_set(PlacePlayer);

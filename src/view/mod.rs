@@ -40,12 +40,14 @@ use bevy::render::RenderApp;
 
 pub use comfort::{ComfortOverlay, Judder, Spectating};
 pub use cutscenes::{Monitors, Scrub};
+#[cfg(test)]
+pub(crate) use follow::plugin as follow_plugin;
 pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use haptics::HapticPulse;
 pub use overload::Overload;
 pub use panels::{
-    ActivePrompt, Answered, Chosen, Dial, MENU_M, MenuScreen, Prompt, Pulled, ShowControls, placing,
+    ActivePrompt, Answered, Chosen, Dial, MenuScreen, Prompt, Pulled, ShowControls, placing,
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{

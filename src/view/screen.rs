@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{CameraSettings, Drawn, NEAR_M};
+use super::{CameraSettings, Drawn, NEAR_M, SecondaryCamera};
 use crate::frame::{FlatScreen, FramePhase};
 use crate::state::settings::Settings;
 
@@ -10,7 +10,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         (
-            fit_screen.in_set(FramePhase::Perform),
+            (zoom, measure).chain().in_set(FramePhase::Perform),
             follow_head.in_set(FramePhase::Draw),
         ),
     );
@@ -21,17 +21,20 @@ pub(super) fn plugin(app: &mut App) {
 #[require(CameraSettings, Projection::Perspective(PerspectiveProjection { near: NEAR_M, ..default() }))]
 pub struct ScreenCamera;
 
-fn fit_screen(
-    mut projection: Single<&mut Projection, With<ScreenCamera>>,
-    settings: Single<&Settings>,
-    screen: Option<ResMut<FlatScreen>>,
-) {
+fn zoom(mut projection: Single<&mut Projection, With<ScreenCamera>>, settings: Single<&Settings>) {
     if let Projection::Perspective(perspective) = &mut **projection {
         perspective.fov = settings.field_of_view.to_radians();
-        if let Some(mut screen) = screen {
-            screen.half_size_m =
-                ops::tan(perspective.fov / 2.0) * Vec2::new(perspective.aspect_ratio, 1.0);
-        }
+    }
+}
+
+/// A gunner's camera counts too.
+fn measure(
+    projection: Single<&Projection, (With<CameraSettings>, Without<SecondaryCamera>)>,
+    mut screen: If<ResMut<FlatScreen>>,
+) {
+    if let Projection::Perspective(perspective) = *projection {
+        screen.half_size_m =
+            ops::tan(perspective.fov / 2.0) * Vec2::new(perspective.aspect_ratio, 1.0);
     }
 }
 

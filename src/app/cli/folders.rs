@@ -46,7 +46,7 @@ impl Folders {
             .map_or_else(|| self.overrides(), |it| Ok(it.into()))
     }
 
-    fn overrides(&self) -> anyhow::Result<PathBuf> {
+    pub fn overrides(&self) -> anyhow::Result<PathBuf> {
         Ok(self.data()?.join("overrides"))
     }
 
@@ -168,7 +168,7 @@ impl Folders {
     }
 }
 
-/// A folder that only adds files cannot spoil the story's levels.
+/// A folder that only adds files, or changes bindings, cannot spoil the story's levels.
 fn replaces_embedded(folder: &Path) -> bool {
     let own = Files::default();
     let with_folder = own.clone().overlaid(folder).unwrap_or_default();
@@ -188,5 +188,8 @@ fn replaces_embedded(folder: &Path) -> bool {
         .iter()
         .zip(listed(&own))
         .any(|(all, own)| own.iter().any(|(name, path)| all[name] != *path))
-        || shipped_files().keys().any(is_replaced)
+        || shipped_files()
+            .keys()
+            .filter(|it| !it.starts_with("xr-config/"))
+            .any(is_replaced)
 }

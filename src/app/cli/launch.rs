@@ -14,7 +14,7 @@ use crate::base::user_file;
 use crate::content::Content;
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, StartFaults};
-use crate::state::settings::Change;
+use crate::state::settings::{Change, SettingsTab};
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{RunInfo, TelemetryWriter};
 use crate::tools::ToolPanels;
@@ -73,6 +73,7 @@ pub(super) struct Launch {
     began: Instant,
     pub content: Arc<Content>,
     pub settings_file: SettingsFile,
+    overrides: PathBuf,
     /// What the player has changed. Once it is [`open`](Self::open), desktop mode's defaults are among them.
     pub saved: Vec<Change>,
     pub mode: Mode,
@@ -145,6 +146,7 @@ impl Launch {
             began: Instant::now(),
             saved,
             settings_file,
+            overrides: folders.overrides()?,
             mode: Mode::Desktop,
             show_controls: false,
             needs_set_up: false,
@@ -165,9 +167,23 @@ impl Launch {
                 .iter()
                 .take_while(|change| change.is_preset())
                 .count();
-            self.saved.insert(after_preset, Change::walking());
+            self.saved
+                .splice(after_preset..after_preset, Change::for_a_monitor());
         }
         Ok(app)
+    }
+
+    /// Whether a player in a headset has yet to answer the first start's questions. Having changed a
+    /// setting on a monitor is no answer.
+    pub fn lacks_set_up(&self) -> bool {
+        let is_an_answer = |change: &Change| {
+            SettingsTab::ON_A_MONITOR
+                .iter()
+                .flat_map(|tab| tab.entries(true))
+                .all(|it| it.key != change.key)
+        };
+        let is_monitors_own = !self.saved.is_empty() && !self.saved.iter().any(is_an_answer);
+        self.mode == Mode::Headset && (!self.settings_file.exists() || is_monitors_own)
     }
 
     /// Starts the engine on a window, for a gunner or the editors.
@@ -199,6 +215,7 @@ impl Launch {
             show_controls: self.show_controls,
             needs_set_up: self.needs_set_up,
             settings_file: self.settings_file,
+            overrides: self.overrides,
             audio_device: self.screen.audio_device,
             telemetry,
         };

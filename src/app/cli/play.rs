@@ -111,9 +111,12 @@ pub(super) fn run(options: PlayOptions, folders: &Folders) -> anyhow::Result<()>
             session.tick(input)?;
         }
     }
-    launch.needs_set_up = is_story && !is_resumed && !launch.settings_file.exists();
-    let tutorial = Tutorial::new(launch.needs_set_up);
+    let is_new_story = is_story && !is_resumed;
+    launch.needs_set_up = is_new_story && launch.lacks_set_up();
     launch.show_controls = bot.is_none() && is_first_start(&folders.data()?, launch.mode);
+    let is_new_to_the_desktop =
+        is_new_story && launch.show_controls && launch.mode == Mode::Desktop;
+    let tutorial = Tutorial::new(launch.needs_set_up || is_new_to_the_desktop);
     (launch.ending.after, launch.ending.with_the_level) = (run.seconds, run.level.is_some());
     if let Some(folder) = options.telemetry {
         launch.telemetry = Destination::Asked(folder);

@@ -5,6 +5,7 @@
 
 mod page_name;
 mod scale;
+mod tabs;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -14,6 +15,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 pub use page_name::PageName;
+pub use tabs::SettingsTab;
 
 use crate::base::Side;
 use crate::base::math::Pose;
@@ -71,29 +73,6 @@ pub enum RefreshRate {
     Hz120 = 120,
     #[value(name = "144")]
     Hz144 = 144,
-}
-
-/// A page of the settings panel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SettingsTab {
-    Move,
-    Turn,
-    Body,
-    Hands,
-    Fit,
-    Sight,
-    Sound,
-    Game,
-    Display,
-    /// Only a monitor has this.
-    Look,
-}
-
-impl SettingsTab {
-    pub const IN_A_HEADSET: [Self; 9] = {
-        use SettingsTab::*;
-        [Move, Turn, Body, Hands, Fit, Sight, Sound, Game, Display]
-    };
 }
 
 /// One setting, as the command line, the file and the panel all know it.
@@ -391,9 +370,10 @@ impl Change {
         Ok(Self { key, value })
     }
 
-    /// What desktop mode has unless the player says otherwise, because nobody there expects the walking keys to do nothing.
-    pub fn walking() -> Self {
-        Self::of("locomotion", "smooth")
+    /// What desktop mode has unless the player says otherwise. Nobody there expects the walking keys
+    /// to do nothing, or the picture to darken as they walk.
+    pub fn for_a_monitor() -> [Self; 2] {
+        [Self::of("locomotion", "smooth"), Self::of("vignette", "0")]
     }
 
     /// The defaults that `tuning.toml` and `desktop.toml` give.

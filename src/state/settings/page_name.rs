@@ -15,6 +15,8 @@ impl PageName {
     /// Of its setting.
     pub const KEY: &str = "wrist_page";
     pub const STATUS: Self = Self::of("status");
+    /// What a monitor shows until the wrist is raised.
+    pub const GAUGES: Self = Self::of("gauges");
 
     const fn of(name: &str) -> Self {
         let mut bytes = [0; LONGEST_BYTES];

@@ -4,7 +4,7 @@ use bevy::math::FloatPow;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::frame::{FramePhase, Live, Mode};
+use crate::frame::{FlatScreen, FramePhase, Live, Mode};
 use crate::rules::muzzle;
 use crate::state::parts::{Flare, Phase, Rig, Thing, Tool};
 use crate::view::ComfortOverlay;
@@ -21,11 +21,7 @@ const FLASH_S: f32 = 0.1;
 const RETICLE_M: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let drawing = (
-        recoil,
-        flash_muzzle,
-        aim_reticle.run_if(resource_equals(Mode::Desktop)),
-    );
+    let drawing = (recoil, flash_muzzle, aim_reticle);
     app.add_observer(dress)
         .add_observer(dress_flare)
         .add_systems(Startup, spawn_reticle)
@@ -87,13 +83,14 @@ fn flash_muzzle(
 fn aim_reticle(
     reticle: Single<(&mut Transform, &mut Visibility), With<Reticle>>,
     things: Query<&Thing>,
-    drawn: Res<Played>,
+    (drawn, mode, screen): (Res<Played>, Res<Mode>, Option<Res<FlatScreen>>),
     live: Live,
 ) {
     let (mut transform, mut visibility) = reticle.into_inner();
     let pistol = things
         .iter()
         .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
+    let pistol = pistol.filter(|_| *mode == Mode::Desktop && screen.is_some());
     let hand = pistol.and_then(|pistol| drawn.hands[pistol.holder.hand()?]);
     let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
     visibility.set_if_neq(shown(muzzle.is_some()));

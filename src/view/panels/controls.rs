@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::placing::{ahead, stand};
+use super::placing::{ahead, on_screen, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
-use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
-use crate::frame::{ActionPressed, FramePhase, Live, Mode};
+use crate::content::keys::{DesktopAction, InputDevice};
+use crate::frame::{ActionPressed, FlatScreen, FramePhase, Keys, Live};
 use crate::input::ActiveControllers;
 use crate::state::parts::{Game, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
@@ -21,6 +21,8 @@ const SIZE_PX: UVec2 = UVec2::new(1024, 1408);
 const WIDTH_M: f32 = 0.76;
 const READING_M: f32 = 1.4;
 const BESIDE_MENU_RAD: f32 = 0.64;
+/// On a monitor it fits beside the menu, which is about as wide as the screen is high.
+const MENU_SHARE_OF_HEIGHT: f32 = 0.92;
 /// The card goes when the player has left it this far behind.
 const LEFT_BEHIND_M: f32 = 4.0;
 
@@ -38,9 +40,9 @@ pub struct ShowControls(pub bool);
 
 #[derive(Component, Default)]
 struct ControlsCard {
-    written_for: Option<Settings>,
-    controllers: Sided<Option<usize>>,
-    is_standing: bool,
+    rows: Vec<(&'static str, String)>,
+    /// Where it was stood, and at what text size.
+    stance: Option<(Transform, f32)>,
 }
 
 fn spawn_card(mut maker: PanelMaker) {
@@ -55,7 +57,7 @@ fn stand_again(
 ) {
     match began.act {
         Act::Jump(MoveCause::Arrival | MoveCause::Recentre | MoveCause::Calibration)
-        | Act::Enter(Phase::Menu) => card.is_standing = false,
+        | Act::Enter(Phase::Menu) => card.stance = None,
         Act::Enter(_) => show.0 = false,
         _ => {}
     }
@@ -68,7 +70,7 @@ fn toggle(
 ) {
     if pressed.0 == DesktopAction::Help {
         show.0 = !show.0;
-        card.is_standing = false;
+        card.stance = None;
     }
 }
 
@@ -80,113 +82,106 @@ fn show_card(
         &mut Visibility,
     )>,
     game: Single<(&Game, &Settings)>,
-    (drawn, fonts, mode): (Res<Drawn>, Res<Fonts>, Res<Mode>),
+    (drawn, fonts, keys, screen): (Res<Drawn>, Res<Fonts>, Res<Keys>, Option<Res<FlatScreen>>),
     mut show: ResMut<ShowControls>,
     (live, controllers): (Live, Option<Res<ActiveControllers>>),
     mut commands: Commands,
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
     let (game, &settings) = *game;
-    let is_resized = card
-        .written_for
-        .is_some_and(|old| old.text_size != settings.text_size);
-    if !std::mem::replace(&mut card.is_standing, true) || is_resized {
-        let physics = live.judge().physics;
-        let aside = Quat::from_rotation_y(BESIDE_MENU_RAD * settings.text_size);
-        *transform = stand(
-            ahead(drawn.head) * Pose::new(Vec3::ZERO, aside),
+    card.stance
+        .take_if(|(_, text_size)| *text_size != settings.text_size);
+    let (stance, _) = *card.stance.get_or_insert_with(|| {
+        let aside = Pose::new(
+            Vec3::ZERO,
+            Quat::from_rotation_y(BESIDE_MENU_RAD * settings.text_size),
+        );
+        let stance = stand(
+            ahead(drawn.head) * aside,
             READING_M,
             panel.size_m,
             settings.text_size,
-            physics,
+            live.judge().physics,
         );
-    }
-    show.0 &= transform.translation.distance(drawn.head.position) < LEFT_BEHIND_M;
-    visibility.set_if_neq(shown(
-        (show.0 || game.phase == Phase::Menu) && live.is_played_here(),
-    ));
-    let controllers = controllers.map(|it| it.clone()).unwrap_or_default();
-    let is_same_controller =
-        std::mem::replace(&mut card.controllers, controllers.0) == controllers.0;
-    if card.written_for.replace(settings) == Some(settings) && is_same_controller {
+        (stance, settings.text_size)
+    });
+    show.0 &= stance.translation.distance(drawn.head.position) < LEFT_BEHIND_M;
+    let is_shown = (show.0 || game.phase == Phase::Menu) && live.is_played_here();
+    visibility.set_if_neq(shown(is_shown));
+    if !is_shown && !card.rows.is_empty() {
         return;
     }
-
-    let (rows, gap_px) = match *mode {
-        Mode::Desktop => (desktop_rows(&live.content().keys, settings), 5.0),
-        Mode::Headset | Mode::Offscreen | Mode::Gunner | Mode::Editor => (
-            headset_rows(controllers.profiles(live.content()), settings),
-            10.0,
-        ),
+    let (rows, [text_px, gap_px]) = match screen {
+        Some(screen) => {
+            let beside_menu =
+                (1.0 - MENU_SHARE_OF_HEIGHT * screen.half_size_m.y / screen.half_size_m.x) / 2.0
+                    - 0.01;
+            let share = Vec2::new(
+                if game.phase == Phase::Play {
+                    0.24
+                } else {
+                    beside_menu.max(0.001)
+                },
+                0.7,
+            );
+            *transform = on_screen(drawn.head, *screen, panel.size_m, share, Vec2::NEG_X);
+            (desktop_rows(&keys, settings), [72.0, 22.0])
+        }
+        None => {
+            *transform = stance;
+            let profiles = controllers.map_or(default(), |it| it.profiles(live.content()));
+            (headset_rows(profiles, settings), [52.0, 10.0])
+        }
     };
+    if card.rows == rows {
+        return;
+    }
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));
-    page.with_child(fonts.heading("Controls", 72.0));
-    for (deed, how) in rows {
+    page.with_child(fonts.heading("Controls", text_px + 20.0));
+    for (deed, how) in &rows {
         let name = Node {
-            width: px(350),
+            width: px(text_px * 6.7),
             flex_shrink: 0.0,
             ..default()
         };
         let cells = children![
             (
-                fonts.body(deed, 52.0, style::MIST),
+                fonts.body(deed, text_px, style::MIST),
                 name,
                 TextLayout::default().with_no_wrap()
             ),
-            fonts.body(&how, 52.0, style::CREAM)
+            fonts.body(how, text_px, style::CREAM)
         ];
         page.with_child((style::row(0.0), cells));
     }
+    card.rows = rows;
 }
 
-fn desktop_rows(keys: &KeyBindings, settings: Settings) -> Vec<(&'static str, String)> {
+/// What a newcomer needs, on the device that they are using. The menu has the rest.
+fn desktop_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
     use DesktopAction::*;
-    let first = |actions: &[DesktopAction], on_pad: bool| {
-        let switches = actions.iter().filter_map(|&action| {
-            let mut switches = keys.switches(action).iter();
-            switches.find(|switch| matches!(switch, KeyOrButton::Pad(_)) == on_pad)
-        });
-        switches
-            .map(KeyOrButton::to_string)
-            .collect::<Vec<_>>()
-            .join(" ")
+    let hold = |action| format!("Hold {}", keys.names(&[action]));
+    let moving = match (settings.locomotion, keys.device) {
+        (Locomotion::Smooth, InputDevice::Gamepad) => ("Walk", "Left stick".into()),
+        (Locomotion::Smooth, InputDevice::Keyboard) => {
+            ("Walk", keys.names(&[Forward, Left, Back, Right]))
+        }
+        _ => ("Teleport", hold(Teleport)),
     };
-    let both = |actions: &[DesktopAction]| {
-        let ways = [false, true].map(|on_pad| first(actions, on_pad));
-        ways.into_iter()
-            .filter(|way| !way.is_empty())
-            .collect::<Vec<_>>()
-            .join("  ·  ")
-    };
-    let hold = |action| format!("Hold {}", both(&[action]));
-    let walk = format!(
-        "{}  ·  Left stick",
-        first(&[Forward, Left, Back, Right], false)
-    );
-    let mut rows = vec![
-        ("Look", "Mouse  ·  Right stick".into()),
-        ("Turn", both(&[TurnLeft, TurnRight])),
-        ("Teleport", hold(Teleport)),
-        ("Fire, pick", both(&[Fire])),
-        ("Reload", both(&[Reload])),
-        ("Use, fetch", both(&[Use])),
-        ("Grab", hold(Grab)),
-        ("Throw, pass", both(&[Throw, Pass])),
-        ("Shoulder", both(&[Stow])),
-        ("Tools", both(&[Pistol, Hook, Lantern])),
+    let running = (settings.locomotion == Locomotion::Smooth).then(|| ("Run", hold(Run)));
+    let rest = [
+        ("Use, fetch", keys.names(&[Use])),
+        ("Throw", keys.names(&[Throw])),
+        ("Fire", keys.names(&[Fire])),
+        ("Reload", keys.names(&[Reload])),
+        ("Tools", keys.names(&[Pistol, Hook, Lantern])),
         ("Parry", hold(Guard)),
-        ("Shutter", both(&[Shutter])),
-        ("Wrist", hold(Wrist)),
-        ("Crouch", hold(Crouch)),
-        ("Menu", both(&[Menu])),
-        ("Card, mark", both(&[Help, Mark])),
+        ("Shutter", keys.names(&[Shutter])),
+        ("Objective", hold(Wrist)),
+        ("This card", keys.names(&[Help])),
     ];
-    rows.retain(|&(deed, _)| deed != "Teleport" || settings.teleports());
-    if settings.locomotion == Locomotion::Smooth {
-        rows.splice(1..1, [("Walk", walk), ("Run", hold(Run))]);
-    }
-    rows
+    [moving].into_iter().chain(running).chain(rest).collect()
 }
 
 /// Until the runtime has named a controller, the inputs have their usual names.
@@ -339,7 +334,11 @@ mod tests {
         };
         let headset = card(Files::default(), "Index", walking);
         assert!(headset.contains("Walk") && !headset.contains("Teleport"));
-        let keys = Content::load(Files::default()).unwrap().keys;
+        let keys = Keys {
+            bindings: Content::load(Files::default()).unwrap().keys,
+            device: default(),
+            awaited: None,
+        };
         assert!(
             desktop_rows(&keys, walking)
                 .iter()

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::placing::{Attended, give_way, stand};
+use super::placing::{Attended, give_way, on_screen, stand};
 use crate::base::math::{Pose, turn_between, yaw_of};
 use crate::frame::{FlatScreen, FramePhase, Live};
 
@@ -14,7 +14,8 @@ use crate::state::settings::Settings;
 use crate::view::Drawn;
 
 const DRIFT_PER_S: f32 = 3.0;
-const ON_A_MONITOR_M: f32 = 0.2;
+/// On a flat screen, a line is as large as it would be in a view this high at a metre.
+const SCREEN_HEIGHT_M: f32 = 1.15;
 
 /// As on a compass held flat, going round to the left: down is behind.
 const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
@@ -53,15 +54,25 @@ pub(super) struct LinePlacer<'w, 's> {
 impl LinePlacer<'_, '_> {
     /// A line that is `size_m` at a metre, as near to the `wanted` way as hides nothing that is being
     /// looked at. Other lines take up `before_rad`, at the least text size, between it and the gaze.
+    /// On a flat screen, the lines stack up from its bottom edge.
     pub fn stand(&self, wanted: Pose, distance_m: f32, size_m: Vec2, before_rad: f32) -> Transform {
         let (side, text_size) = (self.settings.wrist_hand(), self.settings.text_size);
+        if let Some(screen) = &self.screen {
+            let scale = text_size / SCREEN_HEIGHT_M;
+            let (share, up) = (Vec2::new(0.9, size_m.y * scale), 2.0 * before_rad * scale);
+            return on_screen(
+                self.drawn.head,
+                **screen,
+                size_m,
+                share,
+                Vec2::Y * (up / (1.0 - share.y) - 1.0),
+            );
+        }
         let wrist = self.drawn.gloves[side]
             .filter(|_| **self.glance != Glance::Away)
             .map(|hand| Attended::wrist(hand, side, text_size));
         let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
         let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
-        // A monitor has no depth, so there it comes nearer than the pistol, which would hide it.
-        let distance_m = self.screen.as_ref().map_or(distance_m, |_| ON_A_MONITOR_M);
         stand(
             facing,
             distance_m,

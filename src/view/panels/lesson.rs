@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::placing::stand;
+use super::placing::{on_screen, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::{Place, turn_between, yaw_of};
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
-use crate::content::keys::{DesktopAction, KeyBindings, KeyOrButton};
-use crate::frame::{FramePhase, Live, Mode};
+use crate::content::keys::{DesktopAction, InputDevice};
+use crate::frame::{FlatScreen, FramePhase, Keys, Live};
 use crate::session::tutorial::TutorialStep;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
 use crate::view::Drawn;
@@ -20,6 +20,7 @@ use crate::view::tutorial::Tutorial;
 const SIZE_PX: UVec2 = UVec2::new(896, 640);
 const WIDTH_M: f32 = 0.8;
 const READING_M: f32 = 1.6;
+const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.23, 0.3);
 const BESIDE_GHOST_RAD: f32 = 0.42;
 /// From there this is 1.8° high.
 const TEXT_PX: f32 = 56.0;
@@ -43,7 +44,11 @@ fn spawn_card(mut maker: PanelMaker) {
 fn show(
     card: Single<(&mut LessonCard, &mut Panel, &mut Transform, &mut Visibility)>,
     (tutorial, ghost, drawn): (Res<Tutorial>, Res<Ghost>, Res<Drawn>),
-    (mode, controllers): (Res<Mode>, Option<Res<crate::input::ActiveControllers>>),
+    (screen, keys, controllers): (
+        Option<Res<FlatScreen>>,
+        Res<Keys>,
+        Option<Res<crate::input::ActiveControllers>>,
+    ),
     (live, fonts): (Live, Res<Fonts>),
     mut commands: Commands,
 ) {
@@ -53,9 +58,9 @@ fn show(
         return;
     };
     let (settings, head) = (live.history().settings(), drawn.head.position);
-    let words = match *mode {
-        Mode::Desktop => in_desktop_mode(clip.step, &live.content().keys, &settings),
-        _ => in_a_headset(
+    let words = match screen {
+        Some(_) => in_desktop_mode(clip.step, &keys, &settings),
+        None => in_a_headset(
             clip.step,
             controllers.map_or(default(), |it| it.profiles(live.content())),
             &settings,
@@ -90,29 +95,31 @@ fn show(
         ]);
         card.words = words;
     }
+    if let Some(screen) = screen {
+        *transform = on_screen(
+            drawn.head,
+            *screen,
+            panel.size_m,
+            SHARE_OF_SCREEN * settings.text_size,
+            Vec2::ONE,
+        );
+    }
 }
 
-fn in_desktop_mode(step: TutorialStep, keys: &KeyBindings, settings: &Settings) -> String {
+fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> String {
     use DesktopAction::*;
-    let key = |action| {
-        let switches = keys.switches(action);
-        let [own, pad] = [false, true].map(|on_pad| {
-            switches
-                .iter()
-                .find(|it| matches!(it, KeyOrButton::Pad(_)) == on_pad)
-        });
-        match (own, pad) {
-            (Some(own), Some(pad)) => format!("{own} (pad: {pad})"),
-            _ => own.or(pad).map_or("no key".into(), KeyOrButton::to_string),
-        }
-    };
+    let (key, is_on_pad) = (
+        |action| keys.names(&[action]),
+        keys.device == InputDevice::Gamepad,
+    );
     match step {
-        TutorialStep::Move if settings.locomotion == Locomotion::Smooth => {
-            format!("Hold {} to walk, or push the left stick.", key(Forward))
+        TutorialStep::Move if settings.locomotion != Locomotion::Smooth => {
+            format!("Hold {} to aim, and let go.", key(Teleport))
         }
-        TutorialStep::Move => format!("Hold {} to aim, and let go.", key(Teleport)),
-        TutorialStep::Turn if settings.turn == Turning::Off => "Look round with the mouse.".into(),
-        TutorialStep::Turn => format!("Press {} or {}.", key(TurnLeft), key(TurnRight)),
+        TutorialStep::Move if is_on_pad => "Push the left stick to walk.".into(),
+        TutorialStep::Move => format!("Walk with {}.", keys.names(&[Forward, Left, Back, Right])),
+        TutorialStep::Turn if is_on_pad => "Push the right stick, and look behind you.".into(),
+        TutorialStep::Turn => "Move the mouse, and look behind you.".into(),
         TutorialStep::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
         TutorialStep::Grab => format!(
             "Take up your lantern with {}, or hold {} at a thing.",
@@ -226,8 +233,16 @@ mod tests {
                 && says(TutorialStep::Grab, "imple").contains("right select")
         );
         assert_eq!(
-            in_desktop_mode(TutorialStep::Reload, &content.keys, &left),
-            "After a shot, press R (pad: X)."
+            [InputDevice::Keyboard, InputDevice::Gamepad].map(|device| in_desktop_mode(
+                TutorialStep::Reload,
+                &Keys {
+                    bindings: content.keys.clone(),
+                    device,
+                    awaited: None
+                },
+                &left
+            )),
+            ["After a shot, press R.", "After a shot, press X."]
         );
     }
 }

@@ -7,7 +7,10 @@ use bevy::prelude::*;
 
 use crate::base::Side;
 use crate::base::math::Tick;
-use crate::frame::{FramePhase, Live, Notice, SaveContext, StartFaults, Tracking};
+use crate::content::keys::DesktopAction;
+use crate::frame::{
+    FlatScreen, FramePhase, Keys, Live, Notice, SaveContext, StartFaults, Tracking,
+};
 use crate::history::Cursor;
 use crate::state;
 use crate::state::Refusal;
@@ -128,6 +131,8 @@ pub(super) struct Messages<'w, 's> {
     save_context: Option<Res<'w, SaveContext>>,
 
     foamed: Foamed<'w, 's>,
+    screen: Option<Res<'w, FlatScreen>>,
+    keys: Res<'w, Keys>,
 }
 
 impl Messages<'_, '_> {
@@ -147,6 +152,16 @@ impl Messages<'_, '_> {
             self.live.clock().now >= game.progressed_at.after(content.tuning.game.hint_after_s);
         let is_deaf = !self.speaker.has_device() && self.settings.captions == Switch::Off;
         let objective = self.live.stage().level.objectives.get(game.objectives_done);
+        let reload = || {
+            (self.pistol.loaded == 0 && self.pistol.flares > 0).then(|| match self.screen {
+                Some(_) => format!(
+                    "Press {} to reload",
+                    self.keys.names(&[DesktopAction::Reload])
+                )
+                .into(),
+                None => "Reload: dip the pistol to your belt pouch".into(),
+            })
+        };
         let code = || {
             self.live
                 .crew()
@@ -158,17 +173,24 @@ impl Messages<'_, '_> {
             (self.save_context.is_some() && self.live.is_unsaved()).then_some(UNSAVED),
             (self.foamed.player() > 0.0).then_some("Slowed by foam"),
             self.latest.text(&self.time),
-            (self.pistol.loaded == 0 && self.pistol.flares > 0)
-                .then_some("Reload: dip the pistol to your belt pouch"),
-            self.comfort.is_strained.then(offer),
-            objective
-                .filter(|_| is_stuck)
-                .and_then(|objective| objective.hint.as_deref()),
         ]
         .into_iter()
         .flatten()
         .next()
         .map(Cow::from)
+        .or_else(reload)
+        .or_else(|| {
+            [
+                self.comfort.is_strained.then(offer),
+                objective
+                    .filter(|_| is_stuck)
+                    .and_then(|objective| objective.hint.as_deref()),
+            ]
+            .into_iter()
+            .flatten()
+            .next()
+            .map(Cow::from)
+        })
         .or_else(code)
         .or(is_deaf.then_some("No sound device. Try captions.".into()))
     }

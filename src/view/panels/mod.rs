@@ -2,8 +2,10 @@
 //!
 //! Start with `Panel`, and then `menu` or `wrist`.
 
+mod banner;
 mod captions;
 mod controls;
+mod cursor;
 mod drift;
 mod lesson;
 mod menu;
@@ -24,11 +26,12 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
 pub use controls::ShowControls;
-pub use menu::{Chosen, MENU_M, MenuScreen};
+pub use menu::{Chosen, MenuScreen};
 pub use pointer::Pulled;
 pub use prompt::{ActivePrompt, Answered, Dial, Prompt};
 
 use super::render::{CopyTo, LodMesh, MeshInstance, RenderMaterial, ShaderKind};
+use crate::frame::Keys;
 
 /// Glyphs reach their atlas a frame after their text is laid out, so one drawing is not enough.
 const DRAWINGS_PER_CHANGE: u8 = 2;
@@ -36,6 +39,7 @@ const MIP_LEVELS: u32 = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<style::Fonts>()
+        .init_resource::<Keys>()
         .add_plugins((
             menu::plugin,
             (
@@ -48,7 +52,7 @@ pub(super) fn plugin(app: &mut App) {
             controls::plugin,
             wrist::plugin,
             (messages::plugin, prompt::plugin, lesson::plugin),
-            pointer::plugin,
+            (pointer::plugin, cursor::plugin, banner::plugin),
         ))
         .add_systems(Last, draw_changed_panels);
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{menu, subtitles};
 use crate::base::Side;
 use crate::base::math::{Place, Pose, pitch_of, turn_between, yaw_of};
+use crate::frame::FlatScreen;
 use crate::rules::anatomy;
 use crate::rules::physics::Physics;
 
@@ -19,6 +20,9 @@ const LOOKED_AT_DEG: f32 = 10.0;
 /// The furthest that a drifting line falls behind the gaze, to one side and downwards.
 const MOST_LAG_DEG: Vec2 = Vec2::new(20.0, 12.0);
 
+/// A flat screen has no depth, so there a panel comes nearer than the hands, which would hide it.
+const ON_SCREEN_M: f32 = 0.12;
+const SCREEN_MARGIN: f32 = 0.04;
 const WRIST_RADIUS_M: f32 = 0.06;
 
 /// The way to face from the head, to a panel that is to be read now.
@@ -60,6 +64,22 @@ pub fn stand(
         facing.rotation,
     );
     Transform::from(pose).with_scale(Vec3::splat(share * scale))
+}
+
+/// A panel that is fixed to a flat screen, as large as fits this share of its width and height. The
+/// `anchor` is from -1, against the left or the bottom edge, to 1.
+pub fn on_screen(
+    head: Pose,
+    screen: FlatScreen,
+    size_m: Vec2,
+    share: Vec2,
+    anchor: Vec2,
+) -> Transform {
+    let half_m = screen.half_size_m * ON_SCREEN_M;
+    let scale = (2.0 * half_m * share / size_m).min_element();
+    let middle = anchor * (half_m - half_m.y * SCREEN_MARGIN - size_m * scale / 2.0);
+    Transform::from(head * Pose::new(middle.extend(-ON_SCREEN_M), Quat::IDENTITY))
+        .with_scale(Vec3::splat(scale))
 }
 
 /// Where the menu opens, for a head in a headset.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::Panel;
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::frame::{FramePhase, Live};
+use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::rules::anatomy;
 use crate::state::HandAction;
 use crate::state::settings::Settings;
@@ -111,14 +111,14 @@ fn point(
     )>,
     panel: Single<(&Panel, &GlobalTransform, &InheritedVisibility), With<Pointable>>,
     settings: Single<&Settings>,
-    drawn: Res<Drawn>,
+    (drawn, screen): (Res<Drawn>, Option<Res<FlatScreen>>),
     mut inputs: MessageWriter<PointerInput>,
     mut commands: Commands,
 ) {
     let (panel, placed, is_up) = *panel;
     for (&id, mut pointer, mut transform, mut visibility) in &mut pointers {
         let is_main = pointer.side == settings.handedness;
-        let hand = drawn.hands[pointer.side].filter(|_| is_up.get());
+        let hand = drawn.hands[pointer.side].filter(|_| is_up.get() && screen.is_none());
         let finger = hand.map(anatomy::fingertip);
         let gap_m =
             finger.map(|finger| (finger.position - placed.translation()).dot(*placed.back()));
@@ -143,22 +143,42 @@ fn point(
             *transform = beam(ray.position, end, 0.7);
         }
 
-        let location = Location {
-            target: NormalizedRenderTarget::Image(panel.canvas.clone().into()),
-            position: hit.map_or(NOWHERE, |(_, pixel)| pixel),
-        };
-        let mut send = |action| inputs.write(PointerInput::new(id, location.clone(), action));
-        send(PointerAction::Move { delta: Vec2::ZERO });
-        if std::mem::take(&mut pointer.is_pulled) {
+        let is_pulled = std::mem::take(&mut pointer.is_pulled);
+        if is_pulled {
             commands.trigger(Feel(pointer.side, HandAction::Work));
-            send(PointerAction::Press(PointerButton::Primary));
-            send(PointerAction::Release(PointerButton::Primary));
         }
+        work(
+            id,
+            panel,
+            hit.map(|(_, pixel)| pixel),
+            is_pulled,
+            &mut inputs,
+        );
+    }
+}
+
+/// Moves a pointer to that pixel of a panel, or off it, and perhaps presses there.
+pub(super) fn work(
+    id: PointerId,
+    panel: &Panel,
+    pixel: Option<Vec2>,
+    is_pressed: bool,
+    inputs: &mut MessageWriter<PointerInput>,
+) {
+    let location = Location {
+        target: NormalizedRenderTarget::Image(panel.canvas.clone().into()),
+        position: pixel.unwrap_or(NOWHERE),
+    };
+    let mut send = |action| inputs.write(PointerInput::new(id, location.clone(), action));
+    send(PointerAction::Move { delta: Vec2::ZERO });
+    if is_pressed {
+        send(PointerAction::Press(PointerButton::Primary));
+        send(PointerAction::Release(PointerButton::Primary));
     }
 }
 
 /// Where a ray meets the front of a panel: in the world, and in the panel's pixels.
-fn meets(ray: Pose, panel: &Panel, placed: &GlobalTransform) -> Option<(Vec3, Vec2)> {
+pub(super) fn meets(ray: Pose, panel: &Panel, placed: &GlobalTransform) -> Option<(Vec3, Vec2)> {
     let ray = Ray3d::new(ray.position, Dir3::new(ray.forward()).ok()?);
     let point =
         ray.plane_intersection_point(placed.translation(), InfinitePlane3d::new(placed.back()))?;

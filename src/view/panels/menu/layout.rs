@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::pages::{Choice, MenuPage};
+use super::pages::{Choice, MenuPage, MenuRow, RowControl};
 use crate::view::panels::style::{self, Fonts};
 
 /// At the menu's distance this is 1.8° high.
@@ -55,42 +55,16 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
                         } else {
                             style::MIST
                         };
-                        // Five in the first row, and four in the second.
-                        let width = percent(if index < 5 { 19 } else { 24 });
+                        // A headset has five in the first row, and four in the second.
+                        let width = percent(match (tabs.len(), index) {
+                            (..=6, _) => 15.5,
+                            (_, ..5) => 19.0,
+                            _ => 24.0,
+                        });
                         strip.spawn(key(label, choice, width, colour, fonts));
                     }
                 });
-                for row in rows {
-                    let step = |sign, index: usize| {
-                        key(sign, &row.steps[index], px(110), style::CREAM, fonts)
-                    };
-                    let value = Node {
-                        width: px(270),
-                        justify_content: JustifyContent::Center,
-                        ..default()
-                    };
-                    page.spawn((
-                        Node {
-                            height: px(90),
-                            ..style::row(8.0)
-                        },
-                        children![
-                            (
-                                fonts.body(row.label, TEXT_PX, style::MIST),
-                                Node {
-                                    flex_grow: 1.0,
-                                    ..default()
-                                }
-                            ),
-                            step("◀", 0),
-                            (
-                                value,
-                                children![fonts.body(&row.value, TEXT_PX, style::CREAM)]
-                            ),
-                            step("▶", 1),
-                        ],
-                    ));
-                }
+                rows.iter().for_each(|row| write_row(row, fonts, page));
                 page.spawn(Node {
                     flex_grow: 1.0,
                     ..default()
@@ -101,6 +75,40 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
     };
     for (label, choice) in buttons {
         root.with_child(key(label, choice, percent(100), style::CREAM, fonts));
+    }
+}
+
+fn write_row(row: &MenuRow, fonts: &Fonts, page: &mut ChildSpawnerCommands) {
+    let label = (
+        fonts.body(row.label, TEXT_PX, style::MIST),
+        Node {
+            flex_grow: 1.0,
+            ..default()
+        },
+    );
+    match &row.control {
+        RowControl::Stepper { value, steps } => {
+            let step = |sign, index: usize| key(sign, &steps[index], px(110), style::CREAM, fonts);
+            let middle = Node {
+                width: px(270),
+                justify_content: JustifyContent::Center,
+                ..default()
+            };
+            let value = (middle, children![fonts.body(value, TEXT_PX, style::CREAM)]);
+            page.spawn((
+                Node {
+                    height: px(90),
+                    ..style::row(8.0)
+                },
+                children![label, step("◀", 0), value, step("▶", 1)],
+            ));
+        }
+        RowControl::Keys(cells) => {
+            let [keyboard, gamepad] = cells
+                .each_ref()
+                .map(|(name, choice)| key(name, choice, px(280), style::CREAM, fonts));
+            page.spawn((style::row(12.0), children![label, keyboard, gamepad]));
+        }
     }
 }
 

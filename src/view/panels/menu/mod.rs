@@ -6,21 +6,24 @@ mod gunners;
 mod layout;
 mod pages;
 mod saves;
+mod set_up;
+mod settings;
 
 use bevy::picking::hover::HoverMap;
 use bevy::prelude::*;
 
 pub use pages::MenuScreen;
 
+use super::cursor::PageTurned;
 use super::messages::{Latest, UNSAVED};
-use super::placing::{is_in_view, menu_at};
+use super::placing::{is_in_view, menu_at, on_screen};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
 use super::{ActivePrompt, Answered, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
-    EnterLevel, FramePhase, Live, LoadSave, Mode, Quit, Request, SaveContext, SaveInSlot, SaveList,
-    Tracking,
+    EnterLevel, FlatScreen, FramePhase, Keys, Live, LoadSave, MenuInput, Mode, Quit, Request,
+    SaveContext, SaveInSlot, SaveList, Tracking,
 };
 use crate::rules::anatomy;
 use crate::session::saves::Purpose;
@@ -34,9 +37,10 @@ use crate::view::{ComfortOverlay, Drawn};
 use pages::{Choice, MenuAction, MenuPage, Situation};
 
 /// From the eyes to the menu: within a finger's reach.
-pub const MENU_M: f32 = 0.65;
+pub(super) const MENU_M: f32 = 0.65;
 pub(super) const SIZE_M: Vec2 = Vec2::splat(0.45);
 const SIZE_PX: UVec2 = UVec2::splat(1024);
+const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.96, 0.84);
 const LEFT_BEHIND_M: f32 = 2.0;
 const UNFOLD_S: f32 = 0.25;
 /// A press that comes sooner after a page has, in frames or in time, was not meant for it.
@@ -54,6 +58,7 @@ pub(super) fn plugin(app: &mut App) {
             (write_menu, place_menu).chain().in_set(FramePhase::Draw),
         )
         .add_observer(stand_again)
+        .add_observer(go_back)
         .add_observer(highlight::<Over>)
         .add_observer(highlight::<Out>)
         .add_observer(choose);
@@ -104,13 +109,39 @@ fn stand_again(
     }
 }
 
+fn go_back(
+    input: On<MenuInput>,
+    menu: Single<&Menu>,
+    mut screen: ResMut<MenuScreen>,
+    mut commands: Commands,
+) {
+    let (
+        MenuInput::Back,
+        Some(MenuPage::Choices { buttons, .. } | MenuPage::Settings { buttons, .. }),
+    ) = (*input, &menu.page)
+    else {
+        return;
+    };
+    let mut choices = buttons.iter().map(|(_, choice)| choice);
+    if *screen != MenuScreen::Main {
+        *screen = MenuScreen::Main;
+    } else if choices.any(|it| it.deed == MenuAction::Send(Request::Resume)) {
+        commands.trigger(Request::Resume);
+    }
+}
+
 fn write_menu(
     menu: Single<(&mut Menu, &mut Panel)>,
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, comfort, fonts): (Res<MenuScreen>, Res<ComfortOverlay>, Res<Fonts>),
     (live, active_prompt, tutorial): (Live, Option<Res<ActivePrompt>>, Res<Tutorial>),
     (save_context, saves): (Option<Res<SaveContext>>, Res<SaveList>),
-    (mode, windows): (Res<Mode>, Query<(), With<Window>>),
+    (mode, windows, flat, keys): (
+        Res<Mode>,
+        Query<(), With<Window>>,
+        Option<Res<FlatScreen>>,
+        Res<Keys>,
+    ),
     mut commands: Commands,
 ) {
     let (mut menu, mut panel) = menu.into_inner();
@@ -124,6 +155,7 @@ fn write_menu(
         saves: (purpose != Purpose::Other).then_some(&saves.0[..]),
         is_in_tutorial: tutorial.is_on(),
         crew: live.crew(),
+        keys: flat.is_some().then_some(&keys),
         has_mirror: *mode == Mode::Headset && !windows.is_empty(),
         news: is_unsaved
             .then_some(UNSAVED)
@@ -131,14 +163,19 @@ fn write_menu(
             .or(latest.text(&time)),
     };
     let page = match active_prompt {
-        Some(active_prompt) => active_prompt.0.as_ref().map(pages::prompt_page),
+        Some(active_prompt) => active_prompt
+            .0
+            .as_ref()
+            .map(|it| pages::prompt_page(it, flat.is_some())),
         None => pages::page(*screen, &now),
     };
     if let Some(page) = page.as_ref().filter(|_| page != menu.page) {
         layout::write(page, &fonts, panel.rewrite(&mut commands));
     }
-    menu.has_turned |=
-        page.as_ref().map(MenuPage::title) != menu.page.as_ref().map(MenuPage::title);
+    if page.as_ref().map(MenuPage::title) != menu.page.as_ref().map(MenuPage::title) {
+        menu.has_turned = true;
+        commands.trigger(PageTurned);
+    }
     menu.seen.frames = menu.seen.frames.saturating_add(1);
     menu.seen.seconds += time.delta_secs();
     if page
@@ -155,7 +192,7 @@ fn place_menu(
     menu: Single<(&mut Menu, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
     (drawn, time, comfort): (Res<Drawn>, Res<Time<Real>>, Res<ComfortOverlay>),
-    live: Live,
+    (live, screen): (Live, Option<Res<FlatScreen>>),
 ) {
     let (mut menu, mut transform, mut visibility) = menu.into_inner();
     visibility.set_if_neq(shown(menu.page.is_some()));
@@ -164,6 +201,13 @@ fn place_menu(
         return;
     }
     let (head, is_new) = (drawn.head, std::mem::take(&mut menu.has_turned));
+    if let Some(screen) = screen {
+        (menu.stance, *transform) = (
+            None,
+            on_screen(head, *screen, SIZE_M, SHARE_OF_SCREEN, Vec2::ZERO),
+        );
+        return;
+    }
     menu.stance.take_if(|(open, text_size)| {
         let way = open.translation - head.position;
         let is_out_of_use = way.length() > LEFT_BEHIND_M || way.dot(*open.back()) > 0.0;
@@ -214,7 +258,6 @@ fn choose(
     mut press: On<Pointer<Press>>,
     (choices, mut menu): (Query<&Choice>, Single<&mut Menu>),
     settings: Single<&Settings>,
-    mode: Res<Mode>,
     (tracking, mut screen): (Tracking, ResMut<MenuScreen>),
     mut commands: Commands,
 ) {
@@ -230,7 +273,7 @@ fn choose(
         menu.seen = default();
     }
     commands.trigger(Play::close(Cue::Click));
-    let was_setting_up = matches!(*screen, MenuScreen::SetUp(_));
+
     *screen = choice.then.unwrap_or(*screen);
     let changes = match &choice.deed {
         MenuAction::Nothing => return,
@@ -242,6 +285,7 @@ fn choose(
             commands.trigger(Request::Resume);
             return commands.trigger(Teach(*is_wanted));
         }
+        MenuAction::Rebind(rebind) => return commands.trigger(*rebind),
         MenuAction::Quit => return commands.trigger(Quit),
         MenuAction::Send(request) => return commands.trigger(request.clone()),
         MenuAction::Set(changes) => changes.clone(),
@@ -249,9 +293,6 @@ fn choose(
     };
     for change in changes {
         commands.trigger(Request::Set(change.clone()));
-        if was_setting_up && change.is_preset() && *mode == Mode::Desktop {
-            commands.trigger(Request::Set(Change::walking()));
-        }
         commands.trigger(Chosen(change));
     }
 }

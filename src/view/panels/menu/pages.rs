@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{gunners, saves};
-use crate::content::Content;
+use super::{gunners, saves, set_up, settings};
 use crate::content::level::Level;
-use crate::frame::Request;
+use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, GameView};
 use crate::state::parts::{CutsceneState, Phase};
-use crate::state::settings::{Change, ENTRIES, Settings, SettingsTab};
-use crate::view::Prompt;
+use crate::state::settings::{Change, Settings, SettingsTab};
+use crate::view::panels::cursor::Focusable;
+use crate::view::{Dial, Prompt};
 
 const LEVELS_A_PAGE: usize = 4;
 
@@ -21,7 +21,8 @@ const LEVELS_A_PAGE: usize = 4;
 pub enum MenuScreen {
     #[default]
     Main,
-    Settings(SettingsTab),
+    /// With the index of its sheet.
+    Settings(SettingsTab, usize),
     /// Saving, loading and starting again.
     Run,
     Slots,
@@ -48,7 +49,7 @@ impl MenuScreen {
 
     /// Hands are bare at a panel, so that a finger can work it. The page that fits what they hold has to show it.
     pub fn bares_hands(self, phase: Phase) -> bool {
-        phase != Phase::Play && self != Self::Settings(SettingsTab::Fit)
+        phase != Phase::Play && self != Self::Settings(SettingsTab::Fit, 0)
     }
 }
 
@@ -102,15 +103,22 @@ impl MenuPage {
 
 pub(super) type Button = (String, Choice);
 
-/// A setting's name and value, between the buttons that step it down and up.
 #[derive(PartialEq)]
 pub(super) struct MenuRow {
     pub label: &'static str,
-    pub value: String,
-    pub steps: [Choice; 2],
+    pub control: RowControl,
+}
+
+#[derive(PartialEq)]
+pub(super) enum RowControl {
+    /// A value, between the buttons that step it down and up.
+    Stepper { value: String, steps: [Choice; 2] },
+    /// On the keyboard and on a gamepad.
+    Keys([Button; 2]),
 }
 
 #[derive(Component, Clone, PartialEq)]
+#[require(Focusable)]
 pub(super) struct Choice {
     pub deed: MenuAction,
     pub then: Option<MenuScreen>,
@@ -124,6 +132,7 @@ pub(super) enum MenuAction {
     /// Takes the head's present height as the player's.
     Calibrate,
     Answer(&'static str),
+    Rebind(Rebind),
     Load(PathBuf),
     Enter(String),
     Save(&'static str),
@@ -156,13 +165,15 @@ pub(super) struct Situation<'a> {
     pub has_mirror: bool,
     /// What the wrist has to say of saving and loading.
     pub news: Option<&'a str>,
+    /// On a monitor.
+    pub keys: Option<&'a Keys>,
 }
 
 /// The page to show, if there is one.
 pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
     (now.session.game().phase != Phase::Play).then(|| match screen {
         MenuScreen::Main => main_page(now),
-        MenuScreen::Settings(tab) => settings_page(tab, now.settings, now.session.content()),
+        MenuScreen::Settings(tab, sheet) => settings::page(tab, sheet, now),
         MenuScreen::Run => saves::run_page(now),
         MenuScreen::Slots => saves::slots_page(now),
         MenuScreen::Load(index) => saves::load_page(index, now),
@@ -170,11 +181,27 @@ pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
         MenuScreen::Gunners => gunners::page(now),
         MenuScreen::Scores => gunners::scores_page(now),
         MenuScreen::Credits(index) => credits_page(index, now.session),
-        MenuScreen::SetUp(question) => set_up_page(question),
+        MenuScreen::SetUp(question) => set_up::page(question),
     })
 }
 
-pub(super) fn prompt_page(prompt: &Prompt) -> MenuPage {
+/// On a monitor, a dial is on the page and not on the wrist.
+pub(super) fn prompt_page(prompt: &Prompt, is_on_a_monitor: bool) -> MenuPage {
+    if let Some(Dial {
+        question,
+        value,
+        ends: [(least, low), (most, high)],
+    }) = prompt.dial.filter(|_| is_on_a_monitor)
+    {
+        let line = format!(
+            "{question}\n\n◀  {value}  ▶\n\n{least}: {low}\n{most}: {high}\n\nRoll the wheel to choose,\nand click to answer."
+        );
+        return MenuPage::Choices {
+            title: "A rating",
+            line,
+            buttons: Vec::new(),
+        };
+    }
     let answer = |&label: &&'static str| button(label, MenuAction::Answer(label), None);
     MenuPage::Choices {
         title: prompt.title,
@@ -262,7 +289,7 @@ fn main_page(now: &Situation) -> MenuPage {
     buttons.push(button(
         "Settings",
         MenuAction::Nothing,
-        MenuScreen::Settings(SettingsTab::Move),
+        MenuScreen::Settings(settings::first_tab(now), 0),
     ));
     buttons.push(button(
         "Saves and levels",
@@ -333,96 +360,5 @@ fn credits_page(index: usize, session: &dyn GameView) -> MenuPage {
         title: "Skerry",
         line: pages.get(index).cloned().unwrap_or_default(),
         buttons: vec![next],
-    }
-}
-
-fn settings_page(open: SettingsTab, settings: &Settings, content: &Content) -> MenuPage {
-    let rows = ENTRIES
-        .iter()
-        .filter(|entry| entry.tab == open)
-        .map(|entry| MenuRow {
-            label: entry.label,
-            value: (entry.read)(settings).replace('_', "-"),
-            steps: [-1, 1].map(|notches| Choice {
-                deed: MenuAction::Set(vec![content.stepped(entry, settings, notches)]),
-                then: None,
-            }),
-        });
-    let calibrate = (open == SettingsTab::Body)
-        .then(|| button("Measure my height now", MenuAction::Calibrate, None));
-    MenuPage::Settings {
-        tabs: SettingsTab::IN_A_HEADSET
-            .map(|tab| {
-                button(
-                    &format!("{tab:?}"),
-                    MenuAction::Nothing,
-                    MenuScreen::Settings(tab),
-                )
-            })
-            .into(),
-        open,
-        rows: rows.collect(),
-        buttons: calibrate
-            .into_iter()
-            .chain([button("Back", MenuAction::Nothing, MenuScreen::Main)])
-            .collect(),
-    }
-}
-
-fn set_up_page(question: Question) -> MenuPage {
-    let answers = |key, answers: &[(&str, &str)], then: MenuScreen| {
-        answers
-            .iter()
-            .map(|&(label, value)| {
-                button(label, MenuAction::Set(vec![Change::of(key, value)]), then)
-            })
-            .collect()
-    };
-    let (title, line, buttons) = match question {
-        Question::Posture => (
-            "Welcome",
-            "Point at an answer and pull the trigger.\nHow will you play?",
-            answers(
-                "posture",
-                &[("Standing", "standing"), ("Seated", "seated")],
-                MenuScreen::SetUp(Question::Height),
-            ),
-        ),
-        Question::Height => (
-            "Your height",
-            "Stand or sit as you will play, and look straight ahead.",
-            vec![button(
-                "Measure my height",
-                MenuAction::Calibrate,
-                MenuScreen::SetUp(Question::Hand),
-            )],
-        ),
-        Question::Hand => (
-            "Your hand",
-            "Which hand should hold the pistol?",
-            answers(
-                "handedness",
-                &[("Right", "right"), ("Left", "left")],
-                MenuScreen::SetUp(Question::Preset),
-            ),
-        ),
-        Question::Preset => (
-            "Comfort",
-            "If you are new to VR, choose gentle.\nAll of this can be changed later.",
-            answers(
-                "preset",
-                &[
-                    ("Gentle: teleport", "gentle"),
-                    ("Moderate: dash", "moderate"),
-                    ("Intense: walk and turn freely", "intense"),
-                ],
-                MenuScreen::Main,
-            ),
-        ),
-    };
-    MenuPage::Choices {
-        title,
-        line: line.into(),
-        buttons,
     }
 }

@@ -16,7 +16,7 @@ use super::style::{self, Fonts};
 use super::{ActivePrompt, Dial, Panel, PanelMaker};
 use crate::content::wrist::WristRow;
 use crate::frame::timings::RecentFrames;
-use crate::frame::{FramePhase, Live};
+use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::rules::anatomy;
 use crate::state::parts::Glance;
 use crate::state::settings::{PageName, Settings};
@@ -76,7 +76,7 @@ fn wear(
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
     (drawn, comfort, time): (Res<Played>, Res<ComfortOverlay>, Res<Time<Real>>),
-    (active_prompt, foamed): (Option<Res<ActivePrompt>>, Foamed),
+    (active_prompt, foamed, screen): (Option<Res<ActivePrompt>>, Foamed, Option<Res<FlatScreen>>),
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
     let side = settings.wrist_hand();
@@ -87,11 +87,12 @@ fn wear(
         *transform = Transform::from(anatomy::wrist(hand, side))
             * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
     }
-    let wanted = if **glance == Glance::Away && dial_of(&active_prompt).is_none() {
-        ASLEEP
-    } else {
-        1.0
-    };
+    let wanted =
+        if **glance == Glance::Away && dial_of(&active_prompt).is_none() && screen.is_none() {
+            ASLEEP
+        } else {
+            1.0
+        };
     wrist
         .backlight
         .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
@@ -104,16 +105,16 @@ fn update_face(
     glance: Single<&Glance>,
     (messages, settings, live): (Messages, Single<&Settings>, Live),
     (active_prompt, recent): (Option<Res<ActivePrompt>>, Res<RecentFrames>),
-    trial: Option<Res<crate::view::Frozen>>,
+    (trial, screen): (Option<Res<crate::view::Frozen>>, Option<Res<FlatScreen>>),
     (fonts, time, mut graphed): (Res<Fonts>, Res<Time<Real>>, Local<Duration>),
     mut commands: Commands,
 ) {
     let (mut wrist, mut panel) = face.into_inner();
     // In a trial, a graph of frames would give the condition away.
-    let name = if trial.is_some() {
-        PageName::STATUS
-    } else {
-        settings.wrist_page
+    let name = match **glance {
+        Glance::Away if screen.is_some() => PageName::GAUGES,
+        _ if trial.is_some() => PageName::STATUS,
+        _ => settings.wrist_page,
     };
     let page = live.content().wrist_page(name);
     let face = match dial_of(&active_prompt) {

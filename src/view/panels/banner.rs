@@ -1,0 +1,79 @@
+//! A line at the top of a monitor, for each new objective and message. There the wrist is too small to read unless it is raised.
+
+use bevy::prelude::*;
+
+use super::messages::Messages;
+use super::placing::on_screen;
+use super::style::{self, Fonts};
+use super::{Panel, PanelMaker};
+use crate::frame::{FlatScreen, FramePhase, Live};
+use crate::state::parts::Phase;
+use crate::view::Drawn;
+use crate::view::props::shown;
+
+const SIZE_PX: UVec2 = UVec2::new(1408, 96);
+const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.5, 0.06);
+const SHOWN_S: f32 = 6.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_panel)
+        .add_systems(Update, show.in_set(FramePhase::Draw));
+}
+
+#[derive(Component, Default)]
+struct Banner {
+    /// The latest objective and message.
+    told: [String; 2],
+    left_s: f32,
+    is_message: bool,
+}
+
+fn spawn_panel(mut maker: PanelMaker) {
+    let page = Node {
+        width: percent(100),
+        height: percent(100),
+        justify_content: JustifyContent::Center,
+        ..style::row(0.0)
+    };
+    let mut panel = maker.spawn_overlay(SIZE_PX, 1.0, (page, BackgroundColor(style::ENAMEL)));
+    panel.insert((Banner::default(), Visibility::Hidden));
+}
+
+fn show(
+    banner: Single<(&mut Banner, &mut Panel, &mut Transform, &mut Visibility)>,
+    (messages, live, screen): (Messages, Live, Option<Res<FlatScreen>>),
+    (drawn, fonts, time): (Res<Drawn>, Res<Fonts>, Res<Time<Real>>),
+    mut commands: Commands,
+) {
+    let (mut banner, mut panel, mut transform, mut visibility) = banner.into_inner();
+    let Some(screen) = screen.filter(|_| live.is_played_here() && live.game().phase == Phase::Play)
+    else {
+        visibility.set_if_neq(Visibility::Hidden);
+        return;
+    };
+    let objective = live
+        .stage()
+        .level
+        .objectives
+        .get(live.game().objectives_done);
+    let message = messages.current().unwrap_or_default();
+    let now = [objective.map_or("", |it| &it.text), &message];
+    // A message that has ceased to be true goes at once. An objective is left up for half its time before one takes its place.
+    banner.left_s *= f32::from(!(banner.is_message && message.is_empty()));
+    let is_free = banner.is_message || banner.left_s < SHOWN_S / 2.0;
+    if let Some(index) = (0..=usize::from(is_free)).find(|&index| banner.told[index] != now[index])
+    {
+        banner.told[index] = now[index].into();
+        if !now[index].is_empty() {
+            (banner.left_s, banner.is_message) = (SHOWN_S, index == 1);
+            panel.rewrite(&mut commands).with_child(fonts.body(
+                now[index],
+                52.0,
+                [style::CREAM, style::BRASS][index],
+            ));
+        }
+    }
+    banner.left_s -= time.delta_secs();
+    visibility.set_if_neq(shown(banner.left_s > 0.0));
+    *transform = on_screen(drawn.head, *screen, panel.size_m, SHARE_OF_SCREEN, Vec2::Y);
+}
