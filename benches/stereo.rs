@@ -12,7 +12,7 @@ use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use clap::Parser;
-use skerry::app::offscreen::{Eye, Offscreen, story};
+use skerry::app::offscreen::{Offscreen, story};
 use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
@@ -20,6 +20,7 @@ use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Awareness, Presence};
 use skerry::telemetry::folder::FRAMES;
+use skerry::view::SimulatedEye;
 
 const WARMING_FRAMES: u32 = 8;
 
@@ -85,9 +86,9 @@ fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f
     let (save, saved) = mpsc::channel();
     let world = game.app.world_mut();
     let eyes: Vec<_> = world
-        .query::<(&Eye, &RenderTarget)>()
+        .query::<(&SimulatedEye, &RenderTarget)>()
         .iter(world)
-        .map(|(&Eye(side), target)| (side, target.clone()))
+        .map(|(&SimulatedEye(side), target)| (side, target.clone()))
         .collect();
     for (side, target) in eyes {
         let save = save.clone();

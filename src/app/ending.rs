@@ -72,7 +72,12 @@ fn quit_when_due(
 fn quit(
     _: On<Quit>,
     ending: Res<Ending>,
-    mut cameras: Query<(&mut CameraSettings, &RenderTarget, &Camera), Without<SecondaryCamera>>,
+    mut cameras: Query<(
+        &mut CameraSettings,
+        &RenderTarget,
+        &Camera,
+        Has<SecondaryCamera>,
+    )>,
     awaiting: Option<Res<AwaitingScreenshot>>,
     time: Res<Time<Real>>,
     mut commands: Commands,
@@ -81,8 +86,12 @@ fn quit(
         commands.write_message(AppExit::Success);
     } else if awaiting.is_none() {
         commands.insert_resource(AwaitingScreenshot(time.elapsed() + SCREENSHOT_PATIENCE));
-        if let Some((mut camera_settings, target, _)) =
-            cameras.iter_mut().min_by_key(|(.., camera)| camera.order)
+        if let Some((mut camera_settings, target, ..)) = cameras
+            .iter_mut()
+            .filter(|(_, target, _, is_secondary)| {
+                !is_secondary || matches!(target, RenderTarget::Window(_))
+            })
+            .min_by_key(|(.., camera, _)| camera.order)
         {
             camera_settings.wants_draw_stats = true;
             commands

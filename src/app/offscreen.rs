@@ -12,7 +12,7 @@ use bevy::time::TimeUpdateStrategy;
 
 use super::{Ending, GameApp, engine};
 use crate::base::Side;
-use crate::base::math::Pose;
+
 use crate::content::settings_file::SettingsFile;
 use crate::content::{Content, Library};
 use crate::frame::{FramePhase, LivePlugin, Mode};
@@ -23,14 +23,7 @@ use crate::session::Session;
 use crate::session::bot::{Bot, BotKind};
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{RunInfo, TelemetryWriter};
-use crate::view::{CameraSettings, Drawn, NEAR_M};
-
-const BETWEEN_EYES_M: f32 = 0.064;
-const VERTICAL_FOV_DEG: f32 = 100.0;
-
-/// On the camera that draws this eye.
-#[derive(Component)]
-pub struct Eye(pub Side);
+use crate::view::SimulatedEye;
 
 /// The story at its start, and a bot to play it.
 pub fn story(content: &Arc<Content>, kind: BotKind) -> anyhow::Result<(Session, Bot)> {
@@ -97,22 +90,7 @@ impl Offscreen {
                 None,
             );
             let target = RenderTarget::Image(app.world_mut().add_asset(picture).into());
-            let perspective = PerspectiveProjection {
-                fov: VERTICAL_FOV_DEG.to_radians(),
-                near: NEAR_M,
-                ..default()
-            };
-            let camera = Camera {
-                order: side as isize,
-                ..default()
-            };
-            app.world_mut().spawn((
-                Eye(side),
-                camera,
-                target,
-                Projection::Perspective(perspective),
-                CameraSettings::default(),
-            ));
+            app.world_mut().spawn(SimulatedEye::camera(side, target));
         }
         app.finish();
         app.cleanup();
@@ -137,23 +115,10 @@ impl Offscreen {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (
-            pace.in_set(FramePhase::Sample),
-            follow_head.in_set(FramePhase::Draw),
-        ),
-    );
+    app.add_systems(Update, pace.in_set(FramePhase::Sample));
 }
 
 fn pace(time: Res<Time<Real>>, mut feed: ResMut<Feed>) {
     let poses = feed.newest;
     feed.advance(time.elapsed() + Duration::from_secs(1), |_, _| poses);
-}
-
-fn follow_head(mut eyes: Query<(&Eye, &mut Transform)>, drawn: Res<Drawn>) {
-    for (eye, mut transform) in &mut eyes {
-        let aside = Vec3::X * eye.0.sign() * BETWEEN_EYES_M / 2.0;
-        *transform = (drawn.head * Pose::new(aside, Quat::IDENTITY)).into();
-    }
 }

@@ -1,5 +1,5 @@
 //! The driver for desktop mode. A mouse and keyboard, or a gamepad, move a virtual head and two hands.
-//! `gunner.rs` has a harbour gunner's controls.
+//! `simulator` moves them freely, and `gunner.rs` has a harbour gunner's controls.
 //!
 //! Start with `plugin`, and then `routines.rs`, which says what each key has the hands do in play.
 
@@ -8,6 +8,7 @@ pub mod gunner;
 mod menus;
 mod playing;
 mod routines;
+mod simulator;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ mod window;
 use bevy::prelude::*;
 
 pub use menus::Rebound;
+pub use simulator::MonitorDefaults;
 
 use crate::content::keys::DesktopAction;
 use crate::frame::{ActionPressed, FlatScreen, FramePhase, Keys};
@@ -35,8 +37,11 @@ pub fn plugin(app: &mut App) {
         menus::finish_rebinding,
         announce,
         playing.run_if(resource_exists::<FlatScreen>),
+        (simulator::steer, simulator::drive)
+            .chain()
+            .run_if(resource_exists::<simulator::Simulator>),
     );
-    app.add_plugins(window::plugin)
+    app.add_plugins((window::plugin, simulator::plugin))
         .init_resource::<Keys>()
         .init_resource::<Switches>()
         .init_resource::<playing::VirtualBody>()

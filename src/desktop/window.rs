@@ -29,6 +29,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Mouse {
     /// Until the window is clicked, or a menu is left.
     pub is_let_go: bool,
+    /// Whether it is let go, and over the simulator's panel.
+    pub is_on_a_panel: bool,
     has_had_focus: bool,
     held_frames: u32,
 }
@@ -39,9 +41,9 @@ impl Mouse {
         self.held_frames > SETTLING_FRAMES
     }
 
-    /// Says whether that is all that the click does.
+    /// Says whether the click is not for the game.
     pub fn take_with_a_click(&mut self) -> bool {
-        std::mem::take(&mut self.is_let_go)
+        self.is_let_go && self.is_on_a_panel || std::mem::take(&mut self.is_let_go)
     }
 
     /// The window has lost the focus. It says whether it ever had it.
@@ -60,6 +62,7 @@ fn hold_mouse(
     let is_shown = window.focused && frames.0 >= BLIND_FRAMES;
     mouse.has_had_focus |= is_shown;
     mouse.is_let_go &= !menu.is_so();
+    mouse.is_on_a_panel &= tools.shows_simulator;
     let is_held = is_shown && !(mouse.is_let_go || menu.is_so() || tools.has_mouse);
     mouse.held_frames = if is_held {
         mouse.held_frames.saturating_add(1)

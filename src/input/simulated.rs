@@ -101,6 +101,20 @@ impl SimulatedDevices {
         }
     }
 
+    /// Stands straight where it is, with the eyes this high and the hands ready, and lets go of everything.
+    pub fn relax(&mut self, eyes_m: f32) {
+        let head = Pose::new(
+            self.head.position.with_y(eyes_m),
+            upright(self.head).rotation,
+        );
+        *self = Self {
+            is_head_tracked: self.is_head_tracked,
+            is_hand_tracked: self.is_hand_tracked,
+            has_focus: self.has_focus,
+            ..Self::ready(head)
+        };
+    }
+
     /// Whether the game would run. It stops without the head or the focus.
     pub fn is_attended(&self) -> bool {
         self.is_head_tracked && self.has_focus

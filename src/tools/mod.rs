@@ -14,19 +14,19 @@ pub mod scenario;
 mod transport;
 pub mod trial;
 
-use bevy::camera::CameraOutputMode;
+use bevy::camera::{CameraOutputMode, RenderTarget};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
-pub use overlay::{WindowCamera, cover};
+pub use overlay::{Overlay, WindowCamera, cover};
 pub use transport::Hitches;
 
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, HotReloader, Live, Mode};
-use crate::view::{CameraSettings, SecondaryCamera};
+use crate::view::CameraSettings;
 use trial::Trial;
 
 /// The overlay draws on these whatever is open, to build its pipelines before play.
@@ -69,6 +69,7 @@ pub struct ToolPanels {
     pub shows_operator: bool,
     pub shows_browser: bool,
     pub shows_debug: bool,
+    pub shows_simulator: bool,
     /// Whether the mouse is theirs, and not the game's.
     pub has_mouse: bool,
     /// Whether someone is typing in one.
@@ -145,10 +146,13 @@ fn note_typing(mut contexts: bevy_egui::EguiContexts, mut tools: ResMut<ToolPane
 
 /// A headset's window has its own cameras, and says for itself.
 fn note_camera(
-    camera: Single<(&Transform, &Projection), (With<CameraSettings>, Without<SecondaryCamera>)>,
+    cameras: Query<(&Transform, &Projection, &RenderTarget), With<CameraSettings>>,
     mut window_camera: ResMut<WindowCamera>,
 ) {
-    if let (transform, Projection::Perspective(perspective)) = *camera {
+    if let Some((transform, Projection::Perspective(perspective), _)) = cameras
+        .iter()
+        .find(|(.., it)| matches!(it, RenderTarget::Window(_)))
+    {
         (window_camera.pose, window_camera.fov_rad) = (
             Pose::new(transform.translation, transform.rotation),
             perspective.fov,
@@ -193,7 +197,11 @@ fn open_and_shut(
     tools.has_mouse = is_open && !(live.replay().is_some() && buttons.pressed(MouseButton::Right));
     // It also draws a headset's mirror, and a gunner's sights.
     let has_fault = reloader.is_some_and(|it| it.fault.is_some());
-    let is_wanted = is_open || has_fault || !layers.is_empty() || *mode != Mode::Desktop;
+    let is_wanted = is_open
+        || tools.shows_simulator
+        || has_fault
+        || !layers.is_empty()
+        || *mode != Mode::Desktop;
     let is_needed = is_wanted && resting.is_none() || frames.0 < WARMING_FRAMES;
     if overlay.is_active != is_needed {
         overlay.is_active = is_needed;

@@ -27,7 +27,7 @@ pub fn cover(window: egui::Rect, shape: Vec2) -> egui::Rect {
     egui::Rect::from_center_size(window.center(), shape * (window.size() / shape).max_elem())
 }
 
-pub(super) struct Overlay {
+pub struct Overlay {
     painter: Painter,
     picture: egui::Rect,
     clip_from_world: Mat4,
@@ -38,16 +38,31 @@ impl Overlay {
         let picture = window_camera.shape.map_or(context.content_rect(), |shape| {
             cover(context.content_rect(), shape)
         });
+        Self::within(
+            picture,
+            (window_camera.pose, window_camera.fov_rad),
+            context,
+        )
+    }
+
+    /// Over a picture that takes up this part of the window.
+    pub fn within(
+        picture: egui::Rect,
+        (pose, fov_rad): (Pose, f32),
+        context: &egui::Context,
+    ) -> Self {
         let perspective = PerspectiveProjection {
-            fov: window_camera.fov_rad,
+            fov: fov_rad,
             aspect_ratio: picture.aspect_ratio(),
             ..default()
         };
         Self {
-            painter: context.layer_painter(egui::LayerId::background()),
+            painter: context
+                .layer_painter(egui::LayerId::background())
+                .with_clip_rect(picture),
             picture,
             clip_from_world: perspective.get_clip_from_view()
-                * Transform::from(window_camera.pose.inverse()).to_matrix(),
+                * Transform::from(pose.inverse()).to_matrix(),
         }
     }
 

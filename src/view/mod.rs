@@ -54,7 +54,7 @@ pub use render::{
     CameraSettings, CopyTextures, CopyTo, DepthTarget, Gpu, LateHands, LodMesh, MeshInstance,
     NEAR_M, PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
 };
-pub use screen::ScreenCamera;
+pub use screen::{ScreenCamera, SimulatedEye};
 pub use sound::{AudioChoice, SAMPLE_HZ, Speaker, check_device, output_device};
 
 /// In an app with no renderer, it does all but draw.

@@ -1,8 +1,11 @@
-//! The one camera of a monitor or a video.
+//! The cameras that follow the head where there is no headset: a monitor's or a video's, and a simulated pair of eyes.
 
+use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 
 use super::{CameraSettings, Drawn, NEAR_M, SecondaryCamera};
+use crate::base::Side;
+use crate::base::math::Pose;
 use crate::frame::{FlatScreen, FramePhase};
 use crate::state::settings::Settings;
 
@@ -11,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             (zoom, measure).chain().in_set(FramePhase::Perform),
-            follow_head.in_set(FramePhase::Draw),
+            (follow_head, place_eyes).in_set(FramePhase::Draw),
         ),
     );
 }
@@ -20,6 +23,34 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 #[require(CameraSettings, Projection::Perspective(PerspectiveProjection { near: NEAR_M, ..default() }))]
 pub struct ScreenCamera;
+
+/// On the camera that draws this eye.
+#[derive(Component)]
+pub struct SimulatedEye(pub Side);
+
+impl SimulatedEye {
+    /// From top to bottom.
+    pub const FOV_DEG: f32 = 100.0;
+    const APART_M: f32 = 0.064;
+
+    pub fn camera(side: Side, target: RenderTarget) -> impl Bundle {
+        let perspective = PerspectiveProjection {
+            fov: Self::FOV_DEG.to_radians(),
+            near: NEAR_M,
+            ..default()
+        };
+        (
+            Self(side),
+            Camera {
+                order: side as isize,
+                ..default()
+            },
+            target,
+            Projection::Perspective(perspective),
+            CameraSettings::default(),
+        )
+    }
+}
 
 fn zoom(mut projection: Single<&mut Projection, With<ScreenCamera>>, settings: Single<&Settings>) {
     if let Projection::Perspective(perspective) = &mut **projection {
@@ -40,4 +71,11 @@ fn measure(
 
 fn follow_head(mut camera: Single<&mut Transform, With<ScreenCamera>>, drawn: Res<Drawn>) {
     **camera = drawn.head.into();
+}
+
+fn place_eyes(mut eyes: Query<(&SimulatedEye, &mut Transform)>, drawn: Res<Drawn>) {
+    for (eye, mut transform) in &mut eyes {
+        let aside = Vec3::X * eye.0.sign() * SimulatedEye::APART_M / 2.0;
+        *transform = (drawn.head * Pose::new(aside, Quat::IDENTITY)).into();
+    }
 }

@@ -28,7 +28,7 @@ pub(super) struct DisplayOptions {
     vr: bool,
     /// Play on the desktop, even if there is a headset
     #[arg(long, conflicts_with_all = ["vr", "no_window"])]
-    desktop: bool,
+    pub desktop: bool,
     /// Play in a headset with no mirror window
     #[arg(long)]
     no_window: bool,

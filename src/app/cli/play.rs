@@ -12,12 +12,17 @@ use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
 use crate::base::math::Ticks;
 use crate::content::FileWatcher;
-use crate::frame::{HotReloader, InjectedStall, LivePlugin, Mode, Notice, SaveContext};
+use crate::content::keys::DesktopAction;
+use crate::desktop::MonitorDefaults;
+use crate::frame::{
+    ActionPressed, HotReloader, InjectedStall, LivePlugin, Mode, Notice, SaveContext,
+};
 use crate::history::file::Recorder;
 use crate::rules::Opening;
 use crate::session::bot::Bot;
 use crate::session::saves::{Purpose, Saves, recorder_at};
 use crate::session::{Continuation, LevelLoader, Recorded, Session};
+use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
 use crate::view::tutorial::Tutorial;
 
@@ -27,6 +32,9 @@ pub(super) struct PlayOptions {
     run: RunOptions,
     #[command(flatten)]
     screen: DisplayOptions,
+    /// Start in desktop mode's simulator, as F4 does
+    #[arg(long, conflicts_with_all = ["vr", "no_window", "bot"])]
+    simulator: bool,
     /// Let the bot play this many seconds of the game before the first picture
     #[arg(long, value_name = "N", value_parser = super::seconds, requires = "bot")]
     ahead: Option<Duration>,
@@ -38,7 +46,8 @@ pub(super) struct PlayOptions {
     stall: Option<InjectedStall>,
 }
 
-pub(super) fn run(options: PlayOptions, folders: &Folders) -> anyhow::Result<()> {
+pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result<()> {
+    options.screen.desktop |= options.simulator;
     let mut launch = Launch::new(options.screen, folders)?;
     let (content, run) = (launch.content.clone(), options.run);
     let recorded = run.recorded(&content)?;
@@ -63,6 +72,19 @@ pub(super) fn run(options: PlayOptions, folders: &Folders) -> anyhow::Result<()>
         .is_none()
         .then(|| run.opening(&content, &first, &route, &launch.saved))
         .transpose()?;
+    let is_chosen = |default: &Change| {
+        launch
+            .saved
+            .iter()
+            .chain(&run.set)
+            .any(|it| it.key == default.key)
+    };
+    let monitor_defaults = MonitorDefaults(
+        Change::for_a_monitor()
+            .into_iter()
+            .filter(|it| !is_chosen(it))
+            .collect(),
+    );
     let app = launch.open()?;
     let settings = run.settings(&content, &launch.saved)?;
 
@@ -138,7 +160,13 @@ pub(super) fn run(options: PlayOptions, folders: &Folders) -> anyhow::Result<()>
             asked_for: run.record,
             own_settings: settings,
         })
+        .insert_resource(monitor_defaults)
         .insert_resource(tutorial);
+        if options.simulator {
+            app.add_systems(Startup, |mut commands: Commands| {
+                commands.trigger(ActionPressed(DesktopAction::Simulator))
+            });
+        }
         if let Some(watcher) = watcher {
             app.insert_resource(HotReloader::new(watcher));
         }
