@@ -25,18 +25,15 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_in_desk
         "desktop mode has no display time to predict"
     );
 
-    // The hand starts out pointing at the first answer to each question, and then at Begin.
-    for _ in 0..5 {
-        display.xdotool("click 1");
-        game.settle();
-    }
+    // There are no questions, and Begin is in the middle of the window.
+    display.xdotool("click 1");
     assert_eq!(game.wait_for_event("phase")["phase"], "play");
 
     display.xdotool("keydown w");
     let walking = game.wait_for_frame("a walk", |frame| frame["rig_z"] < start["rig_z"] - 0.5);
     display.xdotool("keyup w");
-    assert!(walking["vignette"] > 0.7);
-    let stopped = game.wait_for_frame("the vignette to open", |frame| frame["vignette"] == 0.0);
+    assert_eq!(walking["vignette"], 0.0);
+    let stopped = game.settle();
 
     display.xdotool("key space");
     let landing = game.wait_for_event("teleport")["to"][2].as_f64().unwrap();
@@ -56,10 +53,11 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_in_desk
 
     game.settle();
     assert!(shows_the_boathouse(&window()));
-    assert_eq!(share_of(&window(), is_health_green), 0.0);
-    display.xdotool("keydown Tab");
-    game.wait_until("the wrist", || share_of(&window(), is_health_green) > 0.001);
-    display.xdotool("keyup Tab key Escape");
+    assert!(
+        share_of(&window(), is_health_green) > 0.0005,
+        "health shows with no key held"
+    );
+    display.xdotool("key Escape");
     game.wait_for_frame("a pause", |frame| frame["paused"] == 1.0);
 
     game.interrupt();
@@ -154,6 +152,51 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
 }
 
 #[test]
+fn the_freed_mouse_changes_the_field_of_view_and_a_key_and_both_are_kept() {
+    let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
+    let display = Display::start(&mut sandbox);
+    let game = sandbox.play("--desktop --level range");
+    display.take_window(320, 180);
+    // The menu is 1024 of its own pixels high, and takes 84% of the window's height.
+    let click = |x: f32, y: f32| {
+        let [x, y] = [(x, 160.0), (y, 90.0)]
+            .map(|(it, middle)| (middle + (it - 512.0) * 0.84 * 180.0 / 1024.0).round());
+        // No page takes a press until it has been up for a moment.
+        display.xdotool(&format!("sleep 0.3 mousemove {x} {y}"));
+        game.settle();
+        display.xdotool("click 1");
+        game.settle();
+    };
+    let start = game.settle();
+    display.xdotool("key Escape");
+    game.wait_for_frame("a pause", |frame| frame["paused"] == 1.0);
+    // Settings, a wider view, Keys, and the key that walks forward.
+    [
+        (512.0, 595.0),
+        (925.0, 185.0),
+        (270.0, 80.0),
+        (550.0, 178.0),
+    ]
+    .into_iter()
+    .for_each(|(x, y)| click(x, y));
+    display.xdotool("key i");
+    game.settle();
+    display.xdotool("key Escape");
+    let resumed = game.wait_for_frame("play", |frame| frame["paused"] == 0.0);
+    assert_eq!(game.settle()["head_yaw_deg"], start["head_yaw_deg"]);
+    display.xdotool("keydown i");
+    game.wait_for_frame("a walk", |frame| frame["rig_z"] < resumed["rig_z"] - 0.3);
+    game.interrupt();
+    game.finish();
+    assert!(sandbox.history("run").iter().all(|it| it["kind"] != "shot"));
+    let kept = |name| std::fs::read_to_string(sandbox.path(name)).unwrap();
+    assert!(kept("data/settings.toml").contains("field_of_view = 75"));
+    assert!(
+        kept("data/overrides/xr-config/desktop.toml").contains(r#"forward = [{ key = "KeyI" }"#)
+    );
+}
+
+#[test]
 fn the_controls_are_shown_on_the_first_start_only() {
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();
@@ -219,12 +262,12 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
         game.settle();
         display.xdotool(keys);
     };
-    (0..5).for_each(|_| act(&game, "click 1"));
+    act(&game, "click 1");
     game.wait_for_frame("play", |frame| frame["paused"] == 0.0);
     // Each step's keys, and those to try again until it is done.
     let steps: [(_, &[_], _); 9] = [
         ("Move", &[], "keydown w sleep 0.3 keyup w"),
-        ("Turn", &["key e"; 4], "sleep 0"),
+        ("Turn", &["mousemove_relative 225 0"; 5], "sleep 0"),
         ("Glance", &[], "keydown Tab"),
         ("Grab", &["keyup Tab", "key 3"], "sleep 0"),
         // The workbench is a little below the line of sight.
@@ -267,13 +310,15 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
         (frame["rig_z"] - left["rig_z"]).abs() < 0.01
     });
     assert!(loaded["tick"] > left["tick"] - 180.0 && game.settle()["paused"] == 1.0);
-    // Down to the third button, Saves and levels, and up to the second: Save in a slot, and then Anchor.
+    // Down to the third button, Saves and levels, and on each page to the second: Save in a slot, and then Anchor.
     for keys in [
-        "mousemove_relative 0 42",
-        "click 1",
-        "mousemove_relative -- 0 -21",
-        "click 1",
-        "click 1",
+        "key Down",
+        "key Down",
+        "key Return",
+        "key Down",
+        "key Return",
+        "key Down",
+        "key Return",
     ] {
         act(&game, keys);
     }
