@@ -26,10 +26,10 @@ pub(super) struct Comparison {
     /// A state's path whose number is taken from that.
     pub less: Option<String>,
     sign: String,
-    pub wanted: Wanted,
+    pub wanted: Operand,
 }
 
-pub(super) enum Wanted {
+pub(super) enum Operand {
     Number { value: f32, tolerance: Option<f32> },
     Word(String),
 }
@@ -91,12 +91,12 @@ impl Comparison {
         let wanted = if words.has_number() || sign.contains(['<', '>']) {
             let value = words.number()?;
             let has_tolerance = words.skip("+-") || words.skip("±");
-            Wanted::Number {
+            Operand::Number {
                 value,
                 tolerance: has_tolerance.then(|| words.number()).transpose()?,
             }
         } else {
-            Wanted::Word(words.read("a value", |word| {
+            Operand::Word(words.read("a value", |word| {
                 event
                     .map_or(Ok(()), |kind| event_names::check_value(kind, &path, &word))
                     .map(|()| word)
@@ -121,7 +121,7 @@ impl Comparison {
     pub fn holds(&self, value: &Value) -> Result<bool, String> {
         let is_equal = match (&self.wanted, value.as_f64(), word_for(value)) {
             (
-                &Wanted::Number {
+                &Operand::Number {
                     value: wanted,
                     tolerance,
                 },
@@ -137,7 +137,7 @@ impl Comparison {
                     _ => (number - wanted).abs() <= tolerance.unwrap_or(TOLERANCE),
                 }
             }
-            (Wanted::Word(wanted), _, Some(word)) => is_named(&word, wanted),
+            (Operand::Word(wanted), _, Some(word)) => is_named(&word, wanted),
             _ => {
                 return Err(format!(
                     "`{}` is {}, which cannot be compared with that",

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use serde_json::{Value, json};
 
 use super::event_names::OBJECT_FIELDS;
-use super::expectation::{Expectation, Wanted, shown};
+use super::expectation::{Expectation, Operand, shown};
 use super::gestures::Acting;
 use super::readings::Gauges;
 use super::steps::Step;
@@ -272,7 +272,7 @@ impl<'a> Runner<'a> {
                     .filter(|it| found == 0 && OBJECT_FIELDS.contains(&&*it.path))
                 {
                     match &field.wanted {
-                        Wanted::Word(name)
+                        Operand::Word(name)
                             if !name.contains('#') && !MADE_IN_PLAY.contains(&&**name) =>
                         {
                             _ = self.gauges().object(name)?

@@ -25,12 +25,12 @@ const FLOOR: &str = "{ box = [40, 1, 40], at = [0, -1, 0], paint = 'flags' }";
 
 pub(super) struct Setup {
     folder: PathBuf,
-    scene: Option<(Origin, Backdrop)>,
+    scene: Option<(Origin, Locale)>,
     pub seed: u64,
     changes: Vec<Change>,
 }
 
-enum Backdrop {
+enum Locale {
     Level(String),
     /// A recording, from its first tick.
     From(String),
@@ -137,12 +137,12 @@ impl Setup {
                 })?
             }
             ("level", None) => {
-                self.scene = Some((origin, Backdrop::Level(path("a level's name or file")?)))
+                self.scene = Some((origin, Locale::Level(path("a level's name or file")?)))
             }
-            ("from", None) => self.scene = Some((origin, Backdrop::From(path("a recording")?))),
-            ("add" | "start", scene @ (None | Some((_, Backdrop::Built { .. })))) => {
-                if let (_, Backdrop::Built { start, lists }) =
-                    scene.get_or_insert((origin, Backdrop::bare()))
+            ("from", None) => self.scene = Some((origin, Locale::From(path("a recording")?))),
+            ("add" | "start", scene @ (None | Some((_, Locale::Built { .. })))) => {
+                if let (_, Locale::Built { start, lists }) =
+                    scene.get_or_insert((origin, Locale::bare()))
                 {
                     let list = (verb == "add")
                         .then(|| words.choice("thing to add"))
@@ -175,10 +175,10 @@ impl Setup {
         stages: &StageCache,
         recording: Option<&Path>,
     ) -> anyhow::Result<(Session, VecDeque<Input>)> {
-        let (content, bare) = (&stages.content, (source.whole().clone(), Backdrop::bare()));
-        let (origin, backdrop) = self.scene.as_ref().unwrap_or(&bare);
-        let stage = match backdrop {
-            Backdrop::From(file) => {
+        let (content, bare) = (&stages.content, (source.whole().clone(), Locale::bare()));
+        let (origin, locale) = self.scene.as_ref().unwrap_or(&bare);
+        let stage = match locale {
+            Locale::From(file) => {
                 let resume = || {
                     let recorded = Recorded::open(&self.folder.join(file), content, &[])?;
                     let first = recorded.reader.first()?;
@@ -193,7 +193,7 @@ impl Setup {
                 };
                 return resume().with_context(|| origin.to_string());
             }
-            Backdrop::Level(name) => {
+            Locale::Level(name) => {
                 let level = match Path::new(name).extension() {
                     Some(_) => self.folder.join(name).display().to_string(),
                     None => name.to_lowercase(),
@@ -202,7 +202,7 @@ impl Setup {
                     .stage(&level, || Stage::load(&level, content))
                     .with_context(|| origin.to_string())?
             }
-            Backdrop::Built { start, lists } => {
+            Locale::Built { start, lists } => {
                 let level = source.translated(level_lines(start.as_ref(), lists));
                 stages.stage(level.text(), || {
                     Stage::build(Level::parse("scenario".into(), &level, content)?, content)
@@ -223,7 +223,7 @@ impl Setup {
     }
 }
 
-impl Backdrop {
+impl Locale {
     fn bare() -> Self {
         Self::Built {
             start: None,
