@@ -66,7 +66,7 @@ impl GameApp {
         if app.is_plugin_added::<bevy::winit::WinitPlugin>() {
             app.add_plugins(tools::plugin);
         }
-        if !matches!(self.mode, Mode::Headset | Mode::Offscreen) {
+        if matches!(self.mode, Mode::Desktop | Mode::Gunner) {
             app.init_resource::<FlatScreen>();
         }
         match self.mode {

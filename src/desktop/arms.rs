@@ -35,6 +35,10 @@ pub(super) enum HandGoal {
     Wrist,
     /// Out along the line of sight.
     Reaching,
+    /// At this point in the play space.
+    At(Vec3),
+    /// High enough that a lantern hangs in view.
+    Lighting,
     /// Back and up: the end of a flick, and the start of a throw or a blow.
     Cocked,
     Struck,
@@ -140,17 +144,14 @@ impl Arms {
                 Pose::turned(Vec3::new(yaw, pitch, roll)),
             )
         };
-        let pointing = |palm: [f32; 3], from: fn(Pose) -> Pose, distance_m: f32| {
-            Pose::aimed(
-                Vec3::from(palm) * side.mirror(),
-                Vec3::NEG_Z * distance_m,
-                from,
-            )
-        };
         match spot {
             HandGoal::Rest => held([0.25, -0.42, -0.25], [0.0, -35.0, 0.0]),
             HandGoal::Carrying => held([0.24, -0.16, -0.5], [8.0, 15.0, 0.0]),
-            HandGoal::Aiming => pointing([0.18, -0.22, -0.42], muzzle, AIMING_M),
+            HandGoal::Aiming => Pose::aimed(
+                Vec3::new(0.18, -0.22, -0.42) * side.mirror(),
+                Vec3::NEG_Z * AIMING_M,
+                muzzle,
+            ),
             HandGoal::InTheCorner(half_size_m) => {
                 let ahead_m = (CORNER_HEIGHT_M / half_size_m.y).min(ARM_M);
                 let from_the_middle =
@@ -162,7 +163,9 @@ impl Arms {
                 face * anatomy::wrist(Pose::default(), side).inverse()
             }
             HandGoal::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
-            HandGoal::Reaching => pointing([0.03, -0.07, -0.6], |hand| hand, 3.0),
+            HandGoal::Reaching => anatomy::reaching(side),
+            HandGoal::At(point) => Pose::facing(head.inverse().point(point), Vec3::NEG_Z),
+            HandGoal::Lighting => held([0.3, 0.02, -0.55], [5.0, 0.0, 0.0]),
             HandGoal::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
             HandGoal::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
             HandGoal::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),

@@ -5,12 +5,11 @@ use bevy::prelude::*;
 
 use super::arms::{ArmStep, Arms, HandGoal};
 use crate::base::{Side, Sided};
-use crate::content::Library;
+
 use crate::content::keys::DesktopAction;
-use crate::frame::FlatScreen;
-use crate::state::parts::{
-    Game, Gesture, Grasp, Hands, Holder, Holster, Phase, Thing, Tool, Torso,
-};
+use crate::frame::{FlatScreen, Live};
+use crate::rules::anatomy;
+use crate::state::parts::{Gesture, Grasp, Holder, Holster, Phase, Thing, Tool, Torso};
 use crate::state::settings::{Grip, Settings};
 
 const QUICK: u8 = 8;
@@ -18,38 +17,25 @@ const STEADY: u8 = 18;
 
 /// What the player can see of their own hands and holsters.
 #[derive(SystemParam)]
-pub(super) struct Kit<'w, 's> {
-    game: Query<'w, 's, (&'static Game, &'static Settings)>,
-    hands: Query<'w, 's, &'static Hands>,
-    gesture: Query<'w, 's, &'static Gesture>,
-    torso: Query<'w, 's, &'static Torso>,
-    things: Query<'w, 's, &'static Thing>,
-    library: Res<'w, Library>,
+pub(super) struct Kit<'w> {
+    live: Live<'w>,
 }
 
-impl Kit<'_, '_> {
-    /// The defaults, until the History has been read.
+impl Kit<'_> {
     pub fn settings(&self) -> Settings {
-        self.game
-            .single()
-            .map(|(_, settings)| *settings)
-            .unwrap_or_default()
+        self.live.history().settings()
     }
 
     pub fn torso(&self) -> Torso {
-        self.torso.single().copied().unwrap_or_default()
+        self.live.history().player().torso
     }
 
     pub fn is_playing(&self) -> bool {
-        self.game
-            .single()
-            .is_ok_and(|(game, _)| game.phase == Phase::Play)
+        self.live.game().phase == Phase::Play
     }
 
     pub fn is_aiming(&self) -> bool {
-        self.gesture
-            .single()
-            .is_ok_and(|gesture| matches!(gesture, Gesture::Aiming { .. }))
+        matches!(self.live.history().player().gesture, Gesture::Aiming { .. })
     }
 
     /// Whether the fire key swings the main hand, where it would otherwise pull its trigger.
@@ -67,7 +53,7 @@ impl Kit<'_, '_> {
         let settings = self.settings();
         let has_a_tool = |side| {
             self.held(side)
-                .is_some_and(|it| self.library.things[&it.kind].tool.is_some())
+                .is_some_and(|it| self.live.content().things[&it.kind].tool.is_some())
         };
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {
@@ -77,6 +63,9 @@ impl Kit<'_, '_> {
                     HandGoal::Reaching
                 }
                 (true, _) if held(DesktopAction::Guard) => HandGoal::Guard,
+                _ if self.holder_of(Tool::Lantern).and_then(Holder::hand) == Some(side) => {
+                    HandGoal::Lighting
+                }
                 (true, _) if !self.swings() => HandGoal::Aiming,
                 (false, true) if !has_a_tool(side) => HandGoal::InTheCorner(screen.half_size_m),
                 _ if self.held(side).is_some() => HandGoal::Carrying,
@@ -98,6 +87,9 @@ impl Kit<'_, '_> {
             (_, false) => {}
             (DesktopAction::Grab, _) if self.held(free).is_none() => {
                 self.take(free, HandGoal::Reaching, arms)
+            }
+            (DesktopAction::Use, _) if let Some(at) = self.socket_in_reach() => {
+                arms.perform(free, [go(HandGoal::At(at)); 2])
             }
             (DesktopAction::Use, _) => {
                 self.stow(free, arms);
@@ -162,6 +154,13 @@ impl Kit<'_, '_> {
         }
     }
 
+    /// In the play space.
+    fn socket_in_reach(&self) -> Option<Vec3> {
+        let (history, side) = (self.live.history(), self.settings().wrist_hand());
+        let (_, at) = anatomy::socket_in_reach(history.objects(), side, history.player().head())?;
+        Some(history.player().rig.pose().inverse().point(at))
+    }
+
     fn draw(&self, tool: Tool, arms: &mut Arms) {
         let main = self.settings().handedness;
         let spot = match self.holder_of(tool) {
@@ -180,11 +179,10 @@ impl Kit<'_, '_> {
         };
 
         let is_free = |&holster: &Holster| {
-            self.things
-                .iter()
+            self.things()
                 .all(|thing| thing.holder != Holder::Holster(holster))
         };
-        let spot = Holster::preferred(self.library.things[&thing.kind].tool)
+        let spot = Holster::preferred(self.live.content().things[&thing.kind].tool)
             .find(is_free)
             .map_or(HandGoal::Rest, HandGoal::Holster);
         arms.perform(
@@ -207,23 +205,26 @@ impl Kit<'_, '_> {
     }
 
     fn held(&self, side: Side) -> Option<&Thing> {
-        self.things
-            .iter()
+        self.things()
             .find(|thing| thing.holder.hand() == Some(side))
     }
 
     fn holder_of(&self, tool: Tool) -> Option<Holder> {
-        self.things
-            .iter()
+        self.things()
             .find(|thing| thing.kind == tool.name())
             .map(|thing| thing.holder)
     }
 
+    fn things(&self) -> impl Iterator<Item = &Thing> {
+        self.live
+            .history()
+            .objects()
+            .values()
+            .filter_map(|it| it.thing.as_ref())
+    }
+
     fn grasp(&self, side: Side) -> Grasp {
-        self.hands
-            .single()
-            .map(|hands| hands[side].grasp.clone())
-            .unwrap_or_default()
+        self.live.history().player().hands[side].grasp.clone()
     }
 }
 

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use crate::base::math::{Place, Pose};
 use crate::base::{Side, Sided};
 use crate::state::parts::Holster;
+use crate::state::{ObjectId, Objects};
 
 // From the palm.
 const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
@@ -12,6 +13,8 @@ const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
 const WRIST_TILT_DEG: f32 = 35.0;
 const WRIST_BEHIND_PALM_M: f32 = 0.125;
 const WRIST_ABOVE_BONE_M: f32 = 0.052;
+/// From the eyes, with a lean.
+const STRETCH_M: f32 = 1.3;
 
 /// The player's head, torso and hands, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +28,27 @@ pub struct TrackedBody {
 /// The tip of a pointing forefinger.
 pub fn fingertip(hand: Pose) -> Pose {
     Pose::new(hand.point(FINGERTIP), hand.rotation)
+}
+
+/// From the head: an arm that is stretched out along the line of sight, as desktop mode's is to use something.
+pub fn reaching(side: Side) -> Pose {
+    let palm = Vec3::new(0.03, -0.07, -0.6) * side.mirror();
+    Pose::facing(palm, Vec3::NEG_Z * 3.0 - palm)
+}
+
+/// An empty socket that takes what this hand holds, and that is in front of the head and within a stretch of it.
+pub fn socket_in_reach(objects: &Objects, side: Side, head: Pose) -> Option<(&ObjectId, Vec3)> {
+    let mut things = objects.values().filter_map(|it| it.thing.as_ref());
+    let held = things.find(|it| it.holder.hand() == Some(side))?;
+    let sockets = objects.iter().filter_map(|(id, it)| {
+        let (socket, at) = (it.socket.as_ref()?, it.place?.position);
+        (!socket.is_filled && socket.takes == held.kind && at.distance(head.position) < STRETCH_M)
+            .then_some((id, at))
+    });
+    let off_gaze = |&(_, at): &(_, Vec3)| head.forward().angle_between(at - head.position);
+    sockets
+        .min_by(|a, b| off_gaze(a).total_cmp(&off_gaze(b)))
+        .filter(|it| off_gaze(it) < 0.6)
 }
 
 /// The wrist instrument's face, which looks along its +Z and reads along the forearm, like a watch.

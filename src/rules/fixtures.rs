@@ -81,6 +81,31 @@ impl Fixture {
         [Vec3::Z * 0.55, Vec3::new(0.0, self.rise_m, -0.7)].map(|end| place.pose().point(end))
     }
 
+    /// Where `hand` would take hold of it, if it can be taken hold of.
+    pub(super) fn handle(
+        &self,
+        place: Place,
+        travel: Travel,
+        hand: Pose,
+        content: &Content,
+    ) -> Option<Vec3> {
+        let mechanism = &content.mechanisms[&self.kind];
+        match self.kind {
+            FixtureKind::Lift => None,
+            FixtureKind::Ladder => {
+                let range_m = self
+                    .nearest_rung(place, hand.position)
+                    .distance(hand.position);
+                Some(self.nearest_rung(place, hand.position + hand.forward() * range_m))
+            }
+            _ => Some(
+                mechanism
+                    .pose(self, place, travel.share)
+                    .point(mechanism.handle),
+            ),
+        }
+    }
+
     /// The part of a ladder that is nearest to `point`.
     pub fn nearest_rung(&self, place: Place, point: Vec3) -> Vec3 {
         let least = Vec3::new(-LADDER_HALF_WIDTH_M, 0.3, 0.0);
@@ -109,30 +134,10 @@ pub(super) struct Fixtures<'w, 's> {
 }
 
 impl Fixtures<'_, '_> {
-    /// Where `hand` would take hold of each that can be taken hold of.
-    pub fn handles(
-        &self,
-        hand: Pose,
-        content: &Content,
-    ) -> impl Iterator<Item = (&ObjectId, FixtureKind, Vec3)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&ObjectId, &Fixture, Place, Travel)> {
         self.all
             .iter()
-            .filter_map(move |(id, fixture, &place, travel)| {
-                let mechanism = &content.mechanisms[&fixture.kind];
-                let point = match fixture.kind {
-                    FixtureKind::Lift => return None,
-                    FixtureKind::Ladder => {
-                        let range_m = fixture
-                            .nearest_rung(place, hand.position)
-                            .distance(hand.position);
-                        fixture.nearest_rung(place, hand.position + hand.forward() * range_m)
-                    }
-                    _ => mechanism
-                        .pose(fixture, place, travel.share)
-                        .point(mechanism.handle),
-                };
-                Some((id, fixture.kind, point))
-            })
+            .map(|(id, fixture, &place, &travel)| (id, fixture, place, travel))
     }
 
     pub fn lock(&self, id: &ObjectId) -> Option<Refusal> {

@@ -39,6 +39,7 @@ use bevy::prelude::*;
 
 pub use enemy::{Inspection, behaviour};
 pub use hand_tools::{ParryGuard, muzzle};
+pub use hands::TargetKind;
 pub use judge::{Judge, Landing, ShellArc, Teleport};
 pub use player::facing_on_landing;
 pub use replay_colliders::ReplayColliders;

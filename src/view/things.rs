@@ -11,7 +11,7 @@ use super::render::{BlobShadow, OnHand, tint};
 use super::teleport_marker::beam;
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
-use crate::frame::{FramePhase, Live};
+use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::rules::anatomy::{self, TrackedBody};
 use crate::state::ObjectId;
 use crate::state::parts::{Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
@@ -22,7 +22,8 @@ const BLEND_RATE: f32 = 25.0;
 
 pub(super) fn plugin(app: &mut App) {
     let drawing = (place_things.in_set(PlaceThings), place_marks).chain();
-    app.add_observer(dress)
+    app.init_resource::<InReach>()
+        .add_observer(dress)
         .add_systems(Startup, spawn_marks)
         .add_systems(
             Update,
@@ -108,6 +109,10 @@ fn spawn_marks(mut maker: PropMaker) {
     }
 }
 
+/// On a monitor, what the use key would take or work.
+#[derive(Resource, Default)]
+pub(super) struct InReach(pub Option<ObjectId>);
+
 fn place_things(
     mut things: Query<(
         &Thing,
@@ -164,9 +169,17 @@ fn place_marks(
     mut marks: Query<(&Mark, &mut Transform, &mut Visibility)>,
     holds: Query<(&ObjectId, &HandHold)>,
     (hands, settings): (Single<&Hands>, Single<&Settings>),
-    drawn: Res<Played>,
+    (drawn, in_reach, screen): (Res<Played>, Res<InReach>, Option<Res<FlatScreen>>),
     live: Live,
 ) {
+    // There the hands rest where they point at nothing that the player means.
+    let focus = |side: Side| match screen.is_some() && live.is_played_by_a_person() {
+        true => in_reach
+            .0
+            .as_ref()
+            .filter(|_| side == settings.wrist_hand()),
+        false => hands[side].focus.as_ref(),
+    };
     let hold_of = |id: &ObjectId| {
         holds
             .iter()
@@ -180,7 +193,7 @@ fn place_marks(
                 Some(Place::new(at, drawn.torso.yaw_rad).pose().into())
             }
             _ if live.game().phase != Phase::Play => None,
-            Mark::Focus(side) => hands[side].focus.as_ref().and_then(hold_of).map(|at| {
+            Mark::Focus(side) => focus(side).and_then(hold_of).map(|at| {
                 Transform::from_translation(at)
                     .with_scale(Vec3::splat(0.15 + at.distance(drawn.head.position) * 0.2))
             }),

@@ -152,6 +152,26 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
 }
 
 #[test]
+fn the_use_key_fetches_a_thing_and_fits_it_where_it_belongs() {
+    let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
+    let display = Display::start(&mut sandbox);
+    sandbox.write(
+        "room.toml",
+        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
+         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, { box = [1, 1.5, 1], at = [0, 0, -3], paint = 'brick' }]\n\
+         things = [{ name = 'cog', kind = 'cog', at = [0, 1.5, -2.7] }]\n\
+         props = [{ name = 'arbor', prefab = 'cog', takes = 'cog', at = [0.3, 1.4, -1.1] }]",
+    );
+    let game = sandbox.play("--desktop --level room.toml");
+    display.take_window(160, 90);
+    game.settle();
+    display.xdotool("key f");
+    game.wait_for_deeds("grab", 1);
+    display.xdotool("key f");
+    assert_eq!(game.wait_for_event("fit")["socket"], "arbor");
+}
+
+#[test]
 fn the_freed_mouse_changes_the_field_of_view_and_a_key_and_both_are_kept() {
     let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
     let display = Display::start(&mut sandbox);
@@ -209,7 +229,7 @@ fn the_controls_are_shown_on_the_first_start_only() {
         image::open(sandbox.path(name)).unwrap().into_rgb8()
     });
     let is_enamel = |pixel: [u8; 3]| (0..3).all(|c| pixel[c].abs_diff([14, 22, 32][c]) <= 1);
-    assert!(share_of(&first, is_enamel) > 0.05 && share_of(&second, is_enamel) < 0.01);
+    assert!(share_of(&first, is_enamel) > share_of(&second, is_enamel) + 0.05);
     assert!(shows_the_world(&second) && difference(&first, &second) < 0.3);
 }
 

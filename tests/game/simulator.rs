@@ -25,10 +25,11 @@ fn a_tester_leans_over_a_table_and_draws_the_lantern_with_a_freely_moved_hand() 
     act("key F4");
     assert_eq!(game.settle()["head_yaw_deg"], start["head_yaw_deg"]);
 
+    // Xvfb reports each motion and each notch twice.
     // The left hand starts at (-0.18, -0.25, -0.35) from the eyes, and the hip is at (-0.25, -0.65, 0).
     act("key 3 mousedown 3");
     act("mousemove_relative -- -35 200");
-    act("mouseup 3 click --repeat 9 --delay 20 5");
+    act("mouseup 3 click --repeat 4 --delay 20 5");
     act("key space");
     game.wait_for_deeds("grab", 1);
     assert!(
@@ -38,7 +39,7 @@ fn a_tester_leans_over_a_table_and_draws_the_lantern_with_a_freely_moved_hand() 
             .any(|it| it["object"] == "lantern#0" && it["hand"] == "left")
     );
 
-    act("key 2 click --repeat 18 --delay 20 4");
+    act("key 2 click --repeat 9 --delay 20 4");
     act("mousemove_relative 0 200");
     let leaning = game.settle();
     assert_near(leaning["head_z"], -0.72, 0.01);

@@ -59,7 +59,7 @@ fn toggle(
     (mut feed, mut tools, mut body): (ResMut<Feed>, ResMut<ToolPanels>, ResMut<VirtualBody>),
     mut commands: Commands,
 ) {
-    if pressed.0 != DesktopAction::Simulator || !live.is_played_here() {
+    if pressed.0 != DesktopAction::Simulator || !live.is_played_by_a_person() {
         return;
     }
     let settings = live.history().settings();

@@ -167,6 +167,11 @@ impl Live<'_> {
         matches!(*self.running, RunningGame::Playing(_))
     }
 
+    /// The same, and no bot has them.
+    pub fn is_played_by_a_person(&self) -> bool {
+        matches!(&*self.running, RunningGame::Playing(it) if it.bot.is_none())
+    }
+
     /// What its recording calls the game that is being played, if one is.
     pub fn session_id(&self) -> Option<u64> {
         match &*self.running {

@@ -13,7 +13,7 @@ mod things;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub(super) use reach::TargetKind;
+pub use reach::TargetKind;
 
 use super::anatomy::TrackedBody;
 use super::delta_recorder::FrameContext;

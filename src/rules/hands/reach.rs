@@ -4,10 +4,12 @@ use bevy::prelude::*;
 
 use super::HandsParam;
 use crate::base::Side;
-use crate::base::math::{Pose, nearest_on};
+use crate::base::math::{Place, Pose, nearest_on};
+use crate::rules::anatomy::TrackedBody;
 use crate::rules::fixtures::Fixtures;
+use crate::rules::judge::Judge;
 use crate::state::ObjectId;
-use crate::state::parts::{FixtureKind, Grasp, Holder, Tool};
+use crate::state::parts::{Fixture, FixtureKind, Grasp, Holder, Thing, Tool, Travel};
 
 /// A pointing hand may miss by this much, and by this much more for each metre.
 const AIM_SLACK_M: f32 = 0.15;
@@ -47,7 +49,15 @@ struct Candidate<'a> {
 impl HandsParam<'_, '_> {
     /// What this hand would take or work, if the player pressed now.
     pub fn target(&self, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
-        best_target(self, fixtures, side).filter(|target| {
+        let things = self
+            .things
+            .iter()
+            .filter(|(.., tool)| tool.is_none_or(|&it| self.is_in_stock(it)));
+        let things = things.map(|(id, thing, _)| (id, thing));
+        let best = self
+            .judge()
+            .hand_target(&self.tracked_body(), side, things, fixtures.iter());
+        best.filter(|target| {
             // A full hand can still press what it touches, so that one hand is enough.
             let is_touching_fixture =
                 target.is_near && matches!(target.what, TargetKind::Fixture(_));
@@ -63,68 +73,74 @@ impl HandsParam<'_, '_> {
     }
 }
 
-fn best_target(hands: &HandsParam, fixtures: &Fixtures, side: Side) -> Option<HandTarget> {
-    let (judge, tracked_body) = (hands.judge(), hands.tracked_body());
-    let (hand, content) = (tracked_body.hands[side]?, &hands.env.library);
-    let tuning = &content.tuning.hands;
-    let things = hands.things.iter().filter_map(|(id, thing, tool)| {
-        if let Holder::Loose { pose, .. } = thing.holder
-            && pose.position.distance(hand.position) > tuning.pull_m + LONGEST_THING_M
-        {
-            return None;
-        }
-        let is_in_stock = tool.is_none_or(|&tool| hands.is_in_stock(tool));
-        let pose = judge
-            .pose_of(thing, &tracked_body)
-            .filter(|_| is_in_stock && thing.holder.hand() != Some(side))?;
-        let kind = &content.things[&thing.kind];
-        let is_loose = matches!(thing.holder, Holder::Loose { .. });
-        // A holstered tool is taken by its grip, and anything else anywhere along it.
-        let tip = if matches!(thing.holder, Holder::Holster(_)) {
-            Vec3::ZERO
-        } else {
-            kind.tip
-        };
-        Some(Candidate {
-            id,
-            what: TargetKind::Thing {
-                holder: thing.holder,
-                tool: tool.copied(),
-                pose,
-            },
-            point: nearest_on(pose.position, pose.point(tip), hand.position),
-            radius_m: if tool.is_some() {
-                0.0
+impl Judge<'_> {
+    /// What a hand means, among these things and fixtures.
+    pub fn hand_target<'a>(
+        &self,
+        tracked_body: &TrackedBody,
+        side: Side,
+        things: impl Iterator<Item = (&'a ObjectId, &'a Thing)>,
+        fixtures: impl Iterator<Item = (&'a ObjectId, &'a Fixture, Place, Travel)>,
+    ) -> Option<HandTarget> {
+        let (hand, content) = (tracked_body.hands[side]?, self.content);
+        let tuning = &content.tuning.hands;
+        let things = things.filter_map(|(id, thing)| {
+            if let Holder::Loose { pose, .. } = thing.holder
+                && pose.position.distance(hand.position) > tuning.pull_m + LONGEST_THING_M
+            {
+                return None;
+            }
+            let pose = self
+                .pose_of(thing, tracked_body)
+                .filter(|_| thing.holder.hand() != Some(side))?;
+            let kind = &content.things[&thing.kind];
+            let is_loose = matches!(thing.holder, Holder::Loose { .. });
+            // A holstered tool is taken by its grip, and anything else anywhere along it.
+            let tip = if matches!(thing.holder, Holder::Holster(_)) {
+                Vec3::ZERO
             } else {
-                kind.hull.breadth() / 2.0
-            },
-            range_m: if is_loose { tuning.pull_m } else { 0.0 },
-        })
-    });
-    let handles = fixtures
-        .handles(hand, content)
-        .map(|(id, kind, point)| Candidate {
-            id,
-            what: TargetKind::Fixture(kind),
-            point,
-            radius_m: 0.0,
-            range_m: tuning.use_m,
+                kind.tip
+            };
+            Some(Candidate {
+                id,
+                what: TargetKind::Thing {
+                    holder: thing.holder,
+                    tool: kind.tool,
+                    pose,
+                },
+                point: nearest_on(pose.position, pose.point(tip), hand.position),
+                radius_m: if kind.tool.is_some() {
+                    0.0
+                } else {
+                    kind.hull.breadth() / 2.0
+                },
+                range_m: if is_loose { tuning.pull_m } else { 0.0 },
+            })
+        });
+        let handles = fixtures.filter_map(|(id, fixture, place, travel)| {
+            Some(Candidate {
+                id,
+                what: TargetKind::Fixture(fixture.kind),
+                point: fixture.handle(place, travel, hand, content)?,
+                radius_m: 0.0,
+                range_m: tuning.use_m,
+            })
         });
 
-    let ranked = things.chain(handles).filter_map(|candidate| {
-        let rank = rank(&candidate, hand, tuning.reach_m)?;
-        let short_of_it = candidate.point.move_towards(hand.position, SURFACE_M);
-        judge
-            .physics
-            .is_clear(hand.position, short_of_it)
-            .then_some((rank, candidate))
-    });
-    let (rank, best) = ranked.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
-    Some(HandTarget {
-        id: best.id.clone(),
-        what: best.what,
-        is_near: rank <= 1.0,
-    })
+        let ranked = things.chain(handles).filter_map(|candidate| {
+            let rank = rank(&candidate, hand, tuning.reach_m)?;
+            let short_of_it = candidate.point.move_towards(hand.position, SURFACE_M);
+            self.physics
+                .is_clear(hand.position, short_of_it)
+                .then_some((rank, candidate))
+        });
+        let (rank, best) = ranked.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        Some(HandTarget {
+            id: best.id.clone(),
+            what: best.what,
+            is_near: rank <= 1.0,
+        })
+    }
 }
 
 /// Up to 1 for what is within reach, and from 1 to 2 for what is pointed at. Lower is better.

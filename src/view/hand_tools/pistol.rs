@@ -19,6 +19,7 @@ const RECOIL_S: f32 = 0.3;
 const FLASH_S: f32 = 0.1;
 /// The reticle is never aimed further off than this.
 const RETICLE_M: f32 = 8.0;
+const ARM_M: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     let drawing = (recoil, flash_muzzle, aim_reticle);
@@ -35,6 +36,7 @@ struct Recoils;
 struct MuzzleFlash;
 
 /// In desktop mode nobody can sight along the barrel, so a reticle in the world shows where it points.
+/// With no pistol, it marks the middle of the view.
 #[derive(Component)]
 struct Reticle;
 
@@ -87,13 +89,14 @@ fn aim_reticle(
     live: Live,
 ) {
     let (mut transform, mut visibility) = reticle.into_inner();
+    let is_wanted = *mode == Mode::Desktop && screen.is_some() && live.game().phase == Phase::Play;
     let pistol = things
         .iter()
-        .find(|thing| thing.kind == Tool::Pistol.name() && live.game().phase == Phase::Play);
-    let pistol = pistol.filter(|_| *mode == Mode::Desktop && screen.is_some());
+        .find(|thing| thing.kind == Tool::Pistol.name());
     let hand = pistol.and_then(|pistol| drawn.hands[pistol.holder.hand()?]);
     let muzzle = hand.and_then(|hand| live.judge().shot(drawn.head.position, hand).ok());
-    visibility.set_if_neq(shown(muzzle.is_some()));
+    visibility.set_if_neq(shown(is_wanted));
+    transform.translation = drawn.head.point(Vec3::NEG_Z * ARM_M);
     if let Some(muzzle) = muzzle {
         let far = muzzle.point(Vec3::NEG_Z * RETICLE_M);
         let mark = live
@@ -102,6 +105,6 @@ fn aim_reticle(
             .ray(muzzle.position, far)
             .map_or(far, |hit| hit.point);
         // Drawn an arm's length along the line of sight to it, so that no enemy can hide it.
-        transform.translation = drawn.head.position.move_towards(mark, 0.7);
+        transform.translation = drawn.head.position.move_towards(mark, ARM_M);
     }
 }

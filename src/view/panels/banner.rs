@@ -29,13 +29,7 @@ struct Banner {
 }
 
 fn spawn_panel(mut maker: PanelMaker) {
-    let page = Node {
-        width: percent(100),
-        height: percent(100),
-        justify_content: JustifyContent::Center,
-        ..style::row(0.0)
-    };
-    let mut panel = maker.spawn_overlay(SIZE_PX, 1.0, (page, BackgroundColor(style::ENAMEL)));
+    let mut panel = maker.spawn_overlay(SIZE_PX, 1.0, style::strip());
     panel.insert((Banner::default(), Visibility::Hidden));
 }
 
@@ -46,7 +40,8 @@ fn show(
     mut commands: Commands,
 ) {
     let (mut banner, mut panel, mut transform, mut visibility) = banner.into_inner();
-    let Some(screen) = screen.filter(|_| live.is_played_here() && live.game().phase == Phase::Play)
+    let Some(screen) =
+        screen.filter(|_| live.is_played_by_a_person() && live.game().phase == Phase::Play)
     else {
         visibility.set_if_neq(Visibility::Hidden);
         return;

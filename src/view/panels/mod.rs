@@ -5,6 +5,7 @@
 mod banner;
 mod captions;
 mod controls;
+mod crosshair;
 mod cursor;
 mod drift;
 mod lesson;
@@ -52,7 +53,12 @@ pub(super) fn plugin(app: &mut App) {
             controls::plugin,
             wrist::plugin,
             (messages::plugin, prompt::plugin, lesson::plugin),
-            (pointer::plugin, cursor::plugin, banner::plugin),
+            (
+                pointer::plugin,
+                cursor::plugin,
+                banner::plugin,
+                crosshair::plugin,
+            ),
         ))
         .add_systems(Last, draw_changed_panels);
 }

@@ -59,6 +59,19 @@ pub fn page(padding_px: f32, gap_px: f32) -> impl Bundle {
     (node, BackgroundColor(ENAMEL), BorderColor::all(BRASS))
 }
 
+/// A whole panel with one line in its middle.
+pub fn strip() -> impl Bundle {
+    (
+        Node {
+            width: percent(100),
+            height: percent(100),
+            justify_content: JustifyContent::Center,
+            ..row(0.0)
+        },
+        BackgroundColor(ENAMEL),
+    )
+}
+
 /// Things side by side.
 pub fn row(gap_px: f32) -> Node {
     Node {
