@@ -5,11 +5,11 @@ use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_asset::RenderAssets;
-use bevy::render::render_resource::{BufferUsages, TextureFormat, TextureUsages};
+use bevy::render::render_resource::{TextureFormat, TextureUsages};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
 
-use crate::view::ScreenCamera;
+use crate::view::{ScreenCamera, copy_out};
 
 #[derive(Resource)]
 struct VideoPicture(Handle<Image>);
@@ -48,26 +48,8 @@ pub(super) fn read_picture(
         world.resource::<RenderDevice>(),
         texture.width() as usize * 4,
     );
-    let row_bytes = RenderDevice::align_copy_bytes_per_row(width_bytes);
-    let pixels = device.wgpu_device().create_buffer(&wgpu::BufferDescriptor {
-        label: Some("video"),
-        size: row_bytes as u64 * u64::from(texture.height()),
-        usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    });
-    let layout = wgpu::TexelCopyBufferLayout {
-        bytes_per_row: Some(row_bytes as u32),
-        ..default()
-    };
-    let mut encoder = device.create_command_encoder(&default());
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo {
-            buffer: &pixels,
-            layout,
-        },
-        texture.size(),
-    );
+    let (encoder, pixels, layout) = copy_out(texture, None, device);
+    let row_bytes = layout.bytes_per_row.unwrap_or_default() as usize;
     let (send, mapped) = std::sync::mpsc::channel();
     encoder.map_buffer_on_submit(&pixels, wgpu::MapMode::Read, .., move |result| {
         _ = send.send(result)

@@ -13,6 +13,7 @@ mod mesh;
 mod mesh_builder;
 mod passes;
 mod pipelines;
+mod readback;
 mod scene;
 mod sprite;
 
@@ -30,6 +31,7 @@ pub use material::{RenderMaterial, ShaderKind};
 pub(super) use material::{pointer_tint, tint, wash};
 pub use mesh::{LodMesh, MeshInstance};
 pub(super) use mesh_builder::MeshBuilder;
+pub use readback::copy_out;
 pub use scene::PointLight;
 pub(super) use scene::{BlobShadow, LightShaft, Probes};
 pub(super) use sprite::SpriteInstance;

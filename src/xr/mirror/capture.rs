@@ -14,9 +14,10 @@ use bevy::render::view::{
 };
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy_mod_xr::session::XrRenderSystems;
-use wgpu::{BufferUsages, Texture, TextureUsages};
+use wgpu::{Texture, TextureUsages};
 
 use super::presenter::{FORMAT, Presenter, WindowPicture};
+use crate::view::copy_out;
 use crate::xr::frame::FrameCall;
 
 pub(super) fn plugin(app: &mut App) {
@@ -95,32 +96,7 @@ fn read_back(
     let Some(spare) = presenter.take_turn() else {
         return;
     };
-    let size = texture.size();
-    let row_bytes = RenderDevice::align_copy_bytes_per_row(size.width as usize * 4) as u32;
-    let bytes = u64::from(row_bytes) * u64::from(size.height);
-    let pixels = spare
-        .filter(|spare| spare.size() == bytes)
-        .unwrap_or_else(|| {
-            device.wgpu_device().create_buffer(&wgpu::BufferDescriptor {
-                label: Some("window"),
-                size: bytes,
-                usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
-    let layout = wgpu::TexelCopyBufferLayout {
-        bytes_per_row: Some(row_bytes),
-        ..default()
-    };
-    let mut encoder = device.create_command_encoder(&default());
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo {
-            buffer: &pixels,
-            layout,
-        },
-        size,
-    );
+    let (size, (encoder, pixels, layout)) = (texture.size(), copy_out(texture, spare, &device));
     let show = presenter.shows(WindowPicture {
         pixels: pixels.clone(),
         layout,
