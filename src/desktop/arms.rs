@@ -33,8 +33,8 @@ pub(super) enum HandGoal {
     InTheCorner(Vec2),
     /// The forearm across the view, with the back of the wrist to the face.
     Wrist,
-    /// Out along the line of sight.
-    Reaching,
+    /// Out along the line of sight, in this pose from the head.
+    Reaching(Pose),
     /// At this point in the play space.
     At(Vec3),
     /// High enough that a lantern hangs in view.
@@ -163,9 +163,9 @@ impl Arms {
                 face * anatomy::wrist(Pose::default(), side).inverse()
             }
             HandGoal::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
-            HandGoal::Reaching => anatomy::reaching(side),
+            HandGoal::Reaching(pose) => pose,
             HandGoal::At(point) => Pose::facing(head.inverse().point(point), Vec3::NEG_Z),
-            HandGoal::Lighting => held([0.3, 0.02, -0.55], [5.0, 0.0, 0.0]),
+            HandGoal::Lighting => held([0.36, 0.0, -0.5], [50.0, 0.0, 0.0]),
             HandGoal::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
             HandGoal::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
             HandGoal::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),

@@ -60,7 +60,7 @@ impl Kit<'_> {
                 _ if !self.is_playing() => HandGoal::Rest,
                 (_, true) if held(DesktopAction::Wrist) => HandGoal::Wrist,
                 (_, true) if held(DesktopAction::Grab) && self.held(side).is_none() => {
-                    HandGoal::Reaching
+                    self.reaching()
                 }
                 (true, _) if held(DesktopAction::Guard) => HandGoal::Guard,
                 _ if self.holder_of(Tool::Lantern).and_then(Holder::hand) == Some(side) => {
@@ -86,7 +86,7 @@ impl Kit<'_> {
             }
             (_, false) => {}
             (DesktopAction::Grab, _) if self.held(free).is_none() => {
-                self.take(free, HandGoal::Reaching, arms)
+                self.take(free, self.reaching(), arms)
             }
             (DesktopAction::Use, _) if let Some(at) = self.socket_in_reach() => {
                 arms.perform(free, [go(HandGoal::At(at)); 2])
@@ -95,7 +95,7 @@ impl Kit<'_> {
                 self.stow(free, arms);
                 arms.perform(
                     free,
-                    [ArmStep::Move(HandGoal::Reaching, QUICK), ArmStep::Trigger],
+                    [ArmStep::Move(self.reaching(), QUICK), ArmStep::Trigger],
                 )
             }
             (DesktopAction::Fire, _) if self.swings() => {
@@ -111,12 +111,9 @@ impl Kit<'_> {
                 let fling = [true, false].map(|squeeze| ArmStep::Fling { squeeze });
                 arms.perform(
                     free,
-                    [
-                        go(HandGoal::Cocked),
-                        ArmStep::Move(HandGoal::Reaching, QUICK),
-                    ]
-                    .into_iter()
-                    .chain(fling),
+                    [go(HandGoal::Cocked), ArmStep::Move(self.reaching(), QUICK)]
+                        .into_iter()
+                        .chain(fling),
                 );
             }
             (DesktopAction::Reload, _) => {
@@ -152,6 +149,14 @@ impl Kit<'_> {
         if matches!(self.grasp(free), Grasp::Tether(_)) {
             arms.perform(free, [ArmStep::Move(HandGoal::Cocked, QUICK)]);
         }
+    }
+
+    fn reaching(&self) -> HandGoal {
+        let (side, head) = (
+            self.settings().wrist_hand(),
+            self.live.history().player().head(),
+        );
+        HandGoal::Reaching(anatomy::reaching(side, head, self.live.judge().physics))
     }
 
     /// In the play space.

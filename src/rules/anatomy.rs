@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::physics::Physics;
 use crate::base::math::{Place, Pose};
 use crate::base::{Side, Sided};
 use crate::state::parts::Holster;
@@ -13,6 +14,8 @@ const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
 const WRIST_TILT_DEG: f32 = 35.0;
 const WRIST_BEHIND_PALM_M: f32 = 0.125;
 const WRIST_ABOVE_BONE_M: f32 = 0.052;
+/// From the eyes to a right palm.
+const REACHING: Vec3 = Vec3::new(0.03, -0.07, -0.6);
 /// From the eyes, with a lean.
 const STRETCH_M: f32 = 1.3;
 
@@ -30,9 +33,14 @@ pub fn fingertip(hand: Pose) -> Pose {
     Pose::new(hand.point(FINGERTIP), hand.rotation)
 }
 
-/// From the head: an arm that is stretched out along the line of sight, as desktop mode's is to use something.
-pub fn reaching(side: Side) -> Pose {
-    let palm = Vec3::new(0.03, -0.07, -0.6) * side.mirror();
+/// From the head: an arm that is stretched out along the line of sight, as desktop mode's is to use
+/// something. It stops short of whatever is in the way.
+pub fn reaching(side: Side, head: Pose, physics: &Physics) -> Pose {
+    let furthest = REACHING * side.mirror();
+    let room_m = physics
+        .ray(head.position, head.point(furthest * 1.25))
+        .map(|it| it.point.distance(head.position));
+    let palm = furthest.clamp_length_max(room_m.map_or(f32::MAX, |it| it * 0.8));
     Pose::facing(palm, Vec3::NEG_Z * 3.0 - palm)
 }
 

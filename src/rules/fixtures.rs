@@ -106,6 +106,24 @@ impl Fixture {
         }
     }
 
+    /// Where the line along which `hand` points meets a door's leaf, which reaches from its hinge to its handle.
+    pub(super) fn leaf_ahead(
+        &self,
+        place: Place,
+        travel: Travel,
+        hand: Pose,
+        content: &Content,
+    ) -> Option<Vec3> {
+        let mechanism =
+            Some(&content.mechanisms[&self.kind]).filter(|_| self.kind == FixtureKind::Door)?;
+        let leaf = mechanism.pose(self, place, travel.share);
+        let local = leaf.inverse() * hand;
+        let ahead_m = -local.position.z / local.forward().z;
+        let point = local.point(Vec3::NEG_Z * ahead_m);
+        let extent = Rect::from_corners(Vec2::ZERO, mechanism.handle.xy() * Vec2::new(1.0, 2.0));
+        (ahead_m > 0.0 && extent.contains(point.xy())).then(|| leaf.point(point))
+    }
+
     /// The part of a ladder that is nearest to `point`.
     pub fn nearest_rung(&self, place: Place, point: Vec3) -> Vec3 {
         let least = Vec3::new(-LADDER_HALF_WIDTH_M, 0.3, 0.0);

@@ -18,6 +18,7 @@ const AIM_SPREAD: f32 = 0.12;
 const LONGEST_THING_M: f32 = 2.0;
 /// A handle sits in its door, so the line to it need only be clear to this near.
 const SURFACE_M: f32 = 0.1;
+const LAST_RANK: f32 = 3.0;
 
 /// Something that a hand could take or work.
 pub struct HandTarget {
@@ -42,6 +43,8 @@ struct Candidate<'a> {
     /// Its nearest point to the hand, or to the line along which the hand points.
     point: Vec3,
     radius_m: f32,
+    /// Where that line meets it, if it is a door. Pointing anywhere on one will do.
+    leaf: Option<Vec3>,
     /// How far off it can be pointed at.
     range_m: f32,
 }
@@ -114,11 +117,13 @@ impl Judge<'_> {
                 } else {
                     kind.hull.breadth() / 2.0
                 },
+                leaf: None,
                 range_m: if is_loose { tuning.pull_m } else { 0.0 },
             })
         });
         let handles = fixtures.filter_map(|(id, fixture, place, travel)| {
             Some(Candidate {
+                leaf: fixture.leaf_ahead(place, travel, hand, content),
                 id,
                 what: TargetKind::Fixture(fixture.kind),
                 point: fixture.handle(place, travel, hand, content)?,
@@ -128,8 +133,13 @@ impl Judge<'_> {
         });
 
         let ranked = things.chain(handles).filter_map(|candidate| {
-            let rank = rank(&candidate, hand, tuning.reach_m)?;
-            let short_of_it = candidate.point.move_towards(hand.position, SURFACE_M);
+            let on_leaf = candidate
+                .leaf
+                .filter(|it| it.distance(hand.position) <= candidate.range_m);
+            let by_its_point =
+                rank(&candidate, hand, tuning.reach_m).map(|rank| (rank, candidate.point));
+            let (rank, point) = by_its_point.or(on_leaf.map(|point| (LAST_RANK, point)))?;
+            let short_of_it = point.move_towards(hand.position, SURFACE_M);
             self.physics
                 .is_clear(hand.position, short_of_it)
                 .then_some((rank, candidate))

@@ -24,6 +24,8 @@ pub(super) fn plugin(app: &mut App) {
 struct Banner {
     /// The latest objective and message.
     told: [String; 2],
+    /// The message that the latest took the place of. It is not news when it comes back.
+    interrupted: String,
     left_s: f32,
     is_message: bool,
 }
@@ -53,13 +55,14 @@ fn show(
         .get(live.game().objectives_done);
     let message = messages.current().unwrap_or_default();
     let now = [objective.map_or("", |it| &it.text), &message];
-    // A message that has ceased to be true goes at once. An objective is left up for half its time before one takes its place.
-    banner.left_s *= f32::from(!(banner.is_message && message.is_empty()));
+    // A message that has ceased to be true goes at once. An objective has half its time before one takes its place.
+    banner.left_s *= f32::from(!banner.is_message || banner.told[1] == message);
     let is_free = banner.is_message || banner.left_s < SHOWN_S / 2.0;
     if let Some(index) = (0..=usize::from(is_free)).find(|&index| banner.told[index] != now[index])
     {
-        banner.told[index] = now[index].into();
-        if !now[index].is_empty() {
+        let before = std::mem::replace(&mut banner.told[index], now[index].into());
+        let is_old = index == 1 && std::mem::replace(&mut banner.interrupted, before) == now[index];
+        if !now[index].is_empty() && !is_old {
             (banner.left_s, banner.is_message) = (SHOWN_S, index == 1);
             panel.rewrite(&mut commands).with_child(fonts.body(
                 now[index],

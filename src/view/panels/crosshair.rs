@@ -75,7 +75,8 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
         hands: played.hands,
         main_hand: settings.handedness,
     };
-    body.hands[side] = Some(played.head * anatomy::reaching(side));
+    body.hands[side] =
+        Some(played.head * anatomy::reaching(side, played.head, live.judge().physics));
     let things = objects
         .iter()
         .filter_map(|(id, it)| Some((id, it.thing.as_ref()?)));
