@@ -9,7 +9,6 @@ use super::{Panel, PanelMaker};
 use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::view::Drawn;
-use crate::view::props::shown;
 
 const SIZE_PX: UVec2 = UVec2::new(1408, 96);
 const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.5, 0.06);
@@ -72,6 +71,6 @@ fn show(
         }
     }
     banner.left_s -= time.delta_secs();
-    visibility.set_if_neq(shown(banner.left_s > 0.0));
+    panel.show_when_drawn(banner.left_s > 0.0, &mut visibility);
     *transform = on_screen(drawn.head, *screen, panel.size_m, SHARE_OF_SCREEN, Vec2::Y);
 }

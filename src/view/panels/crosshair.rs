@@ -12,7 +12,7 @@ use crate::rules::anatomy::{self, TrackedBody};
 use crate::state::parts::{FixtureKind, Holder, Phase};
 use crate::state::{Object, ObjectId};
 use crate::view::Played;
-use crate::view::props::shown;
+
 use crate::view::things::InReach;
 
 const SIZE_PX: UVec2 = UVec2::new(448, 96);
@@ -42,7 +42,7 @@ fn show(
     let screen =
         screen.filter(|_| live.is_played_by_a_person() && live.game().phase == Phase::Play);
     let found = screen.as_ref().and_then(|_| target(&live, &played));
-    visibility.set_if_neq(shown(found.is_some()));
+
     in_reach.0 = found.as_ref().map(|(id, _)| id.clone());
     if let Some((screen, (_, verb))) = screen.zip(found) {
         *transform = on_screen(
@@ -60,6 +60,7 @@ fn show(
             hint.0 = words;
         }
     }
+    panel.show_when_drawn(in_reach.0.is_some(), &mut visibility);
 }
 
 /// The hand reaches out only once the key is pressed, so this asks what it would find if it had.

@@ -31,6 +31,7 @@ pub use menu::{Chosen, MenuScreen};
 pub use pointer::Pulled;
 pub use prompt::{ActivePrompt, Answered, Dial, Prompt};
 
+use super::props::shown;
 use super::render::{CopyTo, LodMesh, MeshInstance, RenderMaterial, ShaderKind};
 use crate::frame::Keys;
 
@@ -78,6 +79,12 @@ struct Panel {
 impl Panel {
     fn redraw(&mut self) {
         self.drawings_left = DRAWINGS_PER_CHANGE;
+    }
+
+    /// Its picture is a frame behind its page, so one that comes up at once waits until it no longer shows what it last said.
+    fn show_when_drawn(&self, is_wanted: bool, visibility: &mut Mut<Visibility>) {
+        let is_ready = **visibility != Visibility::Hidden || self.drawings_left == 0;
+        visibility.set_if_neq(shown(is_wanted && is_ready));
     }
 
     /// Empties the page, for the caller to fill.

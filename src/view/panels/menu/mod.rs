@@ -189,13 +189,16 @@ fn write_menu(
 }
 
 fn place_menu(
-    menu: Single<(&mut Menu, &mut Transform, &mut Visibility)>,
+    menu: Single<(&mut Menu, &Panel, &mut Transform, &mut Visibility)>,
     settings: Single<&Settings>,
     (drawn, time, comfort): (Res<Drawn>, Res<Time<Real>>, Res<ComfortOverlay>),
     (live, screen): (Live, Option<Res<FlatScreen>>),
 ) {
-    let (mut menu, mut transform, mut visibility) = menu.into_inner();
-    visibility.set_if_neq(shown(menu.page.is_some()));
+    let (mut menu, panel, mut transform, mut visibility) = menu.into_inner();
+    match screen {
+        Some(_) => panel.show_when_drawn(menu.page.is_some(), &mut visibility),
+        None => _ = visibility.set_if_neq(shown(menu.page.is_some())),
+    }
     if menu.page.is_none() {
         (menu.unfolded, menu.stance) = (0.0, None);
         return;
