@@ -58,6 +58,9 @@ pub(super) fn press(
     (kit, menu): (Kit, AtTheMenu),
     (mut body, mut feed, mut mouse): (ResMut<VirtualBody>, ResMut<Feed>, ResMut<Mouse>),
 ) {
+    if keys.awaited.is_some() {
+        return feed.sample(default());
+    }
     let sample = |held: &HeldSwitches, body: &mut VirtualBody| {
         let (mut controls, main) = (
             controls(held, &keys, &kit, switches.left_stick),
