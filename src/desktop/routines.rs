@@ -14,6 +14,7 @@ use crate::state::settings::{Grip, Settings};
 
 const QUICK: u8 = 8;
 const STEADY: u8 = 18;
+const ELBOW_ROOM_M: f32 = 0.55;
 
 /// What the player can see of their own hands and holsters.
 #[derive(SystemParam)]
@@ -63,6 +64,8 @@ impl Kit<'_> {
                     self.reaching()
                 }
                 (true, _) if held(DesktopAction::Guard) => HandGoal::Guard,
+                // A wall would push it into the face, and into the other hand's way.
+                (true, _) if self.is_facing_a_wall() => HandGoal::Rest,
                 _ if self.holder_of(Tool::Lantern).and_then(Holder::hand) == Some(side) => {
                     HandGoal::Lighting
                 }
@@ -149,6 +152,15 @@ impl Kit<'_> {
         if matches!(self.grasp(free), Grasp::Tether(_)) {
             arms.perform(free, [ArmStep::Move(HandGoal::Cocked, QUICK)]);
         }
+    }
+
+    fn is_facing_a_wall(&self) -> bool {
+        let head = self.live.history().player().head();
+        !self
+            .live
+            .judge()
+            .physics
+            .is_clear(head.position, head.point(Vec3::NEG_Z * ELBOW_ROOM_M))
     }
 
     fn reaching(&self) -> HandGoal {

@@ -106,7 +106,7 @@ impl Fixture {
         }
     }
 
-    /// Where the line along which `hand` points meets a door's leaf, which reaches from its hinge to its handle.
+    /// Where the line along which `hand` points meets a door's leaf, which reaches from its hinge to just past its handle.
     pub(super) fn leaf_ahead(
         &self,
         place: Place,
@@ -120,7 +120,7 @@ impl Fixture {
         let local = leaf.inverse() * hand;
         let ahead_m = -local.position.z / local.forward().z;
         let point = local.point(Vec3::NEG_Z * ahead_m);
-        let extent = Rect::from_corners(Vec2::ZERO, mechanism.handle.xy() * Vec2::new(1.0, 2.0));
+        let extent = Rect::from_corners(Vec2::ZERO, mechanism.handle.xy() * Vec2::new(1.12, 2.0));
         (ahead_m > 0.0 && extent.contains(point.xy())).then(|| leaf.point(point))
     }
 

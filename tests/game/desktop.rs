@@ -152,7 +152,7 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
 }
 
 #[test]
-fn the_use_key_fetches_a_thing_and_fits_it_where_it_belongs() {
+fn the_use_key_fetches_a_thing_fits_it_and_opens_a_door_that_has_been_walked_into() {
     let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
     let display = Display::start(&mut sandbox);
     sandbox.write(
@@ -160,15 +160,21 @@ fn the_use_key_fetches_a_thing_and_fits_it_where_it_belongs() {
         "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
          shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, { box = [1, 1.5, 1], at = [0, 0, -3], paint = 'brick' }]\n\
          things = [{ name = 'cog', kind = 'cog', at = [0, 1.5, -2.7] }]\n\
-         props = [{ name = 'arbor', prefab = 'cog', takes = 'cog', at = [0.3, 1.4, -1.1] }]",
+         props = [{ name = 'arbor', prefab = 'cog', takes = 'cog', at = [0.3, 1.4, -1.1] }]\n\
+         fixtures = [{ name = 'door', kind = 'door', at = [0, 0, 1], yaw = 180 }]",
     );
-    let game = sandbox.play("--desktop --level room.toml");
+    let game = sandbox.play("--desktop --level room.toml --set turn=about_face");
     display.take_window(160, 90);
     game.settle();
     display.xdotool("key f");
     game.wait_for_deeds("grab", 1);
     display.xdotool("key f");
     assert_eq!(game.wait_for_event("fit")["socket"], "arbor");
+    display.xdotool("key e keydown w");
+    game.wait_for_frame("the door", |frame| frame["head_z"] > 0.75);
+    game.settle();
+    display.xdotool("key f");
+    game.wait_for_frame("the far side", |frame| frame["head_z"] > 2.0);
 }
 
 #[test]
