@@ -129,6 +129,9 @@ fn what_cannot_be_written_is_refused_and_leaves_nothing() {
         .run("replay run --audio thesis.wav")
         .assert_failed_saying(&["another kind of file"]);
     sandbox
+        .run("replay run --audio out.mp3")
+        .assert_failed_saying(&["as a .wav"]);
+    sandbox
         .run("replay run --video out.gif")
         .assert_failed_saying(&[".mp4, .mkv or .webm"]);
     sandbox

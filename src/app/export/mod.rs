@@ -20,6 +20,7 @@ use indicatif::ProgressBar;
 use super::{engine, offscreen};
 use crate::base::math::{TICK_HZ, Tick, Ticks};
 use crate::base::user_file::{self, FileBatch, MayReplace};
+use crate::content::has_extension;
 use crate::frame::{FlatScreen, LivePlugin, Mode, Outcome, Unhurried, phases};
 use crate::session::{Recorded, Replay};
 use crate::view::spectator::{CameraSpot, Viewpoint};
@@ -67,6 +68,13 @@ impl Export {
         ensure!(
             seconds <= LONGEST_S,
             "at most {LONGEST_S} s can be written at once; give --seconds"
+        );
+        let is_misnamed =
+            video.is_none() && path.extension().is_some() && !has_extension(path, "wav");
+        ensure!(
+            !is_misnamed,
+            "{}: sound is written as a .wav",
+            path.display()
         );
         let kind = video.map_or(Ok(WAV), |_| ffmpeg::kind_of(path))?;
         user_file::check(path, kind)?;
