@@ -46,7 +46,7 @@ fn a_false_expectation_gives_its_line_what_happened_instead_and_a_recording() {
         ("expect player.flares = 6", "player.flares is 5"),
         ("expect mug.holder = left", "mug.holder is loose"),
         ("expect mug.z - player.z > 0", "mug.z - player.z is -2"),
-        ("until death within 1", "after 1 s, "),
+        ("until death within 1", "after 1 s "),
         (
             "never shot\nwait 1\ntap left trigger",
             "that has happened once",
@@ -66,6 +66,25 @@ fn a_false_expectation_gives_its_line_what_happened_instead_and_a_recording() {
         (
             "expect game.phase != 1",
             "`game.phase` is play, which cannot be compared",
+        ),
+        ("expect left.holds != mgu", "there is no object named `mgu`"),
+        (
+            "expect no telegraph archetype=wachman",
+            "there is no object named `wachman`",
+        ),
+        (
+            "expect mug.holder != lfet",
+            "there is no holder named `lfet`",
+        ),
+        (
+            "expect game.phase != lost",
+            "`game.phase` is never `lost`, expected one of",
+        ),
+        ("expect left.grasp != rugn", "`left.grasp` is never `rugn`"),
+        ("expect left.holds != 'pistol'", "left.holds is pistol#0"),
+        (
+            "never moving causes=snap_turn\ntap left stick left",
+            "that has happened once",
         ),
         ("move left to jug", "there is no object named `jug`"),
     ] {
@@ -163,6 +182,11 @@ fn part_of_a_recording_becomes_a_scenario_that_needs_neither_it_nor_the_same_con
     sandbox
         .run(&save)
         .assert_failed_saying(&["there is a file there already"]);
+    let from_the_start = sandbox.run("replay run --seconds 1 --scenario start.scenario");
+    assert!(
+        from_the_start.status == Some(0) && !from_the_start.stderr.contains("WARN"),
+        "{from_the_start:?}"
+    );
     fs::remove_file(sandbox.path("run")).unwrap();
 
     let text = fs::read_to_string(sandbox.path("bugs/fight.scenario")).unwrap();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{anyhow, ensure};
 use bevy::tasks::TaskPool;
 use clap::Args;
 use walkdir::WalkDir;
@@ -132,9 +132,7 @@ fn files_in(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             .into_iter()
             .filter_entry(|it| !is_hidden(it))
         {
-            let entry = entry
-                .map_err(io::Error::from)
-                .with_context(|| format!("{}: cannot read this", path.display()))?;
+            let entry = entry.map_err(|error| anyhow!("{error}"))?;
             if !entry.path().is_dir()
                 && (entry.depth() == 0 || has_extension(entry.path(), EXTENSION))
             {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::event_names;
+use super::spelling;
 use super::words::Words;
 use crate::content::{ContentError, Reason, unknown};
 
@@ -46,7 +46,7 @@ impl Expectation {
             false => words.skip("no").then_some(0),
         };
         let kind = words.read("an event or a state", |kind| {
-            event_names::check_kind(&kind).map(|()| kind)
+            spelling::check_kind(&kind).map(|()| kind)
         })?;
         let mut fields = Vec::new();
         while is_comparison(words) {
@@ -75,12 +75,13 @@ impl Comparison {
     /// Of a field of that kind of event, or else of the state.
     fn parse(words: &mut Words, event: Option<&str>) -> Result<Self, ContentError> {
         let path = words.read("a name", |path| {
-            let field = path.split('.').next().unwrap_or_default();
             event
-                .map_or(Ok(()), |kind| event_names::check_field(kind, field))
+                .map_or(Ok(()), |kind| spelling::check_field(kind, &path))
                 .map(|()| path)
         })?;
-        let less = words.skip("-").then(|| words.word("a name")).transpose()?;
+        let less = (event.is_none() && words.skip("-"))
+            .then(|| words.word("a name"))
+            .transpose()?;
         let sign = words.read("a sign", |it| {
             if SIGNS.contains(&&*it) {
                 Ok(it)
@@ -88,20 +89,28 @@ impl Comparison {
                 Err(unknown("sign", it, SIGNS))
             }
         })?;
+        let at_the_value = words.here();
         let wanted = if words.has_number() || sign.contains(['<', '>']) {
             let value = words.number()?;
             let has_tolerance = words.skip("+-") || words.skip("±");
             Operand::Number {
                 value,
-                tolerance: has_tolerance.then(|| words.number()).transpose()?,
+                tolerance: has_tolerance
+                    .then(|| words.number_in(0.0..=1e7))
+                    .transpose()?,
             }
         } else {
-            Operand::Word(words.read("a value", |word| {
-                event
-                    .map_or(Ok(()), |kind| event_names::check_value(kind, &path, &word))
-                    .map(|()| word)
-            })?)
+            Operand::Word(words.word("a value")?.trim_matches(['[', ']']).into())
         };
+        if let Some(kind) = event {
+            let word = if let Operand::Word(word) = &wanted {
+                Some(&**word)
+            } else {
+                None
+            };
+            spelling::check_value(kind, &path, word)
+                .map_err(|reason| at_the_value.error(reason))?;
+        }
         Ok(Self {
             path,
             less,
@@ -138,9 +147,21 @@ impl Comparison {
                 }
             }
             (Operand::Word(wanted), _, Some(word)) => is_named(&word, wanted),
+            // A list of words is equal to any that is in it.
+            (Operand::Word(wanted), ..)
+                if let Some(list) = value
+                    .as_array()
+                    .filter(|it| it.iter().all(Value::is_string)) =>
+            {
+                list.iter().any(|it| it == wanted)
+            }
+            // A setting's value is text, whatever it holds.
+            (Operand::Number { .. }, _, Some(text)) if let Ok(number) = text.parse::<f64>() => {
+                return self.holds(&number.into());
+            }
             _ => {
                 return Err(format!(
-                    "`{}` is {}, which cannot be compared with that",
+                    "`{}` is {}, which cannot be compared with that. To compare two paths, write `a - b = 0`",
                     self.name(),
                     shown(value)
                 ));
@@ -170,28 +191,44 @@ fn word_for(value: &Value) -> Option<String> {
 /// Follows a path. A name that a table lacks is looked for in each table within it, so that
 /// `player.flares` will do for `player.pistol.flares`.
 pub(super) fn look_up<'a>(value: &'a Value, path: &str) -> Result<&'a Value, Reason> {
-    path.split('.').try_fold(value, |value, name| match value {
-        Value::Array(items) => {
-            let axis = ["x", "y", "z"].iter().position(|&it| it == name);
-            let item = axis
-                .or(name.parse().ok())
-                .and_then(|index| items.get(index));
-            item.ok_or_else(|| unknown("item", name, ["x", "y", "z"]))
+    Ok(value
+        .pointer(&pointer_to(value, path)?)
+        .unwrap_or(&Value::Null))
+}
+
+/// The same path, as a JSON pointer.
+pub(super) fn pointer_to(whole: &Value, path: &str) -> Result<String, Reason> {
+    path.split('.').try_fold(String::new(), |pointer, name| {
+        match whole.pointer(&pointer).unwrap_or(&Value::Null) {
+            Value::Array(items) => {
+                let index = ["x", "y", "z"]
+                    .iter()
+                    .position(|&it| it == name)
+                    .or(name.parse().ok());
+                let index = index
+                    .filter(|&it| it < items.len())
+                    .ok_or_else(|| unknown("item", name, ["x", "y", "z"]))?;
+                Ok(format!("{pointer}/{index}"))
+            }
+            Value::Object(fields) if fields.contains_key(name) => Ok(format!("{pointer}/{name}")),
+            Value::Object(fields) => {
+                let inner = || {
+                    fields
+                        .iter()
+                        .filter_map(|(key, it)| Some((key, it.as_object()?)))
+                };
+                let found = inner().find(|(_, it)| it.contains_key(name));
+                let found = found.map(|(key, _)| format!("{pointer}/{key}/{name}"));
+                found.ok_or_else(|| {
+                    unknown(
+                        "field",
+                        name,
+                        fields.keys().chain(inner().flat_map(|(_, it)| it.keys())),
+                    )
+                })
+            }
+            value => Err(format!("{} has no `{name}` in it", shown(value)).into()),
         }
-        Value::Object(fields) => {
-            let inner = || fields.values().filter_map(Value::as_object);
-            let found = fields
-                .get(name)
-                .or_else(|| inner().find_map(|it| it.get(name)));
-            found.ok_or_else(|| {
-                unknown(
-                    "field",
-                    name,
-                    fields.keys().chain(inner().flat_map(|it| it.keys())),
-                )
-            })
-        }
-        _ => Err(format!("{} has no `{name}` in it", shown(value)).into()),
     })
 }
 

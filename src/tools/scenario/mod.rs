@@ -3,13 +3,13 @@
 //!
 //! Start with [`Scenario::read`], and then `runner.rs`.
 
-mod event_names;
 mod expectation;
 mod gestures;
 mod readings;
 mod runner;
 mod saving;
 mod setting_up;
+mod spelling;
 mod steps;
 mod words;
 
@@ -92,7 +92,7 @@ impl Scenario {
 
     /// Refuses one that could not fail.
     pub fn check_it_expects_something(&self) -> Result<(), ContentError> {
-        match self.lines.iter().any(|it| it.step.is_check()) {
+        match self.lines.iter().any(|it| it.step.expectation().is_some()) {
             true => Ok(()),
             false => Err(self.source.whole().error(
                 "it checks nothing; add a line that begins with expect, until, always or never",
@@ -163,6 +163,30 @@ mod tests {
                 "a:2:1: this applies to the steps below it",
             ),
             ("always shot\nwait 1", "a:1:8: `always` takes a state"),
+            ("never 2 shot\nwait 1", "a:1:7: `never` takes no count"),
+            ("until no shot", "a:1:7: that holds before anything"),
+            (
+                "expect no damage amount=25hp",
+                "a:1:25: `amount` takes a number",
+            ),
+            ("expect no damage target>5", "a:1:25: `target` takes a word"),
+            (
+                "expect no telegraph is_off_axis=no",
+                "a:1:33: there is no answer named `no`",
+            ),
+            (
+                "expect no moving causes=wlak",
+                "a:1:25: there is no causes named `wlak`",
+            ),
+            (
+                "expect no setting change=grip",
+                "a:1:26: `change` takes one of its parts",
+            ),
+            (
+                "expect no shot from.w=1",
+                "a:1:16: there is no inner field named `w`",
+            ),
+            ("expect head.y = 1 +- -1", "a:1:22: this must be from 0"),
             ("and wait 1", "a:1:1: `and` joins only"),
         ] {
             assert!(
@@ -172,7 +196,9 @@ mod tests {
             );
         }
         assert_eq!(
-            fault_in("never damage cause=blow actor=a amount>1 # why\nMOVE Head by 0, 0, 1 in 2s"),
+            fault_in(
+                "never damage cause==blow actor=a amount>−1 from.x<1 # why\nexpect pickup effect=flares\nexpect setting change.key=grip\nMOVE Head by 0, 0, 1 in 2s"
+            ),
             ""
         );
     }

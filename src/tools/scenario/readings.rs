@@ -57,7 +57,7 @@ impl Gauges<'_> {
         found.ok_or_else(|| format!("`{name}` is nowhere just now").into())
     }
 
-    pub fn object(&self, name: &str) -> Result<&Object, Reason> {
+    fn object(&self, name: &str) -> Result<&Object, Reason> {
         let objects = self.session.history().objects();
         let found = objects.get(name).or_else(|| {
             let mut all = objects.iter();
@@ -73,7 +73,7 @@ impl Gauges<'_> {
             .ok_or_else(|| unknown("object", name, names))
     }
 
-    fn all_of(&self, name: &str) -> Result<Value, Reason> {
+    pub fn all_of(&self, name: &str) -> Result<Value, Reason> {
         let (history, body) = (self.session.history(), self.session.tracked_body());
         let (head, player, settings) = (body.head, history.player(), history.settings());
         Ok(match name {

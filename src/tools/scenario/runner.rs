@@ -7,13 +7,12 @@ use std::path::Path;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use super::event_names::OBJECT_FIELDS;
-use super::expectation::{Expectation, Operand, shown};
+use super::expectation::{Expectation, shown};
 use super::gestures::Acting;
 use super::readings::Gauges;
 use super::steps::Step;
 use super::words::LONGEST_S;
-use super::{Scenario, ScenarioLine, StageCache};
+use super::{Scenario, ScenarioLine, StageCache, spelling};
 use crate::base::math::{Pose, TICK_S, Tick, Ticks};
 use crate::content::{Origin, Reason};
 use crate::history::Cursor;
@@ -24,10 +23,6 @@ use crate::state::parts::Phase;
 use crate::view::placing;
 
 const MOST_EVENTS_SHOWN: usize = 6;
-/// The kinds of object that are made during play.
-const MADE_IN_PLAY: [&str; 7] = [
-    "attack", "flare", "grenade", "gunner", "loot", "rivet", "shell",
-];
 
 #[derive(Debug)]
 pub struct ScenarioFailure {
@@ -111,8 +106,13 @@ impl<'a> Runner<'a> {
             if has_checked && line.step.takes_time() {
                 self.events.clear();
             }
-            has_checked = line.step.is_check() && !matches!(line.step, Step::Throughout(..))
+            has_checked = line.step.expectation().is_some()
+                && !matches!(line.step, Step::Throughout(..))
                 || has_checked && !line.step.takes_time();
+            if let Some(expected) = line.step.expectation() {
+                spelling::check_in_game(expected, &self.gauges())
+                    .map_err(|reason| self.failure(line, reason))?;
+            }
             match &line.step {
                 Step::Gesture(..) => self.act(together)?,
                 Step::Follow(seconds) => self.follow(line, *seconds)?,
@@ -185,7 +185,10 @@ impl<'a> Runner<'a> {
                 Some(goal) if ticks_left == 0 => {
                     return Err(self.failure(
                         line,
-                        format!("after {seconds} s, {}", self.instead(goal, 0)),
+                        format!(
+                            "after {seconds} s (`within` gives longer), {}",
+                            self.instead(goal, 0)
+                        ),
                     ));
                 }
                 None if ticks_left == 0 => return Ok(()),
@@ -251,7 +254,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Whether it holds now, or of the events from that one on. The error is for a name that means nothing.
+    /// Whether it holds now, or of the events from that one on. The error is for a path that means nothing.
     fn judge(
         &self,
         line: &ScenarioLine,
@@ -262,24 +265,11 @@ impl<'a> Runner<'a> {
             Expectation::State(comparison) => {
                 Ok(comparison.holds(&self.gauges().measure(comparison)?)?)
             }
-            Expectation::Events { count, fields, .. } => {
+            Expectation::Events { count, .. } => {
                 let found = self.events[first..]
                     .iter()
                     .filter(|(_, it)| expected.matches(it))
                     .count();
-                for field in fields
-                    .iter()
-                    .filter(|it| found == 0 && OBJECT_FIELDS.contains(&&*it.path))
-                {
-                    match &field.wanted {
-                        Operand::Word(name)
-                            if !name.contains('#') && !MADE_IN_PLAY.contains(&&**name) =>
-                        {
-                            _ = self.gauges().object(name)?
-                        }
-                        _ => {}
-                    }
-                }
                 Ok::<_, Reason>(count.map_or(found > 0, |count| found == count))
             }
         };

@@ -19,6 +19,7 @@ use crate::history::Record;
 use crate::history::file::{Entry, Recorder};
 use crate::input::Input;
 use crate::session::{Recorded, ResumePoint, Session};
+use crate::state::Event;
 
 /// These come and go with small changes to the physics, or say nothing that another event does not.
 const PASSED_OVER: [&str; 6] = ["dose", "knock", "moving", "notch", "ricochet", "score"];
@@ -146,7 +147,11 @@ struct Tally(Vec<(String, usize, Tick)>);
 
 impl Tally {
     fn add(&mut self, record: &Record) {
-        for timed in record.events() {
+        // A run that is resumed at its very start is not told again that its level has begun.
+        for timed in record
+            .events()
+            .filter(|it| it.tick > Tick(1) || !matches!(it.event, Event::LevelStart { .. }))
+        {
             let Some(pattern) = pattern_of(&json!(timed.event)) else {
                 continue;
             };

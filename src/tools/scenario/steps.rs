@@ -160,7 +160,12 @@ impl Step {
             }
             Verb::Expect => Self::Expect(Expectation::parse(words)?),
             Verb::Until => until(words, None)?,
-            Verb::Never => Self::Throughout(Expectation::parse(words)?, false),
+            Verb::Never => match (words.here(), Expectation::parse(words)?) {
+                (origin, Expectation::Events { count: Some(_), .. }) => {
+                    return Err(origin.error("`never` takes no count; to count, use `expect`"));
+                }
+                (_, expected) => Self::Throughout(expected, false),
+            },
             Verb::Always => match (words.here(), Expectation::parse(words)?) {
                 (_, state @ Expectation::State(_)) => Self::Throughout(state, true),
                 (origin, _) => {
@@ -178,8 +183,12 @@ impl Step {
         !matches!(self, Self::Expect(_) | Self::Throughout(..))
     }
 
-    pub fn is_check(&self) -> bool {
-        !self.takes_time() || matches!(self, Self::Until { goal: Some(_), .. })
+    pub fn expectation(&self) -> Option<&Expectation> {
+        match self {
+            Self::Expect(expected) | Self::Throughout(expected, _) => Some(expected),
+            Self::Until { goal, .. } => goal.as_ref(),
+            Self::Gesture(..) | Self::Follow(_) => None,
+        }
     }
 }
 
@@ -191,8 +200,14 @@ pub(super) fn change(words: &mut Words) -> Result<Change, ContentError> {
 }
 
 fn until(words: &mut Words, bot: Option<BotKind>) -> Result<Step, ContentError> {
+    let (origin, goal) = (words.here(), Expectation::parse(words)?);
+    if let Expectation::Events { count: Some(0), .. } = goal {
+        return Err(
+            origin.error("that holds before anything has happened; use `wait`, and then `expect`")
+        );
+    }
     Ok(Step::Until {
-        goal: Some(Expectation::parse(words)?),
+        goal: Some(goal),
         seconds: words.seconds_after("within")?.unwrap_or(PATIENCE_S),
         bot,
     })

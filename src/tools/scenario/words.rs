@@ -12,10 +12,11 @@ use crate::content::{ContentError, Origin, Reason, Source, unknown};
 
 pub(super) const LONGEST_S: f32 = 3600.0;
 const LARGEST_NUMBER: f32 = 1e7;
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// A quoted name, a comment, a sign, or anything else up to a space.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""[^"]*"|#.*|[!<>]=|\+-|[=<>±]|[^\s=<>!±]+|!"#).expect("the pattern is valid")
+    Regex::new(r#""[^"]*"|#.*|[!<>=]=|\+-|[=<>±]|[^\s=<>!±]+|!"#).expect("the pattern is valid")
 });
 
 pub(super) struct Words<'a> {
@@ -50,9 +51,16 @@ impl<'a> Words<'a> {
                 return Err(source.at_line(number, at + 1).error(cause));
             }
             for piece in pieces {
-                words
-                    .left
-                    .extend((!piece.is_empty()).then(|| (at, piece.trim_matches('"'))));
+                words.left.extend((!piece.is_empty()).then(|| {
+                    (
+                        at,
+                        if piece == "==" {
+                            "="
+                        } else {
+                            piece.trim_matches(QUOTES)
+                        },
+                    )
+                }));
                 at += piece.len() + 1;
             }
             end = word.end();
@@ -179,5 +187,8 @@ impl<'a> Words<'a> {
 }
 
 fn number_in(word: &str) -> Option<f32> {
-    word.parse().ok().filter(|it: &f32| it.is_finite())
+    word.replace('−', "-")
+        .parse()
+        .ok()
+        .filter(|it: &f32| it.is_finite())
 }
