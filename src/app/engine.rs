@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 
 use bevy::render::settings::{RenderCreation, WgpuSettings};
+use bevy::render::sync_world::SyncWorldPlugin;
 use bevy::render::view::{ExtractedWindows, prepare_windows};
 use bevy::render::{Render, RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
@@ -51,7 +52,9 @@ pub fn with_no_picture() -> App {
     let mut app = subscriber::with_default(subscriber::NoSubscriber::new(), || {
         bare_app(renderer.into(), false)
     });
-    app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE));
+    // Its UI still reports each node that goes, and would panic with nothing to report to.
+    app.add_plugins(SyncWorldPlugin)
+        .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE));
     app
 }
 

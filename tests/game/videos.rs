@@ -85,6 +85,34 @@ fn the_sound_needs_no_gpu_and_has_the_shot_at_its_moment_and_on_its_side() {
 }
 
 #[test]
+fn the_sound_goes_on_through_speech_a_fight_and_a_change_of_level() {
+    let sandbox = Sandbox::new();
+    sandbox.run("simulate --bot win --seconds 330 --record run");
+    let history = sandbox.history("run");
+    let door = history.iter().find(|it| it["name"] == "works").unwrap()["tick"]
+        .as_u64()
+        .unwrap();
+    let ran = sandbox.run(&format!(
+        "replay run --tick {} --seconds 60 --audio part.wav",
+        door - 50 * 90
+    ));
+    assert!(
+        ran.status == Some(0) && !ran.stderr.contains("ERROR"),
+        "{ran:?}"
+    );
+    let sound = sound_of(&sandbox, "part.wav");
+    let peaks = Vec::from_iter(sound.chunks(SAMPLE_HZ as usize).map(|it| {
+        it.as_flattened()
+            .iter()
+            .fold(0f32, |peak, it| peak.max(it.abs()))
+    }));
+    assert!(
+        peaks.len() == 60 && peaks.iter().all(|peak| (0.005..0.99).contains(peak)),
+        "{peaks:?}"
+    );
+}
+
+#[test]
 fn a_video_shows_the_shot_as_it_is_heard_and_each_camera_has_its_own_view() {
     let (_turn, sandbox) = (take_turn(), with_a_shot());
     let frames_of = |name: &str, camera: &str| {
