@@ -144,6 +144,7 @@ fn a_bad_file_fails_with_its_line_and_cause_and_the_rest_still_run() {
 fn the_way_that_a_file_was_typed_and_the_players_settings_change_nothing() {
     let typed = [
         FIRING.replace('\n', "\r\n"),
+        FIRING.replace('\n', "\r"),
         format!("\u{feff}{FIRING}"),
         FIRING.to_uppercase(),
         FIRING.replace(' ', " \t").replace('\n', "\n\n  "),

@@ -51,7 +51,8 @@ impl Scenario {
     fn parse(source: Source, folder: PathBuf) -> Result<Self, ContentError> {
         let (mut setup, mut lines) = (Setup::in_folder(folder), Vec::<ScenarioLine>::new());
         let mut problems = Problems::default();
-        for (number, text) in (1..).zip(source.unmarked().lines()) {
+        let whole = source.unmarked().replace("\r\n", "\n");
+        for (number, text) in (1..).zip(whole.split(['\n', '\r'])) {
             let mut read = || {
                 let mut words = Words::of(text, number, &source)?;
                 let (origin, text) = (words.here(), words.remainder().to_owned());
