@@ -133,13 +133,15 @@ impl ReplayOptions {
     }
 }
 
-/// Shows a recording in desktop mode, from its start.
+/// Shows a recording in desktop mode, from behind the player. It may be short, so it waits at its start.
 pub(super) fn watch(file: PathBuf, folders: &Folders) -> anyhow::Result<()> {
     let screen = DisplayOptions::on_the_desktop();
     run(
         ReplayOptions {
             file,
             screen,
+            paused: true,
+            camera: Viewpoint::Chase,
             ..Default::default()
         },
         folders,
