@@ -46,8 +46,6 @@ mod scoring;
 mod senses;
 mod settings;
 #[cfg(target_os = "linux")]
-mod simulator;
-#[cfg(target_os = "linux")]
 mod sound;
 mod steering;
 mod story;

@@ -1,0 +1,6 @@
+//! The real binary in a real window, under Xvfb.
+
+mod menus;
+mod playing;
+mod simulator;
+mod tools;
