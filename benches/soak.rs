@@ -74,7 +74,7 @@ fn main() -> anyhow::Result<()> {
     let frames = Run::read(folder.path(), &content.budgets)?.frames;
     let built: f32 = frames.pipelines_built.iter().sum();
     println!(
-        "{stories} whole stories in {} frames, and {built} pipelines built during play",
+        "{stories} stories won or lost in {} frames, and {built} pipelines built during play",
         frames.time_s.len()
     );
     println!("the most resident memory in each quarter of the hour, in MB: {peaks_mb:.0?}");
