@@ -57,7 +57,9 @@ pub(super) fn navigate(
     let cursor = window
         .cursor_position()
         .map(|it| (it / window.size() * 2.0 - 1.0) * Vec2::new(1.0, -1.0));
-    let has_moved = std::mem::replace(&mut *last_cursor, cursor) != cursor;
+    // A mouse that the window has only opened under must not take the focus from Continue.
+    let has_moved =
+        std::mem::replace(&mut *last_cursor, cursor).is_some_and(|last| Some(last) != cursor);
     let was_out = *is_stick_out;
     *is_stick_out = switches.left_stick.length() > STICK_STEP[usize::from(was_out)];
     if !menu.is_so() {

@@ -225,3 +225,21 @@ fn a_gamepad_steps_through_the_menu_and_rebinds_a_button_or_a_chord() {
     );
     assert!(inputs.try_recv().is_err() && desk.part::<Game>().phase == Phase::Menu);
 }
+
+#[test]
+fn a_mouse_points_at_the_menu_once_it_moves_and_not_for_lying_there() {
+    let mut desk = Desk::with(&[]);
+    let inputs = desk.heard(|it: &MenuInput| *it);
+    (0..3).for_each(|_| desk.app.update());
+    desk.tap(Pad::Start);
+    for at in [Vec2::new(640.0, 420.0), Vec2::new(640.0, 360.0)] {
+        let world = desk.app.world_mut();
+        world
+            .query::<&mut Window>()
+            .single_mut(world)
+            .unwrap()
+            .set_cursor_position(Some(at));
+        desk.app.update();
+    }
+    assert!(inputs.try_iter().eq([MenuInput::Point(Vec2::ZERO)]));
+}
