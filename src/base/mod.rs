@@ -13,6 +13,6 @@ pub mod spreadsheet;
 pub mod stamp;
 pub mod user_file;
 
-pub use poses::{Hand, Poses};
+pub use poses::{Curls, Hand, Poses};
 pub use setup_error::SetupError;
 pub use side::{Side, Sided};

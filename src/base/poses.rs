@@ -74,3 +74,32 @@ impl From<Pose> for Hand {
         Self { pose, ..default() }
     }
 }
+
+/// How far the thumb and each finger, from the forefinger to the little one, is curled, from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredCurls")]
+pub struct Curls(pub [f32; 5]);
+
+impl Curls {
+    /// With the last three fingers as one.
+    pub fn of(thumb: f32, forefinger: f32, others: f32) -> Self {
+        Self([thumb, forefinger, others, others, others])
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredCurls {
+    Five([f32; 5]),
+    /// Before version 5 of recordings: the forefinger, the other fingers and the thumb.
+    Three([f32; 3]),
+}
+
+impl From<StoredCurls> for Curls {
+    fn from(stored: StoredCurls) -> Self {
+        match stored {
+            StoredCurls::Five(curls) => Self(curls),
+            StoredCurls::Three([forefinger, others, thumb]) => Self::of(thumb, forefinger, others),
+        }
+    }
+}

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::model::Prefab;
+use super::prefab::Prefab;
 use super::source::unknown;
 use super::{ContentError, Files, Reason, Source};
 
@@ -58,11 +58,7 @@ impl Animation {
 
     /// All that can be told of one whose prefab is not known.
     pub fn check_alone(source: &Source) -> Result<(), ContentError> {
-        let bare = Prefab {
-            model: default(),
-            joints: Vec::new(),
-        };
-        Self::read_tracks(source, &bare, |_| Ok(())).map(drop)
+        Self::read_tracks(source, &default(), |_| Ok(())).map(drop)
     }
 
     fn read_tracks(

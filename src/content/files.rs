@@ -106,6 +106,11 @@ impl Files {
         packed.carrier.as_ref().map(|_| &packed.pack)
     }
 
+    /// Whether these are an earlier release's.
+    pub fn is_released(&self) -> bool {
+        self.packed.as_ref().is_some_and(|it| it.carrier.is_none())
+    }
+
     /// How long each `.ogg` was, by its path, if these files are from the past.
     pub(super) fn past_sound_lengths_s(&self) -> Option<&[(String, f32)]> {
         Some(&self.packed.as_ref()?.pack.sound_lengths_s)

@@ -46,6 +46,19 @@ impl Content {
             .and_then(|it| needs("thing", &it.kind, self.things.contains_key(&it.kind)));
         let prefab = it.trigger.as_ref().and_then(|it| it.prefab.as_ref());
         let prefab = prefab.and_then(|name| needs("prefab", name, self.prefabs.contains_key(name)));
-        enemy.or(scene).or(thing).or(prefab)
+        let pickup = it.trigger.as_ref().and_then(|it| it.thing.as_ref());
+        let pickup = pickup.and_then(|name| needs("thing", name, self.things.contains_key(name)));
+        let fixture = it.fixture.as_ref().and_then(|it| {
+            let name = it
+                .prefab
+                .clone()
+                .unwrap_or_else(|| format!("{:?}", it.kind));
+            needs(
+                "fixture",
+                &name,
+                self.mechanisms.get(it.kind, it.prefab.as_ref()).is_some(),
+            )
+        });
+        enemy.or(scene).or(thing).or(prefab).or(pickup).or(fixture)
     }
 }

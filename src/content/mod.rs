@@ -14,16 +14,20 @@ pub mod fights;
 mod files;
 mod fit;
 pub mod fixture;
+pub mod handling;
 pub mod keys;
 pub mod level;
 pub mod look;
 pub mod map;
+pub mod material;
 pub mod model;
 mod mods;
 pub mod mortar;
 pub mod pack;
 mod packing;
 pub mod particles;
+mod placed_thing;
+pub mod prefab;
 pub mod released;
 pub mod settings_file;
 mod shape;
@@ -51,18 +55,19 @@ use archetype::Archetype;
 use bindings::Profile;
 use budgets::Budgets;
 use fights::Fights;
-use fixture::Mechanism;
+use fixture::Mechanisms;
+use handling::Handling;
 use keys::KeyBindings;
 use look::Look;
-use model::Prefabs;
 use mortar::Mortar;
+use prefab::Prefabs;
 use sound::Sounds;
-use thing::ThingKind;
+use thing::{ThingKind, ThingParts};
 use timeline::Timeline;
 use tuning::Tuning;
 
 use crate::base::math::digest;
-use crate::state::parts::FixtureKind;
+
 use crate::state::settings::{Preset, Presets};
 use pack::Pack;
 
@@ -70,13 +75,14 @@ use pack::Pack;
 pub struct Content {
     pub files: Files,
     pub tuning: Tuning,
+    pub handling: Handling,
     pub fights: Fights,
     pub mortar: Mortar,
     pub look: Look,
     pub prefabs: Prefabs,
     pub archetypes: BTreeMap<String, Archetype>,
     pub things: BTreeMap<String, ThingKind>,
-    pub mechanisms: BTreeMap<FixtureKind, Mechanism>,
+    pub mechanisms: Mechanisms,
     pub presets: Presets,
     pub sounds: Sounds,
     pub timelines: BTreeMap<String, Timeline>,
@@ -100,21 +106,33 @@ impl Content {
         let sounds = Sounds::load(&files)?;
         let archetypes = archetype::load_all(&files, &prefabs, &sounds)?;
         let timelines = timeline::load_all(&files, &sounds)?;
+        let materials = material::load_all(&files, &look, &sounds)?;
+        let things = thing::load_all(
+            &files,
+            ThingParts {
+                prefabs: &prefabs,
+                materials: &materials,
+                sounds: &sounds,
+            },
+        )?;
         sounds.check_all_are_used(|cue| {
             let mut weapons = archetypes.values().flat_map(|archetype| &archetype.weapons);
             let mut clips = timelines.values().flat_map(Timeline::audio_clips);
             weapons.any(|weapon| [&weapon.warning.sound, &weapon.strike_sound].contains(&cue))
                 || clips.any(|clip| clip.sound.as_ref() == Some(cue))
+ || materials.values().flat_map(|it| it.cues()).any(|it| it == cue)
+ || things.values().any(|it| it.shaken.as_ref() == Some(cue))
 // An earlier build may have played it.
 || files.past_sound_lengths_s().is_some()
         })?;
         let content = Self {
             tuning: Tuning::load(&files)?,
+            handling: Handling::load(&files)?,
             fights: Fights::load(&files)?,
             mortar: Mortar::load(&files)?,
             archetypes,
-            things: thing::load_all(&files, &prefabs)?,
-            mechanisms: fixture::load_all(&files, &prefabs)?,
+            things,
+            mechanisms: Mechanisms::load(&files, &prefabs)?,
             presets: load_presets(&files)?,
             profiles: bindings::load_all(&files)?,
             keys: KeyBindings::load(&files)?,
@@ -146,7 +164,14 @@ fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMa
         .chain([("trees", "xml")])
         .flat_map(|(folder, kind)| files.list(folder, kind).into_values());
     let single = [
-        "tuning", "fights", "mortar", "things", "fixtures", "presets",
+        "tuning",
+        "handling",
+        "materials",
+        "fights",
+        "mortar",
+        "things",
+        "fixtures",
+        "presets",
     ]
     .map(|name| format!("{name}.toml"));
     let digests = listed

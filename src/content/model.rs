@@ -1,6 +1,6 @@
-//! Painted shapes and lamps, and the prefabs in `prefabs/` that group them.
+//! A model: the painted shapes, lamps, vents and things of a level or a prefab.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -9,14 +9,13 @@ use toml::Spanned;
 
 use super::look::{Colour, Look, Paint};
 use super::particles::Emitter;
+use super::placed_thing::{MOST_THINGS, PlacedThing};
+use super::prefab::Prefab;
 use super::shape::{Form, ShapeEntry};
-use super::{ContentError, Files, Origin, Problems, Source};
+use super::{ContentError, Origin, Problems, Source};
 use crate::base::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
-/// In all prefabs together, because a few lines can copy thousands.
-const MOST_PREFAB_PIECES: usize = 250_000;
-const DEEPEST_NESTING: usize = 8;
 const MOST_LAMPS: usize = 64;
 const MOST_VENTS: usize = 64;
 /// A chamfer's depth, as a share of its piece's thickness, and at most.
@@ -33,6 +32,8 @@ pub struct Piece {
     pub solid: bool,
     /// Chamfers would open gaps between pieces that only touch along an edge, as brushes do.
     pub is_sharp: bool,
+    /// Whether its entry says that it only looks loose.
+    pub is_fixed: bool,
     /// The outermost entry that put it here.
     pub origin: Origin,
 }
@@ -93,6 +94,10 @@ pub struct Model {
     pub pieces: Vec<Piece>,
     pub lamps: Vec<Lamp>,
     pub vents: Vec<Vent>,
+    /// They come loose wherever it is placed as scenery.
+    pub things: Vec<PlacedThing>,
+    /// The prefabs in it, however deep, each with the outermost entry that put it here.
+    pub prefabs: BTreeSet<(Origin, String)>,
     /// Of the pieces and lamps as they were written, so it is the same on every machine.
     pub digest: u64,
 }
@@ -115,6 +120,14 @@ impl Model {
         if self.vents.len() + other.vents.len() > MOST_VENTS {
             return Err(origin.error(format!("this makes more than {MOST_VENTS} vents")));
         }
+        if self.things.len() + other.things.len() > MOST_THINGS {
+            return Err(origin.error(format!("this makes more than {MOST_THINGS} things")));
+        }
+        self.things
+            .extend(other.things.iter().map(|thing| PlacedThing {
+                pose: pose * thing.pose,
+                ..thing.clone()
+            }));
         self.vents.extend(other.vents.iter().map(|vent| Vent {
             at: pose.point(vent.at),
             ..vent.clone()
@@ -179,9 +192,20 @@ pub(super) fn assemble(
             continue;
         };
         model.digest = digest(&(model.digest, shape, part.model.digest));
+        let first = model.pieces.len();
         for pose in shape.poses() {
             model.place(&part.model, pose, shape.solid.unwrap_or(true), &here)?;
         }
+        for piece in &mut model.pieces[first..] {
+            piece.is_fixed |= shape.fixed;
+        }
+        let inner = part.model.prefabs.iter().map(|(_, name)| name.clone());
+        let names = shape
+            .prefab
+            .iter()
+            .map(|it| it.get_ref().to_lowercase())
+            .chain(inner);
+        model.prefabs.extend(names.map(|name| (here.clone(), name)));
     }
     problems.verdict().map(|()| model)
 }
@@ -204,6 +228,7 @@ fn part_for(
                 paint,
                 solid: true,
                 is_sharp: shape.sharp,
+                is_fixed: false,
                 origin: here.clone(),
             }];
             let model = Model {
@@ -211,152 +236,10 @@ fn part_for(
                 digest: digest(&paint),
                 ..default()
             };
-            Ok(Arc::new(Prefab {
-                model,
-                joints: Vec::new(),
-            }))
+            Ok(Arc::new(Prefab { model, ..default() }))
         }
         (Form::Prefab(name), None) => prefab(name),
         (Form::Solid(_), None) => Err(here.error("this shape needs a `paint`")),
         (Form::Prefab(_), Some(_)) => Err(here.error("a prefab takes no `paint`")),
-    }
-}
-
-/// A rigid part that the view can turn.
-pub struct Joint {
-    pub name: String,
-    /// An earlier joint's index, or none if it hangs from the prefab itself.
-    pub parent: Option<usize>,
-    /// The pivot, in the parent's space.
-    pub at: Vec3,
-    pub model: Model,
-}
-
-/// A named model, perhaps with moving parts.
-pub struct Prefab {
-    pub model: Model,
-    pub joints: Vec<Joint>,
-}
-
-impl Prefab {
-    pub fn joint_indices(&self) -> BTreeMap<String, usize> {
-        let names = self.joints.iter().map(|joint| joint.name.clone());
-        names.zip(0..).collect()
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PrefabFile {
-    #[serde(default)]
-    shapes: Vec<Spanned<ShapeEntry>>,
-    #[serde(default)]
-    lamps: Vec<Spanned<Lamp>>,
-    #[serde(default)]
-    vents: Vec<VentEntry>,
-    #[serde(default)]
-    joints: Vec<JointEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct JointEntry {
-    name: String,
-    parent: Option<Spanned<String>>,
-    at: Vec3,
-    #[serde(default)]
-    shapes: Vec<Spanned<ShapeEntry>>,
-}
-
-/// Every prefab, by name.
-#[derive(Deref)]
-pub struct Prefabs(BTreeMap<String, Arc<Prefab>>);
-
-impl Prefabs {
-    pub(super) fn load(files: &Files, look: &Look) -> Result<Self, ContentError> {
-        let paths = files.list("prefabs", "toml");
-        let mut loader = PrefabLoader {
-            files,
-            look,
-            paths: &paths,
-            loaded: BTreeMap::new(),
-            failed: BTreeMap::new(),
-            pieces: 0,
-        };
-        for name in paths.keys() {
-            loader.load(name, 0)?;
-        }
-        Ok(Self(loader.loaded))
-    }
-}
-
-struct PrefabLoader<'a> {
-    files: &'a Files,
-    look: &'a Look,
-    paths: &'a BTreeMap<String, String>,
-    loaded: BTreeMap<String, Arc<Prefab>>,
-    /// So that one which is at fault is not read again for each copy of it.
-    failed: BTreeMap<String, ContentError>,
-    pieces: usize,
-}
-
-impl PrefabLoader<'_> {
-    fn load(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
-        if let Some(prefab) = self.loaded.get(name) {
-            return Ok(prefab.clone());
-        }
-        if let Some(error) = self.failed.get(name) {
-            return Err(error.clone());
-        }
-        self.read(name, depth)
-            .inspect_err(|error| _ = self.failed.insert(name.into(), error.clone()))
-    }
-
-    fn assemble(
-        &mut self,
-        source: &Source,
-        shapes: &[Spanned<ShapeEntry>],
-        fittings: (&[Spanned<Lamp>], &[VentEntry]),
-        depth: usize,
-    ) -> Result<Model, ContentError> {
-        let (look, paths) = (self.look, self.paths);
-        let model = assemble(source, shapes, fittings, look, |name| {
-            if depth == DEEPEST_NESTING {
-                let cause = format!("prefabs hold each other, or nest over {DEEPEST_NESTING} deep");
-                return Err(source.at(name.span()).error(cause));
-            }
-            self.load(source.look_up(name, "prefab", paths)?.0, depth + 1)
-        })?;
-        self.pieces += model.pieces.len();
-        if self.pieces > MOST_PREFAB_PIECES {
-            let cause = format!("this makes more than {MOST_PREFAB_PIECES} shapes in all prefabs");
-            return Err(source.whole().top().error(cause));
-        }
-        Ok(model)
-    }
-
-    fn read(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
-        let source = self.files.read(&self.paths[name])?;
-        let file: PrefabFile = source.toml()?;
-        let model = self.assemble(&source, &file.shapes, (&file.lamps, &file.vents), depth)?;
-        let mut joints = Vec::new();
-        let mut indices = BTreeMap::new();
-        for joint in file.joints {
-            let parent = joint
-                .parent
-                .map(|name| source.look_up(&name, "earlier joint", &indices));
-            let parent = parent.transpose()?.map(|(_, &index)| index);
-            let name = joint.name.to_lowercase();
-            indices.insert(name.clone(), joints.len());
-            joints.push(Joint {
-                name,
-                parent,
-                at: joint.at,
-                model: self.assemble(&source, &joint.shapes, (&[], &[]), depth)?,
-            });
-        }
-        let prefab = Arc::new(Prefab { model, joints });
-        self.loaded.insert(name.to_owned(), prefab.clone());
-        Ok(prefab)
     }
 }

@@ -20,11 +20,12 @@ const FOLDERS: [(&str, &[&str]); 7] = [
     ("trees", &["xml"]),
     ("wrist", &["toml"]),
 ];
-const SINGLES: [&str; 3] = ["fights.toml", "mortar.toml", "tuning.toml"];
+const SINGLES: [&str; 4] = ["fights.toml", "handling.toml", "mortar.toml", "tuning.toml"];
 /// Each layer of these adds to those below.
-const CATALOGUES: [&str; 5] = [
+const CATALOGUES: [&str; 6] = [
     "captions.toml",
     "look.toml",
+    "materials.toml",
     "particles.toml",
     "sounds.toml",
     "things.toml",

@@ -23,7 +23,7 @@ pub(super) struct ShapeEntry {
     cylinder: Option<Vec2>,
     rock: Option<Vec3>,
     hull: Option<Vec<Vec3>>,
-    prefab: Option<Spanned<String>>,
+    pub prefab: Option<Spanned<String>>,
     pub paint: Option<Spanned<String>>,
     #[serde(default)]
     at: Vec3,
@@ -40,6 +40,9 @@ pub(super) struct ShapeEntry {
     /// Left out of a bake's digest unless it is set, so that bakes made without it stay fresh.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sharp: bool,
+    /// It makes no difference to a bake.
+    #[serde(default, skip_serializing)]
+    pub fixed: bool,
     repeat: Option<u16>,
     #[serde(default)]
     step: Vec3,
@@ -54,8 +57,8 @@ pub(super) enum Form<'a> {
 impl ShapeEntry {
     /// Where each copy goes.
     pub fn poses(&self) -> impl ExactSizeIterator<Item = Pose> {
-        let [yaw, pitch, roll] = [self.yaw, self.pitch, self.roll].map(f32::to_radians);
-        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+        let rotation =
+            Pose::turned(Vec3::new(self.yaw, self.pitch, self.roll).map(f32::to_radians));
         let copies = 0..self.repeat.unwrap_or(1);
         copies.map(move |copy| Pose::new(self.at + self.step * f32::from(copy), rotation))
     }

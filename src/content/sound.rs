@@ -65,6 +65,11 @@ pub enum Cue {
     Mortar,
     Whistle,
     Foam,
+    Splash,
+    Pat,
+    Unlock,
+    Breech,
+    Snap,
     /// One that an attack, a timeline or a level asks for by name.
     #[serde(untagged)]
     Named(Arc<str>),
@@ -215,7 +220,7 @@ impl Sounds {
         let unused = self.added.iter().find(|(cue, _)| !is_used(cue));
         unused.map_or(Ok(()), |(_, origin)| {
             Err(origin
-                .error("the game has no sound of this name, and no attack or timeline asks for it"))
+                .error("the game has no sound of this name, and no attack, timeline, material or thing asks for it"))
         })
     }
 

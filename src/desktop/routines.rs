@@ -111,7 +111,9 @@ impl Kit<'_> {
                 );
             }
             (DesktopAction::Throw, _) if self.held(free).is_some() => {
-                let fling = [true, false].map(|squeeze| ArmStep::Fling { squeeze });
+                // A throw goes by its last few ticks.
+                let fling =
+                    [true, true, true, true, false].map(|squeeze| ArmStep::Fling { squeeze });
                 arms.perform(
                     free,
                     [go(HandGoal::Cocked), ArmStep::Move(self.reaching(), QUICK)]
@@ -134,8 +136,8 @@ impl Kit<'_> {
                 _ => {}
             },
             (DesktopAction::Pass, _) => match Side::BOTH.map(|side| self.held(side).is_some()) {
-                [true, false] => self.take(Side::Right, HandGoal::OtherHand, arms),
-                [false, true] => self.take(Side::Left, HandGoal::OtherHand, arms),
+                [true, false] => self.pass_to(Side::Right, arms),
+                [false, true] => self.pass_to(Side::Left, arms),
                 _ => {}
             },
             (DesktopAction::Stow, _) if self.held(free).is_some() => self.stow(free, arms),
@@ -182,12 +184,24 @@ impl Kit<'_> {
         let main = self.settings().handedness;
         let spot = match self.holder_of(tool) {
             Some(Holder::Holster(holster)) => HandGoal::Holster(holster),
-            Some(Holder::Hand { side, .. }) if side != main => HandGoal::OtherHand,
+            Some(Holder::Hand { side, .. }) if side != main => {
+                self.stow(main, arms);
+                return self.pass_to(main, arms);
+            }
             Some(Holder::Hand { .. }) => return self.stow(main, arms),
             _ => return,
         };
         self.stow(main, arms);
         self.take(main, spot, arms);
+    }
+
+    /// The second hand only supports some things, until the first lets go.
+    fn pass_to(&self, side: Side, arms: &mut Arms) {
+        self.take(side, HandGoal::OtherHand, arms);
+        let is_two_handed = |it: &Thing| self.live.content().things[&it.kind].is_two_handed;
+        if self.held(side.other()).is_some_and(is_two_handed) {
+            arms.perform(side.other(), LET_GO);
+        }
     }
 
     fn stow(&self, side: Side, arms: &mut Arms) {

@@ -20,7 +20,7 @@ pub use gunner_aim::GunnerAim;
 pub use quantise::quantised_mark;
 pub use simulated::{BodyPart, SimulatedDevices};
 
-use crate::base::{Poses, Sided};
+use crate::base::{Curls, Poses, Sided};
 use crate::state::parts::{Consent, Nickname, Seat};
 use crate::state::settings::Change;
 
@@ -45,6 +45,13 @@ pub struct Controls {
     pub sticks: Sided<Vec2>,
     pub run: bool,
     pub menu: bool,
+    /// From touch sensors or hand tracking. With none, the fingers follow the buttons.
+    #[serde(skip_serializing_if = "are_unknown")]
+    pub curls: Sided<Option<Curls>>,
+}
+
+fn are_unknown(curls: &Sided<Option<Curls>>) -> bool {
+    *curls == default()
 }
 
 /// A choice made on a panel, a gunner's order, or news from the runtime.

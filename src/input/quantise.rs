@@ -4,13 +4,14 @@ use bevy::prelude::*;
 
 use super::{Command, Controls, GunnerOrder, Input};
 use crate::base::math::Pose;
-use crate::base::{Hand, Poses};
+use crate::base::{Curls, Hand, Poses};
 
 // Powers of two, which a float holds exactly.
 const STEPS_PER_METRE: f32 = 8192.0;
 const STEPS_PER_ROTATION: f32 = 16384.0;
 const STEPS_PER_SPEED: f32 = 128.0;
 const STEPS_PER_STICK: f32 = 128.0;
+const STEPS_PER_CURL: f32 = 16.0;
 /// No tracked thing is further from the play space's origin, or faster, than this.
 const LARGEST: f32 = 100.0;
 /// A mark is in the world, which is larger, so its grid is coarser by this much.
@@ -31,6 +32,7 @@ impl Input {
             spin_rad_s: vector(hand.spin_rad_s, STEPS_PER_SPEED),
         };
         let press = |value| round(value, STEPS_PER_STICK).clamp(0.0, 1.0);
+        let curl = |value| round(value, STEPS_PER_CURL).clamp(0.0, 1.0);
         let stick = |stick: Vec2| stick.map(|x| round(x, STEPS_PER_STICK).clamp(-1.0, 1.0));
         Self {
             poses: Poses {
@@ -41,6 +43,7 @@ impl Input {
                 sticks: self.controls.sticks.map(stick),
                 triggers: self.controls.triggers.map(press),
                 squeezes: self.controls.squeezes.map(press),
+                curls: self.controls.curls.map(|it| Some(Curls(it?.0.map(curl)))),
                 ..self.controls
             },
             commands: self.commands,

@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 
 use super::physics::Physics;
+use super::two_hands;
 use crate::base::math::{Place, Pose};
-use crate::base::{Side, Sided};
-use crate::state::parts::Holster;
+use crate::base::{Poses, Side, Sided};
+use crate::history::History;
+use crate::state::parts::{Hands, Holster, Torso};
 use crate::state::{ObjectId, Objects};
 
 // From the palm.
@@ -24,8 +26,40 @@ const STRETCH_M: f32 = 1.3;
 pub struct TrackedBody {
     pub head: Pose,
     pub torso: Place,
+    /// Where the real hands are.
     pub hands: Sided<Option<Pose>>,
+    /// Where they are seen and act. The world, or the other hand, may have them somewhere else.
+    pub gloves: Sided<Option<Pose>>,
     pub main_hand: Side,
+}
+
+impl TrackedBody {
+    /// `poses` and `torso` are in the play space, which is at `rig`.
+    pub fn new(rig: Place, poses: &Poses, torso: Torso, states: &Hands, main_hand: Side) -> Self {
+        let hands = poses.hands.map(|hand| Some(rig.pose() * hand?.pose));
+        let aims = two_hands::aims(hands, states);
+        let placed = Sided::from_fn(|side| {
+            Some(states[side].held_back.unwrap_or(aims[side]?)).filter(|_| hands[side].is_some())
+        });
+        Self {
+            head: rig.pose() * poses.head,
+            torso: rig.place(torso.place(poses.head)),
+            hands,
+            gloves: two_hands::joined(placed, hands, states),
+            main_hand,
+        }
+    }
+
+    pub fn of(history: &History) -> Self {
+        let player = history.player();
+        Self::new(
+            player.rig,
+            &player.poses,
+            player.torso,
+            player.hands,
+            history.settings().handedness,
+        )
+    }
 }
 
 /// The tip of a pointing forefinger.

@@ -11,14 +11,14 @@ use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
     cutscenes, delta_recorder, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands,
-    health, objectives, player, sockets, terns, tick, triggers,
+    health, objectives, player, sockets, terns, things, tick, triggers,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{CutsceneState, Hands, Harbour, Phase, Rng};
+use crate::state::parts::{CutsceneState, Hands, Harbour, Keyhole, Phase, Rng};
 use crate::state::settings::Settings;
 
 pub(super) struct LevelWorld {
@@ -47,7 +47,12 @@ impl LevelWorld {
         let mut app = App::empty();
         app.add_plugins((
             (tick::plugin, delta_recorder::plugin, game::plugin),
-            (player::plugin, hands::plugin, fixtures::plugin),
+            (
+                player::plugin,
+                hands::plugin,
+                things::plugin,
+                fixtures::plugin,
+            ),
             (enemy::plugin, hand_tools::plugin, terns::plugin),
             (triggers::plugin, health::plugin),
             (sockets::plugin, facts::plugin, cutscenes::plugin),
@@ -98,9 +103,18 @@ const KEPT: &str = "the game and the player keep all their parts";
 
 fn populate(world: &mut World, level: &Level, library: &Library, settings: Settings) {
     let mut physics = Physics::new(level, &library.tuning.body);
-    hands::spawn_things(world, &mut physics, level, library, settings.handedness);
+    things::spawn_all(world, &mut physics, level, library, settings.handedness);
     for marker in &level.fixtures {
-        world.spawn(fixtures::bundle(marker, library, &mut physics));
+        let mut fixture = world.spawn(fixtures::bundle(marker, library, &mut physics));
+        if marker
+            .part
+            .key
+            .as_ref()
+            .and_then(|key| level.trigger(key))
+            .is_some_and(|it| it.part.thing.is_some())
+        {
+            fixture.insert(Keyhole::Empty);
+        }
     }
     // This puts the fixtures in the broad phase. No thing is in the simulation yet.
     physics.step();

@@ -6,10 +6,9 @@ use super::delta_recorder::FrameContext;
 use super::triggers;
 use crate::base::math::Place;
 use crate::content::Library;
+use crate::content::thing::LOOT;
 use crate::state::parts::{Enemy, Rng, Trigger, TriggerEffect};
 use crate::state::{Event, ObjectId};
-
-const LOOT_PREFAB: &str = "flare-tin";
 
 pub(super) fn drop_flares(
     In(dead): In<Entity>,
@@ -30,7 +29,8 @@ pub(super) fn drop_flares(
     let trigger = Trigger {
         effect: TriggerEffect::Flares(flares),
         size: Trigger::PICKUP_SIZE,
-        prefab: Some(LOOT_PREFAB.into()),
+        prefab: None,
+        thing: Some(LOOT.into()),
         restock_s: None,
     };
     commands.spawn(triggers::bundle(pickup.clone(), place, trigger));

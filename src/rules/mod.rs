@@ -18,7 +18,7 @@ mod hands;
 mod health;
 mod judge;
 mod level_world;
-mod lifts;
+
 mod loot;
 mod noise;
 mod objectives;
@@ -29,9 +29,11 @@ mod resuming;
 mod sockets;
 pub mod stage;
 mod terns;
+mod things;
 mod tick;
 mod torso;
 mod triggers;
+pub mod two_hands;
 
 use std::sync::Arc;
 
@@ -39,7 +41,7 @@ use bevy::prelude::*;
 
 pub use enemy::{Inspection, behaviour};
 pub use hand_tools::{ParryGuard, muzzle};
-pub use hands::TargetKind;
+pub use hands::{TargetKind, is_heavy};
 pub use judge::{Judge, Landing, ShellArc, Teleport};
 pub use player::facing_on_landing;
 pub use replay_colliders::ReplayColliders;

@@ -46,7 +46,7 @@ impl ReplayColliders {
                 .get(id)
                 .and_then(|it| fixtures::pose_of(it, content));
             if let Some(pose) = now.filter(|_| std::mem::replace(last, now) != now) {
-                self.physics.put_fixture(*body, pose);
+                self.physics.put(*body, pose);
                 has_moved = true;
             }
         }

@@ -37,7 +37,7 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
                     wake(&mut entity, object, fresh_mind, stage.level.cover.len());
                 }
                 if let Some((pose, body)) = fixtures::pose_of(object, &library).zip(body) {
-                    physics.put_fixture(body, pose);
+                    physics.put(body, pose);
                 }
             }
             // It has sunk, or gone into a socket. A tool cannot be lost, so one that is missing is new.

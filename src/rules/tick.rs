@@ -33,8 +33,12 @@ pub(super) fn plugin(app: &mut App) {
     schedule.configure_sets(
         (
             (Read, Commands, Gunners, Track, Steer).chain(),
-            (Release, Operate, Grasp, Work).chain().run_if(playing),
-            Simulate.run_if(clock_runs),
+            (Reach, Release, Operate, Grasp, Work)
+                .chain()
+                .run_if(playing),
+            (Drive, Simulate, Impacts, Recover)
+                .chain()
+                .run_if(clock_runs),
             (Move.run_if(playing), Use.run_if(playing)).chain(),
             world,
             Touch.run_if(playing),
@@ -54,7 +58,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Between each of these pairs of steps, another group's budget takes over. A tick begins on input's.
 const SHIFTS: [(TickPhase, TickPhase, CostCategory); 9] = [
-    (TickPhase::Steer, TickPhase::Release, CostCategory::Physics),
+    (TickPhase::Steer, TickPhase::Reach, CostCategory::Physics),
     (TickPhase::Use, TickPhase::Reinforce, CostCategory::Ai),
     (
         TickPhase::Decide,
@@ -89,6 +93,8 @@ pub(super) enum TickPhase {
     Track,
     /// Turn and teleport.
     Steer,
+    /// A hand that has jumped, or is stuck, is put where it can be.
+    Reach,
     /// Hands let go.
     Release,
     /// A tool may claim a press, before it counts as a grab.
@@ -97,8 +103,14 @@ pub(super) enum TickPhase {
     Grasp,
     /// Fixtures move.
     Work,
-    /// Loose things fall and roll.
+    /// The hands' bodies are sent after the real hands.
+    Drive,
+    /// Hands push, and loose things fall, roll and float.
     Simulate,
+    /// What met is heard, breaks, hurts or gives way.
+    Impacts,
+    /// What has gone astray comes back, and pickups are put out.
+    Recover,
     /// Follow the head, walk and fall.
     Move,
     /// Tools act, from where the player has got to.

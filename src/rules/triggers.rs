@@ -1,5 +1,6 @@
-//! Trigger volumes: zones, pickups, checkpoints and hazards.
+//! Trigger volumes: zones, checkpoints, hazards, and the pickups that are taken by walking over them.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::delta_recorder::FrameContext;
@@ -8,10 +9,10 @@ use super::health::Hurt;
 use super::physics::Physics;
 use super::stage::OnStage;
 use super::tick::{RunTick, TickPhase};
-use crate::base::math::Place;
+use crate::base::math::{Place, Tick};
 use crate::content::Library;
 use crate::content::tuning::PistolTuning;
-use crate::state::parts::{Clock, Game, Health, Pistol, Trigger, TriggerEffect, TriggerState};
+use crate::state::parts::{Clock, Game, Health, Pistol, Rig, Trigger, TriggerEffect, TriggerState};
 use crate::state::{Cause, Event, ObjectId};
 
 /// A volume reaches this far under its base, so that it holds feet on an uneven floor.
@@ -36,18 +37,65 @@ fn reset(mut states: Query<&mut TriggerState>, clock: Single<&Clock>) {
     }
 }
 
+/// What a pickup adds to.
+#[derive(SystemParam)]
+pub(super) struct Supplies<'w, 's> {
+    player: Single<'w, 's, (&'static mut Health, &'static mut Pistol)>,
+    game: Single<'w, 's, &'static Game>,
+    library: Res<'w, Library>,
+    stage: Res<'w, OnStage>,
+}
+
+impl Supplies<'_, '_> {
+    /// Nothing that the present objective asks for is wasted.
+    pub fn would_waste(&self, effect: TriggerEffect, pickup: &ObjectId) -> bool {
+        let (health, pistol) = &*self.player;
+        let objective = self.stage.level.objectives.get(self.game.objectives_done);
+        effect.is_wasted_on(**health, **pistol, &self.library.tuning.pistol)
+            && !objective.is_some_and(|it| it.names(pickup))
+    }
+
+    pub fn give(&mut self, effect: TriggerEffect) {
+        let (health, pistol) = &mut *self.player;
+        match effect {
+            TriggerEffect::Flares(count) => pistol.pick_up(count, &self.library.tuning.pistol),
+            TriggerEffect::Health(points) => {
+                health.points = health.points.saturating_add(points).min(health.full)
+            }
+            _ => {}
+        }
+    }
+}
+
+impl TriggerEffect {
+    pub fn is_wasted_on(self, health: Health, pistol: Pistol, tuning: &PistolTuning) -> bool {
+        match self {
+            Self::Flares(_) => pistol.flares >= tuning.capacity,
+            Self::Health(_) => health.points == health.full,
+            _ => false,
+        }
+    }
+}
+
+impl Trigger {
+    /// A pickup's state, once it has been taken.
+    pub(super) fn after_use(&self, now: Tick) -> TriggerState {
+        self.restock_s
+            .map_or(TriggerState::Spent, |seconds| TriggerState::Resting {
+                until: now.after(seconds),
+            })
+    }
+}
+
 fn touch(
-    player: Single<(Entity, &Place, &mut Health, &mut Pistol)>,
+    player: Single<(Entity, &Place), With<Rig>>,
     mut triggers: Query<(&ObjectId, &Place, &Trigger, &mut TriggerState)>,
-    game: Single<(&Game, &Clock)>,
-    (library, stage, physics): (Res<Library>, Res<OnStage>, Res<Physics>),
+    (clock, library, physics): (Single<&Clock>, Res<Library>, Res<Physics>),
+    mut supplies: Supplies,
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
-    let (player, feet, mut health, mut pistol) = player.into_inner();
-    let (game, clock) = *game;
-    let objective = stage.level.objectives.get(game.objectives_done);
-    let tuning = &library.tuning.pistol;
+    let (player, feet) = *player;
     for (id, &place, trigger, mut state) in &mut triggers {
         // A pickup on a table is within reach, where a hazard on one is not underfoot.
         let reach_m = if trigger.effect.is_pickup() {
@@ -55,13 +103,12 @@ fn touch(
         } else {
             FOOTING_M
         };
-        if *state != TriggerState::Ready || !contains(place, trigger.size, feet.position, reach_m) {
+        if *state != TriggerState::Ready
+            || trigger.thing.is_some()
+            || !contains(place, trigger.size, feet.position, reach_m)
+        {
             continue;
         }
-        let is_wanted = objective.is_some_and(|objective| objective.names(id));
-        let rest = |seconds| TriggerState::Resting {
-            until: clock.now.after(seconds),
-        };
         let knee = Vec3::Y * FOOTING_M;
         match trigger.effect {
             TriggerEffect::Zone => *state = TriggerState::Occupied,
@@ -77,18 +124,19 @@ fn touch(
                     feet.position.with_y(place.position.y.min(feet.position.y)) + knee,
                 ) => {}
             TriggerEffect::Hurt(amount) => {
-                *state = rest(library.tuning.game.hazard_interval_s);
+                *state = TriggerState::Resting {
+                    until: clock.now.after(library.tuning.game.hazard_interval_s),
+                };
                 let cause = Cause::Hazard { hazard: id.clone() };
                 commands.trigger(Hurt::new(player, amount, cause));
             }
             // A pickup stays where it is if it would be wasted, or is behind a wall.
-            TriggerEffect::Flares(_) if pistol.is_full(tuning) && !is_wanted => {}
-            TriggerEffect::Health(_) if health.points == health.full && !is_wanted => {}
+            effect if supplies.would_waste(effect, id) => {}
             _ if !physics.is_clear(feet.position + knee * 3.0, place.position + knee) => {}
             effect
             @ (TriggerEffect::Flares(_) | TriggerEffect::Health(_) | TriggerEffect::Item) => {
-                give(effect, &mut health, &mut pistol, tuning);
-                *state = trigger.restock_s.map_or(TriggerState::Spent, rest);
+                supplies.give(effect);
+                *state = trigger.after_use(clock.now);
                 let (actor, pickup) = (ObjectId::player(), id.clone());
                 context.push(Event::Pickup {
                     actor,
@@ -97,16 +145,6 @@ fn touch(
                 });
             }
         }
-    }
-}
-
-fn give(effect: TriggerEffect, health: &mut Health, pistol: &mut Pistol, tuning: &PistolTuning) {
-    match effect {
-        TriggerEffect::Flares(count) => pistol.pick_up(count, tuning),
-        TriggerEffect::Health(points) => {
-            health.points = health.points.saturating_add(points).min(health.full)
-        }
-        _ => {}
     }
 }
 

@@ -11,7 +11,7 @@ use crate::content::level::{Level, Objective};
 use crate::history::Start;
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::ReachableArea;
-use crate::state::parts::{Holder, Presence, Rig, TriggerEffect, TriggerState};
+use crate::state::parts::{Holder, Keyhole, Presence, Rig, TriggerEffect, TriggerState};
 use crate::state::{Object, ObjectId};
 
 /// A thing or a fixture can be got at from a floor this near.
@@ -137,6 +137,15 @@ fn take_progress(object: &mut Object, before: &Object) {
     object.cutscene_state = object
         .cutscene_state
         .map(|own| before.cutscene_state.unwrap_or(own));
+    // A lock that was not a thing's, and whose fixture has moved, was opened all the same.
+    let has_moved = before.travel.is_some_and(|it| it.share > 0.0);
+    let opened = has_moved.then_some(Keyhole::Keyed {
+        is_in_front: true,
+        share: 1.0,
+    });
+    object.keyhole = object
+        .keyhole
+        .map(|own| before.keyhole.or(opened).unwrap_or(own));
     if let (Some(socket), Some(before)) = (&mut object.socket, &before.socket) {
         socket.is_filled = before.is_filled;
     }

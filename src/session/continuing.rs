@@ -274,9 +274,13 @@ fn essence(level: &Level, text: &str) -> (toml::Table, u64) {
         .unwrap_or_default();
     table.retain(|key, _| !COSMETIC_KEYS.contains(&key));
     let solids = level.scenery.pieces.iter().filter(|piece| piece.solid);
+    let brought = level.scenery.things.iter().map(|it| (&it.kind, it.pose));
     (
         table,
-        digest(&Vec::from_iter(solids.flat_map(|piece| piece.triangles()))),
+        digest(&(
+            Vec::from_iter(solids.flat_map(|piece| piece.triangles())),
+            Vec::from_iter(brought),
+        )),
     )
 }
 

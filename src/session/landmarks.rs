@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Session;
-use crate::base::math::Pose;
+
 use crate::rules::anatomy::TrackedBody;
 use crate::state::Object;
 
@@ -12,14 +12,7 @@ const CHEST: f32 = 0.75;
 
 impl Session {
     pub fn tracked_body(&self) -> TrackedBody {
-        let player = self.history().player();
-        let in_world = |pose: Pose| player.rig.pose() * pose;
-        TrackedBody {
-            head: player.head(),
-            torso: player.rig.place(player.torso.place(player.poses.head)),
-            hands: player.poses.hands.map(|hand| Some(in_world(hand?.pose))),
-            main_hand: self.history().settings().handedness,
-        }
+        TrackedBody::of(self.history())
     }
 
     /// A fixture's handle, a thing's middle, an enemy's weak point or chest, or else just where it is.
@@ -35,7 +28,7 @@ impl Session {
         }
         let place = object.place?;
         Some(if let Some(fixture) = &object.fixture {
-            let mechanism = &content.mechanisms[&fixture.kind];
+            let mechanism = &content.mechanisms[fixture];
             mechanism
                 .pose(fixture, place, object.travel?.share)
                 .point(mechanism.handle)

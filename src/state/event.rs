@@ -59,10 +59,29 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         object: Option<ObjectId>,
     },
-    /// A loose thing struck something.
+    /// A thing struck something.
     Knock {
         thing: ObjectId,
         at: Vec3,
+        #[serde(default = "usual_knock_m_s")]
+        speed_m_s: f32,
+    },
+    Break {
+        thing: ObjectId,
+        at: Vec3,
+    },
+    /// A thing fell into the sea.
+    Splash {
+        thing: ObjectId,
+        at: Vec3,
+    },
+    /// A thing that is needed was mislaid, and is back where it began or in a holster.
+    Return {
+        thing: ObjectId,
+    },
+    /// A key was turned.
+    Unlock {
+        fixture: ObjectId,
     },
     /// A fixture passed a notch of its travel.
     Notch {
@@ -250,6 +269,11 @@ pub enum Event {
     Handover,
 }
 
+/// Recordings before version 5 do not say.
+fn usual_knock_m_s() -> f32 {
+    2.5
+}
+
 impl Event {
     /// Whether someone looking through a recording would want to stop at it.
     pub fn is_notable(&self) -> bool {
@@ -288,6 +312,10 @@ pub enum Cause {
     Grenade {
         missile: ObjectId,
     },
+    /// A blow by a thing that was held or thrown.
+    Thing {
+        thing: ObjectId,
+    },
     Hazard {
         hazard: ObjectId,
     },
@@ -321,6 +349,13 @@ pub enum HandAction {
     Work,
     Strike,
     Parry,
+    /// It took hold of what the other hand holds.
+    Support,
+    /// The hook caught a thing.
+    Snag,
+    /// The pistol broke open, and snapped shut.
+    Open,
+    Shut,
 }
 
 /// Something that the player can ask for, and be refused.
@@ -349,6 +384,8 @@ pub enum Refusal {
     Empty,
     NoFlares,
     Locked,
+    /// The player has the key, and has yet to put it in the lock.
+    KeyNotIn,
     /// What a fixture needs has not been done.
     NotYet,
     /// The pistol, the teleport or the mortar was used a moment ago.

@@ -39,6 +39,11 @@ impl ObjectId {
         Self(format!("{kind}#{serial}").into())
     }
 
+    /// An id for a thing to which its level gives no name.
+    pub fn unnamed(kind: &str, index: usize) -> Self {
+        Self(format!("{kind}#p{index}").into())
+    }
+
     /// An id from a level file.
     pub fn authored(name: &str) -> Result<Self, &'static str> {
         match name {
@@ -182,8 +187,13 @@ parts! {
     hands: Hands => Carry::Never,
     lantern: Lantern => Carry::ThroughDoors,
     thing: Thing => Carry::ThroughDoors,
+    peg: Peg => Carry::Never,
+    note: Inscription => Carry::ThroughDoors,
+    contents: Contents => Carry::ThroughDoors,
+    beacon: Beacon => Carry::Never,
     fixture: Fixture => Carry::Never,
     travel: Travel => Carry::Never,
+    keyhole: Keyhole => Carry::Never,
     footing: Footing => Carry::Never,
     gesture: Gesture => Carry::Never,
     pistol: Pistol => Carry::ThroughDoors,

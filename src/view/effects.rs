@@ -7,7 +7,7 @@ use super::track::{Act, Began};
 use crate::base::math::Place;
 use crate::content::Library;
 use crate::state::HitZone;
-use crate::state::parts::{Enemy, Tern};
+use crate::state::parts::{Enemy, Tern, Thing};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(scatter);
@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn scatter(
     began: On<Began>,
-    (enemies, terns): (Query<(&Enemy, &Place)>, Query<&Tern>),
+    (enemies, terns, things): (Query<(&Enemy, &Place)>, Query<&Tern>, Query<&Thing>),
     library: Res<Library>,
     mut commands: Commands,
 ) {
@@ -28,6 +28,16 @@ fn scatter(
     });
     let (at, emitters): (_, &[_]) = match began.act {
         Act::Burst { at } => (Some(at), &["flash", "embers"]),
+        Act::Splash { at } => (Some(at), &["splash"]),
+        Act::Break { at } => {
+            let breakage = things
+                .get(began.entity)
+                .ok()
+                .and_then(|it| library.things[&it.kind].material.breakage.as_ref());
+            return breakage
+                .into_iter()
+                .for_each(|it| commands.trigger(Burst(it.splinters.clone(), at)));
+        }
         Act::Ricochet { at } => (Some(at), &["ricochet"]),
         Act::Blast { at } => (Some(at), &["fireball", "sparks", "smoke"]),
         Act::Launch { from } | Act::Lob { from } => (Some(from), &["muzzle_steam"]),

@@ -26,7 +26,7 @@ struct MovingPart;
 fn dress(added: On<Add, Fixture>, fixtures: Query<&Fixture>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
     let fixture = fixtures.get(added.entity)?;
-    let name = &library.mechanisms[&fixture.kind].prefab_name;
+    let name = &library.mechanisms[fixture].prefab_name;
     maker.spawn_part(name, Some(0), (ChildOf(added.entity), MovingPart));
     if fixture.rides.is_some() {
         maker.spawn_part(name, None, ChildOf(added.entity));
@@ -51,7 +51,7 @@ fn move_parts(
     (library, playhead, drawn): (Res<Library>, Res<Playhead>, Res<Played>),
 ) {
     for (fixture, &place, before, travel, mut hold, children) in &mut fixtures {
-        let mechanism = &library.mechanisms[&fixture.kind];
+        let mechanism = &library.mechanisms[fixture];
         let part = mechanism.pose(
             fixture,
             Place::default(),

@@ -5,10 +5,12 @@ use bevy::prelude::*;
 
 use super::track::{Act, ActionTrack, Began, choreograph};
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
-use crate::base::{Poses, Sided};
+use crate::base::{Poses, Side, Sided};
 use crate::frame::{FramePacing, FramePhase, Live, Tracking};
 use crate::history::{Cursor, Frame, Record, Start};
-use crate::state::parts::{Clock, Game, Phase, Rig, Thing, Torso, Travel};
+use crate::rules::anatomy::TrackedBody;
+use crate::rules::two_hands;
+use crate::state::parts::{Clock, Game, Hands, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
 use crate::state::{ObjectId, Objects};
 
@@ -32,8 +34,20 @@ pub struct Drawn {
     pub torso: Place,
     /// `None` for a hand that is not tracked or not in use, and for both while the runtime has the focus.
     pub hands: Sided<Option<Pose>>,
-    /// The same hands, stopped at walls.
+    /// The same hands, where the world has them.
     pub gloves: Sided<Option<Pose>>,
+}
+
+impl Drawn {
+    pub fn tracked_body(&self, main_hand: Side) -> TrackedBody {
+        TrackedBody {
+            head: self.head,
+            torso: self.torso,
+            hands: self.hands,
+            gloves: self.gloves,
+            main_hand,
+        }
+    }
 }
 
 /// The player.
@@ -83,7 +97,12 @@ pub(super) struct Before<T: Component>(T);
 
 /// Each object's entity.
 #[derive(Resource, Default, Deref)]
-pub(super) struct Cast(HashMap<ObjectId, Entity>);
+pub(super) struct Cast {
+    #[deref]
+    entities: HashMap<ObjectId, Entity>,
+    /// Those that the latest frame changed. The rest are already as they were before.
+    unsettled: Vec<Entity>,
+}
 
 /// The view starts from the present, however long the game has been going, and again if that jumps.
 fn read_history(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
@@ -102,13 +121,14 @@ fn read_history(live: Live, mut cursor: Local<Cursor>, mut commands: Commands) {
 
 impl Cast {
     fn begin(&mut self, start: &Start, world: &mut World) {
-        for (_, entity) in self.0.drain() {
+        for (_, entity) in self.entities.drain() {
             world.despawn(entity);
         }
         self.apply(&start.objects, world);
         // These began before the view was looking, so they are posed but not heard.
         for (at, event) in &start.lately {
-            let act = choreograph(event).and_then(|(id, act)| Some((*self.0.get(&id)?, act)));
+            let act =
+                choreograph(event).and_then(|(id, act)| Some((*self.entities.get(&id)?, act)));
             if let Some((mut track, act)) =
                 act.and_then(|(entity, act)| Some((world.get_mut::<ActionTrack>(entity)?, act)))
             {
@@ -119,15 +139,18 @@ impl Cast {
     }
 
     fn advance(&mut self, frame: &Frame, world: &mut World) {
-        for &entity in self.0.values() {
-            settle(world.entity_mut(entity));
+        for entity in self.unsettled.drain(..) {
+            world.get_entity_mut(entity).into_iter().for_each(settle);
         }
         self.apply(&frame.changed, world);
-        let clock = world.get::<Clock>(self.0[ObjectId::GAME]);
+        let clock = world.get::<Clock>(self.entities[ObjectId::GAME]);
         let now = clock.map_or(Tick(0), |clock| clock.now);
         for (id, act) in frame.context.iter().filter_map(choreograph) {
             // A flare that bursts on the tick it is fired is never an object, so the game stands in.
-            let entity = *self.0.get(&id).unwrap_or(&self.0[ObjectId::GAME]);
+            let entity = *self
+                .entities
+                .get(&id)
+                .unwrap_or(&self.entities[ObjectId::GAME]);
             if matches!(act, Act::Jump(_) | Act::Arrive) {
                 settle(world.entity_mut(entity));
             }
@@ -136,15 +159,20 @@ impl Cast {
             }
             world.trigger(Began { entity, act });
         }
-        for entity in frame.removed.iter().filter_map(|id| self.0.remove(id)) {
+        for entity in frame
+            .removed
+            .iter()
+            .filter_map(|id| self.entities.remove(id))
+        {
             world.despawn(entity);
         }
     }
 
     fn apply(&mut self, objects: &Objects, world: &mut World) {
         for (id, object) in objects {
-            if let Some(&entity) = self.0.get(id) {
+            if let Some(&entity) = self.entities.get(id) {
                 object.copy_to(&mut world.entity_mut(entity));
+                self.unsettled.push(entity);
                 continue;
             }
             let bare = (
@@ -154,7 +182,7 @@ impl Cast {
                 Visibility::Inherited,
             );
             let mut entity = world.spawn(bare);
-            self.0.insert(id.clone(), entity.id());
+            self.entities.insert(id.clone(), entity.id());
             object.copy_to(&mut entity);
             settle(entity);
         }
@@ -174,6 +202,7 @@ fn settle(mut entity: EntityWorldMut) {
     keep::<Torso>(&mut entity);
     keep::<Thing>(&mut entity);
     keep::<Travel>(&mut entity);
+    keep::<Hands>(&mut entity);
 }
 
 fn set_playhead(
@@ -209,6 +238,7 @@ fn place_player(
         &Poses,
         Option<&Before<Torso>>,
     )>,
+    states: Single<(&Before<Hands>, &Hands)>,
     settings: Single<&Settings>,
     things: Query<&Thing>,
     (tracking, pace, live): (Tracking, Res<FramePacing>, Live),
@@ -233,12 +263,36 @@ fn place_player(
             .filter(|_| is_in_use && has_hands)
             .map(|hand| rig.pose() * hand.pose)
     });
+    let ((states_before, states), is_playing) = (*states, live.game().phase == Phase::Play);
+    let aims = if is_playing {
+        two_hands::aims(hands, states)
+    } else {
+        hands
+    };
     let gloves = Sided::from_fn(|side| {
-        let held = things
-            .iter()
-            .find(|thing| thing.holder.hand() == Some(side) && live.game().phase == Phase::Play);
-        Some(live.judge().stopped(head.position, hands[side]?, held))
+        let (aim, state) = (aims[side]?, &states[side]);
+        Some(match state.held_back.filter(|_| is_playing) {
+            Some(to) => held_back(
+                aim,
+                states_before[side]
+                    .held_back
+                    .map_or(to, |from| from.lerp(to, pace.overstep)),
+            ),
+            // Hands have no bodies at a panel, and had none before version 5 of recordings.
+            None if !is_playing || state.is_at_wall && live.content().files.is_released() => {
+                let held = things
+                    .iter()
+                    .find(|thing| thing.holder.hand() == Some(side) && is_playing);
+                live.judge().stopped(head.position, aim, held)
+            }
+            None => aim,
+        })
     });
+    let gloves = if is_playing {
+        two_hands::joined(gloves, hands, states)
+    } else {
+        gloves
+    };
     *drawn = Drawn {
         rig,
         head,
@@ -249,13 +303,22 @@ fn place_player(
     played.0 = *drawn;
 }
 
+/// A glove eases from the newest pose to the rules' over the first few millimetres, so that a touch does not jolt it.
+fn held_back(newest: Pose, ruled: Pose) -> Pose {
+    const EASING_M: f32 = 0.006;
+    const REACH_M: f32 = 0.2;
+    let gap_m = newest.position.distance(ruled.position)
+        + newest.rotation.angle_between(ruled.rotation) * REACH_M;
+    newest.lerp(ruled, (gap_m / EASING_M).min(1.0))
+}
+
 #[cfg(test)]
 pub(super) mod tests {
     use std::sync::Arc;
     use std::time::Duration;
 
     use super::*;
-    use crate::base::{Hand, Side};
+    use crate::base::Hand;
     use crate::content::{Content, Files, Library};
     use crate::frame::LivePlugin;
     use crate::input::Feed;

@@ -187,7 +187,7 @@ fn pose_body(
                 let fingers = ghost.history.objects()[ObjectId::PLAYER]
                     .fingers
                     .unwrap_or_default();
-                pose_fingers(fingers.0[*side].into(), knuckles, &mut joints)?;
+                pose_fingers(Vec3::splat(fingers.0[*side].0[2]), knuckles, &mut joints)?;
             }
             _ => {}
         }

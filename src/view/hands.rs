@@ -104,7 +104,11 @@ fn curl_fingers(
         let side = glove.side;
         let is_holding = hands[side].grasp != Grasp::Free
             || things.iter().any(|t| t.holder.hand() == Some(side));
-        let inputs = Vec3::from(fingers.0[side]);
+        let inputs = Vec3::new(
+            fingers.0[side].0[1],
+            fingers.0[side].0[2],
+            fingers.0[side].0[0],
+        );
         let wanted = match is_holding && !screen.bares_hands(game.phase) {
             true => Vec3::new(0.5 + inputs.x * 0.5, 1.0, 1.0),
             false if game.phase == Phase::Play => inputs,

@@ -25,6 +25,7 @@ mod pickups;
 mod projectiles;
 mod props;
 mod render;
+mod rubbing;
 mod scenery;
 mod screen;
 mod sound;
@@ -74,6 +75,7 @@ pub fn plugin(app: &mut App) {
             hand_tools::plugin,
             fixtures::plugin,
             haptics::plugin,
+            rubbing::plugin,
         ),
         (
             teleport_marker::plugin,

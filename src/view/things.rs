@@ -12,7 +12,7 @@ use super::teleport_marker::beam;
 use crate::base::Side;
 use crate::base::math::{Place, Pose};
 use crate::frame::{FlatScreen, FramePhase, Live};
-use crate::rules::anatomy::{self, TrackedBody};
+use crate::rules::anatomy;
 use crate::state::ObjectId;
 use crate::state::parts::{Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
 use crate::state::settings::Settings;
@@ -126,12 +126,7 @@ fn place_things(
     (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
     (live, screen): (Live, Res<MenuScreen>),
 ) {
-    let tracked_body = TrackedBody {
-        head: drawn.head,
-        torso: drawn.torso,
-        hands: drawn.hands,
-        main_hand: settings.handedness,
-    };
+    let tracked_body = drawn.tracked_body(settings.handedness);
     for (thing, before, mut blend, (mut hold, mut on_hand), mut transform, mut visibility) in
         &mut things
     {

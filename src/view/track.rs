@@ -22,7 +22,17 @@ pub(super) enum Act {
     Handle(Side, HandAction),
     Knock {
         at: Vec3,
+        speed_m_s: f32,
     },
+    Break {
+        at: Vec3,
+    },
+    Splash {
+        at: Vec3,
+    },
+    /// A mislaid thing is back.
+    Return,
+    Unlock,
     Notch,
     Burst {
         at: Vec3,
@@ -125,13 +135,27 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
             )
         }
         Event::Dash { ref actor, .. } => (actor, Act::Dash),
+        // The thing's own knock is heard and felt instead.
+        Event::Handle {
+            deed: HandAction::Touch,
+            object: Some(_),
+            ..
+        } => return None,
         Event::Handle {
             ref actor,
             hand,
             deed,
             ..
         } => (actor, Act::Handle(hand, deed)),
-        Event::Knock { ref thing, at } => (thing, Act::Knock { at }),
+        Event::Knock {
+            ref thing,
+            at,
+            speed_m_s,
+        } => (thing, Act::Knock { at, speed_m_s }),
+        Event::Break { ref thing, at } => (thing, Act::Break { at }),
+        Event::Splash { ref thing, at } => (thing, Act::Splash { at }),
+        Event::Return { ref thing } => (thing, Act::Return),
+        Event::Unlock { ref fixture } => (fixture, Act::Unlock),
         Event::Notch { ref fixture } => (fixture, Act::Notch),
         Event::Parry { ref actor, .. } | Event::Flinch { ref actor, .. } => (actor, Act::Reel),
         Event::Launch {

@@ -46,6 +46,7 @@ pub fn controls(
         sticks: Sided::from_fn(stick),
         run: Side::BOTH.iter().any(runs),
         menu: Side::BOTH.iter().any(|&side| readings[side].menu),
+        curls: default(),
     }
 }
 

@@ -213,8 +213,8 @@ fn fingers_follow_the_inputs() {
     ) = (0.25, 0.5);
     scene.tick();
     assert_eq!(
-        scene.object("player").fingers.unwrap().0[Left],
-        [0.25, 0.5, 0.0]
+        scene.object("player").fingers.unwrap().0[Left].0,
+        [0.0, 0.25, 0.5, 0.5, 0.5]
     );
 }
 

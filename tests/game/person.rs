@@ -111,7 +111,7 @@ proptest! {
         move_hand(&mut at_ladder, Left, Vec3::NEG_Y * 0.5);
         let (object, content) = (at_lever.object("it"), at_lever.session.content());
         let fixture = object.fixture.as_ref().unwrap();
-        let mechanism = &content.mechanisms[&fixture.kind];
+        let mechanism = &content.mechanisms[fixture];
         let handle = mechanism.pose(fixture, object.place.unwrap(), 0.0).point(mechanism.handle);
         at_lever.grab(Left, handle);
         for (by, (_, hand), (_, head)) in moves {

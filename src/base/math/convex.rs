@@ -101,6 +101,23 @@ impl Convex {
         (solid.faces.len() >= 4).then_some(solid)
     }
 
+    /// The same, round only the furthest point in each of 26 directions. Every contact costs in
+    /// proportion to a hull's corners, and a model's own hull has many more.
+    pub fn around_outermost(points: &[Vec3]) -> Option<Self> {
+        let size = extent(points);
+        let ways = (0..27).map(|it| IVec3::new(it % 3, it / 3 % 3, it / 9) - 1);
+        let furthest = |way: IVec3| {
+            let reach = |point: &Vec3| (point / size).dot(way.as_vec3());
+            points
+                .iter()
+                .copied()
+                .max_by(|a, b| reach(a).total_cmp(&reach(b)))
+        };
+        Self::around(&Vec::from_iter(
+            ways.filter(|&way| way != IVec3::ZERO).filter_map(furthest),
+        ))
+    }
+
     /// Cuts a square on each plane down by all the others. Planes from `first_chamfer` on are chamfers.
     fn bounded_by(planes: &[Plane], first_chamfer: usize, hull: ConvexPolyhedron) -> Self {
         let reach = hull.points().iter().map(|p| p.length()).fold(0.0, f32::max);

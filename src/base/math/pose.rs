@@ -63,6 +63,15 @@ impl Pose {
         Self::new(rotation * -self.position, rotation)
     }
 
+    /// To a quarter of a millimetre and a fiftieth of a degree, which a recording stores in far less room.
+    pub fn rounded(self) -> Self {
+        let round = |steps: f32| move |x: f32| (x * steps).round() / steps + 0.0;
+        Self::new(
+            self.position.map(round(4096.0)),
+            Quat::from_vec4(Vec4::from(self.rotation).map(round(8192.0))),
+        )
+    }
+
     /// Part of the way to `other`.
     pub fn lerp(self, other: Self, share: f32) -> Self {
         Self::new(

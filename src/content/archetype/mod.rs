@@ -13,7 +13,7 @@ use toml::Spanned;
 pub use weapon::{AttackKind, GrenadeThrow, Melee, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon};
 
 use super::animation::Animation;
-use super::model::Prefabs;
+use super::prefab::Prefabs;
 use super::sound::Sounds;
 use super::source::within_limits;
 use super::tree::leaf::Repertoire;

@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use crate::content::animation::{Animation, Clip};
 use crate::content::look::Colour;
-use crate::content::model::Prefab;
 use crate::content::particles::SpriteShape;
+use crate::content::prefab::Prefab;
 use crate::content::sound::{Cue, Sounds};
 use crate::content::{ContentError, Origin, Source};
 

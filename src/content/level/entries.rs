@@ -9,7 +9,7 @@ use super::names::Named;
 use super::{Encounter, Level, LevelReader, Marker, Objective, read_each};
 use crate::base::math::{Place, Pose, digest};
 use crate::content::ContentError;
-use crate::state::parts::{Enemy, Fixture, FixtureKind, Holder, Thing, Trigger, TriggerEffect};
+use crate::state::parts::{Enemy, Fixture, FixtureKind, Trigger, TriggerEffect};
 
 /// Two lines of the wrist instrument.
 const LONGEST_TEXT_CHARS: usize = 44;
@@ -25,6 +25,7 @@ pub(super) struct TriggerEntry {
     yaw: f32,
     size: Option<Vec3>,
     prefab: Option<Spanned<String>>,
+    thing: Option<Spanned<String>>,
     restock_s: Option<f32>,
 }
 
@@ -58,16 +59,6 @@ pub(super) struct ObjectiveEntry {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct ThingEntry {
-    pub name: Spanned<String>,
-    kind: Spanned<String>,
-    at: Vec3,
-    #[serde(default)]
-    yaw: f32,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct FixtureEntry {
     pub name: Spanned<String>,
     kind: FixtureKind,
@@ -81,6 +72,7 @@ pub(super) struct FixtureEntry {
     #[serde(default)]
     needs: Vec<Spanned<String>>,
     rides: Option<Spanned<String>>,
+    prefab: Option<Spanned<String>>,
 }
 
 impl LevelReader<'_> {
@@ -91,13 +83,21 @@ impl LevelReader<'_> {
             .prefab
             .map(|name| self.source.look_up(&name, "prefab", prefabs));
         let prefab = prefab.transpose()?.map(|(name, _)| name.clone());
+        let thing = entry
+            .thing
+            .map(|it| self.placeable(it.get_ref(), &self.source.at(it.span())))
+            .transpose()?;
+        if thing.is_some() && (prefab.is_some() || !entry.effect.is_pickup()) {
+            return Err(origin.error("only a pickup can be a `thing`, and then it has no `prefab`"));
+        }
         if prefab.is_none()
+            && thing.is_none()
             && !matches!(
                 entry.effect,
                 TriggerEffect::Zone | TriggerEffect::Checkpoint
             )
         {
-            return Err(origin.error("a pickup or hazard needs a `prefab`, so that it can be seen"));
+            return Err(origin.error("a hazard needs a `prefab`, and a pickup a `thing` or a `prefab`, so that it can be seen"));
         }
         let size = entry.size.unwrap_or(Trigger::PICKUP_SIZE);
         if size.min_element() <= 0.0 {
@@ -111,6 +111,7 @@ impl LevelReader<'_> {
                 effect: entry.effect,
                 size,
                 prefab,
+                thing,
                 restock_s: entry.restock_s,
             },
         })
@@ -173,33 +174,28 @@ impl LevelReader<'_> {
         })
     }
 
-    pub fn thing(&self, entry: ThingEntry) -> Result<Marker<Thing>, ContentError> {
-        let (id, origin) = self.names.id(&entry.name);
-        let (name, kind) =
-            self.source
-                .look_up(&entry.kind, "kind of thing", &self.content.things)?;
-        if kind.tool.is_some() {
-            return Err(origin.error("the player brings the tools; a level cannot place them"));
-        }
-        let place = Place::new(entry.at, entry.yaw.to_radians());
-        let part = Thing {
-            kind: name.clone(),
-            holder: Holder::at_rest(place.pose()),
-        };
-        Ok(Marker {
-            id,
-            origin,
-            place,
-            part,
-        })
-    }
-
     /// Adds it to the level, and the parts of it that do not move to the scenery.
     pub fn fixture(&self, entry: FixtureEntry, level: &mut Level) -> Result<(), ContentError> {
         let (id, origin) = self.names.id(&entry.name);
-        let mechanism = self.content.mechanisms.get(&entry.kind);
-        let mechanism =
-            mechanism.ok_or_else(|| origin.error("fixtures.toml does not describe this kind"))?;
+        let prefab = entry
+            .prefab
+            .as_ref()
+            .map(|it| self.source.look_up(it, "prefab", &self.content.prefabs));
+        let prefab = prefab.transpose()?.map(|(name, _)| name.clone());
+        let is_furniture = entry.kind == FixtureKind::Furniture;
+        if is_furniture != prefab.is_some() {
+            return Err(origin.error("furniture needs a `prefab`, and no other fixture takes one"));
+        }
+        let mechanism = self
+            .content
+            .mechanisms
+            .get(entry.kind, prefab.as_ref())
+            .ok_or_else(|| {
+                origin.error(match is_furniture {
+                    true => "the first joint of its prefab needs a `handle`",
+                    false => "fixtures.toml does not describe this kind",
+                })
+            })?;
         let is_tall = matches!(entry.kind, FixtureKind::Lift | FixtureKind::Ladder);
         if is_tall && !(0.5..=HIGHEST_RISE_M).contains(&entry.rise_m) {
             return Err(origin.error(format!("give a `rise_m` from 0.5 to {HIGHEST_RISE_M}")));
@@ -245,6 +241,7 @@ impl LevelReader<'_> {
             key: key.transpose()?.map(|(id, _)| id.clone()),
             needs: self.names.conditions(&entry.needs)?,
             rides: rides.transpose()?,
+            prefab,
         };
         level.fixtures.push(Marker {
             id,

@@ -15,11 +15,12 @@ use super::{Level, LevelReader, read_each};
 use crate::base::math::Place;
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
+use crate::content::placed_thing::{MOST_THINGS, ThingEntry};
 use crate::content::shape::ShapeEntry;
 use crate::content::source::within_limits;
 use crate::content::{Content, ContentError, Problems, Source};
 
-/// Triggers, things and fixtures together.
+/// Triggers and fixtures together.
 const MOST_OBJECTS: usize = 512;
 /// Of each: enemies with those in reserve, terns, points of cover, and entrances.
 const MOST_OF_A_KIND: usize = 512;
@@ -99,7 +100,7 @@ impl LevelFile {
         let total = |count: fn(&EncounterEntry) -> usize| self.encounters.iter().map(count).sum();
         let (reserves, entrances): (usize, usize) =
             (total(|e| e.enemies.len()), total(|e| e.entrances.len()));
-        let objects = self.triggers.len() + self.things.len() + self.fixtures.len();
+        let objects = self.triggers.len() + self.fixtures.len();
         within_limits(
             source.whole(),
             &[
@@ -107,7 +108,8 @@ impl LevelFile {
                 (entrances, MOST_OF_A_KIND, "entrances"),
                 (self.terns.len(), MOST_OF_A_KIND, "terns"),
                 (self.cover.len(), MOST_OF_A_KIND, "points of cover"),
-                (objects, MOST_OBJECTS, "triggers, things and fixtures"),
+                (objects, MOST_OBJECTS, "triggers and fixtures"),
+                (self.things.len(), MOST_THINGS, "things"),
                 (self.props.len(), MOST_FOR_THE_STORY, "props"),
                 (self.scenes.len(), MOST_FOR_THE_STORY, "scenes"),
                 (self.signs.len(), MOST_FOR_THE_STORY, "signs"),
@@ -121,7 +123,11 @@ impl LevelFile {
         let kind_of = |prop: &PropEntry| prop.takes.as_ref().map_or(Named::Prop, |_| Named::Socket);
         let all = (self.triggers.iter().map(|it| (&it.name, Named::Trigger)))
             .chain(self.enemies.iter().map(|it| (&it.name, Named::Enemy)))
-            .chain(self.things.iter().map(|it| (&it.name, Named::Thing)))
+            .chain(
+                self.things
+                    .iter()
+                    .filter_map(|it| Some((it.name.as_ref()?, Named::Thing))),
+            )
             .chain(self.fixtures.iter().map(|it| (&it.name, Named::Fixture)))
             .chain(self.props.iter().map(|it| (&it.name, kind_of(it))))
             .chain(self.scenes.iter().map(|it| (&it.name, Named::Scene)));
@@ -188,7 +194,7 @@ impl Level {
                 .map(|at| (*at.get_ref(), source.at(at.span())))
                 .collect(),
             perches: file.terns.iter().map(PlaceEntry::place).collect(),
-            things: problems.sift(file.things.into_iter().map(|it| reader.thing(it))),
+            things: Vec::new(),
             fixtures: Vec::new(),
             posts: problems.sift(file.posts.into_iter().map(|it| reader.post(it))),
             props: problems.sift(file.props.into_iter().map(|it| reader.prop(it))),
@@ -204,6 +210,9 @@ impl Level {
                 .into_iter()
                 .map(|it| reader.fixture(it, &mut level)),
         );
+        level.things = problems
+            .note(reader.things(&file.things, &level.scenery.things))
+            .unwrap_or_default();
         // A scene would be blamed for a prop that is at fault.
         if level.props.len() == prop_count {
             level.scenes =

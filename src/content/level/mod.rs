@@ -10,6 +10,7 @@ mod posts;
 mod props;
 mod scenes;
 mod soundscape;
+mod things;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use encounters::Encounter;
 pub use posts::Post;
 pub use props::{Beam, Prop, PropLook, Sign};
 pub use soundscape::Soundscape;
+pub use things::LevelThing;
 
 use super::look::Sky;
 use super::model::Model;
@@ -30,7 +32,7 @@ use super::{
 };
 use crate::base::math::Place;
 use crate::state::ObjectId;
-use crate::state::parts::{Condition, Cutscene, Enemy, Fixture, Thing, Trigger};
+use crate::state::parts::{Condition, Cutscene, Enemy, Fixture, Trigger};
 use names::Names;
 
 /// A level, with every name in it checked.
@@ -54,7 +56,7 @@ pub struct Level {
     pub scenery: Model,
     pub triggers: Vec<Marker<Trigger>>,
     pub enemies: Vec<Marker<Enemy>>,
-    pub things: Vec<Marker<Thing>>,
+    pub things: Vec<Marker<LevelThing>>,
     pub fixtures: Vec<Marker<Fixture>>,
     pub encounters: Vec<Encounter>,
     /// Where an enemy may shelter.
@@ -173,6 +175,10 @@ impl Level {
 
     pub fn fixture(&self, id: &ObjectId) -> Option<&Marker<Fixture>> {
         self.fixtures.iter().find(|marker| marker.id == *id)
+    }
+
+    pub fn trigger(&self, id: &ObjectId) -> Option<&Marker<Trigger>> {
+        self.triggers.iter().find(|marker| marker.id == *id)
     }
 
     pub fn prop(&self, id: &ObjectId) -> Option<&Prop> {

@@ -90,17 +90,25 @@ impl Sign {
     /// Its face is twice as wide as it is high.
     pub const SIZE_PX: UVec2 = UVec2::new(640, 320);
 
+    /// A note has the same room.
+    pub(super) fn check_text(text: &str, origin: &Origin) -> Result<(), ContentError> {
+        let fits = text.lines().count() <= SIGN_LINES
+            && text.lines().all(|it| it.chars().count() <= SIGN_CHARS);
+        fits.then_some(()).ok_or_else(|| {
+            origin.error(format!(
+                "there is room for {SIGN_LINES} lines of {SIGN_CHARS} characters"
+            ))
+        })
+    }
+
     /// The lettering is as large as fits.
-    pub fn text_px(&self) -> f32 {
+    pub fn text_px(text: &str) -> f32 {
         const MARGIN_PX: f32 = 50.0;
         const LARGEST_PX: f32 = 130.0;
         // A letter is about this share of its height wide, and a line this share high.
         const LETTER: Vec2 = Vec2::new(0.63, 1.3);
-        let longest = self.text.lines().map(|line| line.chars().count()).max();
-        let letters = Vec2::new(
-            longest.unwrap_or(0) as f32,
-            self.text.lines().count() as f32,
-        );
+        let longest = text.lines().map(|line| line.chars().count()).max();
+        let letters = Vec2::new(longest.unwrap_or(0) as f32, text.lines().count() as f32);
         ((Self::SIZE_PX.as_vec2() - MARGIN_PX) / (letters * LETTER))
             .min_element()
             .min(LARGEST_PX)
@@ -131,10 +139,13 @@ impl LevelReader<'_> {
             let (_, path) = source.look_up(name, "animation", &paths)?;
             Animation::read(&content.files.read(path)?, &content.prefabs[prefab])
         };
-        let [yaw, pitch] = [entry.yaw, entry.pitch].map(f32::to_radians);
+
         Ok(Prop {
             id,
-            pose: Pose::new(entry.at, Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0)),
+            pose: Pose::new(
+                entry.at,
+                Pose::turned(Vec3::new(entry.yaw, entry.pitch, 0.0).map(f32::to_radians)),
+            ),
             animation: entry.animation.as_ref().map(animate).transpose()?,
             prefab: prefab.cloned(),
             is_hidden: entry.hidden,
@@ -147,14 +158,10 @@ impl LevelReader<'_> {
 
     pub fn sign(&self, sign: Spanned<Sign>) -> Result<(Sign, Origin), ContentError> {
         let (here, sign) = (self.source.at(sign.span()), sign.into_inner());
-        let fits = sign.text.lines().count() <= SIGN_LINES
-            && sign.text.lines().all(|it| it.chars().count() <= SIGN_CHARS);
-        (fits && sign.width_m > 0.0)
-            .then(|| (sign, here.clone()))
-            .ok_or_else(|| {
-                here.error(format!(
-                "a sign has some width, and room for {SIGN_LINES} lines of {SIGN_CHARS} characters"
-            ))
-            })
+        Sign::check_text(&sign.text, &here)?;
+        match sign.width_m > 0.0 {
+            true => Ok((sign, here)),
+            false => Err(here.error("a sign needs some width")),
+        }
     }
 }

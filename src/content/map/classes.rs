@@ -181,7 +181,7 @@ pub(super) fn all(content: &Content) -> Vec<Class> {
     {
         add("thing", Role::Thing, name, Some(&kind.prefab));
     }
-    for (kind, mechanism) in &content.mechanisms {
+    for (kind, mechanism) in &content.mechanisms.kinds {
         add(
             "fixture",
             Role::Fixture,

@@ -12,6 +12,9 @@ use crate::state::parts::{ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPost
 use crate::state::settings::Settings;
 use crate::state::{Cause, Event, HitZone, ObjectId};
 
+/// A blow this heavy staggers an enemy even where it is armoured.
+const THROUGH_ARMOUR: f32 = 2.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_hit);
 }
@@ -26,6 +29,8 @@ pub(in crate::rules) struct Struck {
     pub line: Option<Ray3d>,
     /// Where the enemy will look for whoever did it.
     pub blamed_on: Vec3,
+    /// How long it reels, as a share of the usual time.
+    pub stagger: f32,
 }
 
 fn take_hit(
@@ -56,11 +61,11 @@ fn take_hit(
     let points = health.points.saturating_sub(amount);
     let flinches = match archetype.body.flinches {
         Flinches::Always => true,
-        Flinches::WhenPierced => spot != Some(HitZone::Armour),
+        Flinches::WhenPierced => spot != Some(HitZone::Armour) || struck.stagger >= THROUGH_ARMOUR,
         Flinches::Never => false,
     };
     if flinches && points > 0 {
-        let flinch_s = library.fights.enemies.flinch_s;
+        let flinch_s = library.fights.enemies.flinch_s * struck.stagger;
         let blow = attack.blow.take().filter(|blow| clock.now < blow.ends_at);
         attack.reels_until = attack.reels_until.max(clock.now.after(flinch_s));
         context.push(Event::Flinch {

@@ -6,6 +6,7 @@
 mod attack;
 pub mod behaviour;
 mod blackboard;
+mod colliders;
 mod cover;
 mod crowd;
 mod damage;
@@ -20,6 +21,7 @@ mod stand_off;
 
 use bevy::prelude::*;
 
+pub(super) use colliders::EnemyCollider;
 pub(super) use damage::{Struck, fall};
 pub use inspection::Inspection;
 
@@ -38,6 +40,7 @@ pub(super) fn plugin(app: &mut App) {
         attack::plugin,
         locomotion::plugin,
         damage::plugin,
+        colliders::plugin,
     ));
 }
 

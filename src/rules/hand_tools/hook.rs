@@ -20,7 +20,7 @@ const SHAFT_RADIUS_M: f32 = 0.06;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ParryGuard>().add_systems(
         RunTick,
-        (strike, guard)
+        (strike, guard, super::snagging::snag, super::snagging::drag)
             .chain()
             .in_set(ToolTurn(Tool::Hook, TickPhase::Use)),
     );
@@ -121,6 +121,7 @@ fn strike(
             cause: Cause::Hook,
             line: Some(line),
             blamed_on: at,
+            stagger: 1.0,
         });
         let source = NoiseKind::Shot;
         commands.trigger(Noise { at, source });

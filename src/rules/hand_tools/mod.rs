@@ -1,9 +1,11 @@
 //! The rules of the player's tools, in one file for each. Taking, dropping and holstering are the
 //! same for all of them, and are in `rules/hands`.
 
+mod flare;
 mod hook;
 mod lantern;
 mod pistol;
+mod snagging;
 
 use bevy::prelude::*;
 

@@ -1,38 +1,47 @@
-//! The flare pistol: its ammo, reloading, firing, and its projectile, the flare.
+//! The flare pistol: its ammo, its breech, reloading and firing.
 
-use bevy::math::bounding::{BoundingSphere, RayCast3d};
 use bevy::prelude::*;
 
 use super::{Equip, ToolTurn};
-use crate::base::math::{Place, Pose, TICK_S, Tick, nearest_on};
+use crate::base::Side;
+use crate::base::math::{Place, Pose, Tick, nearest_on};
 use crate::content::Library;
-use crate::content::archetype::EnemyBody;
+use crate::content::thing::SPENT_CASE;
+
 use crate::content::tuning::PistolTuning;
-use crate::rules::delta_recorder::FrameContext;
-use crate::rules::enemy::{Active, Struck};
-use crate::rules::hands::{HandsParam, InStock};
+
+use crate::rules::hands::{HandsParam, Held, InStock};
 use crate::rules::judge::Judge;
 use crate::rules::noise::{Noise, NoiseKind};
-use crate::rules::physics::Physics;
+
 use crate::rules::player::Respawned;
-use crate::rules::stage::OnStage;
+use crate::rules::things;
+
 use crate::rules::tick::{RunTick, TickPhase};
-use crate::state::parts::{Clock, Enemy, EnemyPosture, Flare, Holder, Holster, Pistol, Rng, Tool};
+use crate::state::parts::{Flare, Holder, Holster, Pistol, Rng, Tool};
 use crate::state::settings::Reload;
-use crate::state::{Cause, Event, HandAction, ObjectId, PlayerAction, Refusal};
+use crate::state::{Event, HandAction, ObjectId, PlayerAction, Refusal};
 
 /// From the palm.
 const MUZZLE: Vec3 = Vec3::new(0.0, 0.065, -0.19);
 /// The flares load the pistol from this near its grip or its muzzle.
 const LOADING_M: f32 = 0.17;
+/// Where spent cases leave from, how far apart, and how fast. They go to the outside, away from the face.
+const BREECH: Vec3 = Vec3::new(0.0, 0.1, -0.02);
+const CASE_M: f32 = 0.028;
+const EJECTION_M_S: Vec3 = Vec3::new(0.7, 1.1, 0.25);
+const MOST_CASES: u8 = 6;
+/// After its last shot, it opens this long before it would have been ready again.
+const RECOIL_S: f32 = 0.25;
+const FLICK_RAD_S: f32 = 9.0;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         stock_pouch.in_set(ToolTurn(Tool::Pistol, TickPhase::Operate)),
-        (reload, fire)
+        (reload, work_breech, fire)
             .chain()
             .in_set(ToolTurn(Tool::Pistol, TickPhase::Use)),
-        fly.in_set(TickPhase::Flares),
+        super::flare::fly.in_set(TickPhase::Flares),
     );
     app.add_systems(RunTick, systems)
         .add_observer(equip)
@@ -53,11 +62,6 @@ impl Judge<'_> {
 }
 
 impl Pistol {
-    /// Whether a pickup of flares would be wasted.
-    pub(in crate::rules) fn is_full(&self, tuning: &PistolTuning) -> bool {
-        self.flares >= tuning.capacity
-    }
-
     pub(in crate::rules) fn pick_up(&mut self, flares: u8, tuning: &PistolTuning) {
         self.flares = self.flares.saturating_add(flares).min(tuning.capacity);
     }
@@ -69,6 +73,8 @@ fn equip(player: On<Equip>, library: Res<Library>, mut commands: Commands) {
         flares: tuning.flares,
         loaded: tuning.flares.min(tuning.chambers),
         ready_at: Tick(0),
+        spent: 0,
+        is_open: false,
     });
 }
 
@@ -87,8 +93,9 @@ fn stock_pouch(pistol: Single<&Pistol>, mut tools: Query<(&Tool, &mut InStock)>)
 
 /// The pistol is loaded by bringing it and the flares together: the flares to it with the other
 /// hand, or it to the pouch, which takes only one.
-fn reload(mut hands: HandsParam, mut pistol: Single<&mut Pistol>) {
-    let (tuning, now) = (&hands.env.library.tuning.pistol, hands.env.clock.now);
+fn reload(mut hands: HandsParam, mut pistol: Single<&mut Pistol>, mut commands: Commands) {
+    let library = hands.env.library.clone();
+    let (tuning, now) = (&library.tuning.pistol, hands.env.clock.now);
     let full = pistol.flares.min(tuning.chambers);
     let Some((side, gun)) = hands
         .wielding(Tool::Pistol)
@@ -112,6 +119,7 @@ fn reload(mut hands: HandsParam, mut pistol: Single<&mut Pistol>) {
     });
     let is_automatic = hands.settings.reload == Reload::Automatic && pistol.loaded == 0;
     if is_met || is_automatic {
+        break_open(&mut pistol, &mut hands, (side, &gun), &mut commands);
         pistol.loaded = full;
         pistol.ready_at = pistol.ready_at.max(now.after(if is_met {
             tuning.reload_s
@@ -120,6 +128,52 @@ fn reload(mut hands: HandsParam, mut pistol: Single<&mut Pistol>) {
         }));
         hands.give(&Tool::Flares.id(), Holder::Holster(Holster::Pouch));
         hands.note(side, HandAction::Load, Some(gun.id));
+    }
+}
+
+/// It breaks open when it is empty, or when the other hand brings flares that it has room for. It
+/// snaps shut when it is ready, or sooner with a flick of the wrist.
+fn work_breech(mut hands: HandsParam, mut pistol: Single<&mut Pistol>, mut commands: Commands) {
+    let Some((side, gun)) = hands.wielding(Tool::Pistol) else {
+        pistol.is_open = false;
+        return;
+    };
+    let now = hands.env.clock.now;
+    let is_offered = pistol.spent > 0 && hands.wielding(Tool::Flares).is_some();
+    let is_flicked = hands
+        .player
+        .hand(side)
+        .is_some_and(|it| it.spin_rad_s.length() > FLICK_RAD_S);
+    if (pistol.loaded == 0 || is_offered) && now.after(RECOIL_S) >= pistol.ready_at {
+        break_open(&mut pistol, &mut hands, (side, &gun), &mut commands);
+    } else if pistol.is_open
+        && pistol.loaded > 0
+        && (now >= pistol.ready_at || is_flicked && hands.settings.reload == Reload::Hand)
+    {
+        (pistol.is_open, pistol.ready_at) = (false, pistol.ready_at.min(now));
+        hands.note(side, HandAction::Shut, Some(gun.id));
+    }
+}
+
+fn break_open(
+    pistol: &mut Pistol,
+    hands: &mut HandsParam,
+    (side, gun): (Side, &Held),
+    commands: &mut Commands,
+) {
+    if !std::mem::replace(&mut pistol.is_open, true) {
+        hands.note(side, HandAction::Open, Some(gun.id.clone()));
+    }
+    for case in 0..std::mem::take(&mut pistol.spent).min(MOST_CASES) {
+        let spread = Vec3::X * (f32::from(case) - 1.0);
+        let holder = Holder::Loose {
+            pose: gun.pose * Pose::new(BREECH + spread * CASE_M, Quat::from_rotation_x(-2.2)),
+            velocity_m_s: gun.pose.rotation * (EJECTION_M_S * side.mirror() + spread * 0.25)
+                + hands.player.momentum.velocity_m_s,
+            spin_rad_s: gun.pose.rotation * (Vec3::X * 12.0 + spread.zyx() * 4.0),
+            since: hands.env.clock.now,
+        };
+        things::spawn(commands, SPENT_CASE, holder, ());
     }
 }
 
@@ -132,16 +186,19 @@ fn fire(
     let wielded = hands
         .wielding(Tool::Pistol)
         .filter(|(side, _)| hands.presses.triggers[*side]);
-    let Some((side, hand)) = wielded.and_then(|(side, _)| Some((side, hands.player.hand(side)?)))
-    else {
+    let Some((side, gun)) = wielded else {
         return;
     };
     let now = hands.env.clock.now;
     let shot = match **pistol {
         Pistol { flares: 0, .. } => Err(Refusal::NoFlares),
         Pistol { loaded: 0, .. } => Err(Refusal::Empty),
-        Pistol { ready_at, .. } if now < ready_at => Err(Refusal::NotReady),
-        _ => hands.judge().shot(hands.player.head().position, hand.pose),
+        Pistol {
+            ready_at, is_open, ..
+        } if now < ready_at || is_open => Err(Refusal::NotReady),
+        _ => hands
+            .acting(side)
+            .and_then(|_| hands.judge().shot(hands.player.head().position, gun.pose)),
     };
     let muzzle = match shot {
         Ok(muzzle) => muzzle,
@@ -151,6 +208,7 @@ fn fire(
     let (tuning, feet) = (&hands.env.library.tuning.pistol, hands.player.feet.position);
     pistol.flares -= 1;
     pistol.loaded -= 1;
+    pistol.spent = pistol.spent.saturating_add(1);
     pistol.ready_at = now.after(tuning.interval_s);
     let (flare, from) = (rng.new_id("flare"), muzzle.position);
     let flight = Flare {
@@ -169,79 +227,4 @@ fn fire(
         from,
     });
     hands.note(side, HandAction::Fire, Some(Tool::Pistol.id()));
-}
-
-fn fly(
-    mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
-    enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Flare>)>,
-    clock: Single<&Clock>,
-    (library, stage, physics): (Res<Library>, Res<OnStage>, Res<Physics>),
-    mut context: ResMut<FrameContext>,
-    mut commands: Commands,
-) {
-    let pistol = &library.tuning.pistol;
-    for (entity, id, mut place, mut flare) in &mut flares {
-        flare.velocity.y -= pistol.flare_drop_m_s2 * TICK_S;
-        let from = place.position;
-        let to = from + flare.velocity * TICK_S;
-        let wall = physics
-            .ray(from, to)
-            .map(|hit| hit.point + hit.normal * 0.05);
-        place.position = wall.unwrap_or(to);
-
-        let hits = enemies
-            .iter()
-            .filter_map(|(victim, enemy, feet, &bearing)| {
-                let body = &library.archetypes[&enemy.archetype].body;
-                let at = strikes(
-                    from,
-                    place.position,
-                    pistol.flare_radius_m,
-                    feet.position,
-                    (body, bearing),
-                )?;
-                Some((victim, at))
-            });
-        let hit = hits.min_by(|(_, a), (_, b)| a.distance(from).total_cmp(&b.distance(from)));
-        let burst = hit.map(|(_, at)| at).or(wall);
-        if let Some(at) = burst {
-            context.push(Event::Burst {
-                flare: id.clone(),
-                at,
-            });
-        }
-        if let Some((victim, at)) = hit {
-            commands.trigger(Struck {
-                entity: victim,
-                amount: pistol.damage,
-                cause: Cause::Flare { flare: id.clone() },
-                line: Dir3::new(flare.velocity)
-                    .ok()
-                    .map(|way| Ray3d::new(at, way)),
-                blamed_on: flare.fired_from,
-            });
-        }
-        if burst.is_some() || clock.now >= flare.burns_out_at || to.y < stage.level.sea_m {
-            commands.entity(entity).despawn();
-        }
-    }
-}
-
-/// Where a flare's path over one tick meets a body, which is taken as an upright capsule.
-fn strikes(
-    from: Vec3,
-    to: Vec3,
-    flare_radius_m: f32,
-    feet: Vec3,
-    (body, bearing): (&EnemyBody, EnemyPosture),
-) -> Option<Vec3> {
-    let (direction, length) = Dir3::new_and_length(to - from).ok()?;
-    let (low, high) = (
-        feet.y + body.radius_m,
-        feet.y + body.height_in(bearing) - body.radius_m,
-    );
-    let level_with_flare = feet.with_y(from.y.midpoint(to.y).max(low).min(high));
-    let slice = BoundingSphere::new(level_with_flare, body.radius_m + flare_radius_m);
-    let distance = RayCast3d::new(from, direction, length).sphere_intersection_at(&slice)?;
-    Some(from + direction * distance)
 }

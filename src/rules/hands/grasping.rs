@@ -3,34 +3,33 @@
 
 use bevy::prelude::*;
 
-use super::HandsParam;
 use super::reach::{HandTarget, TargetKind};
+use super::{HandsParam, supporting};
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::rules::fixtures::Fixtures;
+use crate::content::thing::ThingKind;
+use crate::rules::fixtures::{Fixtures, locks};
 use crate::rules::player::land;
 use crate::state::parts::{FixtureKind, Grasp, Holder};
 use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
-pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures) {
+pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures, mut commands: Commands) {
     for side in Side::BOTH {
-        let (held, target) = (hands.held(side), hands.target(&fixtures, side));
+        let target = hands.target(&fixtures, side);
         hands.states[side].focus = target.as_ref().map(|target| target.id.clone());
-        let (Some(target), Some(hand)) = (target, hands.player.hand(side)) else {
+        let Some(target) = target else {
             continue;
         };
         let is_pressed = std::mem::take(&mut hands.presses.triggers[side]);
-        if is_pressed || hands.presses.squeezes[side] && held.is_none() {
-            let reach = hands
-                .judge()
-                .check_reach(hands.player.head().position, hand.pose.position);
-            let deed = reach.and_then(|()| {
+        if is_pressed || hands.presses.squeezes[side] && hands.held(side).is_none() {
+            let deed = hands.acting(side).and_then(|hand| {
                 take(
                     &mut hands,
                     &mut fixtures,
-                    (side, hand.pose),
+                    (side, hand),
                     &target,
                     is_pressed,
+                    &mut commands,
                 )
             });
             match deed {
@@ -47,19 +46,35 @@ fn take(
     (side, hand): (Side, Pose),
     target: &HandTarget,
     is_pressed: bool,
+    commands: &mut Commands,
 ) -> Result<HandAction, Refusal> {
     let id = target.id.clone();
-    fixtures.lock(&id).map_or(Ok(()), Err)?;
     let is_by_hand = target.is_near && !is_pressed;
+    if let Some(grasp) = locks::work(hands, fixtures, &id, (side, is_by_hand), commands)? {
+        hands.states[side].grasp = grasp;
+        return Ok(HandAction::Grab);
+    }
     let (grasp, deed) = match target.what {
-        TargetKind::Thing { tool, pose, .. } if target.is_near => {
-            let offset = if tool.is_some() {
-                Pose::default()
-            } else {
-                hand.inverse() * pose
-            };
-            hands.give(&id, Holder::Hand { side, offset });
-            (Grasp::Free, HandAction::Grab)
+        TargetKind::Thing { holder, pose, .. } if target.is_near => {
+            let library = hands.env.library.clone();
+            let thing = hands
+                .things
+                .iter()
+                .find(|(other, ..)| **other == id)
+                .ok_or(Refusal::NotNow)?
+                .1;
+            let kind = &library.things[&thing.kind];
+            let first = hands.tracked_body().gloves[side.other()];
+            match (holder, first) {
+                (Holder::Hand { offset, .. }, Some(first)) if is_by_hand && kind.is_two_handed => (
+                    Grasp::Support(supporting::grip(kind, offset, first, hand)),
+                    HandAction::Support,
+                ),
+                _ => {
+                    close_on(hands, (side, hand), &id, (kind, pose, holder));
+                    (Grasp::Free, HandAction::Grab)
+                }
+            }
         }
         TargetKind::Thing { pose, .. } if is_pressed => {
             hands.give(
@@ -79,7 +94,12 @@ fn take(
         TargetKind::Fixture(FixtureKind::Ladder) if is_by_hand => {
             let rung = Grasp::Rung {
                 ladder: id,
-                height_m: hand.position.y,
+                height_m: hands
+                    .player
+                    .hand(side)
+                    .map_or(hand, |real| real.pose)
+                    .position
+                    .y,
                 since: hands.env.clock.now,
             };
             (rung, HandAction::Grab)
@@ -100,6 +120,27 @@ fn take(
     Ok(deed)
 }
 
+/// A thing keeps its angle. The glove goes to it and then brings it back, so that it passes through nothing on its way to the palm.
+fn close_on(
+    hands: &mut HandsParam,
+    (side, hand): (Side, Pose),
+    id: &ObjectId,
+    (kind, pose, holder): (&ThingKind, Pose, Holder),
+) {
+    let mut offset = Pose::default();
+    if !kind.is_gripped {
+        let glove = Pose::new(
+            pose.point(kind.seat(pose.inverse().point(hand.position))),
+            hand.rotation,
+        );
+        offset = glove.inverse() * pose;
+        if holder.loose_pose().is_some() {
+            hands.states[side].held_back = Some(glove);
+        }
+    }
+    hands.give(id, Holder::Hand { side, offset });
+}
+
 fn take_ladder(hands: &mut HandsParam, id: &ObjectId) {
     let HandsParam {
         player,
@@ -111,24 +152,5 @@ fn take_ladder(hands: &mut HandsParam, id: &ObjectId) {
     if let Some(ladder) = env.stage.level.fixture(id) {
         let landing = env.judge(player).up_or_down(&ladder.part, ladder.place);
         context.push(land(player, landing, settings, env));
-    }
-}
-
-/// A hand, or what it holds, is felt to meet a wall.
-pub(super) fn feel_walls(mut hands: HandsParam) {
-    for side in Side::BOTH {
-        let Some(hand) = hands.player.hand(side) else {
-            continue;
-        };
-        let held = hands.held(side).map(|held| held.thing);
-        let is_at_wall =
-            hands
-                .judge()
-                .stopped(hands.player.head().position, hand.pose, held.as_ref())
-                != hand.pose;
-        if is_at_wall && !hands.states[side].is_at_wall {
-            hands.note(side, HandAction::Touch, None);
-        }
-        hands.states[side].is_at_wall = is_at_wall;
     }
 }

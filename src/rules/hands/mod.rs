@@ -1,31 +1,36 @@
-//! Hands: reaching, taking hold, letting go and climbing. What a tool does is in `rules/hand_tools`.
+//! Hands: following the real ones, reaching, taking hold, letting go and climbing. What a tool does is in `rules/hand_tools`.
 //!
-//! Start with `grasping.rs`.
+//! Start with `following.rs`, and then `grasping.rs`.
 
 mod catching;
 mod climbing;
+mod feeling;
+mod following;
 mod grasping;
+mod load;
 mod pulling;
 mod reach;
 mod releasing;
-mod things;
+mod supporting;
+mod throwing;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+pub(super) use following::HandContacts;
+pub use load::is_heavy;
 pub use reach::TargetKind;
 
 use super::anatomy::TrackedBody;
 use super::delta_recorder::FrameContext;
 use super::judge::{Judge, RulesEnv};
-use super::physics::Physics;
+
 use super::player::{Player, Presses};
 use super::tick::{RunTick, TickPhase};
 use crate::base::Side;
 use crate::base::math::Pose;
-use crate::content::Content;
-use crate::content::level::Level;
-use crate::state::parts::{Hands, Holder, Thing, Tool};
+
+use crate::state::parts::{Contents, Hands, Holder, Thing, Tool};
 use crate::state::settings::Settings;
 use crate::state::{Event, HandAction, ObjectId, PlayerAction, Refusal};
 
@@ -34,53 +39,65 @@ pub(super) fn plugin(app: &mut App) {
         grasping::take_hold,
         catching::catch,
         pulling::pull,
-        grasping::feel_walls,
         climbing::climb,
     );
-    app.add_systems(RunTick, releasing::let_go.in_set(TickPhase::Release))
+    app.init_resource::<following::Aims>()
+        .init_resource::<HandContacts>()
+        .init_resource::<throwing::Swings>()
+        .add_systems(
+            RunTick,
+            (following::settle, throwing::watch)
+                .chain()
+                .in_set(TickPhase::Reach),
+        )
+        .add_systems(
+            RunTick,
+            (releasing::let_go, supporting::end)
+                .chain()
+                .in_set(LetGo)
+                .in_set(TickPhase::Release),
+        )
         .add_systems(RunTick, grasping.chain().in_set(TickPhase::Grasp))
         .add_systems(
             RunTick,
-            (things::tumble, things::recover)
+            (following::settle_loads, following::drive)
                 .chain()
-                .in_set(TickPhase::Simulate),
+                .in_set(DriveHands)
+                .in_set(TickPhase::Drive),
         )
-        .add_observer(things::change_hands)
+        .add_systems(
+            RunTick,
+            (following::read_back, feeling::feel)
+                .chain()
+                .in_set(FeelHands)
+                .in_set(TickPhase::Impacts),
+        )
+        .add_observer(change_hands)
         .add_observer(releasing::drop_grasps);
 }
 
-/// Spawns the level's things, and the player's tools with one of them in hand.
-pub(super) fn spawn_things(
-    world: &mut World,
-    physics: &mut Physics,
-    level: &Level,
-    content: &Content,
-    main_hand: Side,
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct LetGo;
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct DriveHands;
+
+/// After this, each hand is where the step left it, and [`HandContacts`] has what it pressed on.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FeelHands;
+
+/// What was in the main hand is still in the main hand.
+fn change_hands(
+    _: On<HandsSwapped>,
+    mut things: Query<&mut Thing>,
+    mut states: Single<&mut Hands>,
 ) {
-    for &tool in Tool::ALL {
-        let holder = match tool {
-            Tool::DRAWN_AT_START => Holder::Hand {
-                side: main_hand,
-                offset: Pose::default(),
-            },
-            _ => Holder::Holster(tool.holster()),
-        };
-        let thing = Thing {
-            kind: tool.name().into(),
-            holder,
-        };
-        world.spawn((
-            tool.id(),
-            tool,
-            InStock(true),
-            physics.add_thing(&content.things[&thing.kind]),
-            thing,
-        ));
+    for mut thing in things.iter_mut().filter(|it| it.holder.hand().is_some()) {
+        if let Holder::Hand { side, .. } | Holder::Flying { side, .. } = &mut thing.holder {
+            *side = side.other();
+        }
     }
-    for marker in &level.things {
-        let body = physics.add_thing(&content.things[&marker.part.kind]);
-        world.spawn((marker.id.clone(), marker.part.clone(), body));
-    }
+    **states = Hands::default();
 }
 
 /// On a tool: whether there is any of it for a hand to take.
@@ -97,6 +114,8 @@ pub(super) struct HandsParam<'w, 's> {
     pub player: Single<'w, 's, Player>,
     pub states: Single<'w, 's, &'static mut Hands>,
     pub things: Query<'w, 's, (&'static ObjectId, &'static mut Thing, Option<&'static Tool>)>,
+    entities: Query<'w, 's, (Entity, &'static ObjectId), With<Thing>>,
+    pub pickups: Query<'w, 's, (Entity, &'static Contents)>,
     stocks: Query<'w, 's, (&'static Tool, &'static InStock)>,
     pub settings: Single<'w, 's, &'static Settings>,
     pub presses: ResMut<'w, Presses>,
@@ -106,10 +125,21 @@ pub(super) struct HandsParam<'w, 's> {
 
 /// A thing in a hand, as it is on this tick.
 pub(super) struct Held {
+    pub entity: Entity,
     pub id: ObjectId,
     pub tool: Option<Tool>,
     pub thing: Thing,
     pub pose: Pose,
+}
+
+impl Held {
+    /// Its pose from the palm, unless it is still on its way.
+    pub fn offset(&self) -> Option<Pose> {
+        match self.thing.holder {
+            Holder::Hand { offset, .. } => Some(offset),
+            _ => None,
+        }
+    }
 }
 
 impl HandsParam<'_, '_> {
@@ -118,7 +148,22 @@ impl HandsParam<'_, '_> {
     }
 
     pub fn tracked_body(&self) -> TrackedBody {
-        self.player.tracked_body(self.settings.handedness)
+        self.player
+            .tracked_body(&self.states, self.settings.handedness)
+    }
+
+    /// Where a hand acts from, unless it or the head is through a wall.
+    pub fn acting(&self, side: Side) -> Result<Pose, Refusal> {
+        let (body, judge) = (self.tracked_body(), self.judge());
+        let (real, glove) = body.hands[side]
+            .zip(body.gloves[side])
+            .ok_or(Refusal::Untracked)?;
+        judge.check_reach(body.head.position, glove.position)?;
+        // A hand that is only pressing on a surface acts from that surface.
+        if real.position.distance(glove.position) > self.env.library.handling.arm.free_m {
+            judge.check_reach(body.head.position, real.position)?;
+        }
+        Ok(glove)
     }
 
     /// What is in a hand, or on its way there, if that hand is tracked.
@@ -129,6 +174,7 @@ impl HandsParam<'_, '_> {
             .find(|(_, thing, _)| thing.holder.hand() == Some(side))?;
         Some(Held {
             pose: self.judge().pose_of(thing, &self.tracked_body())?,
+            entity: self.entity_of(id)?,
             id: id.clone(),
             tool: tool.copied(),
             thing: thing.clone(),
@@ -139,8 +185,15 @@ impl HandsParam<'_, '_> {
     pub fn wielding(&self, tool: Tool) -> Option<(Side, Held)> {
         Side::BOTH.into_iter().find_map(|side| {
             let held = self.held(side).filter(|held| held.tool == Some(tool))?;
-            matches!(held.thing.holder, Holder::Hand { .. }).then_some((side, held))
+            held.offset().map(|_| (side, held))
         })
+    }
+
+    pub fn entity_of(&self, thing: &ObjectId) -> Option<Entity> {
+        self.entities
+            .iter()
+            .find(|&(_, id)| id == thing)
+            .map(|(entity, _)| entity)
     }
 
     pub fn give(&mut self, id: &ObjectId, holder: Holder) {

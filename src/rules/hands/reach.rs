@@ -18,6 +18,8 @@ const AIM_SPREAD: f32 = 0.12;
 const LONGEST_THING_M: f32 = 2.0;
 /// A handle sits in its door, so the line to it need only be clear to this near.
 const SURFACE_M: f32 = 0.1;
+/// And a thing only touches its shelf.
+const SKIN_M: f32 = 0.005;
 const LAST_RANK: f32 = 3.0;
 
 /// Something that a hand could take or work.
@@ -42,7 +44,8 @@ struct Candidate<'a> {
     what: TargetKind,
     /// Its nearest point to the hand, or to the line along which the hand points.
     point: Vec3,
-    radius_m: f32,
+    /// A thing that is partly hidden can be pointed at if this can be seen.
+    top: Option<Vec3>,
     /// Where that line meets it, if it is a door. Pointing anywhere on one will do.
     leaf: Option<Vec3>,
     /// How far off it can be pointed at.
@@ -85,7 +88,7 @@ impl Judge<'_> {
         things: impl Iterator<Item = (&'a ObjectId, &'a Thing)>,
         fixtures: impl Iterator<Item = (&'a ObjectId, &'a Fixture, Place, Travel)>,
     ) -> Option<HandTarget> {
-        let (hand, content) = (tracked_body.hands[side]?, self.content);
+        let (hand, content) = (tracked_body.gloves[side]?, self.content);
         let tuning = &content.tuning.hands;
         let things = things.filter_map(|(id, thing)| {
             if let Holder::Loose { pose, .. } = thing.holder
@@ -97,13 +100,31 @@ impl Judge<'_> {
                 .pose_of(thing, tracked_body)
                 .filter(|_| thing.holder.hand() != Some(side))?;
             let kind = &content.things[&thing.kind];
-            let is_loose = matches!(thing.holder, Holder::Loose { .. });
-            // A holstered tool is taken by its grip, and anything else anywhere along it.
-            let tip = if matches!(thing.holder, Holder::Holster(_)) {
-                Vec3::ZERO
-            } else {
-                kind.tip
+            let centre = pose.point(kind.centre_of_mass);
+            let is_close =
+                centre.distance(hand.position) < kind.hull.size().length() + tuning.reach_m;
+            let (point, range_m) = match thing.holder {
+                // A holstered thing is taken at its holster, and anything else anywhere on it.
+                Holder::Holster(_) => (pose.position, 0.0),
+                Holder::Loose { .. } if kind.is_debris => (centre, 0.0),
+                Holder::Loose { .. } if kind.mass_kg > content.handling.weight.pull_kg => {
+                    (centre, tuning.use_m)
+                }
+                Holder::Loose { .. } => (centre, tuning.pull_m),
+                Holder::Hand { .. } | Holder::Flying { .. } => (centre, 0.0),
             };
+            let is_touchable = is_close && !matches!(thing.holder, Holder::Holster(_));
+            let nearest =
+                is_touchable.then(|| pose.point(kind.nearest(pose.inverse().point(hand.position))));
+            let nearest = nearest.filter(|it| it.distance(hand.position) <= tuning.reach_m);
+            let [a, b] = kind.spine.map(|end| pose.point(end));
+            let on_pole = (kind.is_pole() && range_m > 0.0).then(|| {
+                nearest_on(
+                    a,
+                    b,
+                    hand.point(Vec3::NEG_Z * centre.distance(hand.position)),
+                )
+            });
             Some(Candidate {
                 id,
                 what: TargetKind::Thing {
@@ -111,14 +132,12 @@ impl Judge<'_> {
                     tool: kind.tool,
                     pose,
                 },
-                point: nearest_on(pose.position, pose.point(tip), hand.position),
-                radius_m: if kind.tool.is_some() {
-                    0.0
-                } else {
-                    kind.hull.breadth() / 2.0
-                },
+                point: nearest.or(on_pole).unwrap_or(point),
+                top: nearest
+                    .is_none()
+                    .then(|| centre + Vec3::Y * (pose.rotation * kind.hull.size()).y.abs() * 0.45),
                 leaf: None,
-                range_m: if is_loose { tuning.pull_m } else { 0.0 },
+                range_m,
             })
         });
         let handles = fixtures.filter_map(|(id, fixture, place, travel)| {
@@ -127,7 +146,7 @@ impl Judge<'_> {
                 id,
                 what: TargetKind::Fixture(fixture.kind),
                 point: fixture.handle(place, travel, hand, content)?,
-                radius_m: 0.0,
+                top: None,
                 range_m: tuning.use_m,
             })
         });
@@ -139,10 +158,15 @@ impl Judge<'_> {
             let by_its_point =
                 rank(&candidate, hand, tuning.reach_m).map(|rank| (rank, candidate.point));
             let (rank, point) = by_its_point.or(on_leaf.map(|point| (LAST_RANK, point)))?;
-            let short_of_it = point.move_towards(hand.position, SURFACE_M);
-            self.physics
-                .is_clear(hand.position, short_of_it)
-                .then_some((rank, candidate))
+            let is_seen = |point| self.physics.is_clear(hand.position, point);
+            let is_seen = match candidate.what {
+                TargetKind::Thing { .. } => {
+                    is_seen(point.move_towards(hand.position, SKIN_M))
+                        || candidate.top.is_some_and(is_seen)
+                }
+                TargetKind::Fixture(_) => is_seen(point.move_towards(hand.position, SURFACE_M)),
+            };
+            is_seen.then_some((rank, candidate))
         });
         let (rank, best) = ranked.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
         Some(HandTarget {
@@ -156,7 +180,7 @@ impl Judge<'_> {
 /// Up to 1 for what is within reach, and from 1 to 2 for what is pointed at. Lower is better.
 fn rank(candidate: &Candidate, hand: Pose, reach_m: f32) -> Option<f32> {
     let offset = candidate.point - hand.position;
-    let gap_m = offset.length() - candidate.radius_m;
+    let gap_m = offset.length();
     let ahead_m = offset.dot(hand.forward());
     let miss = offset.reject_from(hand.forward()).length() / (AIM_SLACK_M + AIM_SPREAD * ahead_m);
     if gap_m <= reach_m {

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::HandsParam;
+use super::throwing::Swings;
+use super::{HandsParam, Held, supporting};
 use crate::base::{Hand, Side};
 use crate::rules::anatomy;
 use crate::rules::player::Respawned;
@@ -15,7 +16,7 @@ const HOLSTER_M: f32 = 0.22;
 const IN_HOLSTER_M: f32 = 0.1;
 const STOWING_M_S: f32 = 2.0;
 
-pub(super) fn let_go(mut hands: HandsParam, buttons: Single<&Buttons>) {
+pub(super) fn let_go(mut hands: HandsParam, buttons: Single<&Buttons>, swings: Res<Swings>) {
     for side in Side::BOTH {
         // A hand that was opened during a pause drops no thing and leaves no ladder, but a handle would follow it.
         let is_open = hands.settings.grip == Grip::Hold && !buttons.squeezes[side];
@@ -46,19 +47,11 @@ pub(super) fn let_go(mut hands: HandsParam, buttons: Single<&Buttons>) {
             continue;
         }
         hands.states[side].grasp = Grasp::Free;
-        if let Some(held) = held {
-            let centre = held
-                .pose
-                .point(hands.env.library.things[&held.thing.kind].centre_of_mass);
+        if let Some(held) = held.filter(|held| !supporting::hand_over(&mut hands, side, held)) {
             let holder = match (held.tool, free_holster(&hands, hand, HOLSTER_M)) {
                 (Some(tool), _) if tool.is_ammunition() => Holder::Holster(tool.holster()),
                 (_, Some(holster)) => Holder::Holster(holster),
-                (_, None) => Holder::Loose {
-                    pose: held.pose,
-                    velocity_m_s: hand.velocity_at(centre) + hands.player.momentum.velocity_m_s,
-                    spin_rad_s: hand.spin_rad_s,
-                    since: hands.env.clock.now,
-                },
+                (_, None) => thrown(&hands, side, &held, &swings),
             };
             let deed = if matches!(holder, Holder::Holster(_)) {
                 HandAction::Stow
@@ -68,6 +61,30 @@ pub(super) fn let_go(mut hands: HandsParam, buttons: Single<&Buttons>) {
             hands.give(&held.id, holder);
             hands.note(side, deed, Some(held.id));
         }
+    }
+}
+
+/// It leaves from where it is seen, but with the real hand's motion, so that a weight's lag costs a throw nothing.
+fn thrown(hands: &HandsParam, side: Side, held: &Held, swings: &Swings) -> Holder {
+    let (kind, mut pose) = (&hands.env.library.things[&held.thing.kind], held.pose);
+    let centre = held
+        .offset()
+        .map_or(Vec3::ZERO, |offset| offset.point(kind.centre_of_mass));
+    let [velocity_m_s, spin_rad_s] = swings
+        .throw(side, centre)
+        .map(|it| hands.player.rig().pose().rotation * it);
+    let fastest_m_s = (2.0 * hands.env.library.handling.arm.throw_j / kind.mass_kg).sqrt();
+    let palm = hands.tracked_body().gloves[side].map_or(pose.position, |glove| glove.position);
+    let centre = pose.point(kind.centre_of_mass);
+    if !hands.env.physics.is_clear(palm, centre) {
+        pose.position += palm - centre;
+    }
+    Holder::Loose {
+        pose,
+        velocity_m_s: velocity_m_s.clamp_length_max(fastest_m_s)
+            + hands.player.momentum.velocity_m_s,
+        spin_rad_s,
+        since: hands.env.clock.now,
     }
 }
 

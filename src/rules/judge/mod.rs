@@ -50,14 +50,28 @@ pub(super) struct RulesEnv<'w, 's> {
 
 impl RulesEnv<'_, '_> {
     pub fn judge(&self, player: &PlayerItem) -> Judge<'_> {
-        Judge {
-            physics: &self.physics,
-            stage: &self.stage,
-            content: &self.library,
+        Judge::of(
+            player,
+            (&self.physics, &self.stage, &self.library),
+            self.clock.now,
+        )
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn of(
+        player: &PlayerItem,
+        (physics, stage, content): (&'a Physics, &'a Stage, &'a Content),
+        now: Tick,
+    ) -> Self {
+        Self {
+            physics,
+            stage,
+            content,
             feet: player.feet.position,
             stance: *player.stance,
-            now: self.clock.now,
-            pace: Slowed::pace(player.slowed, self.clock.now),
+            now,
+            pace: Slowed::pace(player.slowed, now),
         }
     }
 }
@@ -113,7 +127,7 @@ impl Judge<'_> {
     pub(super) fn check_reach(&self, head: Vec3, point: Vec3) -> Result<(), Refusal> {
         let is_clear = self.can_lean_to(head)
             && self.overhang_fade(head) < 1.0
-            && self.physics.is_clear(head, point);
+            && self.has_arm_to(head, point);
         is_clear.then_some(()).ok_or(Refusal::Obstructed)
     }
 

@@ -1,24 +1,35 @@
-//! The adapter for rapier: the level's solids, the fixtures that move, and the things that tumble.
+//! The adapter for rapier: the level's solids, the fixtures that move, the things that tumble, and the hands.
 //!
 //! Start with [`Physics`]. The character controller is in `walking.rs`.
 
 mod bodies;
+mod contacts;
+mod hands;
 mod hull;
+mod layers;
 mod walking;
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::Ray;
 use bevy_rapier3d::parry::shape::Capsule;
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
-use bevy_rapier3d::rapier::prelude::{ColliderBuilder, PhysicsWorld, QueryFilter};
+use bevy_rapier3d::rapier::prelude::{ColliderBuilder, Group, PhysicsWorld, QueryFilter};
 
-pub(super) use bodies::BodyHandle;
+pub(super) use bodies::{BodyHandle, BodyMotion};
+pub(super) use contacts::{Contact, Touched};
+pub(super) use hands::HandShape;
 pub use walking::Body;
 
-use crate::base::math::{Pose, TICK_S};
+use crate::base::Sided;
+use crate::base::math::{Convex, Pose, TICK_S};
 use crate::content::level::Level;
-use crate::content::model::Piece;
+
 use crate::content::tuning::BodyTuning;
+
+/// How far things may sink into each other. A sheet of paper is not much thicker.
+const ALLOWED_OVERLAP_M: f32 = 0.001;
+/// Of two frictions the lesser counts, so with this it is always the thing's own.
+const ROUGHEST: f32 = 2.0;
 
 /// Where a ray met a solid.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +45,7 @@ pub struct RayHit {
 #[derive(Resource)]
 pub struct Physics {
     world: PhysicsWorld,
+    hands: Sided<Option<hands::HandBody>>,
     radius_m: f32,
     /// The tallest step, and a little over.
     clearance_m: f32,
@@ -46,13 +58,19 @@ impl Physics {
         let mut world = PhysicsWorld::new();
         world.gravity = Vec3::NEG_Y * body.gravity_m_s2;
         world.integration_parameters.dt = TICK_S;
+        world.integration_parameters.normalized_allowed_linear_error = ALLOWED_OVERLAP_M;
         for piece in level.scenery.pieces.iter().filter(|piece| piece.solid) {
-            world.insert_collider(collider(piece), None);
+            world.insert_collider(
+                collider(&piece.form, piece.pose)
+                    .collision_groups(layers::on(layers::SCENERY, Group::ALL)),
+                None,
+            );
         }
         // Queries see nothing until a step has filled the broad phase.
         world.step();
         Self {
             world,
+            hands: default(),
             radius_m: body.radius_m,
             clearance_m: body.step_m + 0.02,
             steepest_cos: ops::cos((body.slope_deg + 0.5).to_radians()),
@@ -61,11 +79,15 @@ impl Physics {
 
     /// The first solid on the line from one point to another.
     pub fn ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
+        self.ray_among(layers::only(layers::SOLIDS), from, to)
+    }
+
+    fn ray_among(&self, filter: QueryFilter, from: Vec3, to: Vec3) -> Option<RayHit> {
         let (direction, length) = Dir3::new_and_length(to - from).ok()?;
         let ray = Ray::new(from, *direction);
         let (solid, hit) = self
             .world
-            .cast_ray_and_get_normal(&ray, length, true, solids())?;
+            .cast_ray_and_get_normal(&ray, length, true, filter)?;
         Some(RayHit {
             point: ray.point_at(hit.time_of_impact),
             normal: hit.normal.normalize_or(-*direction),
@@ -78,28 +100,36 @@ impl Physics {
         self.ray(from, to).is_none()
     }
 
+    /// Whether the line from one point to another goes into a solid. One that starts inside a solid is let out.
+    pub(super) fn is_wall_between(&self, from: Vec3, to: Vec3) -> bool {
+        self.ray(from, to).is_some_and(|hit| hit.point != from)
+    }
+
     /// Whether a ball of this radius could go from one point to the other.
     pub fn is_wide_open(&self, from: Vec3, to: Vec3, radius_m: f32) -> bool {
         let swept = Capsule::new(Vec3::ZERO, to - from, radius_m);
         self.world
-            .intersect_shape(RapierPose::from_translation(from), &swept, solids())
+            .intersect_shape(RapierPose::from_translation(from), &swept, obstacles())
             .next()
             .is_none()
     }
 
     /// The distance from `point` to the nearest solid, or `most` if that is less.
     pub fn clearance(&self, point: Vec3, most: f32) -> f32 {
-        let nearest = self.world.project_point(point, most, true, solids());
+        let nearest = self.world.project_point(point, most, true, obstacles());
         nearest.map_or(most, |(_, nearest)| nearest.point.distance(point).min(most))
     }
 }
 
-fn solids() -> QueryFilter<'static> {
-    QueryFilter::exclude_dynamic()
+/// What stops a body or a head.
+fn obstacles() -> QueryFilter<'static> {
+    layers::only(layers::SCENERY)
 }
 
-fn collider(piece: &Piece) -> ColliderBuilder {
-    ColliderBuilder::new(hull::shape_of(&piece.form)).position(to_rapier(piece.pose))
+fn collider(form: &Convex, pose: Pose) -> ColliderBuilder {
+    ColliderBuilder::new(hull::shape_of(form))
+        .friction(ROUGHEST)
+        .position(to_rapier(pose))
 }
 
 fn to_rapier(pose: Pose) -> RapierPose {

@@ -10,7 +10,7 @@ use bevy_rapier3d::parry::query::contact;
 use bevy_rapier3d::parry::shape::{Cylinder, Shape};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 
-use super::{Physics, RayHit, solids};
+use super::{Physics, RayHit, obstacles};
 use crate::base::math::level;
 
 /// The body is a smaller cylinder, its core, kept this far from everything. Distances between shapes
@@ -46,7 +46,7 @@ impl Physics {
     /// The floor within one step above or below `feet`.
     pub fn floor(&self, feet: Vec3) -> Option<RayHit> {
         let step = Vec3::Y * self.clearance_m;
-        let floor = self.ray(feet + step, feet - step);
+        let floor = self.ray_among(obstacles(), feet + step, feet - step);
         // A ray that starts inside a solid hits at once, and that is no floor.
         floor.filter(|floor| floor.point.y < feet.y + self.clearance_m - 1e-4)
     }
@@ -74,7 +74,7 @@ impl Physics {
     /// Where the feet end up after dropping by `drop_m`, and whether they have landed.
     pub fn fall(&self, body: Body, drop_m: f32) -> (Vec3, bool) {
         let top = body.feet + Vec3::Y * self.clearance_m;
-        let floor = self.ray(top, body.feet - Vec3::Y * drop_m);
+        let floor = self.ray_among(obstacles(), top, body.feet - Vec3::Y * drop_m);
         let floor_m = floor
             .map(|floor| floor.point.y)
             .or_else(|| self.ledge_m(body, drop_m));
@@ -97,7 +97,7 @@ impl Physics {
         let sunk_m = self.clearance_m + drop_m + MARGIN_M;
         let (pose, core) = self.core(body.at(body.feet - Vec3::Y * sunk_m));
         let bounds = core.compute_aabb(&pose).loosened(MARGIN_M);
-        let near = self.world.intersect_aabb_conservative(bounds, solids());
+        let near = self.world.intersect_aabb_conservative(bounds, obstacles());
         let tops = near.filter_map(|(_, solid)| {
             let touch = contact(solid.position(), solid.shape(), &pose, &core, MARGIN_M).ok()??;
             let outwards = level(touch.point1 - body.feet).normalize_or_zero();
@@ -147,7 +147,7 @@ impl Physics {
     fn deepest_overlap(&self, body: Body) -> Option<Vec3> {
         let (pose, core) = self.core(body);
         let bounds = core.compute_aabb(&pose).loosened(MARGIN_M);
-        let near = self.world.intersect_aabb_conservative(bounds, solids());
+        let near = self.world.intersect_aabb_conservative(bounds, obstacles());
         let overlaps =
             near.filter_map(|(_, solid)| self.overlap(solid.position(), solid.shape(), body));
         overlaps.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::base::math::Pose;
-use crate::base::{Poses, Side, Sided};
+use crate::base::{Curls, Poses, Side, Sided};
 use crate::content::Library;
 use crate::input::Command;
 use crate::rules::anatomy;
@@ -80,7 +80,11 @@ fn read_buttons(
     };
     fingers.0 = Sided::from_fn(|side| {
         let thumb = (controls.sticks[side].length() * 8.0).round().min(8.0) / 8.0;
-        [controls.triggers[side], controls.squeezes[side], thumb]
+        controls.curls[side].unwrap_or(Curls::of(
+            thumb,
+            controls.triggers[side],
+            controls.squeezes[side],
+        ))
     });
 }
 

@@ -12,7 +12,9 @@ use crate::rules::anatomy::TrackedBody;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::physics::Body;
 use crate::rules::tick::{RunTick, TickPhase};
-use crate::state::parts::{Dose, Footing, Momentum, MoveCause, Moves, Rig, Slowed, Stance, Torso};
+use crate::state::parts::{
+    Dose, Footing, Hands, Momentum, MoveCause, Moves, Rig, Slowed, Stance, Torso,
+};
 use crate::state::{Event, ObjectId};
 
 /// Less than this is rounding, and the play space stays where it is.
@@ -96,17 +98,13 @@ impl PlayerItem<'_, '_> {
         })
     }
 
-    pub fn tracked_body(&self, main_hand: Side) -> TrackedBody {
-        let hands = self
-            .poses
-            .hands
-            .map(|hand| hand.map(|hand| self.rig.pose() * hand.pose));
-        TrackedBody {
-            head: self.head(),
-            torso: self.rig.place(self.torso.place(self.poses.head)),
-            hands,
-            main_hand,
-        }
+    pub fn tracked_body(&self, states: &Hands, main_hand: Side) -> TrackedBody {
+        TrackedBody::new(self.rig.0, self.poses, *self.torso, states, main_hand)
+    }
+
+    /// Whether the play space has got somewhere at once on this tick, or is dashing there.
+    pub fn has_jumped(&self) -> bool {
+        self.is_in_transit() || self.pending.causes.iter().any(|cause| cause.is_jump())
     }
 
     /// Whether a teleport, a dash or a stride over a gap has the player on this tick.

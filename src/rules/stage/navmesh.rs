@@ -255,7 +255,7 @@ fn walkable_field(
         let base = marker.place.pose().into();
         match (marker.part.kind, doorways.index_of(&marker.id)) {
             (FixtureKind::Door, Some(index)) => {
-                let door = &content.mechanisms[&FixtureKind::Door];
+                let door = &content.mechanisms[&marker.part];
                 let hinge = door.pose(&marker.part, marker.place, 1.0);
                 let leaf = hinge * Pose::new(LEAF_MIDDLE, Quat::IDENTITY);
                 field.mark_convex_poly_area(&ConvexVolume {

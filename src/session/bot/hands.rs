@@ -6,16 +6,17 @@ use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::base::math::Pose;
 use crate::base::{Hand, Side};
-use crate::state::ObjectId;
-use crate::state::parts::{Holder, Thing, Tool};
+use crate::state::parts::{Contents, Holder, Thing, Tool, TriggerEffect, TriggerState};
+use crate::state::{Object, ObjectId};
 
 use crate::state::settings::Controllers;
 
 /// From the eyes to the palm of an arm that is stretched out.
 const ARM_M: f32 = 0.75;
 const THROW_M_S: f32 = 11.0;
+const WIND_UP_TICKS: u32 = 16;
 
-impl BotKnowledge<'_> {
+impl<'a> BotKnowledge<'a> {
     /// The hand that is not for the pistol, if there is one.
     pub fn working_hand(&self) -> Side {
         match self.settings.controllers {
@@ -31,6 +32,36 @@ impl BotKnowledge<'_> {
     pub fn held_in(&self, side: Side) -> Option<&ObjectId> {
         let mut ids = self.objects().map(|(id, _)| id);
         ids.find(|id| self.hand_with(id) == Some(side))
+    }
+
+    /// The thing that a pickup has put out.
+    pub fn thing_of(&self, pickup: &ObjectId) -> Option<&'a ObjectId> {
+        let mut things = self.objects();
+        things
+            .find(|(_, it)| it.contents.as_ref().is_some_and(|it| it.trigger == *pickup))
+            .map(|(id, _)| id)
+    }
+
+    /// Whether a thing is a pickup that would do some good.
+    pub fn has_use_for(&self, thing: &Object) -> bool {
+        let (player, tuning) = (
+            self.session.history().player(),
+            &self.session.content().tuning.pistol,
+        );
+        thing.contents.as_ref().is_some_and(|it| {
+            !it.effect.is_wasted_on(player.health, player.pistol, tuning)
+                && it.effect != TriggerEffect::Item
+        })
+    }
+
+    /// Whether a hand has yet to finish with a pickup, which it would drop if it did anything else.
+    fn is_picking_up(&self, held: &ObjectId) -> bool {
+        let is_unfound = |it: &Contents| {
+            self.object(&it.trigger).and_then(|it| it.trigger_state) == Some(TriggerState::Ready)
+                && it.effect == TriggerEffect::Item
+        };
+        self.object(held)
+            .is_some_and(|it| self.has_use_for(it) || it.contents.as_ref().is_some_and(is_unfound))
     }
 
     /// Whether a press would now take or work that object.
@@ -57,6 +88,9 @@ pub(super) fn empty_hand(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
     let Some(held) = known.held_in(side) else {
         return true;
     };
+    if known.is_picking_up(held) {
+        return false;
+    }
     if *held == Tool::Pistol.id() {
         puppet.reach_for(side, Tool::Pistol.holster());
     }
@@ -69,6 +103,7 @@ pub(super) fn draw_pistol(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
     let (side, pistol) = (puppet.main_hand, Tool::Pistol.id());
     match known.held_in(side) {
         Some(held) if *held == pistol => return true,
+        Some(held) if known.is_picking_up(held) => return false,
         Some(_) => {}
         None => puppet.reach_for(side, Tool::Pistol.holster()),
     }
@@ -105,5 +140,8 @@ pub(super) fn hurl(known: &BotKnowledge, puppet: &mut Puppet) {
         ..head.into()
     };
     puppet.put(side, hand);
-    puppet.press(side, known.now);
+    // A throw goes by the last few ticks.
+    if known.now.0 % WIND_UP_TICKS == WIND_UP_TICKS - 2 {
+        puppet.press(side, known.now);
+    }
 }

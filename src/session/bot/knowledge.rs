@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::human::Senses;
+use super::planner::BotTask;
 use super::travel::Way;
-use crate::base::math::{Place, Tick, Ticks};
+use crate::base::math::{Place, Tick, Ticks, level};
 use crate::rules::stage::OpenDoors;
 use crate::session::Session;
 use crate::state::parts::{Awareness, Enemy, Fixture, Pistol, TriggerEffect, TriggerState};
@@ -14,6 +15,8 @@ use crate::state::{Object, ObjectId};
 /// A person looks for an enemy where it last was for this long, and then at each point of its beat for this long.
 const TRAIL_S: f32 = 12.0;
 const SEARCH_S: f32 = 15.0;
+const AT_HAND_M: f32 = 3.0;
+const HEADROOM_M: f32 = 0.8;
 
 /// What a bot knows on this tick.
 pub(super) struct BotKnowledge<'a> {
@@ -104,7 +107,7 @@ impl<'a> BotKnowledge<'a> {
     }
 
     /// The nearest flares, if the pistol is empty.
-    pub fn flares_needed(&self) -> Option<Vec3> {
+    pub fn flares_needed(&self) -> Option<BotTask<'a>> {
         if self.pistol.flares > 0 {
             return None;
         }
@@ -114,15 +117,44 @@ impl<'a> BotKnowledge<'a> {
                 Some(TriggerEffect::Flares(_))
             ) && object.trigger_state != Some(TriggerState::Spent)
         };
-        let tins = self
-            .objects()
-            .map(|(_, object)| object)
-            .filter(holds_flares);
-        let places = tins.filter_map(|tin| Some(tin.place?.position));
-        let lengths = places.map(|at| (at, Way::to(at, self).map_or(f32::MAX, |it| it.length_m())));
-        lengths
-            .min_by(|(_, a), (_, b)| a.total_cmp(b))
-            .map(|(at, _)| at)
+        let tins = self.objects().filter(|(_, it)| holds_flares(it));
+        let lengths = tins.filter_map(|(id, tin)| {
+            let at = tin.place?.position;
+            // It does not go through drawers.
+            let is_shut_away = !self
+                .session
+                .judge()
+                .physics
+                .is_clear(at + Vec3::Y * 0.02, at + Vec3::Y * HEADROOM_M);
+            (!is_shut_away).then(|| {
+                (
+                    id,
+                    at,
+                    Way::to(at, self).map_or(f32::MAX, |it| it.length_m()),
+                )
+            })
+        });
+        let (id, at, _) = lengths.min_by(|(.., a), (.., b)| a.total_cmp(b))?;
+        Some(self.thing_of(id).map_or(BotTask::Go(at), BotTask::Take))
+    }
+
+    /// A pickup that would do some good, and that it is passing anyway.
+    pub fn pickup_at_hand(&self) -> Option<BotTask<'a>> {
+        let head = self.session.history().player().head().position;
+        let is_at_hand = |at: Vec3| {
+            level(at - self.feet).length() < AT_HAND_M
+                && (at.y - self.feet.y).abs() < 1.0
+                && self.session.judge().physics.is_clear(head, at)
+                && self
+                    .session
+                    .judge()
+                    .physics
+                    .is_clear(at, at + Vec3::Y * HEADROOM_M)
+        };
+        let mut useful = self.objects().filter(|(_, it)| self.has_use_for(it));
+        useful
+            .find(|(id, _)| self.hold_of(id).is_some_and(is_at_hand))
+            .map(|(id, _)| BotTask::Take(id))
     }
 
     pub fn nearest(&self, objects: impl Iterator<Item = &'a Object>) -> Option<&'a Object> {

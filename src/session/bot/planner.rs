@@ -112,7 +112,7 @@ impl<'a> Planner<'_, 'a> {
         } else if object.thing.is_some() {
             Some(BotTask::Take(id))
         } else {
-            Some(BotTask::Go(at?))
+            Some(known.thing_of(id).map_or(BotTask::Go(at?), BotTask::Take))
         }
     }
 

@@ -47,7 +47,9 @@ impl Quest {
             .level
             .objectives
             .get(session.game().objectives_done);
-        let task = (known.flares_needed().map(BotTask::Go))
+        let task = known
+            .flares_needed()
+            .or_else(|| known.pickup_at_hand())
             .or_else(|| self.listen(known))
             .or_else(|| self.pay_call(known))
             .or_else(|| self.take_detour(known))

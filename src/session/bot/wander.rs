@@ -91,6 +91,7 @@ impl Wanderer {
                 run: self.rng.bool(),
                 sticks: Sided::from_fn(|_| sticks[self.rng.usize(..sticks.len())]),
                 menu: self.rng.u8(..100) == 0,
+                ..default()
             },
         }
     }

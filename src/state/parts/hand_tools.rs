@@ -64,6 +64,12 @@ pub struct Pistol {
     pub flares: u8,
     pub loaded: u8,
     pub ready_at: Tick,
+    /// The cases that are still in it, of flares that have been fired.
+    #[serde(default)]
+    pub spent: u8,
+    /// Whether it is broken open at the breech.
+    #[serde(default)]
+    pub is_open: bool,
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,14 @@ pub struct HandState {
     pub grasp: Grasp,
     /// What it would take or work, if the player pressed now.
     pub focus: Option<ObjectId>,
+    /// Whether it, or what it holds, is pressing on something.
     pub is_at_wall: bool,
+    /// Where it is in the world, while a surface, a weight or a handle keeps it from the real hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_back: Option<Pose>,
+    /// What the hook in it has caught.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snag: Option<Snag>,
     /// When it can next strike.
     pub ready_at: Tick,
 }
@@ -38,6 +45,30 @@ pub enum Grasp {
         #[serde(default)]
         since: Tick,
     },
+    /// On the thing that the other hand holds.
+    Support(SecondHand),
+    /// On the key in this fixture's lock, which the hand would leave unturned if it were turned so.
+    Key {
+        fixture: ObjectId,
+        unturned: Quat,
+    },
+}
+
+/// Where a supporting hand is, from the hand that holds the thing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SecondHand {
+    pub offset: Pose,
+    /// How the real hand was turned from the other, as it took hold.
+    pub turn: Quat,
+    /// On a pole, how far from the other hand it can slide.
+    pub slide_m: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snag {
+    pub thing: ObjectId,
+    /// In the thing's own space.
+    pub at: Vec3,
 }
 
 /// Named for the main hand and the off hand, so that they mirror.
@@ -108,6 +139,14 @@ impl Holder {
         }
     }
 
+    /// Where it is, if it is loose.
+    pub fn loose_pose(self) -> Option<Pose> {
+        match self {
+            Self::Loose { pose, .. } => Some(pose),
+            _ => None,
+        }
+    }
+
     /// The hand that has it, or is about to.
     pub fn hand(self) -> Option<Side> {
         match self {
@@ -126,6 +165,8 @@ pub enum FixtureKind {
     Button,
     Lift,
     Ladder,
+    /// A drawer, a cupboard's door, a lid or a hatch. Its prefab says how it moves.
+    Furniture,
 }
 
 /// What the level says of something that is fixed in it and can be worked.
@@ -144,6 +185,9 @@ pub struct Fixture {
     /// The lift that it stands on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rides: Option<ObjectId>,
+    /// For furniture.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prefab: Option<String>,
 }
 
 impl Fixture {
@@ -160,4 +204,22 @@ impl Fixture {
 pub struct Travel {
     pub share: f32,
     pub target: f32,
+}
+
+/// On a fixture whose key is a thing.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Keyhole {
+    Empty,
+    /// The key went in from the fixture's +Z side or its other, and has gone this share of its turn.
+    Keyed {
+        is_in_front: bool,
+        share: f32,
+    },
+}
+
+impl Keyhole {
+    pub fn is_unlocked(self) -> bool {
+        matches!(self, Self::Keyed { share: 1.0, .. })
+    }
 }

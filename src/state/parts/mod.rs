@@ -9,6 +9,7 @@ mod player;
 mod projectile;
 mod story;
 mod tern;
+mod things;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ pub use player::*;
 pub use projectile::*;
 pub use story::*;
 pub use tern::*;
+pub use things::*;
 
 use crate::base::math::{Place, Tick};
 
@@ -134,6 +136,9 @@ pub struct Trigger {
     pub effect: TriggerEffect,
     pub size: Vec3,
     pub prefab: Option<String>,
+    /// The kind of thing that a pickup is, if it is taken by hand and not by walking over it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thing: Option<String>,
     /// How long a pickup takes to come back, if it does.
     pub restock_s: Option<f32>,
 }

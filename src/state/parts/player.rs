@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Sided;
 use crate::base::math::Place;
+use crate::base::{Curls, Sided};
 
 /// The play space's origin in the world. The player's [`Place`] is the body's feet.
 ///
@@ -65,9 +65,8 @@ pub struct Buttons {
     pub menu: bool,
 }
 
-/// How far each hand's forefinger, other fingers and thumb are curled, from 0 to 1.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fingers(pub Sided<[f32; 3]>);
+pub struct Fingers(pub Sided<Curls>);
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stance {

@@ -97,7 +97,7 @@ impl DebugLayer {
                     .iter()
                     .map(|it| (Pose::default(), it));
                 let moving = near.clone().filter_map(|(_, it)| {
-                    let mechanism = game.content().mechanisms.get(&it.fixture.as_ref()?.kind)?;
+                    let mechanism = &game.content().mechanisms[it.fixture.as_ref()?];
                     let pose = mechanism.pose(it.fixture.as_ref()?, it.place?, it.travel?.share);
                     Some(
                         mechanism

@@ -8,7 +8,7 @@ use super::{Panel, PanelMaker};
 use crate::content::keys::DesktopAction;
 use crate::frame::{FlatScreen, FramePhase, Keys, Live};
 use crate::rules::TargetKind;
-use crate::rules::anatomy::{self, TrackedBody};
+use crate::rules::anatomy;
 use crate::state::parts::{FixtureKind, Holder, Phase};
 use crate::state::{Object, ObjectId};
 use crate::view::Played;
@@ -70,13 +70,8 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
     if let Some((socket, _)) = anatomy::socket_in_reach(objects, side, played.head) {
         return Some((socket.clone(), "Fit it"));
     }
-    let mut body = TrackedBody {
-        head: played.head,
-        torso: played.torso,
-        hands: played.hands,
-        main_hand: settings.handedness,
-    };
-    body.hands[side] =
+    let mut body = played.tracked_body(settings.handedness);
+    body.gloves[side] =
         Some(played.head * anatomy::reaching(side, played.head, live.judge().physics));
     let things = objects
         .iter()
@@ -89,8 +84,12 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
     let is_open = |door: &Object| door.travel.is_some_and(|it| it.target >= 0.5);
     let verb = match target.what {
         TargetKind::Thing { .. } => "Take",
-        TargetKind::Fixture(FixtureKind::Door) if is_open(&objects[&target.id]) => "Shut",
-        TargetKind::Fixture(FixtureKind::Door) => "Open",
+        TargetKind::Fixture(FixtureKind::Door | FixtureKind::Furniture)
+            if is_open(&objects[&target.id]) =>
+        {
+            "Shut"
+        }
+        TargetKind::Fixture(FixtureKind::Door | FixtureKind::Furniture) => "Open",
         TargetKind::Fixture(FixtureKind::Ladder) => "Climb",
         TargetKind::Fixture(FixtureKind::Crank) => "Wind",
         TargetKind::Fixture(FixtureKind::Lever) => "Pull",

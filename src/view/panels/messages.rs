@@ -86,11 +86,17 @@ fn keep_notice(notice: On<Notice>, time: Res<Time<Real>>, mut latest: ResMut<Lat
     latest.0 = Some((notice.0.clone(), time.elapsed_secs() + NOTICE_S));
 }
 
-fn notice_action(began: On<Began>, mut commands: Commands) {
+fn notice_action(began: On<Began>, things: Query<&state::parts::Thing>, mut commands: Commands) {
+    let is_loose = things
+        .get(began.entity)
+        .is_ok_and(|it| it.holder.loose_pose().is_some());
     commands.trigger(Notice::of(match began.act {
+        Act::Return if is_loose => "What you left is back where it was",
+        Act::Return => "The key is at your shoulder",
         Act::Mark => "This moment is marked",
         Act::Checkpoint => "Checkpoint reached",
         Act::BeRefused(Refusal::Locked) => "It is locked. Find its key",
+        Act::BeRefused(Refusal::KeyNotIn) => "Put the key in the lock, and turn it",
         Act::BeRefused(Refusal::NotYet) => "It will not move yet",
         Act::BeRefused(Refusal::NoFlares) => "No flares. The boat hook is on your back",
         _ => return,

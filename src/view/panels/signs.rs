@@ -1,20 +1,30 @@
-//! The level's signs.
+//! The level's signs, and the writing on notes.
+
+use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::base::math::Place;
+use crate::base::math::{Place, Pose};
+use crate::content::Library;
 use crate::content::level::Sign;
 use crate::frame::Live;
+use crate::state::parts::{Inscription, Thing};
 use crate::view::follow::LevelBegan;
 use crate::view::render::tint;
 
 /// A sign has a steady light of its own, so that it can be read wherever it hangs.
 const LAMPLIGHT: Vec3 = Vec3::new(0.62, 0.53, 0.42);
+const CANDLELIGHT: Vec3 = Vec3::new(0.42, 0.37, 0.3);
+const INK: Color = Color::srgb(0.1, 0.11, 0.2);
+/// Clear of the paper, so that the two do not fight over depth.
+const INK_M: f32 = 0.0005;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(hang_signs);
+    app.add_observer(hang_signs)
+        .add_observer(write_note)
+        .add_observer(clear_note);
 }
 
 #[derive(Component)]
@@ -45,7 +55,7 @@ fn hang_signs(
             ..default()
         };
         let layout = TextLayout::no_wrap().with_justify(Justify::Center);
-        let words = fonts.body(&sign.text, sign.text_px(), style::CREAM);
+        let words = fonts.body(&sign.text, Sign::text_px(&sign.text), style::CREAM);
         let page = (
             page,
             BackgroundColor(ground),
@@ -58,5 +68,67 @@ fn hang_signs(
             Transform::from(pose),
             tint(LAMPLIGHT),
         ));
+    }
+}
+
+/// On a thing with a note: its panel.
+#[derive(Component)]
+struct WrittenOn(Entity);
+
+/// The writing is on the thing's top face, and reads from its +Z side.
+fn write_note(
+    added: On<Add, Inscription>,
+    things: Query<(&Thing, &Inscription)>,
+    (library, fonts): (Res<Library>, Res<Fonts>),
+    mut maker: PanelMaker,
+) -> Result {
+    let (thing, Inscription(text)) = things.get(added.entity)?;
+    let kind = &library.things[&thing.kind];
+    let size = kind.hull.size();
+    let top_m = kind
+        .hull
+        .hull()
+        .points()
+        .iter()
+        .map(|it| it.y)
+        .fold(f32::MIN, f32::max);
+    let page = Node {
+        width: percent(100),
+        height: percent(100),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        ..default()
+    };
+    let words = fonts.body(text, Sign::text_px(text), INK);
+    let page = (
+        page,
+        BackgroundColor(style::CREAM),
+        children![(words, TextLayout::no_wrap())],
+    );
+    let pose = Pose::new(
+        kind.centre_of_mass.with_y(top_m + INK_M),
+        Quat::from_rotation_x(-FRAC_PI_2),
+    );
+    let mut panel = maker.spawn(Sign::SIZE_PX, size.x.min(size.z * 2.0) * 0.96, page);
+    let panel = panel
+        .insert((
+            Transform::from(pose),
+            tint(CANDLELIGHT),
+            ChildOf(added.entity),
+        ))
+        .id();
+    maker.commands.entity(added.entity).insert(WrittenOn(panel));
+    Ok(())
+}
+
+fn clear_note(
+    gone: On<Remove, WrittenOn>,
+    notes: Query<&WrittenOn>,
+    panels: Query<&Panel>,
+    mut commands: Commands,
+) {
+    for panel in panels.iter_many(notes.get(gone.entity).map(|it| it.0)) {
+        commands.entity(panel.page).despawn();
+        commands.entity(panel.camera).despawn();
     }
 }

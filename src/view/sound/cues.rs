@@ -103,7 +103,8 @@ fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play>
 fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
     let own = match act {
         Act::Burst { at } => return Some(Play::at(Cue::Burst, at)),
-        Act::Knock { at } => return Some(Play::at(Cue::Knock, at + Vec3::Y * 0.1)),
+        Act::Splash { at } => return Some(Play::at(Cue::Splash, at + Vec3::Y * 0.1)),
+        Act::Unlock => return Some(Play::at(Cue::Unlock, place?.position + Vec3::Y)),
         Act::Ricochet { at } => return Some(Play::at(Cue::Ricochet, at)),
         Act::Blast { at } => return Some(Play::at(Cue::Blast, at)),
         Act::Lob { from } => return Some(Play::at(Cue::Mortar, from)),
@@ -134,8 +135,13 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
 
 fn handling_cue(deed: HandAction) -> Cue {
     match deed {
-        HandAction::Touch | HandAction::Strike => Cue::Knock,
-        HandAction::Grab | HandAction::Release | HandAction::Tether => Cue::Grab,
+        HandAction::Touch => Cue::Pat,
+        HandAction::Strike | HandAction::Snag => Cue::Knock,
+        HandAction::Open => Cue::Breech,
+        HandAction::Shut => Cue::Snap,
+        HandAction::Grab | HandAction::Release | HandAction::Tether | HandAction::Support => {
+            Cue::Grab
+        }
         HandAction::Stow => Cue::Stow,
         HandAction::Pull => Cue::Pull,
         HandAction::Fire => Cue::Shot,

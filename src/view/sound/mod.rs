@@ -9,6 +9,7 @@ mod routing;
 mod spatial;
 mod sustained;
 mod synth;
+mod things;
 mod voice;
 
 use std::collections::BTreeMap;
@@ -47,7 +48,7 @@ const SURFACE_M: f32 = 0.2;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Speaker>()
         .init_resource::<Sustained>()
-        .add_plugins(cues::plugin)
+        .add_plugins((cues::plugin, things::plugin))
         .add_observer(play)
         .add_observer(hush)
         .add_systems(
@@ -73,6 +74,7 @@ pub(super) struct Play {
     pub cue: Cue,
     pub source: SoundSource,
     speed: f32,
+    gain: f32,
     /// Whether it warns of an attack.
     pub is_urgent: bool,
 }
@@ -92,6 +94,7 @@ impl Play {
             cue,
             source: SoundSource::Close,
             speed: 1.0,
+            gain: 1.0,
             is_urgent: false,
         }
     }
@@ -113,6 +116,11 @@ impl Play {
     /// Faster and higher by this factor.
     pub fn pitched(self, speed: f32) -> Self {
         Self { speed, ..self }
+    }
+
+    /// With this share of its usual amplitude.
+    pub fn softened(self, gain: f32) -> Self {
+        Self { gain, ..self }
     }
 
     fn urgent(self) -> Self {
@@ -148,6 +156,7 @@ struct PlayingSound {
     /// With none, it has been cut short.
     source: Option<SoundSource>,
     group: Group,
+    gain: f32,
     is_urgent: bool,
 }
 
@@ -236,7 +245,7 @@ struct Listener<'w, 's> {
 }
 
 impl Listener<'_, '_> {
-    fn hear(&self, source: Option<SoundSource>, group: Group) -> Sided<Ear> {
+    fn hear(&self, source: Option<SoundSource>, group: Group, gain: f32) -> Sided<Ear> {
         let (head, physics) = (self.drawn.head, self.sources.live.judge().physics);
         let at = source.and_then(|source| self.sources.position(source));
         let is_walled =
@@ -251,7 +260,7 @@ impl Listener<'_, '_> {
         let is_sounding = at.is_some() || source == Some(SoundSource::Close);
         let ears = spatial::hear(head, at, walled, group, &self.settings);
         ears.map(|ear| Ear {
-            gain: ear.gain * f32::from(is_sounding),
+            gain: ear.gain * gain * f32::from(is_sounding),
             ..ear
         })
     }
@@ -273,13 +282,14 @@ fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
         return;
     };
     let (source, group) = (Some(play.source), play.cue.group());
-    let ears = listener.hear(source, group);
+    let ears = listener.hear(source, group, play.gain);
     let (voice, handle) = Voice::new(samples.clone(), play.speed, false, ears);
     if output.mixer.play(voice) {
         output.playing.push(PlayingSound {
             handle,
             source,
             group,
+            gain: play.gain,
             is_urgent: play.is_urgent,
         });
     }
@@ -303,7 +313,9 @@ fn follow(mut speaker: ResMut<Speaker>, listener: Listener) {
     };
     playing.retain(|sound| !sound.handle.is_finished());
     for sound in playing {
-        sound.handle.set(listener.hear(sound.source, sound.group));
+        sound
+            .handle
+            .set(listener.hear(sound.source, sound.group, sound.gain));
     }
 }
 

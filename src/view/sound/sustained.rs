@@ -6,7 +6,6 @@ use bevy::prelude::*;
 
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::spatial::Ear;
 use super::synth::SAMPLE_HZ;
 use super::voice::{Handle, Voice};
 use super::{Listener, Output, SoundSource, Speaker};
@@ -97,11 +96,7 @@ pub(super) fn sustain(
         };
         let most = time.delta_secs() / fade_s;
         held.gain += (wanted - held.gain).clamp(-most, most);
-        let ears = listener.hear(Some(held.asked.source), held.asked.group);
-        let ears = ears.map(|ear| Ear {
-            gain: ear.gain * held.gain,
-            ..ear
-        });
+        let ears = listener.hear(Some(held.asked.source), held.asked.group, held.gain);
         match &mut held.state {
             SustainState::Sounding(handle) => handle.set(ears),
             SustainState::Unpacking(task) => match Unhurried::poll(unhurried.as_deref(), task) {

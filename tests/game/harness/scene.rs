@@ -247,17 +247,7 @@ impl Scene {
 
     /// Where a thing is, wherever it is kept.
     pub fn thing(&self, id: &str) -> Pose {
-        let hands = self
-            .input
-            .poses
-            .hands
-            .map(|hand| hand.map(|hand| self.rig().pose() * hand.pose));
-        let tracked_body = anatomy::TrackedBody {
-            head: self.head(),
-            torso: self.torso(),
-            hands,
-            main_hand: self.main_hand(),
-        };
+        let tracked_body = self.session.tracked_body();
         self.session
             .judge()
             .pose_of(self.object(id).thing.as_ref().unwrap(), &tracked_body)

@@ -153,10 +153,7 @@ pub(super) fn fly(
                     .entity(entity)
                     .insert(physics.add_thing(&library.things[GRENADE]))
             }
-            (Some(_), Some(&body)) => {
-                physics.remove(body);
-                commands.entity(entity).remove::<BodyHandle>();
-            }
+            (Some(_), Some(_)) => _ = commands.entity(entity).remove::<BodyHandle>(),
             _ => {}
         }
     }
@@ -194,13 +191,13 @@ fn assisted<'a>(
 
 /// One that is thrown back bursts on the first enemy that it meets, and then spares the player.
 pub(super) fn burst(
-    grenades: Query<(Entity, &ObjectId, &Grenade, &Thing, Option<&BodyHandle>)>,
+    grenades: Query<(Entity, &ObjectId, &Grenade, &Thing)>,
     enemies: Query<(Entity, &Enemy, &Place), (With<Active>, Without<Rig>)>,
     game: Single<&Game>,
     mut combat: CombatParam,
 ) {
     let (now, head) = (combat.env.clock.now, combat.player.head().position);
-    for (entity, id, grenade, thing, body) in &grenades {
+    for (entity, id, grenade, thing) in &grenades {
         let at = position(thing, &combat.player);
         let enemies = enemies
             .iter()
@@ -231,6 +228,7 @@ pub(super) fn burst(
                     missile: id.clone(),
                 },
                 line: None,
+                stagger: 1.0,
                 blamed_on: combat.player.feet.position,
             });
         }
@@ -245,11 +243,6 @@ pub(super) fn burst(
             missile: id.clone(),
             at,
         });
-        if let Some(&body) = body {
-            combat
-                .commands
-                .queue(move |world: &mut World| world.resource_mut::<Physics>().remove(body));
-        }
         combat.commands.entity(entity).despawn();
     }
 }
