@@ -1,8 +1,10 @@
 //! Checks one level.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
-use super::{Findings, doorways, objectives};
+use super::{Findings, doorways, loose, objectives};
 use crate::content::bake::file::Unlit;
 use crate::content::bake::{BakeQuality, file};
 use crate::content::level::{Level, Sign};
@@ -14,7 +16,7 @@ use crate::rules::stage::reach::ReachableArea;
 /// Nobody reads a sign from nearer than this.
 const READING_M: f32 = 0.7;
 
-pub(super) fn check(name_or_path: &str, content: &Content, findings: &mut Findings) {
+pub(super) fn check(name_or_path: &str, content: &Arc<Content>, findings: &mut Findings) {
     let Some(level) = findings.note(Level::load(name_or_path, content)) else {
         return;
     };
@@ -32,7 +34,15 @@ pub(super) fn check(name_or_path: &str, content: &Content, findings: &mut Findin
     let Some(stage) = findings.note(Stage::build(level, content)) else {
         return;
     };
+    let stage = Arc::new(stage);
     let reach = ReachableArea::of(&stage, content);
+    findings
+        .warnings
+        .extend(loose::glued_twins(&stage.level, content));
+    findings
+        .warnings
+        .extend(loose::looks_loose(&stage.level, &reach));
+    findings.warnings.extend(loose::restless(&stage, content));
     findings
         .warnings
         .extend(stage.level.warnings.iter().cloned());
@@ -87,8 +97,9 @@ fn small_signs(level: &Level, reach: &ReachableArea, content: &Content) -> Vec<P
             .map(|eye| eye.distance(sign.at))
             .fold(f32::MAX, f32::min)
             .max(READING_M);
-        let text_deg = ops::atan(sign.text_px() * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
-            .to_degrees();
+        let text_deg =
+            ops::atan(Sign::text_px(&sign.text) * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
+                .to_degrees();
         (text_deg < SMALLEST_TEXT_DEG).then(|| {
             origin.problem(format!("this text is too small: it is {text_deg:.1}° high from {range_m:.1} m, and needs {SMALLEST_TEXT_DEG}°; widen the sign"))
         })

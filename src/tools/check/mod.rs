@@ -5,6 +5,7 @@
 
 mod doorways;
 mod level;
+mod loose;
 mod objectives;
 
 mod shared;
@@ -12,6 +13,7 @@ mod target;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use target::CheckTarget;
 
@@ -33,7 +35,7 @@ impl Findings {
     pub fn of(target: CheckTarget) -> Self {
         let mut findings = Self::default();
         findings.warnings.extend(target.files.misplaced());
-        let Some(content) = findings.load(target.files.clone()) else {
+        let Some(content) = findings.load(target.files.clone()).map(Arc::new) else {
             return findings;
         };
         let blockers = findings.problems.clone();
