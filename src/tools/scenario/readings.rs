@@ -118,7 +118,14 @@ impl Gauges<'_> {
                 .find(|(_, it)| is_held(it))
                 .map(|(id, _)| id)
         );
-        posed(self.session.tracked_body().hands[side], fields)
+        let body = self.session.tracked_body();
+        fields["glove"] = posed(body.gloves[side], json!({}));
+        fields["gap"] = json!(
+            body.hands[side]
+                .zip(body.gloves[side])
+                .map(|(a, b)| a.position.distance(b.position))
+        );
+        posed(body.hands[side], fields)
     }
 
     fn of_object(&self, object: &Object) -> Value {
@@ -139,6 +146,11 @@ impl Gauges<'_> {
             .session
             .judge()
             .pose_of(thing, &self.session.tracked_body());
+        let tip = Pose::new(
+            self.session.content().things[&thing.kind].tip,
+            Quat::IDENTITY,
+        );
+        fields["tip"] = posed(pose.map(|it| it * tip), json!({}));
         posed(pose, fields)
     }
 }
