@@ -1,11 +1,11 @@
 // A figure of pale light, brightest at its edges.
 
-#import skerry::scene::{Instance, view, placed, turned, scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, dithered, tint, unveiled, way_to}
 
 struct Varying {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    @location(1) @interpolate(flat) normal: vec3f,
+    @location(1) normal: vec3f,
     @location(2) @interpolate(flat) colour: vec3f,
 }
 
@@ -15,13 +15,16 @@ fn vertex(
     @location(0) corner: vec3f,
     @location(1) normal: vec3f,
     @location(2) paint: vec4f,
+    @location(6) joints: vec4u,
+    @location(7) weights: vec4f,
 ) -> Varying {
-    let position = placed(instance, corner);
+    let bent = skin(instance, joints, weights);
+    let position = placed(instance, vec4f(corner, 1.0) * bent);
     let light = tint(instance.tag);
     // Pale paint shows paler, and whatever glows keeps its own colour.
     let shade = 0.5 + sqrt(dot(paint.rgb, vec3f(0.33)));
     let colour = select(light * shade, paint.rgb * light.b * 3.0, paint.w > 0.0);
-    let facing = turned(instance, normal);
+    let facing = turned(instance, vec4f(normal, 0.0) * bent);
     return Varying(view.clip_from_world * position, position.xyz, facing, colour);
 }
 
@@ -31,8 +34,12 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let glancing = 1.0 - abs(dot(way, in.normal));
     let form = 0.2 + 0.1 * in.normal.y + 0.55 * glancing * glancing;
     let drift = 0.88 + 0.12 * sin(in.position.y * 9.0 - scene.time * 1.5);
+#ifdef PHANTOM
+    let room = 1.0;
+#else
     // It melts away before it can reach the face.
     let room = smoothstep(0.3, 0.9, distance(in.position, view.world_position));
+#endif
     let veil = unveiled(way) * (1.0 - scene.dim * 0.85);
     // It dims what is behind it a little, or it would be lost against a lamplit wall.
     let body = min(in.colour.b, 1.0) * 0.35;

@@ -18,6 +18,8 @@ struct Instance {
     @location(10) z: vec3f,
     @location(11) origin: vec3f,
     @location(12) tag: u32,
+    // Where its skin's joints begin, or 0 if it has none.
+    @location(13) first_joint: u32,
 }
 
 struct Light {
@@ -70,6 +72,19 @@ struct Scene {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> scene: Scene;
+// Each column is a row of a joint's transform.
+@group(0) @binding(2) var<storage> joints: array<mat3x4f>;
+
+// What takes a vertex from its rest. Multiply a point or a direction by it, on the right.
+fn skin(instance: Instance, own: vec4u, weights: vec4f) -> mat3x4f {
+    let total = dot(weights, vec4f(1.0));
+    if instance.first_joint == 0u || total == 0.0 {
+        return mat3x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
+    }
+    let at = own + instance.first_joint;
+    let shares = weights / total;
+    return joints[at.x] * shares.x + joints[at.y] * shares.y + joints[at.z] * shares.z + joints[at.w] * shares.w;
+}
 
 fn placed(instance: Instance, corner: vec3f) -> vec4f {
     return vec4f(mat3x3f(instance.x, instance.y, instance.z) * corner + instance.origin, 1.0);

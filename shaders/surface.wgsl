@@ -1,9 +1,14 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
+// A glTF mesh (SURFACE) is smooth, textured and skinned, and as scenery has its light in its vertices.
 
-#import skerry::scene::{Instance, view, placed, turned, scene, finish_under, hash, haze, light_from, noise, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, finish_under, hash, haze, light_from, noise, sky, tint, way_to}
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
+#ifdef SURFACE
+@group(2) @binding(0) var albedo: texture_2d<f32>;
+@group(2) @binding(1) var albedo_sampler: sampler;
+#endif
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -16,13 +21,21 @@ struct Vertex {
     @location(4) light: vec3f,
     // The least and the greatest texel of its chart.
     @location(5) chart: vec4f,
+    @location(6) joints: vec4u,
+    @location(7) weights: vec4f,
 }
 
 struct Varying {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
+#ifdef SURFACE
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(perspective, centroid) paint: vec4f,
+    @location(7) @interpolate(flat) is_baked: f32,
+#else
     @location(1) @interpolate(flat) normal: vec3f,
     @location(2) @interpolate(flat) paint: vec4f,
+#endif
     @location(3) courses: vec4f,
     // MSAA takes these from beyond a thin face's edge, so a texel is clamped and light is taken at the centroid.
 #ifdef BAKED
@@ -82,11 +95,18 @@ fn unshaded(position: vec3f, normal: vec3f) -> f32 {
 
 @vertex
 fn vertex(in: Vertex, instance: Instance) -> Varying {
-    let position = placed(instance, in.position);
     var out: Varying;
+#ifdef SURFACE
+    let bent = skin(instance, in.joints, in.weights);
+    let position = placed(instance, vec4f(in.position, 1.0) * bent);
+    out.normal = turned(instance, vec4f(in.normal, 0.0) * bent);
+    out.is_baked = in.light.x;
+#else
+    let position = placed(instance, in.position);
+    out.normal = turned(instance, in.normal);
+#endif
     out.clip = view.clip_from_world * position;
     out.position = position.xyz;
-    out.normal = turned(instance, in.normal);
     out.paint = in.paint;
     out.courses = in.courses;
     out.light = vec4f(in.light, 0.0);
@@ -96,7 +116,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
 #ifdef BAKED
     out.chart = in.chart;
 #else
-    out.light = probed(out.position, out.normal);
+    out.light = select(probed(out.position, out.normal), in.chart, in.light.x > 0.0);
     let tag = instance.tag;
     if (tag >> 30u) == 2u {
         // A wash, as `wash` in src/view/render/material.rs packs it.
@@ -129,35 +149,47 @@ fn courses(at: vec2f, size: vec2f, pixel: vec2f) -> f32 {
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4f {
     let way = way_to(in.position);
+#ifdef SURFACE
+    let normal = normalize(in.normal);
+    var colour = in.paint.rgb * textureSample(albedo, albedo_sampler, in.courses.xy).rgb;
+#else
+    let normal = in.normal;
     let pixel = fwidth(in.courses.xy);
     var colour = in.paint.rgb * (0.86 + 0.28 * noise(in.courses.xy * 0.9));
     if in.courses.w > 0.0 {
         colour *= courses(in.courses.xy, in.courses.zw, pixel);
     }
+#endif
     // Weed and wet, as high as the swell reaches.
     let wet = 1.0 - smoothstep(0.35, 0.75, in.position.y - scene.sea_level);
     colour *= mix(vec3f(1.0), vec3f(0.3, 0.4, 0.33), wet);
 
 #ifdef BAKED
-    let ambient = baked(clamp(in.light.xy, in.chart.xy, in.chart.zw)) * unshaded(in.position, in.normal);
+    let ambient = baked(clamp(in.light.xy, in.chart.xy, in.chart.zw)) * unshaded(in.position, normal);
+#else ifdef SURFACE
+    let ambient = in.light * mix(1.0, unshaded(in.position, normal), in.is_baked);
 #else
     let ambient = in.light;
 #endif
     var light = ambient.rgb;
     for (var i = 0u; i < scene.glow_count; i++) {
-        light += light_from(scene.glows[i], in.position, in.normal);
+        light += light_from(scene.glows[i], in.position, normal);
     }
     var lit = colour * light;
     if in.sheen > 0.0 {
-        let glancing = 1.0 - abs(dot(way, in.normal));
+        let glancing = 1.0 - abs(dot(way, normal));
         let mirrored = mix(colour * 2.5, vec3f(1.0), glancing * glancing * glancing);
         // Where there is no sky to mirror, the room's own light stands in for it.
-        let bounced = reflect(way, in.normal);
+        let bounced = reflect(way, normal);
         let room = ambient.rgb * (0.1 + 0.16 * max(bounced.y, 0.0));
         lit += mix(room, sky(bounced), min(ambient.a * 1.5, 1.0)) * mirrored * in.sheen;
     }
     if in.paint.w > 0.0 {
+#ifdef SURFACE
+        lit = colour * in.paint.w + 0.01;
+#else
         lit = in.paint.rgb * in.paint.w + 0.01;
+#endif
     }
     return finish_under(in.fade, mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
 }

@@ -9,13 +9,18 @@ use toml::Spanned;
 use super::prefab::Prefab;
 use super::source::unknown;
 use super::{ContentError, Files, Reason, Source};
+use crate::base::math::Pose;
 
 const MOST_KEYS: usize = 16;
 const USUAL: &str = "animations/watchman.toml";
 /// The tracks that turn and move the whole figure. They come after the joints in a [`JointPose`].
 const WHOLE: [&str; 2] = ["root", "shift"];
 
+/// For a glTF file's walk, which does not say.
+const USUAL_STRIDE_M: f32 = 0.7;
+
 /// The clips of one prefab.
+#[derive(Clone)]
 pub struct Animation {
     /// The ground covered by one step. The walk clip is two.
     pub stride_m: f32,
@@ -23,8 +28,13 @@ pub struct Animation {
 }
 
 /// Evenly spaced keys, for some of the tracks of a [`JointPose`].
-#[derive(Clone)]
-pub struct Clip(Vec<(usize, Vec<Vec3>)>);
+#[derive(Clone, Default)]
+pub struct Clip {
+    turns: Vec<(usize, Vec<Vec3>)>,
+    /// Only a glTF file's clips have these, and a length. Their last key is the first again, if they loop.
+    stretches: Vec<(usize, Vec<Vec3>)>,
+    pub length_s: Option<f32>,
+}
 
 /// A place in a clip, from 0 to 1.
 #[derive(Clone, Copy)]
@@ -34,9 +44,13 @@ pub enum ClipTime {
     Once(f32),
 }
 
-/// Each joint's pitch, yaw and roll in degrees, then the whole figure's, and then its shift.
 #[derive(Default)]
-pub struct JointPose(Vec<Vec3>);
+pub struct JointPose {
+    /// Each joint's pitch, yaw and roll in degrees, then the whole figure's, and then its shift.
+    turns: Vec<Vec3>,
+    /// Each joint's shift, and then its scale less 1.
+    stretches: Vec<Vec3>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,14 +60,24 @@ struct AnimationFile {
 }
 
 impl Animation {
+    pub(super) fn of(clips: BTreeMap<String, Clip>) -> Self {
+        Self {
+            stride_m: USUAL_STRIDE_M,
+            clips,
+        }
+    }
+
     /// Every track must be one of the prefab's joints.
     pub fn read(source: &Source, prefab: &Prefab) -> Result<Self, ContentError> {
         Self::read_tracks(source, prefab, Err)
     }
 
-    /// For an enemy that names no animation: the Watchman's, on whichever of its joints are there.
+    /// For an enemy that names no animation: its prefab's own, or else the Watchman's, on whichever of its joints are there.
     pub(super) fn usual(files: &Files, prefab: &Prefab) -> Result<Self, ContentError> {
-        Self::read_tracks(&files.read(USUAL)?, prefab, |_| Ok(()))
+        prefab.animation.clone().map_or_else(
+            || Self::read_tracks(&files.read(USUAL)?, prefab, |_| Ok(())),
+            Ok,
+        )
     }
 
     /// All that can be told of one whose prefab is not known.
@@ -91,7 +115,13 @@ impl Animation {
                     Err(error) => on_stray_track(error)?,
                 }
             }
-            clips.insert(clip.to_lowercase(), Clip(tracks));
+            clips.insert(
+                clip.to_lowercase(),
+                Clip {
+                    turns: tracks,
+                    ..default()
+                },
+            );
         }
         Ok(Self {
             stride_m: file.stride_m.into_inner(),
@@ -111,10 +141,35 @@ impl Animation {
 }
 
 impl Clip {
+    /// From evenly spaced keys, each a joint's change from its rest.
+    pub(super) fn sampled(
+        joints: impl Iterator<Item = (usize, Vec<Transform>)>,
+        length_s: f32,
+    ) -> Self {
+        let mut clip = Self {
+            length_s: Some(length_s).filter(|&it| it > 0.0),
+            ..default()
+        };
+        for (joint, keys) in joints {
+            let turns = keys.iter().scan(Vec3::ZERO, |last, key| {
+                *last = angles_near(key.rotation, *last);
+                Some(*last)
+            });
+            clip.turns.push((joint, turns.collect()));
+            clip.stretches
+                .push((joint * 2, keys.iter().map(|it| it.translation).collect()));
+            clip.stretches.push((
+                joint * 2 + 1,
+                keys.iter().map(|it| it.scale - 1.0).collect(),
+            ));
+        }
+        clip
+    }
+
     /// The most that it turns one of these tracks, in degrees.
     pub(super) fn largest_turn_deg(&self, counts: impl Fn(usize) -> bool) -> f32 {
         let keys = self
-            .0
+            .turns
             .iter()
             .filter(|&&(track, _)| counts(track))
             .flat_map(|(_, keys)| keys);
@@ -125,7 +180,7 @@ impl Clip {
     /// How far it moves the whole of a figure with this many joints.
     pub(super) fn largest_shift_m(&self, joints: usize) -> f32 {
         let keys = self
-            .0
+            .turns
             .iter()
             .filter(|&&(track, _)| track == joints + 1)
             .flat_map(|(_, keys)| keys);
@@ -134,32 +189,66 @@ impl Clip {
 }
 
 fn rotation_of(key: Vec3) -> Quat {
-    let [pitch, yaw, roll] = key.to_array().map(f32::to_radians);
-    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
+    Pose::turned(key.yxz().map(f32::to_radians))
+}
+
+/// Of all the keys that give a rotation, the nearest to the last, so that a spline through them takes the short way.
+fn angles_near(rotation: Quat, last: Vec3) -> Vec3 {
+    let one = Pose::new(Vec3::ZERO, rotation.normalize())
+        .angles()
+        .yxz()
+        .map(f32::to_degrees);
+    let other = Vec3::new(180.0 - one.x, one.y + 180.0, one.z + 180.0);
+    let [one, other] = [one, other].map(|it| it + ((last - it) / 360.0).round() * 360.0);
+    if one.distance(last) <= other.distance(last) {
+        one
+    } else {
+        other
+    }
 }
 
 impl JointPose {
     /// Straightens every joint.
     pub fn reset(&mut self, joints: usize) {
-        self.0.clear();
-        self.0.resize(joints + WHOLE.len(), Vec3::ZERO);
+        for (values, count) in [
+            (&mut self.turns, joints + WHOLE.len()),
+            (&mut self.stretches, joints * 2),
+        ] {
+            values.clear();
+            values.resize(count, Vec3::ZERO);
+        }
     }
 
     /// Cross-fades the tracks that a clip has towards it, by a weight from 0 to 1.
     pub fn blend(&mut self, clip: &Clip, moment: ClipTime, weight: f32) {
-        for (track, keys) in clip.0.iter().filter(|_| weight > 0.0) {
-            self.0[*track] = self.0[*track].lerp(sample(keys, moment), weight);
+        let moment = match (moment, clip.length_s) {
+            (ClipTime::Looping(share), Some(_)) => ClipTime::Once(share.rem_euclid(1.0)),
+            _ => moment,
+        };
+        for (values, tracks) in [
+            (&mut self.turns, &clip.turns),
+            (&mut self.stretches, &clip.stretches),
+        ] {
+            for (track, keys) in tracks.iter().filter(|_| weight > 0.0) {
+                values[*track] = values[*track].lerp(sample(keys, moment), weight);
+            }
         }
     }
 
-    pub fn joint(&self, index: usize) -> Quat {
-        rotation_of(self.0[index])
+    /// One of a prefab's joints, from its parent.
+    pub fn joint(&self, index: usize, prefab: &Prefab) -> Transform {
+        Transform {
+            translation: prefab.joints[index].at + self.stretches[index * 2],
+            rotation: rotation_of(self.turns[index]),
+            scale: self.stretches[index * 2 + 1] + 1.0,
+        }
     }
 
     /// The whole figure, from where it stands.
     pub fn whole(&self) -> Transform {
-        let root = self.0.len() - WHOLE.len();
-        Transform::from_translation(self.0[root + 1]).with_rotation(self.joint(root))
+        let root = self.turns.len() - WHOLE.len();
+        Transform::from_translation(self.turns[root + 1])
+            .with_rotation(rotation_of(self.turns[root]))
     }
 }
 
@@ -204,13 +293,19 @@ mod tests {
     fn a_clip_fades_in_only_the_tracks_that_it_has() {
         let mut posture = JointPose::default();
         posture.reset(2);
-        let both = Clip(vec![(0, vec![Vec3::X * 10.0]), (1, vec![Vec3::X * 10.0])]);
+        let both = Clip {
+            turns: vec![(0, vec![Vec3::X * 10.0]), (1, vec![Vec3::X * 10.0])],
+            ..default()
+        };
         posture.blend(&both, ClipTime::Once(0.0), 1.0);
         posture.blend(
-            &Clip(vec![(1, vec![Vec3::X * 50.0])]),
+            &Clip {
+                turns: vec![(1, vec![Vec3::X * 50.0])],
+                ..default()
+            },
             ClipTime::Once(0.0),
             0.25,
         );
-        assert_eq!([posture.0[0].x, posture.0[1].x], [10.0, 20.0]);
+        assert_eq!([posture.turns[0].x, posture.turns[1].x], [10.0, 20.0]);
     }
 }

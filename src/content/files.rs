@@ -7,12 +7,21 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
 use super::pack::Pack;
 use super::{ContentError, Origin, Source, packing};
 use crate::base::build::shipped_files;
 
 pub(super) const LARGEST_FILE_BYTES: u64 = 4 << 20;
 const LARGEST_BINARY_BYTES: u64 = 32 << 20;
+
+pub(super) const LARGEST_MODEL_BYTES: usize = 16 << 20;
+
+/// The kinds of file in `prefabs` that are not TOML: models, and what a model may name.
+pub(super) const MODEL_FILES: [&str; 2] = ["glb", "gltf"];
+pub(super) const SIDE_FILES: [&str; 4] = ["bin", "jpeg", "jpg", "png"];
 
 /// A recording is shown with this PC's own of these.
 const LOCAL_FOLDERS: [&str; 5] = ["audio", "light", "shaders", "voices", "xr-config"];
@@ -235,6 +244,34 @@ impl Files {
         laid_over.chain(embedded)
     }
 
+    /// A model, or a file that one names. A recording has it in base64.
+    pub fn model_bytes(&self, path: &str) -> Result<Binary, ContentError> {
+        let packed = self
+            .packed_copies(&path.to_lowercase())
+            .next_back()
+            .filter(|_| self.laid_over(path).next().is_none());
+        let (origin, bytes): Binary = match packed {
+            Some(it) => (
+                it.whole().clone(),
+                BASE64_STANDARD
+                    .decode(it.text())
+                    .map_err(|cause| it.whole().error(cause))?
+                    .into(),
+            ),
+            None => self
+                .bytes(path)
+                .next()
+                .unwrap_or_else(|| Err(Origin::file(path).error("there is no such file")))?,
+        };
+        match bytes.len() <= LARGEST_MODEL_BYTES {
+            true => Ok((origin, bytes)),
+            false => Err(origin.error(format!(
+                "a model's file may hold at most {} MiB",
+                LARGEST_MODEL_BYTES >> 20
+            ))),
+        }
+    }
+
     pub fn bytes_from_disk(path: &Path) -> Result<Binary, ContentError> {
         let (origin, mut bytes) = (Origin::file(path.display()), Vec::new());
         File::open(path)
@@ -257,6 +294,14 @@ impl Files {
                 FileLayer::Folder { root, .. } => Some(root.join(path))
                     .filter(|it| self.has(it))
                     .map(|it| within(root, it)),
+                // A model's own files are beside it.
+                FileLayer::Stray { path: own, file }
+                    if own.starts_with("prefabs/")
+                        && SIDE_FILES.iter().any(|it| has_extension(path, it)) =>
+                {
+                    Some(Ok(file.with_file_name(path.strip_prefix("prefabs/")?)))
+                        .filter(|it| it.as_ref().is_ok_and(|it| it.is_file()))
+                }
                 FileLayer::Stray { path: own, file } => {
                     (own == path && self.has(file)).then(|| Ok(file.clone()))
                 }
@@ -289,6 +334,10 @@ impl Files {
     /// The same for the levels, which are of two kinds.
     pub fn levels(&self) -> BTreeMap<String, String> {
         self.list_any("levels", &["toml", "map"])
+    }
+
+    pub fn prefabs(&self) -> BTreeMap<String, String> {
+        self.list_any("prefabs", &["toml", MODEL_FILES[0], MODEL_FILES[1]])
     }
 
     pub(super) fn list_any(&self, folder: &str, extensions: &[&str]) -> BTreeMap<String, String> {
@@ -364,4 +413,12 @@ fn read_embedded(path: &str) -> Result<Source, ContentError> {
         .and_then(|bytes| str::from_utf8(bytes).ok());
     let text = text.ok_or_else(|| Origin::file(path).error("there is no such file"))?;
     Ok(Source::new(path, text.to_owned()))
+}
+
+/// Whether it is a model, or of a kind that a model may name.
+pub fn is_model_file(path: impl AsRef<Path>) -> bool {
+    MODEL_FILES
+        .iter()
+        .chain(&SIDE_FILES)
+        .any(|it| has_extension(&path, it))
 }

@@ -14,6 +14,7 @@ pub mod fights;
 mod files;
 mod fit;
 pub mod fixture;
+mod gltf;
 pub mod handling;
 pub mod keys;
 pub mod level;
@@ -33,6 +34,7 @@ pub mod settings_file;
 mod shape;
 pub mod sound;
 mod source;
+pub mod surface;
 mod telegraphs;
 pub mod thing;
 pub mod timeline;
@@ -46,7 +48,7 @@ use std::sync::Arc;
 
 use bevy::prelude::{Deref, Resource};
 
-pub use files::{Files, has_extension, within};
+pub use files::{Files, has_extension, is_model_file, within};
 pub(crate) use source::unknown;
 pub use source::{ContentError, Origin, Problem, ProblemKind, Problems, Reason, Source};
 pub use watcher::FileWatcher;
@@ -139,8 +141,8 @@ impl Content {
             budgets: Budgets::load(&files)?,
             wrist_pages: wrist::load_all(&files)?,
             credits: files.read("credits.toml")?.toml::<Credits>()?.pages,
-            manifest: manifest_of(&files, &timelines),
-            data: packing::gather(&files, sounds.lengths_by_path())?,
+            manifest: manifest_of(&files, &timelines, &prefabs),
+            data: packing::gather(&files, &prefabs, sounds.lengths_by_path())?,
             timelines,
             look,
             prefabs,
@@ -157,7 +159,11 @@ impl Content {
 }
 
 /// How a file's lines end makes no difference, and nor do bindings, sounds and shaders.
-fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMap<String, u64> {
+fn manifest_of(
+    files: &Files,
+    timelines: &BTreeMap<String, Timeline>,
+    prefabs: &Prefabs,
+) -> BTreeMap<String, u64> {
     let folders = ["prefabs", "enemies", "timelines"].map(|it| (it, "toml"));
     let listed = folders
         .into_iter()
@@ -182,9 +188,13 @@ fn manifest_of(files: &Files, timelines: &BTreeMap<String, Timeline>) -> BTreeMa
             let text = files.read(&path).map(|it| packing::plain_text(&it));
             (path.to_lowercase(), digest(&text.ok()))
         });
+    let models = prefabs
+        .model_files()
+        .map(|(path, bytes)| (path.to_lowercase(), xxhash_rust::xxh3::xxh3_64(bytes)));
     // Speech sets these.
     let lengths_s: Vec<f32> = timelines.values().map(|it| it.length_s).collect();
     digests
+        .chain(models)
         .chain([("voices".into(), digest(&lengths_s))])
         .collect()
 }

@@ -12,10 +12,13 @@ use super::particles::Emitter;
 use super::placed_thing::{MOST_THINGS, PlacedThing};
 use super::prefab::Prefab;
 use super::shape::{Form, ShapeEntry};
+use super::source::within_limits;
+use super::surface::Surface;
 use super::{ContentError, Origin, Problems, Source};
 use crate::base::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
+const MOST_SURFACE_TRIANGLES: usize = 1_000_000;
 const MOST_LAMPS: usize = 64;
 const MOST_VENTS: usize = 64;
 /// A chamfer's depth, as a share of its piece's thickness, and at most.
@@ -30,6 +33,8 @@ pub struct Piece {
     pub paint: Paint,
     /// Whether it stops bodies, sight and flares.
     pub solid: bool,
+    /// One that is not stands in for a [`Surface`].
+    pub is_drawn: bool,
     /// Chamfers would open gaps between pieces that only touch along an edge, as brushes do.
     pub is_sharp: bool,
     /// Whether its entry says that it only looks loose.
@@ -92,6 +97,9 @@ pub(super) struct VentEntry {
 #[derive(Clone, Default)]
 pub struct Model {
     pub pieces: Vec<Piece>,
+    pub surfaces: Vec<(Pose, Arc<Surface>)>,
+    /// Of the surfaces that have been placed in it.
+    pub surface_triangles: usize,
     pub lamps: Vec<Lamp>,
     pub vents: Vec<Vent>,
     /// They come loose wherever it is placed as scenery.
@@ -122,6 +130,27 @@ impl Model {
         }
         if self.things.len() + other.things.len() > MOST_THINGS {
             return Err(origin.error(format!("this makes more than {MOST_THINGS} things")));
+        }
+        if !other.surfaces.is_empty() {
+            self.surfaces.extend(
+                other
+                    .surfaces
+                    .iter()
+                    .map(|(own, surface)| (pose * *own, surface.clone())),
+            );
+            self.surface_triangles += other
+                .surfaces
+                .iter()
+                .map(|(_, it)| it.triangles.len())
+                .sum::<usize>();
+            within_limits(
+                origin,
+                &[(
+                    self.surface_triangles,
+                    MOST_SURFACE_TRIANGLES,
+                    "or more triangles from glTF files here",
+                )],
+            )?;
         }
         self.things
             .extend(other.things.iter().map(|thing| PlacedThing {
@@ -191,15 +220,15 @@ pub(super) fn assemble(
         let Some(part) = problems.note(part_for(shape, (source, &here), look, &mut prefab)) else {
             continue;
         };
-        model.digest = digest(&(model.digest, shape, part.model.digest));
+        model.digest = digest(&(model.digest, shape, part.still().digest));
         let first = model.pieces.len();
         for pose in shape.poses() {
-            model.place(&part.model, pose, shape.solid.unwrap_or(true), &here)?;
+            model.place(part.still(), pose, shape.solid.unwrap_or(true), &here)?;
         }
         for piece in &mut model.pieces[first..] {
             piece.is_fixed |= shape.fixed;
         }
-        let inner = part.model.prefabs.iter().map(|(_, name)| name.clone());
+        let inner = part.still().prefabs.iter().map(|(_, name)| name.clone());
         let names = shape
             .prefab
             .iter()
@@ -227,6 +256,7 @@ fn part_for(
                 pose: Pose::default(),
                 paint,
                 solid: true,
+                is_drawn: true,
                 is_sharp: shape.sharp,
                 is_fixed: false,
                 origin: here.clone(),

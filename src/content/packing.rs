@@ -3,19 +3,22 @@
 
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use toml_edit::DocumentMut;
 
-use super::files::LARGEST_FILE_BYTES;
+use super::files::{LARGEST_FILE_BYTES, SIDE_FILES};
 use super::mods::{FOR_THE_WARNINGS, PROTECTED_TUNING, THEIR_PAINTS};
 use super::pack::Pack;
-use super::{Content, ContentError, Files, Origin, Source, has_extension, map};
+use super::prefab::Prefabs;
+use super::{Content, ContentError, Files, Origin, Source, has_extension, is_model_file, map};
 use crate::base::math::digest;
 
 const FOLDERS: [(&str, &[&str]); 7] = [
     ("animations", &["toml"]),
     ("enemies", &["toml"]),
     ("levels", &["toml", "map"]),
-    ("prefabs", &["toml"]),
+    ("prefabs", &["toml", "glb", "gltf"]),
     ("timelines", &["toml"]),
     ("trees", &["xml"]),
     ("wrist", &["toml"]),
@@ -38,7 +41,10 @@ fn is_carried(path: &str) -> bool {
     let (name, extension) = file.rsplit_once('.').unwrap_or_default();
     let is_warning = folder == "prefabs" && FOR_THE_WARNINGS.contains(&name);
     let is_data = |&(own, kinds): &(&str, &[&str])| own == folder && kinds.contains(&extension);
-    FOLDERS.iter().any(is_data) && !is_warning && !name.contains('/') && file == file.to_lowercase()
+    let is_plain = FOLDERS.iter().any(is_data) && !name.contains('/');
+    (is_plain || folder == "prefabs" && SIDE_FILES.contains(&extension))
+        && !is_warning
+        && file == file.to_lowercase()
 }
 
 /// How a file's lines end makes no difference.
@@ -49,12 +55,15 @@ pub(super) fn plain_text(source: &Source) -> String {
 /// Everything that a recording could need, as it is now, before any edit can get between.
 pub(super) fn gather(
     files: &Files,
+    prefabs: &Prefabs,
     sound_lengths_s: Vec<(String, f32)>,
 ) -> Result<Pack, ContentError> {
     let listed = FOLDERS
         .iter()
         .flat_map(|(folder, kinds)| files.list_any(folder, kinds).into_values());
-    let singles = listed.chain(SINGLES.map(String::from));
+    let singles = listed
+        .filter(|path| !is_model_file(path))
+        .chain(SINGLES.map(String::from));
     // One that cannot be read is reported by whatever needs it.
     let singles = singles.map(|path| (Vec::from_iter(files.read(&path).ok()), path));
     let catalogues = CATALOGUES.map(|path| (files.layers(path).unwrap_or_default(), path.into()));
@@ -65,7 +74,13 @@ pub(super) fn gather(
         },
         0,
     );
-    for (layers, path) in singles.chain(catalogues) {
+    let models = prefabs.model_files().map(|(path, bytes)| {
+        (
+            vec![Source::new(path, BASE64_STANDARD.encode(bytes))],
+            path.into(),
+        )
+    });
+    for (layers, path) in singles.chain(catalogues).chain(models) {
         let path = path.to_lowercase();
         for source in layers.iter().filter(|_| is_carried(&path)) {
             bytes += source.text().len();
@@ -141,7 +156,7 @@ pub(super) fn vet(pack: &Pack, name_of: impl Fn(&str) -> Origin) -> Result<(), C
     let files = pack.files.iter().filter_map(|(path, text)| {
         let cause = if !is_carried(path) {
             "a recording cannot carry this file, because a mod cannot".into()
-        } else if text.len() as u64 > LARGEST_FILE_BYTES {
+        } else if text.len() as u64 > LARGEST_FILE_BYTES && !is_model_file(path) {
             format!(
                 "a content file may hold at most {} MiB",
                 LARGEST_FILE_BYTES >> 20

@@ -7,15 +7,19 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::animation::Animation;
 use super::fixture::JointMotion;
+use super::gltf::{self, ModelFiles};
 use super::look::Look;
 use super::model::{Lamp, Model, VentEntry, assemble};
 use super::placed_thing::ThingEntry;
 use super::shape::ShapeEntry;
-use super::{ContentError, Files, Source};
+use super::source::within_limits;
+use super::{ContentError, Files, Origin, Source, has_extension};
 
 /// In all prefabs together, because a few lines can copy thousands.
 const MOST_PREFAB_PIECES: usize = 250_000;
+const MOST_PREFAB_TRIANGLES: usize = 2_000_000;
 const DEEPEST_NESTING: usize = 8;
 
 /// A rigid part that the view can turn.
@@ -35,9 +39,26 @@ pub struct Joint {
 pub struct Prefab {
     pub model: Model,
     pub joints: Vec<Joint>,
+    /// A glTF file's own clips.
+    pub animation: Option<Animation>,
+    /// A glTF file's model with its joints' too, at rest.
+    pub(super) whole: Option<Model>,
 }
 
 impl Prefab {
+    /// What there is of it as scenery, and to collide with as a thing.
+    pub fn still(&self) -> &Model {
+        self.whole.as_ref().unwrap_or(&self.model)
+    }
+
+    /// Each joint's place in the prefab, at rest.
+    pub fn pivots(&self) -> Vec<Vec3> {
+        self.joints.iter().fold(Vec::new(), |mut pivots, joint| {
+            pivots.push(joint.at + joint.parent.map_or(Vec3::ZERO, |it| pivots[it]));
+            pivots
+        })
+    }
+
     pub fn joint_indices(&self) -> BTreeMap<String, usize> {
         let names = self.joints.iter().map(|joint| joint.name.clone());
         names.zip(0..).collect()
@@ -76,11 +97,15 @@ struct JointEntry {
 
 /// Every prefab, by name.
 #[derive(Deref)]
-pub struct Prefabs(BTreeMap<String, Arc<Prefab>>);
+pub struct Prefabs {
+    #[deref]
+    by_name: BTreeMap<String, Arc<Prefab>>,
+    model_files: ModelFiles,
+}
 
 impl Prefabs {
     pub(super) fn load(files: &Files, look: &Look) -> Result<Self, ContentError> {
-        let paths = files.list("prefabs", "toml");
+        let paths = files.prefabs();
         let mut loader = PrefabLoader {
             files,
             look,
@@ -88,11 +113,23 @@ impl Prefabs {
             loaded: BTreeMap::new(),
             failed: BTreeMap::new(),
             pieces: 0,
+            triangles: 0,
+            model_files: Vec::new(),
         };
         for name in paths.keys() {
             loader.load(name, 0)?;
         }
-        Ok(Self(loader.loaded))
+        Ok(Self {
+            by_name: loader.loaded,
+            model_files: loader.model_files,
+        })
+    }
+
+    /// The path and the bytes of each glTF file, and of each file that one names.
+    pub(super) fn model_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.model_files
+            .iter()
+            .map(|(path, bytes)| (&path[..], &bytes[..]))
     }
 }
 
@@ -104,6 +141,8 @@ struct PrefabLoader<'a> {
     /// So that one which is at fault is not read again for each copy of it.
     failed: BTreeMap<String, ContentError>,
     pieces: usize,
+    triangles: usize,
+    model_files: ModelFiles,
 }
 
 impl PrefabLoader<'_> {
@@ -114,7 +153,15 @@ impl PrefabLoader<'_> {
         if let Some(error) = self.failed.get(name) {
             return Err(error.clone());
         }
-        self.read(name, depth)
+        let path = &self.paths[name];
+        let prefab = if has_extension(path, "toml") {
+            self.read_toml(path, depth)
+        } else {
+            self.read_model(path)
+        };
+        prefab
+            .map(Arc::new)
+            .inspect(|prefab| _ = self.loaded.insert(name.into(), prefab.clone()))
             .inspect_err(|error| _ = self.failed.insert(name.into(), error.clone()))
     }
 
@@ -133,16 +180,40 @@ impl PrefabLoader<'_> {
             }
             self.load(source.look_up(name, "prefab", paths)?.0, depth + 1)
         })?;
-        self.pieces += model.pieces.len();
-        if self.pieces > MOST_PREFAB_PIECES {
-            let cause = format!("this makes more than {MOST_PREFAB_PIECES} shapes in all prefabs");
-            return Err(source.whole().top().error(cause));
-        }
-        Ok(model)
+        self.count(&model, &source.whole().top()).map(|()| model)
     }
 
-    fn read(&mut self, name: &str, depth: usize) -> Result<Arc<Prefab>, ContentError> {
-        let source = self.files.read(&self.paths[name])?;
+    fn count(&mut self, model: &Model, origin: &Origin) -> Result<(), ContentError> {
+        self.pieces += model.pieces.len();
+        self.triangles += model.surface_triangles;
+        if self.pieces > MOST_PREFAB_PIECES {
+            return Err(origin.error(format!(
+                "this makes more than {MOST_PREFAB_PIECES} shapes in all prefabs"
+            )));
+        }
+        within_limits(
+            origin,
+            &[(
+                self.triangles,
+                MOST_PREFAB_TRIANGLES,
+                "or more triangles from glTF files in all prefabs",
+            )],
+        )
+    }
+
+    fn read_model(&mut self, path: &str) -> Result<Prefab, ContentError> {
+        let (prefab, files) = gltf::read(path, self.files)?;
+        self.count(prefab.still(), &self.files.model_bytes(path)?.0)?;
+        for file in files {
+            if self.model_files.iter().all(|(other, _)| *other != file.0) {
+                self.model_files.push(file);
+            }
+        }
+        Ok(prefab)
+    }
+
+    fn read_toml(&mut self, path: &str, depth: usize) -> Result<Prefab, ContentError> {
+        let source = self.files.read(path)?;
         let file: PrefabFile = source.toml()?;
         let mut model = self.assemble(&source, &file.shapes, (&file.lamps, &file.vents), depth)?;
         for thing in &file.things {
@@ -174,8 +245,10 @@ impl PrefabLoader<'_> {
                 model: self.assemble(&source, &joint.shapes, (&[], &[]), depth)?,
             });
         }
-        let prefab = Arc::new(Prefab { model, joints });
-        self.loaded.insert(name.to_owned(), prefab.clone());
-        Ok(prefab)
+        Ok(Prefab {
+            model,
+            joints,
+            ..default()
+        })
     }
 }

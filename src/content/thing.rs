@@ -161,7 +161,7 @@ fn read(
     parts: ThingParts,
 ) -> Result<ThingKind, ContentError> {
     let (prefab, found) = source.look_up(&entry.prefab, "prefab", parts.prefabs)?;
-    let (origin, pieces) = (source.at(entry.prefab.span()), &found.model.pieces);
+    let (origin, pieces) = (source.at(entry.prefab.span()), &found.still().pieces);
     let corners: Vec<Vec3> = pieces
         .iter()
         .flat_map(|it| it.triangles().flatten())

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::has_extension;
+use super::{has_extension, is_model_file};
 
 const EXTENSIONS: [&str; 5] = ["toml", "xml", "map", "ogg", "light"];
 /// An editor saves in several steps, so a change is left this long to settle.
@@ -36,8 +36,11 @@ impl FileWatcher {
                 roots.iter().any(|it| path.starts_with(it)) || stem == Some(path.with_extension(""))
             };
             // A folder that is moved in or out says nothing of the files in it.
-            let is_content =
-                |path: &Path| path.is_dir() || EXTENSIONS.iter().any(|it| has_extension(path, it));
+            let is_content = |path: &Path| {
+                path.is_dir()
+                    || is_model_file(path) && path.ancestors().any(|it| it.ends_with("prefabs"))
+                    || EXTENSIONS.iter().any(|it| has_extension(path, it))
+            };
             let is_edit = |it: Event| {
                 !matches!(it.kind, EventKind::Access(_))
                     && it.paths.iter().any(|it| is_ours(it) && is_content(it))

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::particles::ParticleEmitter;
 use super::render::{
-    LodMesh, MeshBuilder, MeshInstance, PointLight, RenderMaterial, ShaderKind, tint,
+    LodMesh, MeshBuilder, MeshInstance, PointLight, RenderMaterial, ShaderKind, Skin, Textures,
+    tint,
 };
 use crate::content::Library;
 use crate::content::model::{Model, Vent};
@@ -27,6 +28,7 @@ pub(super) struct Props {
     /// The prefab's own shape, and then each joint's.
     meshes: HashMap<String, Vec<Option<MeshInstance>>>,
     card: MeshInstance,
+    pub textures: Textures,
 }
 
 impl Props {
@@ -54,6 +56,8 @@ impl Props {
 pub(super) struct PropEntities {
     pub root: Entity,
     pub joints: HashMap<String, Entity>,
+    /// The same joints, in the prefab's order.
+    pub skeleton: Vec<Entity>,
 }
 
 #[derive(SystemParam)]
@@ -93,6 +97,11 @@ impl PropMaker<'_, '_> {
             let parent = joint.parent.map_or(root, |index| entities[index]);
             self.commands.entity(entity).insert(ChildOf(parent));
         }
+        if prefab.model.surfaces.iter().any(|(_, it)| it.is_skinned()) {
+            self.commands.entity(root).insert(Skin(
+                entities.iter().copied().zip(prefab.pivots()).collect(),
+            ));
+        }
         for lamp in &prefab.model.lamps {
             let glow = PointLight {
                 colour: *lamp.colour * lamp.power,
@@ -110,7 +119,8 @@ impl PropMaker<'_, '_> {
         let names = prefab.joints.iter().map(|joint| joint.name.clone());
         PropEntities {
             root,
-            joints: names.zip(entities).collect(),
+            joints: names.zip(entities.iter().copied()).collect(),
+            skeleton: entities,
         }
     }
 }
@@ -135,16 +145,20 @@ pub(super) fn shown(is_shown: bool) -> Visibility {
 fn make_props(
     library: Res<Library>,
     old: Option<Res<Props>>,
-    mut assets: ResMut<Assets<LodMesh>>,
+    (mut assets, mut images): (ResMut<Assets<LodMesh>>, ResMut<Assets<Image>>),
     mut commands: Commands,
 ) {
     let card = MeshInstance(assets.add(LodMesh::card(Vec2::ONE)));
+    let textures = Textures::of(&library, &mut images);
     let mut shape_of = |name: &String, (index, model): (usize, &Model)| {
         let mut mesh_builder = MeshBuilder::default();
         model
             .pieces
             .iter()
             .for_each(|piece| mesh_builder.add(piece));
+        for (pose, surface) in &model.surfaces {
+            mesh_builder.add_surface(surface, *pose, textures.get(surface), |_, _| None);
+        }
         let old = old
             .as_ref()
             .and_then(|it| it.meshes.get(name)?.get(index)?.clone());
@@ -161,5 +175,9 @@ fn make_props(
         )
     });
     let meshes = meshes.collect();
-    commands.insert_resource(Props { meshes, card });
+    commands.insert_resource(Props {
+        meshes,
+        card,
+        textures,
+    });
 }

@@ -1,5 +1,6 @@
 //! Each level's fixed shapes and their light, the sea and the sky.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
@@ -10,12 +11,19 @@ use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::props::{Props, shown, vent_of};
-use super::render::{LodMesh, MeshBuilder, MeshInstance, Probes, RenderMaterial, ShaderKind};
-use crate::content::bake::{Lighting, ProbeGrid};
+use super::render::{
+    LodMesh, MeshBuilder, MeshInstance, Probes, RenderMaterial, ShaderKind, Textures,
+};
+use crate::content::bake::{Lighting, ProbeGrid, VertexBaker};
 use crate::content::level::Level;
 use crate::content::{Content, Library};
 use crate::frame::{FramePhase, Live, SceneryReady, Unhurried};
 use crate::rules::stage::Stage;
+
+/// Cutting up glTF surfaces makes edges no longer than this, unless that would add more than about so many triangles.
+const LIT_EDGE_M: f32 = 0.3;
+const MOST_LIT_TRIANGLES: f32 = 50_000.0;
+const SQUARE_M: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_sea_and_sky, build_first_levels))
@@ -38,6 +46,8 @@ struct Scenery {
 /// All the slow work of a level's scenery, done.
 struct Prepared {
     mesh: Option<LodMesh>,
+    /// Those of its glTF models.
+    surfaces: Vec<LodMesh>,
     light: Image,
     grid: ProbeGrid,
 }
@@ -69,7 +79,10 @@ fn spawn_sea_and_sky(mut meshes: ResMut<Assets<LodMesh>>, mut commands: Commands
 
 fn build_first_levels(live: Live, mut builder: SceneryBuilder) {
     for stage in live.stages() {
-        builder.build(stage, prepare(&stage.level, live.content()));
+        builder.build(
+            stage,
+            prepare(&stage.level, live.content(), &builder.props.textures),
+        );
     }
 }
 
@@ -99,13 +112,18 @@ fn build_next_level(
             *preparing = None;
         }
     } else if let Some(stage) = wanted.min_by_key(|it| it.level.name != live.history().level()) {
-        let (sent, library) = (stage.clone(), library.clone());
-        let task = AsyncComputeTaskPool::get().spawn(async move { prepare(&sent.level, &library) });
+        let (sent, library, textures) = (
+            stage.clone(),
+            library.clone(),
+            builder.props.textures.clone(),
+        );
+        let task = AsyncComputeTaskPool::get()
+            .spawn(async move { prepare(&sent.level, &library, &textures) });
         *preparing = Some((stage.clone(), task));
     }
 }
 
-fn prepare(level: &Level, content: &Content) -> Prepared {
+fn prepare(level: &Level, content: &Content, textures: &Textures) -> Prepared {
     let lighting = Lighting::of(level, content);
     let mut mesh_builder = MeshBuilder::default();
     for (index, piece) in level.scenery.pieces.iter().enumerate() {
@@ -116,14 +134,51 @@ fn prepare(level: &Level, content: &Content) -> Prepared {
         level.name,
         mesh_builder.triangle_count()
     );
+    let surfaces = light_surfaces(level, &lighting, textures);
     let mut light =
         Image::from_dynamic(lighting.picture.into(), false, RenderAssetUsages::default());
     light.sampler = ImageSampler::linear();
     Prepared {
         mesh: mesh_builder.into_mesh(),
+        surfaces,
         light,
         grid: lighting.layout.grid,
     }
+}
+
+/// One mesh for each square of the level, so that most can be culled. Light is in the vertices, so large triangles are cut up.
+fn light_surfaces(level: &Level, lighting: &Lighting, textures: &Textures) -> Vec<LodMesh> {
+    let (surfaces, baker) = (
+        &level.scenery.surfaces,
+        VertexBaker::new(lighting, &level.scenery.pieces),
+    );
+    let triangles = surfaces
+        .iter()
+        .flat_map(|(_, it)| it.triangles.iter().map(|&corners| it.corners(corners)));
+    let extent_m2: f32 = triangles
+        .map(|[a, b, c]| {
+            a.distance_squared(b)
+                .max(b.distance_squared(c))
+                .max(c.distance_squared(a))
+        })
+        .sum();
+    let longest_m = (extent_m2 / MOST_LIT_TRIANGLES).sqrt().max(LIT_EDGE_M);
+    let mut squares = BTreeMap::<[i32; 2], MeshBuilder>::new();
+    for (pose, surface) in surfaces {
+        let square = squares
+            .entry((pose.position.xz() / SQUARE_M).floor().as_ivec2().into())
+            .or_default();
+        square.add_surface(
+            &surface.subdivided(longest_m),
+            *pose,
+            textures.get(surface),
+            |at, normal| baker.light(at, normal),
+        );
+    }
+    squares
+        .into_values()
+        .filter_map(MeshBuilder::into_mesh)
+        .collect()
 }
 
 impl SceneryBuilder<'_, '_> {
@@ -139,6 +194,9 @@ impl SceneryBuilder<'_, '_> {
         let mut root = (self.commands).spawn((scenery, Transform::IDENTITY, Visibility::Hidden));
         if let Some(mesh) = prepared.mesh {
             root.with_child((MeshInstance(self.meshes.add(mesh)), material));
+        }
+        for mesh in prepared.surfaces {
+            root.with_child(MeshInstance(self.meshes.add(mesh)));
         }
         for vent in &level.scenery.vents {
             let (emitter, place) = vent_of(vent);

@@ -10,11 +10,11 @@ use super::props::{PropMaker, shown};
 use super::render::{BlobShadow, OnHand, tint};
 use super::teleport_marker::beam;
 use crate::base::Side;
-use crate::base::math::{Place, Pose};
+use crate::base::math::Pose;
 use crate::frame::{FlatScreen, FramePhase, Live};
-use crate::rules::anatomy;
+
 use crate::state::ObjectId;
-use crate::state::parts::{Grasp, Hands, Holder, Holster, Phase, Thing, Tool};
+use crate::state::parts::{Grasp, Hands, Holder, Phase, Thing, Tool};
 use crate::state::settings::Settings;
 
 /// A thing that changes holder closes the gap to its new place at this rate.
@@ -44,6 +44,8 @@ pub(super) struct ToolShown {
     pub tool: Tool,
     /// The root of its prefab.
     pub model: Entity,
+    /// Its joints, in order.
+    pub skeleton: Vec<Entity>,
 }
 
 /// The gap between where a thing is drawn and where it is, which hides a change of holder.
@@ -61,8 +63,6 @@ pub(super) struct HandHold(pub Vec3);
 enum Mark {
     Focus(Side),
     Tether(Side),
-    /// Those on the belt can be seen.
-    Holster(Holster),
 }
 
 fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> Result {
@@ -84,15 +84,13 @@ fn dress(added: On<Add, Thing>, things: Query<&Thing>, mut maker: PropMaker) -> 
             entity: added.entity,
             tool,
             model: prop.root,
+            skeleton: prop.skeleton,
         });
     }
     Ok(())
 }
 
 fn spawn_marks(mut maker: PropMaker) {
-    for holster in [Holster::MainHip, Holster::OffHip, Holster::Pouch] {
-        maker.spawn("holster", Mark::Holster(holster));
-    }
     for side in Side::BOTH {
         let halo = maker.props.halo(Vec3::ZERO, 1.0, Vec3::new(0.5, 1.6, 1.5));
         maker
@@ -133,7 +131,11 @@ fn place_things(
         on_hand.0 = thing.holder.hand();
         let pose = match (before.holder, thing.holder) {
             (Holder::Loose { pose: from, .. }, Holder::Loose { pose: to, .. }) => {
-                Some(from.lerp(to, playhead.share()))
+                Some(if from == to {
+                    to
+                } else {
+                    from.lerp(to, playhead.share())
+                })
             }
             (_, Holder::Hand { .. }) if screen.bares_hands(live.game().phase) => None,
             _ => live.judge().pose_of(thing, &tracked_body),
@@ -155,7 +157,7 @@ fn place_things(
             1.0 - ops::exp(-BLEND_RATE * time.delta_secs()),
         );
         let kind = &live.content().things[&thing.kind];
-        *transform = (pose * blend.gap).into();
+        transform.set_if_neq((pose * blend.gap).into());
         hold.0 = *transform * kind.centre_of_mass;
     }
 }
@@ -183,10 +185,6 @@ fn place_marks(
     };
     for (mark, mut transform, mut visibility) in &mut marks {
         let placed = match *mark {
-            Mark::Holster(holster) => {
-                let at = anatomy::holster(drawn.torso, holster, settings.handedness).position;
-                Some(Place::new(at, drawn.torso.yaw_rad).pose().into())
-            }
             _ if live.game().phase != Phase::Play => None,
             Mark::Focus(side) => focus(side).and_then(hold_of).map(|at| {
                 Transform::from_translation(at)

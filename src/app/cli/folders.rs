@@ -174,13 +174,16 @@ fn replaces_embedded(folder: &Path) -> bool {
     let with_folder = own.clone().overlaid(folder).unwrap_or_default();
     let is_replaced = |path: &String| {
         with_folder
-            .read(path)
-            .is_ok_and(|it| it.whole().file_name() != path)
+            .bytes(path)
+            .next()
+            .is_some_and(|it| it.is_ok_and(|(origin, _)| origin.file_name() != path))
+            && !path.ends_with(".ogg")
+            && !path.ends_with(".light")
     };
     let listed = |files: &Files| {
         [
             files.levels(),
-            files.list("prefabs", "toml"),
+            files.prefabs(),
             files.list("enemies", "toml"),
         ]
     };

@@ -9,6 +9,7 @@ mod lightmap;
 mod probes;
 mod solids;
 mod tracer;
+mod vertices;
 
 use bevy::prelude::*;
 use bevy::tasks::TaskPool;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use charts::UvChart;
 pub use probes::ProbeGrid;
+pub use vertices::VertexBaker;
 
 use super::Content;
 use super::level::Level;

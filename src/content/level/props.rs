@@ -146,7 +146,12 @@ impl LevelReader<'_> {
                 entry.at,
                 Pose::turned(Vec3::new(entry.yaw, entry.pitch, 0.0).map(f32::to_radians)),
             ),
-            animation: entry.animation.as_ref().map(animate).transpose()?,
+            animation: entry
+                .animation
+                .as_ref()
+                .map(animate)
+                .transpose()?
+                .or_else(|| content.prefabs[prefab?].animation.clone()),
             prefab: prefab.cloned(),
             is_hidden: entry.hidden,
             look: entry.look,

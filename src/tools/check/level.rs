@@ -58,10 +58,15 @@ pub(super) fn check(name_or_path: &str, content: &Arc<Content>, findings: &mut F
 fn over_budget(level: &Level, content: &Content) -> Vec<Problem> {
     let budget = content.budgets.level;
     // Half of any solid's faces are turned away.
-    let mut triangles = level.scenery.pieces.iter().scan(0, |total, piece| {
-        *total += piece.finished().triangles().count() / 2;
-        Some((*total, piece))
-    });
+    let mut triangles =
+        level
+            .scenery
+            .pieces
+            .iter()
+            .scan(level.scenery.surface_triangles / 2, |total, piece| {
+                *total += piece.finished().triangles().count() / 2 * usize::from(piece.is_drawn);
+                Some((*total, piece))
+            });
     let heavy = triangles
         .find(|(total, _)| *total > budget.thousand_triangles * 1000)
         .map(|(_, piece)| {

@@ -109,15 +109,21 @@ impl CheckTarget {
         let single = [name.to_string(), format!("xr-config/{name}")]
             .into_iter()
             .find(|it| Files::default().read(it).is_ok());
+        let is_model = has_extension(path, "glb") || has_extension(path, "gltf");
         let folder = match in_place {
             _ if has_extension(path, "map") => "levels",
             _ if has_extension(path, "xml") => "trees",
+            _ if is_model => "prefabs",
             Some(folder) => folder,
             None if single.is_some() => "",
             None => folder_by_its_keys(path)?,
         };
         // A file that is not there would otherwise pass.
-        Files::read_from_disk(path)?;
+        if is_model {
+            Files::bytes_from_disk(path)?;
+        } else {
+            Files::read_from_disk(path)?;
+        }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let proper = match folder {
             "levels" => {
@@ -135,6 +141,7 @@ impl CheckTarget {
                 });
             }
             "" => single.unwrap_or_default(),
+            _ if is_model => format!("prefabs/{name}"),
             "trees" => format!("trees/{stem}.xml"),
             _ => format!("{folder}/{stem}.toml"),
         };

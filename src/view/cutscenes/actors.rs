@@ -48,10 +48,7 @@ fn set_stage(_: On<LevelBegan>, live: Live, mut actors: ResMut<Actors>, mut make
             .id();
         let parts = prop.prefab.iter().flat_map(|name| {
             let made = maker.spawn(name, ChildOf(entity));
-            let joints = live.content().prefabs[name].joints.iter();
-            [made.root]
-                .into_iter()
-                .chain(joints.map(move |it| made.joints[&it.name]))
+            [made.root].into_iter().chain(made.skeleton)
         });
         let parts = parts.collect();
         let beam = prop.beam.map(|beam| {
@@ -113,13 +110,14 @@ pub(super) fn act(
         }
         if is_shown
             && let [root, joints @ ..] = &actor.parts[..]
-            && prop.animation.is_some()
+            && let (Some(_), Some(prefab)) = (&prop.animation, &prop.prefab)
         {
             posture.reset(joints.len());
             pose(prop, &begun, now_s, &mut posture);
             *transforms.get_mut(*root)? = posture.whole();
             for (index, &joint) in joints.iter().enumerate() {
-                transforms.get_mut(joint)?.rotation = posture.joint(index);
+                *transforms.get_mut(joint)? =
+                    posture.joint(index, &scenes.live.content().prefabs[prefab]);
             }
         }
     }
@@ -158,7 +156,11 @@ fn pose(prop: &Prop, begun: &[Showing], now_s: f32, posture: &mut JointPose) {
         return;
     };
     if let Some(idle) = animation.get("idle") {
-        posture.blend(idle, ClipTime::Looping(now_s / IDLE_S), 1.0);
+        posture.blend(
+            idle,
+            ClipTime::Looping(now_s / idle.length_s.unwrap_or(IDLE_S)),
+            1.0,
+        );
     }
     for (track, time_s) in animation_tracks(prop, begun) {
         track.pose(time_s, animation, posture);

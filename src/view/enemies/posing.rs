@@ -104,8 +104,9 @@ pub(super) fn pose(
             });
         it.fade(is_under_lintel, *playhead, time.delta_secs());
         it.blend(archetype, *playhead, &mut posture);
+        let prefab = &live.content().prefabs[&archetype.prefab];
         for (index, &joint) in it.figure.joints.iter().enumerate() {
-            parts.get_mut(joint)?.rotation = posture.joint(index);
+            *parts.get_mut(joint)? = posture.joint(index, prefab);
         }
         *parts.get_mut(it.figure.root)? = posture.whole();
     }
@@ -163,7 +164,13 @@ impl PosedEnemyItem<'_, '_> {
             archetype.animation.get(name)
         });
         let layers = [
-            (clip("idle"), ClipTime::Looping(time_s / IDLE_S), 1.0),
+            (
+                clip("idle"),
+                ClipTime::Looping(
+                    time_s / clip("idle").and_then(|it| it.length_s).unwrap_or(IDLE_S),
+                ),
+                1.0,
+            ),
             (
                 clip("walk"),
                 ClipTime::Looping(self.gait.steps / 2.0),

@@ -11,7 +11,7 @@ use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use super::CameraSettings;
-use super::draw_lists::DrawLists;
+use super::draw_lists::{DrawLists, MOST_JOINTS, Shown};
 use super::pipelines::Pipelines;
 use super::scene::SceneUniform;
 
@@ -40,6 +40,7 @@ struct ViewUniform {
 pub(super) struct Bindings {
     /// Each view in turn, and then the scene.
     uniforms: Buffer,
+    joints: Buffer,
     pub frame: BindGroup,
     /// Each camera's offset in [`frame`](Self::frame).
     pub offsets: EntityHashMap<u32>,
@@ -61,6 +62,12 @@ fn make_bindings(
         usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
         mapped_at_creation: false,
     });
+    let joints = device.create_buffer(&BufferDescriptor {
+        label: Some("joints"),
+        size: size_of::<[[Vec4; 3]; MOST_JOINTS]>() as u64,
+        usage: BufferUsages::STORAGE | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
     let part = |offset, size| BufferBinding {
         buffer: &uniforms,
         offset,
@@ -69,11 +76,13 @@ fn make_bindings(
     let parts = (
         part(0, ViewUniform::min_size()),
         part(scene_offset, SceneUniform::min_size()),
+        joints.as_entire_buffer_binding(),
     );
     let layout = cache.get_bind_group_layout(&pipelines.frame_layout);
     commands.insert_resource(Bindings {
         frame: device.create_bind_group("frame", &layout, &BindGroupEntries::sequential(parts)),
         uniforms,
+        joints,
         offsets: default(),
         textures: default(),
         drawn: default(),
@@ -87,7 +96,7 @@ fn make_bindings(
 
 fn write_uniforms(
     cameras: Query<(Entity, &ExtractedView, &CameraSettings)>,
-    (scene, queue): (Res<SceneUniform>, Res<RenderQueue>),
+    (shown, scene, queue): (Res<Shown>, Res<SceneUniform>, Res<RenderQueue>),
     mut bindings: ResMut<Bindings>,
 ) -> Result {
     let mut bytes = encase::DynamicUniformBuffer::new_with_alignment(Vec::new(), VIEW_BYTES as u64);
@@ -103,6 +112,7 @@ fn write_uniforms(
     }
     bytes.set_offset((MOST_VIEWS * VIEW_BYTES) as u64);
     bytes.write(&*scene)?;
+    queue.write_buffer(&bindings.joints, 0, bytemuck::cast_slice(&shown.joints));
     queue.write_buffer(&bindings.uniforms, 0, bytes.as_ref());
     Ok(())
 }
@@ -113,7 +123,11 @@ fn bind_textures(
     mut bindings: ResMut<Bindings>,
 ) {
     bindings.textures.retain(|&id, _| images.get(id).is_some());
-    let wanted = lists.draws.values().flatten().map(|it| it.batch.texture);
+    let wanted = lists
+        .draws
+        .values()
+        .flatten()
+        .flat_map(|it| it.surface.into_iter().chain([it.batch.texture]));
     for id in wanted.chain([AssetId::default()]) {
         if !bindings.textures.contains_key(&id)
             && let Some(image) = images.get(id)

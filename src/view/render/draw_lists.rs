@@ -32,6 +32,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default, PartialEq)]
 pub struct OnHand(pub Option<Side>);
 
+/// On a skinned mesh: each of its prefab's joints, and where that is at rest.
+#[derive(Component)]
+pub struct Skin(pub Vec<(Entity, Vec3)>);
+
+/// In all the skins that are shown. Any more are drawn at rest.
+pub(super) const MOST_JOINTS: usize = 8192;
+
 /// A part of the player that only others see.
 #[derive(Component, Clone)]
 pub struct ThirdPersonOnly;
@@ -41,7 +48,11 @@ pub struct ThirdPersonOnly;
 pub struct LateHands(pub Sided<Affine3A>);
 
 #[derive(Resource, Default)]
-struct Shown(Vec<DrawItem>);
+pub(super) struct Shown {
+    items: Vec<DrawItem>,
+    /// The rows of what takes each joint's vertices from their rest. The first is not used.
+    pub joints: Vec<[Vec4; 3]>,
+}
 
 struct DrawItem {
     mesh: AssetId<LodMesh>,
@@ -49,6 +60,7 @@ struct DrawItem {
     texture: AssetId<Image>,
     pose: Affine3A,
     tag: u32,
+    first_joint: u32,
     hand: Option<Side>,
     is_third_person_only: bool,
 }
@@ -59,6 +71,7 @@ struct DrawItem {
 pub(super) struct Instance {
     columns: [f32; 12],
     tag: u32,
+    first_joint: u32,
 }
 
 /// The order of drawing. Where there is a nearness, the furthest comes first.
@@ -86,6 +99,8 @@ pub(super) struct Draw {
     /// Among the mesh's own indices, or for scenery among those that were picked.
     pub indices: Range<u32>,
     pub instances: Range<u32>,
+    /// For a glTF surface, its texture.
+    pub surface: Option<AssetId<Image>>,
 }
 
 #[derive(Resource)]
@@ -117,8 +132,10 @@ fn gather(
             &GlobalTransform,
             &MeshTag,
             Has<ThirdPersonOnly>,
+            Option<&Skin>,
         )>,
     >,
+    bones: Extract<Query<&GlobalTransform>>,
     riders: Extract<Query<(Entity, &OnHand)>>,
     families: Extract<Query<&Children>>,
     probes: Extract<Res<Probes>>,
@@ -136,18 +153,29 @@ fn gather(
     let visible = instances
         .iter()
         .filter(|(_, visibility, ..)| visibility.get());
-    shown.0.clear();
-    (shown.0).extend(visible.map(
-        |(entity, _, instance, material, pose, tag, is_third_person_only)| DrawItem {
+    let Shown { items, joints } = &mut *shown;
+    items.clear();
+    joints.clear();
+    joints.push(default());
+    for (entity, _, instance, material, pose, tag, is_third_person_only, skin) in visible {
+        let skin = skin.filter(|it| joints.len() + it.0.len() <= MOST_JOINTS);
+        items.push(DrawItem {
             mesh: instance.0.id(),
             shader_kind: material.shader_kind,
             texture: material.texture.as_ref().unwrap_or(&probes.light).id(),
             pose: pose.affine(),
             tag: tag.0,
+            first_joint: skin.map_or(0, |_| joints.len() as u32),
             hand: hands.get(&entity).copied(),
             is_third_person_only,
-        },
-    ));
+        });
+        joints.extend(skin.into_iter().flat_map(|it| &it.0).map(|&(joint, rest)| {
+            let moved = bones.get(joint).map(|it| {
+                pose.affine().inverse() * it.affine() * Affine3A::from_translation(-rest)
+            });
+            [0, 1, 2].map(|row| Mat4::from(moved.unwrap_or_default()).row(row))
+        }));
+    }
 }
 
 fn list(
@@ -158,7 +186,7 @@ fn list(
     mut lists: ResMut<DrawLists>,
     mut has_counted: Local<bool>,
 ) {
-    for item in &mut shown.0 {
+    for item in &mut shown.items {
         item.pose = item.hand.map_or(item.pose, |side| late.0[side] * item.pose);
     }
     lists.draws.clear();
@@ -178,11 +206,12 @@ fn list(
             texture: default(),
             pose: default(),
             tag: 0,
+            first_joint: 0,
             hand: None,
             is_third_person_only: false,
         });
         let items = shown
-            .0
+            .items
             .iter()
             .filter(|it| camera_settings.shows_player || !it.is_third_person_only);
         let draws = lists.add(items.chain(&mask), &frustum, &meshes);
@@ -232,6 +261,7 @@ impl DrawLists {
                 .extend(alike.iter().map(|(_, _, item, _)| Instance {
                     columns: item.pose.to_cols_array(),
                     tag: item.tag,
+                    first_joint: item.first_joint,
                 }));
             let indices = if batch.shader_kind == ShaderKind::Scenery {
                 frustum.pick(geometry, |it| {
@@ -241,10 +271,18 @@ impl DrawLists {
             } else {
                 geometry.indices(batch.lod)
             };
-            draws.extend((!indices.is_empty()).then_some(Draw {
+            let surfaces = geometry
+                .sections()
+                .map(|(indices, texture)| (indices, Some(texture)));
+            let parts = [(indices, None)]
+                .into_iter()
+                .chain(surfaces)
+                .filter(|(indices, _)| !indices.is_empty());
+            draws.extend(parts.map(|(indices, surface)| Draw {
                 batch,
                 indices,
                 instances: first_instance as u32..self.instances.len() as u32,
+                surface: surface.filter(|_| batch.shader_kind == ShaderKind::Figure),
             }));
         }
         draws

@@ -21,6 +21,8 @@ pub enum ShaderKind {
     Overlay,
     /// A figure as pale light.
     Echo,
+    /// The same, seen through whatever it is inside.
+    Phantom,
     /// A shaft of light.
     Beam,
     /// The glow in the air round a light.
@@ -30,10 +32,10 @@ pub enum ShaderKind {
 }
 
 impl ShaderKind {
-    pub(super) const ALL: [Self; 11] = {
+    pub(super) const ALL: [Self; 12] = {
         use ShaderKind::*;
         [
-            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Beam, Halo, Sprite,
+            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Phantom, Beam, Halo, Sprite,
         ]
     };
 
@@ -47,7 +49,10 @@ impl ShaderKind {
 
     /// Whether its meshes are closed, so that a face turned away is never seen.
     pub(super) fn is_solid(self) -> bool {
-        matches!(self, Self::Figure | Self::Scenery | Self::Echo)
+        matches!(
+            self,
+            Self::Figure | Self::Scenery | Self::Echo | Self::Phantom
+        )
     }
 
     /// Whether its shader takes the corners beyond the mesh's own bounds.

@@ -38,10 +38,13 @@ pub(super) struct Vertex {
     pub paint: [f32; 4],
     /// A place in the paint's courses in metres, or on a panel's picture. Then the size of a block.
     pub courses: [f32; 4],
-    /// Its texel in the lightmap, and then the paint's sheen.
+    /// Its texel in the lightmap, and then the paint's sheen. On a surface, the first is 1 if it has baked light.
     pub light: [f32; 3],
-    /// The least and the greatest texel of its chart.
+    /// The least and the greatest texel of its chart. On a surface of the scenery, its own baked light.
     pub chart: [f32; 4],
+    /// Among its prefab's. With no weights, it is not skinned.
+    pub joints: [u8; 4],
+    pub weights: [u8; 4],
 }
 
 /// Every solid is kept twice, because from far enough off its chamfers are too fine to see.
@@ -56,6 +59,8 @@ pub(super) struct Geometry {
     /// For each [`Lod`].
     pub lods: [LodLevel; 2],
     pub solids: Vec<MeshSolid>,
+    /// Its glTF surfaces, by texture. Their indices come after those of the LODs.
+    pub sections: Vec<MeshSection>,
     pub bounds: BoundingSphere,
     /// The deepest of its chamfers.
     pub chamfer_m: f32,
@@ -65,6 +70,11 @@ pub(super) struct Geometry {
 pub(super) struct LodLevel {
     pub indices: Vec<u32>,
     pub facets: Vec<Facet>,
+}
+
+pub(super) struct MeshSection {
+    pub indices: Vec<u32>,
+    pub texture: Handle<Image>,
 }
 
 pub(super) struct Facet {
@@ -97,6 +107,7 @@ impl LodMesh {
             vertices: vertices.collect(),
             lods: [level(), level()],
             solids: Vec::new(),
+            sections: Vec::new(),
             bounds: BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &positions),
             chamfer_m: 0.0,
         }))
@@ -143,6 +154,16 @@ impl LodMesh {
 }
 
 impl Geometry {
+    /// Where each section lies among the GPU's indices, and its texture.
+    pub fn sections(&self) -> impl Iterator<Item = (Range<u32>, AssetId<Image>)> {
+        self.sections
+            .iter()
+            .scan(self.indices(Lod::Plain).end, |end, section| {
+                let start = std::mem::replace(end, *end + section.indices.len() as u32);
+                Some((start..*end, section.texture.id()))
+            })
+    }
+
     /// Where a cut lies among the GPU's indices.
     pub fn indices(&self, lod: Lod) -> Range<u32> {
         let [chamfered, plain] = self.lods.each_ref().map(|level| level.indices.len() as u32);
@@ -168,11 +189,9 @@ impl GpuMesh {
                 usage,
             })
         };
-        let indices = geometry
-            .lods
-            .each_ref()
-            .map(|level| &level.indices[..])
-            .concat();
+        let lods = geometry.lods.iter().map(|level| &level.indices[..]);
+        let indices =
+            Vec::from_iter(lods.chain(geometry.sections.iter().map(|it| &it.indices[..]))).concat();
         Self {
             vertices: upload(
                 bytemuck::cast_slice(&geometry.vertices),

@@ -1,4 +1,4 @@
-//! Turns painted pieces into a mesh for `shaders/surface.wgsl`.
+//! Turns painted pieces and glTF surfaces into a mesh for `shaders/surface.wgsl`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,10 +6,11 @@ use std::sync::Arc;
 use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::prelude::*;
 
-use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSolid, Vertex};
-use crate::base::math::{Convex, Face};
+use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSolid, Vertex};
+use crate::base::math::{Convex, Face, Pose};
 use crate::content::bake::UvChart;
 use crate::content::model::Piece;
+use crate::content::surface::Surface;
 
 /// Edges are worn, and so paler.
 const CHAMFER_PALENESS: f32 = 1.25;
@@ -22,6 +23,8 @@ pub struct MeshBuilder {
     vertices: Vec<Vertex>,
     lods: [LodLevel; 2],
     solids: Vec<MeshSolid>,
+    sections: Vec<MeshSection>,
+    surface_bounds: Vec<BoundingSphere>,
 }
 
 impl MeshBuilder {
@@ -41,13 +44,62 @@ impl MeshBuilder {
         });
     }
 
+    /// Adds a glTF surface. `light` is given each vertex and its normal, and the probes light those that it has none for.
+    pub fn add_surface(
+        &mut self,
+        surface: &Surface,
+        pose: Pose,
+        texture: Handle<Image>,
+        light: impl Fn(Vec3, Vec3) -> Option<Vec4>,
+    ) {
+        let first = self.vertices.len();
+        self.vertices.extend(surface.vertices.iter().map(|it| {
+            let (position, normal) = (pose.point(it.position), pose.rotation * it.normal);
+            let baked = light(position, normal);
+            Vertex {
+                position: position.into(),
+                normal: normal.into(),
+                paint: it.colour.extend(surface.glow).into(),
+                courses: [it.uv.x, it.uv.y, 0.0, 0.0],
+                light: [f32::from(baked.is_some()), 0.0, surface.sheen],
+                chart: baked.unwrap_or_default().into(),
+                joints: it.joints,
+                weights: it.weights.to_array().map(|it| (it * 255.0).round() as u8),
+            }
+        }));
+        let points = Vec::from_iter(
+            self.vertices[first..]
+                .iter()
+                .map(|it| Vec3::from(it.position)),
+        );
+        let bounds = BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &points);
+        self.surface_bounds
+            .push(bounds.grow(bounds.radius() * f32::from(surface.is_skinned())));
+        let indices = surface
+            .triangles
+            .iter()
+            .flatten()
+            .map(|it| it + first as u32);
+        match self.sections.iter_mut().find(|it| it.texture == texture) {
+            Some(section) => section.indices.extend(indices),
+            None => self.sections.push(MeshSection {
+                indices: indices.collect(),
+                texture,
+            }),
+        }
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.lods[Lod::Chamfered as usize].indices.len() / 3
     }
 
     /// `None` if there is nothing to see.
     pub fn into_mesh(self) -> Option<LodMesh> {
-        let bounds = self.solids.iter().map(|solid| solid.bounds);
+        let bounds = self
+            .solids
+            .iter()
+            .map(|solid| solid.bounds)
+            .chain(self.surface_bounds);
         Some(LodMesh(Arc::new(Geometry {
             bounds: bounds.reduce(|a, b| a.merge(&b))?,
             chamfer_m: self
@@ -58,10 +110,14 @@ impl MeshBuilder {
             vertices: self.vertices,
             lods: self.lods,
             solids: self.solids,
+            sections: self.sections,
         })))
     }
 
     fn add_solid<'a>(&mut self, piece: &Piece, light: &VertexLight<'_, 'a>) {
+        if !piece.is_drawn {
+            return;
+        }
         let chamfer_m = piece.chamfer_m();
         let facets = [
             self.add_cut(Lod::Chamfered, &piece.finished(), piece, light),
@@ -132,5 +188,6 @@ fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&UvChart>) -
         courses: [on_face.x, on_face.y, block.x, block.y],
         light: texel.extend(paint.sheen).into(),
         chart: [min.x, min.y, max.x, max.y],
+        ..default()
     }
 }

@@ -16,6 +16,7 @@ mod pipelines;
 mod readback;
 mod scene;
 mod sprite;
+mod textures;
 
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
@@ -25,7 +26,7 @@ use bevy::render::render_resource::{TextureUsages, TextureView};
 
 pub use copy::{CopyTextures, CopyTo};
 pub use draw_lists::LateHands;
-pub(super) use draw_lists::{OnHand, ThirdPersonOnly};
+pub(super) use draw_lists::{OnHand, Skin, ThirdPersonOnly};
 pub use gpu::Gpu;
 pub use material::{RenderMaterial, ShaderKind};
 pub(super) use material::{pointer_tint, tint, wash};
@@ -35,6 +36,7 @@ pub use readback::copy_out;
 pub use scene::PointLight;
 pub(super) use scene::{BlobShadow, LightShaft, Probes};
 pub(super) use sprite::SpriteInstance;
+pub(super) use textures::Textures;
 
 /// Near enough that a wrist held up to the face is not clipped.
 pub const NEAR_M: f32 = 0.03;

@@ -67,6 +67,9 @@ impl Renderer<'_> {
         };
         pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
         pass.set_bind_group(1, self.bindings.textures.get(&draw.batch.texture)?, &[]);
+        if let Some(texture) = &draw.surface {
+            pass.set_bind_group(2, self.bindings.textures.get(texture)?, &[]);
+        }
         pass.set_vertex_buffer(0, mesh.vertices.slice(..));
         pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
         pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
@@ -81,7 +84,9 @@ impl Renderer<'_> {
         pass: &mut TrackedRenderPass<'a>,
     ) -> Option<()> {
         pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
-        pass.set_bind_group(1, self.bindings.textures.get(&AssetId::default())?, &[]);
+        for group in [1, 2] {
+            pass.set_bind_group(group, self.bindings.textures.get(&AssetId::default())?, &[]);
+        }
         pass.set_vertex_buffer(0, self.nothing.0.vertices.slice(..));
         pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
         pass.set_index_buffer(self.nothing.0.indices.slice(..), IndexFormat::Uint32);
@@ -150,6 +155,7 @@ fn draw_view(
             Job::World {
                 shader_kind,
                 is_mirrored,
+                is_surface: draw.surface.is_some(),
             },
             format,
             &mut pass,

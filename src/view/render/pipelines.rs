@@ -7,7 +7,8 @@ use bevy::mesh::VertexBufferLayout;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::binding_types::{
-    sampler, texture_2d, texture_depth_2d_multisampled, uniform_buffer_sized,
+    sampler, storage_buffer_read_only_sized, texture_2d, texture_depth_2d_multisampled,
+    uniform_buffer_sized,
 };
 use bevy::render::render_resource::*;
 use bevy::render::view::ViewTarget;
@@ -35,6 +36,8 @@ pub(super) enum Job {
     World {
         shader_kind: ShaderKind,
         is_mirrored: bool,
+        /// Whether it is for glTF surfaces, which are smooth, textured and skinned.
+        is_surface: bool,
     },
     /// Stretches that over the camera's target.
     Present { has_depth: bool },
@@ -49,9 +52,15 @@ impl Job {
             let sides = sides.filter(move |&it| {
                 !it || shader_kind.is_solid() && shader_kind != ShaderKind::Scenery
             });
-            sides.map(move |is_mirrored| Self::World {
-                shader_kind,
-                is_mirrored,
+            let forms = [false, true]
+                .into_iter()
+                .filter(move |&it| !it || shader_kind == ShaderKind::Figure);
+            sides.flat_map(move |is_mirrored| {
+                forms.clone().map(move |is_surface| Self::World {
+                    shader_kind,
+                    is_mirrored,
+                    is_surface,
+                })
             })
         })
     }
@@ -77,6 +86,7 @@ impl Default for Pipelines {
         let frame = (
             uniform_buffer_sized(true, None),
             uniform_buffer_sized(false, None),
+            storage_buffer_read_only_sized(false, None),
         );
         let drawn = (texture, filter, texture_depth_2d_multisampled());
         let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
@@ -113,7 +123,16 @@ impl Pipelines {
             Job::World {
                 shader_kind,
                 is_mirrored,
-            } => self.meshes(shader_kind, is_mirrored, format, 4),
+                is_surface,
+            } => {
+                let mut pipeline = self.meshes(shader_kind, is_mirrored, format, 4);
+                if let (true, Some(fragment)) = (is_surface, &mut pipeline.fragment) {
+                    pipeline.layout.push(self.texture_layout.clone());
+                    pipeline.vertex.shader_defs.push("SURFACE".into());
+                    fragment.shader_defs.push("SURFACE".into());
+                }
+                pipeline
+            }
             Job::Letter(shader_kind) => {
                 let mut pipeline = self.meshes(shader_kind, false, format, 1);
                 pipeline.depth_stencil = Some(depth(true, CompareFunction::GreaterEqual));
@@ -146,22 +165,24 @@ impl Pipelines {
         let name = match shader_kind {
             ShaderKind::Scenery | ShaderKind::Figure => "surface".into(),
             ShaderKind::Overlay => "panel".into(),
+            ShaderKind::Phantom => "echo".into(),
             other => format!("{other:?}").to_lowercase(),
         };
         let (shader_defs, compare) = match shader_kind {
             ShaderKind::Scenery => (vec!["BAKED".into()], CompareFunction::GreaterEqual),
             ShaderKind::Overlay => (vec!["OVERLAY".into()], CompareFunction::Always),
+            ShaderKind::Phantom => (vec!["PHANTOM".into()], CompareFunction::Always),
             _ => (Vec::new(), CompareFunction::GreaterEqual),
         };
-        use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint32};
+        use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint8x4, Uint32, Unorm8x4};
         let buffers = vec![
             VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Vertex,
-                [Three, Three, Four, Four, Three, Four],
+                [Three, Three, Four, Four, Three, Four, Uint8x4, Unorm8x4],
             ),
             VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Instance,
-                [Three, Three, Three, Three, Uint32],
+                [Three, Three, Three, Three, Uint32, Uint32],
             )
             .offset_locations_by(FIRST_INSTANCE_LOCATION),
         ];
