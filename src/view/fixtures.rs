@@ -7,14 +7,16 @@ use super::props::PropMaker;
 use super::things::HandHold;
 use crate::base::math::Place;
 use crate::content::Library;
-use crate::frame::FramePhase;
-use crate::state::parts::{Fixture, FixtureKind, Travel};
+use crate::frame::{FramePhase, Live};
+use crate::state::parts::{Fixture, FixtureKind, Keyhole, Travel};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(dress).add_systems(
-        Update,
-        move_parts.in_set(PlaceHandles).in_set(FramePhase::Draw),
-    );
+    app.add_systems(Update, turn_keys.in_set(FramePhase::Draw))
+        .add_observer(dress)
+        .add_systems(
+            Update,
+            move_parts.in_set(PlaceHandles).in_set(FramePhase::Draw),
+        );
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,4 +68,58 @@ fn move_parts(
             _ => (place.pose() * part).point(mechanism.handle),
         };
     }
+}
+
+/// On a fixture: the key that is in its lock, and how far that is seen to have turned.
+#[derive(Component)]
+struct KeyInLock(Entity, f32);
+
+fn turn_keys(
+    mut locks: Query<(
+        Entity,
+        &Fixture,
+        (&Before<Travel>, &Travel),
+        &Keyhole,
+        Option<&mut KeyInLock>,
+    )>,
+    mut keys: Query<&mut Transform>,
+    (live, playhead, time): (Live, Res<Playhead>, Res<Time<Real>>),
+    mut maker: PropMaker,
+) -> Result {
+    const TURNING_RATE: f32 = 20.0;
+    let content = live.content();
+    for (entity, fixture, (before, travel), &keyhole, key) in &mut locks {
+        let Keyhole::Keyed { is_in_front, share } = keyhole else {
+            continue;
+        };
+        let Some(mut key) = key else {
+            let kind = fixture
+                .key
+                .as_ref()
+                .and_then(|it| live.stage().level.trigger(it)?.part.thing.as_ref());
+            let model = maker
+                .commands
+                .spawn((
+                    Transform::from_scale(Vec3::ZERO),
+                    Visibility::Inherited,
+                    ChildOf(entity),
+                ))
+                .id();
+            kind.inspect(|&it| maker.spawn_part(&content.things[it].prefab, None, ChildOf(model)));
+            maker.commands.entity(entity).insert(KeyInLock(model, 0.0));
+            continue;
+        };
+        key.1.smooth_nudge(&share, TURNING_RATE, time.delta_secs());
+        let (mechanism, turn_rad) = (
+            &content.mechanisms[fixture],
+            key.1 * content.handling.things.key_deg.to_radians(),
+        );
+        let part = mechanism.pose(
+            fixture,
+            Place::default(),
+            before.share.lerp(travel.share, playhead.share()),
+        );
+        *keys.get_mut(key.0)? = (part * mechanism.key(fixture.kind, is_in_front, turn_rad)).into();
+    }
+    Ok(())
 }

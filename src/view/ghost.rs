@@ -7,13 +7,14 @@ use bevy::prelude::*;
 
 use super::Drawn;
 use super::figure::Bust;
-use super::hands::pose_fingers;
+use super::gloves;
 use super::props::{PropEntities, PropMaker, shown};
 use super::render::{RenderMaterial, ShaderKind, tint};
 use super::sound::Play;
 use super::tutorial::{Learnt, Tutorial};
 use crate::base::Side;
 use crate::base::math::{Place, Pose, TICK_HZ, level, turn_between, yaw_of};
+use crate::content::Library;
 use crate::content::sound::Cue;
 use crate::frame::{FramePhase, Live};
 use crate::history::History;
@@ -76,7 +77,7 @@ impl Ghost {
 struct Limb;
 
 #[derive(Component)]
-struct GhostHand(Side, HashMap<String, Entity>);
+struct GhostHand(Side, Vec<Entity>);
 
 fn echo() -> impl Bundle + Clone {
     (RenderMaterial::of(ShaderKind::Echo), tint(LIGHT))
@@ -93,11 +94,11 @@ fn spawn_echo(name: &str, maker: &mut PropMaker) -> PropEntities {
 fn spawn_body(mut maker: PropMaker) {
     Bust::spawn(&mut maker, (Limb, echo(), Visibility::Hidden));
     for side in Side::BOTH {
-        let glove = spawn_echo("glove", &mut maker);
+        let glove = spawn_echo(gloves::PREFAB, &mut maker);
         maker
             .commands
             .entity(glove.root)
-            .insert((Limb, GhostHand(side, glove.joints)));
+            .insert((Limb, GhostHand(side, glove.skeleton)));
     }
 }
 
@@ -172,8 +173,8 @@ fn pose_body(
         With<Limb>,
     >,
     mut joints: Query<&mut Transform, Without<Limb>>,
-    ghost: Res<Ghost>,
-) -> Result {
+    (ghost, library): (Res<Ghost>, Res<Library>),
+) {
     for (bust, hand, mut transform, mut visibility) in &mut limbs {
         visibility.set_if_neq(shown(ghost.stand.is_some()));
         match (ghost.rig(), bust, hand) {
@@ -187,12 +188,11 @@ fn pose_body(
                 let fingers = ghost.history.objects()[ObjectId::PLAYER]
                     .fingers
                     .unwrap_or_default();
-                pose_fingers(Vec3::splat(fingers.0[*side].0[2]), knuckles, &mut joints)?;
+                gloves::curl_fingers(fingers.0[*side], knuckles, &library, &mut joints);
             }
             _ => {}
         }
     }
-    Ok(())
 }
 
 fn pose_things(

@@ -4,6 +4,8 @@
 //! Start with `follow.rs`, which gives each object of the History an entity. Most other files show one
 //! kind of object. `render` draws them, `panels` is the UI, and `sound` is the audio.
 
+mod beacons;
+mod belt;
 mod comfort;
 mod cutscenes;
 mod effects;
@@ -13,9 +15,10 @@ mod fixtures;
 mod foam;
 mod follow;
 mod ghost;
+mod gloves;
 mod governor;
 mod hand_tools;
-mod hands;
+
 mod haptics;
 mod mortars;
 mod overload;
@@ -70,7 +73,9 @@ pub fn plugin(app: &mut App) {
         pickups::plugin,
         (particles::plugin, effects::plugin),
         (
-            hands::plugin,
+            gloves::plugin,
+            belt::plugin,
+            beacons::plugin,
             things::plugin,
             hand_tools::plugin,
             fixtures::plugin,

@@ -1,6 +1,7 @@
 //! What each of the player's tools shows, beyond its model. `view/things.rs` places the models.
 
 mod lantern;
+mod moving_parts;
 mod pistol;
 
 use bevy::prelude::*;
@@ -8,6 +9,7 @@ use bevy::prelude::*;
 use crate::state::parts::Tool;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(moving_parts::plugin);
     for tool in Tool::ALL {
         match tool {
             Tool::Pistol => pistol::plugin(app),

@@ -21,6 +21,7 @@ use crate::rules::anatomy;
 use crate::state::parts::Glance;
 use crate::state::settings::{PageName, Settings};
 use crate::view::foam::{FROST, Foamed};
+use crate::view::gloves::{Forearms, PoseGloves};
 use crate::view::props::{PropMaker, shown};
 use crate::view::render::{OnHand, tint};
 use crate::view::{ComfortOverlay, Played};
@@ -41,7 +42,10 @@ const LIFT_PER_SIZE_M: f32 = 0.05;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RecentFrames>()
         .add_systems(Startup, (spawn_face, fit_case).chain())
-        .add_systems(Update, (wear, update_face).in_set(FramePhase::Draw));
+        .add_systems(
+            Update,
+            (wear.after(PoseGloves), update_face).in_set(FramePhase::Draw),
+        );
 }
 
 #[derive(Component, Default)]
@@ -75,7 +79,12 @@ fn wear(
         &mut OnHand,
     )>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
-    (drawn, comfort, time): (Res<Played>, Res<ComfortOverlay>, Res<Time<Real>>),
+    (drawn, forearms, comfort, time): (
+        Res<Played>,
+        Res<Forearms>,
+        Res<ComfortOverlay>,
+        Res<Time<Real>>,
+    ),
     (active_prompt, foamed, screen): (Option<Res<ActivePrompt>>, Foamed, Option<Res<FlatScreen>>),
 ) {
     let (mut wrist, mut transform, mut visibility, mut tag, mut on_hand) = face.into_inner();
@@ -84,7 +93,7 @@ fn wear(
     visibility.set_if_neq(shown(drawn.gloves[side].is_some()));
     if let Some(hand) = drawn.gloves[side] {
         let lift_m = (settings.text_size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
-        *transform = Transform::from(anatomy::wrist(hand, side))
+        *transform = Transform::from(anatomy::wrist(hand * forearms[side], side))
             * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
     }
     let wanted =
