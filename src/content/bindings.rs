@@ -24,6 +24,9 @@ pub enum Action {
     /// For a grip whose `Squeeze` is a touch. A grab then starts on this.
     SqueezeForce,
     Stick,
+    /// A finger that rests on the trigger, and a thumb that rests on anything. They only pose the glove.
+    TriggerTouch,
+    ThumbTouch,
     /// Pressing the stick in, which runs.
     StickPress,
     /// A button that stands in for pushing the stick forward.
@@ -77,6 +80,10 @@ pub struct Profile {
 }
 
 impl Profile {
+    pub fn binds(&self, action: Action) -> bool {
+        self.bindings.iter().any(|it| it.action == action)
+    }
+
     /// What the player knows the input that works an action by, if that hand has one.
     pub fn input_for(&self, side: Side, action: Action) -> Option<String> {
         let mut own = self

@@ -15,3 +15,7 @@ impl ActiveControllers {
         self.0.map(|index| content.profiles.get(index?))
     }
 }
+
+/// Which hands are tracked with no controller in them.
+#[derive(Resource, Default, Clone, Copy, PartialEq, Deref)]
+pub struct BareHands(pub Sided<bool>);

@@ -5,6 +5,7 @@
 
 mod controllers;
 mod feed;
+mod gestures;
 mod gunner_aim;
 mod latch;
 mod pacer;
@@ -14,8 +15,9 @@ mod simulated;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use controllers::ActiveControllers;
+pub use controllers::{ActiveControllers, BareHands};
 pub use feed::Feed;
+pub use gestures::{BareHand, GestureReader};
 pub use gunner_aim::GunnerAim;
 pub use quantise::quantised_mark;
 pub use simulated::{BodyPart, SimulatedDevices};

@@ -39,6 +39,8 @@ pub(super) struct Actions {
     squeeze_force: openxr::Action<f32>,
     stick: openxr::Action<Vector2f>,
     stick_press: openxr::Action<bool>,
+    trigger_touch: openxr::Action<bool>,
+    thumb_touch: openxr::Action<bool>,
     teleport: openxr::Action<bool>,
     menu: openxr::Action<bool>,
     mark: openxr::Action<bool>,
@@ -58,6 +60,8 @@ impl Actions {
             squeeze: set.create_action("squeeze", "Grab", &both)?,
             squeeze_force: set.create_action("squeeze_force", "Force of a grab", &both)?,
             stick_press: set.create_action("stick_press", "Run", &both)?,
+            trigger_touch: set.create_action("trigger_touch", "Finger on the trigger", &both)?,
+            thumb_touch: set.create_action("thumb_touch", "Thumb at rest", &both)?,
             teleport: set.create_action("teleport", "Teleport", &both)?,
             haptic: set.create_action("haptic", "Vibration", &both)?,
             menu: set.create_action("menu", "Menu", &both)?,
@@ -85,6 +89,15 @@ impl Actions {
             squeeze_force: reader.read(&self.squeeze_force)?,
             stick: Vec2::new(stick.x, stick.y),
             is_stick_pressed: reader.read(&self.stick_press)?,
+            // A touch is no press, so it starts no measurement of latency.
+            is_trigger_touched: self
+                .trigger_touch
+                .state(session, self.hands[side])?
+                .current_state,
+            is_thumb_down: self
+                .thumb_touch
+                .state(session, self.hands[side])?
+                .current_state,
             teleport: reader.read(&self.teleport)?,
             menu: reader.read(&self.menu)?,
             mark: reader.read(&self.mark)?,
@@ -135,6 +148,8 @@ impl Actions {
             Action::Squeeze => openxr::Binding::new(&self.squeeze, path),
             Action::SqueezeForce => openxr::Binding::new(&self.squeeze_force, path),
             Action::StickPress => openxr::Binding::new(&self.stick_press, path),
+            Action::TriggerTouch => openxr::Binding::new(&self.trigger_touch, path),
+            Action::ThumbTouch => openxr::Binding::new(&self.thumb_touch, path),
             Action::Teleport => openxr::Binding::new(&self.teleport, path),
             Action::Haptic => openxr::Binding::new(&self.haptic, path),
             Action::Mark => openxr::Binding::new(&self.mark, path),

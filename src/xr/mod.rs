@@ -13,6 +13,7 @@ mod floor;
 mod force_grip;
 mod frame;
 mod half_rate;
+mod hand_tracking;
 mod layer;
 mod lifecycle;
 mod locate;
@@ -37,7 +38,7 @@ pub use runtime::{Runtime, RuntimeBinding, loader, optional_extensions};
 /// Plays in the headset, on an app that has had [`keep_a_session`].
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        (spaces::plugin, tracking::plugin),
+        (spaces::plugin, tracking::plugin, hand_tracking::plugin),
         audio::plugin,
         eyes::plugin,
         display::plugin,

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::base::math::Pose;
-use crate::base::{Hand, Side, Sided};
-use crate::content::bindings::Profile;
+use crate::base::{Curls, Hand, Side, Sided};
+use crate::content::bindings::{Action, Profile};
 use crate::input::Controls;
 
 /// One controller's inputs. What it does not have is zero.
@@ -15,6 +15,8 @@ pub struct Reading {
     pub squeeze_force: f32,
     pub stick: Vec2,
     pub is_stick_pressed: bool,
+    pub is_trigger_touched: bool,
+    pub is_thumb_down: bool,
     pub teleport: bool,
     pub menu: bool,
     pub mark: bool,
@@ -46,8 +48,22 @@ pub fn controls(
         sticks: Sided::from_fn(stick),
         run: Side::BOTH.iter().any(runs),
         menu: Side::BOTH.iter().any(|&side| readings[side].menu),
-        curls: default(),
+        curls: Sided::from_fn(|side| Some(curls(readings[side], profiles[side]?))),
     }
+}
+
+/// A forefinger that is off the trigger points, and a thumb that is off the controller is up.
+fn curls(reading: Reading, profile: &Profile) -> Curls {
+    const ON_THE_TRIGGER: f32 = 0.35;
+    const THUMB_DOWN: f32 = 0.6;
+    let resting = ON_THE_TRIGGER * f32::from(reading.is_trigger_touched);
+    let is_thumb_down =
+        reading.is_thumb_down || !profile.binds(Action::ThumbTouch) && reading.stick != Vec2::ZERO;
+    Curls::of(
+        THUMB_DOWN * f32::from(is_thumb_down),
+        resting.lerp(1.0, reading.trigger),
+        reading.squeeze,
+    )
 }
 
 /// The hand is fixed to the grip, at the profile's offset. It points the way that the runtime says

@@ -36,6 +36,7 @@ fn wanted_extensions() -> OxrExtensions {
     exts.khr_visibility_mask = true;
     exts.fb_display_refresh_rate = true;
     exts.ext_user_presence = true;
+    exts.ext_hand_tracking = true;
     exts.ext_hp_mixed_reality_controller = true;
     exts.oculus_audio_device_guid = true;
     exts.bd_controller_interaction = true;

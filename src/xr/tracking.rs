@@ -14,6 +14,7 @@ use super::actions::Actions;
 use super::coasting::Coasting;
 use super::floor::Floors;
 use super::force_grip::ForceGrip;
+use super::hand_tracking::HandTrackers;
 use super::lifecycle::{Attention, SpaceChanging, is_running};
 use super::locate::Located;
 use super::presence::overrule_absence;
@@ -25,12 +26,14 @@ use crate::base::{Hand, Poses, Side, Sided};
 use crate::content::Library;
 use crate::content::bindings::Profile;
 use crate::frame::FramePhase;
-use crate::input::{ActiveControllers, Command, Feed};
+use crate::input::{ActiveControllers, BareHand, BareHands, Command, Feed, GestureReader};
 use crate::state::settings::Settings;
 use crate::telemetry::OpenRow;
 
 /// A tick this near the display's time takes its poses, which spares five calls to the runtime.
 const SAME_MOMENT: Duration = Duration::from_micros(500);
+/// A controller that is this far from its hand is lying somewhere.
+const PUT_DOWN_M: f32 = 0.22;
 
 pub(super) fn plugin(app: &mut App) {
     let sampling = (
@@ -61,13 +64,15 @@ fn sample(
         Local<bool>,
         Local<Sided<Coasting>>,
     ),
-    mut grips: Local<Sided<ForceGrip>>,
+    (mut grips, mut gestures): (Local<Sided<ForceGrip>>, Local<Sided<GestureReader>>),
+    (trackers, mut bare): (Res<HandTrackers>, ResMut<BareHands>),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
     let settings = settings.single().copied().unwrap_or_default();
     let mut tracker = Tracker {
         coasting: &mut coasting,
+        trackers: &trackers,
         session: &session,
         spaces: &spaces,
         floor: &floor,
@@ -78,7 +83,21 @@ fn sample(
     let display = frame.predicted_display_time;
     let hands = tracker.hands(display);
     sampled.hands =
-        Sided::from_fn(|side| hands[side].map(|(grip, hand)| (spaces.grips[side], grip, hand)));
+        Sided::from_fn(|side| Some((spaces.grips[side], hands[side]?.grip?, hands[side]?.hand)));
+    // A hand that is not seen at all is taken to be as it last was.
+    let now_bare = BareHands(Sided::from_fn(|side| {
+        hands[side].map_or(bare[side], |it| it.grip.is_none())
+    }));
+    if bare.set_if_neq(now_bare) {
+        let [left, right] = Side::BOTH.map(|side| {
+            if now_bare[side] {
+                "bare"
+            } else {
+                "holding a controller"
+            }
+        });
+        info!("hands: the left is {left}, and the right is {right}");
+    }
     let newest = tracker.with_head(hands, display);
     sampled.has_head = newest.is_some();
     feed.newest = newest.unwrap_or(feed.newest);
@@ -111,7 +130,16 @@ fn sample(
         }
         reading
     });
-    let controls = reading::controls(readings, profiles, settings.handedness);
+    let mut controls = reading::controls(readings, profiles, settings.handedness);
+    for side in Side::BOTH {
+        let shape = hands[side].and_then(|it| it.shape);
+        if bare[side] {
+            gestures[side].read(shape, since_epoch(display), side, &mut controls);
+        } else {
+            gestures[side] = default();
+            controls.curls[side] = shape.map(|it| it.curls).or(controls.curls[side]);
+        }
+    }
     feed.sample_timed(controls, changed_at);
     feed.advance(since_epoch(display), |time, _| {
         if time.abs_diff(since_epoch(display)) < SAME_MOMENT {
@@ -156,9 +184,18 @@ fn pause(mut feed: ResMut<Feed>) {
     feed.pause();
 }
 
+#[derive(Clone, Copy)]
+struct SeenHand {
+    hand: Hand,
+    /// Of its controller, if it holds one.
+    grip: Option<Pose>,
+    shape: Option<BareHand>,
+}
+
 struct Tracker<'a> {
     session: &'a OxrSession,
     spaces: &'a Spaces,
+    trackers: &'a HandTrackers,
     floor: &'a XrSpace,
     profiler: &'a Profiler,
     profiles: Sided<Option<&'a Profile>>,
@@ -167,24 +204,41 @@ struct Tracker<'a> {
 }
 
 impl Tracker<'_> {
-    /// Each one's grip, and the hand that holds it.
-    fn hands(&mut self, time: Time) -> Sided<Option<(Pose, Hand)>> {
+    /// A hand goes by its controller, unless it has put that down.
+    fn hands(&mut self, time: Time) -> Sided<Option<SeenHand>> {
         Sided::from_fn(|side| {
-            let grip = self.locate(&self.spaces.grips[side], time)?;
-            let grip = self.coasting[side].follow(grip, since_epoch(time));
-            let aim = self.locate(&self.spaces.aims[side], time)?.motion.pose;
-            Some((
-                grip.pose,
-                reading::hand(grip, aim, self.profiles[side], side, self.holds[side]),
-            ))
+            let held = self.controller(side, time);
+            let tracked = (self.profiler).time(CostCategory::Locate, || {
+                self.trackers.locate(side, self.session, self.floor, time)
+            });
+            let is_in_hand = |(grip, _): &(Pose, Hand)| {
+                tracked.is_none_or(|it| it.hand.pose.position.distance(grip.position) < PUT_DOWN_M)
+            };
+            let held = held.filter(is_in_hand);
+            Some(SeenHand {
+                hand: held.map(|(_, hand)| hand).or(tracked.map(|it| it.hand))?,
+                grip: held.map(|(grip, _)| grip),
+                shape: tracked.map(|it| it.shape),
+            })
         })
     }
 
+    /// Its grip, and the hand that would be holding it.
+    fn controller(&mut self, side: Side, time: Time) -> Option<(Pose, Hand)> {
+        let grip = self.locate(&self.spaces.grips[side], time)?;
+        let grip = self.coasting[side].follow(grip, since_epoch(time));
+        let aim = self.locate(&self.spaces.aims[side], time)?.motion.pose;
+        Some((
+            grip.pose,
+            reading::hand(grip, aim, self.profiles[side], side, self.holds[side]),
+        ))
+    }
+
     /// `None` if the head is not tracked.
-    fn with_head(&self, hands: Sided<Option<(Pose, Hand)>>, time: Time) -> Option<Poses> {
+    fn with_head(&self, hands: Sided<Option<SeenHand>>, time: Time) -> Option<Poses> {
         Some(Poses {
             head: self.locate(&self.spaces.head, time)?.motion.pose,
-            hands: hands.map(|hand| Some(hand?.1)),
+            hands: hands.map(|it| Some(it?.hand)),
         })
     }
 

@@ -10,7 +10,7 @@ use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DesktopAction, InputDevice};
 use crate::frame::{ActionPressed, FlatScreen, FramePhase, Keys, Live};
-use crate::input::ActiveControllers;
+use crate::input::{ActiveControllers, BareHands};
 use crate::state::parts::{Game, MoveCause, Phase};
 use crate::state::settings::{Crouch, Locomotion, Settings, Turning};
 use crate::view::Drawn;
@@ -84,7 +84,7 @@ fn show_card(
     game: Single<(&Game, &Settings)>,
     (drawn, fonts, keys, screen): (Res<Drawn>, Res<Fonts>, Res<Keys>, Option<Res<FlatScreen>>),
     mut show: ResMut<ShowControls>,
-    (live, controllers): (Live, Option<Res<ActiveControllers>>),
+    (live, controllers, bare): (Live, Option<Res<ActiveControllers>>, Option<Res<BareHands>>),
     mut commands: Commands,
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
@@ -126,6 +126,10 @@ fn show_card(
             );
             *transform = on_screen(drawn.head, *screen, panel.size_m, share, Vec2::NEG_X);
             (desktop_rows(&keys, settings), [72.0, 22.0])
+        }
+        None if bare.is_some_and(|it| it[settings.handedness]) => {
+            *transform = stance;
+            (bare_rows(settings), [52.0, 10.0])
         }
         None => {
             *transform = stance;
@@ -182,6 +186,35 @@ fn desktop_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> 
         ("This card", keys.names(&[Help])),
     ];
     [moving].into_iter().chain(running).chain(rest).collect()
+}
+
+fn bare_rows(settings: Settings) -> Vec<(&'static str, String)> {
+    let pointing = |side: Side| format!("Point two {} fingers", format!("{side:?}").to_lowercase());
+    let rows = [
+        (
+            "Walk",
+            (settings.locomotion == Locomotion::Smooth).then(|| pointing(settings.wrist_hand())),
+        ),
+        (
+            "Teleport",
+            settings
+                .teleports()
+                .then(|| pointing(settings.handedness) + ", aim, and curl them"),
+        ),
+        (
+            "Turn",
+            (settings.turn != Turning::Off)
+                .then(|| pointing(settings.handedness) + ", and roll the wrist"),
+        ),
+        ("Grab", Some("Make a fist".into())),
+        ("Fire", Some("Point the forefinger, and curl it".into())),
+        ("Use, pick", Some("Pinch, pointing an empty hand".into())),
+        ("Reload", Some("Dip pistol to belt".into())),
+        ("Menu", Some("Look at the wrist, and tap it".into())),
+    ];
+    rows.into_iter()
+        .filter_map(|(deed, how)| Some((deed, how?)))
+        .collect()
 }
 
 /// Until the runtime has named a controller, the inputs have their usual names.

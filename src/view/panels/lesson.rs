@@ -49,7 +49,7 @@ fn show(
         Res<Keys>,
         Option<Res<crate::input::ActiveControllers>>,
     ),
-    (live, fonts): (Live, Res<Fonts>),
+    (live, fonts, bare): (Live, Res<Fonts>, Option<Res<crate::input::BareHands>>),
     mut commands: Commands,
 ) {
     let (mut card, mut panel, mut transform, mut visibility) = card.into_inner();
@@ -60,6 +60,9 @@ fn show(
     let (settings, head) = (live.history().settings(), drawn.head.position);
     let words = match screen {
         Some(_) => in_desktop_mode(clip.step, &keys, &settings),
+        None if bare.is_some_and(|it| it[settings.handedness]) => {
+            with_bare_hands(clip.step, &settings)
+        }
         None => in_a_headset(
             clip.step,
             controllers.map_or(default(), |it| it.profiles(live.content())),
@@ -135,6 +138,36 @@ fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> Stri
             key(Guard)
         ),
         TutorialStep::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
+    }
+}
+
+fn with_bare_hands(step: TutorialStep, settings: &Settings) -> String {
+    let [main, off] =
+        [settings.handedness, settings.wrist_hand()].map(|side| format!("{side:?}").to_lowercase());
+    match step {
+        TutorialStep::Move if settings.locomotion == Locomotion::Smooth => {
+            format!("Point two fingers of your {off} hand to walk.")
+        }
+        TutorialStep::Move => {
+            format!("Point two fingers of your {main} hand at the floor, and then curl them.")
+        }
+        TutorialStep::Turn if settings.turn != Turning::Off => {
+            format!("Point two fingers of your {main} hand, and roll your wrist.")
+        }
+        TutorialStep::Grab => {
+            "Reach to a thing, or the lantern at your hip, and make a fist.".into()
+        }
+        TutorialStep::Pull => "Point an open hand at a thing on the workbench, and pinch.".into(),
+        TutorialStep::Fire => {
+            "Close your hand on the pistol. Point your forefinger, and curl it.".into()
+        }
+        TutorialStep::Parry => {
+            format!("Reach over your {main} shoulder, make a fist, and hold the hook across you.")
+        }
+        TutorialStep::Shutter => "With an empty hand at the lantern, pinch.".into(),
+        TutorialStep::Turn | TutorialStep::Glance | TutorialStep::Reload => {
+            in_a_headset(step, default(), settings)
+        }
     }
 }
 
