@@ -101,11 +101,13 @@ impl Convex {
         (solid.faces.len() >= 4).then_some(solid)
     }
 
-    /// The same, round only the furthest point in each of 26 directions. Every contact costs in
-    /// proportion to a hull's corners, and a model's own hull has many more.
+    /// The same, round only the furthest point in each of 26 directions and the rim of a flat base or
+    /// top. Every contact costs in proportion to a hull's corners, and a model's own hull has many more.
     pub fn around_outermost(points: &[Vec3]) -> Option<Self> {
         let size = extent(points);
-        let ways = (0..27).map(|it| IVec3::new(it % 3, it / 3 % 3, it / 9) - 1);
+        let ways = [-100, -1, 0, 1, 100]
+            .into_iter()
+            .flat_map(|y| (0..9).map(move |it| IVec3::new(it % 3 - 1, y, it / 3 - 1)));
         let furthest = |way: IVec3| {
             let reach = |point: &Vec3| (point / size).dot(way.as_vec3());
             points
@@ -203,6 +205,28 @@ mod tests {
         assert_eq!(cube().faces.len(), 6);
         assert!((volume(&cube()) - 1.0).abs() < 1e-4);
         assert_eq!(cube().chamfered(0.05).faces.len(), 18);
+    }
+
+    #[test]
+    fn the_outermost_points_of_a_barrel_keep_its_narrow_base_flat() {
+        let ring = |(y, radius)| {
+            (0..12u8).map(move |it| {
+                Quat::from_rotation_y(f32::from(it) * std::f32::consts::FRAC_PI_6)
+                    * Vec3::new(radius, y, 0.0)
+            })
+        };
+        let barrel = Vec::from_iter(
+            [(0.0, 0.2), (0.1, 0.5), (1.0, 0.5)]
+                .into_iter()
+                .flat_map(ring),
+        );
+        assert!(
+            Convex::around_outermost(&barrel)
+                .unwrap()
+                .faces
+                .iter()
+                .any(|it| it.plane.normal.y < -0.9999)
+        );
     }
 
     #[test]
