@@ -42,6 +42,9 @@ pub(super) enum HandGoal {
     /// Back and up: the end of a flick, and the start of a throw or a blow.
     Cocked,
     Struck,
+    /// With the hook's head on the line of sight, and then drawn back from there.
+    Hooking,
+    Hauling,
     Guard,
     Holster(Holster),
     OtherHand,
@@ -168,6 +171,8 @@ impl Arms {
             HandGoal::Lighting => held([0.36, 0.0, -0.5], [50.0, 0.0, 0.0]),
             HandGoal::Cocked => held([0.24, 0.02, -0.28], [0.0, 65.0, 0.0]),
             HandGoal::Struck => held([0.05, -0.3, -0.65], [5.0, -12.0, 0.0]),
+            HandGoal::Hooking => held([0.15, -0.12, -0.7], [8.0, 10.0, 0.0]),
+            HandGoal::Hauling => held([0.25, -0.2, 0.15], [8.0, 10.0, 0.0]),
             HandGoal::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
             HandGoal::Holster(holster) => {
                 head.inverse() * anatomy::holster(torso.place(head), holster, main_hand)

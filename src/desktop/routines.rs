@@ -14,6 +14,7 @@ use crate::state::settings::{Grip, Settings};
 
 const QUICK: u8 = 8;
 const STEADY: u8 = 18;
+const SLOW: u8 = 45;
 const ELBOW_ROOM_M: f32 = 0.55;
 
 /// What the player can see of their own hands and holsters.
@@ -59,6 +60,7 @@ impl Kit<'_> {
         Sided::from_fn(
             |side| match (side == settings.handedness, side == settings.wrist_hand()) {
                 _ if !self.is_playing() => HandGoal::Rest,
+                _ if matches!(self.grasp(side), Grasp::Support(_)) => HandGoal::OtherHand,
                 (_, true) if held(DesktopAction::Wrist) => HandGoal::Wrist,
                 (_, true) if held(DesktopAction::Grab) && self.held(side).is_none() => {
                     self.reaching()
@@ -81,6 +83,10 @@ impl Kit<'_> {
     pub fn start(&self, action: DesktopAction, is_down: bool, arms: &mut Arms) {
         let (main, free) = (self.settings().handedness, self.settings().wrist_hand());
         let go = |spot| ArmStep::Move(spot, STEADY);
+        if matches!(self.grasp(main), Grasp::Support(_)) {
+            arms.perform(main, LET_GO);
+        }
+
         match (action, is_down) {
             (DesktopAction::Grab, false)
                 if self.held(free).is_some() || self.grasp(free) != Grasp::Free =>
@@ -121,6 +127,13 @@ impl Kit<'_> {
                         .chain(fling),
                 );
             }
+            (DesktopAction::Reload, _) if self.swings() => {
+                let (out, back) = (
+                    ArmStep::Move(HandGoal::Hooking, SLOW),
+                    ArmStep::Move(HandGoal::Hauling, SLOW),
+                );
+                arms.perform(main, [out, ArmStep::Trigger, back, back, ArmStep::Trigger])
+            }
             (DesktopAction::Reload, _) => {
                 arms.perform(main, [go(HandGoal::Holster(Holster::Pouch))])
             }
@@ -148,9 +161,17 @@ impl Kit<'_> {
         }
     }
 
-    /// A hand that has taken hold of something distant flicks it over.
+    /// A hand that has taken hold of something distant flicks it over, and an idle one helps with a load.
     pub fn follow_through(&self, arms: &mut Arms) {
-        let free = self.settings().wrist_hand();
+        let (main, free) = (self.settings().handedness, self.settings().wrist_hand());
+        let is_a_load = |it: &Thing| {
+            let kind = &self.live.content().things[&it.kind];
+            kind.is_two_handed && kind.tool.is_none()
+        };
+        let is_idle = main != free && self.held(main).is_none() && self.grasp(main) == Grasp::Free;
+        if is_idle && self.is_playing() && self.held(free).is_some_and(is_a_load) {
+            self.take(main, HandGoal::OtherHand, arms);
+        }
         if matches!(self.grasp(free), Grasp::Tether(_)) {
             arms.perform(free, [ArmStep::Move(HandGoal::Cocked, QUICK)]);
         }

@@ -185,3 +185,31 @@ fn a_monitor_shows_what_its_camera_sees() {
     let screen = image::imageops::crop_imm(&room, 590, 325, 110, 65).to_image();
     assert!(share_of(&screen, |pixel| pixel.into_iter().any(|it| it > 100)) > 0.3);
 }
+
+#[test]
+fn keys_drag_a_load_over_with_the_hook_and_carry_it_in_both_hands() {
+    let _turn = take_turn();
+    let mut sandbox = Sandbox::new();
+    let display = Display::start(&mut sandbox);
+    sandbox.write(
+        "room.toml",
+        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
+         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
+                   { box = [1, 1.35, 1.4], at = [0, 0, -1.4], paint = 'brick' }]\n\
+         things = [{ name = 'load', kind = 'small-crate', at = [0, 1.35, -1.8] }]",
+    );
+    let game = sandbox.play("--desktop --level room.toml");
+    display.take_window(160, 90);
+    game.settle();
+    for (keys, deed) in [
+        ("key 2", "grab"),
+        ("key r", "snag"),
+        ("key 2 keydown g", "support"),
+        ("keyup g", "release"),
+    ] {
+        display.xdotool(keys);
+        game.wait_for_deeds(deed, 1);
+    }
+    game.interrupt();
+    game.finish();
+}
