@@ -1,7 +1,5 @@
 """A right-handed keeper's belt. The origin is at the eyes, so it is made to be seen from above."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -44,35 +42,6 @@ def _fitted(mesh: Mesh, degrees: float, out_mm: float, up_mm: float = 0) -> Mesh
     return upright.turned(Y, float(np.degrees(np.arctan2(-x, -z)))).moved(
         _round(degrees, out_mm, up_mm)
     )
-
-
-def _waist() -> list[Mesh]:
-    around = np.arange(24) * 360 / 24
-    folds = np.cos(np.radians(around) * 7) * 0.6 + np.cos(np.radians(around) * 10 + 1) * 0.4
-    rim = _round(around, -4, 22) - WAIST
-    rings = [_round(around, -3, -24), WAIST + rim]
-    for share, rise, creased in ((0.93, 21, 1), (0.62, 39, 0.5), (0, 46, 0)):
-        ring = rim * (share, 1, share) * (1 + 0.018 * creased * folds[:, None])
-        rings.append(WAIST + ring + Y * (rise + 2.5 * creased * folds[:, None]) / 1000)
-    rings.insert(0, np.tile(WAIST - Y * 0.034, (24, 1)))
-    coat = loft(rings, paint.DARK_OILSKIN)
-    placket = mm(
-        [
-            (0, -578, -78),
-            (0, -557, -76),
-            (0, -538.5, -34),
-            (0, -531, 50),
-            (0, -538, 134),
-            (0, -558, 176),
-            (0, -580, 180),
-        ]
-    )
-    button = lathe(mm([(8.5, -1), (7, 3.4), (0, 2.6)]), 10, paint.BRASS)
-    return [
-        replace(coat, uvs=coat.points[coat.faces][..., ::2] * (0.15, 3) + (0.04, 0.35)),
-        sweep(placket, band(0.034, 0.005), X, paint.OILSKIN_HEM),
-        button.aimed((0, 1, -0.35), mm((0, -542, -48))),
-    ]
 
 
 def _strap() -> list[Mesh]:
@@ -159,5 +128,5 @@ def _pouch() -> list[Mesh]:
 
 
 def belt() -> Model:
-    meshes = [*_waist(), *_strap(), *_holster(), *_hook(), *_pouch()]
+    meshes = [*_strap(), *_holster(), *_hook(), *_pouch()]
     return Model(meshes, {"waist": hull(WAIST - mm((50, 20, 50)), WAIST + mm((50, 20, 50)))})

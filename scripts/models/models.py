@@ -12,7 +12,7 @@ from glove import glove
 from hand_lantern import hand_lantern
 from mesh import Model
 from pistol import pistol
-from wrist_case import wrist_case
+from wrist_case import wrist_case, wrist_strap
 
 PREFABS = Path(__file__).resolve().parents[2] / "assets" / "prefabs"
 MODELS: dict[str, Callable[[], Model]] = {
@@ -24,6 +24,7 @@ MODELS: dict[str, Callable[[], Model]] = {
     "hand-lantern": hand_lantern,
     "pistol": pistol,
     "wrist-case": wrist_case,
+    "wrist-strap": wrist_strap,
 }
 
 

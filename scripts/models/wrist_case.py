@@ -1,4 +1,7 @@
-"""The wrist instrument's case. The display is at the origin, facing +Z, and the arm is along X."""
+"""The wrist instrument's case and strap. The display is at the origin and faces +Z.
+
+The arm is along X. The game shrinks the case to half its size while nobody reads it.
+"""
 
 import numpy as np
 
@@ -29,15 +32,13 @@ def _saddle_ring(half_length_mm: float, half_width_mm: float, clear_mm: float) -
 
 def _case() -> list[Mesh]:
     belly = lift(oblong(0.062, 0.041, 0.014), 2, -0.0145)
-    pad = lift(arc(0.035, 34, 146, 7), 0, 0) + ARM
     bezel = [(0.3, -1.2), (1.2, 1.6), (5.4, 1), (6.6, -0.6)]
     meshes = [
         loft([_ring(0.4, -1), _ring(0.4, -1) * Z], paint.SOOT),
         loft([_ring(*it) for it in bezel], paint.GRADUATED_BRASS).flipped(),
         loft([_ring(6.6, -0.6), _ring(6.6, -4.6), _ring(5.2, -6), _ring(3.5, -6)], paint.BRASS),
         loft([_ring(3.5, -6), _ring(2.5, -8.5), belly], paint.IRON),
-        loft([belly, _saddle_ring(44, 25, 6), _saddle_ring(43, 25, 2)], paint.BRASS),
-        sweep(pad, band(0.094, 0.005), X, paint.HIDE),
+        loft([belly, belly * Z], paint.IRON),
     ]
     boss = lathe(mm([(0, -7), (4, -5.5), (4, 1), (3.2, 1.9), (0, 1.9)]), 8, paint.BRASS)
     head = [it.moved(Y * 0.002) for it in screw(0.0026, paint.STEEL, paint.SOOT, 25)]
@@ -68,10 +69,24 @@ def _strap() -> list[Mesh]:
 
 
 def wrist_case() -> Model:
-    strap = [it.moved(ARM - X * 0.029).on("strap") for it in _strap()]
     corners = [Key(shift=CORNER * it) for it in ((-2, 0, 0), (0, -2, 0), (-2, -2, 0))]
     return Model(
-        [*_case(), *strap],
+        _case(),
         colliders={"case": hull(mm((-76, -57, -15)), mm((76, 57, 0)))},
-        copies={"strap": [Key(shift=X * 0.058)], "screw": corners},
+        copies={"screw": corners},
+    )
+
+
+def wrist_strap() -> Model:
+    strap = [it.moved(ARM - X * 0.029).on("strap") for it in _strap()]
+    stem = lift(oblong(0.029, 0.018, 0.007), 2, -0.006)
+    pad = lift(arc(0.035, 34, 146, 7), 0, 0) + ARM
+    saddle = [
+        loft([stem, _saddle_ring(36, 22, 6), _saddle_ring(35, 22, 2)], paint.BRASS),
+        sweep(pad, band(0.094, 0.005), X, paint.HIDE),
+    ]
+    return Model(
+        [*saddle, *strap],
+        colliders={"strap": hull(ARM - mm((40, 36, 36)), ARM + mm((40, 36, 36)))},
+        copies={"strap": [Key(shift=X * 0.058)]},
     )

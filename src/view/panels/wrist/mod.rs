@@ -34,6 +34,8 @@ const PX_A_DEG: f32 = 35.1;
 const TEXT_PX: f32 = 1.54 * PX_A_DEG;
 /// Its backlight while nobody looks at it.
 const ASLEEP: f32 = 0.06;
+/// And its size then, at which it is no wider than the arm.
+const FOLDED: f32 = 0.5;
 const GRAPH_EVERY: Duration = Duration::from_millis(250);
 const WAKING_RATE: f32 = 14.0;
 /// A face made larger stands higher, to clear the back of the glove that it now overhangs.
@@ -54,6 +56,9 @@ struct Wrist {
     backlight: f32,
 }
 
+#[derive(Component)]
+struct WristStrap;
+
 #[derive(PartialEq)]
 enum WristFace {
     Page(PageName, Vec<(f32, Vec<Cell>)>),
@@ -68,6 +73,7 @@ fn spawn_face(mut maker: PanelMaker) {
 
 fn fit_case(face: Single<Entity, With<Wrist>>, mut maker: PropMaker) {
     maker.spawn("wrist-case", ChildOf(*face));
+    maker.spawn("wrist-strap", (WristStrap, ChildOf(*face)));
 }
 
 fn wear(
@@ -78,6 +84,7 @@ fn wear(
         &mut MeshTag,
         &mut OnHand,
     )>,
+    mut strap: Single<&mut Transform, (With<WristStrap>, Without<Wrist>)>,
     (settings, glance): (Single<&Settings>, Single<&Glance>),
     (drawn, forearms, comfort, time): (
         Res<Played>,
@@ -92,9 +99,16 @@ fn wear(
     on_hand.0 = Some(side);
     visibility.set_if_neq(shown(drawn.gloves[side].is_some()));
     if let Some(hand) = drawn.gloves[side] {
-        let lift_m = (settings.text_size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
+        let size = FOLDED.lerp(
+            settings.text_size,
+            f32::inverse_lerp(ASLEEP, 1.0, wrist.backlight).max(0.0),
+        );
+        let lift_m = (size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
         *transform = Transform::from(anatomy::wrist(hand * forearms[side], side))
-            * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(settings.text_size));
+            * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(size));
+        // The strap stays on the arm, whatever the face does.
+        **strap =
+            Transform::from_xyz(0.0, 0.0, -lift_m / size).with_scale(Vec3::splat(size.recip()));
     }
     let wanted =
         if **glance == Glance::Away && dial_of(&active_prompt).is_none() && screen.is_none() {
