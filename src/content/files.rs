@@ -125,6 +125,13 @@ impl Files {
         Some(&self.packed.as_ref()?.pack.sound_lengths_s)
     }
 
+    /// Whether these are a release's files, and that one came only after it.
+    pub(super) fn is_since_release(&self, path: &str) -> bool {
+        self.is_released()
+            && self.packed_copies(path).next().is_none()
+            && self.laid_over(path).next().is_none()
+    }
+
     /// These files, with `file` at `path`.
     pub fn with_stray(mut self, path: String, file: &Path) -> Self {
         self.overlays.insert(

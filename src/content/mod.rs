@@ -186,15 +186,17 @@ fn manifest_of(
         .map(|path| {
             // One that cannot be read is reported by whatever needs it.
             let text = files.read(&path).map(|it| packing::plain_text(&it));
-            (path.to_lowercase(), digest(&text.ok()))
+            (path, digest(&text.ok()))
         });
     let models = prefabs
         .model_files()
-        .map(|(path, bytes)| (path.to_lowercase(), xxhash_rust::xxh3::xxh3_64(bytes)));
+        .map(|(path, bytes)| (path.to_owned(), xxhash_rust::xxh3::xxh3_64(bytes)));
     // Speech sets these.
     let lengths_s: Vec<f32> = timelines.values().map(|it| it.length_s).collect();
     digests
         .chain(models)
+        .filter(|(path, _)| !files.is_since_release(path))
+        .map(|(path, digest)| (path.to_lowercase(), digest))
         .chain([("voices".into(), digest(&lengths_s))])
         .collect()
 }
