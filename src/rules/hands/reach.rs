@@ -63,12 +63,22 @@ impl HandsParam<'_, '_> {
         let best = self
             .judge()
             .hand_target(&self.tracked_body(), side, things, fixtures.iter());
-        best.filter(|target| {
-            // A full hand can still press what it touches, so that one hand is enough.
-            let is_touching_fixture =
-                target.is_near && matches!(target.what, TargetKind::Fixture(_));
-            self.states[side].grasp == Grasp::Free
-                && (is_touching_fixture || self.held(side).is_none())
+        let is_free = self.states[side].grasp == Grasp::Free;
+        let Some(held) = self.held(side) else {
+            return best.filter(|_| is_free);
+        };
+        // A full hand can still press what it touches, so that one hand is enough. What it holds may get there first.
+        let is_touched =
+            |it: &HandTarget| is_free && it.is_near && matches!(it.what, TargetKind::Fixture(_));
+        best.filter(is_touched).or_else(|| {
+            let (mut at_the_tip, tip) = (
+                self.tracked_body(),
+                self.env.library.things[&held.thing.kind].tip,
+            );
+            at_the_tip.gloves[side] = Some(Pose::new(held.pose.point(tip), held.pose.rotation));
+            self.judge()
+                .hand_target(&at_the_tip, side, std::iter::empty(), fixtures.iter())
+                .filter(is_touched)
         })
     }
 
