@@ -127,9 +127,24 @@ impl HandBodies<'_, '_> {
             freed.distance(pursuit.aim.position) < gap_m - GAIN_M
                 && (gap_m > free_m * 2.0 || !self.physics.is_occupied(freed, FIST_M))
         };
+        // The far end of a long thing can be caught while the hand is nearly where it should be.
+        let is_caught = |(kind, offset): &(String, Pose)| {
+            let [tip, wanted] =
+                [pose, pursuit.aim].map(|it| (it * *offset).point(self.library.things[kind].tip));
+            tip.distance(wanted) > free_m
+                && judge
+                    .stopped(head, pursuit.aim, held)
+                    .position
+                    .distance(pursuit.aim.position)
+                    < THERE_M
+                && !self.physics.is_occupied(wanted, FIST_M)
+        };
+        let is_wrenched = || {
+            pose.rotation.angle_between(pursuit.aim.rotation) > WRENCHED_RAD
+                || pursuit.shape.held.as_ref().is_some_and(is_caught)
+        };
         !judge.is_this_side(head, pose, held)
-            || !pursuit.load.is_heavy
-                && pose.rotation.angle_between(pursuit.aim.rotation) > WRENCHED_RAD
+            || !pursuit.load.is_heavy && is_wrenched()
             || gap_m > free_m && would_gain()
     }
 }
