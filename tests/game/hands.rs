@@ -230,3 +230,22 @@ fn with_head_and_hand_through_a_wall_a_thing_still_drops_on_the_bodys_side() {
     scene.wait(1.0);
     assert!(scene.thing(PISTOL).position.z > -0.6);
 }
+
+#[test]
+fn a_slender_thing_that_is_pulled_lands_along_the_fist() {
+    for kind in ["bottle", "spanner", "telescope", "note"] {
+        let mut scene = at_table(kind);
+        scene.reach(Right, Vec3::new(0.4, 1.2, 0.2));
+        scene.point_at(Left, scene.thing("it").position);
+        scene.pull_trigger(Left);
+        scene.wait(0.6);
+        let [from, to] = crate::harness::content().things[kind].spine;
+        let Holder::Hand { offset, .. } = scene.holder("it") else {
+            panic!("the {kind} has not come");
+        };
+        assert!(
+            (offset.rotation * (to - from)).normalize().y.abs() > 0.99,
+            "{kind}"
+        );
+    }
+}

@@ -40,7 +40,7 @@ pub(super) fn catch(
         if let Some(side) = Side::BOTH.into_iter().find(can_catch)
             && !is_taken(side.other())
         {
-            let offset = Judge::snug(&library.things[GRENADE]);
+            let offset = Judge::snug(&library.things[GRENADE], side);
             hands.states[side].grasp = Grasp::Free;
             hands.give(id, Holder::Hand { side, offset });
             hands.note(side, HandAction::Grab, Some(id.clone()));

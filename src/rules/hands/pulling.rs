@@ -55,7 +55,7 @@ pub(super) fn pull(mut hands: HandsParam) {
         if let Some(held) = hands.held(side)
             && matches!(held.thing.holder, Holder::Flying { since, .. } if now >= since.after(tuning.flight_s))
         {
-            let offset = Judge::snug(&library.things[&held.thing.kind]);
+            let offset = Judge::snug(&library.things[&held.thing.kind], side);
             hands.give(&held.id, Holder::Hand { side, offset });
             hands.note(side, HandAction::Grab, Some(held.id));
         }

@@ -1,10 +1,11 @@
 //! Where hands can be, and where held things are.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::prelude::*;
 
 use super::Judge;
+use crate::base::Side;
 use crate::base::math::Pose;
 use crate::content::thing::ThingKind;
 use crate::rules::anatomy::{self, TrackedBody};
@@ -98,8 +99,8 @@ impl Judge<'_> {
             )),
             Holder::Hand { side, offset } => Some(tracked_body.gloves[side]? * offset),
             Holder::Flying { side, from, since } => {
-                let caught =
-                    tracked_body.gloves[side]? * Self::snug(&self.content.things[&thing.kind]);
+                let caught = tracked_body.gloves[side]?
+                    * Self::snug(&self.content.things[&thing.kind], side);
                 let share =
                     (self.now.seconds_since(since) / self.content.tuning.hands.flight_s).min(1.0);
                 let mut pose = from.lerp(caught, share);
@@ -109,14 +110,30 @@ impl Judge<'_> {
         }
     }
 
-    /// A thing's pose from the palm, when it comes to the hand by itself.
-    pub(in crate::rules) fn snug(kind: &ThingKind) -> Pose {
-        let seat = match () {
-            () if kind.is_gripped => Vec3::ZERO,
-            () if kind.is_pole() => kind.seat(kind.spine[0].midpoint(kind.spine[1])),
-            () if kind.is_slender() => kind.seat(kind.centre_of_mass),
-            () => kind.seat(kind.centre_of_mass + Vec3::Z * kind.hull.size().z),
+    /// A thing's pose from the palm, when it comes to the hand by itself. One that fits in a fist lies along that, with its top showing.
+    pub(in crate::rules) fn snug(kind: &ThingKind, side: Side) -> Pose {
+        let beside = |way: Vec3| kind.seat(kind.centre_of_mass + way * kind.hull.size());
+        let (seat, turn) = match () {
+            () if kind.is_gripped => (Vec3::ZERO, Quat::IDENTITY),
+            () if kind.is_pole() => (
+                kind.seat(kind.spine[0].midpoint(kind.spine[1])),
+                Quat::IDENTITY,
+            ),
+            () if kind.is_slender() => {
+                let top_out = Quat::from_rotation_z(FRAC_PI_2 * side.sign());
+                let turns = [
+                    top_out,
+                    Quat::IDENTITY,
+                    Quat::from_rotation_x(FRAC_PI_2) * top_out,
+                ];
+                (
+                    kind.seat(kind.centre_of_mass),
+                    turns[(kind.spine[1] - kind.spine[0]).abs().max_position()],
+                )
+            }
+            () if kind.is_two_handed => (beside(Vec3::Z), Quat::IDENTITY),
+            () => (beside(Vec3::X * side.sign()), Quat::IDENTITY),
         };
-        Pose::new(-seat, Quat::IDENTITY)
+        Pose::new(turn * -seat, turn)
     }
 }
