@@ -102,10 +102,10 @@ pub(super) fn fit(
         .map(|&it| (skeleton.placed(&pose, it).translation, FINGER_M));
     let points = Vec::from_iter(palm.chain(fingers));
     // A hand starts in the middle of a mug, and must not stop there.
-    let outside = if kind.is_slender() && !kind.is_pole() {
-        &hull
+    let outside: &[&Obstacles] = if kind.is_slender() && !kind.is_pole() {
+        &[&hull, &pieces]
     } else {
-        &pieces
+        &[&pieces]
     };
     let steps = ((STANDING_OFF_M[1] - STANDING_OFF_M[0]) / STEP_M) as u16;
     let mut shifts = (0..steps).map(|step| {
@@ -115,9 +115,11 @@ pub(super) fn fit(
         )
     });
     let is_clear = |shift: &Pose| {
-        points
-            .iter()
-            .all(|&(at, radius_m)| outside.gap(shift.point(at)).0 >= radius_m)
+        outside.iter().all(|it| {
+            points
+                .iter()
+                .all(|&(at, radius_m)| it.gap(shift.point(at)).0 >= radius_m)
+        })
     };
     skeleton.shift(
         &mut pose,
@@ -167,7 +169,7 @@ mod tests {
     static CONTENT: LazyLock<Content> = LazyLock::new(|| Content::load(Files::default()).unwrap());
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 96, ..crate::base::math::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 96, max_shrink_iters: 0, ..crate::base::math::seeded() })]
 
         #[test]
         fn no_finger_is_in_what_it_holds_and_some_are_on_it(
@@ -177,7 +179,7 @@ mod tests {
             side in prop::sample::select(&Side::BOTH[..]),
         ) {
             let (kind, skeleton) = (&CONTENT.things[name], GloveSkeleton::of(&CONTENT.prefabs[super::super::PREFAB]));
-            let palm = kind.centre_of_mass + Vec3::from(from).normalize() * kind.hull.size().length();
+            let palm = kind.centre_of_mass + Vec3::from(from).normalize_or(Vec3::X) * kind.hull.size().length();
             let offset = Pose::new(kind.seat(palm), Pose::turned(angles.into())).inverse();
             let pose = fit(&skeleton, kind, (side, offset), &CONTENT);
             let pieces = CONTENT.prefabs[&kind.prefab].still().pieces.iter().map(|it| (it.pose, &*it.form));
@@ -186,7 +188,7 @@ mod tests {
             let gaps_m = Vec::from_iter(joints.map(|&it| thing.gap(skeleton.placed(&pose, it).translation).0));
             prop_assert_eq!(gaps_m.len(), 20);
             let least_m = gaps_m.iter().copied().fold(f32::MAX, f32::min);
-            prop_assert!((FINGER_M * 0.7..FINGER_M * 2.5).contains(&least_m), "{gaps_m:?}");
+            prop_assert!((FINGER_M * 0.7..FINGER_M * 2.5).contains(&least_m), "{name}: {gaps_m:?}");
         }
     }
 }
