@@ -84,7 +84,8 @@ impl HandTrackers {
             radius: 0.0,
         }; HAND_JOINT_COUNT];
         let mut motions = [sys::HandJointVelocityEXT {
-            velocity_flags: SpaceVelocityFlags::EMPTY,
+            // The specification forbids none at all here, although it is only an output.
+            velocity_flags: SpaceVelocityFlags::LINEAR_VALID,
             linear_velocity: default(),
             angular_velocity: default(),
         }; HAND_JOINT_COUNT];
