@@ -38,7 +38,10 @@ pub(super) fn feel(
         if now < std::mem::replace(&mut quiet_until[side], now.after(CHATTER_S)) {
             continue;
         }
-        let held = hands.held(side).filter(|_| !hardest.is_bare);
+        // A fist that is closed on a weight hits as hard as the weight does.
+        let held = hands
+            .held(side)
+            .filter(|_| !hardest.is_bare || matches!(hardest.other, Touched::Enemy(_)));
         hands.note(
             side,
             HandAction::Touch,
