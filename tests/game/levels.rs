@@ -158,12 +158,20 @@ fn everything_rests_where_it_was_placed() {
         let [settled, later] = [2.0, 20.0].map(&mut poses_after);
         for ((thing, settled), later) in things.iter().zip(settled).zip(later) {
             for (from, to, most_m, most_deg) in [
-                (thing.place.pose(), settled, 0.04, 10.0),
+                (
+                    thing.part.thing.holder.loose_pose().unwrap(),
+                    settled,
+                    0.04,
+                    10.0,
+                ),
                 (settled, later, 0.002, 0.5),
             ] {
                 let (metres, degrees) = (
                     from.position.distance(to.position),
-                    from.rotation.angle_between(to.rotation).to_degrees(),
+                    from.rotation
+                        .normalize()
+                        .angle_between(to.rotation.normalize())
+                        .to_degrees(),
                 );
                 if metres > most_m || degrees > most_deg {
                     moved.push(format!("{name}: {} by {metres} m and {degrees}°", thing.id));

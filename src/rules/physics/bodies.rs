@@ -5,6 +5,7 @@ use bevy_rapier3d::parry::mass_properties::MassProperties;
 use bevy_rapier3d::parry::shape::Shape;
 use bevy_rapier3d::rapier::prelude::{
     CoefficientCombineRule, ColliderBuilder, Group, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType,
 };
 
 use super::{Body, Physics, collider, layers, to_rapier};
@@ -54,7 +55,7 @@ impl Physics {
     ) -> BodyHandle {
         let body = self
             .world
-            .insert_body(RigidBodyBuilder::kinematic_position_based().pose(to_rapier(pose)));
+            .insert_body(RigidBodyBuilder::fixed().pose(to_rapier(pose)));
         let layer = if kind == FixtureKind::Furniture {
             layers::FURNITURE
         } else {
@@ -110,7 +111,16 @@ impl Physics {
         BodyHandle(body)
     }
 
-    /// A fixture or an enemy is there after the next step.
+    /// A fixture is kinematic only while it moves. Rounding gives a kinematic body a tiny velocity even at
+    /// rest, which would keep whatever lies in a drawer awake for ever.
+    pub(in crate::rules) fn move_fixture(&mut self, body: BodyHandle, pose: Pose) {
+        self.world.bodies[body.0].set_body_type(RigidBodyType::KinematicPositionBased, true);
+        self.move_kinematic(body, pose);
+        self.moving.retain(|&it| it != body);
+        self.moved.push(body);
+    }
+
+    /// It is there after the next step.
     pub(in crate::rules) fn move_kinematic(&mut self, body: BodyHandle, pose: Pose) {
         self.world.bodies[body.0].set_next_kinematic_position(to_rapier(pose));
     }
@@ -216,6 +226,9 @@ impl Physics {
 
     /// Moves everything on by one tick.
     pub(in crate::rules) fn step(&mut self) {
+        for stopped in std::mem::replace(&mut self.moving, std::mem::take(&mut self.moved)) {
+            self.world.bodies[stopped.0].set_body_type(RigidBodyType::Fixed, false);
+        }
         self.world.step();
         self.end_sparing();
     }

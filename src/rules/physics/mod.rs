@@ -46,6 +46,9 @@ pub struct RayHit {
 pub struct Physics {
     world: PhysicsWorld,
     hands: Sided<Option<hands::HandBody>>,
+    /// The fixtures that moved in the last step and have not yet been moved again, and those that will move in the next.
+    moving: Vec<BodyHandle>,
+    moved: Vec<BodyHandle>,
     radius_m: f32,
     /// The tallest step, and a little over.
     clearance_m: f32,
@@ -71,6 +74,8 @@ impl Physics {
         Self {
             world,
             hands: default(),
+            moving: Vec::new(),
+            moved: Vec::new(),
             radius_m: body.radius_m,
             clearance_m: body.step_m + 0.02,
             steepest_cos: ops::cos((body.slope_deg + 0.5).to_radians()),
