@@ -17,9 +17,10 @@ use crate::content::thing::ThingKind;
 /// The `user_data` of a hand's own collider.
 pub(super) const BARE: u128 = 1;
 
-/// The least and the greatest corner of a right hand, from its palm.
+/// The least and the greatest corner of a right hand, from its palm. Each has the palm well inside it, because a
+/// palm that is in a solid counts as being through a wall.
 const OPEN: [Vec3; 2] = [
-    Vec3::new(0.006, -0.046, -0.122),
+    Vec3::new(-0.005, -0.046, -0.122),
     Vec3::new(0.044, 0.046, 0.06),
 ];
 const CLOSED: [Vec3; 2] = [
