@@ -8,7 +8,7 @@ use crate::content::Library;
 use crate::input::Command;
 use crate::rules::anatomy;
 use crate::rules::tick::{RunTick, TickInput, TickPhase};
-use crate::state::parts::{Buttons, Fingers, Game, Gesture, Glance, Phase};
+use crate::state::parts::{Buttons, Fingers, Game, Gesture, Glance, Grasp, Hands, Phase};
 use crate::state::settings::Settings;
 
 /// The wrist wakes within the first angle and sleeps past the second, so that it never flickers.
@@ -90,14 +90,18 @@ fn read_buttons(
 
 /// While the wrist is awake, a fingertip on it or its own hand's trigger opens the menu.
 fn glance(
-    mut glance: Single<&mut Glance>,
+    (mut glance, hands): (Single<&mut Glance>, Single<&Hands>),
     game: Single<(&Game, &Settings)>,
     input: Res<TickInput>,
     mut presses: ResMut<Presses>,
 ) {
     let (game, settings) = *game;
     let (before, side) = (**glance, settings.wrist_hand());
-    **glance = next_glance(before, &input.poses, side);
+    // Someone who looks at a hand on a shaft, a rung or a handle is watching its work.
+    **glance = match hands[side].grasp {
+        Grasp::Free => next_glance(before, &input.poses, side),
+        _ => Glance::Away,
+    };
     if game.phase == Phase::Play && **glance != Glance::Away {
         let is_tapped = **glance == Glance::Touching && before == Glance::Looking;
         presses.menu |= is_tapped || std::mem::take(&mut presses.triggers[side]);

@@ -18,7 +18,7 @@ use crate::content::wrist::WristRow;
 use crate::frame::timings::RecentFrames;
 use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::rules::anatomy;
-use crate::state::parts::Glance;
+use crate::state::parts::{Glance, Grasp, Hands};
 use crate::state::settings::{PageName, Settings};
 use crate::view::foam::{FROST, Foamed};
 use crate::view::gloves::{Forearms, PoseGloves};
@@ -36,6 +36,7 @@ const TEXT_PX: f32 = 1.54 * PX_A_DEG;
 const ASLEEP: f32 = 0.06;
 /// And its size then, at which it is no wider than the arm.
 const FOLDED: f32 = 0.5;
+const GAUGES_RAD: f32 = 1.0;
 const GRAPH_EVERY: Duration = Duration::from_millis(250);
 const WAKING_RATE: f32 = 14.0;
 /// A face made larger stands higher, to clear the back of the glove that it now overhangs.
@@ -85,7 +86,7 @@ fn wear(
         &mut OnHand,
     )>,
     mut strap: Single<&mut Transform, (With<WristStrap>, Without<Wrist>)>,
-    (settings, glance): (Single<&Settings>, Single<&Glance>),
+    (settings, glance, hands): (Single<&Settings>, Single<&Glance>, Single<&Hands>),
     (drawn, forearms, comfort, time): (
         Res<Played>,
         Res<Forearms>,
@@ -110,12 +111,13 @@ fn wear(
         **strap =
             Transform::from_xyz(0.0, 0.0, -lift_m / size).with_scale(Vec3::splat(size.recip()));
     }
-    let wanted =
-        if **glance == Glance::Away && dial_of(&active_prompt).is_none() && screen.is_none() {
-            ASLEEP
-        } else {
-            1.0
-        };
+    // On a monitor it serves as the gauges, for as long as it is turned to the camera.
+    let is_gauges = screen.is_some()
+        && hands[side].grasp == Grasp::Free
+        && (transform.translation - drawn.head.position).angle_between(*transform.forward())
+            < GAUGES_RAD;
+    let is_read = **glance != Glance::Away || dial_of(&active_prompt).is_some() || is_gauges;
+    let wanted = if is_read { 1.0 } else { ASLEEP };
     wrist
         .backlight
         .smooth_nudge(&wanted, WAKING_RATE, time.delta_secs());
