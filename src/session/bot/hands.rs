@@ -112,8 +112,9 @@ pub(super) fn draw_pistol(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
 }
 
 /// Points the working hand from under the chin, where no wall is in its way. The pistol hangs
-/// out of its reach.
+/// out of its reach, and the head turns so that a shoulder's holster is out of it too.
 pub(super) fn point_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
+    puppet.look_at(target);
     puppet.lower_main_hand();
     let palm = (puppet.head().position - Vec3::Y * 0.15).move_towards(target, 0.12);
     puppet.put(
