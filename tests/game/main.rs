@@ -3,6 +3,7 @@
 
 mod audit;
 mod baking;
+mod bare_hands;
 mod bindings;
 mod body;
 mod checks;
@@ -30,6 +31,7 @@ mod human;
 mod layers;
 mod levels;
 mod maps;
+mod models;
 mod mods;
 mod person;
 mod promises;
@@ -61,4 +63,5 @@ mod user_files;
 mod videos;
 mod warden;
 mod watchman;
+mod wild_hands;
 mod worlds;

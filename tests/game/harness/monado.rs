@@ -57,6 +57,8 @@ pub struct Controller {
     pub stick: Vec2,
     pub b: bool,
     pub is_off: bool,
+    /// From the thumb, if the hand is tracked.
+    pub curls: Option<[f32; 5]>,
 }
 
 pub struct Headset {
@@ -167,11 +169,14 @@ impl Controller {
         // Two velocities and five finger curls come first; then trigger, squeeze, force, stick and trackpad.
         let mut axes = [0.0; 19];
         axes[..3].copy_from_slice(&self.velocity_m_s.to_array());
+        axes[6..11].copy_from_slice(&self.curls.unwrap_or_default());
+        axes[6..11].reverse();
         let touch = self.squeeze.max(f32::from(self.is_resting));
         axes[11..14].copy_from_slice(&[self.trigger, touch, self.squeeze]);
         axes[14..16].copy_from_slice(&self.stick.to_array());
         // Hand tracking, active, and then a click and a touch for system, A, B, trigger and stick.
         let mut flags = [0; 16];
+        flags[0] = u8::from(self.curls.is_some());
         flags[1] = u8::from(!self.is_off);
         flags[6] = u8::from(self.b);
         pose_bytes(self.pose)

@@ -223,6 +223,12 @@ impl Scene {
         self.hold_at(side, Pose::facing(palm, point - palm));
     }
 
+    /// Has a hand report that velocity for as long as a throw goes by.
+    pub fn swing(&mut self, side: Side, velocity_m_s: Vec3) {
+        self.input.poses.hands[side].as_mut().unwrap().velocity_m_s = velocity_m_s;
+        self.wait(0.05);
+    }
+
     pub fn grab(&mut self, side: Side, point: Vec3) {
         self.reach(side, point);
         self.squeeze(side, true);

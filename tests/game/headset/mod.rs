@@ -1,6 +1,7 @@
 //! The real binary under Monado, with OpenXR's and Vulkan's validation layers on.
 
 mod connection;
+mod hands;
 mod hardware;
 mod platforms;
 mod playing;
