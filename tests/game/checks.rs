@@ -356,3 +356,33 @@ fn a_floor_with_too_many_corners_is_refused_with_the_limit() {
     let said = sandbox.run("check mod").stdout;
     assert!(said.contains("corners, and the limit is 65535"), "{said}");
 }
+
+#[test]
+fn it_warns_of_scenery_that_looks_loose_and_of_things_that_do_not_rest() {
+    let (sandbox, tin) = (Sandbox::new(), "box = [0.1, 0.15, 0.1], paint = 'iron'");
+    let rest = format!(
+        "{{ {tin}, at = [1, 0, -2] }},\n{{ {tin}, at = [2, 0, -2], fixed = true }},\n{{ prefab = 'mug', at = [3, 0, -2], fixed = true }}]\n\
+         things = [{{ kind = 'book', at = [0, 0, -3] }},\n{{ kind = 'book', at = [1, 0.5, -3] }}]\n{GOAL}"
+    );
+    sandbox.write(LEVEL, format!("{YARD}{rest}"));
+    let ran = sandbox.run(&format!("check {LEVEL}"));
+    let warnings = Vec::from_iter(
+        ran.stdout
+            .lines()
+            .filter(|it| it.contains(": warning: ") && !it.contains("baked")),
+    );
+    let expected = [
+        (6, "looks loose"),
+        (8, "elsewhere can be picked up"),
+        (10, "does not rest"),
+    ];
+    assert_eq!(warnings.len(), expected.len(), "{ran:#?}");
+    for (line, cause) in expected {
+        assert!(
+            warnings
+                .iter()
+                .any(|it| it.contains(&format!("yard.toml:{line}:")) && it.contains(cause)),
+            "{ran:#?}"
+        );
+    }
+}

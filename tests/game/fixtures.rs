@@ -41,6 +41,10 @@ fn trace(scene: &mut Scene, points: impl IntoIterator<Item = Vec3>) {
 fn a_door_bars_the_way_until_it_is_swung_by_hand() {
     let mut scene =
         Scene::new(DOOR_WALL, &format!("fixtures = [{DOOR} }}]")).with("locomotion=smooth");
+    // Hands that were held out would push it open.
+    for side in [Left, Right] {
+        scene.reach(side, Vec3::new(0.3 * side.sign(), 1.2, 0.2));
+    }
     scene.walk(Vec2::Y, 1.0);
     assert!(scene.feet().z > -0.4);
     scene.grab(Left, KNOB);

@@ -245,7 +245,10 @@ fn taking_over_at_100_ticks_mid_throw_attack_and_scene_leaves_the_same_state_and
             assert!(
                 session.game().phase != Phase::Lose
                     && session.history().tick() < tick.after(1500.0),
-                "{tick:?} in {level}"
+                "from {tick:?} in {level}, it ends in {} at {} with {:?}",
+                session.history().level(),
+                session.history().player().feet.position,
+                session.game()
             );
             session.tick(bot.input(&session)).unwrap();
         }

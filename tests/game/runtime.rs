@@ -57,7 +57,8 @@ fn when_the_tracking_origin_jumps_the_body_stays_put_and_nothing_is_thrown_or_st
         scene.move_head(standing_at + Vec3::Y * 1.65);
         scene.grab(Left, scene.holster(Holster::MainShoulder));
         scene.reach(Left, standing_at + Vec3::new(0.0, 1.3, -0.4));
-        let (feet, head, hook) = (scene.feet(), scene.head(), scene.thing("hook#0"));
+        let hand = |scene: &Scene| scene.rig().pose() * scene.input.poses.hands[Left].unwrap().pose;
+        let (feet, head, held_at) = (scene.feet(), scene.head(), hand(&scene));
 
         let jump = Pose::new(Vec3::X * 2.0, Quat::from_rotation_y(90f32.to_radians()));
         let poses = &mut scene.input.poses;
@@ -76,7 +77,8 @@ fn when_the_tracking_origin_jumps_the_body_stays_put_and_nothing_is_thrown_or_st
                 && scene.head().position.distance(head.position) < 0.006
         );
         assert_near(scene.head().heading(), 0.0, 0.001);
-        assert!(scene.thing("hook#0").position.distance(hook.position) < 0.006);
+        assert!(hand(&scene).position.distance(held_at.position) < 0.006);
+        assert_eq!(scene.holder("hook#0").hand(), Some(Left));
         assert_eq!(scene.count("damage"), 0);
     }
 }
@@ -129,6 +131,9 @@ fn an_oar_flicked_by_its_end_leaves_at_v_plus_omega_cross_r_at_any_display_rate(
             "things = [{ name = 'oar', kind = 'oar', at = [0, 0, -0.3] }]",
         );
         scene.grab(Left, Vec3::new(0.0, 0.03, -0.3));
+        let Holder::Hand { offset, .. } = scene.holder("oar") else {
+            panic!("the oar is not in hand");
+        };
         let hand_at = |time: Duration| {
             let since_s = time.as_secs_f32() - release.as_secs_f32();
             let turn = Quat::from_scaled_axis(SPIN * since_s + Vec3::X);
@@ -141,7 +146,7 @@ fn an_oar_flicked_by_its_end_leaves_at_v_plus_omega_cross_r_at_any_display_rate(
         };
         let (mut feed, mut poses) = (Feed::new(&content().tuning), scene.input.poses);
         let mut now = Duration::from_secs(1);
-        let (pose, velocity) = 'thrown: loop {
+        let velocity = 'thrown: loop {
             now += Duration::from_secs(1) / hz;
             let mut controls = Controls::default();
             controls.squeezes[Left] = f32::from(now < release);
@@ -153,19 +158,20 @@ fn an_oar_flicked_by_its_end_leaves_at_v_plus_omega_cross_r_at_any_display_rate(
             for input in feed.take_due() {
                 scene.input = input;
                 scene.tick();
-                if let Holder::Loose {
-                    pose, velocity_m_s, ..
-                } = scene.holder("oar")
-                {
-                    break 'thrown (pose, velocity_m_s);
+                if let Holder::Loose { velocity_m_s, .. } = scene.holder("oar") {
+                    break 'thrown velocity_m_s;
                 }
             }
         };
-        let arm = pose.point(content().things["oar"].centre_of_mass) - pose.position;
-        let expected = VELOCITY + SPIN.cross(arm);
+        // It is the real hand's, from some moment of its last tenth of a second.
+        let centre = offset.point(content().things["oar"].centre_of_mass);
+        let mut expected = (0..100).map(|ms| {
+            VELOCITY
+                + SPIN.cross(hand_at(release - Duration::from_millis(ms)).pose.rotation * centre)
+        });
         assert!(
-            arm.length() > 0.5 && velocity.distance(expected) < expected.length() * 0.05,
-            "{hz} Hz: {velocity}, not {expected}"
+            centre.length() > 0.5 && expected.any(|it| velocity.distance(it) < it.length() * 0.05),
+            "{hz} Hz: {velocity}"
         );
     }
 }

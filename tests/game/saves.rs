@@ -245,8 +245,9 @@ fn a_save_that_was_never_closed_says_where_it_stops() {
 fn a_disk_that_fills_leaves_every_chunk_before_it_whole() {
     let sandbox = Sandbox::new();
     sandbox.run("simulate --level range --bot wander --seconds 3 --record earlier");
+    let room = sandbox.path("earlier").metadata().unwrap().len() + 20_000;
     let ran = sandbox.run_within(
-        "--fsize=140000",
+        &format!("--fsize={room}"),
         "simulate --from earlier --tick 10 --bot wander --record run",
     );
     ran.assert_failed_saying(&["run: cannot write the recording"]);

@@ -180,14 +180,11 @@ fn a_prop_takes_its_thing_which_comes_back_from_the_sea_and_frees_what_needs_it(
     assert_eq!((pull_lever(&mut scene), scene.count("refused")), (0.0, 1));
 
     scene.fetch("cog");
-    scene.input.poses.hands[Side::Left]
-        .as_mut()
-        .unwrap()
-        .velocity_m_s = Vec3::new(-20.0, 8.0, 0.0);
+    scene.move_head(Vec3::new(0.0, 1.65, 17.0));
+    scene.swing(Side::Left, Vec3::new(0.0, 4.0, 8.0));
     scene.pull_trigger(Side::Left);
-    scene.wait(1.0);
-    assert!(scene.thing("cog").position.x < -15.0);
-    scene.wait(3.0);
+    scene.wait_for("return");
+    scene.move_head(Vec3::Y * 1.65);
     assert!(
         scene
             .thing("cog")

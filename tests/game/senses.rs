@@ -41,16 +41,15 @@ fn a_thrown_bottle_draws_an_enemy_to_where_it_lands() {
     scene.wait(1.0);
     scene.grab(Side::Left, scene.thing("b").position);
     scene.reach(Side::Left, Vec3::new(-0.3, 1.6, -0.3));
-    scene.input.poses.hands[Side::Left]
-        .as_mut()
-        .unwrap()
-        .velocity_m_s = Vec3::new(-5.0, 4.0, -9.0);
+    scene.swing(Side::Left, Vec3::new(-5.0, 4.0, -9.0));
     scene.squeeze(Side::Left, false);
     scene.wait_for("awareness");
+    let broke_at = scene.events.iter().find_map(|(_, it)| match it {
+        skerry::state::Event::Break { at, .. } => Some(*at),
+        _ => None,
+    });
     let lead = scene.object("w").ai.as_ref().unwrap().lead.unwrap();
-    assert!(
-        scene.awareness("w") == Awareness::Alert && lead.distance(scene.thing("b").position) < 0.3
-    );
+    assert!(scene.awareness("w") == Awareness::Alert && lead.distance(broke_at.unwrap()) < 0.3);
     scene.wait_until("it gets there", |scene| scene.at("w").x < -4.0);
 }
 

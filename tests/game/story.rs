@@ -241,6 +241,7 @@ fn there_is_headroom_all_along_the_way_on_foot() {
 
 #[test]
 fn the_landing_can_be_passed_unseen_with_the_lantern_shuttered_and_no_shot_fired() {
+    const BY_THE_KEY: [f32; 2] = [-7.4, -20.4];
     let to_the_cottage_door = [
         [-0.6, 12.0],
         [-0.8, 9.5],
@@ -254,7 +255,7 @@ fn the_landing_can_be_passed_unseen_with_the_lantern_shuttered_and_no_shot_fired
         [-9.0, -13.7],
         [-9.0, -16.0],
         [-8.4, -20.2],
-        [-7.4, -20.4],
+        BY_THE_KEY,
         [-9.2, -20.6],
     ];
     let to_the_works_door = [
@@ -278,7 +279,17 @@ fn the_landing_can_be_passed_unseen_with_the_lantern_shuttered_and_no_shot_fired
             (&to_the_cottage_door[..], "cottage-door"),
             (&to_the_works_door, "porch-door"),
         ] {
-            way.iter().for_each(|&corner| scene.walk_to(corner));
+            for &corner in way {
+                scene.walk_to(corner);
+                if corner == BY_THE_KEY {
+                    scene.point_at(Side::Left, scene.place("works-key").position);
+                    scene.pull_trigger(Side::Left);
+                    scene.wait(0.8);
+                    scene.grab(Side::Left, scene.holster(Holster::OffShoulder));
+                    scene.squeeze(Side::Left, false);
+                }
+            }
+
             scene.point_at(
                 Side::Left,
                 scene.place(door).pose().point(Vec3::new(0.45, 1.05, 0.0)),

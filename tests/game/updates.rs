@@ -141,7 +141,7 @@ fn after_an_edit_play_goes_on_from_the_latest_place_that_is_sound_with_what_the_
             (
                 it.game().score,
                 it.game().lives,
-                it.player().pistol,
+                (it.player().pistol.flares, it.player().pistol.loaded),
                 it.player().health,
             )
         };
@@ -189,7 +189,12 @@ fn a_story_goes_on_after_its_enemies_timelines_and_prefabs_are_renamed_and_a_cha
             "archetype = \"watchman\"",
             "archetype = 'guard'",
         ),
-        ("prefabs/flare-tin", "prefabs/tin", "\"flare-tin\"", "'tin'"),
+        (
+            "prefabs/barrel",
+            "prefabs/cask",
+            "prefab = \"barrel\"",
+            "prefab = 'cask'",
+        ),
         (
             "timelines/landing-key",
             "timelines/found",

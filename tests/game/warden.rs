@@ -56,10 +56,7 @@ fn a_grenade_can_be_caught_and_a_throw_that_is_about_right_goes_back_to_the_ward
         let (mut scene, id) = under_fire();
         catch(&mut scene, &id);
         scene.wait(0.5);
-        scene.input.poses.hands[Side::Left]
-            .as_mut()
-            .unwrap()
-            .velocity_m_s = velocity;
+        scene.swing(Side::Left, velocity);
         scene.squeeze(Side::Left, false);
         scene.wait_until("it bursts", |scene| !scene.ids("grenade").contains(&id));
         assert_eq!((scene.health("w"), scene.health("player")), (health, 100));

@@ -147,7 +147,19 @@ fn three_flares_stop_it_and_its_death_brings_score_and_loot() {
         ),
         (1, 100, 3)
     );
-    scene.move_head(scene.place("w").position.with_y(1.65));
+    scene.move_head(Vec3::new(0.0, 1.65, -3.0));
+    let loot = scene
+        .session
+        .history()
+        .objects()
+        .iter()
+        .find(|(_, it)| it.contents.is_some());
+    scene.point_at(
+        skerry::base::Side::Left,
+        scene.thing(&loot.unwrap().0.to_string()).position,
+    );
+    scene.pull_trigger(skerry::base::Side::Left);
+    scene.wait_for("pickup");
     assert_eq!(scene.flares(), 5);
 }
 

@@ -161,15 +161,15 @@ fn a_recording_holds_no_path_of_the_users() {
         "/tests/data/landing-0.1.toml"
     ))
     .unwrap();
-    sandbox.write("home/zoe/pier.toml", map);
-    let level = sandbox.path("home/zoe/pier.toml");
+    sandbox.write("home/zoe-ash/pier.toml", map);
+    let level = sandbox.path("home/zoe-ash/pier.toml");
     let ran = sandbox.run_on(
         "simulate --seconds 1 --record run --level",
         level.to_str().unwrap(),
     );
     assert_eq!(ran.status, Some(0));
     let all = format!("{:?}", entries(&sandbox.path("run")));
-    assert!(all.contains("pier") && !all.contains("zoe"));
+    assert!(all.contains("pier") && !all.contains("zoe-ash"));
 }
 
 #[test]
