@@ -111,12 +111,11 @@ pub(super) fn draw_pistol(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
     false
 }
 
-/// Points the working hand from under the chin, where no wall is in its way. The pistol hangs
-/// out of its reach, and the head turns so that a shoulder's holster is out of it too.
+/// Points the working hand from the chest, where no wall is in its way and no holster is in its reach.
+/// The pistol hangs out of its reach too.
 pub(super) fn point_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
-    puppet.look_at(target);
     puppet.lower_main_hand();
-    let palm = (puppet.head().position - Vec3::Y * 0.15).move_towards(target, 0.12);
+    let palm = (puppet.head().position - Vec3::Y * 0.29).move_towards(target, 0.12);
     puppet.put(
         known.working_hand(),
         Pose::facing(palm, target - palm).into(),
