@@ -67,7 +67,7 @@ fn take(
             let first = hands.tracked_body().gloves[side.other()];
             match (holder, first) {
                 (Holder::Hand { offset, .. }, Some(first)) if is_by_hand && kind.is_two_handed => (
-                    Grasp::Support(supporting::grip(kind, offset, first, hand)),
+                    Grasp::Support(supporting::grip(kind, offset, first, (side, hand))),
                     HandAction::Support,
                 ),
                 _ => {

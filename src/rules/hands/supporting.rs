@@ -9,13 +9,24 @@ use crate::content::thing::ThingKind;
 use crate::state::HandAction;
 use crate::state::parts::{Grasp, Holder, SecondHand};
 
-/// How a hand at `second` would hold a thing that is `offset` from the hand at `first`.
-pub(super) fn grip(kind: &ThingKind, offset: Pose, first: Pose, second: Pose) -> SecondHand {
+/// Where a right forearm is taken to come from, when it points straight along a shaft.
+const ELBOW: Vec2 = Vec2::new(0.4, 0.1);
+
+/// How the `side` hand, at `second`, would hold a thing that is `offset` from the hand at `first`.
+pub(super) fn grip(
+    kind: &ThingKind,
+    offset: Pose,
+    first: Pose,
+    (side, second): (Side, Pose),
+) -> SecondHand {
     let real = first.inverse() * second;
     let seat = offset.point(kind.seat(offset.inverse().point(real.position)));
     let ends = kind
         .spine
         .map(|end| offset.point(end).dot(seat.normalize_or_zero()));
+    // On a shaft the hand rolls round to its own elbow, so that the arms do not cross.
+    let elbow = (real.rotation * Vec3::Z).xy() + ELBOW * side.mirror().xy();
+    let rolled = Quat::from_rotation_z(ops::atan2(-elbow.x, elbow.y));
     SecondHand {
         // A pistol's supporting hand goes round the other.
         offset: if kind.is_gripped && !kind.is_pole() {
@@ -24,7 +35,7 @@ pub(super) fn grip(kind: &ThingKind, offset: Pose, first: Pose, second: Pose) ->
             Pose::new(
                 seat,
                 if kind.is_gripped {
-                    Quat::IDENTITY
+                    rolled
                 } else {
                     real.rotation
                 },
