@@ -15,16 +15,25 @@ use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
-use skerry::state::parts::{Awareness, Course, Phase};
+use skerry::state::parts::{Awareness, Course, Holder, Phase};
 
 const TERNS: usize = 200;
-const PROPS: usize = 100;
-const SECONDS: u32 = 30;
-const SEEDS: u64 = 3;
+const THINGS: usize = 300;
+/// So many of them are kept on the move, by a fall down a long slope.
+const ROLLING: usize = 50;
+const SECONDS: u32 = 10;
+const SEEDS: u64 = 9;
 const KINDS: [&str; 10] = [
     "watchman", "riveter", "watchman", "riveter", "fender", "watchman", "riveter", "watchman",
     "riveter", "warden",
 ];
+
+#[derive(Clone, Copy)]
+struct Load {
+    enemies: usize,
+    things: usize,
+    rolling: usize,
+}
 
 /// Points that fill a disc evenly from `inner_m` outwards, each with `area_m2` to itself.
 fn spiral(inner_m: f32, area_m2: f32) -> impl Iterator<Item = (f32, f32)> {
@@ -35,8 +44,14 @@ fn spiral(inner_m: f32, area_m2: f32) -> impl Iterator<Item = (f32, f32)> {
     })
 }
 
-/// A yard of crates with cover behind them. The enemies all face the middle, where the player is.
-fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
+/// A yard of crates with cover behind them, and a slope beside it. The enemies all face the middle, where the player is.
+fn yard(
+    Load {
+        enemies,
+        things,
+        rolling,
+    }: Load,
+) -> Result<String, std::fmt::Error> {
     let crates: Vec<(f32, f32)> = spiral(6.0, 45.0).take(60).collect();
     let is_free = |&(x, z): &(f32, f32)| {
         crates
@@ -45,6 +60,7 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
     };
     let mut text = String::from("title = 'Crowd'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n");
     text += "shapes = [{ box = [90, 1, 90], at = [0, -1, 0], paint = 'flags' },";
+    text += "{ box = [60, 1, 300], at = [76, 0, 0], pitch = 40, paint = 'flags' },";
     for (x, z) in &crates {
         write!(text, "{{ prefab = 'crate', at = [{x}, 0, {z}] }},")?;
     }
@@ -57,13 +73,22 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
     for (x, z) in spiral(3.0, 4.0).filter(is_free).take(TERNS) {
         write!(text, "{{ at = [{x}, 0, {z}] }},")?;
     }
-    // They start in the air, so that they fall, roll and come to rest.
     text += "]\nthings = [";
-    for ((x, z), index) in spiral(2.0, 5.0).zip(0..PROPS) {
-        let (kind, y) = (["bottle", "float", "box", "oar"][index % 4], 2 + index % 7);
+    for ((x, z), index) in spiral(2.0, 5.0)
+        .filter(is_free)
+        .zip(0..things.saturating_sub(rolling))
+    {
+        let kind = ["bottle", "float", "box", "mug", "book"][index % 5];
+        write!(text, "{{ kind = '{kind}', at = [{x}, 0, {z}] }},")?;
+    }
+    for index in 0..rolling {
+        let (kind, x) = (
+            ["float", "ball", "cog", "log", "small-crate"][index % 5],
+            50.0 + index as f32 * 0.9,
+        );
         write!(
             text,
-            "{{ name = 't{index}', kind = '{kind}', at = [{x}, {y}, {z}] }},"
+            "{{ kind = '{kind}', at = [{x}, 100, -110], roll = 90 }},"
         )?;
     }
     text += "]\nenemies = [";
@@ -78,14 +103,10 @@ fn yard(enemies: usize) -> Result<String, std::fmt::Error> {
 }
 
 /// Each tick's milliseconds, shortest first. A tick includes writing its frame to the History.
-fn measure(enemies: usize, content: &Arc<Content>) -> anyhow::Result<Vec<f32>> {
-    let level = Level::parse(
-        "crowd".into(),
-        &Source::new("crowd", yard(enemies)?),
-        content,
-    )?;
+fn measure(load: Load, content: &Arc<Content>) -> anyhow::Result<Vec<f32>> {
+    let level = Level::parse("crowd".into(), &Source::new("crowd", yard(load)?), content)?;
     let stage = Arc::new(Stage::build(level, content)?);
-    let (mut costs_ms, mut roused, mut aloft) = (Vec::new(), 0, 0);
+    let (mut costs_ms, mut roused, mut aloft, mut moving) = (Vec::new(), 0, 0, 0);
     for seed in 0..SEEDS {
         let opening = Opening::of(stage.clone(), seed);
         let mut session = Session::start(content.clone(), opening, None)?;
@@ -99,6 +120,9 @@ fn measure(enemies: usize, content: &Arc<Content>) -> anyhow::Result<Vec<f32>> {
                 costs_ms.push(began.elapsed().as_secs_f32() * 1000.0);
                 for object in session.history().objects().values() {
                     roused += usize::from(object.awareness.is_some_and(|a| a != Awareness::Calm));
+                    moving += usize::from(
+                        matches!(object.thing.as_ref().map(|it| it.holder), Some(Holder::Loose { velocity_m_s, .. }) if velocity_m_s.length() > 0.01),
+                    );
                     aloft += usize::from(object.tern.is_some_and(|t| t.course != Course::Perched));
                 }
             }
@@ -106,9 +130,12 @@ fn measure(enemies: usize, content: &Arc<Content>) -> anyhow::Result<Vec<f32>> {
     }
     let ticks = costs_ms.len();
     println!(
-        "{enemies} enemies, {ticks} ticks of play: on average {} roused, and {} terns up",
+        "{} enemies and {} things, {ticks} ticks of play: on average {} roused, {} terns up and {} things moving",
+        load.enemies,
+        load.things,
         roused / ticks,
-        aloft / ticks
+        aloft / ticks,
+        moving / ticks
     );
     costs_ms.sort_by(f32::total_cmp);
     Ok(costs_ms)
@@ -117,8 +144,20 @@ fn measure(enemies: usize, content: &Arc<Content>) -> anyhow::Result<Vec<f32>> {
 fn main() -> anyhow::Result<()> {
     let content = Arc::new(Content::load(Files::default())?);
     let mut figures = Vec::new();
-    for enemies in [50, 500] {
-        let costs_ms = measure(enemies, &content)?;
+    for (enemies, things, rolling) in [
+        (50, THINGS, ROLLING),
+        (500, THINGS, ROLLING),
+        (50, THINGS, 0),
+        (50, 0, 0),
+    ] {
+        let costs_ms = measure(
+            Load {
+                enemies,
+                things,
+                rolling,
+            },
+            &content,
+        )?;
         let [median, p99] = [50, 99].map(|percent| costs_ms[costs_ms.len() * percent / 100]);
         let mean = costs_ms.iter().sum::<f32>() / costs_ms.len() as f32;
         let share = p99 / TICK_S / 10.0;
