@@ -90,7 +90,7 @@ fn flail(scene: &mut Scene, seed: u64, mut check: impl FnMut(&Scene)) {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn nothing_passes_a_wall_or_is_launched_and_the_view_keeps_still(seed: u64) {

@@ -10,6 +10,8 @@ use crate::state::parts::{Clock, Holder, Peg, Thing};
 
 /// A thing comes off its peg when it is set moving this fast.
 const DISLODGED_M_S: f32 = 0.05;
+/// A thin thing that goes this far in a tick can spin its way into a wall.
+const FAST_M: f32 = 0.02;
 const STEPS_PER_SPEED: f32 = 64.0;
 
 pub(super) fn enter(
@@ -69,7 +71,9 @@ pub(super) fn read_back(
         }
         // A hand, a door or an enemy can press a thing harder than the solver can hold it.
         let [start, end] = [from, motion.pose].map(|pose| pose.point(kind.centre_of_mass));
-        if is_squeezed && physics.is_wall_between(start, end) {
+        let is_stopped =
+            (is_squeezed || start.distance(end) > FAST_M) && physics.is_wall_between(start, end);
+        if is_stopped {
             motion = BodyMotion {
                 pose: from,
                 velocity_m_s: Vec3::ZERO,
@@ -85,7 +89,7 @@ pub(super) fn read_back(
             spin_rad_s: rounded(motion.spin_rad_s),
             since,
         };
-        if let Some(hardest) = hardest.filter(|_| is_jolted) {
+        if let Some(hardest) = hardest.filter(|_| is_jolted || is_stopped) {
             // The solver may spread one impact over two steps, so the speed of approach counts too.
             let speed_m_s = (-before_m_s.dot(hardest.normal))
                 .max(jolt_m_s.dot(hardest.normal) / (1.0 + kind.material.bounce));
