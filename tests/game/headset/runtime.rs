@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::Place;
+use skerry::base::math::Pose;
 use skerry::history::file::{Entry, EntryReader};
 use skerry::rules::anatomy;
 use skerry::state::parts::Holster;
@@ -76,7 +77,11 @@ fn on_an_index_a_resting_hand_takes_nothing_and_a_squeeze_holds_until_the_finger
             shots += 1;
             game.wait_for_deeds("fire", shots);
             headset.act(|rig| rig.hands[Right].trigger = 0.0);
-            Vec::from_iter(deeds().into_iter().filter(|deed| deed != "fire"))
+            Vec::from_iter(
+                deeds()
+                    .into_iter()
+                    .filter(|deed| deed != "fire" && deed != "open"),
+            )
         };
         assert!(deeds_after(true, 0.0).is_empty());
         assert_eq!(deeds_after(true, 0.5), ["grab"]);
@@ -116,7 +121,9 @@ fn a_recentre_happens_once_behind_a_fade_and_makes_the_gaze_forward() {
 fn a_lost_controller_is_shown_in_blue() {
     with_headset(|sandbox, headset| {
         let game = sandbox.play("--no-window --level range");
-        headset.act(|rig| rig.hands[Left].pose.position = Vec3::new(0.0, 1.5, -0.4));
+        // Side on, because from behind its own sleeve hides it.
+        let side_on = Pose::new(Vec3::new(0.05, 1.55, -0.3), Quat::from_rotation_y(-1.5));
+        headset.act(|rig| rig.hands[Left].pose = side_on);
         game.wait_for_frame("the fade to lift", |frame| frame["fade"] == 0.0);
         game.settle();
         let blue = |headset: &Headset| share_of(&headset.eyes()[0], |[r, _, b]| b > 170 && r < 120);
