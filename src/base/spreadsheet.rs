@@ -11,51 +11,74 @@ const MOST_LINES_ABOVE: usize = 50;
 const MOST_BYTES_ABOVE: u64 = 1 << 20;
 
 pub struct Spreadsheet<R> {
-    /// In lower case.
     header: Vec<String>,
-    rows: csv::Reader<io::Chain<Cursor<Vec<u8>>, R>>,
+    rows: csv::Reader<io::Chain<io::Chain<Cursor<Vec<u8>>, R>, Cursor<[u8; 1]>>>,
     row: ByteRecord,
 }
 
 impl<R: BufRead> Spreadsheet<R> {
-    /// The header is the first line with a cell named `key`, and it shows which separator is in use.
-    pub fn open(mut text: R, key: &str) -> anyhow::Result<Self> {
+    /// The header is the first line with a cell named `key`.
+    pub fn open(text: R, key: &str) -> anyhow::Result<Self> {
+        let has_key = |names: &[String]| {
+            names.len() > 1 && names.iter().any(|it| it.eq_ignore_ascii_case(key))
+        };
+        Self::open_at(text, has_key)?
+            .with_context(|| format!("there is no header row with a `{key}` column"))
+    }
+
+    /// The header is the first line whose cells pass that test, and it shows which separator is in use.
+    pub fn open_at(mut text: R, is_header: impl Fn(&[String]) -> bool) -> io::Result<Option<Self>> {
         let mut top = Vec::new();
         (&mut text).take(MOST_BYTES_ABOVE).read_to_end(&mut top)?;
+        // Every row ends in this one byte, so that the reader's count of lines is known after each.
+        let ending = if top.contains(&b'\n') { b'\n' } else { b'\r' };
         let reader = |separator| {
             let mut builder = csv::ReaderBuilder::new();
             builder
                 .delimiter(separator)
+                .terminator(csv::Terminator::Any(ending))
                 .has_headers(false)
                 .flexible(true);
             builder
         };
         let find = |separator| {
             let rows = reader(separator).from_reader(&top[..]).into_byte_records();
-            let names = |row: ByteRecord| {
-                row.iter()
-                    .map(|it| String::from_utf8_lossy(it).trim().to_lowercase())
-                    .collect()
-            };
-            let rows = rows.take(MOST_LINES_ABOVE).flatten().map(names).enumerate();
             let mut rows = rows
-                .filter(|(_, it): &(_, Vec<String>)| it.len() > 1 && it.iter().any(|it| it == key));
-            rows.next().map(|found| (separator, found))
+                .take(MOST_LINES_ABOVE)
+                .flatten()
+                .map(|it| cells_of(&it))
+                .enumerate();
+            rows.find(|(_, names)| is_header(names))
+                .map(|found| (separator, found))
         };
-        let Some((separator, (index, header))) = b",;\t|".iter().copied().find_map(find) else {
-            bail!("there is no header row with a `{key}` column");
-        };
-        let mut rows = reader(separator).from_reader(Cursor::new(top).chain(text));
-        rows.byte_records().nth(index);
-        Ok(Self {
-            header,
-            rows,
-            row: ByteRecord::new(),
-        })
+        Ok(b",;\t|"
+            .iter()
+            .copied()
+            .find_map(find)
+            .map(|(separator, (index, header))| {
+                let mut rows = reader(separator)
+                    .from_reader(Cursor::new(top).chain(text).chain(Cursor::new([ending])));
+                rows.byte_records().nth(index);
+                Self {
+                    header,
+                    rows,
+                    row: ByteRecord::new(),
+                }
+            }))
+    }
+
+    /// The columns', as they were typed.
+    pub fn names(&self) -> &[String] {
+        &self.header
+    }
+
+    pub fn cells(&self) -> Vec<String> {
+        cells_of(&self.row)
     }
 
     pub fn column(&self, name: &str) -> anyhow::Result<Option<usize>> {
-        let mut found = (0..self.header.len()).filter(|&index| self.header[index] == name);
+        let mut found =
+            (0..self.header.len()).filter(|&index| self.header[index].eq_ignore_ascii_case(name));
         match (found.next(), found.next()) {
             (_, Some(_)) => bail!("two columns are named `{name}`"),
             (first, None) => Ok(first),
@@ -79,7 +102,14 @@ impl<R: BufRead> Spreadsheet<R> {
 
     /// The row's number, as a spreadsheet or an editor counts them.
     pub fn line(&self) -> u64 {
-        self.row.position().map_or(0, |at| at.line())
+        // Counted back from its end, because its start is taken to be before any blank lines above it.
+        let (end, breaks) = (
+            self.rows.position(),
+            self.row.as_slice().iter().filter(|&&it| it == b'\n'),
+        );
+        end.line()
+            .saturating_sub(1 + breaks.count() as u64)
+            .max(end.record())
     }
 
     /// Whether the row stops short of the header's last column.
@@ -117,6 +147,12 @@ impl<R: BufRead> Spreadsheet<R> {
             )
         })
     }
+}
+
+fn cells_of(row: &ByteRecord) -> Vec<String> {
+    row.iter()
+        .map(|it| String::from_utf8_lossy(it).trim().into())
+        .collect()
 }
 
 /// A spreadsheet would run a cell that starts as a formula does, and takes an apostrophe to mean text.
