@@ -1,5 +1,5 @@
 //! Tools for developers, designers and researchers: the desktop window's debug panels, the editors,
-//! `skerry check`, scenarios and comfort trials. The player's own tools are in `rules/hand_tools`.
+//! `skerry check`, scenarios, comfort trials and their scoring. The player's own tools are in `rules/hand_tools`.
 //!
 //! Start with `plugin`, which lists the panels. They use egui, and are never drawn in a headset.
 
@@ -11,6 +11,7 @@ mod gunsight;
 mod operator;
 mod overlay;
 pub mod scenario;
+pub mod scoring;
 mod transport;
 pub mod trial;
 

@@ -113,9 +113,12 @@ enum CliCommand {
     /// Score sickness questionnaires (SSQ and VRSQ)
     #[command(after_help = "Example:\n  skerry score answers.csv")]
     Score {
-        /// A CSV file with the columns participant and q1 to q16
+        /// A CSV or .xlsx file, with a column for the participant and one for each item
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// How the answers are numbered. It is needed only if none of them is 0
+        #[arg(long)]
+        coding: Option<crate::tools::scoring::Coding>,
     },
     /// Trace a level's light, and keep it for every later run
     #[command(
@@ -201,7 +204,7 @@ pub fn run() -> ExitCode {
         }
         CliCommand::Audit { file } => exit_status(audit::run(&file), complain),
         CliCommand::Report(options) => exit_status(report::run(&options, &folders), complain),
-        CliCommand::Score { files } => exit_status(score::run(&files), complain),
+        CliCommand::Score { files, coding } => exit_status(score::run(&files, coding), complain),
         CliCommand::Bake(options) => exit_status(bake::run(&options, &folders), complain),
         CliCommand::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
         CliCommand::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
