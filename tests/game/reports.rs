@@ -146,6 +146,44 @@ fn a_browser_shows_two_participants_side_by_side_and_a_name_stays_text() {
 }
 
 #[test]
+fn two_tuning_runs_say_what_differed_and_which_figures_moved_by_more_than_noise() {
+    let sandbox = Sandbox::new();
+    for (folder, stall_every, scale) in [("before", 20, "1.5"), ("after", 1000, "<1>")] {
+        walk(&sandbox, folder, "", stall_every);
+        let about = format!(
+            r#"{{"version":3,"gpu":"The same","settings":{{"render_scale":"{scale}","turn":"snap"}}}}"#
+        );
+        sandbox.write(&format!("{folder}/run.json"), about);
+    }
+    assert_eq!(sandbox.run("report before after -o page").status, Some(0));
+    let page = fs::read_to_string(sandbox.path("page")).unwrap();
+    let changes = page
+        .split("<section")
+        .find(|it| it.contains("What changed"))
+        .unwrap();
+    let row = |name: &str| {
+        changes
+            .split("<tr>")
+            .find(|it| it.starts_with(&format!("<th>{name}")))
+    };
+    assert!(
+        row("render_scale")
+            .unwrap()
+            .contains("<td>1.5</td><td>&lt;1&gt;</td>")
+    );
+    assert_eq!([row("turn"), row("GPU<")], [None; 2]);
+    for (name, wanted) in [
+        ("AI, p99", "<td>-14.80 ± 0.00"),
+        ("Refreshes missed", "yes, lower"),
+        ("GPU time, median", "<td>no</td>"),
+        ("Breaks in presence", "cannot be told"),
+    ] {
+        assert!(row(name).unwrap().contains(wanted), "{:?}", row(name));
+    }
+    assert!(page.contains("<tr><th>12</th><td>") && page.contains("<meter"));
+}
+
+#[test]
 fn a_trace_has_each_frame_with_its_groups_inside_it() {
     let sandbox = Sandbox::new();
     walk(&sandbox, "run", "Ada", 1000);

@@ -1,5 +1,6 @@
 //! `skerry replay`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -95,21 +96,29 @@ impl ReplayOptions {
         budgets: &Budgets,
     ) -> anyhow::Result<(Tick, Vec<(Tick, String)>)> {
         let folder = self.hitches.as_deref();
-        let hitches = folder.map_or(Ok(Vec::new()), |folder| {
+        let hitches = folder.map_or(Ok(BTreeMap::new()), |folder| {
             read_hitches(folder, reader, budgets)
         })?;
-        let nth = |ticks: Vec<Tick>, number: usize, noun: &str| {
-            let tick = number.checked_sub(1).and_then(|index| ticks.get(index));
-            tick.map(|it| it.lead_up())
-                .with_context(|| format!("there is no {noun} {number}; there are {}", ticks.len()))
-        };
+
         let start = match (self.mark, self.hitch) {
-            (Some(number), _) => nth(marks(reader)?, number, "mark")?,
-            (_, Some(number)) => nth(
-                hitches.iter().map(|&(tick, _)| tick).collect(),
-                number,
-                "hitch",
-            )?,
+            (Some(number), _) => {
+                let marks = marks(reader)?;
+                let tick = number.checked_sub(1).and_then(|index| marks.get(index));
+                tick.with_context(|| {
+                    format!("there is no mark {number}; there are {}", marks.len())
+                })?
+                .lead_up()
+            }
+            // One run may have made several recordings, and a report numbers the hitches of them all.
+            (_, Some(number)) => {
+                let (tick, _) = hitches.get(&number).with_context(|| {
+                    format!(
+                        "there is no hitch {number} in this recording, which has {} of the run's",
+                        hitches.len()
+                    )
+                })?;
+                tick.lead_up()
+            }
             _ => Tick(self.tick.unwrap_or(0)),
         };
         ensure!(
@@ -119,7 +128,7 @@ impl ReplayOptions {
             start.0,
             reader.last.0
         );
-        Ok((start.max(reader.first()?), hitches))
+        Ok((start.max(reader.first()?), hitches.into_values().collect()))
     }
 
     fn viewpoint(&self) -> Viewpoint {
@@ -288,18 +297,19 @@ fn marks(reader: &RecordingReader) -> anyhow::Result<Vec<Tick>> {
     Ok(marked.collect())
 }
 
-/// The worst first.
+/// By their numbers in a report.
 fn read_hitches(
     folder: &Path,
     reader: &RecordingReader,
     budgets: &Budgets,
-) -> anyhow::Result<Vec<(Tick, String)>> {
+) -> anyhow::Result<BTreeMap<usize, (Tick, String)>> {
     let run = Run::read(folder, budgets)?;
-    let describe = |(note, hitch): (&Note, &Hitch)| {
-        (
-            note.tick,
-            format!("{:.0} ms, because of {}", hitch.length_ms, hitch.cause),
-        )
+    let describe = |(number, note, hitch): (usize, &Note, &Hitch)| {
+        let text = format!(
+            "{number}: {:.0} ms, because of {}",
+            hitch.length_ms, hitch.cause
+        );
+        (number, (note.tick, text))
     };
     let hitches = run
         .hitches_in(reader)

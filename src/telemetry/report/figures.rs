@@ -57,10 +57,7 @@ impl Figures {
         let none_of = |name: &str, count: Option<f32>| Check {
             name: name.into(),
             unit: "",
-            found: count.map(|value| Estimate {
-                value,
-                margin: None,
-            }),
+            found: count.map(Estimate::exact),
             most: 0.0,
         };
         // Version 1 has no groups, and all of its time is taken as theirs.
@@ -94,10 +91,9 @@ impl Figures {
             Check {
                 name: "Time at half rate".into(),
                 unit: "%",
-                found: run.half_rate_share().map(|share| Estimate {
-                    value: share * 100.0,
-                    margin: None,
-                }),
+                found: run
+                    .half_rate_share()
+                    .map(|share| Estimate::exact(share * 100.0)),
                 most: (1.0 - budgets.targets.served) * 100.0,
             },
             against("The game's work", &work, &|ms| budgets.work_ms(ms)),
@@ -122,13 +118,13 @@ impl Figures {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().chain(&self.groups)
+    }
+
     /// A sentence for each budget that is broken.
     pub fn faults(&self) -> Vec<String> {
-        let broken = self
-            .checks
-            .iter()
-            .chain(&self.groups)
-            .filter(|check| check.is_broken());
+        let broken = self.all().filter(|check| check.is_broken());
         let explain = |Check {
                            name,
                            unit,

@@ -9,8 +9,11 @@ use crate::frame::timings::{Hitch, Note, NoteKind};
 use crate::history::file::{Entry, RecordingReader};
 
 impl Run {
-    /// Those of its hitches that happened in this recording, the worst first. It is an error if none of the run did.
-    pub fn hitches_in(&self, reader: &RecordingReader) -> anyhow::Result<Vec<(&Note, &Hitch)>> {
+    /// Those of its hitches that happened in this recording, the worst first, each with its number. It is an error if none of the run did.
+    pub fn hitches_in(
+        &self,
+        reader: &RecordingReader,
+    ) -> anyhow::Result<Vec<(usize, &Note, &Hitch)>> {
         // Before version 3 telemetry named no recording, and only its events can show which it is of.
         let is_named = self.about.version >= 3;
         let (mut ends, mut events, mut id) = (BTreeMap::new(), BTreeSet::new(), 0);
@@ -69,7 +72,11 @@ impl Run {
             "this is the telemetry of another run than {}",
             reader.path.display()
         );
-        own.sort_by(|(_, a), (_, b)| b.length_ms.total_cmp(&a.length_ms));
-        Ok(own)
+        let frames = BTreeSet::from_iter(own.iter().map(|(note, _)| note.frame));
+        let numbered = self.worst_hitches().into_iter().zip(1..);
+        Ok(numbered
+            .filter(|((note, _), _)| frames.contains(&note.frame))
+            .map(|((note, hitch), number)| (number, note, hitch))
+            .collect())
     }
 }

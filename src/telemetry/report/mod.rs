@@ -3,6 +3,7 @@
 //! Start with [`Run`], and then `page.rs`.
 
 mod chart;
+mod comparison;
 mod figures;
 mod map;
 mod matching;

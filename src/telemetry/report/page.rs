@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::chart::{Chart, Series};
 use super::figures::Check;
 use super::statistics::{known, percentile_of, stretches};
-use super::{Figures, Run, map, ratings};
+use super::{Figures, Run, comparison, map, ratings};
 use crate::base::math::percentile;
 use crate::base::user_file::MayReplace;
 use crate::content::Content;
@@ -37,9 +37,15 @@ const OPENING: &str = concat!(
 pub const PAGE_KIND: MayReplace = MayReplace::Kind(OPENING.as_bytes());
 
 pub fn page(runs: &[Run], figures: &[Figures], content: &Content) -> String {
+    let is_tuning = runs.iter().all(|it| it.about.participant.is_none());
+    let pair = runs
+        .as_array()
+        .zip(figures.as_array())
+        .filter(|_| is_tuning);
     let body = html! {
         h1 { "Skerry: frames and comfort" }
         (verdict(runs, figures))
+        @if let Some((runs, figures)) = pair { (comparison::section(runs, figures)) }
         (side_by_side(runs, figures))
         (ratings::section(runs))
         @for (run, figures) in runs.iter().zip(figures) { (details(run, figures, content)) }
@@ -219,7 +225,7 @@ fn budget_use(run: &Run, figures: &Figures) -> Markup {
             td { (format!("{median:.2}")) }
             td .broken[check.is_broken()] { (found) }
             td { (format!("{:.2}", check.most)) }
-            td { profiler value=(found.value / check.most) max="1.5" low="0.99" high="1" optimum="0" {} }
+            td { meter value=(found.value / check.most) max="1.5" low="0.99" high="1" optimum="0" {} }
         } } }
     } } }
 }
@@ -237,9 +243,10 @@ fn worst_hitches(run: &Run) -> Markup {
     html! { @if !worst.is_empty() {
         p { (worst.len()) " hitches: " (causes(run).iter().map(|(cause, count)| format!("{count} from {cause}")).collect::<Vec<_>>().join(", ")) "." }
         div.wide { table.hitches {
-            caption { "The worst hitches" }
-            tr { th { "At, s" } th { "Tick" } th { "Length, ms" } th { "Missed" } th { "Cause" } th { "Events just before, with their ticks" } }
-            @for (note, hitch) in worst.into_iter().take(WORST_HITCHES) { tr {
+            caption { "The worst hitches, by the numbers that " code { "replay --hitch" } " takes" }
+            tr { th { "Number" } th { "At, s" } th { "Tick" } th { "Length, ms" } th { "Missed" } th { "Cause" } th { "Events just before, with their ticks" } }
+            @for ((note, hitch), number) in worst.into_iter().zip(1..=WORST_HITCHES) { tr {
+                th { (number) }
                 td { (format!("{:.2}", note.time_s)) }
                 td { (note.tick.0) }
                 td { (format!("{:.1}", hitch.length_ms)) }

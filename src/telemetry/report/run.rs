@@ -1,5 +1,6 @@
 //! One telemetry folder, of any version, read into columns.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -108,7 +109,15 @@ impl Run {
         })
     }
 
-    /// The worst first.
+    pub fn levels(&self) -> BTreeSet<&str> {
+        let names = self.notes.iter().filter_map(|note| match &note.what {
+            NoteKind::Level { name } => Some(name.as_str()),
+            _ => None,
+        });
+        names.collect()
+    }
+
+    /// The worst first. A hitch's number is its place in this list, from 1.
     pub fn worst_hitches(&self) -> Vec<(&Note, &Hitch)> {
         let mut worst: Vec<_> = self.hitches().collect();
         worst.sort_by(|(_, a), (_, b)| b.length_ms.total_cmp(&a.length_ms));
@@ -173,11 +182,11 @@ pub(super) fn each_row<R: BufRead>(
     mut read: impl FnMut(&Spreadsheet<R>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     while sheet.advance()? {
-        let line = sheet.line();
         if sheet.is_short() {
+            let line = sheet.line();
             ensure!(!sheet.advance()?, "line {line} has too few cells");
         } else {
-            read(sheet).with_context(|| format!("line {line}"))?;
+            read(sheet).with_context(|| format!("line {}", sheet.line()))?;
         }
     }
     Ok(())

@@ -17,9 +17,69 @@ const STRETCHES: Range<usize> = 5..20;
 pub struct Estimate {
     pub value: f32,
     pub margin: Option<f32>,
+    /// How many the margin comes from.
+    pub samples: usize,
+}
+
+/// How far one figure is from another, by Welch's t.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    /// Half the width of its 95% interval.
+    pub margin: f64,
+    pub p: f64,
+}
+
+impl Difference {
+    /// There is none unless both have a margin.
+    pub fn between([from, to]: [Estimate; 2]) -> Option<Self> {
+        let of_the_mean = |it: Estimate| {
+            let (margin, freedom) = (f64::from(it.margin?), it.samples as f64 - 1.0);
+            let error = margin / StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975);
+            Some((error * error, freedom))
+        };
+        let ((a, a_freedom), (b, b_freedom)) = (of_the_mean(from)?, of_the_mean(to)?);
+        let (gap, error) = (f64::from(to.value - from.value).abs(), (a + b).sqrt());
+        if error == 0.0 {
+            return Some(Self {
+                margin: 0.0,
+                p: f64::from(gap == 0.0),
+            });
+        }
+        let t = StudentsT::new(
+            0.0,
+            1.0,
+            (a + b) * (a + b) / (a * a / a_freedom + b * b / b_freedom),
+        )
+        .ok()?;
+        Some(Self {
+            margin: t.inverse_cdf(0.975) * error,
+            p: 2.0 * t.sf(gap / error),
+        })
+    }
+}
+
+/// Corrects these p-values for their number, by Holm's method.
+pub fn holm(ps: &[f64]) -> Vec<f64> {
+    let mut order = Vec::from_iter(0..ps.len());
+    order.sort_by(|&a, &b| ps[a].total_cmp(&ps[b]));
+    let (mut corrected, mut least) = (ps.to_vec(), 0.0f64);
+    for (rank, index) in order.into_iter().enumerate() {
+        least = least.max(ps[index] * (ps.len() - rank) as f64).min(1.0);
+        corrected[index] = least;
+    }
+    corrected
 }
 
 impl Estimate {
+    /// One that is counted, and not sampled.
+    pub fn exact(value: f32) -> Self {
+        Self {
+            value,
+            margin: None,
+            samples: 0,
+        }
+    }
+
     /// The mean of independent samples, by Student's t.
     pub fn mean_of(samples: &[f32]) -> Option<Self> {
         let count = samples.len() as f64;
@@ -33,6 +93,7 @@ impl Estimate {
         let spread = StudentsT::new(0.0, 1.0, count - 1.0).ok();
         (count > 0.0).then(|| Self {
             value: mean as f32,
+            samples: samples.len(),
             margin: spread.map(|t| (t.inverse_cdf(0.975) * (variance / count).sqrt()) as f32),
         })
     }
@@ -46,6 +107,7 @@ impl Estimate {
         Some(Self {
             value: figure(0..time_s.len())?,
             margin: spread.and_then(|it| it.margin),
+            samples: samples.len(),
         })
     }
 }
@@ -92,9 +154,49 @@ mod tests {
             Estimate::mean_of(&[7.0]),
             Some(Estimate {
                 value: 7.0,
-                margin: None
+                margin: None,
+                samples: 1
             })
         );
+    }
+
+    /// The figures are those of SciPy's `ttest_ind` and statsmodels' `multipletests`.
+    #[test]
+    fn welchs_t_and_holms_correction_agree_with_scipy_and_statsmodels() {
+        let samples = [
+            &[5.1, 6.3, 5.8, 7.0, 6.1, 6.6, 5.2][..],
+            &[4.9, 5.0, 5.4, 4.7, 5.2],
+        ];
+        let found = Difference::between(samples.map(|it| Estimate::mean_of(it).unwrap())).unwrap();
+        assert!(
+            (found.p - 0.009_755_77).abs() < 1e-6 && (found.margin - 0.668_395_7).abs() < 1e-4,
+            "{found:?}"
+        );
+        let corrected = holm(&[0.01, 0.04, 0.03, 0.005, 0.5]);
+        assert!(
+            corrected
+                .iter()
+                .zip([0.04, 0.09, 0.09, 0.025, 0.5])
+                .all(|(found, wanted)| (found - wanted).abs() < 1e-12)
+        );
+    }
+
+    #[test]
+    fn about_5_in_100_pairs_of_runs_differ_when_nothing_was_changed() {
+        let time_s = Vec::from_iter((0..2000).map(|frame| f64::from(frame) / 20.0));
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut run = || {
+            let mut drift = 0.0;
+            let frames = Vec::from_iter(time_s.iter().map(|_| {
+                drift = drift * 0.9 + rng.f32() - 0.5;
+                10.0 + drift
+            }));
+            Estimate::of_run(&time_s, |range| percentile_of(&frames[range], 0.5)).unwrap()
+        };
+        let found = (0..1000)
+            .filter(|_| Difference::between([run(), run()]).unwrap().p < 0.05)
+            .count();
+        assert!((25..=80).contains(&found), "{found} of 1000");
     }
 
     #[test]
