@@ -32,6 +32,8 @@ struct Varying {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) paint: vec4f,
     @location(7) @interpolate(flat) is_baked: f32,
+    // It goes over the texture, which would otherwise stain it.
+    @location(9) @interpolate(flat) wash: vec4f,
 #else
     @location(1) @interpolate(flat) normal: vec3f,
     @location(2) @interpolate(flat) paint: vec4f,
@@ -121,7 +123,11 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     if (tag >> 30u) == 2u {
         // A wash, as `wash` in src/view/render/material.rs packs it.
         let wash = unpack4x8unorm(tag & 0x3fffffffu) * vec4f(2.0, 2.0, 2.0, 4.0);
+#ifdef SURFACE
+        out.wash = wash;
+#else
         out.paint = vec4f(mix(in.paint.rgb, wash.rgb, wash.a), in.paint.w);
+#endif
         out.light += vec4f(vec3f(wash.a), 0.0);
     } else if tag != 0u && in.paint.w > 0.0 {
         out.paint = vec4f(tint(tag), in.paint.w);
@@ -151,7 +157,8 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let way = way_to(in.position);
 #ifdef SURFACE
     let normal = normalize(in.normal);
-    var colour = in.paint.rgb * textureSample(albedo, albedo_sampler, in.courses.xy).rgb;
+    let painted = in.paint.rgb * textureSample(albedo, albedo_sampler, in.courses.xy).rgb;
+    var colour = mix(painted, in.wash.rgb, in.wash.a);
 #else
     let normal = in.normal;
     let pixel = fwidth(in.courses.xy);
