@@ -103,7 +103,7 @@ fn a_file_as_a_spreadsheet_saves_it_scores_as_a_clean_one() {
             clean.replace('q', " Q").replace("part", "Part")
         )
         .into(),
-        format!("notes,{}", clean.replace("\nZ", "\n\"a, b\",Z")).into(),
+        clean.replace('\n', ",\r").into(),
         format!("sep=;\n{}", clean.replace(',', ";")).into(),
         wide(clean.replace(',', "\t")),
     ];

@@ -129,7 +129,11 @@ impl Scores {
                 "no answer is 0, so \"None\" may be 0 or 1; say which with `--coding 0-3` or `--coding 1-4`"
             ),
         };
-        let others = Vec::from_iter(layout.others.iter().map(|(column, title)| {
+        // A separator at the end of each line makes a column with no name and nothing in it.
+        let is_used = |&&(column, _): &&(usize, String)| {
+            !sheet.names()[column].is_empty() || rows.iter().any(|it| !it.cell(column).is_empty())
+        };
+        let others = Vec::from_iter(layout.others.iter().filter(is_used).map(|(column, title)| {
             let next = self.others.len();
             (*column, *self.others.entry(title.clone()).or_insert(next))
         }));
