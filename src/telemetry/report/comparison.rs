@@ -76,6 +76,7 @@ pub fn section(runs: &[Run; 2], figures: &[Figures; 2]) -> Markup {
 fn circumstances(run: &Run) -> BTreeMap<String, String> {
     let setup = &run.about.setup;
     let [left, right] = setup.controllers.clone();
+    let levels = BTreeSet::from_iter(run.level_entries().map(|(name, _)| name.as_str()));
     let unless_empty = |text: String| Some(text).filter(|it| !it.is_empty());
     let known = [
         ("Build", unless_empty(run.about.build.clone())),
@@ -95,10 +96,7 @@ fn circumstances(run: &Run) -> BTreeMap<String, String> {
         ("Format of depth", setup.depth_format.clone()),
         ("GPU", setup.gpu.clone()),
         ("Headset", setup.headset.clone()),
-        (
-            "Levels",
-            unless_empty(Vec::from_iter(run.levels()).join(", ")),
-        ),
+        ("Levels", unless_empty(Vec::from_iter(levels).join(", "))),
         (
             "Missing extensions",
             unless_empty(setup.missing_extensions.join(", ")),

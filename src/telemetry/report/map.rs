@@ -18,11 +18,7 @@ const SQUARE_M: f32 = 0.5;
 const SMALLEST_SHOWN_M: f32 = 0.5;
 
 pub fn maps(run: &Run, content: &Content) -> Markup {
-    let entries = run.notes.iter().filter_map(|note| match &note.what {
-        NoteKind::Level { name } => Some((name, note.time_s)),
-        _ => None,
-    });
-    let entries: Vec<_> = entries.collect();
+    let entries: Vec<_> = run.level_entries().collect();
     let mut visits: BTreeMap<&String, Vec<Range<f64>>> = BTreeMap::new();
     for (index, &(name, from_s)) in entries.iter().enumerate() {
         visits.entry(name).or_default().push(

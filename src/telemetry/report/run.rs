@@ -1,6 +1,5 @@
 //! One telemetry folder, of any version, read into columns.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -109,12 +108,12 @@ impl Run {
         })
     }
 
-    pub fn levels(&self) -> BTreeSet<&str> {
-        let names = self.notes.iter().filter_map(|note| match &note.what {
-            NoteKind::Level { name } => Some(name.as_str()),
+    /// Each level that was entered, with the time, in order.
+    pub fn level_entries(&self) -> impl Iterator<Item = (&String, f64)> {
+        self.notes.iter().filter_map(|note| match &note.what {
+            NoteKind::Level { name } => Some((name, note.time_s)),
             _ => None,
-        });
-        names.collect()
+        })
     }
 
     /// The worst first. A hitch's number is its place in this list, from 1.
