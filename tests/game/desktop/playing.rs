@@ -75,17 +75,24 @@ fn with_no_headset_a_player_begins_walks_looks_turns_teleports_and_fires_in_desk
     }
 }
 
+/// A bare floor with one more shape on it, and then the rest of the level.
+fn write_room(sandbox: &Sandbox, shape: &str, rest: &str) {
+    let level = format!(
+        "title = 'Room'\nsea_m = -3\nstart = {{ at = [0, 0, 0] }}\n\
+         shapes = [{{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }}, {shape}]\n{rest}"
+    );
+    sandbox.write("room.toml", level);
+}
+
 #[test]
 fn keys_work_the_hands_the_tools_and_the_fixtures() {
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
-    sandbox.write(
-        "room.toml",
-        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
-         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
-                   { box = [0.5, 1.5, 0.5], at = [0, 0, -3], paint = 'brick' }]\n\
-         things = [{ name = 'far', kind = 'bottle', at = [0, 1.5, -3] }]\n\
+    write_room(
+        &sandbox,
+        "{ box = [0.5, 1.5, 0.5], at = [0, 0, -3], paint = 'brick' }",
+        "things = [{ name = 'far', kind = 'bottle', at = [0, 1.5, -3] }]\n\
          fixtures = [{ name = 'button', kind = 'button', at = [1.5, 0.5, 0], yaw = -90 }]",
     );
     let game = sandbox.play("--desktop --level room.toml --set snap_degrees=90");
@@ -127,12 +134,10 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
     sandbox.edit("enemies/watchman.toml", "damage = 25", "damage = 1");
-    sandbox.write(
-        "room.toml",
-        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
-         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
-                   { box = [3, 4, 2], at = [0, 0, 1.75], paint = 'brick' }]\n\
-         enemies = [{ name = 'w', archetype = 'watchman', at = [0, 0, -1.4], yaw = 180 }]\n\
+    write_room(
+        &sandbox,
+        "{ box = [3, 4, 2], at = [0, 0, 1.75], paint = 'brick' }",
+        "enemies = [{ name = 'w', archetype = 'watchman', at = [0, 0, -1.4], yaw = 180 }]\n\
          fixtures = [{ name = 'ladder', kind = 'ladder', at = [0, 0, 0.62], yaw = 180, rise_m = 4 }]",
     );
     let game = sandbox.play("--desktop --level room.toml --assets mod --set turn=about_face");
@@ -191,12 +196,10 @@ fn keys_drag_a_load_over_with_the_hook_and_carry_it_in_both_hands() {
     let _turn = take_turn();
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
-    sandbox.write(
-        "room.toml",
-        "title = 'Room'\nsea_m = -3\nstart = { at = [0, 0, 0] }\n\
-         shapes = [{ box = [30, 1, 30], at = [0, -1, 0], paint = 'flags' }, \
-                   { box = [1, 1.35, 1.4], at = [0, 0, -1.4], paint = 'brick' }]\n\
-         things = [{ name = 'load', kind = 'small-crate', at = [0, 1.35, -1.8] }]",
+    write_room(
+        &sandbox,
+        "{ box = [1, 1.35, 1.4], at = [0, 0, -1.4], paint = 'brick' }",
+        "things = [{ name = 'load', kind = 'small-crate', at = [0, 1.35, -1.8] }]",
     );
     let game = sandbox.play("--desktop --level room.toml");
     display.take_window(160, 90);
