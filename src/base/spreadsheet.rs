@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, Cursor, Read};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use csv::ByteRecord;
 
 /// A title and some notes may stand above the header, in this many lines and bytes.
@@ -100,6 +100,21 @@ impl<R: BufRead> Spreadsheet<R> {
         Ok(false)
     }
 
+    /// Calls `read` on each whole row. A run that was killed may have left the last one short.
+    pub fn each_row(
+        &mut self,
+        mut read: impl FnMut(&Self) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        while self.advance()? {
+            let line = self.line();
+            match self.is_short() {
+                true => ensure!(!self.advance()?, "line {line} has too few cells"),
+                false => read(self).with_context(|| format!("line {line}"))?,
+            }
+        }
+        Ok(())
+    }
+
     /// The row's number, as a spreadsheet or an editor counts them.
     pub fn line(&self) -> u64 {
         // Counted back from its end, because its start is taken to be before any blank lines above it.
@@ -129,18 +144,13 @@ impl<R: BufRead> Spreadsheet<R> {
         String::from_utf8_lossy(self.row.get(column).unwrap_or_default().trim_ascii())
     }
 
-    /// `None` for an empty cell. Where commas do not separate, they may be decimal points.
+    /// `None` for an empty cell.
     pub fn number(&self, column: usize) -> anyhow::Result<Option<f64>> {
         let text = self.text(column);
         if text.is_empty() {
             return Ok(None);
         }
-        let number = text
-            .parse()
-            .or_else(|_| text.replace(',', ".").parse())
-            .ok();
-        let number = number.filter(|it: &f64| it.is_finite());
-        number.map(Some).with_context(|| {
+        number_in(&text).map(Some).with_context(|| {
             format!(
                 "`{}` is `{text}`, which is not a number",
                 self.header[column]
@@ -161,4 +171,23 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
         true => format!("'{cell}").into(),
         false => cell.into(),
     }
+}
+
+/// The same, unless it is a number, which may have a sign.
+pub fn as_cell(cell: &str) -> Cow<'_, str> {
+    cell.parse::<f64>()
+        .map_or_else(|_| as_text(cell), |_| cell.into())
+}
+
+/// Undoes [`as_text`].
+pub fn from_text(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|it| as_text(it) != *it)
+        .unwrap_or(cell)
+}
+
+/// Where commas do not separate, they may be decimal points.
+pub fn number_in(cell: &str) -> Option<f64> {
+    let number = cell.parse().or_else(|_| cell.replace(',', ".").parse());
+    number.ok().filter(|it: &f64| it.is_finite())
 }
