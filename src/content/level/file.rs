@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::course::CourseEntry;
 use super::encounters::EncounterEntry;
 use super::entries::*;
 use super::names::{Named, Names};
@@ -69,6 +70,7 @@ struct LevelFile {
     music: MusicEntry,
     #[serde(default)]
     objectives: Vec<ObjectiveEntry>,
+    course: Option<Spanned<CourseEntry>>,
 }
 
 #[derive(Deserialize)]
@@ -204,6 +206,7 @@ impl Level {
                 .note(reader.soundscape(file.ambience, file.rooms, file.music))
                 .unwrap_or_default(),
             objectives: problems.sift(file.objectives.into_iter().map(|it| reader.objective(it))),
+            course: file.course.and_then(|it| problems.note(reader.course(it))),
         };
         problems.sift(
             file.fixtures

@@ -2,6 +2,7 @@
 //!
 //! Start with [`Level`]. `file.rs` has it as it is written.
 
+mod course;
 mod encounters;
 mod entries;
 mod file;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use bevy::prelude::Vec3;
 
+pub use course::{TRIAL_LEVEL, TrialCourse};
 pub use encounters::Encounter;
 pub use posts::Post;
 pub use props::{Beam, Prop, PropLook, Sign};
@@ -70,6 +72,7 @@ pub struct Level {
     pub scenes: Vec<(ObjectId, Cutscene)>,
     pub soundscape: Soundscape,
     pub objectives: Vec<Objective>,
+    pub course: Option<TrialCourse>,
 }
 
 /// An object that the level starts with.

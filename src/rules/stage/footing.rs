@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Navmesh;
-use crate::content::level::{Level, Post};
+use crate::content::level::{Level, Post, TrialCourse};
 use crate::content::{Content, ContentError, Origin, Problems};
 use crate::rules::physics::{Body, Physics};
 use crate::state::parts::{FixtureKind, TriggerEffect};
@@ -219,4 +219,16 @@ fn off_the_mesh(level: &Level, navmesh: &Navmesh) -> Vec<(Vec3, ContentError)> {
         .filter(|(at, _)| !navmesh.holds(**at))
         .map(|(&at, origin)| (at, origin.error(format!("an enemy cannot stand at {at}"))));
     beats.chain(places).collect()
+}
+
+/// A guide must never lead where nobody can follow on foot.
+pub(super) fn check_course(course: &TrialCourse, navmesh: &Navmesh) -> Result<(), ContentError> {
+    const STEP_M: f32 = 0.2;
+    let steps = 0..(course.length_m() / STEP_M) as usize;
+    let mut points = steps.map(|step| course.at(step as f32 * STEP_M).position);
+    points.find(|&it| !navmesh.holds(it)).map_or(Ok(()), |at| {
+        let cause =
+            format!("the course leaves the walkable floor at {at:.1}; move a point, or add one");
+        Err(course.origin.error(cause))
+    })
 }

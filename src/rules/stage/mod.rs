@@ -62,6 +62,10 @@ impl Stage {
         let scenery = Physics::new(&level, &content.tuning.body);
         footing::settle_all(&mut level, &scenery, content)?;
         let navmesh = footing::navmesh_for(&level, content)?;
+        level
+            .course
+            .as_ref()
+            .map_or(Ok(()), |it| footing::check_course(it, &navmesh))?;
         Ok(Self {
             level,
             scenery,
