@@ -29,6 +29,7 @@ mod packing;
 pub mod particles;
 mod placed_thing;
 pub mod prefab;
+pub mod questionnaire;
 pub mod released;
 pub mod settings_file;
 mod shape;
@@ -41,6 +42,7 @@ pub mod timeline;
 pub mod tree;
 pub mod tuning;
 mod watcher;
+pub mod wrapping;
 pub mod wrist;
 
 use std::collections::BTreeMap;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::level::TRIAL_LEVEL;
 use super::look::Look;
 use super::telegraphs::DIMMEST_LIGHT;
 use super::tuning::Tuning;
@@ -152,7 +153,7 @@ impl Content {
         ContentError::unless_none(problems.map(|it| it.origin.error(it.cause)))
     }
 
-    /// The levels that a story's menu offers besides its own: the practice course, and those that mods add.
+    /// The levels that a story's menu offers besides its own: the practice level, the fitting's, and those that mods add.
     pub fn side_levels(&self) -> Vec<String> {
         let (modded, own) = (
             self.files.keeping_mods(true).levels(),
@@ -161,8 +162,10 @@ impl Content {
         let mut known: Vec<String> = self.tuning.game.story().chain(own.into_keys()).collect();
         let practice = self.tuning.game.practice_level.to_lowercase();
         known.push(practice.clone());
+        let course = (practice != TRIAL_LEVEL).then(|| TRIAL_LEVEL.into());
         [practice]
             .into_iter()
+            .chain(course)
             .chain(modded.into_keys().filter(|it| !known.contains(it)))
             .collect()
     }

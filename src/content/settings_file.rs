@@ -52,20 +52,14 @@ impl Content {
         if let Some(page) = asked.iter().find(is_no_page) {
             anyhow::bail!(unknown("page of the wrist", &page.value, self.wrist_pages.keys()).text);
         }
-        let (mut settings, mut asked) = (Settings::default(), asked.to_vec());
+        let mut asked = asked.to_vec();
         asked.sort_by_key(|change| !change.is_preset());
         let tuned = Change::tuned(self.tuning.sticks.dead_zone, self.keys.vertical_fov_deg);
-        for change in [Change::of("preset", "gentle")]
-            .iter()
-            .chain(&tuned)
-            .chain(saved)
-            .chain(&asked)
-        {
-            settings
-                .apply(change, &self.presets)
-                .map_err(anyhow::Error::msg)?;
-        }
-        Ok(settings)
+        let gentle = [Change::of("preset", "gentle")];
+        Settings::default().after(
+            gentle.iter().chain(&tuned).chain(saved).chain(&asked),
+            &self.presets,
+        )
     }
 }
 

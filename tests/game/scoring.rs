@@ -1,6 +1,6 @@
 //! `skerry score`.
 
-use skerry::tools::trial::ssq::ITEMS;
+use skerry::content::questionnaire::Questionnaire;
 
 use crate::harness::process::{Ran, Sandbox};
 
@@ -26,11 +26,12 @@ fn totals(file: impl AsRef<[u8]>) -> (Vec<String>, Ran) {
 }
 
 fn each_item(cell: impl Fn(usize, &str) -> String) -> String {
+    let items = Questionnaire::built_in("ssq").unwrap().items;
     Vec::from_iter(
-        ITEMS
+        items
             .iter()
             .zip(1..)
-            .map(|(symptom, number)| cell(number, symptom)),
+            .map(|(item, number)| cell(number, &item.text)),
     )
     .join(",")
 }

@@ -187,6 +187,24 @@ impl Settings {
             .try_for_each(|change| self.apply(change, presets))
     }
 
+    /// These, with some changes.
+    pub fn after<'a>(
+        mut self,
+        changes: impl IntoIterator<Item = &'a Change>,
+        presets: &Presets,
+    ) -> anyhow::Result<Self> {
+        let applied = changes
+            .into_iter()
+            .try_for_each(|it| self.apply(it, presets));
+        applied.map(|()| self).map_err(anyhow::Error::msg)
+    }
+
+    /// Every one's key and value.
+    pub fn listed(&self) -> BTreeMap<String, String> {
+        let entries = ENTRIES.iter();
+        entries.map(|it| (it.key.into(), (it.read)(self))).collect()
+    }
+
     /// The changes that turn these settings into `wanted`.
     pub fn changes_to(&self, wanted: &Self) -> Vec<Change> {
         // The preset comes first, and may change any of the others.

@@ -42,7 +42,7 @@ pub(super) enum SheetAnswer {
 impl SheetAnswer {
     /// In "1 - None" and the like, the word decides.
     pub fn of(cell: &str) -> Self {
-        if let Ok(number) = cell.replace(',', ".").parse() {
+        if let Some(number) = crate::base::spreadsheet::number_in(cell) {
             return Self::Number(number);
         }
         let word: String = words(cell)

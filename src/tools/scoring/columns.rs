@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, bail, ensure};
 use regex::Regex;
 
-use crate::tools::trial::ssq;
+use super::ssq;
 
 /// Each of the SSQ's items, as its [`words`] run together.
 static SYMPTOMS: LazyLock<[Regex; 16]> = LazyLock::new(|| {
@@ -151,7 +151,7 @@ fn families(names: &[String]) -> Vec<ColumnFamily> {
             .iter()
             .all(|it| it == "#" || it.parse::<usize>().is_ok());
         let counts_up =
-            (1..=ssq::ITEMS.len()).all(|it| items.contains_key(&it)) && !items.contains_key(&0);
+            (1..=ssq::ITEM_COUNT).all(|it| items.contains_key(&it)) && !items.contains_key(&0);
         if items.len() < FEWEST_ITEMS || is_numbered && is_bare && !counts_up {
             continue;
         }
@@ -175,20 +175,20 @@ impl ColumnFamily {
     /// Its columns by the SSQ's numbers, or why it is neither an SSQ nor a VRSQ.
     fn items(&self) -> Result<BTreeMap<usize, usize>, String> {
         let are = |wanted: &[usize]| self.columns.keys().eq(BTreeSet::from_iter(wanted));
-        let missing = (1..=ssq::ITEMS.len()).find(|it| !self.columns.contains_key(it));
+        let missing = (1..=ssq::ITEM_COUNT).find(|it| !self.columns.contains_key(it));
         let is_plain = self.pattern == ["q", "#"];
         match missing {
             // More questions may follow the SSQ's, but any other long family is another questionnaire.
-            None if is_plain || self.columns.len() == ssq::ITEMS.len() => {
-                Ok(self.columns.range(1..=ssq::ITEMS.len()).map(|(&item, &column)| (item, column)).collect())
+            None if is_plain || self.columns.len() == ssq::ITEM_COUNT => {
+                Ok(self.columns.range(1..=ssq::ITEM_COUNT).map(|(&item, &column)| (item, column)).collect())
             }
             None => Err(format!("`{}` has {} items, and the SSQ has 16", self.pattern.concat(), self.columns.len())),
-            Some(_) if are(&ssq::IN_THE_VRSQ) => Ok(self.columns.clone()),
+            Some(_) if are(&ssq::in_the_vrsq()) => Ok(self.columns.clone()),
             Some(_) if self.is_numbered && are(&[1, 2, 3, 4, 5, 6, 7, 8, 9]) => Err(
                 "nine numbered items may be the VRSQ's, in an order that cannot be told; name their columns by symptom".into(),
             ),
             Some(item) if self.is_numbered => Err(format!("there is no `{}` column", self.pattern.concat().replace('#', &item.to_string()))),
-            Some(item) => Err(format!("there is no column for \"{}\"", ssq::ITEMS[item - 1])),
+            Some(item) => Err(format!("there is no column for \"{}\"", ssq::symptom(item))),
         }
     }
 }

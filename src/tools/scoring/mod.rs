@@ -4,6 +4,7 @@
 
 mod answers;
 mod columns;
+mod ssq;
 mod workbook;
 
 use std::collections::BTreeMap;
@@ -14,8 +15,7 @@ use anyhow::{Context, bail, ensure};
 
 pub use answers::Coding;
 
-use super::trial::ssq;
-use crate::base::spreadsheet::{Spreadsheet, as_text};
+use crate::base::spreadsheet::{Spreadsheet, as_cell, as_text};
 use crate::content::Files;
 use answers::SheetAnswer;
 use columns::{ItemBlock, SheetLayout};
@@ -38,7 +38,7 @@ pub struct Scores {
 struct ScoredRow {
     participant: String,
     sitting: String,
-    scores: [Option<f64>; 7],
+    scores: Vec<Option<f64>>,
     others: Vec<(usize, String)>,
 }
 
@@ -218,10 +218,11 @@ impl Scores {
     pub fn write(&self, out: impl Write) -> csv::Result<()> {
         let mut out = csv::Writer::from_writer(out);
         let has_sittings = self.rows.iter().any(|it| !it.sitting.is_empty());
+        let scores = ssq::score_names();
         let own = Vec::from_iter(
             ["participant"]
                 .into_iter()
-                .chain(ssq::SCORES)
+                .chain(scores.iter().map(String::as_str))
                 .chain(has_sittings.then_some("sitting")),
         );
         let mut titles = vec![String::new(); self.others.len()];
@@ -237,12 +238,11 @@ impl Scores {
         for row in &self.rows {
             let mut others = vec![String::new(); titles.len()];
             for (place, cell) in &row.others {
-                others[*place] = cell
-                    .parse::<f64>()
-                    .map_or_else(|_| as_text(cell).into(), |_| cell.clone());
+                others[*place] = as_cell(cell).into();
             }
             let scores = row
                 .scores
+                .iter()
                 .map(|it| it.map(|score| format!("{score:.2}")).unwrap_or_default());
             let sitting = has_sittings.then(|| as_text(&row.sitting).into());
             out.write_record(
@@ -285,7 +285,7 @@ fn answers_in(
             format!("`{it}` has no answers")
         })]);
     }
-    let (mut answers, mut faults) = ([None; 16], Vec::new());
+    let (mut answers, mut faults) = ([None; ssq::ITEM_COUNT], Vec::new());
     for (&item, &column) in &block.columns {
         let (title, cell) = (&titles[column], row.cell(column));
         answers[item - 1] = SheetAnswer::of(cell).severity(coding);
