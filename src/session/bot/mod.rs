@@ -5,6 +5,7 @@
 
 mod dodge;
 mod fight;
+mod follower;
 mod gunner;
 mod hands;
 mod human;
@@ -18,6 +19,7 @@ mod wander;
 use bevy::prelude::*;
 use clap::ValueEnum;
 
+pub use follower::Follower;
 pub use gunner::GunnerBot;
 pub use human::Person;
 

@@ -90,6 +90,12 @@ impl Traveller {
         true
     }
 
+    /// Begins a teleport as far along the way to `goal` as one will go.
+    pub fn hop_towards(&mut self, goal: Vec3, known: &BotKnowledge, puppet: &Puppet) {
+        let path = Way::to(goal, known).map_or_else(|| vec![known.feet, goal], |way| way.0);
+        self.aim = longest_hop(&path, known, puppet).map(|aim| (aim, known.now.after(AIMING_S)));
+    }
+
     /// Does one tick of the teleport that it is aiming, and says whether there is one.
     pub fn hold_aim(&mut self, known: &BotKnowledge, puppet: &mut Puppet) -> bool {
         let Some((direction, until)) = self.aim else {
