@@ -4,6 +4,7 @@
 
 mod hot_reload;
 mod requests;
+mod stand_in;
 mod switching;
 mod tracking;
 
@@ -16,6 +17,7 @@ use bevy::window::WindowFocused;
 
 pub use hot_reload::HotReloader;
 pub use requests::{Fire, Request, SceneryReady};
+pub use stand_in::{begin_stand_in, end_stand_in};
 pub use switching::{EnterLevel, LoadSave, SaveContext, SaveInSlot, SaveList, TakeOver};
 pub use tracking::Tracking;
 
@@ -39,11 +41,7 @@ impl LivePlugin {
     pub fn new(session: Session, bot: Option<Bot>, loader: LevelLoader, crew: Crew) -> Self {
         let profiler = session.profiler().clone();
         Self::of(
-            RunningGame::Playing(Box::new(PlayedGame {
-                session,
-                bot,
-                loader,
-            })),
+            RunningGame::Playing(Box::new(PlayedGame::of(session, bot, loader))),
             crew,
             profiler,
         )
@@ -132,6 +130,8 @@ struct PlayedGame {
     session: Session,
     bot: Option<Bot>,
     loader: LevelLoader,
+    /// The game that this one stands in for.
+    waiting: Option<Box<PlayedGame>>,
 }
 
 /// What is running, to read. This is all that the view can get.
@@ -182,7 +182,7 @@ impl Live<'_> {
 
     /// Whether a game is being played that is not reaching the disk.
     pub fn is_unsaved(&self) -> bool {
-        matches!(&*self.running, RunningGame::Playing(it) if it.session.recorder().is_none_or(|it| it.health().is_err()))
+        matches!(&*self.running, RunningGame::Playing(it) if it.waiting.is_none() && it.session.recorder().is_none_or(|it| it.health().is_err()))
     }
 }
 
@@ -314,6 +314,14 @@ fn advance(
 }
 
 impl PlayedGame {
+    fn of(session: Session, bot: Option<Bot>, loader: LevelLoader) -> Self {
+        Self {
+            session,
+            bot,
+            loader,
+            waiting: None,
+        }
+    }
     fn tick(&mut self, inputs: Vec<Input>, feed: &mut Feed, crew: &mut Crew) {
         for mut input in inputs {
             if let Some(bot) = &mut self.bot {
@@ -366,10 +374,17 @@ pub fn finish(world: &mut World) {
         .get_resource::<SaveContext>()
         .map(|it| it.saves.clone());
     if let RunningGame::Playing(playing) = &mut *world.resource_mut::<RunningGame>() {
-        let closed = match saves {
-            Some(saves) => saves.close(&mut playing.session),
-            None => playing.session.finish().map_err(Into::into),
-        };
-        closed.unwrap_or_else(|error| world.resource::<Outcome>().fail(error));
+        let waiting = playing.waiting.as_mut().map(|it| &mut it.session);
+        let closed =
+            [&mut playing.session]
+                .into_iter()
+                .chain(waiting)
+                .map(|session| match &saves {
+                    Some(saves) => saves.close(session),
+                    None => session.finish().map_err(Into::into),
+                });
+        for error in Vec::from_iter(closed.filter_map(Result::err)) {
+            world.resource::<Outcome>().fail(error);
+        }
     }
 }

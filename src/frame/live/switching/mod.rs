@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// Where runs are kept. A trial has no such resource, and keeps none.
+/// Where runs are kept. A trial has no such resource, and keeps its recording in its study.
 #[derive(Resource)]
 pub struct SaveContext {
     pub saves: Saves,
@@ -322,11 +322,7 @@ fn work(
             session
                 .recorder()
                 .inspect(|it| info!("recording: {}", it.path.display()));
-            let playing = PlayedGame {
-                session: *session,
-                bot: None,
-                loader: default(),
-            };
+            let playing = PlayedGame::of(*session, None, default());
             if let RunningGame::Playing(mut old) =
                 std::mem::replace(&mut *running, RunningGame::Playing(playing.into()))
             {
