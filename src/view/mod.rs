@@ -17,6 +17,7 @@ mod follow;
 mod ghost;
 mod gloves;
 mod governor;
+mod guide;
 mod hand_tools;
 
 mod haptics;
@@ -48,10 +49,12 @@ pub use cutscenes::{Monitors, Scrub};
 pub(crate) use follow::plugin as follow_plugin;
 pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
+pub use guide::{Guide, GuideProgress};
 pub use haptics::HapticPulse;
 pub use overload::Overload;
 pub use panels::{
-    ActivePrompt, Answered, Chosen, Dial, MenuScreen, Prompt, Pulled, ShowControls, placing,
+    ActivePrompt, Answered, BeginFitting, Chosen, Dial, MenuScreen, Prompt, Pulled, ShowControls,
+    placing,
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{
@@ -84,6 +87,7 @@ pub fn plugin(app: &mut App) {
         ),
         (
             teleport_marker::plugin,
+            guide::plugin,
             figure::plugin,
             ghost::plugin,
             tutorial::plugin,

@@ -29,7 +29,7 @@ use bevy::render::render_resource::TextureFormat;
 pub use controls::ShowControls;
 pub use menu::{Chosen, MenuScreen};
 pub use pointer::Pulled;
-pub use prompt::{ActivePrompt, Answered, Dial, Prompt};
+pub use prompt::{ActivePrompt, Answered, BeginFitting, Dial, Prompt};
 
 use super::props::shown;
 use super::render::{CopyTo, LodMesh, MeshInstance, RenderMaterial, ShaderKind};

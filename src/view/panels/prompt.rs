@@ -19,25 +19,29 @@ pub struct ActivePrompt(pub Option<Prompt>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prompt {
-    pub title: &'static str,
+    pub title: String,
     pub line: String,
-    pub answers: Vec<&'static str>,
+    pub answers: Vec<String>,
     /// For the wrist to show.
     pub dial: Option<Dial>,
 }
 
 /// A number that the player is choosing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Dial {
-    pub question: &'static str,
-    pub value: u8,
+    pub question: String,
+    pub value: i16,
     /// The least and the greatest, each with its meaning.
-    pub ends: [(u8, &'static str); 2],
+    pub ends: [(i16, String); 2],
 }
 
-/// The player has picked the answer with this label.
+/// The player has picked the answer with this index.
 #[derive(Event)]
-pub struct Answered(pub &'static str);
+pub struct Answered(pub usize);
+
+/// The player has asked to try the ways of moving.
+#[derive(Event)]
+pub struct BeginFitting;
 
 /// A dial is heard and felt as it comes up, and at each step.
 fn call_to_the_wrist(
@@ -46,13 +50,14 @@ fn call_to_the_wrist(
     mut last: Local<Option<Dial>>,
     mut commands: Commands,
 ) {
-    let dial = active_prompt.0.0.as_ref().and_then(|prompt| prompt.dial);
-    let (cue, feeling) = match (std::mem::replace(&mut *last, dial), dial) {
-        (Some(old), Some(new)) if old.question == new.question && old != new => {
-            (Cue::Notch, HandAction::Work)
-        }
-        (old, Some(new)) if old != Some(new) => (Cue::Pickup, HandAction::Parry),
-        _ => return,
+    let dial = active_prompt.0.0.as_ref().and_then(|it| it.dial.as_ref());
+    if dial == last.as_ref() {
+        return;
+    }
+    let (cue, feeling) = match (std::mem::replace(&mut *last, dial.cloned()), dial) {
+        (Some(old), Some(new)) if old.question == new.question => (Cue::Notch, HandAction::Work),
+        (_, Some(_)) => (Cue::Pickup, HandAction::Parry),
+        (_, None) => return,
     };
     commands.trigger(Play::close(cue));
     commands.trigger(Feel(settings.wrist_hand(), feeling));

@@ -15,12 +15,24 @@ use crate::view::{ActivePrompt, Answered, Drawn, Played, Prompt, Pulled, Spectat
 
 const BESIDE_M: f32 = 1.8;
 const SKIP: Ticks = Ticks(900);
-const PLAY: &str = "Play or pause";
-const BACK: &str = "Back 10 s";
-const NEXT: &str = "Next mark, scene or hit";
-const SPEED: &str = "Change speed";
-const TAKE_OVER: &str = "Take over here";
-const QUIT: &str = "Quit";
+const CONTROLS: [(&str, ReplayControl); 6] = [
+    ("Play or pause", ReplayControl::Play),
+    ("Back 10 s", ReplayControl::Back),
+    ("Next mark, scene or hit", ReplayControl::Next),
+    ("Change speed", ReplayControl::Speed),
+    ("Take over here", ReplayControl::TakeOver),
+    ("Quit", ReplayControl::Quit),
+];
+
+#[derive(Clone, Copy)]
+enum ReplayControl {
+    Play,
+    Back,
+    Next,
+    Speed,
+    TakeOver,
+    Quit,
+}
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(obey);
@@ -126,12 +138,12 @@ fn beside(played: &Played, live: &Live) -> Vec3 {
 fn controls(replay: &Replay) -> Prompt {
     let [now, whole] = [replay.tick(), replay.recorded.reader.last].map(Tick::as_clock);
     Prompt {
-        title: "Replay",
+        title: "Replay".into(),
         line: format!(
             "{now} of {whole}, at {}×.\nFlick a stick forward to go to the player.\nThe menu button hides this.",
             replay.speed
         ),
-        answers: vec![PLAY, BACK, NEXT, SPEED, TAKE_OVER, QUIT],
+        answers: CONTROLS.map(|(label, _)| label.into()).into(),
         dial: None,
     }
 }
@@ -141,10 +153,12 @@ fn obey(answered: On<Answered>, live: Live, mut commands: Commands) {
         return;
     };
     let now = replay.tick();
-    match answered.0 {
-        PLAY => commands.trigger(Transport::PlayOrPause),
-        BACK => commands.trigger(Transport::Seek(Tick(now.0.saturating_sub(SKIP.0)))),
-        NEXT => {
+    match CONTROLS[answered.0].1 {
+        ReplayControl::Play => commands.trigger(Transport::PlayOrPause),
+        ReplayControl::Back => {
+            commands.trigger(Transport::Seek(Tick(now.0.saturating_sub(SKIP.0))))
+        }
+        ReplayControl::Next => {
             let mut later = replay
                 .events()
                 .into_iter()
@@ -155,12 +169,12 @@ fn obey(answered: On<Answered>, live: Live, mut commands: Commands) {
                 .into_iter()
                 .for_each(|(tick, _)| commands.trigger(Transport::Seek(tick.lead_up())));
         }
-        SPEED => commands.trigger(Transport::Speed(if replay.speed >= 4.0 {
+        ReplayControl::Speed => commands.trigger(Transport::Speed(if replay.speed >= 4.0 {
             0.25
         } else {
             replay.speed * 2.0
         })),
-        TAKE_OVER => commands.trigger(TakeOver),
-        _ => commands.trigger(Quit),
+        ReplayControl::TakeOver => commands.trigger(TakeOver),
+        ReplayControl::Quit => commands.trigger(Quit),
     }
 }

@@ -7,6 +7,9 @@ use crate::view::panels::style::{self, Fonts};
 
 /// At the menu's distance this is 1.8° high.
 const TEXT_PX: f32 = 46.0;
+const TITLE_PX: f32 = 110.0;
+/// It leaves the room that `content::wrapping` counts on.
+const PROMPT_TITLE_PX: f32 = 64.0;
 const BUTTON_PX: f32 = 74.0;
 /// The heading takes this much, which puts the first button where the player is already looking.
 /// It gives way to a seventh button, and takes more for a long list.
@@ -19,19 +22,15 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
             line,
             buttons,
         } => {
-            let centred = || TextLayout::default().with_justify(Justify::Center);
-            let heading = Node {
-                flex_basis: px(HEADING_PX),
-                flex_direction: FlexDirection::Column,
-                justify_content: JustifyContent::Center,
-                row_gap: px(24),
-                ..default()
-            };
-            let words = children![
-                (fonts.heading(title, 110.0), centred()),
-                (fonts.body(line, TEXT_PX, style::MIST), centred())
-            ];
-            root.with_child((heading, Pickable::IGNORE, words));
+            root.with_child(heading(title, TITLE_PX, line, fonts));
+            buttons
+        }
+        MenuPage::Prompt {
+            title,
+            line,
+            buttons,
+        } => {
+            root.with_child(heading(title, PROMPT_TITLE_PX, line, fonts));
             buttons
         }
         MenuPage::Settings {
@@ -76,6 +75,22 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
     for (label, choice) in buttons {
         root.with_child(key(label, choice, percent(100), style::CREAM, fonts));
     }
+}
+
+fn heading(title: &str, title_px: f32, line: &str, fonts: &Fonts) -> impl Bundle + use<> {
+    let centred = || TextLayout::default().with_justify(Justify::Center);
+    let node = Node {
+        flex_basis: px(HEADING_PX),
+        flex_direction: FlexDirection::Column,
+        justify_content: JustifyContent::Center,
+        row_gap: px(24),
+        ..default()
+    };
+    let words = children![
+        (fonts.heading(title, title_px), centred()),
+        (fonts.body(line, TEXT_PX, style::MIST), centred())
+    ];
+    (node, Pickable::IGNORE, words)
 }
 
 fn write_row(row: &MenuRow, fonts: &Fonts, page: &mut ChildSpawnerCommands) {

@@ -19,7 +19,7 @@ use super::messages::{Latest, UNSAVED};
 use super::placing::{is_in_view, menu_at, on_screen};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
-use super::{ActivePrompt, Answered, Panel, PanelMaker};
+use super::{ActivePrompt, Answered, BeginFitting, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
     EnterLevel, FlatScreen, FramePhase, Keys, Live, LoadSave, MenuInput, Mode, Quit, Request,
@@ -272,7 +272,10 @@ fn choose(
         return;
     }
     // The page takes a few frames to answer, and the other hand's press must not land meanwhile.
-    if matches!(menu.page, Some(MenuPage::Choices { .. })) {
+    if matches!(
+        menu.page,
+        Some(MenuPage::Choices { .. } | MenuPage::Prompt { .. })
+    ) {
         menu.seen = default();
     }
     commands.trigger(Play::close(Cue::Click));
@@ -280,7 +283,8 @@ fn choose(
     *screen = choice.then.unwrap_or(*screen);
     let changes = match &choice.deed {
         MenuAction::Nothing => return,
-        MenuAction::Answer(label) => return commands.trigger(Answered(label)),
+        MenuAction::Answer(index) => return commands.trigger(Answered(*index)),
+        MenuAction::Fitting => return commands.trigger(BeginFitting),
         MenuAction::Load(path) => return commands.trigger(LoadSave(path.clone())),
         MenuAction::Enter(level) => return commands.trigger(EnterLevel(level.clone())),
         MenuAction::Save(name) => return commands.trigger(SaveInSlot(name)),

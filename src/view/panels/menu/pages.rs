@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::{gunners, saves, set_up, settings};
-use crate::content::level::Level;
+use crate::content::level::{Level, TRIAL_LEVEL};
 use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{Purpose, Save};
 use crate::session::{Crew, GameView};
@@ -15,6 +15,7 @@ use crate::view::panels::cursor::Focusable;
 use crate::view::{Dial, Prompt};
 
 const LEVELS_A_PAGE: usize = 4;
+const MOST_BUTTONS: usize = 7;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
@@ -68,6 +69,11 @@ pub(super) enum MenuPage {
         line: String,
         buttons: Vec<Button>,
     },
+    Prompt {
+        title: String,
+        line: String,
+        buttons: Vec<Button>,
+    },
     Settings {
         tabs: Vec<Button>,
         open: SettingsTab,
@@ -79,9 +85,8 @@ pub(super) enum MenuPage {
 impl MenuPage {
     /// Whether a press that was meant for `other` means the same here.
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
-        let is_answer = |(_, choice): &Button| matches!(choice.deed, MenuAction::Answer(_));
         match (self, other) {
-            (Self::Choices { buttons, .. }, _) if buttons.iter().any(is_answer) => self == other,
+            (Self::Prompt { .. }, _) => self == other,
             (
                 Self::Choices { buttons, .. },
                 Self::Choices {
@@ -93,8 +98,9 @@ impl MenuPage {
         }
     }
 
-    pub fn title(&self) -> &'static str {
+    pub fn title(&self) -> &str {
         match self {
+            Self::Prompt { title, .. } => title,
             Self::Choices { title, .. } => title,
             Self::Settings { .. } => "Settings",
         }
@@ -131,7 +137,8 @@ pub(super) enum MenuAction {
     Set(Vec<Change>),
     /// Takes the head's present height as the player's.
     Calibrate,
-    Answer(&'static str),
+    Answer(usize),
+    Fitting,
     Rebind(Rebind),
     Load(PathBuf),
     Enter(String),
@@ -187,26 +194,18 @@ pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
 
 /// On a monitor, a dial is on the page and not on the wrist.
 pub(super) fn prompt_page(prompt: &Prompt, is_on_a_monitor: bool) -> MenuPage {
-    if let Some(Dial {
-        question,
-        value,
-        ends: [(least, low), (most, high)],
-    }) = prompt.dial.filter(|_| is_on_a_monitor)
-    {
-        let line = format!(
-            "{question}\n\n◀  {value}  ▶\n\n{least}: {low}\n{most}: {high}\n\nRoll the wheel to choose,\nand click to answer."
-        );
-        return MenuPage::Choices {
-            title: "A rating",
-            line,
-            buttons: Vec::new(),
-        };
-    }
-    let answer = |&label: &&'static str| button(label, MenuAction::Answer(label), None);
-    MenuPage::Choices {
-        title: prompt.title,
-        line: prompt.line.clone(),
-        buttons: prompt.answers.iter().map(answer).collect(),
+    let working = match &prompt.dial {
+        None => String::new(),
+        Some(Dial { value, ends: [(least, low), (most, high)], .. }) if is_on_a_monitor => {
+            format!("\n\n◀  {value}  ▶\n{least}: {low}\n{most}: {high}\n\nRoll the wheel to choose,\nand click to answer.")
+        }
+        Some(_) => "\n\nLook at your wrist. Flick a stick left\nor right, and pull a trigger to answer.\n\nThe menu button lets you\ngo back or stop.".into(),
+    };
+    let answer = |(index, label): (usize, &String)| button(label, MenuAction::Answer(index), None);
+    MenuPage::Prompt {
+        title: prompt.title.clone(),
+        line: prompt.line.clone() + &working,
+        buttons: prompt.answers.iter().enumerate().map(answer).collect(),
     }
 }
 
@@ -221,10 +220,10 @@ fn main_page(now: &Situation) -> MenuPage {
     let send = |label: &str, request| button(label, MenuAction::Send(request), None);
     let again = |label| send(label, Request::Restart);
     let score = format!("Score {}", game.score);
+    let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
     let (title, line, mut buttons) = match game.phase {
         Phase::Menu if game.is_at_title() => {
             let line = "The great lamp is dark, and the night ferry is due.";
-            let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
             let tutorial = is_home
                 .then(|| button("Begin with the tutorial", MenuAction::Tutorial(true), None));
             let buttons = [
@@ -300,6 +299,19 @@ fn main_page(now: &Situation) -> MenuPage {
         (!game.is_at_title())
             .then(|| button("Harbour gunners", MenuAction::Nothing, MenuScreen::Gunners)),
     );
+    let has_course = session
+        .stages()
+        .iter()
+        .any(|it| it.level.name == TRIAL_LEVEL);
+    // Gunners could not follow a session that stands in for theirs.
+    let is_free = game.phase == Phase::Menu && !now.is_in_tutorial && now.crew.host().is_none();
+    if is_home && has_course && is_free && buttons.len() + 1 < MOST_BUTTONS {
+        buttons.push(button(
+            "Find how you like to move",
+            MenuAction::Fitting,
+            None,
+        ));
+    }
     buttons.push(button("Quit", MenuAction::Quit, None));
     MenuPage::Choices {
         title,

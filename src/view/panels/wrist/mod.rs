@@ -187,5 +187,5 @@ fn update_face(
 }
 
 fn dial_of(active_prompt: &Option<Res<ActivePrompt>>) -> Option<Dial> {
-    active_prompt.as_ref()?.0.as_ref()?.dial
+    active_prompt.as_ref()?.0.as_ref()?.dial.clone()
 }
