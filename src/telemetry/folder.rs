@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 
 use super::RunInfo;
 use crate::base::stamp;
-use crate::base::user_file::{self, FileBatch, MayReplace, UserFile};
+use crate::base::user_file::{FileBatch, MayReplace, UserFile};
 use crate::frame::timings::{FrameRow, Note};
 
-const ABOUT_OPENING: &[u8] = b"{\"version\":";
+pub(super) const ABOUT_OPENING: &[u8] = b"{\"version\":";
 pub const FRAMES: &str = "frames.csv";
 pub const NOTES: &str = "notes.jsonl";
 pub const ABOUT: &str = "run.json";
-/// Only a trial has this.
+/// Only a trial has these.
 pub const ANSWERS: &str = "answers.csv";
+pub const SSQ_SHEET: &str = "ssq.csv";
 
 #[derive(Clone)]
 pub enum Destination {
@@ -97,12 +98,7 @@ impl Folder {
 
     /// Replaces `run.json`, whole or not at all.
     pub fn rewrite(&mut self, about: &RunInfo) -> io::Result<()> {
-        let text = serde_json::to_string(about)? + "\n";
-        let written = user_file::write(
-            &self.path.join(ABOUT),
-            MayReplace::Kind(ABOUT_OPENING),
-            text.as_bytes(),
-        );
+        let written = about.write(&self.path);
         written.map_err(|cause| io::Error::other(format!("{cause:#}")))
     }
 

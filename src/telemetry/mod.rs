@@ -9,6 +9,7 @@ mod gpu;
 mod hitch_attribution;
 pub(crate) mod log;
 pub mod report;
+pub mod study;
 mod writer;
 
 use std::sync::mpsc::Sender;
@@ -18,7 +19,7 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::view::{ExtractedView, prepare_windows};
 use bevy::render::{ExtractSchedule, MainWorld, Render, RenderApp, RenderSystems};
 
-pub use about::{RunInfo, RunSetup, VERSION, utc_now};
+pub use about::{ConditionSettings, RunInfo, RunSetup, VERSION, utc_now};
 pub use writer::{PendingFrame, TelemetryWriter, WriterChannels};
 
 use crate::base::profiler::{CostCategory, Profiler};
@@ -26,7 +27,7 @@ use crate::frame::timings::{self, NoteKind, RecentFrames};
 use crate::frame::{FramePhase, Live, Mode, Tracking};
 use crate::history::{Cursor, Record};
 use crate::state::parts::{Dose, Phase};
-use crate::state::settings::ENTRIES;
+
 use crate::view::{CameraSettings, ComfortOverlay, Drawn, Judder, Quality};
 
 /// So many pictures build and warm the pipelines.
@@ -116,10 +117,7 @@ fn note_view(
 fn note_start(mut setup: ResMut<RunSetup>, mode: Res<Mode>, live: Live) {
     let settings = live.history().settings();
     setup.mode = Some(format!("{:?}", *mode).to_lowercase());
-    setup.settings = ENTRIES
-        .iter()
-        .map(|entry| (entry.key.into(), (entry.read)(&settings)))
-        .collect();
+    setup.settings = settings.listed();
 }
 
 /// It must not run on a frame that has no row, or it would miss a change.

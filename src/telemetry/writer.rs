@@ -1,6 +1,7 @@
 //! The thread that finishes each row and puts it on disk.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
@@ -33,6 +34,8 @@ pub struct PendingFrame {
     pub notes: Vec<NoteKind>,
     /// If it has changed.
     pub(super) setup: Option<Box<RunSetup>>,
+    /// From this frame on, telemetry that was withheld is kept in this folder, as that run.
+    pub release: Option<Box<(PathBuf, RunInfo)>>,
 }
 
 impl PendingFrame {
@@ -46,6 +49,7 @@ impl PendingFrame {
             records: Vec::new(),
             notes: Vec::new(),
             setup: None,
+            release: None,
         }
     }
 
@@ -68,12 +72,13 @@ pub struct TelemetryWriter {
 }
 
 struct WriterState {
-    destination: Destination,
+    /// There is none while it is withheld.
+    destination: Option<Destination>,
     about: RunInfo,
     budgets: Budgets,
     /// Gone once it has failed.
     folder: Option<Folder>,
-    fault: Option<io::Error>,
+    fault: Option<anyhow::Error>,
     /// The latest level and recording, which each new folder must be told of.
     standing: Vec<NoteKind>,
     attribution: HitchAttribution,
@@ -81,8 +86,9 @@ struct WriterState {
 
 impl TelemetryWriter {
     /// Times are counted from `launched`. A fault in a folder that nobody asked for is only a warning.
+    /// With no destination, nothing is written until a frame releases it.
     pub fn start(
-        destination: Destination,
+        destination: Option<Destination>,
         about: RunInfo,
         launched: Instant,
     ) -> anyhow::Result<(Self, WriterChannels)> {
@@ -143,7 +149,13 @@ impl WriterState {
             let mut notes = self
                 .attribution
                 .inspect(&row, &draft.records, &self.budgets);
-            if self.folder.as_ref().is_some_and(Folder::is_full) {
+            let is_released = draft.release.is_some();
+            if let Some((path, about)) = draft.release.map(|it| *it) {
+                let setup = std::mem::take(&mut self.about.setup);
+                (self.destination, self.about) =
+                    (Some(Destination::Asked(path)), RunInfo { setup, ..about });
+            }
+            if is_released || self.folder.as_ref().is_some_and(Folder::is_full) {
                 self.attempt(Folder::flush);
                 self.open();
                 notes.splice(..0, self.standing.iter().map(|what| row.note(what.clone())));
@@ -176,7 +188,10 @@ impl WriterState {
     }
 
     fn open(&mut self) {
-        match Folder::create(&self.destination, &self.about) {
+        let Some(destination) = &self.destination else {
+            return;
+        };
+        match Folder::create(destination, &self.about) {
             Ok(folder) => {
                 info!("telemetry: {}", folder.path.display());
                 self.folder = Some(folder);
@@ -194,21 +209,19 @@ impl WriterState {
     fn give_up(&mut self, cause: io::Error) {
         self.folder = None;
         match &self.destination {
-            Destination::Asked(_) => self.fault = Some(cause),
-            Destination::Shelf { root, .. } => {
+            Some(Destination::Asked(path)) => {
+                let explained = format!("{}: cannot write telemetry there", path.display());
+                self.fault = Some(anyhow::Error::from(cause).context(explained))
+            }
+            None => {}
+            Some(Destination::Shelf { root, .. }) => {
                 warn!("{}: cannot keep telemetry there: {cause}", root.display())
             }
         }
     }
 
     fn outcome(&mut self) -> anyhow::Result<()> {
-        let written = self.fault.take().map_or(Ok(()), Err);
-        written.with_context(|| {
-            format!(
-                "{}: cannot write telemetry there",
-                self.destination.path().display()
-            )
-        })
+        self.fault.take().map_or(Ok(()), Err)
     }
 }
 
@@ -230,8 +243,9 @@ mod tests {
             root: shelf.path().into(),
             most_bytes: 500_000,
         };
-        let about = RunInfo::new(&Content::load(Files::default()).unwrap().budgets);
-        let (writer, line) = TelemetryWriter::start(destination, about, Instant::now()).unwrap();
+        let about = RunInfo::new(&Content::load(Files::default()).unwrap());
+        let (writer, line) =
+            TelemetryWriter::start(Some(destination), about, Instant::now()).unwrap();
         for frame in 0..20_000 {
             let mut draft = PendingFrame::begin();
             draft.notes.extend((frame == 0).then(|| NoteKind::Level {

@@ -4,7 +4,7 @@ mod notes;
 mod recent;
 mod row;
 
-pub use notes::{Hitch, HitchCause, Note, NoteKind, RatingScale};
+pub use notes::{Hitch, HitchCause, Note, NoteKind};
 pub use recent::RecentFrames;
 pub(crate) use recent::catch_up;
 pub use row::FrameRow;

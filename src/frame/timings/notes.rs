@@ -37,13 +37,14 @@ pub enum NoteKind {
     PresenceBreak {
         input_to_display_ms: f32,
     },
-    /// A trial's condition began.
+    /// A trial's condition began, or began again.
     Condition {
         name: String,
     },
     Rating {
         condition: String,
-        scale: RatingScale,
+        /// The name of the questionnaire.
+        scale: String,
         value: f32,
         dose: f32,
     },
@@ -92,15 +93,4 @@ impl Display for HitchCause {
             Self::Own(category) => category.label(),
         })
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RatingScale {
-    /// Sickness, from 0 to 20.
-    Fms,
-    /// From 1 to 7.
-    Presence,
-    /// The least latency that a staircase found to be noticed.
-    ThresholdMs,
 }

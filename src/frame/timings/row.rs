@@ -1,15 +1,17 @@
 //! One frame's row of `frames.csv`. `docs/telemetry.md` describes the columns.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::base::math::{Place, Pose, Tick};
 use crate::base::profiler::{CostCategory, FrameCosts};
+use crate::base::spreadsheet::as_text;
 use crate::base::{Side, Sided};
 use crate::content::budgets::DESKTOP_PERIOD_MS;
 
-/// Those of each [`CostCategory`] follow.
+/// Those of each [`CostCategory`] follow, and then `condition`.
 const COLUMNS: &str = "frame,time_s,tick,cpu_ms,gpu_ms,pose_age_ms,missed,\
     head_x,head_y,head_z,head_yaw_deg,head_pitch_deg,head_roll_deg,rig_x,rig_y,rig_z,rig_yaw_deg,\
     vignette,fade,paused,period_ms,input_to_display_ms,head_lost,left_lost,right_lost,quality,dose,\
@@ -41,6 +43,8 @@ pub struct FrameRow {
     pub is_warming: bool,
     pub pipelines_built: usize,
     pub spent: FrameCosts,
+    /// The trial's condition whose course it is part of.
+    pub condition: Option<Arc<str>>,
 }
 
 impl FrameRow {
@@ -49,6 +53,7 @@ impl FrameRow {
         [COLUMNS]
             .into_iter()
             .chain(categories)
+            .chain(["condition"])
             .collect::<Vec<_>>()
             .join(",")
     }
@@ -59,7 +64,7 @@ impl FrameRow {
     }
 }
 
-/// Every cell is a number or nothing, so none needs quoting.
+/// Every cell but the last is a number or nothing.
 impl Display for FrameRow {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{},{:.4},{}", self.frame, self.time_s, self.tick.0)?;
@@ -96,6 +101,10 @@ impl Display for FrameRow {
             let is_measured =
                 self.period_ms.is_some() || !category.is_call() || category == CostCategory::Wait;
             cells(3, &[is_measured.then(|| self.spent[category])])
-        })
+        })?;
+        match &self.condition {
+            Some(name) => write!(out, ",\"{}\"", as_text(name).replace('"', "\"\"")),
+            None => out.write_str(","),
+        }
     }
 }
