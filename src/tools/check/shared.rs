@@ -8,6 +8,7 @@ use super::Findings;
 use crate::content::animation::Animation;
 use crate::content::level::Level;
 use crate::content::particles::Emitter;
+use crate::content::questionnaire::{QUESTIONNAIRES, Questionnaire};
 use crate::content::sound::Cue;
 use crate::content::timeline::{AudioClip, Timeline};
 use crate::content::{Content, ContentError, Problem, tree};
@@ -29,6 +30,14 @@ pub(super) fn check(content: &Content, findings: &mut Findings) {
 
     for name in files.list("protocols", "toml").into_keys() {
         findings.note(Protocol::load(&name, content));
+    }
+    findings.note(Protocol::of_the_fitting(content));
+    for (name, path) in files.list(QUESTIONNAIRES, "toml") {
+        findings.note(
+            files
+                .read(&path)
+                .and_then(|it| Questionnaire::parse(&name, &it)),
+        );
     }
     for path in files.list("trees", "xml").into_values() {
         findings.note(

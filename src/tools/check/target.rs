@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use crate::content::questionnaire::QUESTIONNAIRES;
 use crate::content::{Content, ContentError, Files, Origin, has_extension};
 
 const FOLDERS: [&str; 8] = [
@@ -16,7 +17,7 @@ const FOLDERS: [&str; 8] = [
     "protocols",
 ];
 /// The keys that give away a file that is in no such folder. It is of the kind that it has most keys of.
-const TELLTALES: [(&str, &[&str]); 8] = [
+const TELLTALES: [(&str, &[&str]); 9] = [
     (
         "levels",
         &[
@@ -42,6 +43,10 @@ const TELLTALES: [(&str, &[&str]); 8] = [
             "conditions",
             "staircase",
         ],
+    ),
+    (
+        QUESTIONNAIRES,
+        &["title", "source", "question", "scale", "items", "scores"],
     ),
     ("enemies", &["body", "senses", "attack"]),
     ("animations", &["stride_m"]),
@@ -114,6 +119,10 @@ impl CheckTarget {
             _ if has_extension(path, "map") => "levels",
             _ if has_extension(path, "xml") => "trees",
             _ if is_model => "prefabs",
+            // A protocol's questionnaires may lie beside it.
+            Some("protocols") if folder_by_its_keys(path).is_ok_and(|it| it == QUESTIONNAIRES) => {
+                QUESTIONNAIRES
+            }
             Some(folder) => folder,
             None if single.is_some() => "",
             None => folder_by_its_keys(path)?,

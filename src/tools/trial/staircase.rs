@@ -55,6 +55,7 @@ impl Steps {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Staircase {
     steps: Steps,
     pub latency_ms: f32,
