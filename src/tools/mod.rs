@@ -42,6 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         egui_plugin,
         operator::plugin,
+        trial::console::plugin,
         gunsight::plugin,
         debug::plugin,
         browser::plugin,

@@ -20,13 +20,17 @@ const GPU_BLUE: Color32 = Color32::from_rgb(120, 170, 255);
 
 pub(super) fn plugin(app: &mut App) {
     let is_open = |tools: Res<ToolPanels>| tools.shows_operator;
-    app.add_systems(EguiPrimaryContextPass, show.run_if(is_open));
+    // Hitches, timings, the dose and the settings would each give a trial's condition away.
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show.run_if(is_open).run_if(not(resource_exists::<Trial>)),
+    );
 }
 
 fn show(
     mut contexts: EguiContexts,
     (recent, library, settings): (Res<RecentFrames>, Res<Library>, Single<&Settings>),
-    (mut feed, mut trial, mode): (ResMut<Feed>, Option<ResMut<Trial>>, Res<Mode>),
+    (mut feed, mode): (ResMut<Feed>, Res<Mode>),
     mut tab: Local<usize>,
     mut commands: Commands,
 ) -> Result {
@@ -40,37 +44,27 @@ fn show(
             .resizable(false)
             .default_width(WIDTH_PX)
     };
-    // Hitches, timings and the dose would each give a trial's condition away.
-    if trial.is_none() {
-        window("Frames (F2)")
-            .anchor(egui::Align2::LEFT_TOP, [8.0, 8.0])
-            .show(context, |ui| {
-                graph(ui, &recent, &library.budgets, period_ms);
-                figures(ui, &recent, &library.budgets, period_ms);
-                ui.separator();
-                for (time_s, hitch) in recent.hitches.iter().rev() {
-                    ui.label(format!(
-                        "{time_s:.1} s: {:.0} ms, because of {}",
-                        hitch.length_ms, hitch.cause
-                    ));
-                }
-            });
-    }
+    window("Frames (F2)")
+        .anchor(egui::Align2::LEFT_TOP, [8.0, 8.0])
+        .show(context, |ui| {
+            graph(ui, &recent, &library.budgets, period_ms);
+            figures(ui, &recent, &library.budgets, period_ms);
+            ui.separator();
+            for (time_s, hitch) in recent.hitches.iter().rev() {
+                ui.label(format!(
+                    "{time_s:.1} s: {:.0} ms, because of {}",
+                    hitch.length_ms, hitch.cause
+                ));
+            }
+        });
     if matches!(*mode, Mode::Gunner | Mode::Editor) {
         // The settings are the player's.
         return Ok(());
     }
-    let title = if trial.is_some() { "Trial" } else { "Settings" };
-    window(title)
+    window("Settings")
         .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])
         .show(context, |ui| {
-            if let Some(trial) = &mut trial {
-                ui.label(trial.progress());
-                ui.label("Settings, frames and the history are hidden until the trial ends.");
-                if ui.button("Stop the trial").clicked() {
-                    trial.stop("the operator");
-                }
-            } else if let Some(change) = choose_setting(ui, &settings, &library, &mut tab) {
+            if let Some(change) = choose_setting(ui, &settings, &library, &mut tab) {
                 feed.command(Command::Set(change.clone()));
                 commands.trigger(Chosen(change));
             }

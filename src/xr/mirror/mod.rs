@@ -21,7 +21,7 @@ use crate::frame::{FramePhase, Live};
 use crate::input::{Command, Feed, GunnerAim};
 use crate::state::parts::Seat;
 use crate::state::settings::{Change, Mirror};
-use crate::tools::trial::Trial;
+use crate::tools::trial::{Trial, console};
 use crate::tools::{Backdrop, Resting, ToolPanels, WindowCamera, cover};
 use crate::view::spectator::post::PostView;
 use crate::view::spectator::{Chase, post};
@@ -53,6 +53,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             fill_window
                 .run_if(not(resource_exists::<Resting>))
+                .run_if(not(console::hides_the_view))
                 .in_set(Backdrop),
             say_headset_has_gone,
         ),
