@@ -1,0 +1,57 @@
+//! A player's fitting. It is played in a session of its own, and the player's game waits untouched.
+
+use bevy::prelude::*;
+
+use super::{Procedure, Protocol, Trial};
+use crate::content::Library;
+use crate::frame::{Live, Notice, begin_stand_in, end_stand_in};
+use crate::rules::Opening;
+use crate::session::Session;
+use crate::state::parts::Phase;
+use crate::view::{ActivePrompt, BeginFitting, Guide};
+
+pub(super) fn begin(
+    _: On<BeginFitting>,
+    live: Live,
+    library: Res<Library>,
+    mut commands: Commands,
+) {
+    let settings = live.history().settings();
+    let prepare = || {
+        let protocol = Protocol::of_the_fitting(&library)?;
+        let stage = live
+            .stages()
+            .iter()
+            .find(|it| it.level.name == protocol.level);
+        let stage = stage.ok_or_else(|| {
+            anyhow::anyhow!("the level `{}` is not among the game's", protocol.level)
+        })?;
+        let opening = Opening {
+            phase: Phase::Menu,
+            settings,
+            ..Opening::of(stage.clone(), 0)
+        };
+        anyhow::Ok((
+            protocol,
+            Session::start_with(library.0.clone(), opening, None),
+        ))
+    };
+    match prepare() {
+        Ok((protocol, session)) => {
+            commands.queue(|world: &mut World| begin_stand_in(world, session));
+            commands.insert_resource(Trial::new(Procedure::fitting(protocol), None, settings));
+            commands.init_resource::<ActivePrompt>();
+        }
+        Err(error) => {
+            error!("{error:#}");
+            commands.trigger(Notice::of("The fitting cannot start. The log says why"));
+        }
+    }
+}
+
+pub(super) fn end(world: &mut World) {
+    world.remove_resource::<Trial>();
+    world.remove_resource::<ActivePrompt>();
+    world.insert_resource(Guide(None));
+    end_stand_in(world);
+}
