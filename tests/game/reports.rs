@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde_json::Value;
 use skerry::base::math::Pose;
 use skerry::base::profiler::CostCategory;
-use skerry::frame::timings::{FrameRow, Hitch, HitchCause, NoteKind, RatingScale};
+use skerry::frame::timings::{FrameRow, Hitch, HitchCause, NoteKind};
 use skerry::telemetry::RunInfo;
 use skerry::telemetry::folder::{Destination, Folder};
 
@@ -19,7 +19,7 @@ const ODD_NAME: &str = "<img src=x onerror=\"document.title='run'\">";
 fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
     let about = RunInfo {
         participant: Some(participant.into()),
-        ..RunInfo::new(&content().budgets)
+        ..RunInfo::new(&content())
     };
     let mut folder = Folder::create(&Destination::Asked(sandbox.path(folder)), &about).unwrap();
     for frame in 0..5400 {
@@ -47,19 +47,11 @@ fn walk(sandbox: &Sandbox, folder: &str, participant: &str, stall_every: u64) {
             at: Some(at),
             events: Vec::new(),
         };
-        let rating = |condition: &str, value| NoteKind::Rating {
-            condition: condition.into(),
-            scale: RatingScale::Fms,
-            value,
-            dose: 9.0,
-        };
         let notes = [
             (frame == 0).then(|| NoteKind::Level {
                 name: "range".into(),
             }),
             is_stalled.then_some(NoteKind::Hitch(hitch)),
-            (frame == 2000).then(|| rating("a", participant.len() as f32 / 10.0)),
-            (frame == 4000).then(|| rating("b", participant.len() as f32 / 10.0 + 2.0)),
         ];
         folder
             .write(
@@ -138,7 +130,6 @@ fn a_browser_shows_two_participants_side_by_side_and_a_name_stays_text() {
         "270 hitches: 270 from AI.",
         "A map of range",
         "<polygon",
-        "<td>2.00 ± 0.00</td>",
     ] {
         assert!(page.contains(shown), "no `{shown}` in {page}");
     }
@@ -273,61 +264,4 @@ fn budgets_that_leave_too_little_spare_are_refused_by_their_line() {
     let line = sandbox.edit("xr-config/budgets.toml", "physics = 0.07", "physics = 0.17");
     let ran = sandbox.run("simulate --level range --assets mod");
     ran.assert_failed_saying(&[&format!("budgets.toml:{line}:"), "come to 0.80"]);
-}
-
-/// A sitting whose `answers.csv` has these conditions, questions and answers after its consent.
-fn sit(sandbox: &Sandbox, number: u32, (participant, protocol): (&str, &str), rows: &[&str]) {
-    let folder = format!("study/{number:03}");
-    walk(sandbox, &folder, participant, 1000);
-    let row =
-        |rest: &&str| format!("2026-01-0{number}T10:00:00Z,{participant},{protocol},1,{rest}\n");
-    let rows: String = [",consent,yes"].iter().chain(rows).map(row).collect();
-    let header = "utc,participant,protocol,part,condition,question,answer";
-    sandbox.write(
-        &format!("{folder}/answers.csv"),
-        format!("{header}\n{rows}"),
-    );
-}
-
-#[test]
-fn a_stopped_a_cut_off_and_a_repeated_sitting_are_named_and_left_out_and_protocols_are_never_pooled()
- {
-    let sandbox = Sandbox::new();
-    let whole = [
-        "a,began,yes",
-        "a,presence,4",
-        "b,began,yes",
-        "b,presence,4",
-        ",ssq_after_q1,0",
-    ];
-    sit(&sandbox, 1, ("Ada", "turn"), &whole);
-    sit(
-        &sandbox,
-        2,
-        ("Beatrix", "turn"),
-        &[
-            "a,began,yes",
-            "a,stopped_by,the participant",
-            ",ssq_after_q1,0",
-        ],
-    );
-    sit(&sandbox, 3, ("Christopher", "turn"), &whole[..2]);
-    sit(&sandbox, 4, ("Christopher", "turn"), &whole);
-    sit(&sandbox, 5, ("Dominique", "walk"), &whole);
-    assert_eq!(sandbox.run("report study -o page").status, Some(0));
-    let page = fs::read_to_string(sandbox.path("page")).unwrap();
-    let [_, turn, walk] = Vec::from_iter(page.split("<h2>Ratings: "))[..] else {
-        panic!("there is a section for each protocol")
-    };
-    for phrase in [
-        "A sitting counts only if",
-        "count: 1 of 4",
-        "Beatrix</th><td>002</td><td>stopped by the participant",
-        "Christopher</th><td>003</td><td>cut off",
-        "Christopher</th><td>004</td><td>a repeat",
-        "<th>a</th><td>1</td><td>0.3",
-    ] {
-        assert!(turn.contains(phrase), "no `{phrase}`");
-    }
-    assert!(walk.starts_with("walk") && walk.contains("<th>a</th><td>1</td><td>0.9"));
 }

@@ -8,17 +8,20 @@ use clap::Args;
 
 use super::Folders;
 use crate::base::user_file::FileBatch;
-use crate::telemetry::report;
-use crate::telemetry::report::{Figures, Run};
+use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES, SSQ_SHEET};
+use crate::telemetry::report::{self, Report};
 
 #[derive(Args)]
 pub(super) struct ReportOptions {
-    /// A run's telemetry folder, or a folder of them
+    /// A run's telemetry folder, or a folder of them, such as a study
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     /// Write the page there
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Also write a study's results, participants and contrasts there, as CSV
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
     /// Also write a trace that Perfetto opens
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -29,37 +32,49 @@ pub(super) struct ReportOptions {
 
 pub(super) fn run(options: &ReportOptions, folders: &Folders) -> anyhow::Result<()> {
     let content = folders.content()?;
-    let found = options
-        .folders
-        .iter()
-        .map(|folder| report::folders_in(folder));
-    let found = found.collect::<anyhow::Result<Vec<_>>>()?.concat();
+    let found = Report::read(&options.folders, &content)?;
     for path in [&options.output].into_iter().chain(&options.trace) {
         ensure!(
-            !is_data_of(&found, path),
+            !is_data_of(&found.folders, path),
             "{}: that is one of a run's own files; choose another name",
             path.display()
         );
     }
-    let runs = found
-        .iter()
-        .map(|folder| Run::read(folder, &content.budgets));
-    let runs = runs.collect::<anyhow::Result<Vec<_>>>()?;
-    let figures: Vec<Figures> = runs.iter().map(Figures::of).collect();
-    let (mut batch, page) = (
-        FileBatch::default(),
-        report::page(&runs, &figures, &content),
-    );
-    batch.add_bytes(&options.output, report::PAGE_KIND, page.as_bytes())?;
+    let mut batch = FileBatch::default();
+    batch.add_bytes(&options.output, report::PAGE_KIND, found.page().as_bytes())?;
     if let Some(path) = &options.trace {
+        let with_frames = Vec::from_iter(found.runs.iter().map(|it| it.folder.clone()));
         batch.add(path, report::TRACE_KIND, |file| {
-            report::write_trace(&found, BufWriter::new(file))
+            report::write_trace(&with_frames, BufWriter::new(file))
         })?;
+    }
+    if let Some(folder) = &options.tables {
+        ensure!(
+            !found.studies.is_empty(),
+            "`--tables` needs a study, and these folders have no {ANSWERS}"
+        );
+        for (name, kind, bytes) in report::results::tables(&found.studies)? {
+            batch.add_bytes(&folder.join(name), kind, &bytes)?;
+        }
     }
     batch.commit()?;
 
+    for study in &found.studies {
+        let simulated = if study.study.is_simulated {
+            " (simulated)"
+        } else {
+            ""
+        };
+        writeln!(
+            io::stdout(),
+            "{}{simulated}. {}",
+            study.name_among(&found.studies).escape_debug(),
+            study.tally()
+        )?;
+    }
     let mut broken = 0;
-    for (run, faults) in runs.iter().zip(figures.iter().map(Figures::faults)) {
+    for run in &found.runs {
+        let faults = run.figures.faults();
         let verdict = if faults.is_empty() {
             "within budget"
         } else {
@@ -78,8 +93,7 @@ pub(super) fn run(options: &ReportOptions, folders: &Folders) -> anyhow::Result<
 }
 
 fn is_data_of(folders: &[PathBuf], path: &Path) -> bool {
-    use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
-    let names = [ABOUT, FRAMES, NOTES, ANSWERS, "ssq.csv"];
+    let names = [ABOUT, FRAMES, NOTES, ANSWERS, SSQ_SHEET];
     let mut files = folders
         .iter()
         .flat_map(|folder| names.map(|name| folder.join(name)));

@@ -43,7 +43,7 @@ impl Chart<'_> {
         let most = points.chain(limits).fold(Vec2::splat(0.01), Vec2::max) * Vec2::new(1.0, 1.08);
         let place = |point: Vec2| ((LEAST + (MOST - LEAST) * point / most) * 10.0).round() / 10.0;
         let ticks = match self.ticks {
-            [] => round_numbers(most.x),
+            [] => round_numbers(0.0, most.x),
             own => own.iter().map(|&(x, name)| (x, name.into())).collect(),
         };
         let coloured = || self.series.iter().zip(COLOURS.iter().cycle());
@@ -52,7 +52,7 @@ impl Chart<'_> {
                 span { i style={ "background:" (colour) } {} (series.name) }
             } }
             svg viewBox={ "0 0 " (SIZE.x) " " (SIZE.y) } role="img" aria-label=(self.title) {
-                @for (y, name) in round_numbers(most.y) { @let y = place(Vec2::Y * y).y;
+                @for (y, name) in round_numbers(0.0, most.y) { @let y = place(Vec2::Y * y).y;
                     line.grid x1=(LEAST.x) x2=(MOST.x) y1=(y) y2=(y) {}
                     text x=(LEAST.x - 5.0) y=(y + 4.0) text-anchor="end" { (name) }
                 }
@@ -85,21 +85,18 @@ pub fn listed(points: impl Iterator<Item = Vec2>) -> String {
         .join(" ")
 }
 
-/// From 0 up to `most`, in steps of 1, 2 or 5 times a power of ten.
-fn round_numbers(most: f32) -> Vec<(f32, String)> {
-    let power = ops::powf(10.0, ops::log10(most / 6.0).floor());
+/// Those between these two, in steps of 1, 2 or 5 times a power of ten.
+pub fn round_numbers(least: f32, most: f32) -> Vec<(f32, String)> {
+    let power = ops::powf(10.0, ops::log10((most - least) / 6.0).floor());
     let step = [1.0, 2.0, 5.0]
         .map(|it| it * power)
         .into_iter()
-        .find(|step| most / step <= 6.0);
-    let (step, places) = (
-        step.unwrap_or(power * 10.0),
-        (-ops::log10(power)).round().max(0.0) as usize,
-    );
-    let numbers = (0..=6u8)
-        .map(|index| f32::from(index) * step)
-        .filter(|&it| it <= most);
+        .find(|step| (most - least) / step <= 6.0);
+    let step = step.unwrap_or(power * 10.0);
+    let places = (-ops::log10(step) - 0.01).ceil().max(0.0) as usize;
+    let numbers = (0..=6u8).map(|index| ((least / step).ceil() + f32::from(index)) * step);
     numbers
+        .filter(|&it| it <= most)
         .map(|number| (number, format!("{number:.places$}")))
         .collect()
 }

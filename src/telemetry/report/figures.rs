@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::run::Column;
-use super::statistics::{Estimate, known, percentile_of};
+use super::statistics::{Estimate, known, missed_percent, percentile_of};
 use crate::base::profiler::CostCategory;
 use crate::content::budgets::DESKTOP_PERIOD_MS;
 use crate::frame::timings::NoteKind;
@@ -68,9 +68,7 @@ impl Figures {
         };
         let work: Column = (0..frames.time_s.len()).map(work).collect();
         let missed = Estimate::of_run(&frames.time_s, |range| {
-            let missed = known(&frames.missed[range]);
-            let total: f64 = missed.iter().copied().map(f64::from).sum();
-            (!missed.is_empty()).then(|| (100.0 * total / (total + missed.len() as f64)) as f32)
+            missed_percent(&frames.missed[range])
         });
         let input = p99(&frames.input_to_display_ms);
         let breaks = run

@@ -1,18 +1,19 @@
 //! One telemetry folder, of any version, read into columns.
 
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 
-use super::sittings::SittingSummary;
 use crate::base::profiler::CostCategory;
 use crate::base::spreadsheet::Spreadsheet;
 use crate::content::budgets::Budgets;
-use crate::frame::timings::{Hitch, Note, NoteKind};
-use crate::telemetry::folder::{ABOUT, ANSWERS, FRAMES, NOTES};
-use crate::telemetry::{RunInfo, VERSION};
+use crate::frame::timings::{Hitch, HitchCause, Note, NoteKind};
+use crate::telemetry::RunInfo;
+use crate::telemetry::folder::{FRAMES, NOTES};
+use crate::telemetry::study::folder_name;
 
 const LONGEST_NOTE_BYTES: u64 = 1 << 20;
 
@@ -35,6 +36,8 @@ pub struct Frames {
     pub dose: Column,
     pub pipelines_built: Column,
     pub head_lost: Column,
+    /// Whether it is of a trial's course, with no menu up. Before version 3, any frame with no menu up.
+    pub is_on_course: Vec<bool>,
     /// For each of [`CostCategory::GROUPS`].
     pub groups: [Column; 9],
 }
@@ -46,58 +49,31 @@ pub struct Run {
     /// Without those that warmed the pipelines.
     pub frames: Frames,
     pub notes: Vec<Note>,
-    /// If it is a trial's.
-    pub sitting: Option<SittingSummary>,
 }
 
-/// `folder` if it is a run's, and otherwise each run's folder in it.
-pub fn folders_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let is_run = |folder: &PathBuf| folder.join(FRAMES).is_file();
-    let entries = fs::read_dir(folder)
-        .with_context(|| format!("{}: cannot open this folder", folder.display()))?;
-    let mut found: Vec<PathBuf> = match is_run(&folder.into()) {
-        true => vec![folder.into()],
-        false => entries
-            .flatten()
-            .map(|it| it.path())
-            .filter(is_run)
-            .collect(),
-    };
-    ensure!(
-        !found.is_empty(),
-        "{}: there is no {FRAMES} in it, or in any folder in it",
-        folder.display()
-    );
-    found.sort();
-    Ok(found)
-}
+#[derive(Debug, thiserror::Error)]
+#[error("there are no frames after the start-up")]
+pub(super) struct NoFrames;
 
 impl Run {
     /// A run that kept no budgets of its own is judged by `budgets`.
     pub fn read(folder: &Path, budgets: &Budgets) -> anyhow::Result<Self> {
         let within = |name| move || folder.join(name).display().to_string();
-        let about = read_about(&folder.join(ABOUT)).with_context(within(ABOUT))?;
+        let about = RunInfo::read(folder)?;
         let frames = read_frames(&folder.join(FRAMES)).with_context(within(FRAMES))?;
         let mut notes = read_notes(&folder.join(NOTES)).with_context(within(NOTES))?;
         // The file's times are rounded.
         let began_s = frames.time_s[0] - 1e-3;
         notes.retain(|note| note.time_s >= began_s || note.what.stands());
-        let answers = Some(folder.join(ANSWERS)).filter(|path| path.exists());
-        let sitting = answers.map(|path| SittingSummary::read(&path)).transpose();
-        let own_name = std::path::absolute(folder)?
-            .file_name()
-            .map(|it| it.to_string_lossy().into_owned());
         Ok(Self {
             name: about
                 .participant
                 .clone()
-                .or(own_name)
-                .unwrap_or_else(|| folder.display().to_string()),
+                .unwrap_or_else(|| folder_name(folder)),
             budgets: about.budgets.clone().unwrap_or_else(|| budgets.clone()),
             about,
             frames,
             notes,
-            sitting: sitting.with_context(within(ANSWERS))?,
         })
     }
 
@@ -106,6 +82,16 @@ impl Run {
             NoteKind::Hitch(hitch) => Some((note, hitch)),
             _ => None,
         })
+    }
+
+    /// How many each cause made, the most first.
+    pub fn hitch_causes(&self) -> Vec<(HitchCause, usize)> {
+        let mut counts = BTreeMap::new();
+        self.hitches()
+            .for_each(|(_, hitch)| *counts.entry(hitch.cause).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts
     }
 
     /// Each level that was entered, with the time, in order.
@@ -154,20 +140,6 @@ fn open_if_there(path: &Path) -> io::Result<Option<BufReader<File>>> {
         .transpose()
 }
 
-fn read_about(path: &Path) -> anyhow::Result<RunInfo> {
-    if !path.exists() {
-        return Ok(RunInfo::default());
-    }
-    let source = crate::content::Files::read_from_disk(path)?;
-    let about: serde_json::Value = serde_json::from_str(source.unmarked())?;
-    if let Some(version) = about["version"].as_u64().filter(|&it| it > VERSION.into()) {
-        bail!(
-            "this is version {version} telemetry, and this build reads up to version {VERSION}; update Skerry"
-        );
-    }
-    Ok(serde_json::from_value(about)?)
-}
-
 pub(super) fn open_frames(path: &Path) -> anyhow::Result<Spreadsheet<BufReader<File>>> {
     Spreadsheet::open(
         BufReader::with_capacity(1 << 16, File::open(path)?),
@@ -175,26 +147,11 @@ pub(super) fn open_frames(path: &Path) -> anyhow::Result<Spreadsheet<BufReader<F
     )
 }
 
-/// Calls `read` on each whole row. A run that was killed may have left the last one short.
-pub(super) fn each_row<R: BufRead>(
-    sheet: &mut Spreadsheet<R>,
-    mut read: impl FnMut(&Spreadsheet<R>) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    while sheet.advance()? {
-        if sheet.is_short() {
-            let line = sheet.line();
-            ensure!(!sheet.advance()?, "line {line} has too few cells");
-        } else {
-            read(sheet).with_context(|| format!("line {}", sheet.line()))?;
-        }
-    }
-    Ok(())
-}
-
 fn read_frames(path: &Path) -> anyhow::Result<Frames> {
     let (mut sheet, mut it) = (open_frames(path)?, Frames::default());
     sheet.needed_column("cpu_ms")?;
     let (time, warming) = (sheet.needed_column("time_s")?, sheet.column("warming")?);
+    let (paused, condition) = (sheet.column("paused")?, sheet.column("condition")?);
     let named = [
         ("cpu_ms", &mut it.cpu_ms),
         ("gpu_ms", &mut it.gpu_ms),
@@ -219,7 +176,7 @@ fn read_frames(path: &Path) -> anyhow::Result<Frames> {
     let columns = named.map(|(name, values)| Ok((sheet.column(name)?, values)));
     let mut columns = columns.collect::<anyhow::Result<Vec<_>>>()?;
     let mut was_warming = false;
-    each_row(&mut sheet, |row| {
+    sheet.each_row(|row| {
         let cell = |column: Option<usize>| column.map_or(Ok(None), |it| row.number(it));
         // What the next frame has as missed was missed by this one.
         let is_warming = cell(warming)? == Some(1.0);
@@ -232,15 +189,15 @@ fn read_frames(path: &Path) -> anyhow::Result<Frames> {
             "`time_s` goes back; sort the rows by it"
         );
         it.time_s.push(time_s);
+        let has_condition = condition.is_none_or(|it| !row.text(it).is_empty());
+        it.is_on_course
+            .push(has_condition && cell(paused)? != Some(1.0));
         for (column, values) in &mut columns {
             values.push(cell(*column)?.map_or(f32::NAN, |value| value as f32));
         }
         Ok(())
     })?;
-    ensure!(
-        !it.time_s.is_empty(),
-        "there are no frames after the start-up"
-    );
+    ensure!(!it.time_s.is_empty(), NoFrames);
     Ok(it)
 }
 

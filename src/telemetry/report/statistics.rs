@@ -4,9 +4,12 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
 
 use crate::base::math::percentile;
 
+/// The chance, over a family of tests together, that noise alone is called a difference.
+pub const ALPHA: f64 = 0.05;
 /// A slow frame tends to follow a slow frame, so frames are not independent samples. Stretches of
 /// this long or more are taken to be.
 const SHORTEST_STRETCH_S: f64 = 10.0;
@@ -19,6 +22,32 @@ pub struct Estimate {
     pub margin: Option<f32>,
     /// How many the margin comes from.
     pub samples: usize,
+}
+
+/// Of independent samples. One alone has no spread.
+#[derive(Clone, Copy, Debug)]
+pub struct SampleMean {
+    pub count: usize,
+    pub mean: f64,
+    /// The samples' standard deviation.
+    pub deviation: Option<f64>,
+    /// Half the width of the mean's 95% interval, by Student's t.
+    pub margin: Option<f64>,
+}
+
+impl SampleMean {
+    pub fn of(samples: &[f64]) -> Option<Self> {
+        let count = samples.len() as f64;
+        let spread = StudentsT::new(0.0, 1.0, count - 1.0)
+            .ok()
+            .map(|t| (t, samples.std_dev()));
+        (count > 0.0).then(|| Self {
+            count: samples.len(),
+            mean: samples.mean(),
+            deviation: spread.map(|it| it.1),
+            margin: spread.map(|(t, deviation)| t.inverse_cdf(0.975) * deviation / count.sqrt()),
+        })
+    }
 }
 
 /// How far one figure is from another, by Welch's t.
@@ -80,21 +109,18 @@ impl Estimate {
         }
     }
 
-    /// The mean of independent samples, by Student's t.
+    /// The mean of independent samples.
     pub fn mean_of(samples: &[f32]) -> Option<Self> {
-        let count = samples.len() as f64;
-        let mean = samples.iter().map(|&it| f64::from(it)).sum::<f64>() / count;
-        let variance = samples
-            .iter()
-            .map(|&it| f64::from(it) - mean)
-            .map(|gap| gap * gap)
-            .sum::<f64>()
-            / (count - 1.0);
-        let spread = StudentsT::new(0.0, 1.0, count - 1.0).ok();
-        (count > 0.0).then(|| Self {
+        let SampleMean {
+            count,
+            mean,
+            margin,
+            ..
+        } = SampleMean::of(&Vec::from_iter(samples.iter().copied().map(f64::from)))?;
+        Some(Self {
             value: mean as f32,
-            samples: samples.len(),
-            margin: spread.map(|t| (t.inverse_cdf(0.975) * (variance / count).sqrt()) as f32),
+            samples: count,
+            margin: margin.map(|it| it as f32),
         })
     }
 
@@ -136,6 +162,20 @@ pub fn stretches(time_s: &[f64], count: usize) -> impl Iterator<Item = Range<usi
 /// Those that were measured.
 pub fn known(values: &[f32]) -> Vec<f32> {
     values.iter().copied().filter(|it| !it.is_nan()).collect()
+}
+
+/// The share of all refreshes, from how many each frame missed.
+pub fn missed_percent(missed: &[f32]) -> Option<f32> {
+    let missed = known(missed);
+    let total: f64 = missed.iter().copied().map(f64::from).sum();
+    (!missed.is_empty()).then(|| (100.0 * total / (total + missed.len() as f64)) as f32)
+}
+
+pub fn shown_p(p: f64) -> String {
+    match p < 0.001 {
+        true => "< 0.001".into(),
+        false => format!("{p:.3}"),
+    }
 }
 
 pub fn percentile_of(values: &[f32], share: f64) -> Option<f32> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use super::run::{each_row, open_frames, read_notes};
+use super::run::{open_frames, read_notes};
 use crate::base::profiler::CostCategory;
 use crate::base::user_file::MayReplace;
 use crate::telemetry::folder::{FRAMES, NOTES};
@@ -64,7 +64,7 @@ fn frames(path: &Path, put: &mut impl FnMut(Value) -> std::io::Result<()>) -> an
         .collect();
     let [time, cpu, tick] = ["time_s", "cpu_ms", "tick"].map(|name| sheet.needed_column(name));
     let (time, cpu, tick, mut free_at_us) = (time?, cpu?, tick?, 0);
-    each_row(&mut sheet, |row| {
+    sheet.each_row(|row| {
         let micros = |column, scale: f64| {
             anyhow::Ok((row.number(column)?.unwrap_or(0.0) * scale).round() as i64)
         };
