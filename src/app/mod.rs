@@ -62,6 +62,7 @@ impl GameApp {
                 view::plugin,
                 ending::plugin,
                 saving::plugin,
+                tools::trial::plugin,
             ));
         if app.is_plugin_added::<bevy::winit::WinitPlugin>() {
             app.add_plugins(tools::plugin);

@@ -61,9 +61,12 @@ impl Offscreen {
         folder: &std::path::Path,
     ) -> anyhow::Result<Self> {
         let mut app = engine::on_desktop(false)?;
-        let about = RunInfo::new(&content.budgets);
-        let (writer, telemetry) =
-            TelemetryWriter::start(Destination::Asked(folder.into()), about, Instant::now())?;
+        let about = RunInfo::new(&content);
+        let (writer, telemetry) = TelemetryWriter::start(
+            Some(Destination::Asked(folder.into())),
+            about,
+            Instant::now(),
+        )?;
 
         let game = GameApp {
             mode: Mode::Offscreen,

@@ -37,7 +37,7 @@ pub(super) struct DisplayOptions {
     screenshot: Option<PathBuf>,
     /// Open the operator's panel in the window, as F2 does
     #[arg(long, conflicts_with = "no_window")]
-    panel: bool,
+    pub panel: bool,
     /// Open the history browser in the window, as F3 does
     #[arg(long, conflicts_with = "no_window")]
     browser: bool,
@@ -69,7 +69,7 @@ impl DisplayOptions {
 }
 
 pub(super) struct Launch {
-    screen: DisplayOptions,
+    pub screen: DisplayOptions,
     began: Instant,
     pub content: Arc<Content>,
     pub settings_file: SettingsFile,
@@ -80,7 +80,8 @@ pub(super) struct Launch {
     pub ending: Ending,
     pub show_controls: bool,
     pub needs_set_up: bool,
-    pub telemetry: Destination,
+    /// A trial has none until its participant agrees.
+    pub telemetry: Option<Destination>,
     pub about: RunInfo,
     /// What it has had to start without.
     faults: Vec<String>,
@@ -150,8 +151,8 @@ impl Launch {
             mode: Mode::Desktop,
             show_controls: false,
             needs_set_up: false,
-            telemetry: Destination::shelf(folders.data()?.join("telemetry")),
-            about: RunInfo::new(&content.budgets),
+            telemetry: Some(Destination::shelf(folders.data()?.join("telemetry"))),
+            about: RunInfo::new(&content),
             scratch: None,
             content,
         })
@@ -189,7 +190,9 @@ impl Launch {
     /// Starts the engine on a window, for a gunner or the editors.
     pub fn open_window(&mut self, mode: Mode) -> anyhow::Result<App> {
         self.mode = mode;
-        self.telemetry = Destination::Asked(self.scratch.insert(TempDir::new()?).path().into());
+        self.telemetry = Some(Destination::Asked(
+            self.scratch.insert(TempDir::new()?).path().into(),
+        ));
         Ok(engine::on_desktop(true)?)
     }
 

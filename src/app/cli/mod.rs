@@ -7,6 +7,7 @@ mod bake;
 mod check;
 mod doctor;
 mod edit;
+mod exclude;
 mod extract;
 mod folders;
 mod history;
@@ -105,10 +106,24 @@ enum CliCommand {
         file: PathBuf,
     },
     /// Run a comfort or latency trial with one participant
-    #[command(after_help = "Example:\n  skerry tune vignette --participant p01")]
+    #[command(
+        after_help = "Examples:\n  skerry tune vignette --dry-run 12\n  skerry tune vignette --study pilot --participant p01\n  skerry tune vignette --study pilot --resume"
+    )]
     Tune(tune::TuneOptions),
-    /// Write one HTML page on the telemetry of one or more runs
-    #[command(after_help = "Example:\n  skerry report telemetry -o report.html")]
+    /// Leave a participant out of a study's results, and keep the reason
+    #[command(after_help = "Example:\n  skerry exclude pilot p03 --reason \"the headset slipped\"")]
+    Exclude {
+        /// The study's folder
+        study: PathBuf,
+        participant: String,
+        /// The report gives it
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// Write one HTML page on a study, or on the telemetry of one or more runs
+    #[command(
+        after_help = "Examples:\n  skerry report telemetry -o report.html\n  skerry report pilot -o pilot.html --tables tables"
+    )]
     Report(report::ReportOptions),
     /// Score sickness questionnaires (SSQ and VRSQ)
     #[command(after_help = "Example:\n  skerry score answers.csv")]
@@ -203,6 +218,11 @@ pub fn run() -> ExitCode {
             logged(&folders, "replay", || replay::run(options, &folders))
         }
         CliCommand::Audit { file } => exit_status(audit::run(&file), complain),
+        CliCommand::Exclude {
+            study,
+            participant,
+            reason,
+        } => exit_status(exclude::run(&study, &participant, &reason), complain),
         CliCommand::Report(options) => exit_status(report::run(&options, &folders), complain),
         CliCommand::Score { files, coding } => exit_status(score::run(&files, coding), complain),
         CliCommand::Bake(options) => exit_status(bake::run(&options, &folders), complain),

@@ -141,7 +141,7 @@ pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result
     let tutorial = Tutorial::new(launch.needs_set_up || is_new_to_the_desktop);
     (launch.ending.after, launch.ending.with_the_level) = (run.seconds, run.level.is_some());
     if let Some(folder) = options.telemetry {
-        launch.telemetry = Destination::Asked(folder);
+        launch.telemetry = Some(Destination::Asked(folder));
     }
     let level_file = session.stage().level.file.as_deref();
     let edited: Vec<&Path> = folders.edited().collect();

@@ -173,7 +173,7 @@ pub(super) fn run(mut options: ReplayOptions, folders: &Folders) -> anyhow::Resu
     let app = launch.open()?;
     launch.ending.after = options.seconds;
     if let Some(folder) = options.telemetry {
-        launch.telemetry = crate::telemetry::folder::Destination::Asked(folder);
+        launch.telemetry = Some(crate::telemetry::folder::Destination::Asked(folder));
     }
     let own = RunOptions::default().settings(&launch.content, &launch.saved)?;
     let save_context = SaveContext {

@@ -55,7 +55,7 @@ impl TryFrom<serde_json::Value> for ScriptEntry {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct TickReport<'a> {
     status: &'static str,
     calls: &'a [String],
 }
@@ -147,7 +147,11 @@ pub(super) fn run(command: TreeCommand) -> anyhow::Result<()> {
             return Err(script.whole().error(cause).into());
         }
         let calls = &agent.calls;
-        writeln!(out, "{}", serde_json::to_string(&Report { status, calls })?)?;
+        writeln!(
+            out,
+            "{}",
+            serde_json::to_string(&TickReport { status, calls })?
+        )?;
     }
     Ok(out.flush()?)
 }
