@@ -35,6 +35,7 @@ mod models;
 mod mods;
 mod person;
 mod promises;
+mod questionnaires;
 mod recordings;
 mod reloading;
 mod replays;
@@ -49,8 +50,10 @@ mod senses;
 mod settings;
 #[cfg(target_os = "linux")]
 mod sound;
+mod statistics;
 mod steering;
 mod story;
+mod studies;
 mod terns;
 #[cfg(target_os = "linux")]
 mod together;

@@ -1,121 +1,59 @@
-//! A trial's procedure, taken by a made-up participant.
+//! A trial's procedure and the fitting's, taken by a made-up participant.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use bevy::prelude::*;
 use proptest::prelude::*;
-use skerry::content::Source;
-use skerry::frame::timings::RatingScale;
 use skerry::state::settings::Change;
-use skerry::tools::trial::{Handicap, Procedure, Protocol, TrialEffect};
+use skerry::tools::trial::motion::MotionStep;
+use skerry::tools::trial::{Enrolment, Handicap, Procedure, Protocol, Reply, TrialEffect};
 
+use crate::harness::participant::{Participant, shipped, written};
 use crate::harness::process::Sandbox;
 use crate::harness::{content, seeded};
 
-const STOP: &str = "Stop the trial";
+/// With every kind of step in it.
+const SHORT: &str = "title = ''\nseconds = 4\nrest_seconds = 2\nrating_every_seconds = 2\n\
+    practice_seconds = 1\nstand_seconds = 1\n\
+    ask = { before = [], before_each = ['liking'], after_each = ['presence'], at_end = ['liking'] }\n\
+    conditions = [{ name = 'late', added_latency_ms = 80 }, { name = 'jerky', drop_every = 3 }]";
 
-fn shipped(name: &str) -> Protocol {
-    Protocol::load(name, &content()).unwrap()
-}
-
-fn written(text: &str) -> Protocol {
-    Protocol::parse("mine".into(), &Source::new("mine.toml", text.into())).unwrap()
-}
-
-/// Someone who gives the first answer to everything, unless they are told otherwise.
-struct Participant {
-    trial: Procedure,
-    effects: Vec<TrialEffect>,
-    /// All that they have been shown.
-    seen: String,
-    played_s: u32,
-    rested_s: u32,
-}
-
-impl Participant {
-    fn new(protocol: Protocol, number: usize) -> Self {
-        Self {
-            trial: Procedure::new(protocol, number),
-            effects: Vec::new(),
-            seen: String::new(),
-            played_s: 0,
-            rested_s: 0,
-        }
-    }
-
-    fn condition(&self) -> &str {
-        let mut begun = self.effects.iter().filter_map(|it| match it {
-            TrialEffect::Begin { name, .. } => Some(name.as_str()),
-            _ => None,
-        });
-        begun.next_back().unwrap_or_default()
-    }
-
-    /// One answer, or one second.
-    fn step(&mut self, sickness: u8) {
-        let prompt = self.trial.prompt();
-        self.seen += &format!("{prompt:?}").to_lowercase();
-        match prompt {
-            None => (self.played_s, ()) = (self.played_s + 1, self.trial.pass(1.0, 1.0)),
-            Some(it) if it.title == "Rest" => {
-                (self.rested_s, ()) = (self.rested_s + 1, self.trial.pass(1.0, 0.0))
-            }
-            Some(it) if it.dial.is_some() => {
-                self.trial.turn_dial(-20);
-                self.trial.turn_dial(sickness as i8);
-                self.trial.confirm_dial();
-            }
-            Some(it) => self.trial.answer(it.answers[0]),
-        }
-        self.effects.extend(self.trial.take_effects());
-    }
-
-    fn finish(&mut self, sickness: impl Fn(&str) -> u8) {
-        for _ in 0..5000 {
-            if self.effects.contains(&TrialEffect::Quit) {
-                return;
-            }
-            self.step(sickness(self.condition()));
-        }
-        panic!("the trial does not end");
-    }
-
-    fn answers(&self, wanted: &str) -> Vec<String> {
-        let rows = self.effects.iter().filter_map(|it| match it {
-            TrialEffect::Answer {
-                part,
-                question,
-                answer,
-            } if question.starts_with(wanted) => Some(format!(
-                "{} {answer}",
-                part.as_ref().map_or("", |(_, name)| name)
-            )),
-            _ => None,
-        });
-        rows.collect()
-    }
+fn keeps(person: &Participant, key: &str, value: &str) -> bool {
+    let change = Change::of(key, value);
+    (person.effects.iter())
+        .any(|it| matches!(it, TrialEffect::Keep(kept) if kept.contains(&change)))
 }
 
 #[test]
-fn a_whole_trial_asks_each_minute_rests_between_names_no_condition_and_offers_the_best() {
+fn a_whole_trial_practises_asks_round_each_condition_names_none_and_offers_the_best() {
     let mut person = Participant::new(shipped("locomotion"), 2);
     person.finish(|condition| if condition == "smooth" { 6 } else { 1 });
     assert_eq!(
-        person.answers("fms"),
+        person.said("fms"),
         [["smooth 6"; 4], ["teleport 1"; 4]].concat()
     );
-    assert_eq!(
-        [
-            person.answers("presence").len(),
-            person.answers("ssq_before").len(),
-            person.answers("ssq_after").len()
-        ],
-        [2, 16, 16]
-    );
+    let questions = [
+        "practised",
+        "presence",
+        "ssq_before",
+        "ssq_after",
+        "sway_rms",
+    ];
+    assert_eq!(questions.map(|it| person.said(it).len()), [2, 2, 32, 32, 4]);
     assert_eq!((person.played_s, person.rested_s), (480, 180));
     assert!(!person.seen.contains("teleport") && !person.seen.contains("smooth"));
-    let is_teleport = |it: &TrialEffect| matches!(it, TrialEffect::Keep(kept) if kept.contains(&Change::of("locomotion", "teleport")));
-    assert!(person.effects.iter().any(is_teleport));
+    assert!(keeps(&person, "locomotion", "teleport"));
+}
+
+#[test]
+fn nothing_is_written_before_consent_or_of_someone_who_declines() {
+    let mut person = Participant::new(shipped("locomotion"), 1);
+    person.trial.note("They look keen");
+    person.trial.hold(true);
+    person.trial.enter_spoken(3);
+    person.press(Reply::Leave);
+    assert_eq!(person.effects, [TrialEffect::Leave]);
 }
 
 #[test]
@@ -126,11 +64,104 @@ fn a_rating_past_the_threshold_stops_the_trial_and_one_at_it_does_not() {
         person
     });
     assert_eq!((at.played_s, past.played_s), (540, 60));
-    assert_eq!(past.answers("fms"), ["none 11"]);
+    assert_eq!(past.said("fms"), ["none 11"]);
     assert_eq!(
-        past.answers("stopped_by"),
+        past.said("stopped_by"),
         ["none a rating past the threshold"]
     );
+}
+
+#[test]
+fn an_answer_can_be_taken_back_even_one_that_stopped_the_trial() {
+    let mut person = Participant::new(written(SHORT), 1);
+    person.go_until(|it| it.trial.question().is_some());
+    person.press(Reply::Value(4));
+    person.press(Reply::Back);
+    person.press(Reply::Value(2));
+    person.go_until(|it| it.trial.question().is_some());
+    person.step(18);
+    assert_eq!(person.title(), "Stopped");
+    person.press(Reply::Back);
+    person.step(8);
+    person.finish(|_| 0);
+    assert_eq!(person.said("liking_before"), ["late 2", "jerky 1"]);
+    assert_eq!(
+        person.said("fms"),
+        ["late 8", "late 0", "jerky 0", "jerky 0"]
+    );
+    assert!(person.said("stopped_by").is_empty());
+}
+
+#[test]
+fn someone_who_stands_still_is_off_pace_once_the_guide_is_5_m_away() {
+    let mut person = Participant::new(
+        written("title = ''\nseconds = 10\nconditions = [{ name = 'a' }]"),
+        1,
+    );
+    person.finish(|_| 0);
+    assert_eq!(person.said("off_pace_s"), ["a 7.49"]);
+    assert_eq!(person.said("metres"), ["a 0"]);
+}
+
+#[test]
+fn a_quiet_stand_that_is_paused_begins_again() {
+    let mut person = Participant::new(written(SHORT), 1);
+    person.go_until(|it| it.title() == "Keep still");
+    person.press(Reply::Begin);
+    let stand = |person: &mut Participant, ticks, x| {
+        let step = MotionStep {
+            head: Some(Vec3::X * x),
+            ..default()
+        };
+        (0..ticks).for_each(|_| person.trial.play(&step));
+        person.take_effects();
+    };
+    stand(&mut person, 60, 0.0);
+    person.trial.pause();
+    person.press(Reply::CarryOn);
+    stand(&mut person, 90, 0.5);
+    assert_eq!(person.said("sway_rms_mm_before"), ["late 0.00"]);
+}
+
+#[test]
+fn an_operator_pauses_enters_spoken_ratings_is_warned_and_has_a_part_redone() {
+    let mut person = Participant::new(written(&format!("spoken_ratings = true\n{SHORT}")), 1);
+    person.go_until(|it| it.trial.status().is_rating_wanted);
+    assert!(person.trial.is_playing());
+    person.trial.enter_spoken(21);
+    assert_eq!(person.trial.status().rating, None);
+    for (rating, is_near) in [(6, false), (7, true)] {
+        person.trial.enter_spoken(rating);
+        assert_eq!(person.trial.status().is_near_the_limit, is_near);
+    }
+    person.trial.hold(true);
+    assert_eq!(person.trial.replies(), [Reply::Stop]);
+    person.trial.note("The cable caught");
+    person.trial.redo();
+    person.trial.hold(false);
+    person.finish(|_| 1);
+    assert_eq!(person.said("fms"), ["late 1", "jerky 1"]);
+    assert_eq!(person.said("played_s"), ["late 4", "jerky 4"]);
+    assert_eq!(person.said("note"), ["late The cable caught"]);
+    assert_eq!(person.rested_s, 4);
+}
+
+#[test]
+fn a_fitting_goes_gentlest_first_ends_at_the_first_sickness_and_offers_only_what_was_borne() {
+    let protocol = Protocol::of_the_fitting(&content()).unwrap();
+    let mut person = Participant::new(protocol.clone(), 1);
+    person.trial = Procedure::fitting(protocol);
+    assert!(person.trial.prompt().unwrap().line.contains("about 5 min"));
+    for liking in [2, 4] {
+        person.go_until(|it| it.trial.replies().contains(&Reply::Value(liking)));
+        person.press(Reply::Value(liking));
+    }
+    person.go_until(|it| it.trial.question().is_some());
+    person.step(5);
+    let offered = person.trial.prompt().unwrap().answers;
+    assert_eq!(offered[..3], ["Dash", "Teleport", "Leave mine as they are"]);
+    person.finish(|_| 0);
+    assert!(keeps(&person, "locomotion", "dash"));
 }
 
 #[test]
@@ -166,39 +197,30 @@ fn over_a_round_of_participants_each_condition_has_each_place_and_follows_each_o
 
 #[test]
 fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
-    let mut found: Vec<f32> = (1..=21)
-        .filter_map(|number| {
-            let (mut person, mut rng) = (
-                Participant::new(shipped("latency"), number),
-                fastrand::Rng::with_seed(number as u64 + 99),
-            );
-            let mut looks = [Duration::ZERO; 2];
-            while !person.effects.contains(&TrialEffect::Quit) {
-                match person.trial.prompt() {
-                    None => {
-                        looks[person.played_s as usize / 6 % 2] = person.trial.handicap().latency
-                    }
-                    Some(prompt) if prompt.title == "Which?" => {
-                        let lagged = looks.iter().position(|&it| it > Duration::from_millis(20));
-                        person
-                            .trial
-                            .answer(prompt.answers[lagged.unwrap_or(rng.usize(..2))]);
-                        continue;
-                    }
-                    Some(_) => {}
-                }
-                person.step(0);
+    let protocol = shipped("latency");
+    let threshold_ms = |number: usize| {
+        let mut person = Participant::new(protocol.clone(), number);
+        let (mut rng, mut looks) = (
+            fastrand::Rng::with_seed(number as u64 + 99),
+            [Duration::ZERO; 2],
+        );
+        while !person.has_left() {
+            if person.trial.is_playing() {
+                looks[person.played_s as usize / 6 % 2] = person.trial.handicap().latency
             }
-            person.effects.iter().find_map(|it| match *it {
-                TrialEffect::Rated {
-                    scale: RatingScale::ThresholdMs,
-                    value,
-                    ..
-                } => Some(value),
-                _ => None,
-            })
-        })
-        .collect();
+            let lagged = looks.iter().position(|&it| it > Duration::from_millis(20));
+            match person.title() == "Which?" {
+                true => person.press(Reply::Look(lagged.unwrap_or(rng.usize(..2)))),
+                false => person.step(0),
+            }
+        }
+        person.said("threshold_ms")[0]
+            .split(' ')
+            .nth(1)?
+            .parse::<f32>()
+            .ok()
+    };
+    let mut found = Vec::from_iter((1..=21).filter_map(threshold_ms));
     found.sort_by(f32::total_cmp);
     assert!(
         found.len() > 18 && (14.0..24.0).contains(&found[found.len() / 2]),
@@ -207,33 +229,41 @@ fn the_staircase_finds_the_latency_that_a_made_up_observer_notices() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
-    fn a_participant_can_stop_at_any_moment_and_nothing_is_degraded_off_the_course(steps in 1..62usize) {
-        let protocol = written(
-            "title = ''\nseconds = 4\nrest_seconds = 2\nrating_every_seconds = 2\n\
-             conditions = [{ name = 'late', added_latency_ms = 80 }, { name = 'jerky', drop_every = 3 }]",
-        );
-        let mut person = Participant::new(protocol, 1);
+    fn a_participant_can_stop_at_any_moment_and_nothing_is_degraded_off_the_course(steps in 1..36usize) {
+        let mut person = Participant::new(written(SHORT), 1);
         for _ in 0..steps {
-            prop_assert_eq!(person.trial.handicap() != Handicap::default(), person.trial.is_playing());
+            let is_on_course = person.trial.is_playing() && person.trial.condition_in_play().is_some();
+            prop_assert_eq!(person.trial.handicap() != Handicap::default(), is_on_course);
             person.step(0);
         }
-        prop_assume!(!person.effects.contains(&TrialEffect::Quit));
-        let can_stop = |trial: &Procedure| trial.prompt().is_some_and(|it| it.answers.contains(&STOP) || it.answers == ["Finish"]);
-        if !can_stop(&person.trial) {
-            // The menu button.
-            match person.trial.is_playing() {
-                true => person.trial.halt(false),
-                false => person.trial.press_menu(),
-            }
+        prop_assume!(!person.has_left() && person.title() != "Thank you");
+        // The menu button.
+        match person.trial.is_playing() {
+            true => person.trial.pause(),
+            false => person.trial.press_menu(),
         }
-        prop_assert!(can_stop(&person.trial));
+        person.press(Reply::Stop);
+        prop_assert!(person.said("stopped_by").is_empty(), "it asks once more");
+        person.press(Reply::ReallyStop);
         let played_s = person.played_s;
-        person.trial.answer(STOP);
         person.finish(|_| 0);
-        prop_assert_eq!(person.played_s, played_s);
+        prop_assert_eq!((person.played_s, person.said("stopped_by").len()), (played_s, 1));
+    }
+
+    #[test]
+    fn a_sitting_that_is_cut_off_anywhere_and_resumed_has_each_answer_once(steps in 1..34usize) {
+        let [mut whole, mut cut] = [(); 2].map(|()| Participant::new(written(SHORT), 2));
+        whole.finish(|_| 1);
+        (0..steps).for_each(|_| cut.step(1));
+        let again = Enrolment { answers: cut.answers, resumes: Some("001".into()), ..Enrolment::first("Ada", 2) };
+        let mut resumed = Participant::enrolled(written(SHORT), again);
+        resumed.finish(|_| 1);
+        for question in ["practised", "liking", "began", "fms", "played_s", "sway", "presence", "closed"] {
+            prop_assert_eq!(resumed.said(question), whole.said(question), "{}", question);
+        }
     }
 }
 
@@ -252,6 +282,13 @@ fn a_fault_in_a_protocol_is_named_by_its_line_before_anyone_is_asked_anything() 
             "a name of its own",
         ),
         ("offer_best", "offer_bets", "unknown field"),
+        (
+            "offer_best = true",
+            "level = 'boathouse'",
+            "has no `course`",
+        ),
+        ("\"presence\"", "\"presents\"", "choose from fms"),
+        ("at_end = []", "during = 'ssq'", "has one item"),
     ] {
         let sandbox = Sandbox::new();
         let line = sandbox.edit("protocols/locomotion.toml", from, to);
@@ -266,18 +303,20 @@ fn a_fault_in_a_protocol_is_named_by_its_line_before_anyone_is_asked_anything() 
 
 #[test]
 fn at_most_one_guesser_in_twenty_gets_a_threshold_and_one_who_always_says_the_first_never_does() {
-    let short = "title = ''\nseconds = 1\nrating_every_seconds = 600\n\
-        staircase = { first_ms = 60, least_ms = 2, most_ms = 120, factor = 1.4, reversals = 8, most_pairs = 50 }";
+    let short = written(
+        "title = ''\nseconds = 1\nrating_every_seconds = 600\n\
+        staircase = { first_ms = 60, least_ms = 2, most_ms = 120, factor = 1.4, reversals = 8, most_pairs = 50 }",
+    );
     let thresholds = |guess: &mut dyn FnMut() -> usize| {
         let mut has_one = |&number: &usize| {
-            let mut person = Participant::new(written(short), number);
-            while !person.effects.contains(&TrialEffect::Quit) {
-                match person.trial.prompt().filter(|it| it.title == "Which?") {
-                    Some(prompt) => person.trial.answer(prompt.answers[guess()]),
-                    None => person.step(0),
+            let mut person = Participant::new(short.clone(), number);
+            while !person.has_left() {
+                match person.title() == "Which?" {
+                    true => person.press(Reply::Look(guess())),
+                    false => person.step(0),
                 }
             }
-            person.answers("threshold_ms") != ["staircase none"]
+            person.said("threshold_ms") != ["staircase none"]
         };
         (1..=400).filter(&mut has_one).count()
     };

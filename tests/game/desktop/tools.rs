@@ -119,42 +119,22 @@ fn a_trial_takes_nothing_from_saved_settings_and_a_press_answers_only_one_page()
     );
     sandbox.write(
         "two.toml",
-        "title = ''\nseconds = 1\nconditions = [{ name = 'a' }]",
+        "title = ''\nseconds = 1\npractice_seconds = 0\nstand_seconds = 0\nask.before = []\nconditions = [{ name = 'a' }]",
     );
-    let game = sandbox.watch("tune two.toml --desktop --study study", "study/001");
+    let game = sandbox.launch("tune two.toml --desktop --study study", "study/001");
     display.take_window(160, 90);
-    let rows = || game.file("answers.csv").lines().count();
+    let click = |is_down| display.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
+    game.press_until(("instructed", 1), click);
     // The key is down from the first, so that the whole second of the course is walked.
     let from = game.settle();
     display.xdotool("keydown w");
-    // Consent, sixteen items, and Begin.
-    for answered in 0..18 {
-        game.wait_until("an answer", || {
-            game.settle();
-            rows() > answered + 1 || {
-                display.xdotool("click 1");
-                false
-            }
-        });
-    }
-    let to = game.wait_for_frame("the question", |it| {
-        it["paused"] == 1.0 && it["head_z"] < from["head_z"] - 0.1
-    });
+    game.press_until(("began", 1), click);
+    // The hand points at where the questionnaire's first answer will be.
+    game.press_until(("presence", 1), click);
     display.xdotool("keyup w");
+    assert!(!game.file("answers.csv").contains("ssq_after"));
     assert!(
-        from["head_z"] - to["head_z"] > 1.2,
+        from["head_z"] - game.settle()["head_z"] > 1.2,
         "it walks at the default 2 m/s"
     );
-    // The hand points at where the questionnaire's first answer will be.
-    for question in [",fms,", ",presence,"] {
-        game.wait_until(question, || {
-            std::thread::sleep(std::time::Duration::from_secs(1));
-            game.file("answers.csv").contains(question) || {
-                display.xdotool("click 1");
-                false
-            }
-        });
-    }
-    game.settle();
-    assert!(!game.file("answers.csv").contains("ssq_after"));
 }

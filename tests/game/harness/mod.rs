@@ -10,11 +10,13 @@ pub mod map;
 pub mod monado;
 #[cfg(target_os = "linux")]
 pub mod network;
+pub mod participant;
 #[cfg(target_os = "linux")]
 mod playing;
 pub mod process;
 pub mod recorded;
 mod scene;
+pub mod tables;
 mod validation;
 
 use proptest::test_runner::{Config, RngSeed};

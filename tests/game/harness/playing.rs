@@ -77,7 +77,7 @@ impl Drop for Killed {
     }
 }
 
-/// A row of `frames.csv`, without its empty cells.
+/// A row of `frames.csv`, with only its numbers.
 pub type Frame = HashMap<String, f64>;
 
 /// A run that is going on.
@@ -111,9 +111,9 @@ impl Playing<'_> {
     pub fn frames(&self) -> Vec<Frame> {
         let text = self.file("frames.csv");
         let mut rows = csv::Reader::from_reader(text.as_bytes());
-        let filled = |row: HashMap<String, Option<f64>>| {
+        let filled = |row: HashMap<String, String>| {
             row.into_iter()
-                .filter_map(|(column, cell)| Some((column, cell?)))
+                .filter_map(|(column, cell)| Some((column, cell.parse().ok()?)))
                 .collect()
         };
         rows.deserialize().map(|row| filled(row.unwrap())).collect()
@@ -130,7 +130,7 @@ impl Playing<'_> {
 
     /// Waits until the game has certainly read, and drawn, whatever was just done.
     pub fn settle(&self) -> Frame {
-        let seen = self.frames().len() as f64;
+        let seen = self.frames().last().map_or(0.0, |it| it["frame"] + 1.0);
         let shown = self.wait_for_frame("more frames", |frame| frame["frame"] >= seen + 6.0);
         // A page takes no press until there has been time to see it.
         self.wait_for_frame("a moment", |frame| frame["time_s"] >= shown["time_s"] + 0.2)
@@ -169,6 +169,32 @@ impl Playing<'_> {
             "waited in vain for {what}:\n{}",
             self.output()
         );
+    }
+
+    /// Presses a button again and again, until a trial's `answers.csv` has this question so many times.
+    #[track_caller]
+    pub fn press_until(&self, (question, times): (&str, usize), mut set_button: impl FnMut(bool)) {
+        let is_there = || {
+            self.file("answers.csv")
+                .matches(&format!(",{question},"))
+                .count()
+                >= times
+        };
+        let mut is_down = false;
+        self.wait_until(question, || {
+            is_there() || {
+                is_down = !is_down;
+                set_button(is_down);
+                // There are no frames to watch until the participant has agreed.
+                match self.frames().is_empty() {
+                    true => std::thread::sleep(Duration::from_secs(1)),
+                    false => drop(self.settle()),
+                }
+                false
+            }
+        });
+        set_button(false);
+        self.settle();
     }
 
     /// Presses Ctrl+C.

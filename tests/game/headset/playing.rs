@@ -5,22 +5,12 @@ use skerry::base::Side::{Left, Right};
 use skerry::base::math::Pose;
 use skerry::rules::anatomy;
 
-use super::assert_ended_cleanly;
+use super::{answer, assert_ended_cleanly, pointing_at};
 use crate::harness::assert_near;
 use crate::harness::display::{
     difference, is_health_green, share_of, shows_the_boathouse, shows_the_world,
 };
 use crate::harness::monado::{Headset, with_headset};
-
-/// On the menu, the first answer is straight ahead, and each of the others 4 cm below the last.
-fn answer(index: f32) -> Vec3 {
-    Vec3::new(0.0, 1.6 - index * 0.038, -0.65)
-}
-
-fn pointing_at(index: f32, palm: Vec3) -> Pose {
-    let aim = |hand: Pose, _| Pose::facing(palm, answer(index) - anatomy::fingertip(hand).position);
-    (0..4).fold(Pose::new(palm, Quat::IDENTITY), aim)
-}
 
 #[test]
 fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
@@ -150,77 +140,6 @@ fn the_first_start_mirrors_an_eye_and_asks_its_questions_by_ray_and_by_finger() 
             std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap(),
             "version = 1\nposture = \"seated\"\nseated_eyes = 1.60\nhandedness = \"right\"\npreset = \"gentle\"\n"
         );
-    });
-}
-
-#[test]
-fn a_participant_agrees_answers_sees_added_latency_rates_on_the_wrist_and_is_stopped() {
-    with_headset(|sandbox, headset| {
-        sandbox.write(
-            "late.toml",
-            "title = 'Late'\nseconds = 600\nrating_every_seconds = 4\nstop_above = 1\n\
-             conditions = [{ name = 'late', added_latency_ms = 500, drop_every = 5, settings = { floor_grid = 'on' } }]",
-        );
-        let game = sandbox.watch(
-            "tune late.toml --no-window --participant =1+1 --study study",
-            "study/001",
-        );
-        game.settle();
-        let answers = || game.file("answers.csv");
-        let pull = |headset: &mut Headset, trigger| {
-            headset.act(|rig| rig.hands[Right].trigger = trigger);
-            game.settle();
-        };
-        headset.act(|rig| rig.hands[Right].pose = pointing_at(0.0, Vec3::new(0.05, 1.5, -0.2)));
-        game.settle();
-        // Consent, sixteen items, and Begin.
-        for _ in 0..18 {
-            assert!(game.frames().iter().all(|it| it["trial_ms"] == 0.0));
-            pull(headset, 0.0);
-            headset.act(|rig| rig.hands[Right].trigger = 1.0);
-            let rows = answers().lines().count();
-            game.wait_until("an answer", || answers().lines().count() > rows);
-        }
-        game.wait_for_frame("a dropped frame", |it| it["trial_ms"] > 0.0);
-        headset.act(|rig| (rig.head.position.x, rig.hands[Right].trigger) = (0.3, 0.0));
-        // A jump between a frame's two samplings of the head shows on that one frame, so this waits for it to last.
-        for _ in 0..2 {
-            game.wait_for_frame("the lean", |it| it["head_x"] > 0.29);
-        }
-        let frames = game.frames();
-        let leant = &frames[frames.iter().rposition(|it| it["head_x"] <= 0.29).unwrap() + 1];
-        // A change of the controls is on the frame that first saw it, which the head went with.
-        let seen = game
-            .frames()
-            .into_iter()
-            .rfind(|it| it.contains_key("input_to_display_ms"))
-            .unwrap();
-        assert!(leant["tick"] - seen["tick"] >= 30.0, "{seen:?} {leant:?}");
-
-        game.wait_for_frame("the question", |it| it["paused"] == 1.0);
-        for x in [1.0, 0.0, 1.0, 0.0] {
-            headset.act(|rig| rig.hands[Left].stick.x = x);
-            game.settle();
-        }
-        pull(headset, 1.0);
-        game.wait_until("the stop", || answers().contains("stopped_by"));
-        assert!(game.frames().iter().all(|it| it["quality"] == 0.0));
-        assert_eq!(game.notes("rating")[0]["value"], 2.0);
-        let rating = answers().lines().rev().nth(1).unwrap().to_owned();
-        let (utc, rest) = rating.split_once(',').unwrap();
-        assert!(
-            utc.parse::<jiff::Timestamp>().is_ok() && rest == "'=1+1,late,1,late,fms,2",
-            "{rating}"
-        );
-        game.interrupt();
-        assert_ended_cleanly(&game.finish());
-        assert!(
-            sandbox
-                .run("score study/001/ssq.csv")
-                .stdout
-                .contains("'=1+1 (before),0.00")
-        );
-        assert!(!sandbox.path("data/settings.toml").exists());
     });
 }
 

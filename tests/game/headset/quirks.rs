@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use skerry::base::Side::{Left, Right};
 use skerry::history::file::{Entry, EntryReader};
 
-use super::{RANGE, assert_shows_and_ends, run_json};
+use super::{RANGE, answer_until, assert_shows_and_ends, run_json};
 use crate::harness::imitation::{Quirks, Smoothing, with_imitation};
 use crate::harness::monado::with_headset;
 use crate::harness::process::Sandbox;
@@ -299,11 +299,12 @@ fn in_a_trial_a_steady_half_rate_still_counts_as_missed_frames() {
             half_rate,
             ..default()
         },
-        |sandbox, _| {
+        |sandbox, headset| {
             let game = sandbox.launch(
                 "tune latency --no-window --study study --participant p",
                 "study/001",
             );
+            answer_until(&game, headset, ("consent", 1));
             game.wait_until("120 misses", || {
                 game.frames()
                     .iter()

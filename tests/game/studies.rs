@@ -1,0 +1,369 @@
+//! A study's folder: dry runs, who may sit next, exclusions, and its tables.
+
+use std::fs;
+
+use skerry::tools::trial::{Admission, Enrolment, Protocol, Reply, Sitting, TrialEffect, run_info};
+
+use crate::harness::content;
+use crate::harness::participant::{Participant, written};
+use crate::harness::process::Sandbox;
+use crate::harness::tables::{TableRow, cells};
+
+const TWO: &str =
+    "title = 'Two'\nseconds = 2\nrest_seconds = 0\nconditions = [{ name = 'a' }, { name = 'b' }]";
+
+#[derive(Clone, Copy)]
+enum Ending {
+    Finishes,
+    Stops,
+    /// On the course of the second part.
+    IsCutOff,
+}
+
+fn admission(sandbox: &Sandbox, participant: &str) -> Admission {
+    Admission {
+        study: sandbox.path("study"),
+        participant: Some(participant.into()).filter(|it: &String| !it.is_empty()),
+        ..Default::default()
+    }
+}
+
+/// Keeps a sitting as the game does. In each condition, the participant gives the rating with its index.
+fn sit(protocol: &Protocol, admission: Admission, ratings: [i16; 2], ending: Ending) -> Enrolment {
+    let enrolment = admission.enrol(protocol).unwrap();
+    let mut person = Participant::enrolled(protocol.clone(), enrolment.clone());
+    let rating = |condition: &str| ratings[usize::from(condition == "b")];
+    while !matches!(ending, Ending::Finishes) && person.said("began").len() < 2 {
+        person.step(rating(person.trial.condition_in_play().unwrap_or_default()));
+    }
+    if let Ending::Stops = ending {
+        person.trial.pause();
+        person.press(Reply::Stop);
+        person.press(Reply::ReallyStop);
+    }
+    if !matches!(ending, Ending::IsCutOff) {
+        person.finish(rating);
+    }
+    let mut sitting = Sitting::claim(&admission.study, protocol).unwrap();
+    let own = content().settings_after(&[], &[]).unwrap();
+    let about = run_info(protocol, &enrolment, own, &content()).unwrap();
+    about.write(&sitting.folder).unwrap();
+    let rows = person.effects.into_iter().filter_map(|it| match it {
+        TrialEffect::Answer(row) => Some((skerry::telemetry::utc_now(), row)),
+        _ => None,
+    });
+    sitting.append(rows).unwrap();
+    enrolment
+}
+
+#[track_caller]
+fn assert_refused(protocol: &Protocol, admission: Admission, cause: &str) {
+    let said = format!("{:#}", admission.enrol(protocol).err().unwrap());
+    assert!(said.contains(cause), "{said}");
+}
+
+fn number(row: &TableRow, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn one_who_is_cut_off_resumes_in_their_own_order_and_a_replacement_takes_a_dropouts() {
+    let (sandbox, protocol) = (Sandbox::new(), written(TWO));
+    let of = |name| admission(&sandbox, name);
+    sit(&protocol, of("Ada"), [1, 2], Ending::IsCutOff);
+    sit(&protocol, of(""), [3, 4], Ending::Stops);
+    let resumed = sit(
+        &protocol,
+        Admission {
+            must_resume: true,
+            ..of("")
+        },
+        [5, 6],
+        Ending::Finishes,
+    );
+    assert_eq!((&*resumed.participant, resumed.order), ("Ada", 1));
+    let replacing = |name, whom: &str| Admission {
+        replaces: Some(whom.into()),
+        ..of(name)
+    };
+    sit(&protocol, replacing("Cy", "p1"), [7, 8], Ending::Finishes);
+
+    assert_refused(&protocol, of("ADA "), "add `--session 2`");
+    assert_refused(
+        &protocol,
+        Admission {
+            must_resume: true,
+            ..of("")
+        },
+        "waiting to be resumed",
+    );
+    assert_refused(&protocol, replacing("Di", "P1"), "`Cy` has replaced");
+    assert_refused(&protocol, replacing("Di", "Ada"), "finished, and counts");
+    assert_refused(
+        &written(&TWO.replace("= 2", "= 3")),
+        of("Ada"),
+        "another version",
+    );
+    assert_eq!(of("").enrol(&protocol).unwrap().order, 3);
+    assert_eq!(
+        cells(
+            &sandbox.table("results"),
+            "participant order condition status fms_max"
+        ),
+        [
+            "Ada 1 a complete 1",
+            "Ada 2 b complete 6",
+            "P1 1 b stopped 4",
+            "P1 2 a stopped ",
+            "Cy 1 b complete 8",
+            "Cy 2 a complete 7"
+        ]
+    );
+    assert_eq!(
+        cells(
+            &sandbox.table("participants"),
+            "participant included sittings replaced_by"
+        ),
+        ["Ada TRUE 001 + 003 ", "P1 FALSE 002 Cy", "Cy TRUE 004 "]
+    );
+}
+
+#[test]
+fn a_participant_comes_back_on_another_day_for_their_next_condition() {
+    let sandbox = Sandbox::new();
+    let protocol = written(&format!("conditions_per_session = 1\n{TWO}"));
+    for session in [1, 2] {
+        for (name, ratings) in [("Ada", [1, 3]), ("Bo", [2, 6])] {
+            let again = Admission {
+                session: Some(session),
+                ..admission(&sandbox, name)
+            };
+            sit(&protocol, again, ratings, Ending::Finishes);
+        }
+    }
+    assert_eq!(
+        cells(
+            &sandbox.table("results"),
+            "participant session condition ssq_total_after"
+        ),
+        ["Ada 1 a 0", "Bo 1 b 0", "Ada 2 b 0", "Bo 2 a 0"]
+    );
+    assert_eq!(
+        cells(&sandbox.table("contrasts"), "measure n difference")[0],
+        "fms_mean 2 3.0"
+    );
+}
+
+#[test]
+fn an_exclusion_has_a_reason_that_stays_text_and_deleting_its_file_undoes_it() {
+    let (sandbox, protocol) = (Sandbox::new(), written(TWO));
+    for name in ["=Ada()", "Bo"] {
+        sit(
+            &protocol,
+            admission(&sandbox, name),
+            [1, 2],
+            Ending::Finishes,
+        );
+    }
+    let exclude = |name| sandbox.run_on(&format!("exclude study {name} --reason"), "<b>Had a cold");
+    exclude("Bob").assert_failed_saying(&["Bob", "Bo"]);
+    assert!(exclude("bo").stdout.contains("excluded.txt"));
+    exclude("Bo").assert_failed_saying(&["excluded already"]);
+    assert_eq!(
+        cells(&sandbox.table("participants"), "participant status reason"),
+        [
+            "'=Ada() complete finished",
+            "Bo excluded excluded: <b>Had a cold"
+        ]
+    );
+    let page = fs::read_to_string(sandbox.path("page.html")).unwrap();
+    assert!(page.contains("count: 1 of 2") && page.contains("excluded: &lt;b&gt;Had a cold"));
+    fs::remove_file(sandbox.path("study/002/excluded.txt")).unwrap();
+    assert_eq!(
+        cells(&sandbox.table("participants"), "included"),
+        ["TRUE"; 2]
+    );
+}
+
+#[test]
+fn an_answer_that_is_mended_in_a_spreadsheet_is_the_one_reported_and_an_impossible_one_is_named() {
+    let sandbox = Sandbox::new();
+    sit(
+        &written(TWO),
+        admission(&sandbox, "Ada"),
+        [1, 2],
+        Ending::Finishes,
+    );
+    let answers = fs::read_to_string(sandbox.path("study/001/answers.csv")).unwrap();
+    let mend = |rating: &str| {
+        let saved = answers
+            .replace("b,fms,2", &format!("b,FMS,{rating}"))
+            .replace(',', ";")
+            .replace('\n', "\r\n");
+        sandbox.write("study/001/answers.csv", format!("\u{feff}{saved}"));
+    };
+    mend("9");
+    assert_eq!(cells(&sandbox.table("results"), "fms_max"), ["1", "9"]);
+    mend("21");
+    let line = answers
+        .lines()
+        .position(|it| it.ends_with("b,fms,2"))
+        .unwrap()
+        + 1;
+    let ran = sandbox.run("report study -o page.html");
+    ran.assert_failed_saying(&[&format!("answers.csv:{line}:"), "from 0 to 20"]);
+}
+
+#[test]
+fn a_study_of_version_2_opens_whole_and_names_its_stopped_cut_off_and_repeated_sittings() {
+    let sandbox = Sandbox::new();
+    for (folder, answers) in [
+        ("001", include_str!("../data/study-2/001.csv")),
+        ("003", include_str!("../data/study-2/003.csv")),
+        ("004", include_str!("../data/study-2/004.csv")),
+        ("005", include_str!("../data/study-2/005.csv")),
+    ] {
+        sandbox.write(&format!("study/{folder}/answers.csv"), answers);
+        sandbox.write(&format!("study/{folder}/run.json"), r#"{"version":2}"#);
+    }
+    assert_eq!(
+        cells(
+            &sandbox.table("results"),
+            "participant condition status fms_mean presence"
+        ),
+        [
+            "P1 snap complete 1.5 4",
+            "P1 smooth complete 4 5",
+            "P3 snap stopped 3.5 5",
+            "P3 smooth stopped 9 ",
+            "P4 smooth cut_off 6 6",
+            "P4 snap cut_off 1 ",
+            "P4 snap repeat 2.5 4",
+            "P4 smooth repeat 6.5 6"
+        ]
+    );
+    let page = fs::read_to_string(sandbox.path("page.html")).unwrap();
+    for phrase in [
+        "A session counts only if",
+        "count: 1 of 4",
+        "stopped by the participant, in smooth",
+    ] {
+        assert!(page.contains(phrase), "no `{phrase}`");
+    }
+}
+
+#[test]
+fn two_protocols_in_one_folder_are_never_pooled_nor_two_versions_of_one() {
+    let sandbox = Sandbox::new();
+    let other = Protocol::load("locomotion", &content()).unwrap();
+    for (name, protocol) in [
+        ("Ada", written(TWO)),
+        ("Bo", written(&TWO.replace("= 2", "= 3"))),
+        ("Cy", other),
+    ] {
+        let enrolment = sit(
+            &protocol,
+            admission(&sandbox, name),
+            [1, 2],
+            Ending::Finishes,
+        );
+        assert_eq!(enrolment.order, 1);
+    }
+    assert_eq!(
+        cells(&sandbox.table("participants"), "protocol"),
+        [
+            "mine, as it was for sitting 001",
+            "mine, as it was for sitting 002",
+            "locomotion"
+        ]
+    );
+}
+
+#[test]
+fn a_dry_run_keeps_pace_in_every_way_of_moving_and_all_that_it_writes_says_that_it_is_simulated() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "ways.toml",
+        "title = 'Ways'\nseconds = 100\nconditions = [\n\
+         { name = 'hop', settings = { locomotion = 'teleport', turn = 'snap' } },\n\
+         { name = 'dash', settings = { locomotion = 'dash', turn = 'snap' } },\n\
+         { name = 'walk', settings = { locomotion = 'smooth', turn = 'snap' } },\n\
+         { name = 'glide', settings = { locomotion = 'smooth', turn = 'smooth' } }]",
+    );
+    let ran = sandbox.run("tune ways.toml --dry-run 4 --study study");
+    assert!(
+        ran.stdout.starts_with("Simulated: 4 sessions") && ran.stdout.contains(" minutes"),
+        "{ran:?}"
+    );
+    let rows = sandbox.table("results");
+    assert_eq!(rows.len(), 16);
+    for row in &rows {
+        assert_eq!(
+            [&row["simulated"], &row["off_pace_s"]],
+            ["TRUE", "0"],
+            "{row:?}"
+        );
+        assert!(
+            (80.0..105.0).contains(&number(row, "metres")) && number(row, "degrees") > 600.0,
+            "{row:?}"
+        );
+    }
+    let of = |name: &str, column| {
+        number(
+            rows.iter().find(|it| it["condition"] == name).unwrap(),
+            column,
+        )
+    };
+    let flows = ["hop", "walk", "glide"].map(|it| of(it, "optic_flow_deg_s"));
+    assert!(
+        flows[0] == 0.0 && flows[1] > 3.0 && flows[2] > flows[1] + 3.0,
+        "{flows:?}"
+    );
+    assert!(
+        of("hop", "teleports") > 25.0
+            && of("dash", "teleports") > 25.0
+            && of("walk", "teleports") == 0.0
+    );
+    for (file, mark) in [
+        ("page.html", "<b>Simulated.</b>"),
+        ("study/001/run.json", "\"simulated\":true"),
+        ("study/001/ssq.csv", "simulated-1"),
+    ] {
+        assert!(
+            fs::read_to_string(sandbox.path(file))
+                .unwrap()
+                .contains(mark),
+            "{file}"
+        );
+    }
+    let real = sandbox.run("tune ways.toml --study study");
+    real.assert_failed_saying(&["has simulated participants"]);
+}
+
+#[test]
+fn a_corridor_gives_more_optic_flow_than_open_ground_on_a_level_of_the_labs_own() {
+    let flow = |walls: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "lab/field.toml",
+            format!(
+                "title = ''\nsea_m = -9\nstart = {{ at = [0, 0, 0] }}\ncourse = [[0, 0, 0], [0, 0, -30]]\n\
+                 shapes = [{{ box = [10, 1, 80], at = [0, -1, -15], paint = 'flags' }}, {walls}]"
+            ),
+        );
+        sandbox.write(
+            "lab/walk.toml",
+            "title = ''\nseconds = 10\nlevel = 'field.toml'\nsettings.locomotion = 'smooth'\nconditions = [{ name = 'a' }]",
+        );
+        let ran = sandbox.run("tune lab/walk.toml --dry-run 1 --study study");
+        assert_eq!(ran.status, Some(0), "{ran:?}");
+        number(&sandbox.table("results")[0], "optic_flow_deg_s")
+    };
+    let walls = "{ box = [0.2, 9, 80], at = [-1.1, 0, -15], repeat = 2, step = [2.2, 0, 0], paint = 'brick' }";
+    // At 1 m/s, walls 1 m to each side give 9.6 degrees a second, and the floor adds a little.
+    let [open, corridor] = ["", walls].map(flow);
+    assert!(
+        (9.0..12.0).contains(&corridor) && (1.0..4.0).contains(&open),
+        "{open} and {corridor}"
+    );
+}
