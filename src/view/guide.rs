@@ -1,21 +1,18 @@
 //! The light that leads a participant round a course, and the arrows on the floor behind it.
 
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
 use super::render::tint;
-use super::teleport_marker::beam;
 use crate::base::math::{Place, TICK_S};
 use crate::frame::{FramePacing, FramePhase, Live};
 
 const HEIGHT_M: f32 = 1.35;
-const HALO_M: f32 = 0.7;
-const STAFF_WIDTH: f32 = 4.0;
+const HALO_M: f32 = 1.4;
 /// They lie still, so that nothing on the floor seems to flow.
 const ARROWS: u8 = 16;
 const ARROW_GAP_M: f32 = 1.0;
-const GOLD: Vec3 = Vec3::new(1.6, 1.0, 0.3);
+const GREEN: Vec3 = Vec3::new(0.1, 1.0, 0.35);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Guide>()
@@ -36,19 +33,18 @@ pub struct GuideProgress {
 #[derive(Component, Clone, Copy)]
 enum GuidePart {
     Light,
-    Staff,
     Arrow(u8),
 }
 
 fn spawn_guide(mut maker: PropMaker) {
-    let light = maker.props.halo(Vec3::ZERO, HALO_M, GOLD);
-    maker
-        .commands
-        .spawn((light, GuidePart::Light, Visibility::Hidden));
-    let look = || -> (MeshTag, Visibility) { (tint(GOLD), Visibility::Hidden) };
-    maker.spawn("beam", (GuidePart::Staff, look()));
+    let lamp = maker.spawn("guide", (GuidePart::Light, Visibility::Hidden));
+    let halo = maker.props.halo(Vec3::ZERO, HALO_M, GREEN);
+    maker.commands.spawn((halo, ChildOf(lamp.root)));
     for index in 0..ARROWS {
-        maker.spawn("landing-arrow", (GuidePart::Arrow(index), look()));
+        maker.spawn(
+            "landing-arrow",
+            (GuidePart::Arrow(index), tint(GREEN), Visibility::Hidden),
+        );
     }
 }
 
@@ -60,13 +56,10 @@ fn show_guide(
     for (&part, mut transform, mut visibility) in &mut parts {
         let placed = out.and_then(|(guide, course)| {
             let along_m = guide.along_m + guide.pace_m_s * TICK_S * (pacing.overstep - 1.0);
-            let foot = course.at(along_m).position;
-            let top = foot + Vec3::Y * HEIGHT_M;
             match part {
-                GuidePart::Light => {
-                    Some(Transform::from_translation(top).with_scale(Vec3::splat(HALO_M)))
-                }
-                GuidePart::Staff => Some(beam(foot.lerp(top, 0.35), top, STAFF_WIDTH)),
+                GuidePart::Light => Some(Transform::from_translation(
+                    course.at(along_m).position + Vec3::Y * HEIGHT_M,
+                )),
                 GuidePart::Arrow(index) => {
                     let at_m = ((along_m / ARROW_GAP_M).floor() - f32::from(index)) * ARROW_GAP_M;
                     let Place { position, .. } = course.at(at_m);
