@@ -16,7 +16,8 @@ const MOST_SCORES: usize = 32;
 const MOST_BUTTONS: usize = 5;
 /// A dial's page also says how to work it, which takes the room of this many buttons.
 const DIAL_BUTTONS: usize = 6;
-const LONGEST_END_CHARS: usize = 24;
+/// With its number, it fills a line of the wrist.
+const LONGEST_END_CHARS: usize = 18;
 const LARGEST_VALUE: i16 = 1000;
 
 #[derive(Deserialize)]

@@ -84,6 +84,7 @@ fn heading(title: &str, title_px: f32, line: &str, fonts: &Fonts) -> impl Bundle
         flex_direction: FlexDirection::Column,
         justify_content: JustifyContent::Center,
         row_gap: px(24),
+        padding: UiRect::bottom(px(12)),
         ..default()
     };
     let words = children![
