@@ -8,12 +8,18 @@ use crate::frame::{Live, Notice, begin_stand_in, end_stand_in};
 use crate::rules::Opening;
 use crate::session::Session;
 use crate::state::parts::Phase;
+use crate::view::tutorial::Tutorial;
 use crate::view::{ActivePrompt, BeginFitting, Guide};
+
+/// The tutorial would end on leaving the boathouse, so it waits here.
+#[derive(Resource)]
+struct WaitingTutorial(Tutorial);
 
 pub(super) fn begin(
     _: On<BeginFitting>,
     live: Live,
     library: Res<Library>,
+    mut tutorial: ResMut<Tutorial>,
     mut commands: Commands,
 ) {
     let settings = live.history().settings();
@@ -41,6 +47,7 @@ pub(super) fn begin(
             commands.queue(|world: &mut World| begin_stand_in(world, session));
             commands.insert_resource(Trial::new(Procedure::fitting(protocol), None, settings));
             commands.init_resource::<ActivePrompt>();
+            commands.insert_resource(WaitingTutorial(std::mem::take(&mut tutorial)));
         }
         Err(error) => {
             error!("{error:#}");
@@ -53,5 +60,8 @@ pub(super) fn end(world: &mut World) {
     world.remove_resource::<Trial>();
     world.remove_resource::<ActivePrompt>();
     world.insert_resource(Guide(None));
+    if let Some(WaitingTutorial(tutorial)) = world.remove_resource() {
+        world.insert_resource(tutorial);
+    }
     end_stand_in(world);
 }

@@ -304,7 +304,7 @@ fn main_page(now: &Situation) -> MenuPage {
         .iter()
         .any(|it| it.level.name == TRIAL_LEVEL);
     // Gunners could not follow a session that stands in for theirs.
-    let is_free = game.phase == Phase::Menu && !now.is_in_tutorial && now.crew.host().is_none();
+    let is_free = game.phase == Phase::Menu && now.crew.host().is_none();
     if is_home && has_course && is_free && buttons.len() + 1 < MOST_BUTTONS {
         buttons.push(button(
             "Find how you like to move",
