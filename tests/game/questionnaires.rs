@@ -63,7 +63,14 @@ fn a_fault_in_a_questionnaire_is_named_by_its_own_file_and_line() {
             "lab/study.toml",
             "title = ''\nseconds = 1\nask.at_end = ['mine.toml']\nconditions = [{ name = 'a' }]",
         );
-        let ran = sandbox.run("tune lab/study.toml --dry-run 1");
-        ran.assert_failed_saying(&[&format!("mine.toml:{place}:"), cause]);
+        let phrases = [&*format!("mine.toml:{place}:"), cause];
+        sandbox
+            .run("tune lab/study.toml --dry-run 1")
+            .assert_failed_saying(&phrases);
+        let checked = sandbox.run("check lab/study.toml");
+        assert!(
+            checked.status == Some(1) && checked.stdout.contains(phrases[0]),
+            "{checked:?}"
+        );
     }
 }

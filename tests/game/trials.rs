@@ -288,6 +288,11 @@ fn a_fault_in_a_protocol_is_named_by_its_line_before_anyone_is_asked_anything() 
             "has no `course`",
         ),
         ("\"presence\"", "\"presents\"", "choose from fms"),
+        (
+            "offer_best = true",
+            "consent = 'ours.txt'",
+            "there is no file",
+        ),
         ("at_end = []", "during = 'ssq'", "has one item"),
     ] {
         let sandbox = Sandbox::new();

@@ -158,7 +158,7 @@ impl Questionnaire {
         match self.wording(item).len() {
             _ if self.items[item].text.trim().is_empty() => Err("give this item some text".into()),
             lines if lines > room => Err(format!(
-                "with the `question`, this takes {lines} lines of {LINE_CHARS} letters, and its page has room for {room}; shorten it, or give it fewer buttons"
+                "with the `question`, this takes {lines} lines of {LINE_CHARS} letters, and its page has room for {room}; shorten it or the `question`"
             )),
             _ => Ok(()),
         }

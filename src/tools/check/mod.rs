@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use target::CheckTarget;
 
 use crate::content::{Content, ContentError, Files, Problem, ProblemKind};
+use crate::tools::trial::Protocol;
 
 /// Each file that is at fault costs another reading of the rest.
 const MOST_BROKEN_FILES: usize = 50;
@@ -54,6 +55,9 @@ impl Findings {
                 .iter()
                 .filter(|it| !findings.problems.contains(it));
             findings.warnings.extend(refusals.cloned());
+        }
+        if let Some(path) = target.protocol() {
+            findings.note(Protocol::load(&path.to_string_lossy(), &content));
         }
         for name in target.levels(&content) {
             level::check(&name, &content, &mut findings);

@@ -77,6 +77,8 @@ enum CheckScope {
     Everything,
     /// By its name or its path.
     Level(String),
+    /// With the files that it names.
+    Protocol(PathBuf),
     /// A file that levels may use.
     Shared(PathBuf),
 }
@@ -149,6 +151,13 @@ impl CheckTarget {
                     scope: CheckScope::Level(name),
                 });
             }
+            "protocols" => {
+                return Ok(Self {
+                    files,
+                    as_a_mod: None,
+                    scope: CheckScope::Protocol(path.into()),
+                });
+            }
             "" => single.unwrap_or_default(),
             _ if is_model => format!("prefabs/{name}"),
             "trees" => format!("trees/{stem}.xml"),
@@ -165,7 +174,14 @@ impl CheckTarget {
         match &self.scope {
             CheckScope::Everything => content.files.levels().into_keys().collect(),
             CheckScope::Level(name) => vec![name.clone()],
-            CheckScope::Shared(_) => Vec::new(),
+            CheckScope::Shared(_) | CheckScope::Protocol(_) => Vec::new(),
+        }
+    }
+
+    pub(super) fn protocol(&self) -> Option<&Path> {
+        match &self.scope {
+            CheckScope::Protocol(path) => Some(path),
+            _ => None,
         }
     }
 
@@ -173,7 +189,7 @@ impl CheckTarget {
     pub(super) fn covers(&self, origin: &Origin) -> bool {
         match &self.scope {
             CheckScope::Everything => true,
-            CheckScope::Level(_) => false,
+            CheckScope::Level(_) | CheckScope::Protocol(_) => false,
             CheckScope::Shared(path) => {
                 Path::new(origin.file_name()).file_stem() == path.file_stem()
             }

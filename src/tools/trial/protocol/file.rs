@@ -167,7 +167,14 @@ impl ProtocolReader<'_> {
         kind: (&str, &str, &str),
         name: &WrittenName,
     ) -> Result<(String, Source), ContentError> {
-        let place = (self.folder(), self.source.at(name.span()));
+        let (path, origin) = (
+            self.folder().join(name.get_ref()),
+            self.source.at(name.span()),
+        );
+        if path.extension().is_some() && !path.exists() {
+            return Err(origin.error(format!("there is no file {}", path.display())));
+        }
+        let place = (self.folder(), origin);
         find(&self.content.files, kind, name.get_ref(), place)
     }
 
