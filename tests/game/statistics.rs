@@ -20,7 +20,7 @@ struct Reference {
 /// Each participant has given this rating in each condition, or left it blank.
 fn write_study(sandbox: &Sandbox, ratings: &[[Option<f64>; 3]]) {
     for (own, number) in ratings.iter().zip(1..) {
-        let mut rows = vec![String::from(",,session,1")];
+        let mut rows = Vec::from([",,consent,yes", ",,session,1"].map(String::from));
         for ((condition, rating), part) in CONDITIONS.iter().zip(own).zip(1..) {
             let rating = rating.map(|it| it.to_string()).unwrap_or_default();
             rows.push(format!("{part},{condition},fms,{rating}"));

@@ -215,6 +215,83 @@ fn an_answer_that_is_mended_in_a_spreadsheet_is_the_one_reported_and_an_impossib
 }
 
 #[test]
+fn a_slip_in_mending_the_answers_is_named_by_its_line_and_harmless_differences_change_nothing() {
+    let sandbox = Sandbox::new();
+    sit(
+        &written(TWO),
+        admission(&sandbox, "Ada"),
+        [1, 2],
+        Ending::Finishes,
+    );
+    let answers = fs::read_to_string(sandbox.path("study/001/answers.csv")).unwrap();
+    let clean = sandbox.table("results");
+    for (from, to) in [
+        (",a,presence", ",A,presence"),
+        ("Ada,mine,,,consent", "Ada,mine,NA,NA,consent"),
+        ("Ada,mine,2", "ADA,Mine,2"),
+    ] {
+        sandbox.write("study/001/answers.csv", answers.replacen(from, to, 1));
+        assert_eq!(sandbox.table("results"), clean, "{to}");
+    }
+    for (from, to, cause) in [
+        (",,,consent,yes", ",,,note,sorted", "undo any sorting"),
+        ("consent,yes", "consent,no", "skerry exclude"),
+        (
+            "Ada,mine,2,b,fms",
+            ",,2,b,fms",
+            "`participant` and `protocol`",
+        ),
+        (",a,presence", ",aa,presence", "condition"),
+        (",a,presence", ",b,presence", "is `a` in an earlier row"),
+        ("1,a,presence", ",a,presence", "or neither"),
+        (",a,presence", ",a,presense", "no question `presense`"),
+        ("ssq_after_q2,", "ssq_after_q1,", "answered twice"),
+        ("b,fms,2", "b,fms,2,5", "more cells"),
+    ] {
+        let line = answers.lines().position(|it| it.contains(from)).unwrap() + 1;
+        sandbox.write("study/001/answers.csv", answers.replacen(from, to, 1));
+        let ran = sandbox.run("report study -o page.html");
+        ran.assert_failed_saying(&["answers.csv", &format!("{line}: "), cause]);
+    }
+}
+
+#[test]
+fn a_sitting_that_has_lost_its_answers_or_been_copied_is_named_and_one_copy_of_a_questionnaire_will_do()
+ {
+    let sandbox = Sandbox::new();
+    let protocol = written(&format!("ask.after_each = ['liking']\n{TWO}"));
+    for name in ["Ada", "Bo", "Cy"] {
+        sit(
+            &protocol,
+            admission(&sandbox, name),
+            [1, 2],
+            Ending::Finishes,
+        );
+    }
+    fs::remove_dir_all(sandbox.path("study/001/protocol")).unwrap();
+    fs::remove_file(sandbox.path("study/003/answers.csv")).unwrap();
+    sandbox.write("study/002/Excluded.txt.txt", "Had a cold");
+    assert_eq!(
+        cells(&sandbox.table("results"), "liking included"),
+        ["1 TRUE", "1 TRUE", "1 FALSE", "1 FALSE"]
+    );
+    assert!(
+        fs::read_to_string(sandbox.path("page.html"))
+            .unwrap()
+            .contains("Sitting 003 is left out")
+    );
+    for name in ["answers.csv", "run.json"] {
+        sandbox.write(
+            &format!("study/001 - Copy/{name}"),
+            fs::read(sandbox.path(&format!("study/001/{name}"))).unwrap(),
+        );
+    }
+    sandbox
+        .run("report study -o page.html")
+        .assert_failed_saying(&["001 - Copy", "copies of one sitting"]);
+}
+
+#[test]
 fn a_study_of_version_2_opens_whole_and_names_its_stopped_cut_off_and_repeated_sittings() {
     let sandbox = Sandbox::new();
     for (folder, answers) in [
@@ -292,7 +369,8 @@ fn a_dry_run_keeps_pace_in_every_way_of_moving_and_all_that_it_writes_says_that_
     );
     let ran = sandbox.run("tune ways.toml --dry-run 4 --study study");
     assert!(
-        ran.stdout.starts_with("Simulated: 4 sessions") && ran.stdout.contains(" minutes"),
+        ran.stdout.starts_with("Simulated sessions of `Ways`: 4,")
+            && ran.stdout.contains(" minutes"),
         "{ran:?}"
     );
     let rows = sandbox.table("results");

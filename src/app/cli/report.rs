@@ -59,6 +59,9 @@ pub(super) fn run(options: &ReportOptions, folders: &Folders) -> anyhow::Result<
     }
     batch.commit()?;
 
+    for omission in &found.omissions {
+        writeln!(io::stdout(), "{omission}")?;
+    }
     for study in &found.studies {
         let simulated = if study.study.is_simulated {
             " (simulated)"

@@ -28,7 +28,7 @@ pub use summary::RunSummary;
 pub use trace::{TRACE_KIND, write_trace};
 
 use super::folder::{ANSWERS, FRAMES};
-use super::study::{Study, run_folders};
+use super::study::{Study, folder_name, is_sitting, run_folders};
 use crate::content::Content;
 use results::StudyResults;
 
@@ -43,6 +43,8 @@ pub struct Report {
     /// Of those that have frames.
     pub runs: Vec<RunSummary>,
     pub studies: Vec<StudyResults>,
+    /// A sentence on each sitting that has no answers, and so is in no study.
+    pub omissions: Vec<String>,
 }
 
 impl Report {
@@ -59,7 +61,16 @@ impl Report {
             folders.extend(found);
         }
         let studies = Study::read_all(&folders)?;
-        let is_sitting = |folder: &PathBuf| folder.join(ANSWERS).is_file();
+        let is_unread = |it: &&PathBuf| {
+            is_sitting(it) && studies.iter().all(|study| !study.about.contains_key(*it))
+        };
+        let omission = |it: &PathBuf| {
+            format!(
+                "Sitting {} is left out, because its {ANSWERS} is missing or empty.",
+                folder_name(it)
+            )
+        };
+        let omissions = folders.iter().filter(is_unread).map(omission).collect();
         let are_few = folders.iter().filter(|it| is_sitting(it)).count() <= MOST_SITTINGS_IN_DETAIL;
         let threads = bevy::tasks::available_parallelism().min(MOST_READERS);
         let runs = TaskPoolBuilder::new()
@@ -90,6 +101,7 @@ impl Report {
         Ok(Self {
             studies: studies.collect::<Result<_, _>>()?,
             folders,
+            omissions,
             runs,
         })
     }

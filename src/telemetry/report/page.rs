@@ -21,6 +21,7 @@ impl Report {
         let is_tuning = self.runs.iter().all(|it| it.about.participant.is_none());
         let body = html! {
             h1 { "Skerry: frames and comfort" }
+            @for it in &self.omissions { div.verdict.broken { p { (it) } } }
             @for study in &self.studies { (study.section(&self.studies, &self.runs)) }
             @if !detailed.is_empty() {
                 @if !self.studies.is_empty() { h2 { "Each run as a whole, with its menus" } }

@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::base::spreadsheet::{Spreadsheet, from_text};
 use crate::content::questionnaire::{Questionnaire, item_name};
@@ -43,6 +43,8 @@ pub const NOTE: &str = "note";
 pub const OPERATOR: &str = "operator";
 pub const THRESHOLD_MS: &str = "threshold_ms";
 
+/// How the `question` of a staircase's answer begins.
+pub const NOTICED: &str = "noticed_";
 /// How the answer of an `operator` row begins, if they entered one for the participant.
 pub const SPOKEN: &str = "entered a spoken";
 
@@ -122,16 +124,21 @@ impl AnswerRow {
         number.map(Some).with_context(|| self.fault("a number"))
     }
 
-    /// Says where it is, and what its answer must be.
-    pub fn fault(&self, wanted: &str) -> String {
+    /// Its file and line, to begin a message with.
+    pub fn place(&self) -> String {
         let place =
             (self.origin.as_ref()).map(|(path, line)| format!("{}:{line}: ", path.display()));
+        place.unwrap_or_default()
+    }
+
+    /// Says where it is, and what its answer must be.
+    pub fn fault(&self, wanted: &str) -> String {
         let Self {
             question, answer, ..
         } = self;
         format!(
             "{}`{question}` is `{answer}`, and must be {wanted}",
-            place.unwrap_or_default()
+            self.place()
         )
     }
 }
@@ -198,13 +205,24 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<AnswerRow>> {
         let columns = columns.collect::<anyhow::Result<Vec<_>>>()?;
         let (path, mut rows) = (Arc::<Path>::from(path), Vec::new());
         sheet.each_row(|row| {
-            let [participant, protocol, _, condition, question, answer] =
+            ensure!(!row.is_long(), "this row has more cells than the header");
+            let [participant, protocol, part, condition, question, answer] =
                 std::array::from_fn(|index| from_text(&row.text(columns[index])).to_owned());
+            // R writes this for an empty cell.
+            let has_part = part != "NA";
             rows.push(AnswerRow {
                 participant,
                 protocol,
-                part: row.number(columns[2])?.map(|it| it as usize),
-                condition,
+                part: if has_part {
+                    row.number(columns[2])?.map(|it| it as usize)
+                } else {
+                    None
+                },
+                condition: if has_part || condition != "NA" {
+                    condition
+                } else {
+                    String::new()
+                },
                 question: question.to_lowercase(),
                 answer,
                 origin: Some((path.clone(), row.line())),

@@ -80,6 +80,18 @@ fn column_of(questionnaire: &Questionnaire, result: &str, timing: Timing) -> Str
     }
 }
 
+/// Those whose answer is a reading as it stands.
+pub(super) fn plain_questions() -> impl Iterator<Item = String> {
+    let sway = SWAY
+        .iter()
+        .flat_map(|(name, _)| Timing::BOTH.map(|it| format!("{name}_{}", it.word())));
+    let others = EXPOSURE
+        .iter()
+        .map(|it| it.0)
+        .chain([answers::THRESHOLD_MS]);
+    others.map(String::from).chain(sway)
+}
+
 fn within_scale(row: &AnswerRow, item: &QuestionnaireItem) -> anyhow::Result<Option<f64>> {
     let (least, most) = (*item.scale.values.start(), *item.scale.values.end());
     let number = row.number()?;
@@ -146,15 +158,7 @@ impl Study {
         part: Option<usize>,
     ) -> anyhow::Result<MeasureReadings> {
         let (answers, mut readings) = (&session.answers, MeasureReadings::new());
-        let sway = SWAY
-            .iter()
-            .flat_map(|(name, _)| Timing::BOTH.map(|it| format!("{name}_{}", it.word())));
-        let plain = EXPOSURE
-            .iter()
-            .map(|it| it.0)
-            .chain([answers::THRESHOLD_MS])
-            .map(String::from);
-        for question in plain.chain(sway) {
+        for question in plain_questions() {
             let row = answers.latest(part, &question);
             readings.extend(
                 row.map_or(Ok(None), AnswerRow::number)?

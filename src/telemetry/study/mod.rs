@@ -4,6 +4,7 @@
 //! Start with [`Study::read_all`]. `answers.rs` has the one file that it all comes from.
 
 pub mod answers;
+mod consistency;
 pub mod measures;
 mod session;
 
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 pub use session::{SessionStatus, StudySession, is_same_name};
 
@@ -43,7 +44,7 @@ pub struct Study {
 
 /// `folder` if it is a run's or a sitting's, and otherwise each such folder in it, in order.
 pub fn run_folders(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let is_run = |folder: &Path| [FRAMES, ANSWERS].iter().any(|it| folder.join(it).is_file());
+    let is_run = |folder: &Path| folder.join(FRAMES).is_file() || is_sitting(folder);
     let entries = fs::read_dir(folder)
         .with_context(|| format!("{}: cannot open this folder", folder.display()))?;
     if is_run(folder) {
@@ -59,6 +60,12 @@ pub fn run_folders(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+pub fn is_sitting(folder: &Path) -> bool {
+    [ANSWERS, QUESTIONNAIRE_COPIES]
+        .iter()
+        .any(|it| folder.join(it).exists())
+}
+
 pub fn folder_name(folder: &Path) -> String {
     let whole = std::path::absolute(folder).unwrap_or_default();
     let name = whole.file_name().unwrap_or(folder.as_os_str());
@@ -70,14 +77,25 @@ impl Study {
     pub fn read_all(folders: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
         let mut studies: Vec<Self> = Vec::new();
         for folder in folders.iter().filter(|it| it.join(ANSWERS).is_file()) {
-            let rows = answers::read(&folder.join(ANSWERS))?;
-            let Some(first) = rows.first() else { continue };
+            let mut rows = answers::read(&folder.join(ANSWERS))?;
+            if rows.is_empty() {
+                continue;
+            }
+            consistency::check_rows(&rows)?;
             let about = RunInfo::read(folder)?;
+            for row in &mut rows {
+                let listed = about
+                    .conditions
+                    .iter()
+                    .find(|it| is_same_name(&it.name, &row.condition));
+                listed.inspect(|it| row.condition.clone_from(&it.name));
+            }
+            let first = &rows[0];
             let digest = about.protocol.clone();
             let is_simulated = rows.iter().any(|it| it.question == answers::SIMULATED);
             let is_its_own = |it: &Self| {
-                (&it.protocol, &it.digest, it.is_simulated)
-                    == (&first.protocol, &digest, is_simulated)
+                is_same_name(&it.protocol, &first.protocol)
+                    && (&it.digest, it.is_simulated) == (&digest, is_simulated)
             };
             let index = studies.iter().position(is_its_own);
             if index.is_none() {
@@ -85,7 +103,7 @@ impl Study {
                     protocol: first.protocol.clone(),
                     digest,
                     is_simulated,
-                    questionnaires: questionnaires_in(folder)?,
+                    questionnaires: Vec::new(),
                     about: BTreeMap::new(),
                     sessions: Vec::new(),
                 });
@@ -93,6 +111,10 @@ impl Study {
             let index = index.unwrap_or(studies.len() - 1);
             studies[index].about.insert(folder.clone(), about);
             studies[index].add(folder, rows)?;
+        }
+        for study in &mut studies {
+            study.questionnaires = questionnaires_in(study.about.keys())?;
+            study.check_answers()?;
         }
         Ok(studies)
     }
@@ -109,6 +131,19 @@ impl Study {
             own.exclusion.clone_from(&new.exclusion);
         }
         let is_the_same = |it: &StudySession| is_theirs(it) && it.number == new.number;
+        let began = |sitting: &Path| self.about[sitting].started_utc.as_ref();
+        let mut earlier = self
+            .sessions
+            .iter()
+            .filter(|it| is_the_same(it))
+            .flat_map(|it| &it.sittings);
+        if let Some(twin) = earlier.find(|it| began(it).is_some() && began(it) == began(folder)) {
+            bail!(
+                "{} and {} are copies of one sitting; move one out of the study",
+                twin.display(),
+                folder.display()
+            );
+        }
         let resumes = rows.iter().any(|it| it.question == answers::RESUMES);
         match self.sessions.iter().rposition(is_the_same) {
             Some(index) if resumes => self.sessions[index].go_on(folder, rows),
@@ -171,8 +206,12 @@ impl Study {
     }
 }
 
-fn questionnaires_in(sitting: &Path) -> anyhow::Result<Vec<Questionnaire>> {
-    let Ok(entries) = fs::read_dir(sitting.join(QUESTIONNAIRE_COPIES)) else {
+/// From the first sitting that still has its copies.
+fn questionnaires_in<'a>(
+    mut sittings: impl Iterator<Item = &'a PathBuf>,
+) -> anyhow::Result<Vec<Questionnaire>> {
+    let Some(entries) = sittings.find_map(|it| fs::read_dir(it.join(QUESTIONNAIRE_COPIES)).ok())
+    else {
         let all = FIRST_QUESTIONNAIRES
             .into_iter()
             .map(Questionnaire::built_in);

@@ -61,7 +61,9 @@ impl StudySession {
             };
             row.map(whole).transpose()
         };
-        let exclusion = Some(folder.join(EXCLUSION)).filter(|it| it.exists());
+        // One that was made by hand may be in capitals, or have had `.txt` added by an editor.
+        let mut files = std::fs::read_dir(folder)?.flatten().map(|it| it.path());
+        let exclusion = files.find(|it| folder_name(it).to_lowercase().starts_with(EXCLUSION));
         let exclusion = exclusion.map(|it| Files::read_from_disk(&it)).transpose()?;
         // In version 2, the folder's number was the order.
         let order = count(answers::ORDER)?.or(folder_name(folder).parse().ok());

@@ -152,7 +152,9 @@ fn four_participants_of_whom_one_stops_and_one_is_cut_off_and_resumes_reach_a_re
         );
         assert!(people[0]["runtime"].contains("Monado") && !people[0]["gpu"].is_empty());
         assert_eq!(
-            sandbox.run("verify study/005/recording.skerry").status,
+            sandbox
+                .run("replay study/005/recording.skerry --verify")
+                .status,
             Some(0)
         );
         let kept = |name| fs::read_to_string(sandbox.path(name)).unwrap();

@@ -106,13 +106,14 @@ impl StudyResults {
     pub fn of(study: Study, runs: &[RunSummary]) -> anyhow::Result<Self> {
         let (conditions, people) = (study.conditions(), study.participant_numbers());
         let runs = BTreeMap::from_iter(runs.iter().map(|it| (&it.folder, &it.conditions)));
+        let has_one_part_each = study.sessions.iter().all(|it| it.parts().len() <= 1);
         let (mut observations, mut outer_readings) = (Vec::new(), Vec::new());
         for (index, session) in study.sessions.iter().enumerate() {
             let (parts, outer) = (session.parts(), study.readings(session, None)?);
             let counts = session.status() == SessionStatus::Complete;
             for (&place, &name) in &parts {
                 // What is asked round a session of one condition is asked round that condition.
-                let mut readings = if counts && parts.len() == 1 {
+                let mut readings = if counts && has_one_part_each {
                     outer.clone()
                 } else {
                     MeasureReadings::new()

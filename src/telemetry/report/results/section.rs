@@ -24,16 +24,21 @@ fn mean_of(values: &ParticipantValues) -> Option<SampleMean> {
     SampleMean::of(&Vec::from_iter(values.values().copied()))
 }
 
+/// To two places, with no sign on a zero.
+fn rounded(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
 /// With the standard deviation.
 fn shown_mean(values: &ParticipantValues) -> Markup {
     html! { @match mean_of(values) {
-        Some(it) => { (format!("{:.2}", it.mean)) @if let Some(it) = it.deviation { " " small { (format!("({it:.2})")) } } },
+        Some(it) => { (format!("{:.2}", rounded(it.mean))) @if let Some(it) = it.deviation { " " small { (format!("({it:.2})")) } } },
         None => "–",
     } }
 }
 
 fn shown_interval(SampleMean { mean, margin, .. }: SampleMean) -> Markup {
-    html! { (format!("{mean:+.2}")) @if let Some(it) = margin { " " small { (format!("[{:.2}, {:.2}]", mean - it, mean + it)) } } }
+    html! { (format!("{:+.2}", rounded(mean))) @if let Some(it) = margin { " " small { (format!("[{:.2}, {:.2}]", rounded(mean - it), rounded(mean + it))) } } }
 }
 
 fn is_found(it: Option<Significance>) -> bool {
@@ -48,7 +53,7 @@ fn test_cells(test: &PairedTest) -> Markup {
     html! {
         td { (test.difference.count) }
         td { (shown_interval(test.difference)) }
-        td { (test.effect_size.map_or("–".into(), |it| format!("{it:.2}"))) }
+        td { (test.effect_size.map_or("–".into(), |it| format!("{:.2}", rounded(it)))) }
         @for p in [test.t_p, test.rank_p] { td.found[is_found(p)] { (p.map_or("–".into(), |it| shown_p(it.corrected))) } }
     }
 }
@@ -123,7 +128,10 @@ impl StudyResults {
                     .into_iter()
                     .filter(|it| it.status() == SessionStatus::Complete),
             );
+            let had = BTreeSet::from_iter(own.iter().flat_map(|it| it.parts().into_values())).len();
             let remarks = [
+                (had < self.conditions.len())
+                    .then(|| format!("only {had} of {} conditions", self.conditions.len())),
                 (own.len() > 1).then(|| format!("{} sessions", own.len())),
                 own.iter()
                     .any(|it| it.sittings.len() > 1)
@@ -206,7 +214,7 @@ impl StudyResults {
                     tr { td {} th { "n" } th { "Mean " small { "(SD)" } } th { "95% interval" } }
                     @for (name, own) in self.conditions.iter().zip(values) { tr {
                         th { (name) } td { (own.len()) } td { (shown_mean(own)) }
-                        td { @if let Some(SampleMean { mean, margin: Some(it), .. }) = mean_of(own) { (format!("{:.2} to {:.2}", mean - it, mean + it)) } }
+                        td { @if let Some(SampleMean { mean, margin: Some(it), .. }) = mean_of(own) { (format!("{:.2} to {:.2}", rounded(mean - it), rounded(mean + it))) } }
                     } }
                 } }
                 @if !results.contrasts.is_empty() { table {

@@ -162,7 +162,7 @@ impl Display for DryRun {
         let (count, title) = (self.sessions.len(), self.protocol.title.escape_debug());
         writeln!(
             out,
-            "Simulated: {count} sessions of `{title}`, of which {} ran to the end.",
+            "Simulated sessions of `{title}`: {count}, of which {} ran to the end.",
             minutes.len()
         )?;
         if let [Some(least), Some(most)] =

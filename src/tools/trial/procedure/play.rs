@@ -257,7 +257,7 @@ impl Procedure {
             return;
         };
         let (question, is_right) = (
-            format!("noticed_{:.1}_ms", staircase.latency_ms),
+            format!("{}{:.1}_ms", answers::NOTICED, staircase.latency_ms),
             look == self.block.lagged_look,
         );
         staircase.answer(is_right);
