@@ -185,3 +185,47 @@ fn the_game_starts_whatever_has_become_of_its_settings_mods_and_saves() {
         [0; 60]
     );
 }
+
+#[test]
+fn a_new_player_takes_the_fitting_keeps_a_way_of_moving_and_finds_their_game_and_tutorial_waiting()
+{
+    let (_turn, mut sandbox) = (take_turn(), Sandbox::new());
+    let display = Display::start(&mut sandbox);
+    sandbox.write(
+        "mod/protocols/players/fitting.toml",
+        "title = ''\nseconds = 1\nrest_seconds = 0\npractice_seconds = 0\nstand_seconds = 0\n\
+         ask = { before = [], after_each = [], at_end = [] }\n\
+         conditions = [{ name = 'a', settings.locomotion = 'teleport' }, { name = 'b', settings.locomotion = 'dash' }]",
+    );
+    let game = sandbox.play("--desktop --assets mod");
+    display.take_window(160, 90);
+    game.wait_until("the course", || {
+        game.output().contains("scenery of `course`")
+    });
+    let press = |keys: &str| {
+        game.settle();
+        display.xdotool(keys);
+    };
+    ["key Down", "key Down", "key Down", "key Down", "key Return"]
+        .into_iter()
+        .for_each(press);
+    game.wait_until("the fitting", || {
+        game.notes("level").iter().any(|it| it["name"] == "course")
+    });
+    let kept = || std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap_or_default();
+    game.wait_until("a way of moving", || {
+        press("mousemove 80 91 sleep 0.2 click 1");
+        kept().contains("locomotion = \"teleport\"")
+    });
+    press("key Return");
+    game.wait_until("the tutorial's first step", || {
+        ["keydown space", "keyup space"].into_iter().for_each(press);
+        game.output().contains("Move is done")
+    });
+    game.interrupt();
+    game.finish();
+    assert!(!sandbox.path("data/trials").exists());
+    let history = sandbox.history("run");
+    assert!(history.iter().any(|it| it["change"]["value"] == "teleport"));
+    assert!(history.iter().all(|it| it["change"]["value"] != "dash"));
+}

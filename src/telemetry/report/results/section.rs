@@ -181,6 +181,7 @@ impl StudyResults {
         html! { @if let Some(primary) = primary { div.verdict.finding {
             p { (primary.measure.title) ": " @match self.findings().count() {
                 0 => "these data do not tell the conditions apart.",
+                _ if primary.contrasts.len() == 1 => "the conditions differ by more than chance.",
                 some => { (some) " of " (primary.contrasts.len()) " contrasts " (if some == 1 { "is" } else { "are" }) " more than chance." }
             } }
             ul { @for &([from, to], test) in self.findings() { li {
