@@ -12,7 +12,7 @@ pub(super) fn page(question: Question) -> MenuPage {
             })
             .collect()
     };
-    let (title, line, buttons) = match question {
+    let (title, line, mut buttons): (_, _, Vec<_>) = match question {
         Question::Posture => (
             "Welcome",
             "Point at an answer and pull the trigger.\nHow will you play?",
@@ -54,6 +54,13 @@ pub(super) fn page(question: Question) -> MenuPage {
             ),
         ),
     };
+    let earlier = match question {
+        Question::Posture => None,
+        Question::Height => Some(Question::Posture),
+        Question::Hand => Some(Question::Height),
+        Question::Preset => Some(Question::Hand),
+    };
+    buttons.extend(earlier.map(|it| button("Back", MenuAction::Nothing, MenuScreen::SetUp(it))));
     MenuPage::Choices {
         title,
         line: line.into(),
