@@ -153,7 +153,7 @@ impl Content {
         ContentError::unless_none(problems.map(|it| it.origin.error(it.cause)))
     }
 
-    /// The levels that a story's menu offers besides its own: the practice level, the fitting's, and those that mods add.
+    /// The levels that a story's menu offers besides its own: the practice level, the Slipway, the fitting's, and those that mods add.
     pub fn side_levels(&self) -> Vec<String> {
         let (modded, own) = (
             self.files.keeping_mods(true).levels(),
@@ -162,10 +162,13 @@ impl Content {
         let mut known: Vec<String> = self.tuning.game.story().chain(own.into_keys()).collect();
         let practice = self.tuning.game.practice_level.to_lowercase();
         known.push(practice.clone());
-        let course = (practice != TRIAL_LEVEL).then(|| TRIAL_LEVEL.into());
-        [practice]
+        let others = ["slipway", TRIAL_LEVEL]
+            .map(String::from)
             .into_iter()
-            .chain(course)
+            .filter(|it| *it != practice);
+        [practice.clone()]
+            .into_iter()
+            .chain(others)
             .chain(modded.into_keys().filter(|it| !known.contains(it)))
             .collect()
     }
