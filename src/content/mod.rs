@@ -36,6 +36,7 @@ mod shape;
 pub mod sound;
 mod source;
 pub mod surface;
+pub mod tactics;
 mod telegraphs;
 pub mod thing;
 pub mod timeline;
@@ -66,6 +67,7 @@ use look::Look;
 use mortar::Mortar;
 use prefab::Prefabs;
 use sound::Sounds;
+use tactics::Tactics;
 use thing::{ThingKind, ThingParts};
 use timeline::Timeline;
 use tuning::Tuning;
@@ -80,6 +82,7 @@ pub struct Content {
     pub files: Files,
     pub tuning: Tuning,
     pub handling: Handling,
+    pub tactics: Tactics,
     pub fights: Fights,
     pub mortar: Mortar,
     pub look: Look,
@@ -132,6 +135,7 @@ impl Content {
         let content = Self {
             tuning: Tuning::load(&files)?,
             handling: Handling::load(&files)?,
+            tactics: Tactics::load(&files)?,
             fights: Fights::load(&files)?,
             mortar: Mortar::load(&files)?,
             archetypes,
@@ -176,6 +180,7 @@ fn manifest_of(
         "handling",
         "materials",
         "fights",
+        "tactics",
         "mortar",
         "things",
         "fixtures",

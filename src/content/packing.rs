@@ -23,7 +23,13 @@ const FOLDERS: [(&str, &[&str]); 7] = [
     ("trees", &["xml"]),
     ("wrist", &["toml"]),
 ];
-const SINGLES: [&str; 4] = ["fights.toml", "handling.toml", "mortar.toml", "tuning.toml"];
+const SINGLES: [&str; 5] = [
+    "fights.toml",
+    "handling.toml",
+    "mortar.toml",
+    "tactics.toml",
+    "tuning.toml",
+];
 /// Each layer of these adds to those below.
 const CATALOGUES: [&str; 6] = [
     "captions.toml",

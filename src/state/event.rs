@@ -91,6 +91,11 @@ pub enum Event {
         attack: ObjectId,
         actor: ObjectId,
     },
+    /// The hook was in a blow's way too early, and stopped only some of it.
+    Block {
+        attack: ObjectId,
+        actor: ObjectId,
+    },
     /// A snap turn, positive to the left.
     Turn {
         actor: ObjectId,
@@ -349,6 +354,7 @@ pub enum HandAction {
     Work,
     Strike,
     Parry,
+    Block,
     /// It took hold of what the other hand holds.
     Support,
     /// The hook caught a thing.

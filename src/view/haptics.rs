@@ -135,7 +135,7 @@ fn feel(feel: On<Feel>, settings: Single<&Settings>, mut commands: Commands) {
         HandAction::Touch | HandAction::Work | HandAction::Shutter => (0.3, 0.02),
         HandAction::Grab | HandAction::Pull | HandAction::Support | HandAction::Open => (0.4, 0.04),
         HandAction::Stow | HandAction::Load | HandAction::Snag | HandAction::Shut => (0.5, 0.07),
-        HandAction::Fire | HandAction::Strike => (1.0, 0.09),
+        HandAction::Fire | HandAction::Strike | HandAction::Block => (1.0, 0.09),
         HandAction::Parry => (1.0, 0.2),
     };
     HapticPulse {

@@ -215,6 +215,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         | Event::Dose { .. }
         | Event::Setting { .. }
         | Event::Miss { .. }
+        | Event::Block { .. }
         | Event::Cancel { .. }
         | Event::Handover
         | Event::Refused { .. }

@@ -54,6 +54,7 @@ mod statistics;
 mod steering;
 mod story;
 mod studies;
+mod tactics;
 mod terns;
 #[cfg(target_os = "linux")]
 mod together;

@@ -269,17 +269,3 @@ fn the_hook_hurts_only_when_it_is_swung() {
     scene.wait(0.2);
     assert_eq!(scene.health("w"), 65);
 }
-
-#[test]
-fn the_hook_parries_a_blow_when_it_is_in_the_way() {
-    for (height_m, outcome) in [(1.6, "parry"), (0.8, "damage")] {
-        let mut scene = Scene::new("", &watchman(3.0, 180.0));
-        draw_hook(&mut scene);
-        scene.hold_at(
-            Side::Left,
-            Pose::facing(Vec3::new(-0.4, height_m, -0.4), Vec3::X),
-        );
-        scene.wait_for(outcome);
-        assert_eq!(scene.count("parry") + scene.count("damage"), 1);
-    }
-}

@@ -47,9 +47,12 @@ fn take_hit(
 ) -> Result {
     let ((id, enemy, &place, &health), mut ai, mut attack) = enemies.get_mut(struck.entity)?;
     let ((clock, settings), archetype) = (*game, &library.archetypes[&enemy.archetype]);
-    let (spot, factor) = struck
-        .line
-        .map_or((None, 1.0), |line| spot_hit(line, place, archetype));
+    let is_counter = clock.now < std::mem::take(&mut attack.open_until);
+    let (spot, factor) = match struck.line {
+        Some(_) if is_counter => (Some(HitZone::WeakPoint), library.tactics.counter_factor),
+        Some(line) => spot_hit(line, place, archetype),
+        None => (None, 1.0),
+    };
     let toughness = library.fights.pressure(settings.difficulty).toughness;
     let amount = (f32::from(struck.amount) * factor / toughness).ceil() as u16;
     commands.trigger(Hurt {

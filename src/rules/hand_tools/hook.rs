@@ -5,13 +5,12 @@ use bevy::prelude::*;
 use super::ToolTurn;
 use crate::base::Side;
 use crate::base::math::{Place, level, nearest_on};
-use crate::content::tuning::Tuning;
 use crate::rules::enemy::{Active, Struck};
 use crate::rules::hands::HandsParam;
 use crate::rules::noise::{Noise, NoiseKind};
 use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{Enemy, EnemyPosture, Rig, Tool};
-use crate::state::{Cause, Event, HandAction, ObjectId};
+use crate::state::{Cause, HandAction};
 
 /// A blow is met this far from the head, on the way to the attacker.
 const GUARD_AHEAD_M: f32 = 0.35;
@@ -30,35 +29,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct ParryGuard(Option<(Side, Vec3, Vec3)>);
 
-pub(in crate::rules) struct Parry {
-    /// How long the attacker does nothing.
-    pub stagger_s: f32,
-    pub hand_event: Event,
-}
-
 impl ParryGuard {
     /// With a hook in that hand, from its grip to its tip.
     pub fn of(side: Side, grip: Vec3, tip: Vec3) -> Self {
         Self(Some((side, grip, tip)))
-    }
-
-    /// What comes of a blow at `head` from `attacker`, if the hook is in its way.
-    pub(in crate::rules) fn parry(
-        &self,
-        head: Vec3,
-        attacker: Vec3,
-        tuning: &Tuning,
-    ) -> Option<Parry> {
-        let hand = self.parries(head, attacker, tuning.hook.guard_m)?;
-        Some(Parry {
-            stagger_s: tuning.hook.stagger_s,
-            hand_event: Event::Handle {
-                actor: ObjectId::player(),
-                hand,
-                deed: HandAction::Parry,
-                object: Some(Tool::Hook.id()),
-            },
-        })
     }
 
     /// The hand whose hook is in the way of a blow at `head` from `attacker`.

@@ -108,6 +108,8 @@ pub struct Attack {
     pub announced_at: Option<Tick>,
     /// Until this moment it does nothing, after a hit or a parry.
     pub reels_until: Tick,
+    /// Until this moment, the next hit on it is a counter.
+    pub open_until: Tick,
     /// The ticks of reloading that its gun still needs.
     pub reload_left: u32,
 }
@@ -129,6 +131,9 @@ pub struct ActiveAttack {
     pub ends_at: Tick,
     #[serde(default)]
     pub recovers_at: Tick,
+    /// When the hook came into its way, if it is there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guarded_since: Option<Tick>,
 }
 
 /// An enemy in a fight that is not attacking.

@@ -23,6 +23,8 @@ use crate::view::teleport_marker::beam;
 use crate::view::track::{Act, ActionTrack};
 
 const PULSE_HZ: f32 = 1.3;
+/// Of the white eye of one that is open to a counter.
+const OPEN_SIZE: f32 = 2.0;
 const DYING_S: f32 = 0.7;
 /// A warning's width close by, and its least width for each metre of distance.
 const WARNING_M: f32 = 0.55;
@@ -94,6 +96,7 @@ pub(super) fn light_eyes(
     for ((figure, lamps, track, slowed), (awareness, ai, health, attack)) in &enemies {
         let certainty = ai.certainty(playhead.tick(), library.fights.enemies.lead_s);
         let (mood, size) = match awareness {
+            _ if playhead.tick() < attack.open_until => (Vec3::ONE, OPEN_SIZE),
             Awareness::Calm => (*eyes.calm, 0.6),
             Awareness::Alert => (
                 eyes.calm.lerp(*eyes.alert, certainty.sqrt()),

@@ -162,7 +162,9 @@ fn with_bare_hands(step: TutorialStep, settings: &Settings) -> String {
             "Close your hand on the pistol. Point your forefinger, and curl it.".into()
         }
         TutorialStep::Parry => {
-            format!("Reach over your {main} shoulder, make a fist, and hold the hook across you.")
+            format!(
+                "Reach over your {main} shoulder, make a fist, and bring the hook up across you."
+            )
         }
         TutorialStep::Shutter => "With an empty hand at the lantern, pinch.".into(),
         TutorialStep::Turn | TutorialStep::Glance | TutorialStep::Reload => {
@@ -228,7 +230,7 @@ fn in_a_headset(
             "After a shot, dip the pistol to the pouch on your belt.".into()
         }
         (TutorialStep::Parry, _) => format!(
-            "{free}Reach over your {} shoulder, {take}, and hold the hook across you.",
+            "{free}Reach over your {} shoulder, {take}, and bring the hook up across you.",
             name(main)
         ),
         (TutorialStep::Shutter, _) => format!(

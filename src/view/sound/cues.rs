@@ -149,5 +149,6 @@ fn handling_cue(deed: HandAction) -> Cue {
         HandAction::Shutter => Cue::Shutter,
         HandAction::Work => Cue::Click,
         HandAction::Parry => Cue::Parry,
+        HandAction::Block => Cue::Thud,
     }
 }

@@ -134,6 +134,7 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
     sandbox.edit("enemies/watchman.toml", "damage = 25", "damage = 1");
+    sandbox.edit("tactics.toml", "parry_s = 0.55", "parry_s = 5");
     write_room(
         &sandbox,
         "{ box = [3, 4, 2], at = [0, 0, 1.75], paint = 'brick' }",
@@ -143,10 +144,17 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
     let game = sandbox.play("--desktop --level room.toml --assets mod --set turn=about_face");
     display.take_window(160, 90);
     game.settle();
-    for (keys, deed) in [("key 2 keydown z", "parry"), ("keyup z click 1", "strike")] {
-        display.xdotool(keys);
-        game.wait_for_deeds(deed, 1);
-    }
+    display.xdotool("key 2");
+    // The wind-up outlasts each lowering of the hook, so some raising of it is in time.
+    game.wait_until("a parry", || {
+        display.xdotool("keydown z sleep 0.6 keyup z sleep 0.3");
+        sandbox
+            .history("run")
+            .iter()
+            .any(|it| it["kind"] == "parry")
+    });
+    display.xdotool("click 1");
+    game.wait_for_deeds("strike", 1);
     display.xdotool("key e keydown g");
     game.wait_for_deeds("grab", 2);
     // Looking down pulls the hand down the ladder.

@@ -2,42 +2,70 @@
 
 use bevy::prelude::*;
 
-use super::{AttackerItem, CombatParam, Landed};
+use super::{AttackerItem, CombatParam, Landed, scaled};
+use crate::base::Side;
 use crate::base::math::{Place, level, turn_between, yaw_of};
 use crate::content::archetype::{Melee, Perception};
-use crate::state::Event;
-use crate::state::parts::DamagePermit;
+use crate::state::parts::{ActiveAttack, DamagePermit};
+use crate::state::{Event, HandAction};
 
 /// A blow can reach a player whose floor is this much higher or lower.
 pub const REACH_UP_M: f32 = 1.3;
 
-pub(super) fn land(
-    melee: &Melee,
-    senses: &Perception,
+pub(super) fn swing(
+    (melee, senses): (&Melee, &Perception),
+    blow: &mut ActiveAttack,
     permit: DamagePermit,
     it: &mut AttackerItem,
     combat: &mut CombatParam,
 ) {
-    let head = combat.player.head().position;
-    let eye = it.place.position + Vec3::Y * senses.eye_height_m;
-    if !is_under(melee, *it.place, combat.player.floor_under_head())
-        || !combat.env.physics.is_clear(eye, head)
-    {
-        combat.context.push(permit.missed());
-    } else if let Some(parry) =
-        combat
-            .guard
-            .parry(head, it.place.position, &combat.env.library.tuning)
-    {
-        it.attack.reels_until = combat.env.clock.now.after(parry.stagger_s);
-        combat.context.push(Event::Parry {
-            attack: permit.attack,
-            actor: permit.actor,
-        });
-        combat.context.push(parry.hand_event);
-    } else {
-        combat.commands.trigger(Landed { permit, from: eye });
+    let (head, now) = (combat.player.head().position, combat.env.clock.now);
+    let hand = (combat.guard).parries(
+        head,
+        it.place.position,
+        combat.env.library.tuning.hook.guard_m,
+    );
+    blow.guarded_since = hand.map(|_| blow.guarded_since.unwrap_or(now));
+    if now != blow.lands_at {
+        return;
     }
+    let from = it.place.position + Vec3::Y * senses.eye_height_m;
+    if !is_under(melee, *it.place, combat.player.floor_under_head())
+        || !combat.env.physics.is_clear(from, head)
+    {
+        return combat.context.push(permit.missed());
+    }
+    match hand {
+        Some(hand) if is_timely(blow, combat) => parry(hand, permit, it, combat),
+        Some(hand) => block(hand, permit, from, combat),
+        None => combat.commands.trigger(Landed { permit, from }),
+    }
+}
+
+/// A hook that was up before the wind-up began is never timely, however long the window.
+fn is_timely(blow: &ActiveAttack, combat: &CombatParam) -> bool {
+    let window_s = combat.leniency().parry_s * combat.settings.wind_up_stretch;
+    (blow.guarded_since).is_some_and(|it| it > blow.began_at && blow.lands_at <= it.after(window_s))
+}
+
+fn parry(hand: Side, permit: DamagePermit, it: &mut AttackerItem, combat: &mut CombatParam) {
+    let stagger_s = combat.env.library.tuning.hook.stagger_s;
+    it.attack.open_up(combat.env.clock.now.after(stagger_s));
+    combat.context.push(Event::Parry {
+        attack: permit.attack,
+        actor: permit.actor,
+    });
+    combat.note_hook(hand, HandAction::Parry);
+}
+
+fn block(hand: Side, mut permit: DamagePermit, from: Vec3, combat: &mut CombatParam) {
+    permit.damage = scaled(permit.damage, combat.env.library.tactics.blocked_share);
+    combat.context.push(Event::Block {
+        attack: permit.attack.clone(),
+        actor: permit.actor.clone(),
+    });
+    combat.note_hook(hand, HandAction::Block);
+    combat.commands.trigger(Landed { permit, from });
 }
 
 /// Whether someone standing at `feet` is in the fan that a blow sweeps.

@@ -18,8 +18,10 @@ pub(super) use turns::{Turns, count_turns};
 
 use super::perception::Sighting;
 use super::{Active, Orders};
+use crate::base::Side;
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{AttackKind, SHORTEST_WIND_UP_S, Weapon};
+use crate::content::tactics::Leniency;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::hand_tools::ParryGuard;
 use crate::rules::health::Hurt;
@@ -27,10 +29,10 @@ use crate::rules::judge::RulesEnv;
 use crate::rules::player::{PlayerReadOnly, PlayerReadOnlyItem};
 use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{
-    ActiveAttack, Attack, Clock, DamagePermit, Enemy, EnemyPosture, Game, Phase, Rig, Rng,
+    ActiveAttack, Attack, Clock, DamagePermit, Enemy, EnemyPosture, Game, Phase, Rig, Rng, Tool,
 };
 use crate::state::settings::Settings;
-use crate::state::{Cause, Event, ObjectId};
+use crate::state::{Cause, Event, HandAction, ObjectId};
 
 /// From further than this off the way that the head faces, a wind-up is at least this long.
 const OFF_AXIS_DEG: f32 = 45.0;
@@ -52,6 +54,11 @@ pub(super) fn plugin(app: &mut App) {
 impl Attack {
     pub(super) fn is_ready(&self, now: Tick) -> bool {
         self.blow.is_none() && self.reload_left == 0 && now >= self.ready_at.max(self.reels_until)
+    }
+
+    /// Leaves it reeling, and open to a counter.
+    pub(super) fn open_up(&mut self, until: Tick) {
+        (self.reels_until, self.open_until) = (self.reels_until.max(until), until);
     }
 }
 
@@ -92,18 +99,35 @@ struct Attacker {
 struct CombatParam<'w, 's> {
     player: Single<'w, 's, PlayerReadOnly>,
     rng: Single<'w, 's, &'static mut Rng>,
+    settings: Single<'w, 's, &'static Settings>,
     guard: Res<'w, ParryGuard>,
     env: RulesEnv<'w, 's>,
     context: ResMut<'w, FrameContext>,
     commands: Commands<'w, 's>,
 }
 
+impl CombatParam<'_, '_> {
+    fn leniency(&self) -> &Leniency {
+        self.env.library.tactics.leniency(self.settings.difficulty)
+    }
+
+    fn note_hook(&mut self, hand: Side, deed: HandAction) {
+        self.context.push(Event::Handle {
+            actor: ObjectId::player(),
+            hand,
+            deed,
+            object: Some(Tool::Hook.id()),
+        });
+    }
+}
+
+/// Some damage always gets through.
+fn scaled(damage: u16, factor: f32) -> u16 {
+    ((f32::from(damage) * factor).round() as u16).max(1)
+}
+
 /// Of those who ask, the one who has waited longest gets the turn.
-fn wind_up(
-    mut enemies: Query<Attacker, With<Active>>,
-    settings: Single<&Settings>,
-    mut combat: CombatParam,
-) {
+fn wind_up(mut enemies: Query<Attacker, With<Active>>, mut combat: CombatParam) {
     let asking = enemies
         .iter_mut()
         .filter_map(|it| Some((it.orders.attack?, it)));
@@ -119,7 +143,7 @@ fn wind_up(
     let eye = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
     let is_off_axis = is_off_axis(head, eye);
     let least_s = if is_off_axis { OFF_AXIS_WIND_UP_S } else { 0.0 };
-    let wind_up_s = weapon.wind_up_s.max(least_s) * settings.wind_up_stretch;
+    let wind_up_s = weapon.wind_up_s.max(least_s) * combat.settings.wind_up_stretch;
     let swings_at = now.after(wind_up_s);
     let ends_at = swings_at.after(weapon.swing_s);
     let blow = ActiveAttack {
@@ -131,6 +155,7 @@ fn wind_up(
         lands_at: swings_at.after(weapon.swing_s / 2.0),
         ends_at,
         recovers_at: ends_at.after(weapon.recovery_s),
+        guarded_since: None,
     };
     combat.context.push(Event::Telegraph {
         attack: blow.id.clone(),
@@ -163,7 +188,7 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut combat: Combat
             attack: blow.id.clone(),
             actor: it.id.clone(),
             announced_at: blow.began_at,
-            damage: weapon.damage,
+            damage: scaled(weapon.damage, combat.leniency().harm),
         };
         if now == blow.swings_at {
             combat.context.push(Event::Swing {
@@ -173,10 +198,13 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut combat: Combat
             });
         }
         match &weapon.kind {
-            AttackKind::Melee(melee) if now == blow.lands_at => {
-                melee::land(melee, &archetype.senses, permit, &mut it, &mut combat);
-            }
-            AttackKind::Melee(_) => {}
+            AttackKind::Melee(melee) => melee::swing(
+                (melee, &archetype.senses),
+                &mut blow,
+                permit,
+                &mut it,
+                &mut combat,
+            ),
             AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut combat),
             AttackKind::Grenade(lob) => {
                 grenades::throw(lob, &mut blow, permit, *it.place, &mut combat)

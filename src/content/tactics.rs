@@ -1,0 +1,38 @@
+//! `tactics.toml`: the numbers for parries and enemies' weaknesses. That file explains each one.
+
+use serde::Deserialize;
+
+use super::{ContentError, Files};
+use crate::state::settings::Difficulty;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tactics {
+    story: Leniency,
+    normal: Leniency,
+    hard: Leniency,
+    pub blocked_share: f32,
+    pub counter_factor: f32,
+}
+
+/// What one difficulty forgives.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Leniency {
+    pub parry_s: f32,
+    pub harm: f32,
+}
+
+impl Tactics {
+    pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
+        files.read("tactics.toml")?.toml_of_positives()
+    }
+
+    pub fn leniency(&self, difficulty: Difficulty) -> &Leniency {
+        match difficulty {
+            Difficulty::Story => &self.story,
+            Difficulty::Normal => &self.normal,
+            Difficulty::Hard => &self.hard,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What answers an enemy other than a flare, and how it answers back.
+
+use bevy::prelude::*;
+use skerry::base::Side;
+use skerry::base::math::Pose;
+use skerry::state::parts::{Holster, Phase};
+
+use crate::harness::{Scene, enemy};
+
+/// With the hook in the left hand, held low.
+fn facing(archetype: &str, away_m: f32, difficulty: &str) -> Scene {
+    let mut scene = Scene::new("", &enemy("e", archetype, [0.0, -away_m]))
+        .with(&format!("difficulty={difficulty}"));
+    scene.grab(Side::Left, scene.holster(Holster::MainShoulder));
+    hold_hook(&mut scene, 0.8);
+    scene
+}
+
+/// Across the body. At 1.6 m it guards the head.
+fn hold_hook(scene: &mut Scene, height_m: f32) {
+    scene.hold_at(
+        Side::Left,
+        Pose::facing(Vec3::new(-0.4, height_m, -0.4), Vec3::X),
+    );
+}
+
+/// Brings the hook to that height so long after the next wind-up begins, and lowers it once the blow has landed.
+fn meet_blow(scene: &mut Scene, after_s: f32, height_m: f32) {
+    scene.wait_for("telegraph");
+    scene.wait(after_s);
+    hold_hook(scene, height_m);
+    scene.wait_for("swing");
+    scene.wait(0.22);
+    hold_hook(scene, 0.8);
+}
+
+#[test]
+fn a_parry_needs_aim_and_timing_and_a_hook_that_is_early_only_blocks() {
+    for (difficulty, after_s, height_m, parries, health) in [
+        ("normal", 0.3, 1.6, 1, 100),
+        ("normal", 0.3, 0.8, 0, 75),
+        ("normal", 0.02, 1.6, 0, 85),
+        ("story", 0.02, 1.6, 1, 100),
+        ("hard", 0.2, 1.6, 0, 79),
+        ("hard", 0.4, 1.6, 1, 100),
+    ] {
+        let mut scene = facing("watchman", 3.0, difficulty);
+        meet_blow(&mut scene, after_s, height_m);
+        assert_eq!(
+            (scene.count("parry"), scene.health("player")),
+            (parries, health),
+            "{difficulty} {after_s}"
+        );
+    }
+}
+
+#[test]
+fn a_hook_that_is_held_still_never_parries_and_loses_the_fight() {
+    for difficulty in ["story", "normal"] {
+        let mut scene = facing("watchman", 3.0, difficulty);
+        hold_hook(&mut scene, 1.6);
+        scene.wait_until("the fall", |it| it.phase() == Phase::Down);
+        assert!(scene.count("parry") == 0 && scene.count("block") > 1);
+    }
+}
+
+#[test]
+fn a_parry_opens_the_enemy_to_one_counter() {
+    let mut scene = facing("watchman", 3.0, "normal");
+    meet_blow(&mut scene, 0.3, 1.6);
+    scene.shoot("e");
+    assert_eq!(scene.health("e"), 20);
+}
