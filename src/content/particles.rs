@@ -30,13 +30,14 @@ pub enum SpriteShape {
     Puff,
     Feather,
     Down,
+    Cross,
 }
 
 impl SpriteShape {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use self::SpriteShape::*;
         [
-            Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down,
+            Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down, Cross,
         ]
     };
 }

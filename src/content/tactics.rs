@@ -12,6 +12,7 @@ pub struct Tactics {
     normal: Leniency,
     hard: Leniency,
     pub blocked_share: f32,
+    pub foiled: u8,
     pub counter_factor: f32,
 }
 

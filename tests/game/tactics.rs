@@ -71,3 +71,42 @@ fn a_parry_opens_the_enemy_to_one_counter() {
     scene.shoot("e");
     assert_eq!(scene.health("e"), 20);
 }
+
+#[test]
+fn a_watchman_that_is_parried_twice_sweeps_through_the_hook_and_through_a_flare_and_then_starts_afresh()
+ {
+    let mut scene = facing("watchman", 3.0, "normal");
+    (0..2).for_each(|_| meet_blow(&mut scene, 0.3, 1.6));
+    scene.wait_for("telegraph");
+    scene.shoot("e");
+    hold_hook(&mut scene, 1.6);
+    scene.wait_for("damage");
+    assert_eq!(
+        [
+            scene.count("parry"),
+            scene.count("flinch"),
+            scene.count("block")
+        ],
+        [2, 0, 0]
+    );
+    assert_eq!((scene.health("player"), scene.health("e")), (65, 60));
+    hold_hook(&mut scene, 0.8);
+    meet_blow(&mut scene, 0.3, 1.6);
+    assert_eq!(scene.count("parry"), 3);
+}
+
+#[test]
+fn nothing_parries_the_wardens_hammer() {
+    let mut scene = facing("warden", 2.0, "story");
+    meet_blow(&mut scene, 0.6, 1.6);
+    assert_eq!((scene.count("parry"), scene.health("player")), (0, 79));
+}
+
+#[test]
+fn a_player_who_camps_where_a_watchman_cannot_walk_is_pelted_until_they_fall() {
+    let pen = "{ box = [8, 1, 0.3], at = [0, 0, -4], repeat = 2, step = [0, 0, 8], paint = 'brick' },\
+        { box = [0.3, 1, 8], at = [-4, 0, 0], repeat = 2, step = [8, 0, 0], paint = 'brick' },";
+    let mut scene = Scene::new(pen, &enemy("e", "watchman", [0.0, -8.0]));
+    scene.wait_until("the fall", |it| it.phase() == Phase::Down);
+    assert_eq!(scene.count("launch"), 7);
+}

@@ -10,7 +10,9 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use weapon::{AttackKind, GrenadeThrow, Melee, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon};
+pub use weapon::{
+    AttackKind, GrenadeThrow, Melee, Provocation, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon,
+};
 
 use super::animation::Animation;
 use super::prefab::Prefabs;

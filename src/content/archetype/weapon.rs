@@ -31,9 +31,23 @@ pub struct Weapon {
     pub recovery_s: f32,
     /// Whether the legs go on walking through it.
     pub walks: bool,
+    /// The hook does not stop it, and nor does a flinch.
+    pub is_heavy: bool,
+    /// While this holds, it takes the place of the enemy's first attack.
+    pub when: Option<Provocation>,
     pub warning: Telegraph,
     pub strike_clip: Clip,
     pub strike_sound: Cue,
+}
+
+/// A way in which the player is getting the better of an enemy.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provocation {
+    /// Its attacks keep being stopped.
+    Foiled,
+    /// It has walked as near as it can, and its first attack does not reach.
+    OutOfReach,
 }
 
 /// How a wind-up shows.
@@ -102,6 +116,9 @@ pub(super) struct WeaponEntry {
     recovery_s: Option<f32>,
     #[serde(default)]
     walks: bool,
+    #[serde(default)]
+    heavy: bool,
+    when: Option<Provocation>,
     reach_m: Option<f32>,
     arc_deg: Option<f32>,
     rivets: Option<Rivets>,
@@ -169,6 +186,8 @@ impl Weapon {
             swing_s: entry.swing_s,
             recovery_s: entry.recovery_s.unwrap_or(USUAL_RECOVERY_S),
             walks: entry.walks,
+            is_heavy: entry.heavy,
+            when: entry.when,
             warning: Telegraph {
                 clip: clip("wind_up")?,
                 sound: sound(entry.sound, Cue::WindUp)?,

@@ -33,6 +33,8 @@ pub(super) struct Facts<'a> {
     pub certainty: f32,
     /// A bit for each of its attacks that could begin now, if it faced the right way.
     pub usable: u32,
+    /// The index of the attack that takes the place of its first, if it is provoked.
+    pub reply: Option<usize>,
 }
 
 impl Blackboard<'_> {

@@ -67,9 +67,15 @@ fn take_hit(
         Flinches::WhenPierced => spot != Some(HitZone::Armour) || struck.stagger >= THROUGH_ARMOUR,
         Flinches::Never => false,
     };
-    if flinches && points > 0 {
+    let is_heavy =
+        |it: &ActiveAttack| archetype.weapons[it.weapon].is_heavy && clock.now < it.ends_at;
+    let is_braced = attack.blow.as_ref().is_some_and(is_heavy)
+        && struck.line.is_some()
+        && struck.stagger < THROUGH_ARMOUR;
+    if flinches && !is_braced && points > 0 {
         let flinch_s = library.fights.enemies.flinch_s * struck.stagger;
         let blow = attack.blow.take().filter(|blow| clock.now < blow.ends_at);
+        attack.foiled = attack.foiled.saturating_add(blow.is_some().into());
         attack.reels_until = attack.reels_until.max(clock.now.after(flinch_s));
         context.push(Event::Flinch {
             actor: id.clone(),

@@ -10,6 +10,7 @@ use super::perception::Sighting;
 use super::stand_off::StandOff;
 use super::{Active, Orders};
 use crate::base::math::Place;
+use crate::content::archetype::{Provocation, Weapon};
 use crate::content::tree::Root;
 use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
@@ -58,6 +59,14 @@ fn think(
             .iter()
             .enumerate()
             .filter(|&(_, weapon)| may_attack && can_reach(weapon));
+        let is_provoked = |weapon: &Weapon| match weapon.when {
+            None => false,
+            Some(Provocation::Foiled) => it.attack.foiled >= env.library.tactics.foiled,
+            Some(Provocation::OutOfReach) => {
+                ai.lead.is_some_and(|lead| it.route.has_reached(lead))
+                    && !can_reach(&archetype.weapons[0])
+            }
+        };
 
         let facts = Facts {
             archetype,
@@ -72,13 +81,23 @@ fn think(
             health: it.health.share(),
             certainty: ai.certainty(now, tuning.lead_s),
             usable: weapons.map(|(index, _)| 1 << index).sum(),
+            reply: archetype
+                .weapons
+                .iter()
+                .position(|it| may_attack && is_provoked(it) && can_reach(it)),
         };
         let tree = archetype
             .trees
             .root(*it.awareness, archetype.phase(*it.health));
         let stand_off = StandOff::of(&facts, &ai, *it.awareness == Awareness::Combat);
         *orders = decide(tree, facts, &mut ai, &mut rng);
-        let is_waiting_its_turn = || !turns.is_free && archetype.weapons.iter().any(can_reach);
+        let is_waiting_its_turn = || {
+            !turns.is_free
+                && archetype
+                    .weapons
+                    .iter()
+                    .any(|it| it.when.is_none() && can_reach(it))
+        };
         stand_off.end(
             &mut orders,
             &mut ai,
@@ -161,6 +180,7 @@ mod tests {
                         health: health.share(),
                         certainty: generator.f32(),
                         usable: generator.u32(..8),
+                        reply: None,
                     };
                     ai.lead = Some(Vec3::NEG_Z * generator.f32() * 10.0);
                     decide(tree, facts, &mut ai, &mut rng);

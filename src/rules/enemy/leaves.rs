@@ -91,7 +91,8 @@ impl Blackboard<'_> {
     fn strike(&mut self, weapon: usize, since: Tick) -> Status {
         let attack = self.facts.attack;
         if let Some(blow) = &attack.blow {
-            let is_own = blow.weapon == weapon;
+            let is_reply = self.facts.archetype.weapons[blow.weapon].when.is_some();
+            let is_own = blow.weapon == weapon || weapon == 0 && is_reply;
             return if is_own {
                 Status::Running(blow.began_at.0)
             } else {
@@ -101,6 +102,7 @@ impl Blackboard<'_> {
         if since < self.facts.now {
             return (attack.announced_at >= Some(since)).into();
         }
+        let weapon = self.facts.reply.filter(|_| weapon == 0).unwrap_or(weapon);
         let is_facing = |lead| self.faces(yaw_of(lead - self.facts.place.position));
         if self.facts.usable & 1 << weapon == 0 || !self.ai.lead.is_some_and(is_facing) {
             return Status::Failure;

@@ -110,6 +110,8 @@ pub struct Attack {
     pub reels_until: Tick,
     /// Until this moment, the next hit on it is a counter.
     pub open_until: Tick,
+    /// How many of its attacks have been parried, blocked or interrupted, since it last answered that.
+    pub foiled: u8,
     /// The ticks of reloading that its gun still needs.
     pub reload_left: u32,
 }

@@ -134,6 +134,7 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
     let mut sandbox = Sandbox::new();
     let display = Display::start(&mut sandbox);
     sandbox.edit("enemies/watchman.toml", "damage = 25", "damage = 1");
+    sandbox.edit("tactics.toml", "foiled = 2", "foiled = 200");
     sandbox.edit("tactics.toml", "parry_s = 0.55", "parry_s = 5");
     write_room(
         &sandbox,

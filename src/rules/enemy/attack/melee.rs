@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{AttackerItem, CombatParam, Landed, scaled};
 use crate::base::Side;
 use crate::base::math::{Place, level, turn_between, yaw_of};
-use crate::content::archetype::{Melee, Perception};
+use crate::content::archetype::{Archetype, Melee};
 use crate::state::parts::{ActiveAttack, DamagePermit};
 use crate::state::{Event, HandAction};
 
@@ -13,7 +13,7 @@ use crate::state::{Event, HandAction};
 pub const REACH_UP_M: f32 = 1.3;
 
 pub(super) fn swing(
-    (melee, senses): (&Melee, &Perception),
+    (melee, archetype): (&Melee, &Archetype),
     blow: &mut ActiveAttack,
     permit: DamagePermit,
     it: &mut AttackerItem,
@@ -29,12 +29,14 @@ pub(super) fn swing(
     if now != blow.lands_at {
         return;
     }
-    let from = it.place.position + Vec3::Y * senses.eye_height_m;
+    let from = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
     if !is_under(melee, *it.place, combat.player.floor_under_head())
         || !combat.env.physics.is_clear(from, head)
     {
         return combat.context.push(permit.missed());
     }
+    let hand = hand.filter(|_| !archetype.weapons[blow.weapon].is_heavy);
+    it.attack.foiled = it.attack.foiled.saturating_add(hand.is_some().into());
     match hand {
         Some(hand) if is_timely(blow, combat) => parry(hand, permit, it, combat),
         Some(hand) => block(hand, permit, from, combat),

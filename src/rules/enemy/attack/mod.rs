@@ -20,7 +20,7 @@ use super::perception::Sighting;
 use super::{Active, Orders};
 use crate::base::Side;
 use crate::base::math::{Place, Pose, Tick, level, turn_between, yaw_of};
-use crate::content::archetype::{AttackKind, SHORTEST_WIND_UP_S, Weapon};
+use crate::content::archetype::{AttackKind, Provocation, SHORTEST_WIND_UP_S, Weapon};
 use crate::content::tactics::Leniency;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::hand_tools::ParryGuard;
@@ -164,6 +164,9 @@ fn wind_up(mut enemies: Query<Attacker, With<Active>>, mut combat: CombatParam) 
         wind_up_s,
         is_off_axis,
     });
+    if weapon.when == Some(Provocation::Foiled) {
+        it.attack.foiled = 0;
+    }
     it.attack.blow = Some(blow);
     it.attack.announced_at = Some(now);
     it.attack.ready_at = now.after(weapon.interval_s + wind_up_s - weapon.wind_up_s);
