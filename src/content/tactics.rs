@@ -14,6 +14,15 @@ pub struct Tactics {
     pub blocked_share: f32,
     pub foiled: u8,
     pub counter_factor: f32,
+    pub batting: Batting,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Batting {
+    pub least_m_s: f32,
+    pub reach_m: f32,
+    pub return_m_s: f32,
 }
 
 /// What one difficulty forgives.

@@ -156,6 +156,11 @@ pub enum Event {
         missile: ObjectId,
         at: Vec3,
     },
+    /// The hook sent a rivet back.
+    Bat {
+        missile: ObjectId,
+        at: Vec3,
+    },
     Blast {
         missile: ObjectId,
         at: Vec3,
@@ -315,6 +320,10 @@ pub enum Cause {
     Hook,
     /// A grenade that the player threw back.
     Grenade {
+        missile: ObjectId,
+    },
+    /// A rivet that the player batted back.
+    Rivet {
         missile: ObjectId,
     },
     /// A blow by a thing that was held or thrown.

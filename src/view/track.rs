@@ -161,7 +161,9 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Launch {
             ref actor, from, ..
         } => (actor, Act::Launch { from }),
-        Event::Ricochet { ref missile, at } => (missile, Act::Ricochet { at }),
+        Event::Ricochet { ref missile, at } | Event::Bat { ref missile, at } => {
+            (missile, Act::Ricochet { at })
+        }
         Event::Blast { ref missile, at } => (missile, Act::Blast { at }),
         Event::Reinforcement { ref actor, .. } => (actor, Act::Arrive),
         Event::Reload { ref actor } => (actor, Act::Reload),

@@ -110,3 +110,19 @@ fn a_player_who_camps_where_a_watchman_cannot_walk_is_pelted_until_they_fall() {
     scene.wait_until("the fall", |it| it.phase() == Phase::Down);
     assert_eq!(scene.count("launch"), 7);
 }
+
+#[test]
+fn a_swung_hook_bats_a_rivet_back_through_its_riveter_and_a_still_one_does_not() {
+    for (spin_rad_s, health) in [(3.0, 0), (0.0, 80)] {
+        let mut scene = facing("riveter", 6.0, "normal");
+        hold_hook(&mut scene, 1.25);
+        scene.input.poses.hands[Side::Left]
+            .as_mut()
+            .unwrap()
+            .spin_rad_s = Vec3::Y * spin_rad_s;
+        scene.wait_for("launch");
+        scene.wait(2.0);
+        assert_eq!(scene.health("e"), health);
+        assert_eq!(scene.health("player") == 100, health == 0);
+    }
+}

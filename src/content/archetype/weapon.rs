@@ -88,6 +88,8 @@ pub struct Rivets {
     /// With this, the gun is empty after a burst.
     #[serde(default)]
     pub reload_s: f32,
+    /// With this, the hook can bat one back, and it then does so much to an enemy.
+    pub returned_damage: Option<u16>,
 }
 
 /// A grenade, which leaves as the swing begins.

@@ -1,11 +1,12 @@
 //! What a hit does to an enemy: its armour, its weak point's hitbox, its flinch, its phases and its fall.
 
+use bevy::math::bounding::{BoundingSphere, RayCast3d};
 use bevy::prelude::*;
 
 use super::Active;
 use crate::base::math::{Place, level};
 use crate::content::Library;
-use crate::content::archetype::{Archetype, Flinches, WeakPoint};
+use crate::content::archetype::{Archetype, EnemyBody, Flinches, WeakPoint};
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::health::Hurt;
 use crate::state::parts::{ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPosture, Health};
@@ -13,7 +14,7 @@ use crate::state::settings::Settings;
 use crate::state::{Cause, Event, HitZone, ObjectId};
 
 /// A blow this heavy staggers an enemy even where it is armoured.
-const THROUGH_ARMOUR: f32 = 2.0;
+pub(super) const THROUGH_ARMOUR: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(take_hit);
@@ -125,4 +126,23 @@ pub(in crate::rules) fn fall(
         (*ai, *bearing) = default();
         commands.entity(dead).remove::<Active>();
     }
+}
+
+/// Where a projectile's path over one tick meets a body, which is taken as an upright capsule.
+pub(in crate::rules) fn strikes(
+    from: Vec3,
+    to: Vec3,
+    radius_m: f32,
+    feet: Vec3,
+    (body, bearing): (&EnemyBody, EnemyPosture),
+) -> Option<Vec3> {
+    let (direction, length) = Dir3::new_and_length(to - from).ok()?;
+    let (low, high) = (
+        feet.y + body.radius_m,
+        feet.y + body.height_in(bearing) - body.radius_m,
+    );
+    let level_with_it = feet.with_y(from.y.midpoint(to.y).max(low).min(high));
+    let slice = BoundingSphere::new(level_with_it, body.radius_m + radius_m);
+    let distance = RayCast3d::new(from, direction, length).sphere_intersection_at(&slice)?;
+    Some(from + direction * distance)
 }

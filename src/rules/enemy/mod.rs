@@ -22,7 +22,7 @@ mod stand_off;
 use bevy::prelude::*;
 
 pub(super) use colliders::EnemyCollider;
-pub(super) use damage::{Struck, fall};
+pub(super) use damage::{Struck, fall, strikes};
 pub use inspection::Inspection;
 
 use crate::content::Content;

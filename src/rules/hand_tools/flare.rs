@@ -1,13 +1,11 @@
 //! The pistol's projectile: its flight, and what it strikes.
 
-use bevy::math::bounding::{BoundingSphere, RayCast3d};
 use bevy::prelude::*;
 
 use crate::base::math::{Place, TICK_S};
 use crate::content::Library;
-use crate::content::archetype::EnemyBody;
 use crate::rules::delta_recorder::FrameContext;
-use crate::rules::enemy::{Active, Struck};
+use crate::rules::enemy::{Active, Struck, strikes};
 use crate::rules::physics::{BodyHandle, Physics, Touched};
 use crate::rules::stage::OnStage;
 use crate::rules::things::Impact;
@@ -107,23 +105,4 @@ pub(super) fn fly(
             commands.entity(entity).despawn();
         }
     }
-}
-
-/// Where a flare's path over one tick meets a body, which is taken as an upright capsule.
-fn strikes(
-    from: Vec3,
-    to: Vec3,
-    flare_radius_m: f32,
-    feet: Vec3,
-    (body, bearing): (&EnemyBody, EnemyPosture),
-) -> Option<Vec3> {
-    let (direction, length) = Dir3::new_and_length(to - from).ok()?;
-    let (low, high) = (
-        feet.y + body.radius_m,
-        feet.y + body.height_in(bearing) - body.radius_m,
-    );
-    let level_with_flare = feet.with_y(from.y.midpoint(to.y).max(low).min(high));
-    let slice = BoundingSphere::new(level_with_flare, body.radius_m + flare_radius_m);
-    let distance = RayCast3d::new(from, direction, length).sphere_intersection_at(&slice)?;
-    Some(from + direction * distance)
 }

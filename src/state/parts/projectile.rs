@@ -22,6 +22,11 @@ pub struct Rivet {
     pub velocity: Vec3,
     pub radius_m: f32,
     pub spent_at: Tick,
+    /// What it would do to an enemy, if it is one that can be batted back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returned_damage: Option<u16>,
+    #[serde(default)]
+    pub is_returned: bool,
 }
 
 /// It is also a [`Thing`](super::Thing), so that hands can take it.

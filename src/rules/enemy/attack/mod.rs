@@ -3,6 +3,7 @@
 //!
 //! Start with `follow_through`, which hands each kind of attack to its own file.
 
+mod batting;
 mod grenades;
 mod melee;
 mod rivets;
@@ -39,7 +40,14 @@ const OFF_AXIS_DEG: f32 = 45.0;
 const OFF_AXIS_WIND_UP_S: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
-    let projectiles = (rivets::fly, grenades::fly, grenades::burst).chain();
+    let projectiles = (
+        batting::bat,
+        batting::strike_home,
+        rivets::fly,
+        grenades::fly,
+        grenades::burst,
+    )
+        .chain();
     app.init_resource::<Turns>()
         .add_systems(
             RunTick,

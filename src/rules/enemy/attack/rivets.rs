@@ -69,6 +69,8 @@ pub(super) fn fire(
             velocity: (blow.aim - from).normalize_or(it.place.forward()) * gun.speed_m_s,
             radius_m: gun.radius_m,
             spent_at: now.after(FURTHEST_M / gun.speed_m_s),
+            returned_damage: gun.returned_damage,
+            is_returned: false,
         };
         combat.context.push(permit.launched(&id, from));
         combat
@@ -90,7 +92,9 @@ pub(super) fn fly(
         let wall = combat.env.physics.ray(from, from + rivet.velocity * TICK_S);
         place.position = wall.map_or(from + rivet.velocity * TICK_S, |wall| wall.point);
         let passing = nearest_on(from, place.position, nearest_on(top, bottom, from));
-        if passing.distance(nearest_on(top, bottom, passing)) <= TRUNK_RADIUS_M + rivet.radius_m {
+        if !rivet.is_returned
+            && passing.distance(nearest_on(top, bottom, passing)) <= TRUNK_RADIUS_M + rivet.radius_m
+        {
             combat.commands.trigger(Landed {
                 permit: rivet.permit.clone(),
                 from: from - rivet.velocity,
