@@ -15,6 +15,15 @@ pub struct Tactics {
     pub foiled: u8,
     pub counter_factor: f32,
     pub batting: Batting,
+    pub dazzling: Dazzling,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dazzling {
+    pub range_m: f32,
+    pub cone_deg: f32,
+    pub wary_s: f32,
 }
 
 #[derive(Debug, Deserialize)]

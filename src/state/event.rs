@@ -172,6 +172,10 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         attack: Option<ObjectId>,
     },
+    /// The lantern opened in an enemy's face.
+    Dazzle {
+        actor: ObjectId,
+    },
     /// An enemy began to reload.
     Reload {
         actor: ObjectId,

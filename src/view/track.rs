@@ -67,6 +67,7 @@ pub(super) enum Act {
     Dent(Option<HitZone>),
     /// An enemy is stopped short.
     Reel,
+    BeDazzled,
     Startle,
     /// The player is hurt, perhaps from some direction.
     Flinch {
@@ -166,6 +167,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         }
         Event::Blast { ref missile, at } => (missile, Act::Blast { at }),
         Event::Reinforcement { ref actor, .. } => (actor, Act::Arrive),
+        Event::Dazzle { ref actor } => (actor, Act::BeDazzled),
         Event::Reload { ref actor } => (actor, Act::Reload),
         Event::Rally { ref actor, .. } => (actor, Act::Rally),
         Event::Startle { ref actor, .. } => (actor, Act::Startle),

@@ -126,3 +126,30 @@ fn a_swung_hook_bats_a_rivet_back_through_its_riveter_and_a_still_one_does_not()
         assert_eq!(scene.health("player") == 100, health == 0);
     }
 }
+
+/// Shuts the lantern on the belt, and opens it again.
+fn flash(scene: &mut Scene) {
+    scene.reach(Side::Left, scene.holster(Holster::OffHip));
+    (0..2).for_each(|_| scene.pull_trigger(Side::Left));
+}
+
+#[test]
+fn a_flash_of_the_lantern_stops_the_wardens_hammer_and_opens_it_but_not_twice_running_or_from_afar()
+{
+    let mut scene = Scene::new("", &enemy("e", "warden", [0.0, -2.0]));
+    scene.wait_for("telegraph");
+    flash(&mut scene);
+    scene.point(Vec3::NEG_Z);
+    (0..2).for_each(|_| scene.shoot("e"));
+    assert_eq!(
+        (scene.health("player"), scene.health("e")),
+        (100, 450 - 80 - 20)
+    );
+    flash(&mut scene);
+    assert_eq!(scene.count("dazzle"), 1);
+    for (archetype, away_m) in [("warden", 9.0), ("watchman", 3.0)] {
+        let mut scene = Scene::new("", &enemy("e", archetype, [0.0, -away_m]));
+        flash(&mut scene);
+        assert_eq!(scene.count("dazzle"), 0);
+    }
+}

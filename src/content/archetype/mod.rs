@@ -165,6 +165,8 @@ pub struct Perception {
     /// How long it stays in combat once it no longer knows where the player is.
     #[serde(default)]
     pub hunt_s: f32,
+    /// With this, a lantern that opens in its face stops it for so long.
+    pub dazzled_s: Option<f32>,
 }
 
 impl Perception {

@@ -75,14 +75,7 @@ fn take_hit(
         && struck.stagger < THROUGH_ARMOUR;
     if flinches && !is_braced && points > 0 {
         let flinch_s = library.fights.enemies.flinch_s * struck.stagger;
-        let blow = attack.blow.take().filter(|blow| clock.now < blow.ends_at);
-        attack.foiled = attack.foiled.saturating_add(blow.is_some().into());
-        attack.reels_until = attack.reels_until.max(clock.now.after(flinch_s));
-        context.push(Event::Flinch {
-            actor: id.clone(),
-            flinch_s,
-            attack: blow.map(|blow| blow.id),
-        });
+        context.push(attack.flinch(id, clock.now, flinch_s));
     }
     let phase = archetype.phase(Health { points, ..health });
     if phase != archetype.phase(health) && points > 0 {

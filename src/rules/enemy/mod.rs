@@ -10,6 +10,7 @@ mod colliders;
 mod cover;
 mod crowd;
 mod damage;
+mod dazzling;
 mod decisions;
 mod encounters;
 mod inspection;
@@ -23,6 +24,7 @@ use bevy::prelude::*;
 
 pub(super) use colliders::EnemyCollider;
 pub(super) use damage::{Struck, fall, strikes};
+pub(super) use dazzling::Unshuttered;
 pub use inspection::Inspection;
 
 use crate::content::Content;
@@ -40,6 +42,7 @@ pub(super) fn plugin(app: &mut App) {
         attack::plugin,
         locomotion::plugin,
         damage::plugin,
+        dazzling::plugin,
         colliders::plugin,
     ));
 }

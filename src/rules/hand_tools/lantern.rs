@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{Equip, ToolTurn};
 use crate::base::Side;
+use crate::rules::enemy::Unshuttered;
 use crate::rules::fixtures::Fixtures;
 use crate::rules::hands::{HandsParam, TargetKind};
 use crate::rules::tick::{RunTick, TickPhase};
@@ -23,7 +24,12 @@ fn equip(player: On<Equip>, mut commands: Commands) {
 }
 
 /// The trigger works the shutter from a hand that holds the lantern, or is at it on the belt.
-fn work_shutter(mut hands: HandsParam, fixtures: Fixtures, mut lantern: Single<&mut Lantern>) {
+fn work_shutter(
+    mut hands: HandsParam,
+    fixtures: Fixtures,
+    mut lantern: Single<&mut Lantern>,
+    mut commands: Commands,
+) {
     for side in Side::BOTH {
         if hands.presses.triggers[side] && is_at_shutter(&hands, &fixtures, side) {
             hands.presses.triggers[side] = false;
@@ -32,6 +38,9 @@ fn work_shutter(mut hands: HandsParam, fixtures: Fixtures, mut lantern: Single<&
                 Lantern::Shuttered => Lantern::Open,
             };
             hands.note(side, HandAction::Shutter, Some(Tool::Lantern.id()));
+            if let (Lantern::Open, Ok(hand)) = (**lantern, hands.acting(side)) {
+                commands.trigger(Unshuttered(hand.position));
+            }
         }
     }
 }

@@ -68,6 +68,8 @@ pub struct AiState {
     pub tracking_until: Tick,
     /// And until this one it is in combat.
     pub hunting_until: Tick,
+    /// Until this moment the lantern does not dazzle it.
+    pub wary_until: Tick,
     pub waypoint: usize,
     /// The index of the level's point of cover that it has claimed.
     pub cover: Option<usize>,

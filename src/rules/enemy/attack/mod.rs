@@ -64,6 +64,18 @@ impl Attack {
         self.blow.is_none() && self.reload_left == 0 && now >= self.ready_at.max(self.reels_until)
     }
 
+    /// Stops it short for so long, with any attack that is under way.
+    pub(super) fn flinch(&mut self, actor: &ObjectId, now: Tick, flinch_s: f32) -> Event {
+        let blow = self.blow.take().filter(|blow| now < blow.ends_at);
+        self.foiled = self.foiled.saturating_add(blow.is_some().into());
+        self.reels_until = self.reels_until.max(now.after(flinch_s));
+        Event::Flinch {
+            actor: actor.clone(),
+            flinch_s,
+            attack: blow.map(|blow| blow.id),
+        }
+    }
+
     /// Leaves it reeling, and open to a counter.
     pub(super) fn open_up(&mut self, until: Tick) {
         (self.reels_until, self.open_until) = (self.reels_until.max(until), until);
