@@ -111,7 +111,6 @@ impl Content {
         let look = Look::load(&files)?;
         let prefabs = Prefabs::load(&files, &look)?;
         let sounds = Sounds::load(&files)?;
-        let archetypes = archetype::load_all(&files, &prefabs, &sounds)?;
         let timelines = timeline::load_all(&files, &sounds)?;
         let materials = material::load_all(&files, &look, &sounds)?;
         let things = thing::load_all(
@@ -122,6 +121,7 @@ impl Content {
                 sounds: &sounds,
             },
         )?;
+        let archetypes = archetype::load_all(&files, &prefabs, &sounds, &things)?;
         sounds.check_all_are_used(|cue| {
             let mut weapons = archetypes.values().flat_map(|archetype| &archetype.weapons);
             let mut clips = timelines.values().flat_map(Timeline::audio_clips);

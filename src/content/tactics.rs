@@ -16,6 +16,16 @@ pub struct Tactics {
     pub counter_factor: f32,
     pub batting: Batting,
     pub dazzling: Dazzling,
+    pub stripping: Stripping,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stripping {
+    pub key_m: f32,
+    pub pointed_key_m: f32,
+    pub plate_m: f32,
+    pub plate_stagger_s: f32,
 }
 
 #[derive(Debug, Deserialize)]

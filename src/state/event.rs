@@ -176,6 +176,10 @@ pub enum Event {
     Dazzle {
         actor: ObjectId,
     },
+    /// An enemy lost its key or its plate.
+    Strip {
+        actor: ObjectId,
+    },
     /// An enemy began to reload.
     Reload {
         actor: ObjectId,
@@ -322,6 +326,8 @@ pub enum Cause {
     },
     /// The player's boat hook.
     Hook,
+    /// The player pulled the key from its back.
+    Key,
     /// A grenade that the player threw back.
     Grenade {
         missile: ObjectId,

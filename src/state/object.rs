@@ -219,6 +219,7 @@ parts! {
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,
     slowed: Slowed => Carry::Never,
+    stripped: Stripped => Carry::Never,
 }
 
 impl Object {

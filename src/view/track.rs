@@ -68,6 +68,7 @@ pub(super) enum Act {
     /// An enemy is stopped short.
     Reel,
     BeDazzled,
+    BeStripped,
     Startle,
     /// The player is hurt, perhaps from some direction.
     Flinch {
@@ -168,6 +169,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Blast { ref missile, at } => (missile, Act::Blast { at }),
         Event::Reinforcement { ref actor, .. } => (actor, Act::Arrive),
         Event::Dazzle { ref actor } => (actor, Act::BeDazzled),
+        Event::Strip { ref actor } => (actor, Act::BeStripped),
         Event::Reload { ref actor } => (actor, Act::Reload),
         Event::Rally { ref actor, .. } => (actor, Act::Rally),
         Event::Startle { ref actor, .. } => (actor, Act::Startle),
@@ -195,6 +197,9 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
             },
         ),
         Event::Swing { ref actor, .. } => (actor, Act::Swing),
+        Event::Damage {
+            cause: Cause::Key, ..
+        } => return None,
         Event::Damage {
             ref target, spot, ..
         } if !target.is_player() => (target, Act::Dent(spot)),

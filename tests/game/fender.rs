@@ -23,10 +23,11 @@ fn it_walks_past_cover_at_the_player_firing_as_it_comes_and_stops_at_its_distanc
 }
 
 #[test]
-fn its_padding_stops_most_of_a_flare_and_its_firebox_doubles_one_and_it_never_flinches() {
+fn its_padding_stops_most_of_a_flare_and_its_firebox_doubles_one_while_it_fires_and_it_never_flinches()
+ {
     let mut scene = Scene::new("", &enemy("f", "fender", [0.0, -6.0]));
     scene.wait_for("telegraph");
-    scene.shoot_at(scene.at("f") + Vec3::Y * 0.7);
+    scene.shoot_at(scene.at("f") + Vec3::new(0.0, 1.27, 0.5));
     assert_eq!(scene.health("f"), 230);
     scene.shoot_at(scene.at("f") + Vec3::new(0.0, 1.27, 0.5));
     assert_eq!(scene.health("f"), 150);

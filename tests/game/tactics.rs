@@ -153,3 +153,65 @@ fn a_flash_of_the_lantern_stops_the_wardens_hammer_and_opens_it_but_not_twice_ru
         assert_eq!(scene.count("dazzle"), 0);
     }
 }
+
+/// A Watchman with its back 1 m from the player, and another that would hear a shot or a blow.
+fn behind_a_watchman() -> Scene {
+    let standing =
+        |name, at| format!("[[enemies]]\nname = '{name}'\narchetype = 'watchman'\nat = {at}\n");
+    Scene::new(
+        "",
+        &(standing("e", "[0, 0, -1.2]") + &standing("other", "[3, 0, -4]")),
+    )
+}
+
+#[test]
+fn the_key_from_a_watchmans_back_stops_it_unheard_and_comes_to_the_hand_by_a_grip_or_a_press() {
+    let key = Vec3::new(0.0, 1.38, -0.66);
+    let ways: [fn(&mut Scene, Vec3); 2] = [
+        |scene, key| scene.grab(Side::Left, key + Vec3::Z * 0.1),
+        |scene, key| {
+            scene.point_at(Side::Left, key);
+            scene.pull_trigger(Side::Left)
+        },
+    ];
+    for take in ways {
+        let mut scene = behind_a_watchman();
+        take(&mut scene, key);
+        scene.wait(2.0);
+        assert_eq!((scene.health("e"), scene.count("awareness")), (0, 0));
+        assert_eq!(
+            scene.holder(&scene.ids("winding-key")[0]).hand(),
+            Some(Side::Left)
+        );
+    }
+}
+
+#[test]
+fn a_key_cannot_be_had_from_in_front() {
+    let mut scene = Scene::new("", &enemy("e", "watchman", [0.0, -0.85]));
+    scene.hold_at(
+        Side::Left,
+        Pose::facing(Vec3::new(0.0, 1.38, -0.4), Vec3::NEG_Z),
+    );
+    scene.pull_trigger(Side::Left);
+    assert_eq!(scene.health("e"), 100);
+}
+
+#[test]
+fn the_hook_tears_the_door_from_a_fenders_firebox_for_good_and_stops_it_for_a_while() {
+    let mut scene = facing("fender", 1.9, "normal");
+    scene.reach(Side::Left, Vec3::new(0.0, 1.3, -0.4));
+    scene.input.poses.hands[Side::Left]
+        .as_mut()
+        .unwrap()
+        .spin_rad_s = Vec3::X * 3.0;
+    scene.wait_for("strip");
+    hold_hook(&mut scene, 0.8);
+    let before = scene.health("e");
+    (0..2).for_each(|_| scene.shoot_at(scene.at("e") + Vec3::new(0.0, 1.25, 0.5)));
+    assert_eq!(
+        (before - scene.health("e"), scene.count("telegraph")),
+        (160, 0)
+    );
+    assert!(scene.thing(&scene.ids("firebox-door")[0]).position.y < 0.5);
+}

@@ -2,6 +2,7 @@
 //!
 //! Start with [`Archetype`]. Its attacks are in `weapon.rs`.
 
+mod removable;
 mod weapon;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use removable::{RemovablePart, RemovableRole};
 pub use weapon::{
     AttackKind, GrenadeThrow, Melee, Provocation, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon,
 };
@@ -18,10 +20,13 @@ use super::animation::Animation;
 use super::prefab::Prefabs;
 use super::sound::Sounds;
 use super::source::within_limits;
+use super::thing::ThingKind;
 use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
-use crate::state::parts::{Awareness, EnemyPosture, Health};
+use crate::base::math::Tick;
+use crate::state::parts::{Attack, Awareness, EnemyPosture, Health};
+use removable::RemovableEntry;
 use weapon::WeaponEntry;
 
 /// Each has a bit on the blackboard.
@@ -40,6 +45,7 @@ pub struct Archetype {
     /// The first is the one that a plain `<Strike/>` uses.
     pub weapons: Vec<Weapon>,
     pub weak_point: Option<WeakPoint>,
+    pub removable: Option<RemovablePart>,
     pub cover: CoverSense,
     /// The shares of its health at which the second and later phases begin.
     phases: Vec<f32>,
@@ -53,6 +59,16 @@ impl Archetype {
     pub fn phase(&self, health: Health) -> usize {
         let share = health.share();
         self.phases.iter().filter(|&&from| share <= from).count()
+    }
+
+    pub fn removable(&self, role: RemovableRole) -> Option<&RemovablePart> {
+        self.removable.as_ref().filter(|it| it.role == role)
+    }
+
+    /// Whether its plate is shut over its weak point, if it has not been stripped of that.
+    pub fn is_shut(&self, attack: &Attack, now: Tick) -> bool {
+        self.removable(RemovableRole::Plate).is_some()
+            && attack.blow.as_ref().is_none_or(|it| now < it.swings_at)
     }
 }
 
@@ -224,6 +240,7 @@ struct ArchetypeFile {
     body: Spanned<EnemyBody>,
     senses: Perception,
     weak_point: Option<WeakPoint>,
+    removable: Option<RemovableEntry>,
     #[serde(default)]
     cover: CoverSense,
     attack: Spanned<WeaponEntry>,
@@ -235,10 +252,16 @@ pub(super) fn load_all(
     files: &Files,
     prefabs: &Prefabs,
     sounds: &Sounds,
+    things: &BTreeMap<String, ThingKind>,
 ) -> Result<BTreeMap<String, Archetype>, ContentError> {
     let paths = files.list("enemies", "toml").into_iter();
     paths
-        .map(|(name, path)| Ok((name, load(&files.read(&path)?, files, prefabs, sounds)?)))
+        .map(|(name, path)| {
+            Ok((
+                name,
+                load(&files.read(&path)?, files, prefabs, sounds, things)?,
+            ))
+        })
         .collect()
 }
 
@@ -247,6 +270,7 @@ fn load(
     files: &Files,
     prefabs: &Prefabs,
     sounds: &Sounds,
+    things: &BTreeMap<String, ThingKind>,
 ) -> Result<Archetype, ContentError> {
     let file: ArchetypeFile = source.toml_of_positives()?;
     within_limits(
@@ -286,6 +310,10 @@ fn load(
         body: file.body.into_inner(),
         senses: file.senses,
         weak_point: file.weak_point,
+        removable: file
+            .removable
+            .map(|it| it.read(source, things))
+            .transpose()?,
         cover: file.cover,
         phases: file.phases,
         voice_pitch: file.voice_pitch.unwrap_or(1.0),

@@ -9,7 +9,9 @@ use crate::content::Library;
 use crate::content::archetype::{Archetype, EnemyBody, Flinches, WeakPoint};
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::health::Hurt;
-use crate::state::parts::{ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPosture, Health};
+use crate::state::parts::{
+    ActiveAttack, AiState, Attack, Clock, Enemy, EnemyPosture, Health, Stripped,
+};
 use crate::state::settings::Settings;
 use crate::state::{Cause, Event, HitZone, ObjectId};
 
@@ -37,7 +39,7 @@ pub(in crate::rules) struct Struck {
 fn take_hit(
     struck: On<Struck>,
     mut enemies: Query<(
-        (&ObjectId, &Enemy, &Place, &Health),
+        (&ObjectId, &Enemy, &Place, &Health, Has<Stripped>),
         &mut AiState,
         &mut Attack,
     )>,
@@ -46,12 +48,18 @@ fn take_hit(
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) -> Result {
-    let ((id, enemy, &place, &health), mut ai, mut attack) = enemies.get_mut(struck.entity)?;
+    let ((id, enemy, &place, &health, is_stripped), mut ai, mut attack) =
+        enemies.get_mut(struck.entity)?;
     let ((clock, settings), archetype) = (*game, &library.archetypes[&enemy.archetype]);
     let is_counter = clock.now < std::mem::take(&mut attack.open_until);
     let (spot, factor) = match struck.line {
         Some(_) if is_counter => (Some(HitZone::WeakPoint), library.tactics.counter_factor),
-        Some(line) => spot_hit(line, place, archetype),
+        Some(line) => spot_hit(
+            line,
+            place,
+            archetype,
+            !is_stripped && archetype.is_shut(&attack, clock.now),
+        ),
         None => (None, 1.0),
     };
     let toughness = library.fights.pressure(settings.difficulty).toughness;
@@ -60,6 +68,9 @@ fn take_hit(
         spot,
         ..Hurt::new(struck.entity, amount, struck.cause.clone())
     });
+    if let (Cause::Hook, Some(line)) = (&struck.cause, struck.line) {
+        commands.run_system_cached_with(super::stripping::tear_plate, (struck.entity, line));
+    }
     ai.suspect(struck.blamed_on, clock.now);
 
     let points = health.points.saturating_sub(amount);
@@ -87,14 +98,21 @@ fn take_hit(
     Ok(())
 }
 
+/// Whether a hit goes this near to a point of the body, from that point's own side.
+pub(super) fn is_on_line(line: Ray3d, place: Place, at: Vec3, radius_m: f32) -> bool {
+    let outwards = place.pose().rotation * level(at);
+    let miss = (place.pose().point(at) - line.origin).reject_from_normalized(*line.direction);
+    miss.length() <= radius_m && line.direction.dot(outwards) <= 0.0
+}
+
 /// Where a hit lands, and what that multiplies it by.
-fn spot_hit(line: Ray3d, place: Place, archetype: &Archetype) -> (Option<HitZone>, f32) {
-    let is_hit = |weak: &&WeakPoint| {
-        let outwards = place.pose().rotation * level(weak.at);
-        let miss =
-            (place.pose().point(weak.at) - line.origin).reject_from_normalized(*line.direction);
-        miss.length() <= weak.radius_m && line.direction.dot(outwards) <= 0.0
-    };
+fn spot_hit(
+    line: Ray3d,
+    place: Place,
+    archetype: &Archetype,
+    is_covered: bool,
+) -> (Option<HitZone>, f32) {
+    let is_hit = |weak: &&WeakPoint| !is_covered && is_on_line(line, place, weak.at, weak.radius_m);
     match (
         archetype.weak_point.as_ref().filter(is_hit),
         archetype.body.armour,

@@ -19,6 +19,7 @@ mod locomotion;
 mod pathfinding;
 mod perception;
 mod stand_off;
+mod stripping;
 
 use bevy::prelude::*;
 
@@ -26,6 +27,7 @@ pub(super) use colliders::EnemyCollider;
 pub(super) use damage::{Struck, fall, strikes};
 pub(super) use dazzling::Unshuttered;
 pub use inspection::Inspection;
+pub(super) use stripping::pull_key;
 
 use crate::content::Content;
 use crate::content::level::Marker;

@@ -36,6 +36,7 @@ use crate::state::{Event, HandAction, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let grasping = (
+        super::enemy::pull_key,
         grasping::take_hold,
         catching::catch,
         pulling::pull,

@@ -50,7 +50,20 @@ pub(super) fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) 
     let muzzle = judge.shot(puppet.head().position, puppet.hand());
     let has_line = muzzle.is_ok_and(|at| judge.physics.is_clear(at.position, target));
     let is_ready = known.now >= known.pistol.ready_at;
-    if is_facing && has_line && is_ready {
+    if is_facing && has_line && is_ready && !is_plated(target, known) {
         puppet.press(puppet.main_hand, known.now);
     }
+}
+
+/// Whether this is the weak point of a fighting enemy whose plate is shut, and will open when it fires.
+fn is_plated(target: Vec3, known: &BotKnowledge) -> bool {
+    let is_shut = |it: &Object| {
+        let archetype = &known.session.content().archetypes[&it.enemy.as_ref()?.archetype];
+        Some(it.stripped.is_none() && archetype.is_shut(it.attack.as_ref()?, known.now))
+    };
+    known.enemies().any(|(_, it)| {
+        it.awareness == Some(Awareness::Combat)
+            && is_shut(it) == Some(true)
+            && known.session.landmark(it) == Some(target)
+    })
 }

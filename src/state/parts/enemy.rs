@@ -147,3 +147,9 @@ pub enum Stalemate {
     Standing { at: Vec3, since: Tick },
     Sidestepping { to: Vec3, until: Tick },
 }
+
+/// An enemy that has lost its key or its plate.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stripped {
+    pub since: Tick,
+}

@@ -5,6 +5,7 @@
 mod lamps;
 mod pointing;
 mod posing;
+mod removable;
 
 use bevy::prelude::*;
 
@@ -15,7 +16,12 @@ use crate::state::parts::{Enemy, Presence};
 
 pub(super) fn plugin(app: &mut App) {
     let drawing = (
-        (show_those_present, posing::pace, posing::pose),
+        (
+            show_those_present,
+            posing::pace,
+            posing::pose,
+            removable::show,
+        ),
         (lamps::light_eyes, lamps::warn, pointing::clear),
     );
     app.add_observer(dress)
@@ -48,6 +54,7 @@ fn dress(added: On<Add, Enemy>, enemies: Query<&Enemy>, mut maker: PropMaker) ->
         &mut maker,
     );
     let parts = (
+        removable::fit(archetype, &figure, &mut maker),
         figure,
         lamps,
         posing::Gait::default(),

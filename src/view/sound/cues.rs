@@ -82,6 +82,7 @@ fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play>
         Act::Notice(Awareness::Alert) => voice(Cue::Suspicion),
         Act::Notice(Awareness::Combat) => voice(Cue::Alarm),
         Act::BeDazzled => Play::close(Cue::Parry).pitched(1.5),
+        Act::BeStripped => Play::close(Cue::Unlock),
         Act::Rally => voice(Cue::Rally),
         Act::WindUp { length_s, .. } => Play::close(weapon?.warning.sound.clone())
             .pitched((weapon?.wind_up_s / length_s).max(SLOWEST))
