@@ -15,7 +15,7 @@ use crate::content::tuning::Tuning;
 use crate::input::Command;
 use crate::state::parts::{Clock, Enemy, Game, Phase, Rng, Story};
 use crate::state::settings::Settings;
-use crate::state::{Event, ObjectId, PlayerAction, Refusal};
+use crate::state::{Cause, Event, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn plugin(app: &mut App) {
     let obey = (
@@ -37,6 +37,7 @@ pub(super) fn bundle(level: &Level, tuning: &Tuning, phase: Phase) -> impl Bundl
         objectives_done: 0,
         progressed_at: Tick(0),
         checkpoint: level.start,
+        defeat: None,
     };
     (ObjectId::game(), game, Clock::default(), Story::default())
 }
@@ -162,7 +163,7 @@ fn advance_clock(mut clock: Single<&mut Clock>) {
 }
 
 pub(super) fn count_death(
-    In(dead): In<Entity>,
+    In((dead, cause)): In<(Entity, Cause)>,
     mut ledger: Ledger,
     enemies: Query<(&ObjectId, &Enemy)>,
     library: Res<Library>,
@@ -171,6 +172,7 @@ pub(super) fn count_death(
         ledger.award(library.archetypes[&enemy.archetype].score, Some(id.clone()));
     } else {
         ledger.game.lives = ledger.game.lives.saturating_sub(1);
+        ledger.game.defeat = Some(cause);
         let is_last_life = ledger.game.lives == 0;
         ledger.begin(if is_last_life {
             Phase::Lose

@@ -54,7 +54,7 @@ fn take_damage(
         // Each of these adds events. As observers they would run in no set order.
         commands.run_system_cached_with(enemy::fall, hurt.entity);
         commands.run_system_cached_with(loot::drop_flares, hurt.entity);
-        commands.run_system_cached_with(game::count_death, hurt.entity);
+        commands.run_system_cached_with(game::count_death, (hurt.entity, hurt.cause.clone()));
     }
     Ok(())
 }

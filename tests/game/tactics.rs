@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::base::math::Pose;
+use skerry::state::Cause;
 use skerry::state::parts::{Holster, Phase};
 
 use crate::harness::{Scene, enemy};
@@ -109,6 +110,9 @@ fn a_player_who_camps_where_a_watchman_cannot_walk_is_pelted_until_they_fall() {
     let mut scene = Scene::new(pen, &enemy("e", "watchman", [0.0, -8.0]));
     scene.wait_until("the fall", |it| it.phase() == Phase::Down);
     assert_eq!(scene.count("launch"), 7);
+    assert!(
+        matches!(&scene.session.game().defeat, Some(Cause::Blow { actor, .. }) if actor.to_string() == "e")
+    );
 }
 
 #[test]

@@ -52,6 +52,8 @@ pub struct Archetype {
     pub voice_pitch: f32,
     pub loot_flares: u8,
     pub score: u16,
+    /// For a player whom it has felled.
+    pub advice: String,
 }
 
 impl Archetype {
@@ -234,6 +236,8 @@ struct ArchetypeFile {
     loot_flares: u8,
     #[serde(default)]
     score: u16,
+    #[serde(default)]
+    advice: String,
     voice_pitch: Option<f32>,
     #[serde(default)]
     phases: Vec<f32>,
@@ -319,5 +323,6 @@ fn load(
         voice_pitch: file.voice_pitch.unwrap_or(1.0),
         loot_flares: file.loot_flares,
         score: file.score,
+        advice: file.advice,
     })
 }

@@ -59,6 +59,9 @@ pub struct Game {
     /// The play clock when the latest was.
     pub progressed_at: Tick,
     pub checkpoint: Place,
+    /// What took the latest life.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub defeat: Option<super::Cause>,
 }
 
 impl Game {

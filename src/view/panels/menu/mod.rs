@@ -2,6 +2,7 @@
 //!
 //! Start with `pages.rs`, which has what each page says and offers.
 
+mod defeat;
 mod gunners;
 mod layout;
 mod pages;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{gunners, saves, set_up, settings};
+use super::{defeat, gunners, saves, set_up, settings};
 use crate::content::level::{Level, TRIAL_LEVEL};
 use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{Purpose, Save};
@@ -263,7 +263,7 @@ fn main_page(now: &Situation) -> MenuPage {
         }
         Phase::Down => (
             "You fell",
-            format!("Lives left: {}", game.lives),
+            format!("{}Lives left: {}", defeat::explanation(session), game.lives),
             vec![send("Carry on", Request::Respawn)],
         ),
         Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
@@ -280,7 +280,11 @@ fn main_page(now: &Situation) -> MenuPage {
             format!("{} is behind you.\n{score}", here.title),
             vec![again("Play again")],
         ),
-        Phase::Lose => ("The lamp stays dark", score, vec![again("Try again")]),
+        Phase::Lose => (
+            "The lamp stays dark",
+            defeat::explanation(session) + &score,
+            vec![again("Try again")],
+        ),
     };
     if matches!(now.purpose, Purpose::Chapter | Purpose::SideLevel) {
         buttons.extend(saves::continue_button(now, "Your story"));
