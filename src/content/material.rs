@@ -19,6 +19,8 @@ pub struct PhysicalMaterial {
     /// As a share of the sea's.
     pub density: f32,
     pub hardness: f32,
+    /// What the distance at which its knock is heard by enemies and terns is multiplied by.
+    pub loudness: f32,
     pub knock: Cue,
     pub scrape: Cue,
     pub roll: Cue,
@@ -40,6 +42,7 @@ struct MaterialEntry {
     friction: f32,
     density: f32,
     hardness: f32,
+    loudness: Option<f32>,
     knock: Spanned<String>,
     scrape: Spanned<String>,
     roll: Spanned<String>,
@@ -72,11 +75,13 @@ pub(super) fn load_all(
     for source in files.layers("materials.toml")? {
         for (name, entry) in source.toml::<BTreeMap<String, Spanned<MaterialEntry>>>()? {
             let (origin, entry) = (source.at(entry.span()), entry.into_inner());
+            let loudness = entry.loudness.unwrap_or(1.0);
             let limits = [
                 ("bounce", entry.bounce, 0.0..=0.9),
                 ("friction", entry.friction, 0.05..=2.0),
                 ("density", entry.density, 0.1..=25.0),
                 ("hardness", entry.hardness, 0.0..=1.0),
+                ("loudness", loudness, 0.0..=3.0),
                 (
                     "speed_m_s",
                     entry.breaks.as_ref().map_or(1.0, |it| it.speed_m_s),
@@ -107,6 +112,7 @@ pub(super) fn load_all(
                 friction: entry.friction,
                 density: entry.density,
                 hardness: entry.hardness,
+                loudness,
                 knock: sounds.named(&entry.knock, &source)?,
                 scrape: sounds.named(&entry.scrape, &source)?,
                 roll: sounds.named(&entry.roll, &source)?,

@@ -13,7 +13,7 @@ impl Noise {
     pub fn lead(&self) -> Vec3 {
         match self.source {
             NoiseKind::Birds { fright } => fright,
-            NoiseKind::Shot | NoiseKind::Thrown => self.at,
+            NoiseKind::Shot | NoiseKind::Thrown { .. } => self.at,
         }
     }
 }
@@ -22,7 +22,9 @@ impl Noise {
 pub(super) enum NoiseKind {
     /// The pistol, or the hook on iron.
     Shot,
-    Thrown,
+    Thrown {
+        loudness: f32,
+    },
     /// They tell of whatever put them up.
     Birds {
         fright: Vec3,

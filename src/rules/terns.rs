@@ -46,7 +46,7 @@ fn hear(
     let tuning = &library.fights.terns;
     let (within_m, until) = match noise.source {
         NoiseKind::Shot => (tuning.hearing_m, clock.now),
-        NoiseKind::Thrown => (tuning.startle_m, clock.now),
+        NoiseKind::Thrown { loudness } => (tuning.startle_m * loudness, clock.now),
         NoiseKind::Birds { .. } => (tuning.alarm_m, clock.now.after(tuning.alarm_s)),
     };
     for mut tern in &mut terns {

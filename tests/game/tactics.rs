@@ -6,7 +6,7 @@ use skerry::base::math::Pose;
 use skerry::state::Cause;
 use skerry::state::parts::{Holster, Phase};
 
-use crate::harness::{Scene, enemy};
+use crate::harness::{Scene, block, enemy};
 
 /// With the hook in the left hand, held low.
 fn facing(archetype: &str, away_m: f32, difficulty: &str) -> Scene {
@@ -218,4 +218,29 @@ fn the_hook_tears_the_door_from_a_fenders_firebox_for_good_and_stops_it_for_a_wh
         (160, 0)
     );
     assert!(scene.thing(&scene.ids("firebox-door")[0]).position.y < 0.5);
+}
+
+#[test]
+fn a_thing_is_heard_to_land_from_as_far_as_its_material_carries() {
+    for (kind, away_m, is_heard) in [
+        ("log", 8.0, true),
+        ("log", 12.0, false),
+        ("cog", 12.0, true),
+        ("book", 5.0, false),
+    ] {
+        let mut scene = Scene::new(
+            &block([0.1, 1.2, 0.1], [-0.3, -0.4]),
+            &format!(
+                "things = [{{ name = 'it', kind = '{kind}', at = [-0.3, 1.2, -0.4] }}]\n\
+                 enemies = [{{ name = 'e', archetype = 'watchman', at = [0, 0, -{away_m}] }}]"
+            ),
+        );
+        scene.grab(Side::Left, scene.thing("it").position);
+        scene.reach(Side::Left, Vec3::new(0.2, 1.6, -0.4));
+        scene.wait(0.3);
+        scene.squeeze(Side::Left, false);
+        scene.wait_for("knock");
+        scene.wait(1.0);
+        assert_eq!(scene.count("awareness") > 0, is_heard, "{kind} at {away_m}");
+    }
 }

@@ -137,7 +137,7 @@ fn hear(
 ) {
     let share = match noise.source {
         NoiseKind::Shot => 1.0,
-        NoiseKind::Thrown => library.fights.enemies.thrown_share,
+        NoiseKind::Thrown { loudness } => library.fights.enemies.thrown_share * loudness,
         NoiseKind::Birds { .. } => library.fights.enemies.flock_share,
     };
     for (enemy, place, mut ai) in &mut enemies {

@@ -95,7 +95,9 @@ pub(super) fn take_impact(
     if breaks || is_players_doing && is_hard && !kind.is_debris && speed_m_s >= tuning.noise_m_s {
         aftermath.commands.trigger(Noise {
             at,
-            source: NoiseKind::Thrown,
+            source: NoiseKind::Thrown {
+                loudness: kind.material.loudness,
+            },
         });
     }
 }
