@@ -59,6 +59,7 @@ impl<'a> Judge<'a> {
             health: it.health?.share(),
             certainty: ai.certainty(self.now, tuning.lead_s),
             usable: 0,
+            reply: None,
         };
         let board = Blackboard {
             facts,

@@ -222,7 +222,7 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut combat: Combat
         }
         match &weapon.kind {
             AttackKind::Melee(melee) => melee::swing(
-                (melee, &archetype.senses),
+                (melee, archetype),
                 &mut blow,
                 permit,
                 &mut it,
