@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::base::Side;
-use skerry::base::math::{Pose, Tick};
+use skerry::base::math::Tick;
 use skerry::input::Command;
 use skerry::state::parts::{Awareness, Holster, Phase};
 

@@ -221,13 +221,9 @@ fn follow_through(mut enemies: Query<Attacker, With<Active>>, mut combat: Combat
             });
         }
         match &weapon.kind {
-            AttackKind::Melee(melee) => melee::swing(
-                (melee, archetype),
-                &mut blow,
-                permit,
-                &mut it,
-                &mut combat,
-            ),
+            AttackKind::Melee(melee) => {
+                melee::swing((melee, archetype), &mut blow, permit, &mut it, &mut combat)
+            }
             AttackKind::Rivets(gun) => rivets::fire(gun, &mut blow, permit, &mut it, &mut combat),
             AttackKind::Grenade(lob) => {
                 grenades::throw(lob, &mut blow, permit, *it.place, &mut combat)
