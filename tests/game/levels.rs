@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::content::bake::{BakeQuality, file};
+use skerry::content::level::TRIAL_LEVEL;
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;
 use skerry::session::Session;
@@ -24,7 +25,8 @@ fn each_has_a_full_bake_that_is_fresh() {
 
 #[test]
 fn every_objective_can_be_reached_when_its_level_is_started_alone() {
-    for name in names() {
+    // A trial ends the course.
+    for name in names().into_iter().filter(|it| it != TRIAL_LEVEL) {
         let mut session = Session::start(content(), Opening::of(shipped(&name), 1), None).unwrap();
         let mut bot = Bot::new(BotKind::Win, 1).in_manner(Manner::WalksOn);
         while session.game().phase != Phase::Win {
@@ -132,7 +134,10 @@ fn every_search_for_a_path_between_seeded_places_ends() {
     let mut rng = fastrand::Rng::with_seed(1);
     for stage in names().iter().map(|name| shipped(name)) {
         let anchors = stage.level.triggers.iter().map(|it| it.place.position);
-        let (anchors, mut found) = (Vec::from_iter(anchors), 0);
+        let (anchors, mut found) = (
+            Vec::from_iter(anchors.chain([stage.level.start.position])),
+            0,
+        );
         for _ in 0..4000 {
             let anchor = anchors[rng.usize(..anchors.len())];
             let [from, to] =

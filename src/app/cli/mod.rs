@@ -111,7 +111,7 @@ enum CliCommand {
     )]
     Tune(tune::TuneOptions),
     /// Leave a participant out of a study's results, and keep the reason
-    #[command(after_help = "Example:\n  skerry exclude pilot p03 --reason \"the headset slipped\"")]
+    #[command(after_help = "Example:\n  skerry exclude pilot p03 --reason unwell")]
     Exclude {
         /// The study's folder
         study: PathBuf,
