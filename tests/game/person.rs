@@ -2,14 +2,19 @@
 
 use std::f32::consts::PI;
 
+use std::path::Path;
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use proptest::prelude::*;
 use skerry::base::Side;
 use skerry::base::Side::{Left, Right};
 use skerry::base::math::{turn_between, yaw_of};
+use skerry::content::{Content, Files};
+use skerry::rules::Opening;
 use skerry::state::parts::{Footing, Grasp, Holster};
 
-use crate::harness::{Scene, seeded};
+use crate::harness::{Scene, enemy, named_stage, seeded};
 
 fn turned(yaw_deg: f32, pitch_deg: f32, roll_deg: f32) -> Quat {
     let [yaw, pitch, roll] = [yaw_deg, pitch_deg, roll_deg].map(f32::to_radians);
@@ -170,10 +175,19 @@ proptest! {
 fn an_enemy_that_cannot_get_at_the_player_does_not_just_stand_there() {
     let pen = "{ box = [0.3, 1, 6], at = [-3, 0, 0], repeat = 2, step = [6, 0, 0], paint = 'brick' },\
         { box = [6, 1, 0.3], at = [0, 0, -3], repeat = 2, step = [0, 0, 6], paint = 'brick' }";
-    let mut scene = Scene::new(
+    // The Duellist has nothing to throw.
+    let files = Files::default().with_mod(Path::new(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/docs/example-mod"
+    )));
+    let content = Arc::new(Content::load(files.unwrap()).unwrap());
+    let stage = named_stage(
+        "test",
+        &content,
         pen,
-        "enemies = [{ name = 'guard', archetype = 'watchman', at = [0, 0, -7], yaw = 180 }]",
+        &enemy("guard", "duellist", [0.0, -7.0]),
     );
+    let mut scene = Scene::open(content, Opening::of(stage.unwrap().into(), 0));
     scene.wait(10.0);
     let mut last = (scene.place("guard").position, 0);
     for second in 0..30 {
