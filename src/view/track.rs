@@ -75,6 +75,8 @@ pub(super) enum Act {
         from: Option<Vec3>,
     },
     Fall,
+    /// An enemy stops where it stands.
+    RunDown,
     BeTaken,
     /// A prop takes its thing.
     Fill,
@@ -209,6 +211,10 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
             ..
         } => (target, Act::Flinch { from: Some(from) }),
         Event::Damage { ref target, .. } => (target, Act::FLINCH),
+        Event::Death {
+            ref target,
+            cause: Cause::Key,
+        } => (target, Act::RunDown),
         Event::Death { ref target, .. } => (target, Act::Fall),
         Event::Pickup { ref pickup, .. } => (pickup, Act::BeTaken),
         Event::Fit { ref socket, .. } => (socket, Act::Fill),

@@ -211,6 +211,7 @@ fn the_hook_tears_the_door_from_a_fenders_firebox_for_good_and_stops_it_for_a_wh
         .spin_rad_s = Vec3::X * 3.0;
     scene.wait_for("strip");
     hold_hook(&mut scene, 0.8);
+    scene.wait(0.7);
     let before = scene.health("e");
     (0..2).for_each(|_| scene.shoot_at(scene.at("e") + Vec3::new(0.0, 1.25, 0.5)));
     assert_eq!(

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use super::Figure;
 use crate::base::math::{Tick, level};
 use crate::content::animation::{ClipTime, JointPose};
-use crate::content::archetype::{Archetype, AttackKind, Weapon};
+use crate::content::archetype::{Archetype, AttackKind, RemovableRole, Weapon};
 use crate::content::sound::Cue;
 use crate::frame::Live;
-use crate::state::parts::{ActiveAttack, Attack, Enemy, EnemyPosture, Health};
+use crate::state::parts::{ActiveAttack, Attack, Enemy, EnemyPosture, Health, Stripped};
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;
 use crate::view::track::{Act, ActionTrack};
@@ -79,6 +79,7 @@ pub(super) struct PosedEnemy {
     track: &'static ActionTrack,
     health: &'static Health,
     attack: &'static Attack,
+    is_stripped: Has<Stripped>,
     bearing: Option<&'static EnemyPosture>,
     weights: &'static mut Weights,
 }
@@ -158,7 +159,10 @@ impl PosedEnemyItem<'_, '_> {
     fn blend(&self, archetype: &Archetype, playhead: Playhead, posture: &mut JointPose) {
         // Apart by entity, so that no two breathe as one.
         let time_s = playhead.seconds_since(Tick(0)) + self.entity.index_u32() as f32;
-        let fallen = 1.0 - self.track.fading(Act::Fall, COLLAPSE_S, playhead);
+        let [falling, running_down] =
+            [Act::Fall, Act::RunDown].map(|it| self.track.fading(it, COLLAPSE_S, playhead));
+        let fallen = 1.0 - falling.max(running_down);
+        let is_unwound = self.is_stripped && archetype.removable(RemovableRole::Key).is_some();
         let (weights, (weapon, wound, swung)) = (&self.weights, self.weights.shown);
         let (weapon, clip) = (&archetype.weapons[weapon], |name| {
             archetype.animation.get(name)
@@ -194,7 +198,7 @@ impl PosedEnemyItem<'_, '_> {
             ),
             (clip("flinch"), ClipTime::Once(1.0), weights.flinch),
             (
-                clip("collapse"),
+                clip("run_down").filter(|_| is_unwound).or(clip("collapse")),
                 ClipTime::Once(fallen),
                 (fallen * 4.0).min(1.0) * f32::from(!self.health.is_alive()),
             ),

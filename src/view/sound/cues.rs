@@ -32,7 +32,7 @@ fn cue_action(
     let (entity, act) = (began.entity, began.act);
     if let Ok((enemy, attack)) = enemies.get(entity) {
         let archetype = &library.archetypes[&enemy.archetype];
-        if matches!(act, Act::Reel | Act::Fall) {
+        if matches!(act, Act::Reel | Act::Fall | Act::RunDown) {
             commands.trigger(StopWarning(entity));
         }
         if let Some(play) = enemy_sound(act, archetype, attack) {
@@ -78,7 +78,7 @@ fn enemy_sound(act: Act, archetype: &Archetype, attack: &Attack) -> Option<Play>
         .as_ref()
         .map(|blow| &archetype.weapons[blow.weapon]);
     Some(match act {
-        Act::Notice(Awareness::Calm) => voice(Cue::StandDown),
+        Act::Notice(Awareness::Calm) | Act::RunDown => voice(Cue::StandDown),
         Act::Notice(Awareness::Alert) => voice(Cue::Suspicion),
         Act::Notice(Awareness::Combat) => voice(Cue::Alarm),
         Act::BeDazzled => Play::close(Cue::Parry).pitched(1.5),
