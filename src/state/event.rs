@@ -165,6 +165,12 @@ pub enum Event {
         missile: ObjectId,
         at: Vec3,
     },
+    /// A hit met an enemy there, going that way.
+    Jolt {
+        actor: ObjectId,
+        at: Vec3,
+        way: Vec3,
+    },
     /// An enemy was stopped short by a hit, and perhaps its attack with it.
     Flinch {
         actor: ObjectId,

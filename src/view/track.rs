@@ -65,6 +65,10 @@ pub(super) enum Act {
     Rally,
     /// An enemy is hit.
     Dent(Option<HitZone>),
+    BeJolted {
+        at: Vec3,
+        way: Vec3,
+    },
     /// An enemy is stopped short.
     Reel,
     BeDazzled,
@@ -172,6 +176,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Reinforcement { ref actor, .. } => (actor, Act::Arrive),
         Event::Dazzle { ref actor } => (actor, Act::BeDazzled),
         Event::Strip { ref actor } => (actor, Act::BeStripped),
+        Event::Jolt { ref actor, at, way } => (actor, Act::BeJolted { at, way }),
         Event::Reload { ref actor } => (actor, Act::Reload),
         Event::Rally { ref actor, .. } => (actor, Act::Rally),
         Event::Startle { ref actor, .. } => (actor, Act::Startle),

@@ -64,6 +64,11 @@ fn take_hit(
     };
     let toughness = library.fights.pressure(settings.difficulty).toughness;
     let amount = (f32::from(struck.amount) * factor / toughness).ceil() as u16;
+    context.extend(struck.line.map(|line| Event::Jolt {
+        actor: id.clone(),
+        at: line.origin,
+        way: *line.direction,
+    }));
     commands.trigger(Hurt {
         spot,
         ..Hurt::new(struck.entity, amount, struck.cause.clone())

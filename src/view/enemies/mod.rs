@@ -2,6 +2,7 @@
 //!
 //! Start with `posing.rs` for animation, and `lamps.rs` for telegraphs.
 
+mod jolting;
 mod lamps;
 mod pointing;
 mod posing;
@@ -19,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             show_those_present,
             posing::pace,
-            posing::pose,
+            (posing::pose, jolting::jolt).chain(),
             removable::show,
         ),
         (lamps::light_eyes, lamps::warn, pointing::clear),
@@ -35,16 +36,22 @@ struct Figure {
     root: Entity,
     /// In the prefab's order.
     joints: Vec<Entity>,
+    /// The joint of that name or else the root, with its place at rest.
+    torso: (Entity, Vec3),
 }
 
 fn dress(added: On<Add, Enemy>, enemies: Query<&Enemy>, mut maker: PropMaker) -> Result {
     let library = maker.library.clone();
     let archetype = &library.archetypes[&enemies.get(added.entity)?.archetype];
     let prop = maker.spawn(&archetype.prefab, ChildOf(added.entity));
-    let joints = library.prefabs[&archetype.prefab].joints.iter();
+    let prefab = &library.prefabs[&archetype.prefab];
+    let torso = prefab.joint_indices().get("torso").copied();
     let figure = Figure {
         root: prop.root,
-        joints: joints.map(|joint| prop.joints[&joint.name]).collect(),
+        torso: torso.map_or((prop.root, Vec3::ZERO), |it| {
+            (prop.skeleton[it], prefab.pivots()[it])
+        }),
+        joints: prop.skeleton,
     };
     let lamps = lamps::fit(
         added.entity,

@@ -20,14 +20,8 @@ const LIFT_PER_S: f32 = 25.0;
 #[derive(Component)]
 pub(super) struct WornPart(Option<Entity>);
 
-/// It goes with the joint `torso`, if there is one.
 pub(super) fn fit(archetype: &Archetype, figure: &Figure, maker: &mut PropMaker) -> WornPart {
-    let library = maker.library.clone();
-    let prefab = &library.prefabs[&archetype.prefab];
-    let torso = prefab.joint_indices().get("torso").copied();
-    let (parent, pivot) = torso.map_or((figure.root, Vec3::ZERO), |it| {
-        (figure.joints[it], prefab.pivots()[it])
-    });
+    let (library, (parent, pivot)) = (maker.library.clone(), figure.torso);
     WornPart(archetype.removable.as_ref().map(|part| {
         let placed = (
             ChildOf(parent),
