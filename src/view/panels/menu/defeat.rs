@@ -16,7 +16,7 @@ pub(super) fn explanation(session: &dyn GameView) -> String {
         let (initial, rest) = name.split_at_checked(1).unwrap_or(("", name));
         let advice = &session.content().archetypes.get(name)?.advice;
         Some(format!(
-            "The {}{rest} felled you.\n{advice}",
+            "Struck down by the {}{rest}.\n{advice}",
             initial.to_uppercase()
         ))
     };
