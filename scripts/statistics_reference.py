@@ -1,6 +1,6 @@
 """Writes what SciPy makes of some seeded studies, which the game's statistics are tested against.
 
-    python3 scripts/statistics_reference.py > tests/data/scipy.jsonl
+Run: python3 scripts/statistics_reference.py > tests/data/scipy.jsonl
 """
 
 import itertools
