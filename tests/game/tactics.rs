@@ -56,6 +56,15 @@ fn a_parry_needs_aim_and_timing_and_a_hook_that_is_early_only_blocks() {
 }
 
 #[test]
+fn a_hook_that_points_at_the_attacker_stops_nothing_and_parries_when_it_is_turned_across() {
+    let mut scene = facing("watchman", 3.0, "normal");
+    scene.reach(Side::Left, Vec3::new(-0.2, 1.45, -0.4));
+    scene.wait_for("damage");
+    meet_blow(&mut scene, 0.3, 1.6);
+    assert_eq!((scene.health("player"), scene.count("parry")), (75, 1));
+}
+
+#[test]
 fn a_hook_that_is_held_still_never_parries_and_loses_the_fight() {
     for difficulty in ["story", "normal"] {
         let mut scene = facing("watchman", 3.0, difficulty);

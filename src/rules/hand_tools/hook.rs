@@ -15,6 +15,8 @@ use crate::state::{Cause, HandAction};
 
 /// A blow is met this far from the head, on the way to the attacker.
 const GUARD_AHEAD_M: f32 = 0.35;
+/// A shaft that points nearer than this to the attacker is at the ready, and guards nothing.
+const LEAST_ACROSS_RAD: f32 = 0.7;
 const SHAFT_RADIUS_M: f32 = 0.06;
 
 pub(super) fn plugin(app: &mut App) {
@@ -55,7 +57,8 @@ impl ParryGuard {
         let meeting = head + level(attacker - head).normalize_or_zero() * GUARD_AHEAD_M;
         let shaft = nearest_on(grip, tip, meeting);
         let is_in_front = level(shaft - head).dot(attacker - head) > 0.0;
-        (is_in_front && shaft.distance(meeting) <= guard_m).then_some(side)
+        let is_across = (tip - grip).angle_between(level(attacker - head)) >= LEAST_ACROSS_RAD;
+        (is_in_front && is_across && shaft.distance(meeting) <= guard_m).then_some(side)
     }
 }
 

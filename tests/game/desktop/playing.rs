@@ -146,7 +146,7 @@ fn keys_parry_and_strike_with_the_hook_and_climb_a_ladder_by_hand() {
     display.take_window(160, 90);
     game.settle();
     display.xdotool("key 2");
-    // The wind-up outlasts each lowering of the hook, so some raising of it is in time.
+    // It is raised again and again, so that some raising falls within a wind-up.
     game.wait_until("a parry", || {
         display.xdotool("keydown z sleep 0.6 keyup z sleep 0.3");
         sandbox
