@@ -153,7 +153,7 @@ impl Content {
         ContentError::unless_none(problems.map(|it| it.origin.error(it.cause)))
     }
 
-    /// The levels that a story's menu offers besides its own: the practice level, the Slipway, the fitting's, and those that mods add.
+    /// The levels that a story's menu offers besides its own: the practice level, the fitting's, the Slipway, and those that mods add.
     pub fn side_levels(&self) -> Vec<String> {
         let (modded, own) = (
             self.files.keeping_mods(true).levels(),
@@ -162,7 +162,7 @@ impl Content {
         let mut known: Vec<String> = self.tuning.game.story().chain(own.into_keys()).collect();
         let practice = self.tuning.game.practice_level.to_lowercase();
         known.push(practice.clone());
-        let others = ["slipway", TRIAL_LEVEL]
+        let others = [TRIAL_LEVEL, "slipway"]
             .map(String::from)
             .into_iter()
             .filter(|it| *it != practice);

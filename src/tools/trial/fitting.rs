@@ -29,21 +29,20 @@ pub(super) fn begin(
             .stages()
             .iter()
             .find(|it| it.level.name == protocol.level);
-        let stage = stage.ok_or_else(|| {
-            anyhow::anyhow!("the level `{}` is not among the game's", protocol.level)
-        })?;
+        let Some(stage) = stage else { return Ok(None) };
         let opening = Opening {
             phase: Phase::Menu,
             settings,
             ..Opening::of(stage.clone(), 0)
         };
-        anyhow::Ok((
+        anyhow::Ok(Some((
             protocol,
             Session::start_with(library.0.clone(), opening, None),
-        ))
+        )))
     };
     match prepare() {
-        Ok((protocol, session)) => {
+        Ok(None) => commands.trigger(Notice::of("The course is still loading")),
+        Ok(Some((protocol, session))) => {
             commands.queue(|world: &mut World| begin_stand_in(world, session));
             commands.insert_resource(Trial::new(Procedure::fitting(protocol), None, settings));
             commands.init_resource::<ActivePrompt>();

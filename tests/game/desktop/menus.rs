@@ -214,7 +214,7 @@ fn a_new_player_takes_the_fitting_keeps_a_way_of_moving_and_finds_their_game_and
     });
     let kept = || std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap_or_default();
     game.wait_until("a way of moving", || {
-        press("mousemove 80 91 sleep 0.2 click 1");
+        press("mousemove 80 46 sleep 0.2 click 1");
         kept().contains("locomotion = \"teleport\"")
     });
     press("key Return");

@@ -15,7 +15,8 @@ use crate::view::panels::cursor::Focusable;
 use crate::view::{Dial, Prompt};
 
 const LEVELS_A_PAGE: usize = 4;
-const MOST_BUTTONS: usize = 7;
+/// With more, the first is no longer where the player is already looking.
+const MOST_BUTTONS: usize = 6;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
@@ -184,7 +185,7 @@ pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
         MenuScreen::Run => saves::run_page(now),
         MenuScreen::Slots => saves::slots_page(now),
         MenuScreen::Load(index) => saves::load_page(index, now),
-        MenuScreen::Levels(index) => levels_page(index, now.session),
+        MenuScreen::Levels(index) => levels_page(index, now),
         MenuScreen::Gunners => gunners::page(now),
         MenuScreen::Scores => gunners::scores_page(now),
         MenuScreen::Credits(index) => credits_page(index, now.session),
@@ -303,25 +304,32 @@ fn main_page(now: &Situation) -> MenuPage {
         (!game.is_at_title())
             .then(|| button("Harbour gunners", MenuAction::Nothing, MenuScreen::Gunners)),
     );
-    let has_course = session
-        .stages()
-        .iter()
-        .any(|it| it.level.name == TRIAL_LEVEL);
-    // Gunners could not follow a session that stands in for theirs.
-    let is_free = game.phase == Phase::Menu && now.crew.host().is_none();
-    if is_home && has_course && is_free && buttons.len() + 1 < MOST_BUTTONS {
-        buttons.push(button(
-            "Find how you like to move",
-            MenuAction::Fitting,
-            None,
-        ));
-    }
+    // A story's menu offers it while the course is still loading, so that no button moves under the player's hand.
+    let has_course = now.purpose != Purpose::Other
+        || session
+            .stages()
+            .iter()
+            .any(|it| it.level.name == TRIAL_LEVEL);
+    let has_room = is_home && has_course && buttons.len() + 1 < MOST_BUTTONS;
+    buttons.extend(fitting_button(now).filter(|_| has_room));
     buttons.push(button("Quit", MenuAction::Quit, None));
     MenuPage::Choices {
         title,
         line,
         buttons,
     }
+}
+
+/// Gunners could not follow a session that stands in for theirs.
+fn fitting_button(now: &Situation) -> Option<Button> {
+    let is_free = now.session.game().phase == Phase::Menu && now.crew.host().is_none();
+    is_free.then(|| {
+        button(
+            "Find how you like to move",
+            MenuAction::Fitting,
+            MenuScreen::Main,
+        )
+    })
 }
 
 fn has_a_scene(session: &dyn GameView) -> bool {
@@ -335,9 +343,10 @@ fn has_a_scene(session: &dyn GameView) -> bool {
     })
 }
 
-fn levels_page(index: usize, session: &dyn GameView) -> MenuPage {
+fn levels_page(index: usize, now: &Situation) -> MenuPage {
     // Back and More take a button each, and the last page has no More.
-    let later = session
+    let later = now
+        .session
         .stages()
         .get(index * LEVELS_A_PAGE..)
         .unwrap_or_default();
@@ -348,11 +357,14 @@ fn levels_page(index: usize, session: &dyn GameView) -> MenuPage {
         .take(LEVELS_A_PAGE + usize::from(more.is_none()))
         .map(|stage| &stage.level);
     let enter = |level: &Level| {
-        button(
-            &level.title,
-            MenuAction::Enter(level.name.clone()),
-            MenuScreen::Main,
-        )
+        let fitting = fitting_button(now).filter(|_| level.name == TRIAL_LEVEL);
+        fitting.unwrap_or_else(|| {
+            button(
+                &level.title,
+                MenuAction::Enter(level.name.clone()),
+                MenuScreen::Main,
+            )
+        })
     };
     let back = button("Back", MenuAction::Nothing, MenuScreen::Main);
     MenuPage::Choices {
