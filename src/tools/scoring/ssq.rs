@@ -9,6 +9,9 @@ static BOTH: LazyLock<[Questionnaire; 2]> = LazyLock::new(|| {
     ["ssq", "vrsq"].map(|name| Questionnaire::built_in(name).expect("it is embedded, and tested"))
 });
 
+/// For each of them, the number in the SSQ of each of its items.
+static NUMBERS: LazyLock<[Vec<usize>; 2]> = LazyLock::new(|| BOTH.each_ref().map(numbers_of));
+
 pub const ITEM_COUNT: usize = 16;
 
 /// To each item that was asked.
@@ -19,7 +22,6 @@ pub fn symptom(number: usize) -> &'static str {
     &BOTH[0].items[number - 1].text
 }
 
-/// The number in the SSQ of each item of `questionnaire`.
 fn numbers_of(questionnaire: &Questionnaire) -> Vec<usize> {
     let number = |text: &str| (1..=ITEM_COUNT).find(|&it| symptom(it) == text);
     let items = questionnaire.items.iter();
@@ -27,7 +29,7 @@ fn numbers_of(questionnaire: &Questionnaire) -> Vec<usize> {
 }
 
 pub fn in_the_vrsq() -> Vec<usize> {
-    numbers_of(&BOTH[1])
+    NUMBERS[1].clone()
 }
 
 pub fn score_names() -> Vec<String> {
@@ -40,13 +42,16 @@ pub fn score_names() -> Vec<String> {
 
 /// In the order of [`score_names`]. A questionnaire that lacks one of its items has no scores.
 pub fn score(answers: &Answers) -> Vec<Option<f64>> {
-    let scores = |it: &Questionnaire| {
-        let own = numbers_of(it).into_iter();
-        let own = Vec::from_iter(own.map(|number| answers[number - 1].map(f64::from)));
+    let scores = |(it, numbers): (&Questionnaire, &Vec<usize>)| {
+        let own = Vec::from_iter(
+            numbers
+                .iter()
+                .map(|number| answers[number - 1].map(f64::from)),
+        );
         match own.contains(&None) {
             true => vec![None; it.scores.len()],
             false => it.score(&own),
         }
     };
-    BOTH.iter().flat_map(scores).collect()
+    BOTH.iter().zip(&*NUMBERS).flat_map(scores).collect()
 }
