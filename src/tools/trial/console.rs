@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::{Procedure, Trial};
+use crate::base::math::Tick;
 use crate::frame::Mode;
 use crate::tools::{BRASS, EMBER, SEA_GREEN, ToolPanels};
 
@@ -43,11 +44,6 @@ pub struct ConsoleState {
     armed: Option<&'static str>,
     /// A mirror would show the way of moving, the vignette and the judder, so it starts hidden.
     shows_view: bool,
-}
-
-fn clock(seconds: f32) -> String {
-    let whole = seconds.ceil() as u32;
-    format!("{}:{:02}", whole / 60, whole % 60)
 }
 
 impl ConsoleState {
@@ -173,7 +169,7 @@ fn progress(ui: &mut Ui, trial: &Procedure) {
             line("Stage", (&status.stage).into());
             let stage_left = status
                 .stage_left_s
-                .map(|it| format!("{} of this stage, ", clock(it)));
+                .map(|it| format!("{} of this stage, ", Tick(0).after(it.ceil()).as_clock()));
             line(
                 "Time left",
                 format!(
