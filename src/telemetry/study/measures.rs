@@ -80,11 +80,16 @@ fn column_of(questionnaire: &Questionnaire, result: &str, timing: Timing) -> Str
     }
 }
 
+/// That of the figure of [`SWAY`] with this name.
+pub fn sway_question(name: &str, timing: Timing) -> String {
+    format!("{name}_{}", timing.word())
+}
+
 /// Those whose answer is a reading as it stands.
 pub(super) fn plain_questions() -> impl Iterator<Item = String> {
     let sway = SWAY
         .iter()
-        .flat_map(|(name, _)| Timing::BOTH.map(|it| format!("{name}_{}", it.word())));
+        .flat_map(|(name, _)| Timing::BOTH.map(|it| sway_question(name, it)));
     let others = EXPOSURE
         .iter()
         .map(|it| it.0)
@@ -141,12 +146,9 @@ impl Study {
                 )
             }));
         }
-        all.extend(SWAY.map(|(name, title)| {
-            twice(
-                title,
-                Timing::BOTH.map(|it| format!("{name}_{}", it.word())),
-            )
-        }));
+        all.extend(
+            SWAY.map(|(name, title)| twice(title, Timing::BOTH.map(|it| sway_question(name, it)))),
+        );
         all.extend(EXPOSURE.map(|(name, title)| once(MeasureRole::Exposure, name, title)));
         all
     }

@@ -16,8 +16,8 @@ use anyhow::{Context, bail};
 
 pub use session::{SessionStatus, StudySession, is_same_name};
 
-use super::RunInfo;
 use super::folder::{ANSWERS, FRAMES};
+use super::{ConditionSettings, RunInfo};
 use crate::content::Files;
 use crate::content::questionnaire::Questionnaire;
 use answers::AnswerRow;
@@ -182,17 +182,18 @@ impl Study {
         people
     }
 
+    /// As its first sitting's `run.json` has them. One of version 2 has none.
+    pub fn listed_conditions(&self) -> &[ConditionSettings] {
+        self.about.values().next().map_or(&[], |it| &it.conditions)
+    }
+
     /// Each that anyone reached: as the protocol lists them, or else as they first came.
     pub fn conditions(&self) -> Vec<String> {
         let mut names: Vec<String> = Vec::new();
         for name in self.sessions.iter().flat_map(|it| it.parts().into_values()) {
             names.extend(names.iter().all(|it| it != name).then(|| name.into()));
         }
-        let listed = self
-            .about
-            .values()
-            .next()
-            .map_or(&[][..], |it| &it.conditions);
+        let listed = self.listed_conditions();
         names.sort_by_key(|name| listed.iter().position(|it| it.name == *name));
         names
     }

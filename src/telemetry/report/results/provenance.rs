@@ -29,11 +29,7 @@ impl StudyResults {
 
     pub(super) fn provenance(&self, runs: &[RunSummary]) -> Markup {
         let (study, sittings) = (&self.study, self.study.about.len());
-        let conditions = study
-            .about
-            .values()
-            .next()
-            .map_or(&[][..], |it| &it.conditions);
+        let conditions = study.listed_conditions();
         let differing = differing_keys(conditions);
         let shared = self.gathered(|about| {
             let mut settings = about

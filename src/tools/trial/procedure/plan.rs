@@ -6,7 +6,7 @@ use super::{Enrolment, Procedure, Protocol};
 use crate::content::questionnaire::Questionnaire;
 use crate::state::settings::Change;
 use crate::telemetry::study::answers::{self, Timing};
-use crate::telemetry::study::measures::SWAY;
+use crate::telemetry::study::measures::{SWAY, sway_question};
 
 /// What a person is taken to need, to read a page and to answer one.
 pub const READING_S: f32 = 15.0;
@@ -130,7 +130,7 @@ impl Procedure {
                 protocol.rest_seconds > 0.0 && follows_play && !self.has(part, answers::RESTED)
             }
             Activity::Stand(timing) => {
-                protocol.stand_seconds > 0.0 && !self.has(part, &sway_question(0, *timing))
+                protocol.stand_seconds > 0.0 && !self.has(part, &sway_question(SWAY[0].0, *timing))
             }
             Activity::Course => !self.has(part, answers::COMPLETED),
             Activity::Mark(question) => !self.has(None, question),
@@ -165,8 +165,4 @@ impl Procedure {
             .filter(|it| self.is_due(it));
         later.map(|it| self.length_s(&it.activity)).sum()
     }
-}
-
-pub(super) fn sway_question(figure: usize, timing: Timing) -> String {
-    format!("{}_{}", SWAY[figure].0, timing.word())
 }

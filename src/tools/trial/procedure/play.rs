@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use bevy::math::Vec3;
 
-use super::plan::sway_question;
 use super::{Activity, Interruption, Procedure, TrialEffect, TrialStage, pages};
 use crate::base::math::{TICK_S, Ticks, level};
 use crate::telemetry::study::answers;
-use crate::telemetry::study::measures::EXPOSURE;
+use crate::telemetry::study::measures::{EXPOSURE, SWAY, sway_question};
 use crate::tools::trial::Handicap;
 use crate::tools::trial::motion::{Exposure, MotionStep, sway};
 use crate::tools::trial::staircase::Staircase;
@@ -125,11 +124,11 @@ impl Procedure {
                 self.block.heads.extend(step.head);
                 if self.left_in_block().0 == 0 {
                     let figures = sway::figures(&self.block.heads);
-                    for index in 0..2 {
+                    for (index, (name, _)) in SWAY.into_iter().enumerate() {
                         let figure = figures.map(|it| format!("{:.2}", it[index]));
                         self.record(
                             self.part(),
-                            &sway_question(index, timing),
+                            &sway_question(name, timing),
                             figure.unwrap_or_default(),
                         );
                     }
