@@ -148,7 +148,7 @@ pub enum Stalemate {
     Sidestepping { to: Vec3, until: Tick },
 }
 
-/// An enemy that has lost its key or its plate.
+/// An enemy that has lost its key or its plate. A part with no field would be stored as a part that is missing.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stripped {
     pub since: Tick,
