@@ -56,6 +56,19 @@ fn sit(protocol: &Protocol, admission: Admission, ratings: [i16; 2], ending: End
     enrolment
 }
 
+/// A study of one finished sitting, and its `answers.csv`.
+fn one_sitting() -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    sit(
+        &written(TWO),
+        admission(&sandbox, "Ada"),
+        [1, 2],
+        Ending::Finishes,
+    );
+    let answers = fs::read_to_string(sandbox.path("study/001/answers.csv")).unwrap();
+    (sandbox, answers)
+}
+
 #[track_caller]
 fn assert_refused(protocol: &Protocol, admission: Admission, cause: &str) {
     let said = format!("{:#}", admission.enrol(protocol).err().unwrap());
@@ -187,14 +200,7 @@ fn an_exclusion_has_a_reason_that_stays_text_and_deleting_its_file_undoes_it() {
 
 #[test]
 fn an_answer_that_is_mended_in_a_spreadsheet_is_the_one_reported_and_an_impossible_one_is_named() {
-    let sandbox = Sandbox::new();
-    sit(
-        &written(TWO),
-        admission(&sandbox, "Ada"),
-        [1, 2],
-        Ending::Finishes,
-    );
-    let answers = fs::read_to_string(sandbox.path("study/001/answers.csv")).unwrap();
+    let (sandbox, answers) = one_sitting();
     let mend = |rating: &str| {
         let saved = answers
             .replace("b,fms,2", &format!("b,FMS,{rating}"))
@@ -216,14 +222,7 @@ fn an_answer_that_is_mended_in_a_spreadsheet_is_the_one_reported_and_an_impossib
 
 #[test]
 fn a_slip_in_mending_the_answers_is_named_by_its_line_and_harmless_differences_change_nothing() {
-    let sandbox = Sandbox::new();
-    sit(
-        &written(TWO),
-        admission(&sandbox, "Ada"),
-        [1, 2],
-        Ending::Finishes,
-    );
-    let answers = fs::read_to_string(sandbox.path("study/001/answers.csv")).unwrap();
+    let (sandbox, answers) = one_sitting();
     let clean = sandbox.table("results");
     for (from, to) in [
         (",a,presence", ",A,presence"),
