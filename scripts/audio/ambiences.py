@@ -74,6 +74,17 @@ def engine_hall(dice: Dice) -> Signal:
     return steady + room(dice, 3 * pump + 2 * drips + 3 * pipes, 2.8, 0.9)
 
 
+def below_decks(dice: Dice) -> Signal:
+    """Swell against iron plates, frames that work, and water where it should not be."""
+    swell = at_rms(_scatter(dice, 7, lambda: puff(dice, 3.2, 40, 170, 1.1)))
+    bilge = at_rms(_scatter(dice, 11, lambda: slosh(dice, dice.uniform(1.6, 3))))
+    frames = _scatter(dice, 5, lambda: groan(dice, dice.uniform(1.6, 3), dice.uniform(70, 130)))
+    plates = _scatter(dice, 4, lambda: iron(dice, dice.uniform(60, 110), 0.35))
+    drips = _scatter(dice, 23, lambda: drip(dice.uniform(700, 1900)))
+    inside = 0.35 * bilge + 5 * frames + 3 * plates + 2.5 * drips
+    return 0.5 * _sea(dice, 240) + 0.7 * swell + room(dice, inside, 1.6, 0.8)
+
+
 def tower(dice: Dice) -> Signal:
     """Wind in a stone flue, and a chain that swings somewhere above."""
     gust = drift(dice, LOOP_S, 0.22)
@@ -93,4 +104,4 @@ def gale(dice: Dice) -> Signal:
     return band(0.5 * _sea(dice, 900) + rush + 0.6 * spray + 1.5 * buffet + rail, 35, 7000)
 
 
-AMBIENCES = (boathouse, cottage, engine_hall, tower, gale)
+AMBIENCES = (boathouse, cottage, engine_hall, below_decks, tower, gale)

@@ -169,6 +169,26 @@ def creak(dice: Dice) -> Signal:
     return room(dice, track, 0.5, 0.25)
 
 
+def hull_groan(dice: Dice) -> Signal:
+    """A ship lifts off the rock, and comes down on it again."""
+    track = silence(6)
+    add(track, 0, groan(dice, 2.8, 75))
+    add(track, 0.9, groan(dice, 2, 140), 0.5)
+    add(track, 2.5, iron(dice, 52, 0.5), 0.9)
+    add(track, 2.6, slosh(dice, 2.6), 0.4)
+    return room(dice, track, 2, 0.5)
+
+
+def inrush(dice: Dice) -> Signal:
+    """The sea comes in through a pipe, and drowns it."""
+    flow = curve(8, (0, 0), (0.4, 1), (4, 0.8), (8, 0))
+    track = noise(dice, 8, 90, 900) * flow + 0.5 * noise(dice, 8, 900, 4200) * flow**3
+    track *= 0.12 * (0.6 + 0.4 * drift(dice, 8, 9))
+    for at_s in (0.3, 1.8, 3.2, 4.8):
+        add(track, at_s, slosh(dice, 2.6), 0.5)
+    return room(dice, track, 1.2, 0.4)
+
+
 def oars(dice: Dice) -> Signal:
     """Two strokes, 2.5 s apart."""
     track = silence(5.2)
@@ -205,6 +225,8 @@ EFFECTS = (
     ferry_horn,
     far_bell,
     creak,
+    hull_groan,
+    inrush,
     oars,
     chime,
 )

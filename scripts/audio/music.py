@@ -1,4 +1,4 @@
-"""Seven arrangements of the Keeper's air. Only the last is in the major."""
+"""Nine arrangements of the Keeper's air. Only the last is in the major."""
 
 from dsp import Dice, Signal
 from instruments import (
@@ -70,6 +70,33 @@ def works(dice: Dice) -> Signal:
     return stave.heard_in(3, 0.5)
 
 
+def ebb(dice: Dice) -> Signal:
+    """The air in scraps, on a low reed, with a bell buoy between them."""
+    stave = Stave(dice, AEOLIAN, bpm=52, bars=20, looseness_s=0.02)
+    stave.play(drone, 0, "1:15 -1:9 0:6 1:15 -2:9 1:6", -13, octave=-2)
+    stave.play(bell, 0, "5:7 5:11 5:8 5:13 5:9 5:12", -15, octave=-1)
+    stave.play(reed, 2, f"{MOTTO} 5:3", -10, octave=-1)
+    stave.play(harp, 6, "8:1 5:1 3:4", -10, octave=-1)
+    stave.play(music_box, 9, "1:1 5:2 6:4", -13, octave=1)
+    stave.play(reed, 13, CLOSE, -10, octave=-1)
+    stave.play(harp, 18, "5:1 2:1 1:4", -11, octave=-1)
+    return stave.heard_in(4.6, 0.75)
+
+
+def flood(dice: Dice) -> Signal:
+    """Waves on a harp, each of which breaks a step higher than the last."""
+    stave = Stave(dice, AEOLIAN, bpm=112, bars=32, looseness_s=0.004)
+    roots = [root for root in (1, 1, 3, 4, 1, 3, 4, 5) for _ in range(4)]
+    stave.accompany(harp, 0, roots, "1:.5 5:.5 8:.5 10:.5 8:.5 5:.5", -6, octave=-1)
+    stave.accompany(drone, 0, roots, "1:3", -13, octave=-2)
+    stave.play(drum, 0, "1:5 1:1 " * 16, -9, octave=-2)
+    for bar in (4, 8, 12, 20, 24, 28):
+        voice = horn if bar < 16 else fiddle
+        stave.play(voice, bar, f"{MOTTO} 5:4", -9, octave=-1, up=roots[bar] - 1)
+    stave.play(bell, 0, "8:24 " * 4, -13)
+    return stave.heard_in(3, 0.5)
+
+
 def ascent(dice: Dice) -> Signal:
     """The motto climbs a stair of chords, and reaches the crest of the air."""
     stave = Stave(dice, DORIAN, bpm=76, bars=24)
@@ -138,5 +165,5 @@ def homeward(dice: Dice) -> Signal:
     return stave.heard_in(3, 0.5)
 
 
-CALM = (home, dusk, works, ascent)
+CALM = (home, dusk, works, ebb, flood, ascent)
 STIRRING = (fight, warden, homeward)
