@@ -11,7 +11,7 @@ use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
     cutscenes, delta_recorder, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands,
-    health, objectives, player, sockets, terns, things, tick, triggers,
+    health, objectives, player, sockets, terns, things, tick, tide, triggers,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
@@ -54,7 +54,7 @@ impl LevelWorld {
                 fixtures::plugin,
             ),
             (enemy::plugin, hand_tools::plugin, terns::plugin),
-            (triggers::plugin, health::plugin),
+            (triggers::plugin, health::plugin, tide::plugin),
             (sockets::plugin, facts::plugin, cutscenes::plugin),
             (objectives::plugin, gunners::plugin, foam::plugin),
         ));
@@ -69,6 +69,9 @@ impl LevelWorld {
         let game = world
             .spawn((game, rng, setup.settings, Harbour::default()))
             .id();
+        if let Some(tide) = tide::part_for(level) {
+            world.entity_mut(game).insert(tide);
+        }
         let player = player::bundle(level, tuning, setup.poses);
         let player = world.spawn((player, Hands::default())).id();
         populate(&mut world, level, &library, setup.settings);

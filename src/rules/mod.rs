@@ -31,6 +31,7 @@ pub mod stage;
 mod terns;
 mod things;
 mod tick;
+mod tide;
 mod torso;
 mod triggers;
 pub mod two_hands;

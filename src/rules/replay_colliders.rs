@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::physics::{BodyHandle, Physics};
 use super::stage::Stage;
-use super::{Judge, fixtures};
+use super::{Judge, fixtures, tide};
 use crate::base::math::Pose;
 use crate::content::Content;
 use crate::history::History;
@@ -38,8 +38,9 @@ impl ReplayColliders {
         }
     }
 
-    /// Puts each door and lift where these objects have it.
+    /// Puts each door and lift, and the sea, where these objects have it.
     pub fn follow(&mut self, objects: &Objects, content: &Content) {
+        self.physics.sea_m = tide::sea_in(objects, &self.stage.level);
         let mut has_moved = false;
         for (id, (body, last)) in &mut self.fixtures {
             let now = objects

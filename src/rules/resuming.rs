@@ -7,7 +7,7 @@ use super::enemy::Active;
 use super::facts::Awaited;
 use super::physics::{BodyHandle, Physics};
 use super::stage::OnStage;
-use super::{LevelWorld, fixtures, player};
+use super::{LevelWorld, fixtures, player, tide};
 use crate::content::Library;
 use crate::state::parts::{AiState, Game, Thing, Tool};
 use crate::state::{Object, ObjectId, Objects};
@@ -60,6 +60,7 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
             entity.insert((physics.add_thing(&library.things[&thing.kind]), Awaited));
         }
     }
+    physics.sea_m = tide::sea_in(saved, &stage.level);
     physics.step();
     world.insert_resource(physics);
     player::restore_play_space(world);

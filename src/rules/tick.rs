@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
             (Move.run_if(playing), Use.run_if(playing)).chain(),
             world,
             Touch.run_if(playing),
-            (Fit, RecordFacts, Cutscenes, Wake)
+            (Fit, RecordFacts, Cutscenes, Wake, Tide)
                 .chain()
                 .run_if(clock_runs),
             Conclude.run_if(playing),
@@ -145,6 +145,8 @@ pub(super) enum TickPhase {
     Cutscenes,
     /// Enemies that were waiting on the story are called in or woken.
     Wake,
+    /// The sea rises or falls.
+    Tide,
     /// Objectives are met, and the level is won.
     Conclude,
     /// The play space's moves are written up.

@@ -216,6 +216,7 @@ parts! {
     #[serde(rename = "playback")]
     cutscene_state: CutsceneState => Carry::ThroughDoors,
     socket: Socket => Carry::Never,
+    tide: Tide => Carry::Never,
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,
     slowed: Slowed => Carry::Never,

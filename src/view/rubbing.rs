@@ -69,7 +69,7 @@ fn find_rubbing(
                 // Whatever is not falling freely, and is out of the sea, is on something.
                 let falling_m_s = content.tuning.body.gravity_m_s2 * TICK_S;
                 let is_on_something = (velocity_m_s.y - before_m_s.y).abs() < falling_m_s / 2.0
-                    && pose.position.y > live.stage().level.sea_m + 0.1;
+                    && pose.position.y > live.judge().physics.sea_m + 0.1;
                 let speed_m_s = Some(velocity_m_s.xz().length())
                     .filter(|&it| is_on_something && it > SLOWEST_M_S)?;
                 let rim_m_s =

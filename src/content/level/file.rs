@@ -12,6 +12,7 @@ use super::posts::PostEntry;
 use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
+use super::tide::TideEntry;
 use super::{Level, LevelReader, read_each};
 use crate::base::math::Place;
 use crate::content::look::Sky;
@@ -25,7 +26,7 @@ use crate::content::{Content, ContentError, Problems, Source};
 const MOST_OBJECTS: usize = 512;
 /// Of each: enemies with those in reserve, terns, points of cover, and entrances.
 const MOST_OF_A_KIND: usize = 512;
-/// Of each: props, scenes, signs, rooms and posts.
+/// Of each: props, scenes, signs, rooms, posts and turns of the tide.
 const MOST_FOR_THE_STORY: usize = 128;
 
 #[derive(Deserialize)]
@@ -35,6 +36,8 @@ struct LevelFile {
     start: Spanned<StartEntry>,
     #[serde(default)]
     sea_m: f32,
+    #[serde(default)]
+    tide: Vec<Spanned<TideEntry>>,
     sky: Option<Sky>,
     shapes: Vec<Spanned<ShapeEntry>>,
     #[serde(default)]
@@ -117,6 +120,7 @@ impl LevelFile {
                 (self.signs.len(), MOST_FOR_THE_STORY, "signs"),
                 (self.rooms.len(), MOST_FOR_THE_STORY, "rooms"),
                 (self.posts.len(), MOST_FOR_THE_STORY, "posts"),
+                (self.tide.len(), MOST_FOR_THE_STORY, "turns of the tide"),
             ],
         )
     }
@@ -183,6 +187,7 @@ impl Level {
             is_start_sought: start.or_near,
             warnings: Vec::new(),
             sea_m: file.sea_m,
+            tide: problems.sift(file.tide.into_iter().map(|it| reader.tide(it, file.sea_m))),
             own_sky: file.sky,
             scenery: scenery.unwrap_or_default(),
             triggers: problems.sift(file.triggers.into_iter().map(|it| reader.trigger(it))),

@@ -12,6 +12,7 @@ mod props;
 mod scenes;
 mod soundscape;
 mod things;
+mod tide;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use posts::Post;
 pub use props::{Beam, Prop, PropLook, Sign};
 pub use soundscape::Soundscape;
 pub use things::LevelThing;
+pub use tide::TideTurn;
 
 use super::look::Sky;
 use super::model::Model;
@@ -52,8 +54,9 @@ pub struct Level {
     pub is_start_sought: bool,
     /// What was made do with, in a level from another editor.
     pub warnings: Vec<Problem>,
-    /// The height of the sea.
+    /// The height of the sea, before any tide.
     pub sea_m: f32,
+    pub tide: Vec<TideTurn>,
     own_sky: Option<Sky>,
     pub scenery: Model,
     pub triggers: Vec<Marker<Trigger>>,
@@ -199,6 +202,7 @@ impl Level {
             .chain(self.fixtures.iter().flat_map(|it| &it.part.needs))
             .chain(self.enemies.iter().flat_map(|it| &it.part.wakes))
             .chain(self.encounters.iter().map(|it| &it.trigger))
+            .chain(self.tide.iter().flat_map(|it| &it.when))
             .chain(self.soundscape.conditions());
         let keys = self.fixtures.iter().filter_map(|it| it.part.key.as_ref());
         conditions.flat_map(Condition::objects).chain(keys)

@@ -7,7 +7,6 @@ use crate::content::Library;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::enemy::{Active, Struck, strikes};
 use crate::rules::physics::{BodyHandle, Physics, Touched};
-use crate::rules::stage::OnStage;
 use crate::rules::things::Impact;
 use crate::state::parts::{Clock, Enemy, EnemyPosture, Flare, Holder, Thing};
 use crate::state::{Cause, Event, ObjectId};
@@ -21,12 +20,7 @@ pub(super) fn fly(
     mut flares: Query<(Entity, &ObjectId, &mut Place, &mut Flare)>,
     enemies: Query<(Entity, &Enemy, &Place, &EnemyPosture), (With<Active>, Without<Flare>)>,
     mut things: Query<(Entity, &mut Thing, &BodyHandle)>,
-    (clock, library, stage, mut physics): (
-        Single<&Clock>,
-        Res<Library>,
-        Res<OnStage>,
-        ResMut<Physics>,
-    ),
+    (clock, library, mut physics): (Single<&Clock>, Res<Library>, ResMut<Physics>),
     mut context: ResMut<FrameContext>,
     mut commands: Commands,
 ) {
@@ -101,7 +95,7 @@ pub(super) fn fly(
                 other: Touched::Scenery,
             });
         }
-        if burst.is_some() || clock.now >= flare.burns_out_at || to.y < stage.level.sea_m {
+        if burst.is_some() || clock.now >= flare.burns_out_at || to.y < physics.sea_m {
             commands.entity(entity).despawn();
         }
     }

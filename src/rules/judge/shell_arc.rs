@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
         let at = |height_m| Vec3::new(plan.x, height_m, plan.y);
         let (top, sea) = (
             at(self.cut_m().unwrap_or(self.post().apex_m())),
-            at(self.stage.level.sea_m),
+            at(self.physics.sea_m),
         );
         quantised_mark(self.physics.ray(top, sea).map_or(sea, |hit| hit.point) + Vec3::Y * PROUD_M)
     }
@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
     pub(in crate::rules) fn fly(&self, arc: &Parabola, ticks: u32) -> (Vec3, bool) {
         let flown_s = ticks as f32 * TICK_S;
         let [from, to] = [flown_s - TICK_S, flown_s].map(|at_s| arc.position(at_s));
-        let sea_m = self.stage.level.sea_m;
+        let sea_m = self.physics.sea_m;
         match self.physics.ray(from, to) {
             Some(hit) => (hit.point + hit.normal * PROUD_M, true),
             None if to.y < sea_m => (from.lerp(to, f32::inverse_lerp(from.y, to.y, sea_m)), true),

@@ -200,10 +200,11 @@ impl Judge<'_> {
         Some(self.physics.ray(feet, feet.with_y(self.lowest_m()))?.point)
     }
 
+    /// It takes no floor that the tide has covered too deeply to wade.
     fn lowest_m(&self) -> f32 {
-        self.stage
-            .level
-            .sea_m
-            .max(self.feet.y - self.content.tuning.teleport.drop_m)
+        let tuning = &self.content.tuning;
+        (self.stage.level.sea_m)
+            .max(self.physics.sea_m - tuning.body.wading_depth_m)
+            .max(self.feet.y - tuning.teleport.drop_m)
     }
 }

@@ -45,6 +45,8 @@ pub struct RayHit {
 #[derive(Resource)]
 pub struct Physics {
     world: PhysicsWorld,
+    /// The height of the sea now, with any tide.
+    pub sea_m: f32,
     hands: Sided<Option<hands::HandBody>>,
     /// The fixtures that moved in the last step and have not yet been moved again, and those that will move in the next.
     moving: Vec<BodyHandle>,
@@ -73,6 +75,7 @@ impl Physics {
         world.step();
         Self {
             world,
+            sea_m: level.sea_m,
             hands: default(),
             moving: Vec::new(),
             moved: Vec::new(),

@@ -80,7 +80,7 @@ fn follow_floor(mut player: Single<Player>, env: RulesEnv) {
 }
 
 fn drown(player: Single<Player>, env: RulesEnv, mut commands: Commands) {
-    if player.feet.position.y < env.stage.level.sea_m - env.library.tuning.body.wading_depth_m {
+    if player.feet.position.y < env.physics.sea_m - env.library.tuning.body.wading_depth_m {
         commands.trigger(Hurt::new(player.entity, u16::MAX, Cause::Sea));
     }
 }

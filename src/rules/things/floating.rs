@@ -6,8 +6,7 @@ use crate::base::math::TICK_S;
 use crate::content::Library;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::physics::{BodyHandle, Physics};
-use crate::rules::stage::OnStage;
-use crate::state::parts::{Holder, Thing};
+use crate::state::parts::{Holder, Thing, Tide};
 use crate::state::{Event, ObjectId};
 
 /// However thin a thing is, it goes from dry to sunk over this depth, or it would chatter on the surface.
@@ -18,14 +17,14 @@ const SPLASH_M_S: f32 = 1.5;
 
 pub(super) fn buoy(
     things: Query<(&ObjectId, &Thing, &BodyHandle)>,
-    (library, stage): (Res<Library>, Res<OnStage>),
+    (library, tides): (Res<Library>, Query<(), Changed<Tide>>),
     mut physics: ResMut<Physics>,
     mut context: ResMut<FrameContext>,
 ) {
-    let sea_m = stage.level.sea_m;
+    let sea_m = physics.sea_m;
     for (id, thing, &body) in &things {
         if !matches!(thing.holder, Holder::Loose { pose, .. } if pose.position.y < sea_m + 1.5)
-            || physics.is_asleep(body)
+            || tides.is_empty() && physics.is_asleep(body)
         {
             continue;
         }

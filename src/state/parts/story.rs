@@ -109,3 +109,11 @@ pub struct Socket {
     pub takes: String,
     pub is_filled: bool,
 }
+
+/// On the game, in a level whose sea moves.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tide {
+    pub sea_m: f32,
+    /// The index of the last of the level's turns whose conditions have held.
+    pub turn: Option<usize>,
+}

@@ -145,7 +145,7 @@ fn write_scene(
         horizon: *sky.horizon,
         haze_distance: sky.haze_m,
         afterglow: *sky.afterglow,
-        sea_level: level.sea_m,
+        sea_level: live.judge().physics.sea_m,
         afterglow_direction: sky.afterglow_direction(),
         fade: comfort.fade,
         blink: comfort.blink,

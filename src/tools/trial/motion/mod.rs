@@ -137,7 +137,7 @@ fn step_between(before: &Watched, now: &Watched, tick: u32, game: &dyn GameView)
         return still;
     }
     let [unmoved, moved] = [before.rig, now.rig].map(|rig| rig.pose() * now.head);
-    let (physics, sea_m) = (game.judge().physics, game.stage().level.sea_m);
+    let (physics, sea_m) = (game.judge().physics, game.judge().physics.sea_m);
     let distance_m = |from: Vec3, way: Vec3| {
         let to_the_sea_m = Some((sea_m - from.y) / way.y).filter(|it| *it > 0.0);
         let hit = physics.ray(
