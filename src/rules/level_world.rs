@@ -18,7 +18,7 @@ use crate::base::profiler::Profiler;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{CutsceneState, Hands, Harbour, Keyhole, Phase, Rng};
+use crate::state::parts::{CutsceneState, Hands, Harbour, Keyhole, Phase, Rng, Spring};
 use crate::state::settings::Settings;
 
 pub(super) struct LevelWorld {
@@ -117,6 +117,9 @@ fn populate(world: &mut World, level: &Level, library: &Library, settings: Setti
             .is_some_and(|it| it.part.thing.is_some())
         {
             fixture.insert(Keyhole::Empty);
+        }
+        if marker.part.returns_s.is_some() {
+            fixture.insert(Spring::default());
         }
     }
     // This puts the fixtures in the broad phase. No thing is in the simulation yet.

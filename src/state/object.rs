@@ -194,6 +194,7 @@ parts! {
     fixture: Fixture => Carry::Never,
     travel: Travel => Carry::Never,
     keyhole: Keyhole => Carry::Never,
+    spring: Spring => Carry::Never,
     footing: Footing => Carry::Never,
     gesture: Gesture => Carry::Never,
     pistol: Pistol => Carry::ThroughDoors,

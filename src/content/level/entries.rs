@@ -73,6 +73,7 @@ pub(super) struct FixtureEntry {
     needs: Vec<Spanned<String>>,
     rides: Option<Spanned<String>>,
     prefab: Option<Spanned<String>>,
+    returns_s: Option<f32>,
 }
 
 impl LevelReader<'_> {
@@ -200,6 +201,11 @@ impl LevelReader<'_> {
         if is_tall && !(0.5..=HIGHEST_RISE_M).contains(&entry.rise_m) {
             return Err(origin.error(format!("give a `rise_m` from 0.5 to {HIGHEST_RISE_M}")));
         }
+        if entry.returns_s.is_some_and(|it| is_tall || it <= 0.0) {
+            return Err(
+                origin.error("`returns_s` is above zero, and is not for a lift or a ladder")
+            );
+        }
         let place = Place::new(entry.at, entry.yaw.to_radians());
         // A ladder's prefab is one metre of it, and it stands a little proud of its top.
         let sections = match (entry.kind, &entry.rides) {
@@ -242,6 +248,7 @@ impl LevelReader<'_> {
             needs: self.names.conditions(&entry.needs)?,
             rides: rides.transpose()?,
             prefab,
+            returns_s: entry.returns_s,
         };
         level.fixtures.push(Marker {
             id,

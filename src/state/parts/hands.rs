@@ -188,6 +188,9 @@ pub struct Fixture {
     /// For furniture.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prefab: Option<String>,
+    /// With this, it goes back so long after it is left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returns_s: Option<f32>,
 }
 
 impl Fixture {
@@ -204,6 +207,12 @@ impl Fixture {
 pub struct Travel {
     pub share: f32,
     pub target: f32,
+}
+
+/// On a fixture that goes back by itself.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spring {
+    pub returns_at: Option<Tick>,
 }
 
 /// On a fixture whose key is a thing.
