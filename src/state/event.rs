@@ -417,6 +417,8 @@ pub enum Refusal {
     Locked,
     /// The player has the key, and has yet to put it in the lock.
     KeyNotIn,
+    /// Only the boat hook works that fixture.
+    NeedsHook,
     /// What a fixture needs has not been done.
     NotYet,
     /// The pistol, the teleport or the mortar was used a moment ago.

@@ -74,6 +74,8 @@ pub(super) struct FixtureEntry {
     rides: Option<Spanned<String>>,
     prefab: Option<Spanned<String>>,
     returns_s: Option<f32>,
+    #[serde(default)]
+    hooked: bool,
 }
 
 impl LevelReader<'_> {
@@ -201,6 +203,11 @@ impl LevelReader<'_> {
         if is_tall && !(0.5..=HIGHEST_RISE_M).contains(&entry.rise_m) {
             return Err(origin.error(format!("give a `rise_m` from 0.5 to {HIGHEST_RISE_M}")));
         }
+        if entry.hooked && (is_tall || entry.key.is_some()) {
+            return Err(
+                origin.error("a lift, a ladder or a fixture with a `key` cannot be `hooked`")
+            );
+        }
         if entry.returns_s.is_some_and(|it| is_tall || it <= 0.0) {
             return Err(
                 origin.error("`returns_s` is above zero, and is not for a lift or a ladder")
@@ -249,6 +256,7 @@ impl LevelReader<'_> {
             rides: rides.transpose()?,
             prefab,
             returns_s: entry.returns_s,
+            is_hooked: entry.hooked,
         };
         level.fixtures.push(Marker {
             id,

@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::content::thing::ThingKind;
 use crate::rules::fixtures::{Fixtures, locks};
 use crate::rules::player::land;
-use crate::state::parts::{FixtureKind, Grasp, Holder};
+use crate::state::parts::{FixtureKind, Grasp, Holder, Tool};
 use crate::state::{HandAction, ObjectId, PlayerAction, Refusal};
 
 pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures, mut commands: Commands) {
@@ -20,7 +20,12 @@ pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures, mut comma
         let Some(target) = target else {
             continue;
         };
-        let is_pressed = std::mem::take(&mut hands.presses.triggers[side]);
+        // The hook needs no press, once its head is on the handle.
+        let is_caught = target.is_near
+            && fixtures.awaits_hook(&target.id) == Some(true)
+            && has_hook(&hands, side)
+            && fixtures.lock(&target.id).is_none();
+        let is_pressed = std::mem::take(&mut hands.presses.triggers[side]) || is_caught;
         if is_pressed || hands.presses.squeezes[side] && hands.held(side).is_none() {
             let deed = hands.acting(side).and_then(|hand| {
                 take(
@@ -40,6 +45,12 @@ pub(super) fn take_hold(mut hands: HandsParam, mut fixtures: Fixtures, mut comma
     }
 }
 
+fn has_hook(hands: &HandsParam, side: Side) -> bool {
+    hands
+        .held(side)
+        .is_some_and(|it| it.tool == Some(Tool::Hook))
+}
+
 fn take(
     hands: &mut HandsParam,
     fixtures: &mut Fixtures,
@@ -49,6 +60,11 @@ fn take(
     commands: &mut Commands,
 ) -> Result<HandAction, Refusal> {
     let id = target.id.clone();
+    match fixtures.awaits_hook(&id) {
+        Some(false) => return Err(Refusal::NotNow),
+        Some(true) if !has_hook(hands, side) => return Err(Refusal::NeedsHook),
+        _ => {}
+    }
     let is_by_hand = target.is_near && !is_pressed;
     if let Some(grasp) = locks::work(hands, fixtures, &id, (side, is_by_hand), commands)? {
         hands.states[side].grasp = grasp;

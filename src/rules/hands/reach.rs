@@ -70,16 +70,24 @@ impl HandsParam<'_, '_> {
         // A full hand can still press what it touches, so that one hand is enough. What it holds may get there first.
         let is_touched =
             |it: &HandTarget| is_free && it.is_near && matches!(it.what, TargetKind::Fixture(_));
-        best.filter(is_touched).or_else(|| {
-            let (mut at_the_tip, tip) = (
-                self.tracked_body(),
-                self.env.library.things[&held.thing.kind].tip,
-            );
-            at_the_tip.gloves[side] = Some(Pose::new(held.pose.point(tip), held.pose.rotation));
-            self.judge()
-                .hand_target(&at_the_tip, side, std::iter::empty(), fixtures.iter())
-                .filter(is_touched)
-        })
+        best.filter(is_touched)
+            .or_else(|| {
+                let (mut at_the_tip, tip) = (
+                    self.tracked_body(),
+                    self.env.library.things[&held.thing.kind].tip,
+                );
+                at_the_tip.gloves[side] = Some(Pose::new(held.pose.point(tip), held.pose.rotation));
+                self.judge()
+                    .hand_target(&at_the_tip, side, std::iter::empty(), fixtures.iter())
+                    .filter(is_touched)
+            })
+            .or_else(|| {
+                let hooked = fixtures
+                    .iter()
+                    .filter(|(_, it, ..)| it.is_hooked && held.tool == Some(Tool::Hook));
+                self.judge()
+                    .hand_target(&self.tracked_body(), side, std::iter::empty(), hooked)
+            })
     }
 
     fn is_in_stock(&self, tool: Tool) -> bool {

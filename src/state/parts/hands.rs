@@ -191,6 +191,9 @@ pub struct Fixture {
     /// With this, it goes back so long after it is left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub returns_s: Option<f32>,
+    /// Whether only the boat hook works it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hooked: bool,
 }
 
 impl Fixture {
