@@ -4,19 +4,25 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
+use super::enemy::Active;
 use super::tick::{RunTick, TickPhase};
 use crate::content::level::Level;
 use crate::state::ObjectId;
 use crate::state::parts::{
-    CutsceneState, Health, Holder, Socket, Story, Thing, Travel, TriggerState,
+    Awareness, CutsceneState, Health, Holder, Socket, Story, Thing, Travel, TriggerState,
 };
 
 /// A fixture has been worked once it has gone this share of its way.
 const WORKED_FROM: f32 = 0.95;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunTick, take_stock.in_set(TickPhase::RecordFacts))
-        .add_observer(forget);
+    app.add_systems(
+        RunTick,
+        (take_stock, sound_alarm)
+            .chain()
+            .in_set(TickPhase::RecordFacts),
+    )
+    .add_observer(forget);
 }
 
 /// Some condition names this object.
@@ -61,6 +67,14 @@ fn take_stock(
             _ => {}
         }
     }
+}
+
+fn sound_alarm(enemies: Query<&Awareness, With<Active>>, story: Single<&mut Story>) {
+    let is_alarmed = enemies.iter().any(|it| *it == Awareness::Combat);
+    story
+        .into_inner()
+        .map_unchanged(|it| &mut it.is_alarmed)
+        .set_if_neq(is_alarmed);
 }
 
 fn forget(

@@ -419,6 +419,8 @@ pub enum Refusal {
     KeyNotIn,
     /// Only the boat hook works that fixture.
     NeedsHook,
+    /// A fixture cannot be worked while any enemy is in combat.
+    Bolted,
     /// What a fixture needs has not been done.
     NotYet,
     /// The pistol, the teleport or the mortar was used a moment ago.

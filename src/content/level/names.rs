@@ -97,6 +97,8 @@ impl<'a> Names<'a> {
         let mut signals = self.content.timelines.values().flat_map(|it| &it.signal);
         let subject = if !self.all.contains_key(&name) && signals.any(|it| *it.flag == name) {
             Subject::Flag(name)
+        } else if !self.all.contains_key(&name) && name == "alarm" {
+            Subject::Alarm
         } else {
             let name = Spanned::new(text.span(), name);
             self.fact(&name, "flag or object", |kind| *kind != Named::Prop)?

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::BotKnowledge;
 use super::travel::Way;
-use crate::state::parts::{Condition, CutsceneState, FixtureKind, Presence, Subject};
+use crate::state::parts::{Awareness, Condition, CutsceneState, FixtureKind, Presence, Subject};
 use crate::state::{Object, ObjectId};
 
 /// Conditions that wait on each other for longer than this are going round in a circle.
@@ -61,6 +61,15 @@ impl<'a> Planner<'_, 'a> {
                 let unmet = ids.iter().filter(is_unmet);
                 let is_here = |id: &&ObjectId| known.object(id).is_some_and(Object::is_standing);
                 self.object(unmet.min_by_key(|id| !is_here(id))?, !condition.is_negated)
+            }
+            Subject::Alarm => {
+                let (id, enemy) = known
+                    .objects()
+                    .find(|(_, it)| it.is_standing() && it.awareness == Some(Awareness::Combat))?;
+                Some(BotTask::Hunt(
+                    id,
+                    known.trail(id, enemy.enemy.as_ref()?, enemy.place?.position),
+                ))
             }
             Subject::Flag(flag) => known.objects().find_map(|(_, object)| {
                 let timeline = &session.content().timelines[&object.scene.as_ref()?.timeline];

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Story, Tool};
+use super::{Condition, Story, Subject, Tool};
 use crate::base::math::{Pose, Tick};
 use crate::base::{Side, Sided};
 use crate::state::{ObjectId, Refusal};
@@ -200,7 +200,14 @@ impl Fixture {
     /// Why it cannot be worked, if it cannot.
     pub fn lock(&self, story: &Story) -> Option<Refusal> {
         let key = self.key.as_ref().filter(|key| !story.facts.contains(*key));
-        let needs = (!story.holds(&self.needs)).then_some(Refusal::NotYet);
+        let unmet = self.needs.iter().filter(|it| !story.meets(it));
+        let needs = unmet
+            .map(|it| it.subject == Subject::Alarm && it.is_negated)
+            .min()
+            .map(|is_only_the_alarm| match is_only_the_alarm {
+                true => Refusal::Bolted,
+                false => Refusal::NotYet,
+            });
         key.map(|_| Refusal::Locked).or(needs)
     }
 }

@@ -16,6 +16,9 @@ pub struct Story {
     /// Of the objects that some condition names, those that are now set off, worked, held, fallen,
     /// filled or ended.
     pub facts: BTreeSet<ObjectId>,
+    /// Whether any enemy is in combat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_alarmed: bool,
 }
 
 impl Story {
@@ -29,6 +32,7 @@ impl Story {
 
     pub fn meets(&self, condition: &Condition) -> bool {
         let is_so = match &condition.subject {
+            Subject::Alarm => self.is_alarmed,
             Subject::Flag(flag) => self.flags.contains(flag),
             Subject::Objects(ids) => ids.iter().all(|id| self.facts.contains(id)),
         };
@@ -45,6 +49,7 @@ pub struct Condition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
+    Alarm,
     Flag(String),
     /// One object, or all of an encounter's enemies.
     Objects(Vec<ObjectId>),
@@ -60,7 +65,7 @@ impl Condition {
 
     pub fn objects(&self) -> &[ObjectId] {
         match &self.subject {
-            Subject::Flag(_) => &[],
+            Subject::Alarm | Subject::Flag(_) => &[],
             Subject::Objects(ids) => ids,
         }
     }

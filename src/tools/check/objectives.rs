@@ -118,6 +118,7 @@ impl<'a> Possible<'a> {
     fn lack(&self, condition: &Condition) -> Option<String> {
         match &condition.subject {
             _ if condition.is_negated => None,
+            Subject::Alarm => None,
             Subject::Flag(flag) => (!self.flags.contains(&flag[..]))
                 .then(|| format!("no scene that can play raises `{flag}`")),
             Subject::Objects(ids) => ids

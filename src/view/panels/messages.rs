@@ -98,6 +98,7 @@ fn notice_action(began: On<Began>, things: Query<&state::parts::Thing>, mut comm
         Act::BeRefused(Refusal::Locked) => "It is locked. Find its key",
         Act::BeRefused(Refusal::KeyNotIn) => "Put the key in the lock, and turn it",
         Act::BeRefused(Refusal::NeedsHook) => "That wants the boat hook",
+        Act::BeRefused(Refusal::Bolted) => "Bolted while they hunt you. Hide or fight",
         Act::BeRefused(Refusal::NotYet) => "It will not move yet",
         Act::BeRefused(Refusal::NoFlares) => "No flares. The boat hook is on your back",
         _ => return,
