@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -77,6 +78,14 @@ pub struct Lamp {
     /// The width of the glow in the air round it.
     #[serde(default)]
     pub halo_m: f32,
+}
+
+impl Lamp {
+    /// Its light at a point that nothing shades. The falloff is the twin of that in `shaders/scene.wgsl`.
+    pub fn light_at(&self, point: Vec3) -> Vec3 {
+        let share = (self.at.distance(point) / self.reach_m).squared().min(1.0);
+        *self.colour * self.power * ((1.0 - share).squared() / (1.0 + 12.0 * share))
+    }
 }
 
 /// A place that gives off particles all the time.

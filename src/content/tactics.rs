@@ -17,6 +17,15 @@ pub struct Tactics {
     pub batting: Batting,
     pub dazzling: Dazzling,
     pub stripping: Stripping,
+    pub stealth: Stealth,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stealth {
+    pub dark: f32,
+    pub bright: f32,
+    pub glimpse_share: f32,
 }
 
 #[derive(Debug, Deserialize)]

@@ -8,6 +8,7 @@ mod crossing;
 mod cutscenes;
 mod delta_recorder;
 mod enemy;
+mod exposure;
 mod facts;
 mod fixtures;
 mod foam;
@@ -41,6 +42,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub use enemy::{Inspection, behaviour};
+pub use exposure::Exposure;
 pub use hand_tools::{ParryGuard, muzzle};
 pub use hands::{TargetKind, is_heavy};
 pub use judge::{Judge, Landing, ShellArc, Teleport};

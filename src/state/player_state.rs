@@ -1,7 +1,7 @@
 //! The player's parts, which every start state has.
 
 use super::parts::{
-    Footing, Gesture, Glance, Hands, Health, Moves, Pistol, Slowed, Stance, Stride, Torso,
+    Footing, Gesture, Glance, Hands, Health, Lantern, Moves, Pistol, Slowed, Stance, Stride, Torso,
 };
 use super::{ObjectId, Objects};
 use crate::base::Poses;
@@ -17,6 +17,7 @@ pub struct PlayerState<'a> {
     pub stride: Stride,
     pub health: Health,
     pub pistol: Pistol,
+    pub lantern: Lantern,
     pub gesture: Gesture,
     pub glance: Glance,
     pub footing: &'a Footing,
@@ -40,6 +41,7 @@ impl<'a> PlayerState<'a> {
             stride: it.stride?,
             health: it.health?,
             pistol: it.pistol?,
+            lantern: it.lantern.unwrap_or(Lantern::Open),
             gesture: it.gesture?,
             glance: it.glance?,
             footing: it.footing.as_ref()?,

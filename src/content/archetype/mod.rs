@@ -24,7 +24,7 @@ use super::thing::ThingKind;
 use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
-use crate::base::math::Tick;
+use crate::base::math::{Place, Tick, turn_between, yaw_of};
 use crate::state::parts::{Attack, Awareness, EnemyPosture, Health};
 use removable::RemovableEntry;
 use weapon::WeaponEntry;
@@ -188,6 +188,16 @@ pub struct Perception {
 }
 
 impl Perception {
+    pub fn eye(&self, place: Place) -> Vec3 {
+        place.position + Vec3::Y * self.eye_height_m
+    }
+
+    /// Whether a point is in its cone of sight.
+    pub fn faces(&self, place: Place, point: Vec3) -> bool {
+        turn_between(place.yaw_rad, yaw_of(point - place.position)).abs()
+            <= self.cone_deg.to_radians() / 2.0
+    }
+
     pub fn shuttered_sight_m(&self) -> f32 {
         self.shuttered_sight_m.unwrap_or(self.sight_m / 2.0)
     }

@@ -109,7 +109,7 @@ impl<'a> Tracer<'a> {
         let share = 1.0 / self.afterglow.len() as f32;
         let near = (self.lamps.iter()).filter(move |(lamp, _)| lamp.at.distance(at) < lamp.reach_m);
         let lamps = near.flat_map(move |(lamp, points)| {
-            let light = *lamp.colour * lamp.power * falloff(lamp.at.distance(at), lamp.reach_m);
+            let light = lamp.light_at(at);
             let ways = points
                 .iter()
                 .map(move |it| (it - at).normalize_and_length());
@@ -158,10 +158,4 @@ fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
             .extend(height)
             .xzy()
     })
-}
-
-/// The twin of `falloff` in `shaders/scene.wgsl`.
-fn falloff(distance_m: f32, reach_m: f32) -> f32 {
-    let share = (distance_m / reach_m).squared();
-    (1.0 - share).squared() / (1.0 + 12.0 * share)
 }

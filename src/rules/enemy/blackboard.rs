@@ -40,7 +40,7 @@ pub(super) struct Facts<'a> {
 impl Blackboard<'_> {
     pub fn flag(&self, flag: Flag) -> bool {
         match flag {
-            Flag::InSight => self.facts.sighting != Sighting::Nothing,
+            Flag::InSight => self.facts.sighting.has_a_line(),
             Flag::SameFloor => self.facts.is_same_floor,
             Flag::Loaded => self.facts.attack.reload_left == 0 || self.facts.attack.blow.is_some(),
         }

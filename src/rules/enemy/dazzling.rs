@@ -26,7 +26,7 @@ fn dazzle(
     let (tuning, now, lantern) = (&env.library.tactics.dazzling, env.clock.now, light.0);
     for (id, enemy, place, mut ai, mut attack) in &mut enemies {
         let senses = &env.library.archetypes[&enemy.archetype].senses;
-        let eye = place.position + Vec3::Y * senses.eye_height_m;
+        let eye = senses.eye(*place);
         let off_axis_rad = turn_between(place.yaw_rad, yaw_of(lantern - eye)).abs();
         if let Some(dazzled_s) = senses.dazzled_s
             && enemy.wakes.is_empty()

@@ -7,8 +7,8 @@ use crate::content::tree::leaf::{BlackboardKey, KEYS};
 use crate::content::tree::{Forest, Root};
 use crate::history::History;
 use crate::rules::Judge;
+use crate::state::Object;
 use crate::state::parts::Rng;
-use crate::state::{Object, ObjectId};
 
 pub struct Inspection<'a> {
     pub forest: &'a Forest,
@@ -30,14 +30,11 @@ impl<'a> Judge<'a> {
         (ai.nodes.len() == forest.nodes.len() && root < forest.nodes.len()).then_some(())?;
         let standings = standings(forest, root, &ai.nodes, self.now);
 
-        let player = (
-            history.player().head().position,
-            history.objects()[ObjectId::PLAYER].lantern?,
-        );
+        let player = self.exposure(history.player().head().position, history.player().lantern);
         let sighting = Sighting::of(
             player,
             (place, &archetype.senses, &ai),
-            self.now,
+            (self.now, &self.content.tactics.stealth),
             self.physics,
         );
         let facts = Facts {

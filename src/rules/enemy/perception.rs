@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 
 use super::Active;
-use crate::base::math::{Place, Tick, turn_between, yaw_of};
+use crate::base::math::{Place, Tick};
 use crate::content::Library;
 use crate::content::archetype::Perception;
+use crate::content::tactics::Stealth;
+use crate::rules::Exposure;
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::judge::RulesEnv;
 use crate::rules::noise::{Noise, NoiseKind};
@@ -30,6 +32,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum Sighting {
     #[default]
     Nothing,
+    /// Something, dimly and far off, which it will come and look at.
+    Glimpsed,
     /// It knows where the player is, and would see them if it turned.
     Behind,
     Seen,
@@ -37,32 +41,39 @@ pub(super) enum Sighting {
 
 impl Sighting {
     pub fn of(
-        (head, lantern): (Vec3, Lantern),
+        player: Exposure,
         (place, senses, ai): (Place, &Perception, &AiState),
-        now: Tick,
+        (now, stealth): (Tick, &Stealth),
         physics: &Physics,
     ) -> Self {
-        let eye = place.position + Vec3::Y * senses.eye_height_m;
-        let is_in_cone = turn_between(place.yaw_rad, yaw_of(head - eye)).abs()
-            <= senses.cone_deg.to_radians() / 2.0;
+        let eye = senses.eye(place);
+        let is_in_cone = senses.faces(place, player.head);
         let is_sought = is_in_cone || now < ai.tracking_until;
-        match is_sought
-            && eye.distance(head) <= ai.sight_m(senses, lantern, now)
-            && physics.is_clear(eye, head)
-        {
+        let range_share = eye.distance(player.head) / ai.sight_m(senses, player, now);
+        let is_dim = player.lantern == Lantern::Shuttered
+            && now >= ai.hunting_until
+            && range_share > stealth.glimpse_share;
+        match is_sought && range_share <= 1.0 && physics.is_clear(eye, player.head) {
+            true if is_dim => Self::Glimpsed,
             true if is_in_cone => Self::Seen,
             true => Self::Behind,
             false => Self::Nothing,
         }
     }
+
+    pub fn has_a_line(self) -> bool {
+        matches!(self, Self::Behind | Self::Seen)
+    }
 }
 
 impl AiState {
-    /// The shutter hides the player only from an enemy that has yet to find them.
-    pub fn sight_m(&self, senses: &Perception, lantern: Lantern, now: Tick) -> f32 {
-        match lantern {
-            Lantern::Shuttered if now >= self.hunting_until => senses.shuttered_sight_m(),
-            _ => senses.sight_m,
+    /// Shadow hides the player only from an enemy that has yet to find them.
+    pub fn sight_m(&self, senses: &Perception, player: Exposure, now: Tick) -> f32 {
+        match now >= self.hunting_until {
+            true => senses
+                .shuttered_sight_m()
+                .lerp(senses.sight_m, player.share),
+            false => senses.sight_m,
         }
     }
 
@@ -109,7 +120,13 @@ fn look(
     env: RulesEnv,
 ) {
     let ((player, &lantern), now) = (player.into_inner(), env.clock.now);
-    let head = player.head().position;
+    let stealth = &env.library.tactics.stealth;
+    let exposure = Exposure::of(
+        player.head().position,
+        lantern,
+        (&env.stage.level, &env.physics),
+        stealth,
+    );
     for (enemy, &place, mut ai, mut sighting) in &mut enemies {
         *sighting = Sighting::Nothing;
         if game.phase != Phase::Play || !enemy.wakes.is_empty() {
@@ -117,11 +134,11 @@ fn look(
             continue;
         }
         let senses = &env.library.archetypes[&enemy.archetype].senses;
-        *sighting = Sighting::of((head, lantern), (place, senses, &ai), now, &env.physics);
+        *sighting = Sighting::of(exposure, (place, senses, &ai), (now, stealth), &env.physics);
         if *sighting == Sighting::Seen {
             ai.track(now, senses);
         }
-        if now < ai.tracking_until {
+        if now < ai.tracking_until || *sighting == Sighting::Glimpsed {
             ai.suspect(player.floor_under_head(), now);
         } else if ai.certainty(now, env.library.fights.enemies.lead_s) == 0.0 {
             ai.lead = None;

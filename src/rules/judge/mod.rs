@@ -13,13 +13,14 @@ use bevy::prelude::*;
 pub use shell_arc::ShellArc;
 pub use teleport::{Landing, Teleport};
 
+use super::exposure::Exposure;
 use super::physics::{Body, Physics};
 use super::player::PlayerItem;
 use super::stage::{OnStage, Stage};
 use crate::base::math::{Tick, level};
 use crate::content::{Content, Library};
 use crate::state::Refusal;
-use crate::state::parts::{Clock, Slowed, Stance};
+use crate::state::parts::{Clock, Lantern, Slowed, Stance};
 
 /// The radius of the least opening that a head passes through.
 const SKULL_M: f32 = 0.07;
@@ -77,6 +78,16 @@ impl<'a> Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// How plainly a head here could be seen.
+    pub fn exposure(&self, head: Vec3, lantern: Lantern) -> Exposure {
+        Exposure::of(
+            head,
+            lantern,
+            (&self.stage.level, self.physics),
+            &self.content.tactics.stealth,
+        )
+    }
+
     /// How far the view must fade for a head here, from 0 in the open to 1 at or through a wall, or
     /// out over a drop that the body could not follow it to.
     pub fn wall_fade(&self, head: Vec3) -> f32 {

@@ -170,13 +170,16 @@ fn sight_cone(
         enemy.place?,
         &game.content().archetypes[&enemy.enemy.as_ref()?.archetype].senses,
     );
-    let lantern = game.history().objects()[ObjectId::PLAYER].lantern?;
+    let player = game.history().player();
+    let exposure = game
+        .judge()
+        .exposure(player.head().position, player.lantern);
     let (eye, sight_m) = (
-        place.position + Vec3::Y * senses.eye_height_m,
+        senses.eye(place),
         enemy
             .ai
             .as_ref()?
-            .sight_m(senses, lantern, game.clock().now),
+            .sight_m(senses, exposure, game.clock().now),
     );
     let rim = (-16..=16i8).map(|step| {
         let far = eye

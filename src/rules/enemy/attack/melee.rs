@@ -29,7 +29,7 @@ pub(super) fn swing(
     if now != blow.lands_at {
         return;
     }
-    let from = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
+    let from = archetype.senses.eye(*it.place);
     if !is_under(melee, *it.place, combat.player.floor_under_head())
         || !combat.env.physics.is_clear(from, head)
     {

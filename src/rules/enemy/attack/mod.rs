@@ -92,7 +92,7 @@ pub(super) fn can_reach(
 ) -> bool {
     let offset = player.floor_under_head() - place.position;
     let facing = Place::new(place.position, yaw_of(offset));
-    let is_in_sight = sighting != Sighting::Nothing;
+    let is_in_sight = sighting.has_a_line();
     level(offset).length() <= weapon.range_m
         && match &weapon.kind {
             AttackKind::Melee(_) => is_in_sight && offset.y.abs() <= REACH_UP_M,
@@ -160,7 +160,7 @@ fn wind_up(mut enemies: Query<Attacker, With<Active>>, mut combat: CombatParam) 
         combat.env.clock.now,
         combat.player.head(),
     );
-    let eye = it.place.position + Vec3::Y * archetype.senses.eye_height_m;
+    let eye = archetype.senses.eye(*it.place);
     let is_off_axis = is_off_axis(head, eye);
     let least_s = if is_off_axis { OFF_AXIS_WIND_UP_S } else { 0.0 };
     let wind_up_s = weapon.wind_up_s.max(least_s) * combat.settings.wind_up_stretch;
