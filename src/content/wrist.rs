@@ -27,6 +27,7 @@ pub enum Widget {
     Score,
     Clock,
     Enemies,
+    Exposure,
     Objective,
     Message,
     Gunners,

@@ -65,6 +65,7 @@ impl Readings<'_> {
                 let standing = history.objects().values().filter(|it| it.is_standing());
                 Cell::Words(format!("Automata {}", standing.count()), CREAM)
             }
+            Widget::Exposure => self.exposure(),
             Widget::Objective => Cell::Words(
                 level
                     .objectives
@@ -79,6 +80,22 @@ impl Readings<'_> {
             Widget::FrameGraph => self.frame_graph(),
             Widget::FrameTimes => Cell::Words(self.frame_times(), CREAM),
         }
+    }
+
+    fn exposure(&self) -> Cell {
+        let player = self.game.history().player();
+        let (word, colour) = match self
+            .game
+            .judge()
+            .exposure(player.head().position, player.lantern)
+            .share
+        {
+            _ if self.game.story().is_alarmed => ("Hunted", EMBER),
+            ..0.2 => ("● Dark", MIST),
+            ..0.7 => ("◐ Dim", CREAM),
+            _ => ("○ Lit", BRASS),
+        };
+        Cell::Words(word.into(), colour)
     }
 
     fn gunners(&self) -> String {
