@@ -42,6 +42,31 @@ pub struct Paint {
     /// The length and height in metres of each plank, slate or block. Zero for a plain surface.
     #[serde(default)]
     pub courses: Vec2,
+    /// It is left out of a bake's digest, because light does not depend on it.
+    #[serde(default, skip_serializing)]
+    pub loudness: FloorLoudness,
+}
+
+/// What the distance at which a footfall is heard is multiplied by.
+#[derive(Clone, Copy, Debug, PartialEq, Deref, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct FloorLoudness(f32);
+
+impl Default for FloorLoudness {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl TryFrom<f32> for FloorLoudness {
+    type Error = &'static str;
+
+    fn try_from(factor: f32) -> Result<Self, Self::Error> {
+        (0.0..=3.0)
+            .contains(&factor)
+            .then_some(Self(factor))
+            .ok_or("`loudness` is from 0 to 3")
+    }
 }
 
 /// The dusk.

@@ -26,6 +26,10 @@ pub struct Stealth {
     pub dark: f32,
     pub bright: f32,
     pub glimpse_share: f32,
+    pub quiet_hop_m: f32,
+    pub footfall_share: f32,
+    pub muffled_share: f32,
+    pub wading_loudness: f32,
 }
 
 #[derive(Debug, Deserialize)]

@@ -10,8 +10,8 @@ use super::game::NextLevel;
 use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
-    cutscenes, delta_recorder, enemy, facts, fixtures, foam, game, gunners, hand_tools, hands,
-    health, objectives, player, sockets, terns, things, tick, tide, triggers,
+    cutscenes, delta_recorder, enemy, facts, fixtures, foam, footfalls, game, gunners, hand_tools,
+    hands, health, objectives, player, sockets, terns, things, tick, tide, triggers,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
@@ -53,7 +53,12 @@ impl LevelWorld {
                 things::plugin,
                 fixtures::plugin,
             ),
-            (enemy::plugin, hand_tools::plugin, terns::plugin),
+            (
+                enemy::plugin,
+                hand_tools::plugin,
+                terns::plugin,
+                footfalls::plugin,
+            ),
             (triggers::plugin, health::plugin, tide::plugin),
             (sockets::plugin, facts::plugin, cutscenes::plugin),
             (objectives::plugin, gunners::plugin, foam::plugin),

@@ -12,6 +12,7 @@ mod exposure;
 mod facts;
 mod fixtures;
 mod foam;
+mod footfalls;
 mod game;
 mod gunners;
 mod hand_tools;

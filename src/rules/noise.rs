@@ -13,7 +13,7 @@ impl Noise {
     pub fn lead(&self) -> Vec3 {
         match self.source {
             NoiseKind::Birds { fright } => fright,
-            NoiseKind::Shot | NoiseKind::Thrown { .. } => self.at,
+            NoiseKind::Shot | NoiseKind::Thrown { .. } | NoiseKind::Footfall { .. } => self.at,
         }
     }
 }
@@ -23,6 +23,9 @@ pub(super) enum NoiseKind {
     /// The pistol, or the hook on iron.
     Shot,
     Thrown {
+        loudness: f32,
+    },
+    Footfall {
         loudness: f32,
     },
     /// They tell of whatever put them up.

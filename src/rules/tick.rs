@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
             (Drive, Simulate, Impacts, Recover)
                 .chain()
                 .run_if(clock_runs),
-            (Move.run_if(playing), Use.run_if(playing)).chain(),
+            (Move.run_if(playing), (Tread, Use).chain().run_if(playing)).chain(),
             world,
             Touch.run_if(playing),
             (Fit, RecordFacts, Cutscenes, Wake, Tide)
@@ -113,6 +113,8 @@ pub(super) enum TickPhase {
     Recover,
     /// Follow the head, walk and fall.
     Move,
+    /// Hasty feet are heard.
+    Tread,
     /// Tools act, from where the player has got to.
     Use,
     /// Encounters bring enemies in.

@@ -173,6 +173,7 @@ fn paint_of(surface: &Surface) -> Paint {
         glow: surface.glow,
         sheen: surface.sheen,
         courses: Vec2::ZERO,
+        loudness: default(),
     }
 }
 

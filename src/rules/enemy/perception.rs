@@ -149,18 +149,25 @@ fn look(
 fn hear(
     noise: On<Noise>,
     mut enemies: Query<(&Enemy, &Place, &mut AiState), With<Active>>,
-    clock: Single<&Clock>,
-    library: Res<Library>,
+    env: RulesEnv,
 ) {
-    let share = match noise.source {
-        NoiseKind::Shot => 1.0,
-        NoiseKind::Thrown { loudness } => library.fights.enemies.thrown_share * loudness,
-        NoiseKind::Birds { .. } => library.fights.enemies.flock_share,
+    let (tuning, stealth) = (&env.library.fights.enemies, &env.library.tactics.stealth);
+    // In the open, and of that through a wall.
+    let (share, muffled_share) = match noise.source {
+        NoiseKind::Shot => (1.0, 1.0),
+        NoiseKind::Thrown { loudness } => (tuning.thrown_share * loudness, 1.0),
+        NoiseKind::Footfall { loudness } => {
+            (stealth.footfall_share * loudness, stealth.muffled_share)
+        }
+        NoiseKind::Birds { .. } => (tuning.flock_share, 1.0),
     };
-    for (enemy, place, mut ai) in &mut enemies {
-        let hearing_m = library.archetypes[&enemy.archetype].senses.hearing_m * share;
-        if enemy.wakes.is_empty() && place.position.distance(noise.at) <= hearing_m {
-            ai.suspect(noise.lead(), clock.now);
+    for (enemy, &place, mut ai) in &mut enemies {
+        let senses = &env.library.archetypes[&enemy.archetype].senses;
+        let (gap_m, hearing_m) = (place.position.distance(noise.at), senses.hearing_m * share);
+        let is_heard = gap_m <= hearing_m * muffled_share
+            || gap_m <= hearing_m && env.physics.is_clear(senses.eye(place), noise.at + Vec3::Y);
+        if enemy.wakes.is_empty() && is_heard {
+            ai.suspect(noise.lead(), env.clock.now);
         }
     }
 }

@@ -38,6 +38,8 @@ pub struct RayHit {
     pub normal: Vec3,
     /// The fixture that it is part of, if it is not scenery.
     pub(super) fixture: Option<BodyHandle>,
+    /// Or else the index of its piece, among the scenery's.
+    pub piece: Option<usize>,
 }
 
 /// Everything that is solid. Loose things are no part of any answer that it gives: they stop
@@ -64,9 +66,16 @@ impl Physics {
         world.gravity = Vec3::NEG_Y * body.gravity_m_s2;
         world.integration_parameters.dt = TICK_S;
         world.integration_parameters.normalized_allowed_linear_error = ALLOWED_OVERLAP_M;
-        for piece in level.scenery.pieces.iter().filter(|piece| piece.solid) {
+        for (piece, number) in level
+            .scenery
+            .pieces
+            .iter()
+            .zip(1..)
+            .filter(|(piece, _)| piece.solid)
+        {
             world.insert_collider(
                 collider(&piece.form, piece.pose)
+                    .user_data(number)
                     .collision_groups(layers::on(layers::SCENERY, Group::ALL)),
                 None,
             );
@@ -100,6 +109,7 @@ impl Physics {
             point: ray.point_at(hit.time_of_impact),
             normal: hit.normal.normalize_or(-*direction),
             fixture: self.world.colliders[solid].parent().map(BodyHandle),
+            piece: (self.world.colliders[solid].user_data as usize).checked_sub(1),
         })
     }
 
