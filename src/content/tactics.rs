@@ -30,6 +30,7 @@ pub struct Stealth {
     pub footfall_share: f32,
     pub muffled_share: f32,
     pub wading_loudness: f32,
+    pub call_share: f32,
 }
 
 #[derive(Debug, Deserialize)]

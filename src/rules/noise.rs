@@ -12,7 +12,7 @@ impl Noise {
     /// Where whoever hears it will look.
     pub fn lead(&self) -> Vec3 {
         match self.source {
-            NoiseKind::Birds { fright } => fright,
+            NoiseKind::Birds { fright: lead } | NoiseKind::Call { player: lead } => lead,
             NoiseKind::Shot | NoiseKind::Thrown { .. } | NoiseKind::Footfall { .. } => self.at,
         }
     }
@@ -27,6 +27,10 @@ pub(super) enum NoiseKind {
     },
     Footfall {
         loudness: f32,
+    },
+    /// An enemy has found the player there.
+    Call {
+        player: Vec3,
     },
     /// They tell of whatever put them up.
     Birds {

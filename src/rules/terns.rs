@@ -47,7 +47,7 @@ fn hear(
     let (within_m, until) = match noise.source {
         NoiseKind::Shot => (tuning.hearing_m, clock.now),
         NoiseKind::Thrown { loudness } => (tuning.startle_m * loudness, clock.now),
-        NoiseKind::Footfall { .. } => return,
+        NoiseKind::Footfall { .. } | NoiseKind::Call { .. } => return,
         NoiseKind::Birds { .. } => (tuning.alarm_m, clock.now.after(tuning.alarm_s)),
     };
     for mut tern in &mut terns {

@@ -159,6 +159,7 @@ fn hear(
         NoiseKind::Footfall { loudness } => {
             (stealth.footfall_share * loudness, stealth.muffled_share)
         }
+        NoiseKind::Call { .. } => (stealth.call_share, stealth.muffled_share),
         NoiseKind::Birds { .. } => (tuning.flock_share, 1.0),
     };
     for (enemy, &place, mut ai) in &mut enemies {
@@ -173,11 +174,12 @@ fn hear(
 }
 
 fn weigh_up(
-    mut enemies: Query<(&ObjectId, &AiState, &mut Awareness, &mut Attack), With<Active>>,
+    mut enemies: Query<(&ObjectId, &Place, &AiState, &mut Awareness, &mut Attack), With<Active>>,
     (clock, library): (Single<&Clock>, Res<Library>),
     mut context: ResMut<FrameContext>,
+    mut commands: Commands,
 ) {
-    for (id, ai, mut awareness, mut attack) in &mut enemies {
+    for (id, place, ai, mut awareness, mut attack) in &mut enemies {
         let state = match ai.lead {
             Some(_) if clock.now < ai.hunting_until => Awareness::Combat,
             Some(_) => Awareness::Alert,
@@ -189,6 +191,12 @@ fn weigh_up(
             attack.ready_at = attack.ready_at.max(alarmed_until);
             let actor = id.clone();
             context.push(Event::Awareness { actor, state });
+            if let (Awareness::Combat, Some(player)) = (state, ai.lead) {
+                commands.trigger(Noise {
+                    at: place.position,
+                    source: NoiseKind::Call { player },
+                });
+            }
         }
     }
 }
