@@ -15,14 +15,20 @@ use crate::rules::physics::Physics;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{
-    AiState, Attack, Awareness, Clock, Enemy, Game, Health, Lantern, Phase, Story,
+    AiState, Attack, Awareness, Clock, Discovered, Enemy, Game, Health, Lantern, Phase, Story,
 };
 use crate::state::{Event, ObjectId};
+
+/// Each fallen enemy is looked for once in so many ticks.
+const SCAN_EVERY: u32 = 30;
+const HEAP_M: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         RunTick,
-        (look, weigh_up).chain().in_set(TickPhase::Perceive),
+        (look, find_the_fallen, weigh_up)
+            .chain()
+            .in_set(TickPhase::Perceive),
     )
     .add_observer(hear);
 }
@@ -142,6 +148,37 @@ fn look(
             ai.suspect(player.floor_under_head(), now);
         } else if ai.certainty(now, env.library.fights.enemies.lead_s) == 0.0 {
             ai.lead = None;
+        }
+    }
+}
+
+/// Whoever first sees one comes to search there, unless it has a better lead.
+fn find_the_fallen(
+    fallen: Query<(Entity, &Place, &Health), (With<Enemy>, Without<Active>, Without<Discovered>)>,
+    mut enemies: Query<(&Enemy, &Place, &mut AiState), With<Active>>,
+    env: RulesEnv,
+    mut commands: Commands,
+) {
+    let now = env.clock.now;
+    let due = fallen
+        .iter()
+        .filter(|(.., health)| !health.is_alive())
+        .skip((now.0 % SCAN_EVERY) as usize);
+    for (entity, &Place { position: at, .. }, _) in due.step_by(SCAN_EVERY as usize) {
+        let finder = enemies.iter_mut().find(|&(enemy, &place, _)| {
+            let senses = &env.library.archetypes[&enemy.archetype].senses;
+            enemy.wakes.is_empty()
+                && place.position.distance(at) <= senses.shuttered_sight_m()
+                && senses.faces(place, at)
+                && env
+                    .physics
+                    .is_clear(senses.eye(place), at + Vec3::Y * HEAP_M)
+        });
+        if let Some((.., mut ai)) = finder {
+            commands.entity(entity).insert(Discovered { since: now });
+            if ai.lead.is_none() {
+                ai.suspect(at, now);
+            }
         }
     }
 }

@@ -153,3 +153,9 @@ pub enum Stalemate {
 pub struct Stripped {
     pub since: Tick,
 }
+
+/// A fallen enemy that another has seen, and which alarms nobody again.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Discovered {
+    pub since: Tick,
+}
