@@ -14,8 +14,11 @@
       <ReactiveSequence name="investigate">
         <GoToLead/>
         <Sequence>
-          <LookAround seconds="4"/>
-          <ForgetLead/>
+          <LookAround seconds="3"/>
+          <Fallback>
+            <NextHidingPlace/>
+            <ForgetLead/>
+          </Fallback>
         </Sequence>
       </ReactiveSequence>
     </ReactiveFallback>

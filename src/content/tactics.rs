@@ -31,6 +31,7 @@ pub struct Stealth {
     pub muffled_share: f32,
     pub wading_loudness: f32,
     pub call_share: f32,
+    pub hiding_places: usize,
 }
 
 #[derive(Debug, Deserialize)]

@@ -30,6 +30,7 @@ pub enum Leaf {
         seconds: Amount,
     },
     ForgetLead,
+    NextHidingPlace,
     NextWaypoint,
     LookAround {
         seconds: Amount,
@@ -103,7 +104,7 @@ const PACES: [(&str, MoveSpeed); 3] = [
 
 type Reader = fn(&mut Ports, &Repertoire) -> Result<Leaf, Reason>;
 
-const LEAVES: [(&str, Reader); 16] = [
+const LEAVES: [(&str, Reader); 17] = [
     ("SeesPlayer", |_, _| Ok(Leaf::SeesPlayer)),
     ("HasLead", |_, _| Ok(Leaf::HasLead)),
     ("Strike", |ports, enemy| {
@@ -135,6 +136,7 @@ const LEAVES: [(&str, Reader); 16] = [
         amount(ports, "seconds", LONGEST_PAUSE_S).map(|seconds| Leaf::Hide { seconds })
     }),
     ("ForgetLead", |_, _| Ok(Leaf::ForgetLead)),
+    ("NextHidingPlace", |_, _| Ok(Leaf::NextHidingPlace)),
     ("NextWaypoint", |_, _| Ok(Leaf::NextWaypoint)),
     ("LookAround", |ports, _| {
         amount(ports, "seconds", LONGEST_PAUSE_S).map(|seconds| Leaf::LookAround { seconds })

@@ -118,6 +118,7 @@ pub const PALETTE: &[NodeModel] = &[
     own("FindCover", Action, &[("nearer", "", "true or false")]),
     own("Hide", Action, &[SECONDS]),
     own("ForgetLead", Action, &[]),
+    own("NextHidingPlace", Action, &[]),
     own("NextWaypoint", Action, &[]),
     own("LookAround", Action, &[SECONDS]),
     own("Wait", Action, &[SECONDS]),

@@ -1,6 +1,6 @@
-//! The service that finds cover, and somewhere to flee to. No two enemies hold one point of cover.
+//! The service that finds cover, somewhere to flee to, and somewhere to search. No two enemies hold one point of cover.
 
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_PI_4, FRAC_PI_6};
 
 use bevy::prelude::*;
 
@@ -26,6 +26,11 @@ const MOST_PATHS: usize = 3;
 const BOLT_M: f32 = 6.0;
 /// The way there keeps this far from the player, or as far as the enemy already is.
 const BERTH_M: f32 = 2.0;
+/// Hiding places are looked for this far round a lead, and at most this long a walk away.
+const SEARCH_RINGS_M: [f32; 3] = [2.5, 4.0, 6.0];
+const LONGEST_SEARCH_M: f32 = 14.0;
+const SAME_PLACE_M: f32 = 2.2;
+const CROUCHED_M: f32 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -69,6 +74,11 @@ fn serve(
         for index in enemies.iter().filter_map(|(.., ai)| ai.cover) {
             is_claimed[index] = true;
         }
+        let leads = Vec::from_iter(
+            enemies
+                .iter()
+                .filter_map(|(.., ai)| ai.lead.filter(|_| search == Search::HidingPlace)),
+        );
         let Ok((_, enemy, place, _, mut ai)) = enemies.get_mut(entity) else {
             return;
         };
@@ -78,13 +88,23 @@ fn serve(
             env: &env,
             open: *open,
         });
-        let has_found = if search == Search::Refuge {
-            ai.refuge = seeker.and_then(|seeker| seeker.refuge());
-            ai.refuge.is_some()
-        } else {
-            let found = seeker.and_then(|seeker| seeker.cover(enemy, search, &is_claimed));
-            ai.cover = found.or(ai.cover);
-            found.is_some()
+        let has_found = match search {
+            Search::Refuge => {
+                ai.refuge = seeker.and_then(|seeker| seeker.refuge());
+                ai.refuge.is_some()
+            }
+            Search::HidingPlace => {
+                let found = seeker.and_then(|seeker| seeker.hiding_place(&ai.searched, &leads));
+                if let Some(done) = found.and_then(|it| ai.lead.replace(it)) {
+                    ai.searched.push(done);
+                }
+                found.is_some()
+            }
+            Search::Cover | Search::NearerCover => {
+                let found = seeker.and_then(|seeker| seeker.cover(enemy, search, &is_claimed));
+                ai.cover = found.or(ai.cover);
+                found.is_some()
+            }
         };
         ai.search = Some((now, has_found));
     }
@@ -155,6 +175,53 @@ impl Seeker<'_, '_, '_> {
             .into_iter()
             .take(MOST_PATHS)
             .find(|&at| self.can_get_to(at))
+    }
+
+    /// The place nearest to where the search began that it cannot see into, that it has not tried, and that no other is
+    /// making for.
+    fn hiding_place(&self, searched: &[Vec3], leads: &[Vec3]) -> Option<Vec3> {
+        if searched.len() >= self.env.library.tactics.stealth.hiding_places {
+            return None;
+        }
+        let (origin, navmesh) = (
+            *searched.first().unwrap_or(&self.threat),
+            &self.env.stage.navmesh,
+        );
+        let ring = |radius_m| {
+            (0..12u8).map(move |hour| {
+                origin + Quat::from_rotation_y(f32::from(hour) * FRAC_PI_6) * Vec3::Z * radius_m
+            })
+        };
+        let is_hidden = |at: &Vec3| {
+            !self.env.physics.is_clear(
+                self.from + Vec3::Y * THREAT_HEIGHT_M,
+                at + Vec3::Y * CROUCHED_M,
+            )
+        };
+        let is_close = |&at: &Vec3| {
+            let path = navmesh
+                .path_through(self.from, at, self.open)
+                .unwrap_or_default();
+            path.last().is_some_and(|end| end.distance(at) < GAIN_M)
+                && path
+                    .windows(2)
+                    .map(|leg| leg[0].distance(leg[1]))
+                    .sum::<f32>()
+                    < LONGEST_SEARCH_M
+        };
+        SEARCH_RINGS_M
+            .into_iter()
+            .flat_map(ring)
+            .filter_map(|at| navmesh.nearest(at))
+            .filter(|at| {
+                searched
+                    .iter()
+                    .chain(leads)
+                    .all(|it| it.distance(*at) > SAME_PLACE_M)
+            })
+            .filter(is_hidden)
+            .take(MOST_PATHS * 2)
+            .find(is_close)
     }
 
     fn compare(&self, a: Vec3, b: Vec3) -> std::cmp::Ordering {

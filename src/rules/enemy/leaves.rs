@@ -43,7 +43,9 @@ impl Agent<Leaf, BlackboardKey> for Blackboard<'_> {
             },
             Leaf::GoToWaypoint => self.go_to_waypoint(),
             Leaf::Face(point) => self.face(point),
-            Leaf::FindCover { is_nearer } => self.find_cover(is_nearer, since),
+            Leaf::FindCover { is_nearer: true } => self.search(Search::NearerCover, since),
+            Leaf::FindCover { is_nearer: false } => self.search(Search::Cover, since),
+            Leaf::NextHidingPlace => self.search(Search::HidingPlace, since),
             Leaf::Hide { seconds } => {
                 self.orders.bearing = EnemyPosture::Crouched;
                 self.face(Point::Lead);
@@ -151,15 +153,11 @@ impl Blackboard<'_> {
         }
     }
 
-    fn find_cover(&mut self, is_nearer: bool, since: Tick) -> Status {
+    fn search(&mut self, search: Search, since: Tick) -> Status {
         if let Some((_, has_found)) = self.ai.search.filter(|&(at, _)| at >= since) {
             return has_found.into();
         }
-        self.orders.search = Some(if is_nearer {
-            Search::NearerCover
-        } else {
-            Search::Cover
-        });
+        self.orders.search = Some(search);
         Status::Running(since.0)
     }
 

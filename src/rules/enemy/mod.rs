@@ -106,4 +106,6 @@ enum Search {
     /// Nearer to the player than the enemy now is.
     NearerCover,
     Refuge,
+    /// Where the player might be, near its lead.
+    HidingPlace,
 }

@@ -96,6 +96,7 @@ impl AiState {
 
     pub(super) fn suspect(&mut self, at: Vec3, now: Tick) {
         (self.lead, self.lead_at) = (Some(at), now);
+        self.searched.clear();
     }
 }
 

@@ -64,6 +64,9 @@ pub struct AiState {
     /// Where it last saw or heard something, and when.
     pub lead: Option<Vec3>,
     pub lead_at: Tick,
+    /// Where it has looked since then, and found nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub searched: Vec<Vec3>,
     /// Until this moment it knows where the player is.
     pub tracking_until: Tick,
     /// And until this one it is in combat.
