@@ -73,6 +73,8 @@ pub enum AttackKind {
 pub struct Melee {
     pub reach_m: f32,
     pub arc_deg: f32,
+    /// How far it may leap towards its aim, between the start of the swing and the blow.
+    pub lunge_m: f32,
 }
 
 /// A burst, spread evenly over the swing.
@@ -123,6 +125,7 @@ pub(super) struct WeaponEntry {
     when: Option<Provocation>,
     reach_m: Option<f32>,
     arc_deg: Option<f32>,
+    lunge_m: Option<f32>,
     rivets: Option<Rivets>,
     grenade: Option<GrenadeThrow>,
     pose: Option<String>,
@@ -154,8 +157,13 @@ impl Weapon {
             return Err(source.at(entry.wind_up_s.span()).error(cause));
         }
         let kind = match (entry.reach_m, entry.arc_deg, entry.rivets, entry.grenade) {
-            (Some(reach_m), Some(arc_deg), None, None) => {
-                AttackKind::Melee(Melee { reach_m, arc_deg })
+            (Some(reach_m), Some(arc_deg), None, None) => AttackKind::Melee(Melee {
+                reach_m,
+                arc_deg,
+                lunge_m: entry.lunge_m.unwrap_or(0.0),
+            }),
+            _ if entry.lunge_m.is_some() => {
+                return Err(here.error("`lunge_m` is for a blow, which has `reach_m` and `arc_deg`"));
             }
             (None, None, Some(rivets), None) => AttackKind::Rivets(rivets),
             (None, None, None, Some(lob)) => AttackKind::Grenade(lob),

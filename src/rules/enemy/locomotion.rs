@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::crowd::{Crowd, Walker, give_room};
 use super::{Active, Motion, Orders, pathfinding};
 use crate::base::math::{Place, TICK_S, Tick, level, turn_between, yaw_of};
-use crate::content::archetype::{Archetype, EnemyBody};
+use crate::content::archetype::{Archetype, AttackKind, EnemyBody};
 use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};
@@ -114,6 +114,12 @@ impl EnemyLocomotionItem<'_, '_> {
         }
         let way = way.unwrap_or_default();
         let blow = self.attack.blow.as_ref();
+        if let Some(blow) = blow
+            && let AttackKind::Melee(melee) = &archetype.weapons[blow.weapon].kind
+            && let Some(leap) = melee.lunge(blow, feet, now)
+        {
+            return Some(leap);
+        }
         blow.is_none_or(|blow| archetype.weapons[blow.weapon].walks)
             .then(|| way * speed_m_s * self.place.forward().dot(way).max(0.0))
     }

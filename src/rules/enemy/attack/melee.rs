@@ -4,13 +4,41 @@ use bevy::prelude::*;
 
 use super::{AttackerItem, CombatParam, Landed, scaled};
 use crate::base::Side;
-use crate::base::math::{Place, level, turn_between, yaw_of};
+use crate::base::math::{Place, Tick, level, turn_between, yaw_of};
 use crate::content::archetype::{Archetype, Melee};
+use crate::rules::stage::Navmesh;
 use crate::state::parts::{ActiveAttack, DamagePermit};
 use crate::state::{Event, HandAction};
 
 /// A blow can reach a player whose floor is this much higher or lower.
 pub const REACH_UP_M: f32 = 1.3;
+
+/// A lunge stops when its aim is within this share of its reach.
+const LUNGED_SHARE: f32 = 0.7;
+/// Its way is tried in strides of this length.
+const STRIDE_M: f32 = 0.4;
+
+impl Melee {
+    /// The velocity of an enemy that is there, if it is in the middle of a lunge.
+    pub(in crate::rules::enemy) fn lunge(
+        &self,
+        blow: &ActiveAttack,
+        feet: Vec3,
+        now: Tick,
+    ) -> Option<Vec3> {
+        let way = level(blow.aim - feet);
+        let is_leaping = self.lunge_m > 0.0 && (blow.swings_at..blow.lands_at).contains(&now);
+        (is_leaping && way.length() > self.reach_m * LUNGED_SHARE)
+            .then(|| way.normalize() * self.lunge_m / blow.lands_at.seconds_since(blow.swings_at))
+    }
+
+    /// Whether there is floor for any lunge that it needs, to come within reach of `target`.
+    pub(super) fn has_a_run_at(&self, feet: Vec3, target: Vec3, navmesh: &Navmesh) -> bool {
+        let way = level(target - feet);
+        let strides = ((way.length() - self.reach_m).min(self.lunge_m) / STRIDE_M).ceil() as u16;
+        (1..=strides).all(|it| navmesh.holds(feet + way.normalize() * STRIDE_M * f32::from(it)))
+    }
+}
 
 pub(super) fn swing(
     (melee, archetype): (&Melee, &Archetype),

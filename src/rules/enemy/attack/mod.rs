@@ -95,7 +95,15 @@ pub(super) fn can_reach(
     let is_in_sight = sighting.has_a_line();
     level(offset).length() <= weapon.range_m
         && match &weapon.kind {
-            AttackKind::Melee(_) => is_in_sight && offset.y.abs() <= REACH_UP_M,
+            AttackKind::Melee(melee) => {
+                is_in_sight
+                    && offset.y.abs() <= REACH_UP_M
+                    && melee.has_a_run_at(
+                        place.position,
+                        player.floor_under_head(),
+                        &env.stage.navmesh,
+                    )
+            }
             AttackKind::Rivets(gun) => {
                 is_in_sight && has_room(gun, place.position, player.head().position, env)
             }
