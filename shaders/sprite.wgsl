@@ -12,6 +12,7 @@ const STREAK = 5u;
 const PUFF = 6u;
 const FEATHER = 7u;
 const CROSS = 9u;
+const CRESCENT = 10u;
 
 // Smoke and feathers are too brief to be worth the probes.
 const DUSK_LIGHT = vec3f(0.62, 0.47, 0.56);
@@ -39,7 +40,7 @@ fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
     let way = way_to(centre);
     let range = distance(centre, view.world_position);
     // The signs stay upright, so that they can be told apart. The rest turn with their entity.
-    let up = select(instance.y / width, vec3f(0.0, 1.0, 0.0), shape.x < STREAK || shape.x == CROSS);
+    let up = select(instance.y / width, vec3f(0.0, 1.0, 0.0), shape.x < STREAK || shape.x >= CROSS);
     let across = normalize(cross(way, up + vec3f(0.0001, 0.0, 0.0002)));
     // Brought forward, so that whatever it comes from does not cut it.
     let middle = centre - way * min(width * 0.6, range * 0.3);
@@ -70,6 +71,10 @@ fn cover(sprite: u32, variant: f32, spot: vec2f, pixel: f32) -> f32 {
         case DIAMOND: { return line(abs(spot.x) + abs(spot.y) - 0.78, 0.085, pixel) + core; }
         case TRIANGLE: { return line(max(abs(spot.x) * 0.866 + spot.y * 0.5, -spot.y) - 0.42, 0.065, pixel) + core; }
         case CROSS: { return line(abs(abs(spot.x) - abs(spot.y)), 0.15, pixel) * smoothstep(0.0, 0.12, inside); }
+        case CRESCENT: {
+            let depth = min(0.8 - radius, distance(spot, vec2f(0.0, 0.36)) - 0.7);
+            return smoothstep(-pixel - 0.03, pixel + 0.03, depth);
+        }
         case STREAK: { return line(spot.x, 0.07, pixel) * max(1.0 - spot.y * spot.y, 0.0); }
         case PUFF: {
             let lumps = noise(spot * 1.7 + variant * 7.0) * 0.35 + noise(spot * 3.9 + variant) * 0.15;

@@ -31,13 +31,14 @@ pub enum SpriteShape {
     Feather,
     Down,
     Cross,
+    Crescent,
 }
 
 impl SpriteShape {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 11] = {
         use self::SpriteShape::*;
         [
-            Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down, Cross,
+            Dot, Star, Ring, Diamond, Triangle, Streak, Puff, Feather, Down, Cross, Crescent,
         ]
     };
 }

@@ -163,7 +163,9 @@ impl Weapon {
                 lunge_m: entry.lunge_m.unwrap_or(0.0),
             }),
             _ if entry.lunge_m.is_some() => {
-                return Err(here.error("`lunge_m` is for a blow, which has `reach_m` and `arc_deg`"));
+                return Err(
+                    here.error("`lunge_m` is for a blow, which has `reach_m` and `arc_deg`")
+                );
             }
             (None, None, Some(rivets), None) => AttackKind::Rivets(rivets),
             (None, None, None, Some(lob)) => AttackKind::Grenade(lob),
