@@ -289,6 +289,7 @@ impl Source {
             }
             "health" => 1.0..=LARGEST_NUMBER,
             "armour" | "hunt_s" | "crouch_m" | "reload_s" | "tracking_m_s" => 0.0..=LARGEST_MEASURE,
+            "lean_deg" => -45.0..=45.0,
             "at" | "muzzle" => -LARGEST_MEASURE..=LARGEST_MEASURE,
             _ => 0.001..=LARGEST_MEASURE,
         })

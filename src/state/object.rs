@@ -222,6 +222,7 @@ parts! {
     shell: Shell => Carry::Never,
     slowed: Slowed => Carry::Never,
     stripped: Stripped => Carry::Never,
+    battered: Battered => Carry::Never,
     discovered: Discovered => Carry::Never,
 }
 

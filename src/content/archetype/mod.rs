@@ -3,6 +3,7 @@
 //! Start with [`Archetype`]. Its attacks are in `weapon.rs`.
 
 mod removable;
+mod shed;
 mod weapon;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use removable::{RemovablePart, RemovableRole};
+pub use shed::Shed;
 pub use weapon::{
     AttackKind, GrenadeThrow, Melee, Provocation, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon,
 };
@@ -25,13 +27,15 @@ use super::tree::leaf::Repertoire;
 use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
 use crate::base::math::{Place, Tick, turn_between, yaw_of};
-use crate::state::parts::{Attack, Awareness, EnemyPosture, Health};
+use crate::state::parts::{Attack, Awareness, Battered, EnemyPosture, Health};
 use removable::RemovableEntry;
+use shed::ShedEntry;
 use weapon::WeaponEntry;
 
 /// Each has a bit on the blackboard.
 const MOST_WEAPONS: usize = 32;
 const MOST_PHASES: usize = 8;
+const MOST_SHEDS: usize = 8;
 
 /// A kind of enemy.
 pub struct Archetype {
@@ -46,6 +50,8 @@ pub struct Archetype {
     pub weapons: Vec<Weapon>,
     pub weak_point: Option<WeakPoint>,
     pub removable: Option<RemovablePart>,
+    /// In the order in which they come off.
+    pub sheds: Vec<Shed>,
     pub cover: CoverSense,
     /// The shares of its health at which the second and later phases begin.
     phases: Vec<f32>,
@@ -61,6 +67,11 @@ impl Archetype {
     pub fn phase(&self, health: Health) -> usize {
         let share = health.share();
         self.phases.iter().filter(|&&from| share <= from).count()
+    }
+
+    /// The parts that it has lost.
+    pub fn shed_by(&self, battered: Option<&Battered>) -> impl Iterator<Item = &Shed> + use<'_> {
+        self.sheds.iter().take(battered.map_or(0, |it| it.shed))
     }
 
     pub fn removable(&self, role: RemovableRole) -> Option<&RemovablePart> {
@@ -256,6 +267,8 @@ struct ArchetypeFile {
     weak_point: Option<WeakPoint>,
     removable: Option<RemovableEntry>,
     #[serde(default)]
+    sheds: Vec<ShedEntry>,
+    #[serde(default)]
     cover: CoverSense,
     attack: Spanned<WeaponEntry>,
     #[serde(default)]
@@ -292,6 +305,7 @@ fn load(
         &[
             (file.other_attacks.len() + 1, MOST_WEAPONS, "attacks"),
             (file.phases.len() + 1, MOST_PHASES, "phases"),
+            (file.sheds.len(), MOST_SHEDS, "parts to shed"),
         ],
     )?;
     let body = file.body.get_ref();
@@ -313,6 +327,12 @@ fn load(
         .chain(file.other_attacks)
         .map(|(name, entry)| Weapon::read(name, entry, source, (prefab, &animation), sounds));
     let weapons = ContentError::gather(weapons)?;
+    let mut sheds = ContentError::gather(
+        file.sheds
+            .into_iter()
+            .map(|it| it.read(source, (prefab, &weapons), things)),
+    )?;
+    sheds.sort_by(|a, b| b.below.total_cmp(&a.below));
     let paths = files.list("trees", "xml");
     let (_, tree_path) = source.look_up(&file.tree, "file in trees/", &paths)?;
     Ok(Archetype {
@@ -328,6 +348,7 @@ fn load(
             .removable
             .map(|it| it.read(source, things))
             .transpose()?,
+        sheds,
         cover: file.cover,
         phases: file.phases,
         voice_pitch: file.voice_pitch.unwrap_or(1.0),

@@ -39,16 +39,24 @@ impl RemovableEntry {
         source: &Source,
         things: &BTreeMap<String, ThingKind>,
     ) -> Result<RemovablePart, ContentError> {
-        let (name, kind) = source.look_up(&self.thing, "kind of thing", things)?;
-        if kind.tool.is_some() {
-            return Err(source
-                .at(self.thing.span())
-                .error("an enemy does not wear one of the player's tools"));
-        }
         Ok(RemovablePart {
             role: self.role,
-            thing: name.clone(),
+            thing: worn_kind(&self.thing, source, things)?,
             at: self.at,
         })
+    }
+}
+
+/// A kind of thing that can come off an enemy.
+pub(super) fn worn_kind(
+    name: &Spanned<String>,
+    source: &Source,
+    things: &BTreeMap<String, ThingKind>,
+) -> Result<String, ContentError> {
+    match source.look_up(name, "kind of thing", things)? {
+        (name, ThingKind { tool: None, .. }) => Ok(name.clone()),
+        _ => Err(source
+            .at(name.span())
+            .error("an enemy does not wear one of the player's tools")),
     }
 }

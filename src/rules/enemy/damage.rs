@@ -73,6 +73,7 @@ fn take_hit(
         spot,
         ..Hurt::new(struck.entity, amount, struck.cause.clone())
     });
+    commands.run_system_cached_with(super::battering::batter, (struck.entity, struck.line));
     if let (Cause::Hook, Some(line)) = (&struck.cause, struck.line) {
         commands.run_system_cached_with(super::stripping::tear_plate, (struck.entity, line));
     }

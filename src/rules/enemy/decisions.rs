@@ -15,7 +15,7 @@ use crate::content::tree::Root;
 use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::tick::{RunTick, TickPhase};
-use crate::state::parts::{AiState, Attack, Awareness, Enemy, Health, NavPath, Rng};
+use crate::state::parts::{AiState, Attack, Awareness, Battered, Enemy, Health, NavPath, Rng};
 
 pub(super) fn plugin(app: &mut App) {
     let deciding = (attack::count_turns, think).chain();
@@ -31,6 +31,7 @@ struct Thinker {
     sighting: &'static Sighting,
     route: &'static NavPath,
     attack: &'static Attack,
+    battered: Option<&'static Battered>,
 }
 
 fn think(
@@ -54,11 +55,16 @@ fn think(
         let archetype = &env.library.archetypes[&it.enemy.archetype];
         let may_attack = now < ai.tracking_until && turns.is_free && it.attack.is_ready(now);
         let can_reach = |weapon| attack::can_reach(weapon, *it.place, *it.sighting, &player, &env);
+        let is_whole = |index| {
+            archetype
+                .shed_by(it.battered)
+                .all(|it| it.disables != Some(index))
+        };
         let weapons = archetype
             .weapons
             .iter()
             .enumerate()
-            .filter(|&(_, weapon)| may_attack && can_reach(weapon));
+            .filter(|&(index, weapon)| may_attack && is_whole(index) && can_reach(weapon));
         let is_provoked = |weapon: &Weapon| match weapon.when {
             None => false,
             Some(Provocation::Foiled) => it.attack.foiled >= env.library.tactics.foiled,
@@ -84,7 +90,10 @@ fn think(
             reply: archetype
                 .weapons
                 .iter()
-                .position(|it| may_attack && is_provoked(it) && can_reach(it)),
+                .enumerate()
+                .position(|(index, it)| {
+                    may_attack && is_provoked(it) && is_whole(index) && can_reach(it)
+                }),
         };
         let tree = archetype
             .trees

@@ -11,7 +11,7 @@ use crate::rules::judge::RulesEnv;
 use crate::rules::player::PlayerReadOnly;
 use crate::rules::stage::{OpenDoors, Stage};
 use crate::rules::tick::{RunTick, TickPhase};
-use crate::state::parts::{Attack, Awareness, Enemy, NavPath, Rig, Slowed};
+use crate::state::parts::{Attack, Awareness, Battered, Enemy, NavPath, Rig, Slowed};
 
 const REACHING_M: f32 = 0.1;
 /// A push slower than this moves nobody, so that a crowd comes to rest.
@@ -34,6 +34,7 @@ struct EnemyLocomotion {
     attack: &'static Attack,
     awareness: &'static Awareness,
     slowed: Option<&'static Slowed>,
+    battered: Option<&'static Battered>,
     place: &'static mut Place,
     route: &'static mut NavPath,
 }
@@ -98,7 +99,12 @@ impl EnemyLocomotionItem<'_, '_> {
                 let corner = self.route.next_corner(feet, within_m);
                 (
                     corner.map(|corner| level(corner - feet).normalize()),
-                    speed_m_s * Slowed::pace(self.slowed, now),
+                    speed_m_s
+                        * Slowed::pace(self.slowed, now)
+                        * archetype
+                            .shed_by(self.battered)
+                            .map(|it| it.pace)
+                            .product::<f32>(),
                 )
             }
             Motion::Stand | Motion::Face { .. } => (None, 0.0),

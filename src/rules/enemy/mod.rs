@@ -4,6 +4,7 @@
 //! Start with `decisions.rs`.
 
 mod attack;
+mod battering;
 pub mod behaviour;
 mod blackboard;
 mod colliders;

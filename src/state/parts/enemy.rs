@@ -162,3 +162,13 @@ pub struct Stripped {
 pub struct Discovered {
     pub since: Tick,
 }
+
+/// What hits have done to an enemy's body.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Battered {
+    /// How many of its parts have come off.
+    pub shed: usize,
+    /// Where each of the first few hits met it, and which way that was going, in its own space.
+    pub dents: Vec<[Vec3; 2]>,
+}
