@@ -29,11 +29,11 @@
     </ReactiveFallback>
   </BehaviorTree>
 
-  <!-- Volleys drive the player behind things, and grenades drive them out. -->
+  <!-- Volleys to bat back, and now and then a grenade for a player who hides from them. -->
   <BehaviorTree ID="Phase2">
     <ReactiveFallback>
       <Strike attack="slam"/>
-      <Cooldown msec="4500">
+      <Cooldown msec="12000">
         <Strike name="lob"/>
       </Cooldown>
       <Cooldown msec="2000">

@@ -65,6 +65,7 @@ pub struct Batting {
 pub struct Leniency {
     pub parry_s: f32,
     pub harm: f32,
+    pub unanswered: f32,
 }
 
 impl Tactics {

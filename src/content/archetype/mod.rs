@@ -2,6 +2,7 @@
 //!
 //! Start with [`Archetype`]. Its attacks are in `weapon.rs`.
 
+mod answer;
 mod removable;
 mod shed;
 mod weapon;
@@ -12,6 +13,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use answer::{PhaseAnswer, Riposte};
 pub use removable::{RemovablePart, RemovableRole};
 pub use shed::Shed;
 pub use weapon::{
@@ -55,11 +57,12 @@ pub struct Archetype {
     pub cover: CoverSense,
     /// The shares of its health at which the second and later phases begin.
     phases: Vec<f32>,
+    /// One for each phase, or none at all.
+    answers: Vec<PhaseAnswer>,
     pub voice_pitch: f32,
     pub loot_flares: u8,
     pub score: u16,
-    /// For a player whom it has felled.
-    pub advice: String,
+    advice: String,
 }
 
 impl Archetype {
@@ -67,6 +70,32 @@ impl Archetype {
     pub fn phase(&self, health: Health) -> usize {
         let share = health.share();
         self.phases.iter().filter(|&&from| share <= from).count()
+    }
+
+    pub fn answer(&self, health: Health) -> Option<&PhaseAnswer> {
+        self.answers.get(self.phase(health))
+    }
+
+    /// The health that it has as its next phase begins, or none in its last.
+    pub fn points_at_next_phase(&self, health: Health) -> u16 {
+        let later = self.phases.iter().filter(|&&from| health.share() > from);
+        later
+            .map(|from| (from * f32::from(health.full)) as u16)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// How long the lantern would now stop it for, if it would.
+    pub fn dazzled_s(&self, health: Health) -> Option<f32> {
+        self.senses.dazzled_s.filter(|_| {
+            self.answer(health)
+                .is_none_or(|it| it.by == Riposte::Counter)
+        })
+    }
+
+    /// For a player whom it has felled.
+    pub fn advice(&self, health: Health) -> &str {
+        self.answer(health).map_or(&self.advice, |it| &it.advice)
     }
 
     /// The parts that it has lost.
@@ -195,7 +224,7 @@ pub struct Perception {
     #[serde(default)]
     pub hunt_s: f32,
     /// With this, a lantern that opens in its face stops it for so long.
-    pub dazzled_s: Option<f32>,
+    dazzled_s: Option<f32>,
 }
 
 impl Perception {
@@ -262,6 +291,7 @@ struct ArchetypeFile {
     voice_pitch: Option<f32>,
     #[serde(default)]
     phases: Vec<f32>,
+    answers: Option<Spanned<Vec<PhaseAnswer>>>,
     body: Spanned<EnemyBody>,
     senses: Perception,
     weak_point: Option<WeakPoint>,
@@ -308,6 +338,16 @@ fn load(
             (file.sheds.len(), MOST_SHEDS, "parts to shed"),
         ],
     )?;
+    if let Some(answers) = file
+        .answers
+        .as_ref()
+        .filter(|it| it.get_ref().len() != file.phases.len() + 1)
+    {
+        return Err(source.at(answers.span()).error(format!(
+            "give one answer for each of its {} phases",
+            file.phases.len() + 1
+        )));
+    }
     let body = file.body.get_ref();
     if body.armour > 1.0 || body.crouch_m >= body.height_m {
         let cause = "`armour` is a share, at most 1, and `crouch_m` is less than `height_m`";
@@ -351,6 +391,7 @@ fn load(
         sheds,
         cover: file.cover,
         phases: file.phases,
+        answers: file.answers.map(Spanned::into_inner).unwrap_or_default(),
         voice_pitch: file.voice_pitch.unwrap_or(1.0),
         loot_flares: file.loot_flares,
         score: file.score,

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::Active;
 use crate::base::math::{Place, level};
 use crate::content::Library;
-use crate::content::archetype::{Archetype, EnemyBody, Flinches, WeakPoint};
+use crate::content::archetype::{Archetype, EnemyBody, Flinches, Riposte, WeakPoint};
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::health::Hurt;
 use crate::state::parts::{
@@ -52,7 +52,18 @@ fn take_hit(
         enemies.get_mut(struck.entity)?;
     let ((clock, settings), archetype) = (*game, &library.archetypes[&enemy.archetype]);
     let is_counter = clock.now < std::mem::take(&mut attack.open_until);
+    let answer = archetype.answer(health).map(|it| it.by);
+    let is_answered = answer.map(|it| match it {
+        Riposte::Grenade => matches!(struck.cause, Cause::Grenade { .. }),
+        Riposte::Rivet => matches!(struck.cause, Cause::Rivet { .. }),
+        Riposte::Counter => is_counter,
+    });
     let (spot, factor) = match struck.line {
+        _ if is_answered == Some(false) => (
+            Some(HitZone::Armour),
+            library.tactics.leniency(settings.difficulty).unanswered,
+        ),
+        Some(_) if answer == Some(Riposte::Rivet) => (Some(HitZone::WeakPoint), 1.0),
         Some(_) if is_counter => (Some(HitZone::WeakPoint), library.tactics.counter_factor),
         Some(line) => spot_hit(
             line,
@@ -64,6 +75,10 @@ fn take_hit(
     };
     let toughness = library.fights.pressure(settings.difficulty).toughness;
     let amount = (f32::from(struck.amount) * factor / toughness).ceil() as u16;
+    // No hit carries over into a phase that asks for something else.
+    let amount = amount.min(answer.map_or(u16::MAX, |_| {
+        (health.points - archetype.points_at_next_phase(health)).max(1)
+    }));
     context.extend(struck.line.map(|line| Event::Jolt {
         actor: id.clone(),
         at: line.origin,

@@ -6,7 +6,7 @@ use super::Active;
 use crate::base::math::{Place, turn_between, yaw_of};
 use crate::rules::delta_recorder::FrameContext;
 use crate::rules::judge::RulesEnv;
-use crate::state::parts::{AiState, Attack, Enemy};
+use crate::state::parts::{AiState, Attack, Enemy, Health};
 use crate::state::{Event, ObjectId};
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,16 +19,26 @@ pub(in crate::rules) struct Unshuttered(pub Vec3);
 
 fn dazzle(
     light: On<Unshuttered>,
-    mut enemies: Query<(&ObjectId, &Enemy, &Place, &mut AiState, &mut Attack), With<Active>>,
+    mut enemies: Query<
+        (
+            &ObjectId,
+            &Enemy,
+            &Place,
+            &Health,
+            &mut AiState,
+            &mut Attack,
+        ),
+        With<Active>,
+    >,
     env: RulesEnv,
     mut context: ResMut<FrameContext>,
 ) {
     let (tuning, now, lantern) = (&env.library.tactics.dazzling, env.clock.now, light.0);
-    for (id, enemy, place, mut ai, mut attack) in &mut enemies {
-        let senses = &env.library.archetypes[&enemy.archetype].senses;
-        let eye = senses.eye(*place);
+    for (id, enemy, place, &health, mut ai, mut attack) in &mut enemies {
+        let archetype = &env.library.archetypes[&enemy.archetype];
+        let eye = archetype.senses.eye(*place);
         let off_axis_rad = turn_between(place.yaw_rad, yaw_of(lantern - eye)).abs();
-        if let Some(dazzled_s) = senses.dazzled_s
+        if let Some(dazzled_s) = archetype.dazzled_s(health)
             && enemy.wakes.is_empty()
             && now >= ai.wary_until
             && eye.distance(lantern) <= tuning.range_m

@@ -13,9 +13,9 @@ use crate::frame::{
 };
 use crate::history::Cursor;
 use crate::state;
-use crate::state::Refusal;
-use crate::state::parts::Pistol;
+use crate::state::parts::{Awareness, Enemy, Health, Pistol};
 use crate::state::settings::{Controllers, Settings, Switch};
+use crate::state::{HitZone, Refusal};
 use crate::view::ComfortOverlay;
 use crate::view::foam::Foamed;
 use crate::view::sound::Speaker;
@@ -31,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<StartFaults>()
         .add_observer(keep_notice)
         .add_observer(notice_action)
+        .add_observer(advise)
         .add_systems(
             Update,
             (notice_gunners, hold_for_the_menu).in_set(FramePhase::Draw),
@@ -103,6 +104,18 @@ fn notice_action(began: On<Began>, things: Query<&state::parts::Thing>, mut comm
         Act::BeRefused(Refusal::NoFlares) => "No flares. The boat hook is on your back",
         _ => return,
     }));
+}
+
+/// A boss's phase says what it asks for as it begins, and again when a hit does little.
+fn advise(began: On<Began>, enemies: Query<(&Enemy, &Health)>, live: Live, mut commands: Commands) {
+    if matches!(
+        began.act,
+        Act::Rally | Act::Notice(Awareness::Combat) | Act::Dent(Some(HitZone::Armour))
+    ) && let Ok((enemy, &health)) = enemies.get(began.entity)
+        && let Some(answer) = live.content().archetypes[&enemy.archetype].answer(health)
+    {
+        commands.trigger(Notice::of(answer.advice.clone()));
+    }
 }
 
 /// The player always knows who is there.

@@ -6,15 +6,14 @@ use crate::state::Cause;
 /// Each line ends in a line break. There are none if the game does not say.
 pub(super) fn explanation(session: &dyn GameView) -> String {
     let by_an_enemy = |actor| {
-        let name = &session
-            .history()
-            .objects()
-            .get(actor)?
-            .enemy
-            .as_ref()?
-            .archetype;
+        let object = session.history().objects().get(actor)?;
+        let name = &object.enemy.as_ref()?.archetype;
         let (initial, rest) = name.split_at_checked(1).unwrap_or(("", name));
-        let advice = &session.content().archetypes.get(name)?.advice;
+        let advice = session
+            .content()
+            .archetypes
+            .get(name)?
+            .advice(object.health?);
         Some(format!(
             "Struck down by the {}{rest}.\n{advice}",
             initial.to_uppercase()
