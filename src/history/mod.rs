@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use validator::Validator;
 
 use crate::base::math::{Tick, digest};
-use crate::state::parts::{Clock, Consent, Game, Harbour, Story};
+use crate::state::parts::{Clock, Consent, Game, Harbour, Story, Tally};
 use crate::state::settings::Settings;
 use crate::state::{Event, ObjectId, Objects, PlayerState, bounded};
 
@@ -239,6 +239,11 @@ impl History {
             .harbour
             .as_ref()
             .unwrap_or(&EMPTY)
+    }
+
+    /// A recording from before version 5 has none.
+    pub fn tally(&self) -> Option<&Tally> {
+        self.objects[ObjectId::GAME].tally.as_ref()
     }
 
     pub fn player(&self) -> PlayerState<'_> {

@@ -8,9 +8,10 @@ use bevy::prelude::*;
 use super::LevelWorld;
 use super::facts::Awaited;
 use super::physics::Physics;
+use crate::base::math::Ticks;
 use crate::content::Library;
 use crate::state::parts::{
-    Clock, Cutscene, CutsceneKind, Game, Gesture, Grenade, Harbour, Holder, Rng, Thing, Tool,
+    Clock, Cutscene, CutsceneKind, Game, Gesture, Grenade, Harbour, Holder, Rng, Tally, Thing, Tool,
 };
 use crate::state::{Carry, Object, ObjectId, Part, PartVisitor};
 
@@ -28,6 +29,8 @@ pub(super) fn bring(from: &mut LevelWorld, to: &mut LevelWorld, entrance: Entran
     let mut harbour = to.part_mut::<Harbour>(to.game);
     *harbour = harbour.clone().reloaded();
     if entrance == Entrance::Menu {
+        let mut tally = to.part_mut::<Tally>(to.game);
+        tally.earlier = tally.earlier + Ticks(from.part::<Clock>(from.game).now.0);
         return;
     }
     let now = to.part::<Clock>(to.game).now;

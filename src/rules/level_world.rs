@@ -11,14 +11,14 @@ use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
     cutscenes, delta_recorder, enemy, facts, fixtures, foam, footfalls, game, gunners, hand_tools,
-    hands, health, objectives, player, sockets, terns, things, tick, tide, triggers,
+    hands, health, objectives, player, sockets, tally, terns, things, tick, tide, triggers,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
 use crate::content::Library;
 use crate::content::level::Level;
 use crate::state::Event;
-use crate::state::parts::{CutsceneState, Hands, Harbour, Keyhole, Phase, Rng, Spring};
+use crate::state::parts::{CutsceneState, Hands, Harbour, Keyhole, Phase, Rng, Spring, Tally};
 use crate::state::settings::Settings;
 
 pub(super) struct LevelWorld {
@@ -61,7 +61,12 @@ impl LevelWorld {
             ),
             (triggers::plugin, health::plugin, tide::plugin),
             (sockets::plugin, facts::plugin, cutscenes::plugin),
-            (objectives::plugin, gunners::plugin, foam::plugin),
+            (
+                objectives::plugin,
+                tally::plugin,
+                gunners::plugin,
+                foam::plugin,
+            ),
         ));
         let mut world = std::mem::take(app.world_mut());
 
@@ -72,7 +77,13 @@ impl LevelWorld {
             serial: 0,
         };
         let game = world
-            .spawn((game, rng, setup.settings, Harbour::default()))
+            .spawn((
+                game,
+                rng,
+                setup.settings,
+                Harbour::default(),
+                Tally::default(),
+            ))
             .id();
         if let Some(tide) = tide::part_for(level) {
             world.entity_mut(game).insert(tide);

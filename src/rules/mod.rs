@@ -30,6 +30,7 @@ mod replay_colliders;
 mod resuming;
 mod sockets;
 pub mod stage;
+mod tally;
 mod terns;
 mod things;
 mod tick;

@@ -46,6 +46,7 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .run_if(clock_runs),
             Conclude.run_if(playing),
+            Tally,
             RecordMoves,
         )
             .chain(),
@@ -151,6 +152,8 @@ pub(super) enum TickPhase {
     Tide,
     /// Objectives are met, and the level is won.
     Conclude,
+    /// What has been done is counted.
+    Tally,
     /// The play space's moves are written up.
     RecordMoves,
 }

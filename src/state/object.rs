@@ -218,6 +218,7 @@ parts! {
     cutscene_state: CutsceneState => Carry::ThroughDoors,
     socket: Socket => Carry::Never,
     tide: Tide => Carry::Never,
+    tally: Tally => Carry::Always,
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,
     slowed: Slowed => Carry::Never,

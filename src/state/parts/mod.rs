@@ -8,6 +8,7 @@ mod harbour;
 mod player;
 mod projectile;
 mod story;
+mod tally;
 mod tern;
 mod things;
 
@@ -21,6 +22,7 @@ pub use harbour::*;
 pub use player::*;
 pub use projectile::*;
 pub use story::*;
+pub use tally::*;
 pub use tern::*;
 pub use things::*;
 

@@ -1,0 +1,51 @@
+//! What a player has done over a whole run, and on a night watch.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::base::math::Tick;
+use crate::state::Cause;
+
+/// What felled an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Means {
+    Flare,
+    Hook,
+    Key,
+    Grenade,
+    Rivet,
+    Thing,
+}
+
+impl Means {
+    pub fn of(cause: &Cause) -> Option<Self> {
+        match cause {
+            Cause::Flare { .. } => Some(Self::Flare),
+            Cause::Hook => Some(Self::Hook),
+            Cause::Key => Some(Self::Key),
+            Cause::Grenade { .. } => Some(Self::Grenade),
+            Cause::Rivet { .. } => Some(Self::Rivet),
+            Cause::Thing { .. } => Some(Self::Thing),
+            Cause::Blow { .. } | Cause::Hazard { .. } | Cause::Sea => None,
+        }
+    }
+}
+
+/// It outlasts a level, and a level's being started again.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    /// The timelines of the echoes and logs that have played.
+    pub found: BTreeSet<String>,
+    /// The levels that have been won, and those in which an enemy has entered combat.
+    pub finished: BTreeSet<String>,
+    pub hunted_in: BTreeSet<String>,
+    pub means: BTreeSet<Means>,
+    pub shots: u32,
+    pub lives_lost: u32,
+    /// What the play clock has lost, by being set back.
+    pub earlier: Tick,
+}
