@@ -8,6 +8,7 @@ pub mod bot;
 mod checkpoint;
 mod continuing;
 mod crew;
+pub mod deeds;
 mod game_view;
 mod hot_reload;
 mod joined;

@@ -3,6 +3,7 @@
 //! Start with `pages.rs`, which has what each page says and offers.
 
 mod defeat;
+mod ending;
 mod gunners;
 mod layout;
 mod pages;

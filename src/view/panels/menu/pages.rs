@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{defeat, gunners, saves, set_up, settings};
+use super::{defeat, ending, gunners, saves, set_up, settings};
 use crate::content::level::{Level, TRIAL_LEVEL};
 use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{Purpose, Save};
@@ -34,6 +34,8 @@ pub enum MenuScreen {
     Levels(usize),
     Gunners,
     Scores,
+    /// How the story was played.
+    Ways,
     /// The page with this index.
     Credits(usize),
     /// One of the first start's questions.
@@ -188,6 +190,7 @@ pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
         MenuScreen::Levels(index) => levels_page(index, now),
         MenuScreen::Gunners => gunners::page(now),
         MenuScreen::Scores => gunners::scores_page(now),
+        MenuScreen::Ways => ending::ways_page(now.session),
         MenuScreen::Credits(index) => credits_page(index, now.session),
         MenuScreen::SetUp(question) => set_up::page(question),
     })
@@ -269,11 +272,11 @@ fn main_page(now: &Situation) -> MenuPage {
         ),
         Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
             "Well kept",
-            format!("The lamp is lit, and the ferry is safe.\n{score}"),
+            ending::reckoning(session),
             vec![button(
-                "Credits",
+                "Your way, and the credits",
                 MenuAction::Nothing,
-                MenuScreen::Credits(0),
+                MenuScreen::Ways,
             )],
         ),
         Phase::Win => (
