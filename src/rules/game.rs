@@ -68,7 +68,7 @@ pub(super) struct CheckpointReached {
 pub(super) struct Ledger<'w, 's> {
     game: Single<'w, 's, &'static mut Game>,
     clock: Single<'w, 's, &'static Clock>,
-    context: ResMut<'w, FrameContext>,
+    pub context: ResMut<'w, FrameContext>,
 }
 
 impl Ledger<'_, '_> {
@@ -78,8 +78,8 @@ impl Ledger<'_, '_> {
         self.context.push(Event::Phase { phase });
     }
 
-    fn award(&mut self, amount: u16, target: Option<ObjectId>) {
-        self.game.score += u32::from(amount);
+    pub fn award(&mut self, amount: u16, target: Option<ObjectId>) {
+        self.game.score = self.game.score.saturating_add(amount.into());
         let total = self.game.score;
         self.context.push(Event::Score {
             amount,

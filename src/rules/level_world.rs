@@ -11,7 +11,7 @@ use super::physics::Physics;
 use super::stage::{OnStage, Stage};
 use super::{
     cutscenes, delta_recorder, enemy, facts, fixtures, foam, footfalls, game, gunners, hand_tools,
-    hands, health, objectives, player, sockets, tally, terns, things, tick, tide, triggers,
+    hands, health, objectives, player, sockets, tally, terns, things, tick, tide, triggers, watch,
 };
 use crate::base::Poses;
 use crate::base::profiler::Profiler;
@@ -64,6 +64,7 @@ impl LevelWorld {
             (
                 objectives::plugin,
                 tally::plugin,
+                watch::plugin,
                 gunners::plugin,
                 foam::plugin,
             ),
@@ -87,6 +88,9 @@ impl LevelWorld {
             .id();
         if let Some(tide) = tide::part_for(level) {
             world.entity_mut(game).insert(tide);
+        }
+        if let Some(watch) = watch::part_for(level, setup.seed) {
+            world.entity_mut(game).insert(watch);
         }
         let player = player::bundle(level, tuning, setup.poses);
         let player = world.spawn((player, Hands::default())).id();

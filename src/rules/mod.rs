@@ -38,6 +38,7 @@ mod tide;
 mod torso;
 mod triggers;
 pub mod two_hands;
+mod watch;
 
 use std::sync::Arc;
 

@@ -3,12 +3,13 @@
 
 use bevy::prelude::*;
 
-use super::enemy::Active;
+use super::enemy::{self, Active};
 use super::facts::Awaited;
 use super::physics::{BodyHandle, Physics};
 use super::stage::OnStage;
 use super::{LevelWorld, fixtures, player, tide};
 use crate::content::Library;
+use crate::content::level::Waves;
 use crate::state::parts::{AiState, Game, Thing, Tool};
 use crate::state::{Object, ObjectId, Objects};
 
@@ -21,6 +22,15 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
     let mut physics = world
         .remove_resource::<Physics>()
         .expect("a level has physics");
+    for (id, object) in saved.iter().filter(|_| stage.level.waves.is_some()) {
+        if let Some(enemy) = object
+            .enemy
+            .as_ref()
+            .filter(|it| it.encounter == Some(Waves::encounter()))
+        {
+            world.spawn(enemy::bundle(id.clone(), enemy.clone(), &library));
+        }
+    }
     let mut ids = world.query::<(Entity, &ObjectId)>();
     let fresh: Vec<_> = ids
         .iter(world)
@@ -48,7 +58,7 @@ pub(super) fn restore(level_world: &mut LevelWorld, saved: &Objects) {
             (None, _) => {}
         }
     }
-    // Enemies and fixtures come only with a level, so any others have since been taken out of it.
+    // Any other enemy or fixture has since been taken out of the level.
     let made_in_play = saved.iter().filter(|(id, it)| {
         it.enemy.is_none() && it.fixture.is_none() && fresh.iter().all(|(_, other)| other != *id)
     });

@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
             (Fit, RecordFacts, Cutscenes, Wake, Tide)
                 .chain()
                 .run_if(clock_runs),
-            Conclude.run_if(playing),
+            (Conclude, Waves).chain().run_if(playing),
             Tally,
             RecordMoves,
         )
@@ -152,6 +152,8 @@ pub(super) enum TickPhase {
     Tide,
     /// Objectives are met, and the level is won.
     Conclude,
+    /// A night watch is scored, and its next wave is made.
+    Waves,
     /// What has been done is counted.
     Tally,
     /// The play space's moves are written up.

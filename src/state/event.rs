@@ -200,6 +200,10 @@ pub enum Event {
         actor: ObjectId,
         encounter: ObjectId,
     },
+    /// A night watch's wave began.
+    Wave {
+        number: u16,
+    },
     /// A tern went up, and makes for `to`.
     Startle {
         actor: ObjectId,
@@ -308,6 +312,7 @@ impl Event {
                 other,
                 Mark | Handover
                     | LevelStart { .. }
+                    | Wave { .. }
                     | Checkpoint { .. }
                     | TimelineStart { .. }
                     | Death { .. }

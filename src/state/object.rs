@@ -53,6 +53,11 @@ impl ObjectId {
         }
     }
 
+    /// If it was made during play, how many were before it.
+    pub fn serial(&self) -> Option<u32> {
+        self.0.rsplit_once('#')?.1.parse().ok()
+    }
+
     pub fn is_player(&self) -> bool {
         &*self.0 == Self::PLAYER
     }
@@ -219,6 +224,7 @@ parts! {
     socket: Socket => Carry::Never,
     tide: Tide => Carry::Never,
     tally: Tally => Carry::Always,
+    watch: Watch => Carry::Never,
     harbour: Harbour => Carry::Always,
     shell: Shell => Carry::Never,
     slowed: Slowed => Carry::Never,

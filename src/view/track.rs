@@ -224,6 +224,7 @@ pub(super) fn choreograph(event: &Event) -> Option<(ObjectId, Act)> {
         Event::Pickup { ref pickup, .. } => (pickup, Act::BeTaken),
         Event::Fit { ref socket, .. } => (socket, Act::Fill),
         Event::Mark => (&game, Act::Mark),
+        Event::Wave { .. } => (&game, Act::Rally),
         Event::Checkpoint { .. } => (&game, Act::Checkpoint),
         Event::Objective { .. } => (&game, Act::Progress),
         Event::Phase { phase } => (&game, Act::Enter(phase)),

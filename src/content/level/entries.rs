@@ -293,7 +293,7 @@ impl LevelReader<'_> {
         })
     }
 
-    fn for_the_wrist(&self, text: Spanned<String>) -> Result<String, ContentError> {
+    pub fn for_the_wrist(&self, text: Spanned<String>) -> Result<String, ContentError> {
         if text.get_ref().chars().count() > LONGEST_TEXT_CHARS {
             let cause = format!("the wrist has room for {LONGEST_TEXT_CHARS} characters");
             return Err(self.source.at(text.span()).error(cause));

@@ -13,6 +13,7 @@ use super::props::{PropEntry, Sign};
 use super::scenes::SceneEntry;
 use super::soundscape::{MusicEntry, RoomEntry};
 use super::tide::TideEntry;
+use super::waves::WavesEntry;
 use super::{Level, LevelReader, read_each};
 use crate::base::math::Place;
 use crate::content::look::Sky;
@@ -52,6 +53,7 @@ struct LevelFile {
     fixtures: Vec<FixtureEntry>,
     #[serde(default)]
     encounters: Vec<EncounterEntry>,
+    waves: Option<Spanned<WavesEntry>>,
     #[serde(default)]
     cover: Vec<Spanned<Vec3>>,
     #[serde(default)]
@@ -105,6 +107,11 @@ impl LevelFile {
         let total = |count: fn(&EncounterEntry) -> usize| self.encounters.iter().map(count).sum();
         let (reserves, entrances): (usize, usize) =
             (total(|e| e.enemies.len()), total(|e| e.entrances.len()));
+        let entrances = entrances
+            + self
+                .waves
+                .as_ref()
+                .map_or(0, |it| it.get_ref().entrances.len());
         let objects = self.triggers.len() + self.fixtures.len();
         within_limits(
             source.whole(),
@@ -196,6 +203,7 @@ impl Level {
                     .into_iter()
                     .map(|it| reader.encounter(it, &mut enemies)),
             ),
+            waves: None,
             enemies,
             cover: cover
                 .map(|at| (*at.get_ref(), source.at(at.span())))
@@ -218,6 +226,9 @@ impl Level {
                 .into_iter()
                 .map(|it| reader.fixture(it, &mut level)),
         );
+        level.waves = file
+            .waves
+            .and_then(|it| problems.note(reader.waves(it, &mut level.encounters)));
         level.things = problems
             .note(reader.things(&file.things, &level.scenery.things))
             .unwrap_or_default();

@@ -13,6 +13,7 @@ mod scenes;
 mod soundscape;
 mod things;
 mod tide;
+mod waves;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use props::{Beam, Prop, PropLook, Sign};
 pub use soundscape::Soundscape;
 pub use things::LevelThing;
 pub use tide::TideTurn;
+pub use waves::{WATCH_LEVEL, WaveGoal, WaveKind, Waves};
 
 use super::look::Sky;
 use super::model::Model;
@@ -64,6 +66,7 @@ pub struct Level {
     pub things: Vec<Marker<LevelThing>>,
     pub fixtures: Vec<Marker<Fixture>>,
     pub encounters: Vec<Encounter>,
+    pub waves: Option<Waves>,
     /// Where an enemy may shelter.
     pub cover: Vec<(Vec3, Origin)>,
     /// The terns' perches.

@@ -1,6 +1,5 @@
 //! Brings an encounter's enemies in from its pool, where the player cannot see them come.
 
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::Active;
@@ -71,14 +70,17 @@ fn bring_in(
     if !env.clock.now.0.is_multiple_of(TRY_EVERY) {
         return Ok(());
     }
-    let called = pool
-        .iter()
-        .filter(|(_, _, _, _, presence, _)| **presence == Presence::Called);
-    let called: HashMap<ObjectId, Entity> = called
-        .map(|(entity, id, ..)| (id.clone(), entity))
-        .collect();
     for encounter in &env.stage.level.encounters {
-        let Some(&next) = encounter.members.iter().find_map(|id| called.get(id)) else {
+        let called = pool.iter().filter(|(_, _, enemy, _, presence, _)| {
+            **presence == Presence::Called && enemy.encounter.as_ref() == Some(&encounter.id)
+        });
+        let turn_of = |id: &ObjectId| {
+            (
+                encounter.members.iter().position(|it| it == id),
+                id.serial(),
+            )
+        };
+        let Some((next, ..)) = called.min_by_key(|(_, id, ..)| turn_of(id)) else {
             continue;
         };
         let is_member = |(enemy, _): &(&Enemy, _)| enemy.encounter.as_ref() == Some(&encounter.id);
@@ -95,7 +97,11 @@ fn bring_in(
         let is_open = |&&at: &&Vec3| {
             is_free(at) && is_unseen(at, &archetype.body, player.head(), &env.physics)
         };
-        let Some(&at) = encounter.entrances.iter().find(is_open) else {
+        // A wave comes from all sides.
+        let (later, first) = encounter
+            .entrances
+            .split_at(id.serial().unwrap_or(0) as usize % encounter.entrances.len());
+        let Some(&at) = first.iter().chain(later).find(is_open) else {
             continue;
         };
         *place = Place::new(at, yaw_of(player.feet.position - at));

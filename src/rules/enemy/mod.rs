@@ -32,6 +32,7 @@ pub(super) use stripping::pull_key;
 
 use crate::content::Content;
 use crate::content::level::Marker;
+use crate::state::ObjectId;
 use crate::state::parts::{
     AiState, Attack, Awareness, Enemy, EnemyPosture, Health, NavPath, Presence,
 };
@@ -50,24 +51,29 @@ pub(super) fn plugin(app: &mut App) {
     ));
 }
 
-/// Every enemy is made with its level, those in reserve too, so that none is made in a fight.
+/// Every enemy is made with its level or its wave, those in reserve too, so that none is made in a fight.
 pub(super) fn spawn(world: &mut World, marker: &Marker<Enemy>, content: &Content) {
-    let archetype = &content.archetypes[&marker.part.archetype];
+    let mut enemy = world.spawn(bundle(marker.id.clone(), marker.part.clone(), content));
+    enemy.insert(marker.place);
+    if marker.part.encounter.is_none() {
+        enemy.insert((Presence::Present, Active));
+    }
+}
+
+/// One that is in reserve.
+pub(super) fn bundle(id: ObjectId, enemy: Enemy, content: &Content) -> impl Bundle + use<> {
+    let archetype = &content.archetypes[&enemy.archetype];
     let ai = AiState {
         nodes: vec![0; archetype.trees.forest.nodes.len()],
         tree: archetype.trees.root(Awareness::Calm, 0),
         ..default()
     };
-    let mut enemy = world.spawn((
-        (marker.id.clone(), marker.place, marker.part.clone()),
+    (
+        (id, enemy.post, enemy, Presence::Reserve),
         Health::full(archetype.body.health),
         (Awareness::Calm, ai, EnemyPosture::Upright),
         (NavPath::default(), Attack::default()),
-    ));
-    match marker.part.encounter {
-        Some(_) => enemy.insert(Presence::Reserve),
-        None => enemy.insert((Presence::Present, Active)),
-    };
+    )
 }
 
 /// An enemy that is in the level and has not fallen. It follows from the game state.

@@ -94,7 +94,7 @@ impl AiState {
         self.hunting_until = self.tracking_until.after(senses.hunt_s);
     }
 
-    pub(super) fn suspect(&mut self, at: Vec3, now: Tick) {
+    pub(in crate::rules) fn suspect(&mut self, at: Vec3, now: Tick) {
         (self.lead, self.lead_at) = (Some(at), now);
         self.searched.clear();
     }

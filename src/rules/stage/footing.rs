@@ -151,12 +151,13 @@ pub(super) fn navmesh_for(level: &Level, content: &Content) -> Result<Navmesh, C
         content.tuning.body.radius_m.max(0.35),
         content.tuning.body.height_m,
     );
-    let sizes = level.enemies.iter().map(|it| {
-        (
-            it,
-            Vec2::from(content.archetypes[&it.part.archetype].body.passage_m()),
-        )
-    });
+    let size_of = |archetype: &String| Vec2::from(content.archetypes[archetype].body.passage_m());
+    let in_waves = level.waves.iter().flat_map(|it| &it.kinds);
+    let usual_m = in_waves.fold(usual_m, |most_m, it| most_m.max(size_of(&it.archetype)));
+    let sizes = level
+        .enemies
+        .iter()
+        .map(|it| (it, size_of(&it.part.archetype)));
     let navmesh = build(
         sizes
             .clone()

@@ -49,3 +49,34 @@ pub struct Tally {
     /// What the play clock has lost, by being set back.
     pub earlier: Tick,
 }
+
+/// On the game, in a level with waves.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Watch {
+    /// The waves follow from this alone, however they are fought.
+    pub seed: u64,
+    /// The latest to have begun, from 1.
+    pub wave: u16,
+    pub stage: WatchStage,
+    /// What felled the latest enemies, the last one last.
+    pub lately: Vec<Means>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WatchStage {
+    Resting {
+        since: Tick,
+    },
+    Fighting {
+        /// The index of its goal, until that is met or missed, and the fellings so far that count towards it.
+        goal: Option<(usize, u8)>,
+    },
+}
+
+impl Watch {
+    /// What the latest enemy's score was multiplied by.
+    pub fn variety(&self) -> usize {
+        BTreeSet::from_iter(&self.lately).len().max(1)
+    }
+}

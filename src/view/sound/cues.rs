@@ -127,6 +127,7 @@ fn other_sound(act: Act, place: Option<&Place>, drawn: &Drawn) -> Option<Play> {
         Act::BeRefused(_) => Cue::Refused,
         Act::Flinch { .. } => Cue::Hurt,
         Act::BeTaken => Cue::Pickup,
+        Act::Rally => Cue::Rally,
         Act::Progress | Act::Checkpoint => Cue::Progress,
         Act::Enter(Phase::Win) => Cue::Victory,
         Act::Enter(Phase::Down | Phase::Lose) => Cue::Defeat,
