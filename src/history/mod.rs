@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use validator::Validator;
 
 use crate::base::math::{Tick, digest};
-use crate::state::parts::{Clock, Consent, Game, Harbour, Story, Tally};
+use crate::state::parts::{Clock, Consent, Game, Harbour, Story, Tally, Watch};
 use crate::state::settings::Settings;
 use crate::state::{Event, ObjectId, Objects, PlayerState, bounded};
 
@@ -244,6 +244,10 @@ impl History {
     /// A recording from before version 5 has none.
     pub fn tally(&self) -> Option<&Tally> {
         self.objects[ObjectId::GAME].tally.as_ref()
+    }
+
+    pub fn watch(&self) -> Option<&Watch> {
+        self.objects[ObjectId::GAME].watch.as_ref()
     }
 
     pub fn player(&self) -> PlayerState<'_> {

@@ -47,13 +47,9 @@ fn show(
         visibility.set_if_neq(Visibility::Hidden);
         return;
     };
-    let objective = live
-        .stage()
-        .level
-        .objectives
-        .get(live.game().objectives_done);
+    let objective = super::objective::text(&*live).unwrap_or_default();
     let message = messages.current().unwrap_or_default();
-    let now = [objective.map_or("", |it| &it.text), &message];
+    let now = [&*objective, &message];
     // A message that has ceased to be true goes at once. An objective has half its time before one takes its place.
     banner.left_s *= f32::from(!banner.is_message || banner.told[1] == message);
     let is_free = banner.is_message || banner.left_s < SHOWN_S / 2.0;

@@ -11,6 +11,7 @@ mod drift;
 mod lesson;
 mod menu;
 mod messages;
+mod objective;
 pub mod placing;
 mod pointer;
 mod prompt;

@@ -7,6 +7,7 @@ use crate::content::wrist::Widget;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::session::{Crew, GameView};
 use crate::state::parts::Consent;
+use crate::view::panels::objective;
 use crate::view::panels::style::{BRASS, CREAM, EMBER, MIST, SEA_GREEN};
 
 pub(super) const BARS: usize = 45;
@@ -67,11 +68,7 @@ impl Readings<'_> {
             }
             Widget::Exposure => self.exposure(),
             Widget::Objective => Cell::Words(
-                level
-                    .objectives
-                    .get(game.objectives_done)
-                    .map_or(&level.title, |it| &it.text)
-                    .clone(),
+                objective::text(self.game).map_or_else(|| level.title.clone(), String::from),
                 CREAM,
             ),
             Widget::Message => Cell::Words(self.message.unwrap_or_default().into(), BRASS),
