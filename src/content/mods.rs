@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::level::TRIAL_LEVEL;
+use super::level::{TRIAL_LEVEL, WATCH_LEVEL};
 use super::look::Look;
 use super::telegraphs::DIMMEST_LIGHT;
 use super::tuning::Tuning;
@@ -153,7 +153,8 @@ impl Content {
         ContentError::unless_none(problems.map(|it| it.origin.error(it.cause)))
     }
 
-    /// The levels that a story's menu offers besides its own: the practice level, the fitting's, the Slipway, and those that mods add.
+    /// The levels that a story's menu offers besides its own: the practice level, the night watch, the Slipway, the fitting's,
+    /// and those that mods add.
     pub fn side_levels(&self) -> Vec<String> {
         let (modded, own) = (
             self.files.keeping_mods(true).levels(),
@@ -162,7 +163,7 @@ impl Content {
         let mut known: Vec<String> = self.tuning.game.story().chain(own.into_keys()).collect();
         let practice = self.tuning.game.practice_level.to_lowercase();
         known.push(practice.clone());
-        let others = [TRIAL_LEVEL, "slipway"]
+        let others = [WATCH_LEVEL, "slipway", TRIAL_LEVEL]
             .map(String::from)
             .into_iter()
             .filter(|it| *it != practice);

@@ -15,7 +15,7 @@ pub use keys::{ActionPressed, Keys, MenuInput, Rebind};
 pub use live::Live;
 pub(crate) use live::{
     EnterLevel, Fire, FramePacing, HotReloader, LivePlugin, LoadSave, Request, SaveContext,
-    SaveInSlot, SaveList, SceneryReady, TakeOver, Tracking, Transport, begin_stand_in,
+    SaveInSlot, SaveList, SceneryReady, TakeOver, Tracking, Transport, WatchList, begin_stand_in,
     end_stand_in, finish,
 };
 pub use mode::{FlatScreen, Mode, Unhurried};

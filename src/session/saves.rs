@@ -11,11 +11,15 @@ use crate::base::math::Tick;
 use crate::base::stamp;
 use crate::history::file::{Recorder, RecordingReader};
 use crate::state::parts::Phase;
+use crate::state::settings::Difficulty;
 
 /// A headset has no keyboard, so the menu offers these names. A file may be given any other.
 pub const SLOTS: [&str; 4] = ["Anchor", "Bell", "Compass", "Davit"];
 const EXTENSION: &str = "skerry";
 const CHAPTERS: &str = "saves/chapters";
+const WATCHES: &str = "watches";
+/// Of the best night watches in each arena and on each difficulty, and of the latest.
+const WATCHES_KEPT: usize = 5;
 /// Of the runs that are nobody's progress: a bot's, or of one level.
 const OTHERS_KEPT: usize = 20;
 const MOST_LISTED: usize = 40;
@@ -28,6 +32,8 @@ pub enum Purpose {
     Story,
     /// A chapter that was entered from the menu. It is saved, but never takes the story's place.
     Chapter,
+    /// A night watch. Its recording is the proof of its score.
+    Watch,
     /// Any other level that was entered from the menu.
     SideLevel,
     /// A bot's, or of the one level that was named. It has no menu of saves.
@@ -58,6 +64,17 @@ pub struct Save {
     pub progress: Result<(String, Tick, Phase), String>,
 }
 
+/// A night watch's score, as its recording has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeptWatch {
+    pub path: PathBuf,
+    pub level: String,
+    /// The easiest that it was played on.
+    pub difficulty: Difficulty,
+    pub score: u32,
+    pub wave: u16,
+}
+
 impl Saves {
     pub fn in_folder(data: &Path) -> Self {
         Self { data: data.into() }
@@ -80,6 +97,10 @@ impl Saves {
         match purpose {
             Purpose::Story => return self.new_autosave(),
             Purpose::Chapter => return new_name(&self.data.join(CHAPTERS)),
+            Purpose::Watch => {
+                self.prune_watches();
+                return new_name(&self.data.join(WATCHES));
+            }
             Purpose::SideLevel | Purpose::Other => {}
         }
         let folder = self.data.join("recordings");
@@ -96,6 +117,45 @@ impl Saves {
             .skip(OTHERS_KEPT - 1)
             .for_each(|old| _ = fs::remove_file(old));
         new_name(&folder)
+    }
+
+    /// The best first. A file that cannot be read is left out, and left alone.
+    pub fn watches(&self) -> Vec<KeptWatch> {
+        let read = |path: PathBuf| {
+            let history = RecordingReader::open(&path)
+                .and_then(|it| it.seek(it.last))
+                .ok()?
+                .history;
+            let watch = history.watch()?;
+            Some(KeptWatch {
+                path,
+                level: history.level().into(),
+                difficulty: watch.easiest,
+                score: history.game().score,
+                wave: watch.wave,
+            })
+        };
+        let mut watches = Vec::from_iter(files_in(&self.data.join(WATCHES)).filter_map(read));
+        watches.sort_by(|a, b| (b.score, &a.path).cmp(&(a.score, &b.path)));
+        watches
+    }
+
+    fn prune_watches(&self) {
+        let watches = self.watches();
+        for (rank, it) in watches
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| is_automatic(&it.path))
+        {
+            let better = watches[..rank]
+                .iter()
+                .filter(|other| (&other.level, other.difficulty) == (&it.level, it.difficulty));
+            let later = watches.iter().filter(|other| other.path > it.path);
+            if better.count().min(later.count()) >= WATCHES_KEPT {
+                // Another run may have got there first.
+                _ = fs::remove_file(&it.path);
+            }
+        }
     }
 
     /// Keeps what is in a slot among the runs, before the slot is used again.

@@ -92,8 +92,14 @@ pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result
     let is_story = run.level.is_none()
         && run.bot.is_none()
         && recorded.as_ref().is_none_or(Recorded::is_story);
+    let is_a_watch = run.bot.is_none()
+        && opening.as_ref().is_some_and(|it| {
+            it.stages[0].level.waves.is_some() && it.stages[0].level.file.is_none()
+        });
     let purpose = if is_story {
         Purpose::Story
+    } else if is_a_watch {
+        Purpose::Watch
     } else {
         Purpose::Other
     };
@@ -139,7 +145,8 @@ pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result
     let is_new_to_the_desktop =
         is_new_story && launch.show_controls && launch.mode == Mode::Desktop;
     let tutorial = Tutorial::new(launch.needs_set_up || is_new_to_the_desktop);
-    (launch.ending.after, launch.ending.with_the_level) = (run.seconds, run.level.is_some());
+    (launch.ending.after, launch.ending.with_the_level) =
+        (run.seconds, run.level.is_some() && !is_a_watch);
     if let Some(folder) = options.telemetry {
         launch.telemetry = Some(Destination::Asked(folder));
     }

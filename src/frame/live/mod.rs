@@ -18,7 +18,7 @@ use bevy::window::WindowFocused;
 pub use hot_reload::HotReloader;
 pub use requests::{Fire, Request, SceneryReady};
 pub use stand_in::{begin_stand_in, end_stand_in};
-pub use switching::{EnterLevel, LoadSave, SaveContext, SaveInSlot, SaveList, TakeOver};
+pub use switching::{EnterLevel, LoadSave, SaveContext, SaveInSlot, SaveList, TakeOver, WatchList};
 pub use tracking::Tracking;
 
 use super::{FramePhase, Notice, Outcome, Quit};

@@ -16,6 +16,7 @@ use crate::base::math::{Place, Tick};
 use crate::content::level::{Level, Waves};
 use crate::state::Event;
 use crate::state::parts::{AiState, Enemy, Health, Presence, Rng, Thing, Watch, WatchStage};
+use crate::state::settings::Difficulty;
 use muster::Muster;
 
 /// Wider than any headset shows.
@@ -36,6 +37,7 @@ pub(super) fn part_for(level: &Level, seed: u64) -> Option<Watch> {
         seed,
         wave: 0,
         stage: WatchStage::Resting { since: Tick(0) },
+        easiest: Difficulty::Hard,
         lately: Vec::new(),
     })
 }

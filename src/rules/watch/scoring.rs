@@ -7,18 +7,22 @@ use crate::content::level::{WaveGoal, Waves};
 use crate::rules::game::Ledger;
 use crate::rules::stage::OnStage;
 use crate::state::parts::{Clock, Enemy, Health, Means, Watch, WatchStage};
+use crate::state::settings::Settings;
 use crate::state::{Event, ObjectId};
 
 pub(super) fn score(
-    game: Single<(&mut Watch, &Clock)>,
+    game: Single<(&mut Watch, &Clock, &Settings)>,
     enemies: Query<(&ObjectId, &Enemy, &Health)>,
     (stage, library): (Res<OnStage>, Res<Library>),
     mut ledger: Ledger,
 ) {
-    let (mut watch, clock) = game.into_inner();
+    let (mut watch, clock, settings) = game.into_inner();
     let (Some(waves), WatchStage::Fighting { goal }) = (&stage.level.waves, watch.stage) else {
         return;
     };
+    if (settings.difficulty as u8) < watch.easiest as u8 {
+        watch.easiest = settings.difficulty;
+    }
     let mut goal = goal.and_then(|(index, count)| Some((index, waves.goals.get(index)?, count)));
     let is_hurt = ledger
         .context

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::math::Tick;
 use crate::state::Cause;
+use crate::state::settings::Difficulty;
 
 /// What felled an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,6 +59,8 @@ pub struct Watch {
     /// The latest to have begun, from 1.
     pub wave: u16,
     pub stage: WatchStage,
+    /// The lowest difficulty at which any of it has been fought.
+    pub easiest: Difficulty,
     /// What felled the latest enemies, the last one last.
     pub lately: Vec<Means>,
 }

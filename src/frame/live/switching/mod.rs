@@ -17,15 +17,19 @@ use crate::frame::{FramePhase, Notice, SpectatorMoved};
 use crate::history::file::ReadError;
 use crate::input::{Command, Feed};
 use crate::rules::Opening;
-use crate::session::saves::{Purpose, Save, Saves, recorder_at};
+use crate::session::saves::{KeptWatch, Purpose, Save, Saves, recorder_at};
 use crate::session::{GameWorld, Recorded, Session};
 use crate::state::settings::Settings;
+
+/// Few enough for one to be typed after `--seed`.
+const WATCH_SEEDS: u64 = 100_000;
 
 pub(super) fn plugin(app: &mut App) {
     let switching = (start_switching, work)
         .chain()
         .run_if(resource_exists::<SaveContext>);
     app.init_resource::<SaveList>()
+        .init_resource::<WatchList>()
         .init_resource::<Jobs>()
         .add_observer(|load: On<LoadSave>, mut jobs: ResMut<Jobs>| {
             jobs.wanted = Some(Wanted::Save(load.0.clone()))
@@ -56,6 +60,10 @@ pub struct SaveContext {
 #[derive(Resource, Default)]
 pub struct SaveList(pub Vec<Save>);
 
+/// The night watches that have been stood before this run, the best first.
+#[derive(Resource, Default)]
+pub struct WatchList(pub Vec<KeptWatch>);
+
 #[derive(Event)]
 pub struct LoadSave(pub PathBuf);
 
@@ -79,7 +87,7 @@ enum Wanted {
 enum Done {
     /// A session that is ready to be played, and what to tell the player.
     Switch(anyhow::Result<(Box<Session>, Purpose, Option<String>)>),
-    Listing(Vec<Save>, Option<String>),
+    Listing(Vec<Save>, Vec<KeptWatch>, Option<String>),
 }
 
 #[derive(Resource, Default)]
@@ -114,7 +122,7 @@ impl Jobs {
         let saves = saves.clone();
         self.queued.push_back(Box::new(move || {
             let news = change(&saves);
-            Done::Listing(saves.list(), news)
+            Done::Listing(saves.list(), saves.watches(), news)
         }));
     }
 
@@ -161,7 +169,9 @@ fn enter_level(
     };
     if let Some(save_context) = save_context.filter(|it| it.purpose != Purpose::Other) {
         let session = &playing.session;
-        let is_restart = session.history().level() == name;
+        // Each watch has a recording of its own.
+        let is_restart =
+            session.history().level() == name && save_context.purpose != Purpose::Watch;
         if !is_restart && save_context.asked_for.is_none() {
             jobs.wanted = Some(Wanted::Level(name));
             return;
@@ -219,6 +229,8 @@ fn start_switching(
             let first = first.with_context(|| format!("there is no level named `{name}`"))?;
             let purpose = if route.contains(&name) {
                 Purpose::Chapter
+            } else if first.level.waves.is_some() {
+                Purpose::Watch
             } else {
                 Purpose::SideLevel
             };
@@ -226,7 +238,10 @@ fn start_switching(
                 stages,
                 route,
                 settings,
-                ..Opening::of(first, 0)
+                ..Opening::of(
+                    first,
+                    fastrand::u64(..WATCH_SEEDS) * u64::from(purpose == Purpose::Watch),
+                )
             };
             let session = Session::start_with(
                 content,
@@ -284,7 +299,7 @@ fn save_in_slot(
 fn work(
     mut running: ResMut<RunningGame>,
     (mut save_context, profiler): (ResMut<SaveContext>, Res<Profiler>),
-    (mut jobs, mut list): (ResMut<Jobs>, ResMut<SaveList>),
+    (mut jobs, mut list, mut watch_list): (ResMut<Jobs>, ResMut<SaveList>, ResMut<WatchList>),
     mut commands: Commands,
 ) {
     if save_context.purpose != Purpose::Other && !std::mem::replace(&mut jobs.is_listed, true) {
@@ -298,12 +313,13 @@ fn work(
     jobs.is_switching &= !matches!(done, Some(Done::Switch(_)));
     let news = match done {
         None => None,
-        Some(Done::Listing(mut saves, news)) => {
+        Some(Done::Listing(mut saves, mut watches, news)) => {
             if let RunningGame::Playing(playing) = &*running {
                 let own = playing.session.recorder().map(|it| &it.path);
                 saves.retain(|save| Some(&save.path) != own);
+                watches.retain(|watch| Some(&watch.path) != own);
             }
-            list.0 = saves;
+            (list.0, watch_list.0) = (saves, watches);
             news
         }
         Some(Done::Switch(Err(error))) => {

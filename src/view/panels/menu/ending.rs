@@ -1,9 +1,10 @@
 //! What the menu says at the end of a run.
 
-use super::pages::{MenuAction, MenuPage, MenuScreen, button};
+use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button};
 use crate::base::math::Ticks;
 use crate::session::GameView;
 use crate::session::deeds::{Deeds, ways_of_playing};
+use crate::state::parts::Watch;
 
 /// The lines under the story's last heading.
 pub(super) fn reckoning(session: &dyn GameView) -> String {
@@ -45,4 +46,22 @@ pub(super) fn ways_page(session: &dyn GameView) -> MenuPage {
             MenuScreen::Credits(0),
         )],
     }
+}
+
+/// A night watch's score, among the best in its arena and on its difficulty.
+pub(super) fn standing(watch: &Watch, now: &Situation) -> String {
+    let (score, level) = (now.session.game().score, now.session.history().level());
+    let mut rivals = now
+        .watches
+        .iter()
+        .filter(|it| it.level == level && it.difficulty == watch.easiest);
+    let difficulty = format!("{:?}", watch.easiest).to_lowercase();
+    let verdict = match rivals.next().filter(|best| best.score >= score) {
+        Some(best) => format!("Your best on {difficulty}: {}", best.score),
+        None => format!("Your best yet on {difficulty}"),
+    };
+    format!(
+        "Score {score}, in wave {}\n{verdict}\nSeed {}",
+        watch.wave, watch.seed
+    )
 }

@@ -25,7 +25,7 @@ use super::{ActivePrompt, Answered, BeginFitting, Panel, PanelMaker};
 use crate::content::sound::Cue;
 use crate::frame::{
     EnterLevel, FlatScreen, FramePhase, Keys, Live, LoadSave, MenuInput, Mode, Quit, Request,
-    SaveContext, SaveInSlot, SaveList, Tracking,
+    SaveContext, SaveInSlot, SaveList, Tracking, WatchList,
 };
 use crate::rules::anatomy;
 use crate::session::saves::Purpose;
@@ -137,7 +137,7 @@ fn write_menu(
     (settings, latest, time): (Single<&Settings>, Res<Latest>, Res<Time<Real>>),
     (screen, comfort, fonts): (Res<MenuScreen>, Res<ComfortOverlay>, Res<Fonts>),
     (live, active_prompt, tutorial): (Live, Option<Res<ActivePrompt>>, Res<Tutorial>),
-    (save_context, saves): (Option<Res<SaveContext>>, Res<SaveList>),
+    (save_context, saves, watches): (Option<Res<SaveContext>>, Res<SaveList>, Res<WatchList>),
     (mode, windows, flat, keys): (
         Res<Mode>,
         Query<(), With<Window>>,
@@ -155,6 +155,7 @@ fn write_menu(
         is_strained: comfort.is_strained,
         purpose,
         saves: (purpose != Purpose::Other).then_some(&saves.0[..]),
+        watches: &watches.0,
         is_in_tutorial: tutorial.is_on(),
         crew: live.crew(),
         keys: flat.is_some().then_some(&keys),

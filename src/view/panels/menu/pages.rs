@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::{defeat, ending, gunners, saves, set_up, settings};
-use crate::content::level::{Level, TRIAL_LEVEL};
+use crate::content::level::{Level, TRIAL_LEVEL, WATCH_LEVEL};
 use crate::frame::{Keys, Rebind, Request};
-use crate::session::saves::{Purpose, Save};
+use crate::session::saves::{KeptWatch, Purpose, Save};
 use crate::session::{Crew, GameView};
 use crate::state::parts::{CutsceneState, Phase};
 use crate::state::settings::{Change, Settings, SettingsTab};
@@ -169,6 +169,7 @@ pub(super) struct Situation<'a> {
     pub purpose: Purpose,
     /// `None` if this run cannot be left for a save.
     pub saves: Option<&'a [Save]>,
+    pub watches: &'a [KeptWatch],
     pub is_in_tutorial: bool,
     pub crew: &'a Crew,
     /// Whether a headset's window is open, for a gunner to use.
@@ -231,7 +232,9 @@ fn main_page(now: &Situation) -> MenuPage {
             let tutorial = is_home
                 .then(|| button("Begin with the tutorial", MenuAction::Tutorial(true), None));
             let buttons = [
-                saves::continue_button(now, "Continue"),
+                saves::continue_button(now, "Continue").or_else(|| {
+                    watch_button(now).filter(|_| now.saves.is_some_and(|it| !it.is_empty()))
+                }),
                 Some(send("Begin", Request::Resume)),
                 tutorial,
             ];
@@ -273,16 +276,28 @@ fn main_page(now: &Situation) -> MenuPage {
         Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
             "Well kept",
             ending::reckoning(session),
-            vec![button(
+            [button(
                 "Your way, and the credits",
                 MenuAction::Nothing,
                 MenuScreen::Ways,
-            )],
+            )]
+            .into_iter()
+            .chain(watch_button(now))
+            .collect(),
         ),
         Phase::Win => (
             "Well kept",
             format!("{} is behind you.\n{score}", here.title),
             vec![again("Play again")],
+        ),
+        Phase::Lose if let Some(watch) = session.history().watch() => (
+            "Watch over",
+            ending::standing(watch, now),
+            vec![button(
+                "Stand another",
+                MenuAction::Enter(here.name.clone()),
+                None,
+            )],
         ),
         Phase::Lose => (
             "The lamp stays dark",
@@ -290,7 +305,10 @@ fn main_page(now: &Situation) -> MenuPage {
             vec![again("Try again")],
         ),
     };
-    if matches!(now.purpose, Purpose::Chapter | Purpose::SideLevel) {
+    if matches!(
+        now.purpose,
+        Purpose::Chapter | Purpose::Watch | Purpose::SideLevel
+    ) {
         buttons.extend(saves::continue_button(now, "Your story"));
     }
     buttons.push(button(
@@ -321,6 +339,17 @@ fn main_page(now: &Situation) -> MenuPage {
         line,
         buttons,
     }
+}
+
+/// For a player who has finished the story. One who has not finds it under Levels.
+fn watch_button(now: &Situation) -> Option<Button> {
+    (now.purpose == Purpose::Story).then(|| {
+        button(
+            "Stand the night watch",
+            MenuAction::Enter(WATCH_LEVEL.into()),
+            None,
+        )
+    })
 }
 
 /// Gunners could not follow a session that stands in for theirs.
