@@ -16,6 +16,9 @@ pub struct Deeds {
 }
 
 impl Deeds {
+    /// How many [`ways_of_playing`] there are.
+    pub const WAYS: usize = 4;
+
     /// What these runs have done between them. Only chapters that have loaded are counted.
     pub fn of(tallies: &[&Tally], game: &dyn GameView) -> Self {
         let chapters = Vec::from_iter(game.content().tuning.game.chapters());
@@ -56,7 +59,7 @@ pub fn ways_of_playing(tally: &Tally, game: &dyn GameView) -> Vec<String> {
         .iter()
         .filter(|&it| tally.finished.contains(it) && !tally.hunted_in.contains(it))
         .count();
-    let ways = [
+    let ways: [_; Deeds::WAYS] = [
         (is_whole && tally.shots == 0).then(|| "Not a flare fired".into()),
         (unseen > 0).then(|| format!("Unseen in {unseen} of {} chapters", chapters.len())),
         (is_whole && tally.lives_lost == 0).then(|| "Never fell".into()),

@@ -10,7 +10,7 @@ use super::{Continuation, ResumePoint, Session};
 use crate::base::math::Tick;
 use crate::base::stamp;
 use crate::history::file::{Recorder, RecordingReader};
-use crate::state::parts::Phase;
+use crate::state::parts::{Phase, Tally};
 use crate::state::settings::Difficulty;
 
 /// A headset has no keyboard, so the menu offers these names. A file may be given any other.
@@ -62,6 +62,7 @@ pub struct Save {
     pub age: Duration,
     /// Its level, its length and its phase, or why it cannot be opened.
     pub progress: Result<(String, Tick, Phase), String>,
+    pub tally: Option<Tally>,
 }
 
 /// A night watch's score, as its recording has it.
@@ -205,6 +206,7 @@ impl Saves {
             let history = RecordingReader::open(&path)
                 .and_then(|reader| reader.seek(reader.end_of_story()?))
                 .map(|it| it.history);
+            let tally = history.as_ref().ok().and_then(|it| it.tally().cloned());
             let progress = match history {
                 Ok(it) if it.game().is_at_title() => return None,
                 Ok(it) => Ok((it.level().to_owned(), it.tick(), it.game().phase)),
@@ -217,6 +219,7 @@ impl Saves {
                 path,
                 age: date.elapsed().unwrap_or_default(),
                 progress,
+                tally,
             })
         };
         dated.into_iter().filter_map(read).collect()

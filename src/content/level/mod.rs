@@ -23,7 +23,7 @@ use bevy::prelude::Vec3;
 pub use course::{TRIAL_LEVEL, TrialCourse};
 pub use encounters::Encounter;
 pub use posts::Post;
-pub use props::{Beam, Prop, PropLook, Sign};
+pub use props::{Beam, Prop, PropLook, Sign, Slate};
 pub use soundscape::Soundscape;
 pub use things::LevelThing;
 pub use tide::TideTurn;

@@ -84,6 +84,16 @@ pub struct Sign {
     pub width_m: f32,
     #[serde(default)]
     pub chalk: bool,
+    /// With this, its text is a heading of one line, and this is written under it.
+    pub shows: Option<Slate>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slate {
+    Story,
+    Finds,
+    Watch,
 }
 
 impl Sign {
@@ -99,6 +109,14 @@ impl Sign {
                 "there is room for {SIGN_LINES} lines of {SIGN_CHARS} characters"
             ))
         })
+    }
+
+    /// A slate leaves room for whatever it may come to say.
+    pub fn own_text_px(&self) -> f32 {
+        match self.shows {
+            Some(_) => Self::text_px(&["_".repeat(SIGN_CHARS).as_str(); SIGN_LINES].join("\n")),
+            None => Self::text_px(&self.text),
+        }
     }
 
     /// The lettering is as large as fits.
@@ -164,6 +182,9 @@ impl LevelReader<'_> {
     pub fn sign(&self, sign: Spanned<Sign>) -> Result<(Sign, Origin), ContentError> {
         let (here, sign) = (self.source.at(sign.span()), sign.into_inner());
         Sign::check_text(&sign.text, &here)?;
+        if sign.shows.is_some() && sign.text.lines().count() > 1 {
+            return Err(here.error("a sign that `shows` something has one line of `text`"));
+        }
         match sign.width_m > 0.0 {
             true => Ok((sign, here)),
             false => Err(here.error("a sign needs some width")),

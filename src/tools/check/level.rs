@@ -103,7 +103,7 @@ fn small_signs(level: &Level, reach: &ReachableArea, content: &Content) -> Vec<P
             .fold(f32::MAX, f32::min)
             .max(READING_M);
         let text_deg =
-            ops::atan(Sign::text_px(&sign.text) * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
+            ops::atan(sign.own_text_px() * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
                 .to_degrees();
         (text_deg < SMALLEST_TEXT_DEG).then(|| {
             origin.problem(format!("this text is too small: it is {text_deg:.1}° high from {range_m:.1} m, and needs {SMALLEST_TEXT_DEG}°; widen the sign"))

@@ -16,6 +16,7 @@ pub mod placing;
 mod pointer;
 mod prompt;
 mod signs;
+mod slates;
 mod style;
 mod subtitles;
 mod way_back;

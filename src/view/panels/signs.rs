@@ -4,12 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 
+use super::slates::Slates;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::{Place, Pose};
 use crate::content::Library;
 use crate::content::level::Sign;
-use crate::frame::Live;
+use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Inscription, Thing};
 use crate::view::follow::LevelBegan;
 use crate::view::render::tint;
@@ -23,17 +24,19 @@ const INK_M: f32 = 0.0005;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(hang_signs)
+        .add_systems(Update, chalk_up.in_set(FramePhase::Draw))
         .add_observer(write_note)
         .add_observer(clear_note);
 }
 
+/// It has the index of its sign among the level's.
 #[derive(Component)]
-struct Hung;
+struct Hung(usize);
 
 fn hang_signs(
     _: On<LevelBegan>,
     hung: Query<(Entity, &Panel), With<Hung>>,
-    (live, fonts): (Live, Res<Fonts>),
+    (live, fonts, slates): (Live, Res<Fonts>, Slates),
     mut maker: PanelMaker,
 ) {
     for (entity, panel) in &hung {
@@ -41,7 +44,7 @@ fn hang_signs(
             maker.commands.entity(entity).despawn();
         }
     }
-    for (sign, _) in &live.stage().level.signs {
+    for (index, (sign, _)) in live.stage().level.signs.iter().enumerate() {
         let (ground, rim) = match sign.chalk {
             true => (Color::srgb(0.13, 0.15, 0.16), Color::srgb(0.45, 0.33, 0.2)),
             false => (Color::srgb(0.1, 0.2, 0.33), style::CREAM),
@@ -54,20 +57,51 @@ fn hang_signs(
             border: UiRect::all(px(10)),
             ..default()
         };
-        let layout = TextLayout::no_wrap().with_justify(Justify::Center);
-        let words = fonts.body(&sign.text, Sign::text_px(&sign.text), style::CREAM);
+
         let page = (
             page,
             BackgroundColor(ground),
             BorderColor::all(rim),
-            children![(words, layout)],
+            children![lettering(sign, &slates, &fonts)],
         );
         let pose = Place::new(sign.at, sign.yaw.to_radians()).pose();
         (maker.spawn(Sign::SIZE_PX, sign.width_m, page)).insert((
-            Hung,
+            Hung(index),
             Transform::from(pose),
             tint(LAMPLIGHT),
         ));
+    }
+}
+
+fn lettering(sign: &Sign, slates: &Slates, fonts: &Fonts) -> impl Bundle + use<> {
+    (
+        fonts.body(&slates.text_of(sign), sign.own_text_px(), style::CREAM),
+        TextLayout::no_wrap().with_justify(Justify::Center),
+    )
+}
+
+/// The saves are read, and the chapters loaded, after the signs have been hung.
+fn chalk_up(
+    mut hung: Query<(&Hung, &mut Panel)>,
+    (live, fonts, slates): (Live, Res<Fonts>, Slates),
+    mut loaded: Local<usize>,
+    mut commands: Commands,
+) {
+    if !slates.have_news(&mut loaded) {
+        return;
+    }
+    for (&Hung(index), mut panel) in &mut hung {
+        if let Some((sign, _)) = live
+            .stage()
+            .level
+            .signs
+            .get(index)
+            .filter(|(it, _)| it.shows.is_some())
+        {
+            panel
+                .rewrite(&mut commands)
+                .with_child(lettering(sign, &slates, &fonts));
+        }
     }
 }
 
