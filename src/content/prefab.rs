@@ -11,11 +11,12 @@ use super::animation::Animation;
 use super::fixture::JointMotion;
 use super::gltf::{self, ModelFiles};
 use super::look::Look;
-use super::model::{Lamp, Model, VentEntry, assemble};
+use super::model::{Lamp, Model, Piece, VentEntry, assemble};
 use super::placed_thing::ThingEntry;
 use super::shape::ShapeEntry;
 use super::source::within_limits;
 use super::{ContentError, Files, Origin, Source, has_extension};
+use crate::base::math::Pose;
 
 /// In all prefabs together, because a few lines can copy thousands.
 const MOST_PREFAB_PIECES: usize = 250_000;
@@ -57,6 +58,42 @@ impl Prefab {
             pivots.push(joint.at + joint.parent.map_or(Vec3::ZERO, |it| pivots[it]));
             pivots
         })
+    }
+
+    /// Where a ray first meets a piece that is at least so broad, at rest: the joint, if it is on one, and a pose
+    /// in that joint's space which faces out of the surface.
+    pub fn surface_on(&self, ray: Ray3d, breadth_m: f32) -> Option<(Option<usize>, Pose)> {
+        let jointed = self.joints.iter().zip(self.pivots()).enumerate();
+        let models = jointed
+            .map(|(index, (joint, pivot))| (Some(index), &joint.model, pivot))
+            .chain([(None, &self.model, Vec3::ZERO)]);
+        let hits = models.flat_map(|(joint, model, pivot)| {
+            let is_broad = move |it: &&Piece| {
+                it.form
+                    .size()
+                    .cmpge(Vec3::splat(breadth_m))
+                    .bitmask()
+                    .count_ones()
+                    >= 2
+            };
+            model
+                .pieces
+                .iter()
+                .filter(is_broad)
+                .filter_map(move |piece| {
+                    let (from, inward) = (ray.origin - pivot, piece.pose.inverse());
+                    let (range_m, normal) = piece
+                        .form
+                        .ray(inward.point(from), inward.rotation * *ray.direction)?;
+                    Some((
+                        range_m,
+                        joint,
+                        Pose::facing(from + ray.direction * range_m, piece.pose.rotation * normal),
+                    ))
+                })
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, joint, pose)| (joint, pose))
     }
 
     pub fn joint_indices(&self) -> BTreeMap<String, usize> {

@@ -1,6 +1,7 @@
 //! Convex solids, held as the planes that bound them.
 
 use bevy::prelude::*;
+use bevy_rapier3d::parry::query::{Ray, RayCast};
 use bevy_rapier3d::parry::shape::ConvexPolyhedron;
 use bevy_rapier3d::parry::transformation::try_convex_hull;
 
@@ -146,6 +147,14 @@ impl Convex {
     }
 
     /// The faces as triangles, anticlockwise from outside.
+    /// How far along a unit direction a ray from outside meets it, and the normal there.
+    pub fn ray(&self, from: Vec3, way: Vec3) -> Option<(f32, Vec3)> {
+        let hit =
+            self.hull()
+                .cast_local_ray_and_get_normal(&Ray::new(from, way), f32::MAX, true)?;
+        Some((hit.time_of_impact, hit.normal))
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         self.faces.iter().flat_map(|face| {
             let fan = face.corners[1..].windows(2);

@@ -2,6 +2,7 @@
 //!
 //! Start with `posing.rs` for animation, and `lamps.rs` for telegraphs.
 
+mod battering;
 mod jolting;
 mod lamps;
 mod pointing;
@@ -22,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
             posing::pace,
             (posing::pose, jolting::jolt).chain(),
             removable::show,
+            battering::show,
         ),
         (lamps::light_eyes, lamps::warn, pointing::clear),
     );
@@ -65,6 +67,7 @@ fn dress(added: On<Add, Enemy>, enemies: Query<&Enemy>, mut maker: PropMaker) ->
         figure,
         lamps,
         posing::Gait::default(),
+        battering::Dents::default(),
         posing::Weights::default(),
         BlobShadow {
             at: Vec3::Y * archetype.body.radius_m * 0.9,

@@ -9,7 +9,7 @@ use crate::content::animation::{ClipTime, JointPose};
 use crate::content::archetype::{Archetype, AttackKind, RemovableRole, Weapon};
 use crate::content::sound::Cue;
 use crate::frame::Live;
-use crate::state::parts::{ActiveAttack, Attack, Enemy, EnemyPosture, Health, Stripped};
+use crate::state::parts::{ActiveAttack, Attack, Battered, Enemy, EnemyPosture, Health, Stripped};
 use crate::view::follow::Playhead;
 use crate::view::sound::Play;
 use crate::view::track::{Act, ActionTrack};
@@ -80,6 +80,7 @@ pub(super) struct PosedEnemy {
     health: &'static Health,
     attack: &'static Attack,
     is_stripped: Has<Stripped>,
+    battered: Option<&'static Battered>,
     bearing: Option<&'static EnemyPosture>,
     weights: &'static mut Weights,
 }
@@ -109,7 +110,13 @@ pub(super) fn pose(
         for (index, &joint) in it.figure.joints.iter().enumerate() {
             *parts.get_mut(joint)? = posture.joint(index, prefab);
         }
-        *parts.get_mut(it.figure.root)? = posture.whole();
+        let lean_deg = archetype
+            .shed_by(it.battered)
+            .map(|it| it.lean_deg)
+            .filter(|&it| it != 0.0)
+            .last();
+        let lean = Quat::from_rotation_z(lean_deg.unwrap_or(0.0).to_radians());
+        *parts.get_mut(it.figure.root)? = Transform::from_rotation(lean) * posture.whole();
     }
     Ok(())
 }
