@@ -7,6 +7,7 @@ mod contacts;
 mod hands;
 mod hull;
 mod layers;
+mod ragdoll;
 mod walking;
 
 use bevy::prelude::*;
@@ -18,6 +19,7 @@ use bevy_rapier3d::rapier::prelude::{ColliderBuilder, Group, PhysicsWorld, Query
 pub(super) use bodies::{BodyHandle, BodyMotion};
 pub(super) use contacts::{Contact, Touched};
 pub(super) use hands::HandShape;
+pub use ragdoll::{Ragdoll, RagdollBone};
 pub use walking::Body;
 
 use crate::base::Sided;

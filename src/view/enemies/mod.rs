@@ -3,6 +3,7 @@
 //! Start with `posing.rs` for animation, and `lamps.rs` for telegraphs.
 
 mod battering;
+mod falling;
 mod jolting;
 mod lamps;
 mod pointing;
@@ -21,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             show_those_present,
             posing::pace,
-            (posing::pose, jolting::jolt).chain(),
+            (posing::pose, jolting::jolt, falling::fall).chain(),
             removable::show,
             battering::show,
         ),
@@ -29,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.add_observer(dress)
         .add_observer(pointing::point)
+        .add_observer(falling::begin)
         .add_systems(Update, drawing.chain().in_set(FramePhase::Draw));
 }
 
