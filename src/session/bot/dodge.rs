@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::BotKnowledge;
 use crate::base::math::{Tick, level};
 use crate::content::archetype::AttackKind;
+use crate::state::parts::Tool;
 
 const REACTION_S: f32 = 0.25;
 const STEP_M: f32 = 3.2;
@@ -30,9 +31,12 @@ impl Dodger {
     pub fn threat(&self, known: &BotKnowledge) -> Option<Threat> {
         let wind_ups = known.enemies().filter_map(|(_, object)| {
             let blow = object.attack.as_ref()?.blow.as_ref()?;
-            let archetype = &known.session.content().archetypes[&object.enemy.as_ref()?.archetype];
-            let is_aimed = match archetype.weapons[blow.weapon].kind {
-                AttackKind::Melee(_) | AttackKind::Rivets(_) => true,
+            let is_aimed = match known.archetype(object)?.weapons[blow.weapon].kind {
+                AttackKind::Melee(_) => true,
+                // With the hook out, it stands and bats them.
+                AttackKind::Rivets(_) => {
+                    !(known.can_be_batted(object) && known.has_hold_of(&Tool::Hook.id()))
+                }
                 // A grenade has no mark until it is in the air.
                 AttackKind::Grenade(_) => false,
             };

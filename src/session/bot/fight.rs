@@ -1,42 +1,82 @@
-//! A bot picks a target and shoots at it.
+//! A bot carries out a tactic.
 
 use bevy::prelude::*;
 
-use super::BotKnowledge;
 use super::puppet::Puppet;
+use super::tactic::Tactic;
+use super::travel::Traveller;
+use super::{BotKnowledge, hands, swinging, tasks};
 use crate::rules::muzzle;
-use crate::state::parts::Awareness;
-use crate::state::{Object, ObjectId};
+use crate::state::Object;
+use crate::state::parts::{Awareness, Tool};
 
-/// Near enough that a walking target cannot step out of a flare's way.
-const FIRING_RANGE_M: f32 = 7.0;
-const CRACK_M: f32 = 0.1;
-
-/// The nearest enemy in plain sight that is hunting the bot or is its quarry, and its weak point or chest.
-pub(super) fn choose_target<'a>(
-    known: &BotKnowledge<'a>,
-    is_quarry: impl Fn(&ObjectId) -> bool,
-    eyes: Vec3,
-) -> Option<(&'a Object, Vec3)> {
-    let chest = |object| known.session.landmark(object);
-    let (physics, shoulder) = (known.session.judge().physics, eyes - Vec3::Y * 0.3);
-    let targets = known.enemies().filter(|(id, enemy)| {
-        let is_fighting = enemy.awareness == Some(Awareness::Combat);
-        // One that is seen through a crack cannot be hit, and only a fighter will come out.
-        let is_in_sight = |chest: Vec3| {
-            chest.distance(known.feet) < FIRING_RANGE_M
-                && physics.is_clear(shoulder, chest)
-                && (is_fighting || physics.is_wide_open(shoulder, chest, CRACK_M / 2.0))
-        };
-        (is_fighting || is_quarry(id)) && chest(enemy).is_some_and(is_in_sight)
-    });
-    let nearest = known.nearest(targets.map(|(_, enemy)| enemy));
-    nearest
-        .zip(nearest.and_then(chest))
-        .filter(|_| known.pistol.flares > 0)
+pub(super) fn carry_out(
+    tactic: Tactic,
+    known: &BotKnowledge,
+    traveller: &mut Traveller,
+    puppet: &mut Puppet,
+) {
+    let faces_with = |tool, at, puppet: &mut Puppet| {
+        puppet.look_at(at);
+        hands::draw(tool, known, puppet)
+    };
+    match tactic {
+        Tactic::Shoot(at) if hands::draw(Tool::Pistol, known, puppet) => {
+            shoot_at(at, known, puppet)
+        }
+        Tactic::Strike(at) if faces_with(Tool::Hook, at, puppet) => {
+            swinging::strike(at, known, puppet)
+        }
+        Tactic::Bat(at) if faces_with(Tool::Hook, at, puppet) => swinging::bat(at, known, puppet),
+        Tactic::Guard(at) if faces_with(Tool::Hook, at, puppet) => swinging::guard(at, puppet),
+        Tactic::CloseIn(floor) if hands::draw(Tool::Hook, known, puppet) => {
+            tasks::go(floor, known, traveller, puppet);
+        }
+        Tactic::Shoot(_)
+        | Tactic::Strike(_)
+        | Tactic::Bat(_)
+        | Tactic::Guard(_)
+        | Tactic::CloseIn(_) => {}
+        Tactic::Dazzle(at) => {
+            puppet.look_at(at);
+            hands::work_shutter(known, puppet);
+        }
+        Tactic::AwaitOpening(at) => {
+            let tool = if known.pistol.flares > 0 {
+                Tool::Pistol
+            } else {
+                Tool::Hook
+            };
+            if faces_with(tool, at, puppet) && tool == Tool::Pistol && known.pistol.loaded == 0 {
+                puppet.dip_to_pouch();
+            }
+        }
+        Tactic::AwaitGrenade(at) => {
+            puppet.look_at(at);
+            hands::empty_hand(known, puppet);
+        }
+        Tactic::ReturnGrenade(id, at) if known.hand_with(id).is_some() => {
+            puppet.look_at(at);
+            if known.has_hold_of(id) {
+                swinging::throw(at, known, puppet);
+            }
+        }
+        Tactic::ReturnGrenade(id, _) => {
+            let mark = known
+                .object(id)
+                .and_then(|it| Some(it.grenade.as_ref()?.mark));
+            if let Some(mark) = mark.filter(|_| hands::empty_hand(known, puppet)) {
+                puppet.look_at(mark);
+                hands::point_at(mark + Vec3::Y * 0.1, known, puppet);
+                if known.has_in_focus(known.working_hand(), id) {
+                    puppet.press(known.working_hand(), known.now);
+                }
+            }
+        }
+    }
 }
 
-pub(super) fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
+fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
     let is_facing = puppet.look_at(target);
     puppet.is_shooting = true;
     if known.pistol.loaded == 0 {
@@ -58,8 +98,7 @@ pub(super) fn shoot_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) 
 /// Whether this is the weak point of a fighting enemy whose plate is shut, and will open when it fires.
 fn is_plated(target: Vec3, known: &BotKnowledge) -> bool {
     let is_shut = |it: &Object| {
-        let archetype = &known.session.content().archetypes[&it.enemy.as_ref()?.archetype];
-        Some(it.stripped.is_none() && archetype.is_shut(it.attack.as_ref()?, known.now))
+        Some(it.stripped.is_none() && known.archetype(it)?.is_shut(it.attack.as_ref()?, known.now))
     };
     known.enemies().any(|(_, it)| {
         it.awareness == Some(Awareness::Combat)

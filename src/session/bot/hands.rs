@@ -1,4 +1,4 @@
-//! A bot's hands: they take things, work fixtures and swap the pistol, all by single presses.
+//! A bot's hands: they take things, work fixtures and swap tools, all by single presses.
 
 use bevy::prelude::*;
 
@@ -6,7 +6,7 @@ use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::base::math::Pose;
 use crate::base::{Hand, Side};
-use crate::state::parts::{Contents, Holder, Thing, Tool, TriggerEffect, TriggerState};
+use crate::state::parts::{Contents, Holder, Holster, Thing, Tool, TriggerEffect, TriggerState};
 use crate::state::{Object, ObjectId};
 
 use crate::state::settings::Controllers;
@@ -26,7 +26,16 @@ impl<'a> BotKnowledge<'a> {
     }
 
     pub fn hand_with(&self, id: &ObjectId) -> Option<Side> {
-        self.object(id)?.thing.as_ref()?.holder.hand()
+        self.holder(id)?.hand()
+    }
+
+    /// Whether it is in a hand, and no longer on its way there.
+    pub fn has_hold_of(&self, id: &ObjectId) -> bool {
+        matches!(self.holder(id), Some(Holder::Hand { .. }))
+    }
+
+    fn holder(&self, id: &ObjectId) -> Option<Holder> {
+        Some(self.object(id)?.thing.as_ref()?.holder)
     }
 
     pub fn held_in(&self, side: Side) -> Option<&ObjectId> {
@@ -65,11 +74,24 @@ impl<'a> BotKnowledge<'a> {
     }
 
     /// Whether a press would now take or work that object.
-    pub fn has_in_focus(&self, id: &ObjectId) -> bool {
+    pub fn has_in_focus(&self, side: Side, id: &ObjectId) -> bool {
         let hands = self
             .object(&ObjectId::player())
             .and_then(|it| it.hands.as_ref());
-        hands.is_some_and(|hands| hands[self.working_hand()].focus.as_ref() == Some(id))
+        hands.is_some_and(|hands| hands[side].focus.as_ref() == Some(id))
+    }
+
+    /// Where it goes to take a thing or work a fixture. A handle for the hook may be far above the floor.
+    pub fn footing_for(&self, id: &ObjectId) -> Option<Vec3> {
+        let hold = self.hold_of(id)?;
+        let under = self
+            .is_hooked(id)
+            .then(|| self.session.stage().navmesh.nearest(hold - Vec3::Y * 1.5));
+        Some(under.flatten().unwrap_or(hold))
+    }
+
+    pub fn is_hooked(&self, id: &ObjectId) -> bool {
+        (self.object(id).and_then(|it| it.fixture.as_ref())).is_some_and(|it| it.is_hooked)
     }
 
     /// Where a hand takes a thing or a fixture.
@@ -84,31 +106,64 @@ impl<'a> BotKnowledge<'a> {
 
 /// Says whether the working hand is empty, and does a tick's work towards it if not.
 pub(super) fn empty_hand(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
-    let side = known.working_hand();
+    put_away(known.working_hand(), known, puppet)
+}
+
+/// A tool goes in a holster, and anything else is dropped.
+fn put_away(side: Side, known: &BotKnowledge, puppet: &mut Puppet) -> bool {
     let Some(held) = known.held_in(side) else {
         return true;
     };
     if known.is_picking_up(held) {
         return false;
     }
-    if *held == Tool::Pistol.id() {
-        puppet.reach_for(side, Tool::Pistol.holster());
+    let is_free = |&holster: &Holster| {
+        (known.objects()).all(|(_, it)| {
+            it.thing
+                .as_ref()
+                .is_none_or(|it| it.holder != Holder::Holster(holster))
+        })
+    };
+    let tool = Tool::ALL.iter().copied().find(|it| it.id() == *held);
+    if let Some(holster) = tool.and_then(|_| Holster::preferred(tool).find(is_free)) {
+        puppet.reach_for(side, holster);
     }
     puppet.press(side, known.now);
     false
 }
 
-/// Says whether the pistol is in hand, and does a tick's work towards it if not.
-pub(super) fn draw_pistol(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
-    let (side, pistol) = (puppet.main_hand, Tool::Pistol.id());
-    match known.held_in(side) {
-        Some(held) if *held == pistol => return true,
-        Some(held) if known.is_picking_up(held) => return false,
-        Some(_) => {}
-        None => puppet.reach_for(side, Tool::Pistol.holster()),
+/// Says whether a tool is in the main hand, and does a tick's work towards it if not.
+pub(super) fn draw(tool: Tool, known: &BotKnowledge, puppet: &mut Puppet) -> bool {
+    let side = puppet.main_hand;
+    match known.holder(&tool.id()) {
+        Some(Holder::Hand { side: own, .. }) if own == side => return true,
+        Some(Holder::Hand { side: other, .. }) => _ = put_away(other, known, puppet),
+        Some(Holder::Holster(holster)) if put_away(side, known, puppet) => {
+            puppet.reach_for(side, holster);
+            puppet.press(side, known.now);
+        }
+        // One that has been dropped comes back by itself.
+        _ => {}
     }
-    puppet.press(side, known.now);
     false
+}
+
+/// Says whether the hook is out of its hand, and does a tick's work towards it if not. It would catch on door posts.
+pub(super) fn stow_hook(known: &BotKnowledge, puppet: &mut Puppet) -> bool {
+    (known.hand_with(&Tool::Hook.id())).is_none_or(|side| put_away(side, known, puppet))
+}
+
+/// Does a tick's work towards opening the lantern if it is shut, or shutting it if it is open.
+pub(super) fn work_shutter(known: &BotKnowledge, puppet: &mut Puppet) {
+    let side = known.working_hand();
+    match known.holder(&Tool::Lantern.id()) {
+        Some(Holder::Hand { side, .. }) => puppet.press(side, known.now),
+        Some(Holder::Holster(holster)) if put_away(side, known, puppet) => {
+            puppet.reach_for(side, holster);
+            puppet.press(side, known.now);
+        }
+        _ => {}
+    }
 }
 
 /// Points the working hand from the chest, where no wall is in its way and no holster is in its reach.
@@ -122,14 +177,11 @@ pub(super) fn point_at(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) 
     );
 }
 
-/// Holds what is in the working hand out towards a point.
-pub(super) fn hold_out(target: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
+/// Holds a hand out towards a point, and stops it this far short.
+pub(super) fn hold_out(side: Side, target: Vec3, short_m: f32, puppet: &mut Puppet) {
     let head = puppet.head().position;
-    let palm = head.move_towards(target.move_towards(head, 0.15), ARM_M);
-    puppet.put(
-        known.working_hand(),
-        Pose::facing(palm, target - head).into(),
-    );
+    let palm = head.move_towards(target.move_towards(head, short_m), ARM_M);
+    puppet.put(side, Pose::facing(palm, target - head).into());
 }
 
 /// Throws what is in the working hand as far as it can.

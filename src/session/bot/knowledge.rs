@@ -15,6 +15,8 @@ use crate::state::{Object, ObjectId};
 /// A person looks for an enemy where it last was for this long, and then at each point of its beat for this long.
 const TRAIL_S: f32 = 12.0;
 const SEARCH_S: f32 = 15.0;
+/// Flares that are further off than this are not worth the walk, while it has the hook.
+const ERRAND_M: f32 = 20.0;
 const AT_HAND_M: f32 = 3.0;
 const HEADROOM_M: f32 = 0.8;
 
@@ -97,6 +99,11 @@ impl<'a> BotKnowledge<'a> {
         stage.navmesh.doorways.open(shares)
     }
 
+    /// Those that are open, or that it could open.
+    pub fn unlocked_doors(&self) -> OpenDoors {
+        self.doors(|fixture, share| fixture.lock(self.session.story()).map_or(1.0, |_| share))
+    }
+
     /// Whether some prop takes this kind of thing.
     pub fn is_wanted(&self, id: &ObjectId) -> bool {
         let kind = self
@@ -106,7 +113,7 @@ impl<'a> BotKnowledge<'a> {
         kind.is_some() && props.any(|prop| prop.takes.as_ref() == kind)
     }
 
-    /// The nearest flares, if the pistol is empty.
+    /// The nearest flares, if the pistol is empty and they are not far.
     pub fn flares_needed(&self) -> Option<BotTask<'a>> {
         if self.pistol.flares > 0 {
             return None;
@@ -119,20 +126,15 @@ impl<'a> BotKnowledge<'a> {
         };
         let tins = self.objects().filter(|(_, it)| holds_flares(it));
         let lengths = tins.filter_map(|(id, tin)| {
-            let at = tin.place?.position;
+            let at = Some(tin.place?.position).filter(|it| it.distance(self.feet) < ERRAND_M)?;
             // It does not go through drawers.
             let is_shut_away = !self
                 .session
                 .judge()
                 .physics
                 .is_clear(at + Vec3::Y * 0.02, at + Vec3::Y * HEADROOM_M);
-            (!is_shut_away).then(|| {
-                (
-                    id,
-                    at,
-                    Way::to(at, self).map_or(f32::MAX, |it| it.length_m()),
-                )
-            })
+            let length_m = Way::to(at, self).filter(|_| !is_shut_away)?.length_m();
+            (length_m < ERRAND_M).then_some((id, at, length_m))
         });
         let (id, at, _) = lengths.min_by(|(.., a), (.., b)| a.total_cmp(b))?;
         Some(self.thing_of(id).map_or(BotTask::Go(at), BotTask::Take))

@@ -13,6 +13,10 @@ mod knowledge;
 mod planner;
 mod puppet;
 mod quest;
+mod stealth;
+mod swinging;
+mod tactic;
+mod tasks;
 mod travel;
 mod wander;
 
@@ -43,10 +47,18 @@ const READING_TIME: Ticks = Ticks(90);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum BotKind {
-    /// Follows the objectives, sees each scene, shoots what comes for it, and dodges.
+    /// Follows the objectives, sees each scene, fights what comes for it, and dodges.
     Win,
     /// Plays to win with a person's limits and habits. The seed picks the person.
     Human,
+    /// Plays to win unseen: shutters the lantern, creeps, pulls keys, and fights only if it is found.
+    Sneak,
+    /// Tries to win by going past everything, and never fights.
+    Rush,
+    /// Tries to win by standing and shooting, and never dodges or uses the hook on an enemy.
+    Stand,
+    /// Tries to win by holding the hook still, in the way of each blow.
+    Guard,
     /// Walks into the first enemy's sight and stands there, life after life.
     Idle,
     /// Gives seeded random input.
@@ -54,6 +66,11 @@ pub enum BotKind {
 }
 
 impl BotKind {
+    /// Whether it dodges, and answers each enemy with what works on it.
+    fn fights_well(self) -> bool {
+        matches!(self, Self::Win | Self::Human | Self::Sneak)
+    }
+
     /// The settings that it would choose.
     pub fn settings(self, seed: u64) -> Vec<Change> {
         Vec::from_iter(
@@ -98,12 +115,12 @@ impl Bot {
             kind,
             puppet: Puppet::default(),
             quest: Quest::default(),
-            traveller: Traveller::default(),
+            traveller: Traveller::creeping(kind == BotKind::Sneak),
             wanderer: Wanderer::new(seed),
             dodger: None,
             panel_seen_at: None,
         }
-        .heeding_warnings(matches!(kind, BotKind::Win | BotKind::Human))
+        .heeding_warnings(kind.fights_well())
     }
 
     /// Whether it gets out of the way of attacks. Only those that play to win do, unless they are told.
@@ -172,12 +189,11 @@ impl Bot {
             });
         match self.kind {
             _ if is_busy => {}
-            BotKind::Win | BotKind::Human => {
-                self.quest
-                    .pursue(known, &mut self.traveller, &mut self.puppet)
-            }
             BotKind::Idle => self.give_self_up(known),
             BotKind::Wander => self.wanderer.fidget(&mut self.puppet),
+            kind => self
+                .quest
+                .pursue(kind, known, &mut self.traveller, &mut self.puppet),
         }
     }
 

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 
 use super::BotKnowledge;
 use super::travel::Way;
-use crate::state::parts::{Awareness, Condition, CutsceneState, FixtureKind, Presence, Subject};
+use crate::state::parts::{
+    Awareness, Condition, CutsceneKind, CutsceneState, FixtureKind, Presence, Subject,
+};
 use crate::state::{Object, ObjectId};
 
 /// Conditions that wait on each other for longer than this are going round in a circle.
@@ -20,6 +22,10 @@ pub(super) enum BotTask<'a> {
     Take(&'a ObjectId),
     /// Put the thing in hand there.
     Fit(Vec3),
+    /// Have the lantern open, for an echo.
+    Shine,
+    /// Pull the key that is there, from this place on the floor.
+    PullKey(Vec3, Vec3),
     /// Wait, perhaps looking at something.
     Watch(Option<Vec3>),
 }
@@ -29,7 +35,15 @@ pub(super) fn towards<'a>(
     conditions: &'a [Condition],
     known: &BotKnowledge<'a>,
 ) -> Option<BotTask<'a>> {
-    Planner(known, LONGEST_CHAIN).all(conditions)
+    let planner = Planner(known, LONGEST_CHAIN);
+    Some(planner.unbar(planner.all(conditions)?))
+}
+
+/// On a night watch, the enemies are all that there is to do.
+pub(super) fn to_stand_watch<'a>(known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+    known.session.stage().level.waves.as_ref()?;
+    let (id, enemy) = known.enemies().next()?;
+    Some(BotTask::Hunt(id, enemy.place?.position))
 }
 
 /// The first step towards seeing a scene to its end.
@@ -42,6 +56,23 @@ pub(super) fn to_see<'a>(scene: &'a Object, known: &BotKnowledge<'a>) -> Option<
 struct Planner<'s, 'a>(&'s BotKnowledge<'a>, u8);
 
 impl<'a> Planner<'_, 'a> {
+    /// Where a locked door is in the way of a task, the first step towards opening that.
+    fn unbar(self, task: BotTask<'a>) -> BotTask<'a> {
+        let goal = match task {
+            BotTask::Go(at)
+            | BotTask::Hunt(_, at)
+            | BotTask::Fit(at)
+            | BotTask::Work(_, Some(at)) => Some(at),
+            BotTask::Work(id, None) | BotTask::Take(id) => self.0.footing_for(id),
+            BotTask::Shine | BotTask::PullKey(..) | BotTask::Watch(_) => None,
+        };
+        let first = goal.and_then(|goal| {
+            let deeper = Self(self.0, self.1.checked_sub(4)?);
+            Some(deeper.unbar(deeper.fixture(Way::barred_by(goal, self.0)?, true)?))
+        });
+        first.unwrap_or(task)
+    }
+
     fn all(self, conditions: &'a [Condition]) -> Option<BotTask<'a>> {
         let deeper = Self(self.0, self.1.checked_sub(1)?);
         let unmet = conditions
@@ -138,6 +169,9 @@ impl<'a> Planner<'_, 'a> {
             .filter(|it| it.part.drives.as_ref() == Some(id));
         let handle = match lift {
             Some(_) => drivers.max_by_key(|it| it.part.rides.is_some())?,
+            None if own.part.lock(self.0.session.story()).is_some() => {
+                drivers.min_by_key(|it| it.part.is_hooked).unwrap_or(own)
+            }
             None => own,
         };
         if handle.part.lock(self.0.session.story()).is_none() {
@@ -150,6 +184,12 @@ impl<'a> Planner<'_, 'a> {
     fn scene(self, object: &'a Object) -> Option<BotTask<'a>> {
         let scene = object.scene.as_ref()?;
         match object.cutscene_state? {
+            CutsceneState::Waiting
+                if scene.kind == CutsceneKind::Echo
+                    && self.0.session.story().holds(&scene.when) =>
+            {
+                Some(BotTask::Shine)
+            }
             CutsceneState::Waiting => self.all(&scene.when),
             CutsceneState::Ended { .. } => None,
             _ => Some(BotTask::Watch(scene.look_at.map(|(at, _)| at))),

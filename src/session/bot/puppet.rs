@@ -21,6 +21,8 @@ pub(super) struct Puppet {
     /// How far a real main hand has yet to turn, to point as this one does.
     pub aim_lag_rad: f32,
     pub is_shooting: bool,
+    /// Whether a press is part of a movement, and so waits for nothing.
+    pub is_mid_swing: bool,
     rig: Place,
     torso: Torso,
 }
@@ -33,6 +35,7 @@ impl Default for Puppet {
             main_hand: Side::Right,
             aim_lag_rad: 0.0,
             is_shooting: false,
+            is_mid_swing: false,
             rig: Place::default(),
             torso: Torso::default(),
         }
@@ -45,7 +48,7 @@ impl Puppet {
         self.rig = known.rig;
         self.torso = known.session.history().player().torso;
         self.main_hand = known.settings.handedness;
-        (self.controls, self.is_shooting) = (Controls::default(), false);
+        (self.controls, self.is_shooting, self.is_mid_swing) = default();
         if known.is_first_tick {
             self.poses.head.position.y = known.settings.eye_height_m();
         }
@@ -109,7 +112,7 @@ impl Puppet {
         self.poses.hands[side] = Some(Hand {
             pose: inward * hand.pose,
             velocity_m_s: inward.rotation * hand.velocity_m_s,
-            ..hand
+            spin_rad_s: inward.rotation * hand.spin_rad_s,
         });
     }
 

@@ -6,10 +6,12 @@ use bevy::prelude::*;
 
 use super::planner::BotTask;
 use super::puppet::Puppet;
+use super::stealth::{self, Stalker};
+use super::tactic::{self, Tactic};
 use super::travel::{Traveller, Way};
-use super::{BotKnowledge, Manner, fight, hands, planner};
-use crate::base::math::{Tick, level};
-use crate::state::parts::{Attack, Awareness, CutsceneState, Holder};
+use super::{BotKind, BotKnowledge, Manner, fight, hands, planner, tasks};
+use crate::base::math::Tick;
+use crate::state::parts::{Attack, Awareness, CutsceneKind, CutsceneState, Holder, Lantern};
 use crate::state::{Object, ObjectId};
 
 /// It looks round for a scene to see once in so many ticks.
@@ -20,10 +22,6 @@ const PATIENCE_S: f32 = 60.0;
 const COURTESY_S: f32 = 15.0;
 const STEP_ASIDE_M: f32 = 12.0;
 const SAME_FLOOR_M: f32 = 0.5;
-const ON_LIFT_M: f32 = 0.75;
-/// It opens a door from this near, and waits for it from where the leaf cannot touch it.
-const DOOR_M: f32 = 2.6;
-const CLEAR_OF_LEAF_M: f32 = 1.6;
 
 #[derive(Default)]
 pub(super) struct Quest {
@@ -36,44 +34,80 @@ pub(super) struct Quest {
     tried: BTreeSet<ObjectId>,
     /// For each kind of enemy that it has met, until when it holds its fire.
     truces: BTreeMap<String, Tick>,
+    stalker: Stalker,
 }
 
 impl Quest {
-    pub fn pursue(&mut self, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) {
+    pub fn pursue(
+        &mut self,
+        kind: BotKind,
+        known: &BotKnowledge,
+        traveller: &mut Traveller,
+        puppet: &mut Puppet,
+    ) {
         self.note_attacks(known);
-        let (session, eyes) = (known.session, puppet.head().position);
-        let objective = session
-            .stage()
-            .level
-            .objectives
-            .get(session.game().objectives_done);
-        let task = known
-            .flares_needed()
-            .or_else(|| known.pickup_at_hand())
-            .or_else(|| self.listen(known))
-            .or_else(|| self.pay_call(known))
-            .or_else(|| self.take_detour(known))
-            .or_else(|| planner::towards(&objective?.when, known));
+        let flares = known.flares_needed().filter(|_| kind != BotKind::Rush);
+        let task = flares.or_else(|| self.choose_task(kind, known));
+        if traveller.hold_aim(known, puppet) {
+            return;
+        }
         let is_quarry = |id: &ObjectId| {
             matches!(task, Some(BotTask::Hunt(quarry, _)) if quarry == id)
                 || self.manner == Manner::Wrecks
         };
-        if traveller.hold_aim(known, puppet) {
-            return;
-        }
-        if let Some((enemy, target)) = fight::choose_target(known, is_quarry, eyes) {
-            if self.holds_fire(enemy, known) {
-                puppet.look_at(target);
+        let enemy = tactic::choose_target(known, is_quarry, puppet.head().position);
+        let tactic = tactic::grenade_to_return(known)
+            .filter(|_| kind.fights_well())
+            .or_else(|| tactic::against(enemy?, kind, known))
+            .filter(|it| {
+                flares.is_none() || !matches!(it, Tactic::CloseIn(_) | Tactic::AwaitOpening(_))
+            });
+        match (tactic, enemy) {
+            (Some(Tactic::Shoot(at)), Some(enemy)) if self.holds_fire(enemy, known) => {
+                puppet.look_at(at);
                 if enemy.awareness != Some(Awareness::Combat) {
-                    go(target.with_y(known.feet.y), known, traveller, puppet);
+                    tasks::go(at.with_y(known.feet.y), known, traveller, puppet);
                 }
-            } else if hands::draw_pistol(known, puppet) {
-                fight::shoot_at(target, known, puppet);
             }
-        } else if self.has_spoils(known) {
-            hands::hurl(known, puppet);
-        } else if let Some(task) = task {
-            run(task, known, traveller, puppet);
+            (Some(tactic), _) => fight::carry_out(tactic, known, traveller, puppet),
+            _ if self.has_spoils(known) => hands::hurl(known, puppet),
+            _ if has_lantern_wrong(kind, task, known) => hands::work_shutter(known, puppet),
+            _ => task
+                .into_iter()
+                .for_each(|it| tasks::run(it, known, traveller, puppet)),
+        }
+    }
+
+    fn choose_task<'a>(&mut self, kind: BotKind, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+        let (level, game) = (&known.session.stage().level, known.session.game());
+        let mut objectives = level.objectives.iter().skip(game.objectives_done);
+        let mut towards_the_end = |skips_the_optional: bool| {
+            let objective = objectives.find(|it| !(it.is_optional && skips_the_optional));
+            (objective.and_then(|it| planner::towards(&it.when, known)))
+                .or_else(|| planner::to_stand_watch(known))
+        };
+        match kind {
+            BotKind::Rush => towards_the_end(true),
+            BotKind::Sneak => {
+                let prey = (!known.is_fighting())
+                    .then(|| self.stalker.prey(known))
+                    .flatten();
+                let task = prey
+                    .map(|(key, floor)| BotTask::PullKey(key, floor))
+                    .or_else(|| towards_the_end(true));
+                let key = match task {
+                    Some(BotTask::Hunt(id, _)) => stealth::key_of(known.object(id)?, known),
+                    _ => None,
+                };
+                key.map(|(key, floor)| BotTask::PullKey(key, floor))
+                    .or(task)
+            }
+            _ => known
+                .pickup_at_hand()
+                .or_else(|| self.listen(known))
+                .or_else(|| self.pay_call(known))
+                .or_else(|| self.take_detour(known))
+                .or_else(|| towards_the_end(false)),
         }
     }
 
@@ -162,79 +196,19 @@ impl Quest {
     }
 }
 
-pub(super) fn run(
-    task: BotTask,
-    known: &BotKnowledge,
-    traveller: &mut Traveller,
-    puppet: &mut Puppet,
-) {
-    match task {
-        BotTask::Go(at) | BotTask::Hunt(_, at) => _ = go(at, known, traveller, puppet),
-        BotTask::Watch(at) => _ = at.map(|at| puppet.gaze_at(at)),
-        BotTask::Work(_, Some(lift)) if level(lift - known.feet).length() > ON_LIFT_M => {
-            go(lift + Vec3::Y * 0.1, known, traveller, puppet);
-        }
-        BotTask::Work(id, lift) => press(id, lift.is_none(), known, traveller, puppet),
-        BotTask::Take(id) => press(id, true, known, traveller, puppet),
-        BotTask::Fit(at) => {
-            if go(at, known, traveller, puppet) && !traveller.is_aiming() {
-                hands::hold_out(at, known, puppet);
-            }
-        }
-    }
-}
-
-/// Gets near enough to a thing or a fixture to point at it, and presses.
-fn press(
-    id: &ObjectId,
-    may_move: bool,
-    known: &BotKnowledge,
-    traveller: &mut Traveller,
-    puppet: &mut Puppet,
-) {
-    let Some(hold) = known.hold_of(id) else {
-        return;
+/// A sneak opens it only for an echo that it needs. The others keep it open.
+fn has_lantern_wrong(kind: BotKind, task: Option<BotTask>, known: &BotKnowledge) -> bool {
+    let is_echo_due = |(_, it): (_, &Object)| {
+        it.scene
+            .as_ref()
+            .is_some_and(|it| it.kind == CutsceneKind::Echo)
+            && matches!(it.cutscene_state, Some(CutsceneState::Due { .. }))
     };
-    let is_near = hold.distance(puppet.head().position) < DOOR_M;
-    if is_near && !hands::empty_hand(known, puppet) {
-        return;
-    }
-    if is_near && known.has_in_focus(id) {
-        puppet.press(known.working_hand(), known.now);
-    } else if may_move && !go(hold, known, traveller, puppet) {
-        return;
-    }
-    if !traveller.is_aiming() {
-        hands::point_at(hold, known, puppet);
-    }
-}
-
-/// Heads for a goal, opening the doors on the way. It says whether it has left its hands free.
-fn go(goal: Vec3, known: &BotKnowledge, traveller: &mut Traveller, puppet: &mut Puppet) -> bool {
-    let way = Way::to(goal, known);
-    let door = way.as_ref().and_then(|way| way.first_shut_door(known));
-    let door = door.and_then(|id| Some((id, known.object(id)?.place?, known.object(id)?.travel?)));
-    match door.filter(|(_, place, _)| place.position.distance(known.feet) < DOOR_M) {
-        None => {
-            traveller.follow(way, goal, known, puppet);
-            return true;
-        }
-        Some((id, place, travel)) => {
-            let side = (known.feet - place.position).dot(place.forward()).signum();
-            let spot = place.position + place.forward() * side * CLEAR_OF_LEAF_M;
-            let is_opening = travel.target == 1.0;
-            if !is_opening && !hands::empty_hand(known, puppet) {
-                return false;
-            }
-            if !is_opening && known.has_in_focus(id) {
-                puppet.press(known.working_hand(), known.now);
-            } else if spot.distance(known.feet) > 0.3 && (!is_opening || side > 0.0) {
-                traveller.head_for(spot, known, puppet);
-            }
-            if let Some(handle) = known.hold_of(id).filter(|_| !traveller.is_aiming()) {
-                hands::point_at(handle, known, puppet);
-            }
-        }
-    }
-    false
+    let is_wanted = match task {
+        _ if kind != BotKind::Sneak => true,
+        Some(BotTask::Shine) => true,
+        Some(BotTask::Watch(_)) => known.objects().any(is_echo_due),
+        _ => false,
+    };
+    !known.is_fighting() && is_wanted != (known.session.history().player().lantern == Lantern::Open)
 }

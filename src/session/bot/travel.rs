@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use super::BotKnowledge;
 use super::puppet::Puppet;
+use super::stealth::Creeper;
 use crate::base::math::{Pose, Tick, level};
 use crate::state::ObjectId;
 use crate::state::settings::{Controllers, Locomotion};
@@ -27,12 +28,8 @@ pub(super) struct Way(Vec<Vec3>);
 
 impl Way {
     pub fn to(goal: Vec3, known: &BotKnowledge) -> Option<Self> {
-        let stage = known.session.stage();
-        let unlocked = known.doors(|fixture, share| match fixture.lock(known.session.story()) {
-            Some(_) => share,
-            None => 1.0,
-        });
-        let mut corners = stage.navmesh.path_through(known.feet, goal, unlocked)?;
+        let navmesh = &known.session.stage().navmesh;
+        let mut corners = navmesh.path_through(known.feet, goal, known.unlocked_doors())?;
         // A lift is off the mesh, and a hand needs to get nearer than its edge.
         let end = *corners.last()?;
         let last_step = goal.with_y(end.y);
@@ -41,6 +38,43 @@ impl Way {
         }
         corners.push(last_step);
         Some(Self(corners))
+    }
+
+    pub fn straight(from: Vec3, to: Vec3) -> Self {
+        Self(vec![from, to])
+    }
+
+    /// The first locked door that is all that keeps it from `goal`.
+    pub fn barred_by<'a>(goal: Vec3, known: &BotKnowledge<'a>) -> Option<&'a ObjectId> {
+        let (navmesh, unlocked) = (&known.session.stage().navmesh, known.unlocked_doors());
+        let every_door = known.doors(|_, _| 1.0);
+        if unlocked == every_door || navmesh.path_through(known.feet, goal, unlocked).is_some() {
+            return None;
+        }
+        let corners = navmesh.path_through(known.feet, goal, every_door)?;
+        (corners.windows(2))
+            .find_map(|leg| navmesh.doorways.across(leg[0], leg[1], unlocked).next())
+    }
+
+    pub fn along(&self, distance_m: f32) -> Vec3 {
+        along(&self.0, distance_m)
+    }
+
+    /// How much of it can be walked with no door to open.
+    pub fn open_length_m(&self, known: &BotKnowledge) -> f32 {
+        let (doorways, open) = (
+            &known.session.stage().navmesh.doorways,
+            known.doors(|_, it| it),
+        );
+        let mut length_m = 0.0;
+        for leg in self.0.windows(2) {
+            let door = doorways.across(leg[0], leg[1], open).next();
+            if let Some(place) = door.and_then(|it| known.object(it)?.place) {
+                return length_m + leg[0].distance(place.position) - 1.0;
+            }
+            length_m += leg[0].distance(leg[1]);
+        }
+        length_m
     }
 
     pub fn length_m(&self) -> f32 {
@@ -64,9 +98,18 @@ pub(super) struct Traveller {
     /// Where it last was, and when it will count as stuck there.
     progress: (Vec3, Tick),
     followed_at: Tick,
+    /// With this, it keeps out of sight and earshot until it is found.
+    creeper: Option<Creeper>,
 }
 
 impl Traveller {
+    pub fn creeping(does_creep: bool) -> Self {
+        Self {
+            creeper: does_creep.then(default),
+            ..default()
+        }
+    }
+
     /// Whether letting go of the stick now would set off a teleport.
     pub fn is_aiming(&self) -> bool {
         self.aim.is_some()
@@ -125,6 +168,15 @@ impl Traveller {
         known: &BotKnowledge,
         puppet: &mut Puppet,
     ) {
+        let found = match (found, &mut self.creeper) {
+            (Some(way), Some(creeper)) if !known.is_fighting() => {
+                match creeper.next_leg(&way, known) {
+                    None => return,
+                    leg => leg,
+                }
+            }
+            (found, _) => found,
+        };
         // Standing still on purpose is not being stuck.
         let has_rested =
             known.now > std::mem::replace(&mut self.followed_at, known.now).after(PATIENCE_S);

@@ -13,7 +13,7 @@ use crate::base::math::{Pose, TICK_S, Tick, level, pitch_of};
 use crate::session::bot::planner::BotTask;
 use crate::session::bot::puppet::Puppet;
 use crate::session::bot::travel::Traveller;
-use crate::session::bot::{BotKnowledge, hands, quest};
+use crate::session::bot::{BotKnowledge, hands, tasks};
 use crate::state::ObjectId;
 
 const OFF_CENTRE_M: Range<f32> = 0.3..0.9;
@@ -159,7 +159,7 @@ impl Habits {
                 };
             }
             Fidget::Taking { thing, until } if now < *until => {
-                quest::run(BotTask::Take(thing), known, traveller, puppet)
+                tasks::run(BotTask::Take(thing), known, traveller, puppet)
             }
             Fidget::Admiring { thing, until } if let Some(side) = known.hand_with(thing) => {
                 let before_the_face =

@@ -78,12 +78,13 @@ impl Limbs {
                 hand.pose.rotation.angle_between(wanted.rotation),
             );
             let has_arrived = off_m < ARRIVED_M && off_rad.to_degrees() < ARRIVED_DEG;
-            self.fingers[side] = self.fingers[side].next(
-                controls.triggers[side] > 0.0,
-                has_arrived,
-                self.person.reaction_s,
-                now,
-            );
+            let is_wished = controls.triggers[side] > 0.0;
+            self.fingers[side] = match self.fingers[side] {
+                Finger::Resting if is_wished && puppet.is_mid_swing => {
+                    Finger::Pressing { until: now + PRESS }
+                }
+                finger => finger.next(is_wished, has_arrived, self.person.reaction_s, now),
+            };
             controls.triggers[side] =
                 f32::from(matches!(self.fingers[side], Finger::Pressing { .. }));
             if side == puppet.main_hand {
