@@ -7,7 +7,7 @@ use toml::Spanned;
 use crate::content::source::unknown;
 use crate::content::{Content, ContentError, Origin, Source};
 use crate::state::ObjectId;
-use crate::state::parts::{Condition, Subject};
+use crate::state::parts::{Condition, Subject, Tool};
 
 /// What kind of object a name is given to.
 #[derive(Clone, PartialEq)]
@@ -99,6 +99,11 @@ impl<'a> Names<'a> {
             Subject::Flag(name)
         } else if !self.all.contains_key(&name) && name == "alarm" {
             Subject::Alarm
+        } else if let Some(tool) = Tool::ALL
+            .iter()
+            .find(|it| it.name() == name && !self.all.contains_key(&name))
+        {
+            Subject::Objects(vec![tool.id()])
         } else {
             let name = Spanned::new(text.span(), name);
             self.fact(&name, "flag or object", |kind| *kind != Named::Prop)?

@@ -9,7 +9,7 @@ use crate::content::{Content, Problem};
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::ReachableArea;
 use crate::state::ObjectId;
-use crate::state::parts::{Condition, Subject};
+use crate::state::parts::{Condition, Subject, Tool};
 
 /// Of the places that an enemy could be shot from.
 const SHOT_M: f32 = 20.0;
@@ -123,7 +123,7 @@ impl<'a> Possible<'a> {
                 .then(|| format!("no scene that can play raises `{flag}`")),
             Subject::Objects(ids) => ids
                 .iter()
-                .find(|id| !self.facts.contains(id))
+                .find(|&id| !self.facts.contains(id) && Tool::ALL.iter().all(|it| it.id() != *id))
                 .map(|id| format!("the player cannot get to `{id}`, or cannot set it off")),
         }
     }
