@@ -149,9 +149,9 @@ impl CombatParam<'_, '_> {
     }
 }
 
-/// Some damage always gets through.
+/// Some of any damage always gets through.
 fn scaled(damage: u16, factor: f32) -> u16 {
-    ((f32::from(damage) * factor).round() as u16).max(1)
+    ((f32::from(damage) * factor).round() as u16).max(damage.min(1))
 }
 
 /// Of those who ask, the one who has waited longest gets the turn.
