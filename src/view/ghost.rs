@@ -21,7 +21,7 @@ use crate::history::History;
 use crate::rules::anatomy;
 use crate::session::tutorial::GhostClip;
 use crate::state::ObjectId;
-use crate::state::parts::{Holder, Holster, Phase, Tool};
+use crate::state::parts::{Holder, Holster, Tool};
 
 const LIGHT: Vec3 = Vec3::new(0.45, 0.85, 1.3);
 /// Where it would rather stand, and then where it will.
@@ -31,6 +31,7 @@ const LEFT_BEHIND_M: f32 = 4.5;
 const PATIENCE_S: f32 = 2.0;
 /// It is turned this far from facing the player, so that a reach is seen from the side.
 const TURNED_RAD: f32 = 0.9;
+const CLEAR_RAD: f32 = 0.34;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ghost>()
@@ -107,17 +108,15 @@ fn play(
     (live, drawn, time): (Live, Res<Drawn>, Res<Time<Real>>),
     mut ghost: ResMut<Ghost>,
 ) {
-    let Some((clip, _)) = tutorial
-        .lesson()
-        .filter(|_| live.game().phase == Phase::Play)
-    else {
+    let Some((clip, _)) = tutorial.lesson() else {
         ghost.stand = None;
         return;
     };
     let way = ghost
         .stand
         .map_or(Vec3::ZERO, |it| level(it.position - drawn.head.position));
-    let is_seen = turn_between(drawn.head.heading(), yaw_of(way)).abs() < 1.0;
+    let is_seen = turn_between(drawn.head.heading(), yaw_of(way)).abs() < 1.0
+        && !hides(tutorial.target, drawn.head.position, yaw_of(way));
     ghost.unseen_s = if is_seen {
         0.0
     } else {
@@ -129,7 +128,7 @@ fn play(
         .is_some_and(|last| Arc::ptr_eq(&last, clip));
     let is_lost = ghost.unseen_s > PATIENCE_S || !(1.0..LEFT_BEHIND_M).contains(&way.length());
     if is_lost || is_new && !is_seen {
-        (ghost.stand, ghost.unseen_s) = (Some(stand(drawn.head, &live)), 0.0);
+        (ghost.stand, ghost.unseen_s) = (Some(stand(drawn.head, tutorial.target, &live)), 0.0);
     }
     ghost.played_s += time.delta_secs();
     if is_new || ghost.read == clip.records.len() {
@@ -141,8 +140,13 @@ fn play(
     }
 }
 
-/// As nearly ahead as there is room.
-fn stand(head: Pose, live: &Live) -> Place {
+/// Whether the ghost or its card would be in the way of the lesson's target, if it stood at this bearing from the eyes.
+pub(super) fn hides(target: Option<Vec3>, eyes: Vec3, yaw_rad: f32) -> bool {
+    target.is_some_and(|at| turn_between(yaw_of(at - eyes), yaw_rad).abs() < CLEAR_RAD)
+}
+
+/// As nearly ahead as there is room, and clear of the target.
+fn stand(head: Pose, target: Option<Vec3>, live: &Live) -> Place {
     let (physics, floor_m) = (
         live.judge().physics,
         live.history().player().feet.position.y,
@@ -156,6 +160,7 @@ fn stand(head: Pose, live: &Live) -> Place {
         .flat_map(|turn_rad| RANGES_M.map(|range_m| spot(turn_rad, range_m)));
     let has_room = |&at: &Vec3| {
         physics.is_clear(head.position, at)
+            && !hides(target, head.position, yaw_of(at - head.position))
             && physics.clearance(at.with_y(floor_m + 1.0), 0.7) >= 0.7
     };
     let at = spots.find(has_room).unwrap_or(spot(0.0, RANGES_M[1]));

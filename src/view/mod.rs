@@ -6,6 +6,7 @@
 
 mod beacons;
 mod belt;
+mod chevrons;
 mod comfort;
 mod cutscenes;
 mod effects;
@@ -19,8 +20,8 @@ mod gloves;
 mod governor;
 mod guide;
 mod hand_tools;
-
 mod haptics;
+mod lesson_target;
 mod mortars;
 mod overload;
 mod panels;
@@ -90,6 +91,7 @@ pub fn plugin(app: &mut App) {
             guide::plugin,
             figure::plugin,
             ghost::plugin,
+            lesson_target::plugin,
             tutorial::plugin,
         ),
         comfort::plugin,

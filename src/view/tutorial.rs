@@ -7,22 +7,27 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use crate::content::{ContentError, Library};
-use crate::frame::{FramePhase, Live, Notice};
+use crate::frame::{FramePhase, Live};
 use crate::history::Cursor;
 use crate::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
-use crate::state::parts::Phase;
+use crate::state::Object;
+use crate::state::parts::{CutsceneState, Phase};
 use crate::state::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Tutorial>()
         .add_observer(|teach: On<Teach>, mut tutorial: ResMut<Tutorial>| {
-            *tutorial = Tutorial::new(teach.0)
+            *tutorial = Tutorial::from(teach.0.then_some(TutorialStep::ALL[0]))
         })
         .add_systems(
             Update,
-            (keep_recorded, follow)
+            (
+                (keep_recorded, follow)
+                    .chain()
+                    .run_if(|it: Res<Tutorial>| it.is_on()),
+                aim,
+            )
                 .chain()
-                .run_if(|it: Res<Tutorial>| it.is_on())
                 .in_set(FramePhase::Conduct),
         );
 }
@@ -35,6 +40,10 @@ pub struct Teach(pub bool);
 pub struct Tutorial {
     /// The index of the step that it is waiting for.
     step: Option<usize>,
+    /// While someone is speaking, or the game is paused.
+    is_waiting: bool,
+    /// Where the thing is that the lesson on show is about.
+    pub(super) target: Option<Vec3>,
     clips: Vec<Arc<GhostClip>>,
     /// Those that the clips were recorded for, or are being.
     settings: Option<Settings>,
@@ -43,12 +52,20 @@ pub struct Tutorial {
     cursor: Cursor,
 }
 
-impl Tutorial {
-    pub fn new(is_on: bool) -> Self {
+/// One that begins at that step, or is off.
+impl From<Option<TutorialStep>> for Tutorial {
+    fn from(step: Option<TutorialStep>) -> Self {
         Self {
-            step: is_on.then_some(0),
+            step: TutorialStep::ALL.iter().position(|&it| Some(it) == step),
             ..default()
         }
+    }
+}
+
+impl Tutorial {
+    /// The step that it has come to.
+    pub fn step(&self) -> Option<TutorialStep> {
+        self.step.map(|index| TutorialStep::ALL[index])
     }
 
     pub fn is_on(&self) -> bool {
@@ -57,7 +74,8 @@ impl Tutorial {
 
     /// The step to show, and its number from 1.
     pub fn lesson(&self) -> Option<(&Arc<GhostClip>, usize)> {
-        Some((self.clips.get(self.step?)?, self.step? + 1))
+        let index = self.step.filter(|_| !self.is_waiting)?;
+        Some((self.clips.get(index)?, index + 1))
     }
 }
 
@@ -79,9 +97,19 @@ fn keep_recorded(live: Live, library: Res<Library>, mut tutorial: ResMut<Tutoria
     Ok(())
 }
 
-/// It ends with its last step, or when the player leaves the home level.
+/// It ends when the player leaves the home level.
 fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
     let (history, content) = (live.history(), live.content());
+    let is_speaking = |it: &Object| {
+        it.cutscene_state.is_some_and(CutsceneState::is_playing)
+            && it
+                .scene
+                .as_ref()
+                .is_some_and(|it| content.timelines[&it.timeline].has_speech())
+    };
+    let is_waiting =
+        history.game().phase != Phase::Play || history.objects().values().any(|it| is_speaking(it));
+    tutorial.is_waiting = is_waiting;
     let Tutorial {
         step,
         watcher,
@@ -94,24 +122,21 @@ fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
     if !history.goes_on_from(cursor) {
         *cursor = history.end();
     }
-    for record in history
-        .read(cursor)
-        .filter(|_| history.game().phase == Phase::Play)
-    {
+    for record in history.read(cursor).filter(|_| !is_waiting) {
         if let Some(index) =
             step.filter(|&index| watcher.sees(TutorialStep::ALL[index], record, history, content))
         {
             info!("tutorial: {:?} is done", TutorialStep::ALL[index]);
-            (*step, *watcher) = (
-                Some(index + 1).filter(|&next| next < TutorialStep::ALL.len()),
-                default(),
-            );
+            (*step, *watcher) = (Some(index + 1), default());
             commands.trigger(Learnt);
-            if step.is_none() {
-                commands.trigger(Notice::of("You are ready. Open the red door"));
-            }
         }
     }
+}
+
+fn aim(live: Live, mut tutorial: ResMut<Tutorial>) {
+    tutorial.target = tutorial
+        .lesson()
+        .and_then(|(clip, _)| clip.step.target(&live));
 }
 
 /// The player has done a step.

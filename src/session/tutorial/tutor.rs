@@ -19,6 +19,7 @@ use crate::state::parts::Holster;
 use crate::state::settings::{Locomotion, Settings, Turning};
 
 const HEAD: Vec3 = Vec3::new(0.0, 1.65, 0.0);
+const DOOR_HANDLE: Vec3 = Vec3::new(-0.65, 1.05, -2.0);
 
 /// One step, from its start state.
 pub struct GhostClip {
@@ -99,10 +100,12 @@ impl Tutor {
         let holster = |it| anatomy::holster(crate::base::math::Place::new(HEAD, 0.0), it, main);
         let aiming = held(main, [0.15, -0.15, -0.5], [0.0; 3]);
         match step {
-            TutorialStep::Move if self.settings.locomotion == Locomotion::Smooth => {
+            TutorialStep::Move | TutorialStep::Leave
+                if self.settings.locomotion == Locomotion::Smooth =>
+            {
                 self.push(off, Vec2::X * main.sign(), 0.6)
             }
-            TutorialStep::Move => {
+            TutorialStep::Move | TutorialStep::Leave => {
                 self.reach(
                     main,
                     held(main, [0.35, -0.35, -0.15], [-80.0, -52.0, 0.0]),
@@ -159,6 +162,12 @@ impl Tutor {
                 self.squeeze(off);
                 self.reach(off, held(off, [0.2, -0.2, -0.45], [0.0; 3]), 0.6);
                 self.pull_trigger(off);
+            }
+            TutorialStep::Door => {
+                let palm = held(off, [0.2, -0.35, -0.45], [0.0; 3]).position;
+                self.reach(off, Pose::facing(palm, DOOR_HANDLE - palm), 0.7);
+                self.pull_trigger(off);
+                self.wait(0.5);
             }
         }
         None

@@ -13,7 +13,7 @@ use crate::frame::{FlatScreen, FramePhase, Keys, Live};
 use crate::session::tutorial::TutorialStep;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
 use crate::view::Drawn;
-use crate::view::ghost::{Ghost, ShowGhost};
+use crate::view::ghost::{Ghost, ShowGhost, hides};
 use crate::view::props::shown;
 use crate::view::tutorial::Tutorial;
 
@@ -22,8 +22,12 @@ const WIDTH_M: f32 = 0.8;
 const READING_M: f32 = 1.6;
 const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.23, 0.3);
 const BESIDE_GHOST_RAD: f32 = 0.42;
+/// After this long in front of the lesson's target, it moves aside.
+const GIVES_WAY_S: f32 = 0.7;
 /// From there this is 1.8° high.
 const TEXT_PX: f32 = 56.0;
+const PARRYING: &str = "As the Watchman swings, raise the hook across you.";
+const WAY_ON: &str = "You are ready. Go out along the jetty. Warm light always marks the way on.";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_card)
@@ -34,6 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 struct LessonCard {
     words: String,
     beside: Option<Place>,
+    in_the_way_s: f32,
 }
 
 fn spawn_card(mut maker: PanelMaker) {
@@ -43,7 +48,7 @@ fn spawn_card(mut maker: PanelMaker) {
 
 fn show(
     card: Single<(&mut LessonCard, &mut Panel, &mut Transform, &mut Visibility)>,
-    (tutorial, ghost, drawn): (Res<Tutorial>, Res<Ghost>, Res<Drawn>),
+    (tutorial, ghost, drawn, time): (Res<Tutorial>, Res<Ghost>, Res<Drawn>, Res<Time<Real>>),
     (screen, keys, controllers): (
         Option<Res<FlatScreen>>,
         Res<Keys>,
@@ -69,11 +74,26 @@ fn show(
             &settings,
         ),
     };
-    if card.beside.replace(beside) != Some(beside) || card.words != words {
+    let is_in_the_way =
+        screen.is_none() && hides(tutorial.target, head, yaw_of(transform.translation - head));
+    card.in_the_way_s = f32::from(is_in_the_way) * (card.in_the_way_s + time.delta_secs());
+    if card.beside.replace(beside) != Some(beside)
+        || card.words != words
+        || card.in_the_way_s > GIVES_WAY_S
+    {
+        card.in_the_way_s = 0.0;
         // Before a wall the ghost has no room to stand in view, but the card has.
         let wanted_rad = yaw_of(beside.position - head) - BESIDE_GHOST_RAD;
         let aside_rad = turn_between(drawn.head.heading(), wanted_rad);
-        let yaw_rad = drawn.head.heading() + aside_rad.clamp(-BESIDE_GHOST_RAD, BESIDE_GHOST_RAD);
+        let mut yaw_rad =
+            drawn.head.heading() + aside_rad.clamp(-BESIDE_GHOST_RAD, BESIDE_GHOST_RAD);
+        if let Some(at) = tutorial
+            .target
+            .filter(|_| hides(tutorial.target, head, yaw_rad))
+        {
+            let ghost_rad = turn_between(yaw_of(at - head), yaw_of(beside.position - head));
+            yaw_rad = yaw_of(at - head) - BESIDE_GHOST_RAD.copysign(ghost_rad);
+        }
         *transform = stand(
             Place::new(head, yaw_rad).pose(),
             READING_M,
@@ -124,20 +144,22 @@ fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> Stri
         TutorialStep::Turn if is_on_pad => "Push the right stick, and look behind you.".into(),
         TutorialStep::Turn => "Move the mouse, and look behind you.".into(),
         TutorialStep::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
-        TutorialStep::Grab => format!(
-            "Take up your lantern with {}, or hold {} at a thing.",
-            key(Lantern),
-            key(Grab)
+        TutorialStep::Grab => format!("Go up to the glowing bottle, and hold {}.", key(Grab)),
+        TutorialStep::Pull => format!("Look at the glowing float, and press {}.", key(Use)),
+        TutorialStep::Fire => format!(
+            "{} draws the pistol. Shoot the glowing tin with {}.",
+            key(Pistol),
+            key(Fire)
         ),
-        TutorialStep::Pull => format!("Look at a thing on the workbench, and press {}.", key(Use)),
-        TutorialStep::Fire => format!("{} draws the pistol. Fire with {}.", key(Pistol), key(Fire)),
         TutorialStep::Reload => format!("After a shot, press {}.", key(Reload)),
         TutorialStep::Parry => format!(
-            "Take the boat hook with {}, and hold {}.",
+            "{} takes the boat hook. Go up to the Watchman, and hold {} as it swings.",
             key(Hook),
             key(Guard)
         ),
         TutorialStep::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
+        TutorialStep::Door => format!("Go up to the red door, and press {}.", key(Use)),
+        TutorialStep::Leave => WAY_ON.into(),
     }
 }
 
@@ -154,20 +176,17 @@ fn with_bare_hands(step: TutorialStep, settings: &Settings) -> String {
         TutorialStep::Turn if settings.turn != Turning::Off => {
             format!("Point two fingers of your {main} hand, and roll your wrist.")
         }
-        TutorialStep::Grab => {
-            "Reach to a thing, or the lantern at your hip, and make a fist.".into()
-        }
-        TutorialStep::Pull => "Point an open hand at a thing on the workbench, and pinch.".into(),
+        TutorialStep::Grab => "Reach to the glowing bottle, and make a fist.".into(),
+        TutorialStep::Pull => "Point an open hand at the glowing float, and pinch.".into(),
         TutorialStep::Fire => {
-            "Close your hand on the pistol. Point your forefinger, and curl it.".into()
+            "Aim the pistol at the glowing tin. Point your forefinger, and curl it.".into()
         }
         TutorialStep::Parry => {
-            format!(
-                "Reach over your {main} shoulder, make a fist, and bring the hook up across you."
-            )
+            format!("Make a fist over your {main} shoulder. {PARRYING}")
         }
         TutorialStep::Shutter => "With an empty hand at the lantern, pinch.".into(),
-        TutorialStep::Turn | TutorialStep::Glance | TutorialStep::Reload => {
+        TutorialStep::Door => "Push the red door, or point at it and pinch.".into(),
+        TutorialStep::Turn | TutorialStep::Glance | TutorialStep::Reload | TutorialStep::Leave => {
             in_a_headset(step, default(), settings)
         }
     }
@@ -217,26 +236,34 @@ fn in_a_headset(
         (TutorialStep::Turn, _) => "Turn right round with your body.".into(),
         (TutorialStep::Glance, _) => format!("Look at the back of your {} wrist.", name(off)),
         (TutorialStep::Grab, _) => {
-            format!("{free}Reach to a thing, or the lantern at your hip, and {take}.")
+            format!("{free}Reach to the glowing bottle, and {take}.")
         }
         (TutorialStep::Pull, _) if grip.is_some() => {
-            format!("Point an empty hand at a thing on the workbench, {take}, and flick it back.")
+            format!("Point an empty hand at the glowing float, {take}, and flick it back.")
         }
         (TutorialStep::Pull, _) => {
-            format!("Point an empty hand at a thing on the workbench, and {take}.")
+            format!("Point an empty hand at the glowing float, and {take}.")
         }
-        (TutorialStep::Fire, _) => format!("With the pistol in hand, pull the {}.", trigger(main)),
+        (TutorialStep::Fire, _) => format!(
+            "Aim the pistol at the glowing tin, and pull the {}.",
+            trigger(main)
+        ),
         (TutorialStep::Reload, _) => {
             "After a shot, dip the pistol to the pouch on your belt.".into()
         }
         (TutorialStep::Parry, _) => format!(
-            "{free}Reach over your {} shoulder, {take}, and bring the hook up across you.",
+            "{free}Over your {} shoulder, {take}. {PARRYING}",
             name(main)
         ),
         (TutorialStep::Shutter, _) => format!(
             "With an empty hand at the lantern, or holding it, pull the {}.",
             trigger(off)
         ),
+        (TutorialStep::Door, _) => format!(
+            "Push the red door, or point an empty hand at it and pull the {}.",
+            trigger(off)
+        ),
+        (TutorialStep::Leave, _) => WAY_ON.into(),
     }
 }
 
