@@ -1,29 +1,62 @@
-//! Saves each setting and key that the player changes, on a thread of its own.
+//! Saves each setting and key that the player changes, and their place in the tutorial, on a thread of its own.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
 
+use crate::base::user_file::{self, MayReplace};
 use crate::content::Library;
 use crate::content::settings_file::SettingsFile;
 use crate::desktop::Rebound;
 use crate::frame::{FramePhase, Notice};
+use crate::session::tutorial::TutorialStep;
 use crate::state::settings::Change;
 use crate::view::Chosen;
+use crate::view::tutorial::Tutorial;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save)
         .add_observer(save_keys)
-        .add_systems(Update, report_failures.in_set(FramePhase::Conduct))
+        .add_systems(
+            Update,
+            (save_lesson, report_failures).in_set(FramePhase::Conduct),
+        )
         .add_systems(Last, finish.run_if(on_message::<AppExit>));
 }
 
 enum Unkept {
     Setting(Change),
     Keys(Rebound),
+    Lesson(LessonFile, Option<TutorialStep>),
+}
+
+/// It names the tutorial's next step, and is there only while the tutorial is unfinished.
+#[derive(Resource, Clone)]
+pub(super) struct LessonFile(PathBuf);
+
+impl LessonFile {
+    pub fn in_folder(data: &Path) -> Self {
+        Self(data.join("tutorial.json"))
+    }
+
+    pub fn load(&self) -> Option<TutorialStep> {
+        serde_json::from_slice(&fs::read(&self.0).ok()?).ok()
+    }
+
+    fn save(&self, step: Option<TutorialStep>) -> anyhow::Result<()> {
+        match step {
+            Some(step) => user_file::write(
+                &self.0,
+                MayReplace::Kind(b"\""),
+                &serde_json::to_vec(&step)?,
+            ),
+            None => Ok(fs::remove_file(&self.0)?),
+        }
+    }
 }
 
 #[derive(Resource)]
@@ -42,6 +75,7 @@ impl Saver {
             let save = |unkept| match unkept {
                 Unkept::Setting(change) => file.save(&change, &library.presets),
                 Unkept::Keys(Rebound { before, now }) => now.save(&before, &overrides),
+                Unkept::Lesson(file, step) => file.save(step),
             };
             for error in queue.iter().filter_map(|it| save(it).err()) {
                 error!("the setting holds for this run only, because {error:#}");
@@ -62,6 +96,18 @@ fn save(chosen: On<Chosen>, saver: If<Res<Saver>>) -> Result {
 
 fn save_keys(rebound: On<Rebound>, saver: If<Res<Saver>>) -> Result {
     Ok(saver.changes.send(Unkept::Keys(rebound.clone()))?)
+}
+
+fn save_lesson(
+    (tutorial, file, saver): (Res<Tutorial>, If<Res<LessonFile>>, If<Res<Saver>>),
+    mut saved: Local<Option<TutorialStep>>,
+) -> Result {
+    if std::mem::replace(&mut *saved, tutorial.step()) != *saved {
+        saver
+            .changes
+            .send(Unkept::Lesson(LessonFile::clone(&file), *saved))?;
+    }
+    Ok(())
 }
 
 fn report_failures(saver: If<Res<Saver>>, mut commands: Commands) {

@@ -10,6 +10,7 @@ use clap::Args;
 
 use super::launch::{DisplayOptions, Launch};
 use super::{Folders, RunOptions};
+use crate::app::saving::LessonFile;
 use crate::base::math::Ticks;
 use crate::content::FileWatcher;
 use crate::content::keys::DesktopAction;
@@ -21,6 +22,7 @@ use crate::history::file::Recorder;
 use crate::rules::Opening;
 use crate::session::bot::Bot;
 use crate::session::saves::{Purpose, Saves, recorder_at};
+use crate::session::tutorial::TutorialStep;
 use crate::session::{Continuation, LevelLoader, Recorded, Session};
 use crate::state::settings::Change;
 use crate::telemetry::folder::Destination;
@@ -144,7 +146,10 @@ pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result
     launch.show_controls = bot.is_none() && is_first_start(&folders.data()?, launch.mode);
     let is_new_to_the_desktop =
         is_new_story && launch.show_controls && launch.mode == Mode::Desktop;
-    let tutorial = Tutorial::new(launch.needs_set_up || is_new_to_the_desktop);
+    let lessons = LessonFile::in_folder(&folders.data()?);
+    let first_step = (launch.needs_set_up || is_new_to_the_desktop).then_some(TutorialStep::ALL[0]);
+    let tutorial =
+        Tutorial::from(first_step.or(lessons.load().filter(|_| is_story && bot.is_none())));
     (launch.ending.after, launch.ending.with_the_level) =
         (run.seconds, run.level.is_some() && !is_a_watch);
     if let Some(folder) = options.telemetry {
@@ -168,6 +173,7 @@ pub(super) fn run(mut options: PlayOptions, folders: &Folders) -> anyhow::Result
             own_settings: settings,
         })
         .insert_resource(monitor_defaults)
+        .insert_resource(lessons)
         .insert_resource(tutorial);
         if options.simulator {
             app.add_systems(Startup, |mut commands: Commands| {
