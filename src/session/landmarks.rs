@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Session;
-
+use super::{GameView, Session};
 use crate::rules::anatomy::TrackedBody;
 use crate::state::Object;
 
@@ -15,12 +14,19 @@ impl Session {
         TrackedBody::of(self.history())
     }
 
+    pub fn landmark(&self, object: &Object) -> Option<Vec3> {
+        <dyn GameView>::landmark(self, object)
+    }
+}
+
+impl dyn GameView + '_ {
     /// A fixture's handle, a thing's middle, an enemy's weak point or chest, or else just where it is.
     pub fn landmark(&self, object: &Object) -> Option<Vec3> {
         let content = self.content();
         if let Some(thing) = &object.thing {
             let (pose, kind) = (
-                self.judge().pose_of(thing, &self.tracked_body())?,
+                self.judge()
+                    .pose_of(thing, &TrackedBody::of(self.history()))?,
                 &content.things[&thing.kind],
             );
             // A tool's origin is its grip.

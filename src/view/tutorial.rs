@@ -136,7 +136,7 @@ fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
 fn aim(live: Live, mut tutorial: ResMut<Tutorial>) {
     tutorial.target = tutorial
         .lesson()
-        .and_then(|(clip, _)| clip.step.target(&live));
+        .and_then(|(clip, _)| clip.step.target(&*live));
 }
 
 /// The player has done a step.

@@ -2,7 +2,6 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::WIDTH;

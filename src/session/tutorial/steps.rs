@@ -7,7 +7,7 @@ use crate::base::math::{level, turn_between};
 use crate::content::Content;
 use crate::history::{History, Record};
 use crate::rules::ParryGuard;
-use crate::session::Session;
+use crate::session::GameView;
 use crate::state::parts::{FixtureKind, Glance, Holder, MoveCause, Tool};
 use crate::state::settings::Turning;
 use crate::state::{Event, HandAction, Object, ObjectId};
@@ -48,7 +48,7 @@ impl TutorialStep {
     };
 
     /// Where the thing that it is about is, if the level has one.
-    pub fn target(self, session: &Session) -> Option<Vec3> {
+    pub fn target(self, session: &dyn GameView) -> Option<Vec3> {
         let (objects, level) = (session.history().objects(), &session.stage().level);
         let named = |name| {
             objects
