@@ -39,8 +39,11 @@ impl<'a> BotKnowledge<'a> {
     }
 
     pub fn held_in(&self, side: Side) -> Option<&ObjectId> {
-        let mut ids = self.objects().map(|(id, _)| id);
-        ids.find(|id| self.hand_with(id) == Some(side))
+        let is_there = |it: &Thing| it.holder.hand() == Some(side);
+        let held = self
+            .objects()
+            .find(|(_, it)| it.thing.as_ref().is_some_and(is_there));
+        held.map(|(id, _)| id)
     }
 
     /// The thing that a pickup has put out.
