@@ -52,7 +52,7 @@ pub fn save_part(recorded: &Recorded, [from, to]: [Tick; 2], path: &Path) -> any
     let (scratch, part) = (tempfile::tempdir()?, path.with_extension("skerry"));
     let staged = scratch.path().join("part");
     let mut session = resumed(recorded, from, Some(&staged))?;
-    let (mut cursor, mut played) = (session.history().end(), Tally::default());
+    let (mut cursor, mut played) = (session.history().end(), EventCounts::default());
     for input in inputs_between(recorded, from, to)? {
         session.tick(input)?;
         session
@@ -61,7 +61,7 @@ pub fn save_part(recorded: &Recorded, [from, to]: [Tick; 2], path: &Path) -> any
             .for_each(|record| played.add(record));
     }
     session.finish()?;
-    let mut original = Tally::default();
+    let mut original = EventCounts::default();
     for entry in recorded.reader.seek(from)?.rest.map_while(Result::ok) {
         match entry {
             Entry::Record(record) if record.tick() > to => break,
@@ -143,9 +143,9 @@ pub(super) fn inputs_between(
 
 /// Each pattern of event, in order of coming, with how often it came and when it first did.
 #[derive(Default)]
-struct Tally(Vec<(String, usize, Tick)>);
+struct EventCounts(Vec<(String, usize, Tick)>);
 
-impl Tally {
+impl EventCounts {
     fn add(&mut self, record: &Record) {
         // A run that is resumed at its very start is not told again that its level has begun.
         for timed in record

@@ -29,7 +29,7 @@ pub struct MotionStep {
 
 /// The sum of a block's steps.
 #[derive(Clone, Copy, Default)]
-pub struct Exposure {
+pub struct MotionExposure {
     pub ticks: u32,
     metres: f64,
     degrees: f64,
@@ -38,7 +38,7 @@ pub struct Exposure {
     flow_deg: f64,
 }
 
-impl Exposure {
+impl MotionExposure {
     pub fn add(&mut self, step: &MotionStep, is_off_pace: bool) {
         self.ticks += 1;
         self.metres += f64::from(step.metres);

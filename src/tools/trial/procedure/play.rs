@@ -9,7 +9,7 @@ use crate::base::math::{TICK_S, Ticks, level};
 use crate::telemetry::study::answers;
 use crate::telemetry::study::measures::{EXPOSURE, SWAY, sway_question};
 use crate::tools::trial::Handicap;
-use crate::tools::trial::motion::{Exposure, MotionStep, sway};
+use crate::tools::trial::motion::{MotionExposure, MotionStep, sway};
 use crate::tools::trial::staircase::Staircase;
 use crate::view::GuideProgress;
 
@@ -21,7 +21,7 @@ const LOOKS: usize = 2;
 
 #[derive(Clone, Default)]
 pub(super) struct PlayBlock {
-    exposure: Exposure,
+    exposure: MotionExposure,
     has_begun: bool,
     /// Its ticks when the guide last set off, and when this look began.
     lap_from: u32,
