@@ -39,14 +39,20 @@ struct Marks(Vec<Entity>);
 
 fn dress_rivet(added: On<Add, Rivet>, rivets: Query<&Rivet>, mut maker: PropMaker) -> Result {
     let Rivet {
-        velocity, radius_m, ..
+        velocity,
+        radius_m,
+        ref prefab,
+        ..
     } = *rivets.get(added.entity)?;
     let climb = Vec3::new(0.0, velocity.y, -velocity.xz().length());
     let transform = Transform::from(Pose::facing(Vec3::ZERO, climb));
-    let size = Vec3::splat(radius_m / RIVET_M);
+    let own = prefab
+        .as_deref()
+        .filter(|it| maker.library.prefabs.contains_key(*it));
+    let size = Vec3::splat(own.map_or(radius_m / RIVET_M, |_| 1.0));
     let trail = ParticleEmitter::of(&maker.library, "rivet_trail");
     let prop = maker.spawn(
-        "rivet",
+        own.unwrap_or("rivet"),
         (ChildOf(added.entity), transform.with_scale(size), trail),
     );
     let halo = maker.props.halo(Vec3::ZERO, 0.55, HOT);

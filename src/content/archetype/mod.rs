@@ -365,7 +365,9 @@ fn load(
     let weapons = [("attack".into(), file.attack)]
         .into_iter()
         .chain(file.other_attacks)
-        .map(|(name, entry)| Weapon::read(name, entry, source, (prefab, &animation), sounds));
+        .map(|(name, entry)| {
+            Weapon::read(name, entry, source, (prefab, &animation), (sounds, prefabs))
+        });
     let weapons = ContentError::gather(weapons)?;
     let mut sheds = ContentError::gather(
         file.sheds

@@ -7,7 +7,7 @@ use toml::Spanned;
 use crate::content::animation::{Animation, Clip};
 use crate::content::look::Colour;
 use crate::content::particles::SpriteShape;
-use crate::content::prefab::Prefab;
+use crate::content::prefab::{Prefab, Prefabs};
 use crate::content::sound::{Cue, Sounds};
 use crate::content::{ContentError, Origin, Source};
 
@@ -92,6 +92,8 @@ pub struct Rivets {
     pub reload_s: f32,
     /// With this, the hook can bat one back, and it then does so much to an enemy.
     pub returned_damage: Option<u16>,
+    /// What each looks like, if not a rivet.
+    pub prefab: Option<Spanned<String>>,
 }
 
 /// A grenade, which leaves as the swing begins.
@@ -149,7 +151,7 @@ impl Weapon {
         entry: Spanned<WeaponEntry>,
         source: &Source,
         (prefab, animation): (&Prefab, &Animation),
-        sounds: &Sounds,
+        (sounds, prefabs): (&Sounds, &Prefabs),
     ) -> Result<Self, ContentError> {
         let (here, entry) = (source.at(entry.span()), entry.into_inner());
         if *entry.wind_up_s.get_ref() < SHORTEST_WIND_UP_S {
@@ -167,7 +169,12 @@ impl Weapon {
                     here.error("`lunge_m` is for a blow, which has `reach_m` and `arc_deg`")
                 );
             }
-            (None, None, Some(rivets), None) => AttackKind::Rivets(rivets),
+            (None, None, Some(mut rivets), None) => {
+                if let Some(name) = &mut rivets.prefab {
+                    *name.get_mut() = source.look_up(name, "prefab", prefabs)?.0.clone();
+                }
+                AttackKind::Rivets(rivets)
+            }
             (None, None, None, Some(lob)) => AttackKind::Grenade(lob),
             _ => {
                 let cause = "an attack has either `reach_m` and `arc_deg`, `rivets` or `grenade`";

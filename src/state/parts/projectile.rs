@@ -27,6 +27,9 @@ pub struct Rivet {
     pub returned_damage: Option<u16>,
     #[serde(default)]
     pub is_returned: bool,
+    /// What it looks like, if not a rivet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prefab: Option<String>,
 }
 
 /// It is also a [`Thing`](super::Thing), so that hands can take it.

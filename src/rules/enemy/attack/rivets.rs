@@ -71,6 +71,7 @@ pub(super) fn fire(
             spent_at: now.after(FURTHEST_M / gun.speed_m_s),
             returned_damage: gun.returned_damage,
             is_returned: false,
+            prefab: gun.prefab.as_ref().map(|it| it.get_ref().clone()),
         };
         combat.context.push(permit.launched(&id, from));
         combat
