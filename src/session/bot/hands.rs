@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::BotKnowledge;
 use super::puppet::Puppet;
-use crate::base::math::Pose;
+use crate::base::math::{Pose, level};
 use crate::base::{Hand, Side};
 use crate::state::parts::{Contents, Holder, Holster, Thing, Tool, TriggerEffect, TriggerState};
 use crate::state::{Object, ObjectId};
@@ -13,6 +13,7 @@ use crate::state::settings::Controllers;
 
 /// From the eyes to the palm of an arm that is stretched out.
 const ARM_M: f32 = 0.75;
+const STAND_BACK_M: f32 = 0.8;
 const THROW_M_S: f32 = 11.0;
 const WIND_UP_TICKS: u32 = 16;
 
@@ -87,10 +88,22 @@ impl<'a> BotKnowledge<'a> {
     /// Where it goes to take a thing or work a fixture. A handle for the hook may be far above the floor.
     pub fn footing_for(&self, id: &ObjectId) -> Option<Vec3> {
         let hold = self.hold_of(id)?;
+        let navmesh = &self.session.stage().navmesh;
         let under = self
             .is_hooked(id)
-            .then(|| self.session.stage().navmesh.nearest(hold - Vec3::Y * 1.5));
-        Some(under.flatten().unwrap_or(hold))
+            .then(|| navmesh.nearest(hold - Vec3::Y * 1.5));
+        Some(under.flatten().map_or(hold, |under| {
+            // From right under it, the hook would jam against whatever it hangs from.
+            let back = level(self.feet - under).normalize_or(Vec3::X) * STAND_BACK_M;
+            let is_open = level(under - hold).length() < STAND_BACK_M / 2.0
+                && navmesh.holds(under + back)
+                && self
+                    .session
+                    .judge()
+                    .physics
+                    .is_clear(under + back + Vec3::Y, under + Vec3::Y);
+            under + back * f32::from(is_open)
+        }))
     }
 
     pub fn is_hooked(&self, id: &ObjectId) -> bool {

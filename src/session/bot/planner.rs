@@ -42,7 +42,11 @@ pub(super) fn towards<'a>(
 /// On a night watch, the enemies are all that there is to do.
 pub(super) fn to_stand_watch<'a>(known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
     known.session.stage().level.waves.as_ref()?;
-    let (id, enemy) = known.enemies().next()?;
+    // One that has fled is out of sight, but there is nowhere else for it to be.
+    let mut standing = known
+        .enemies()
+        .chain(known.objects().filter(|(_, it)| it.is_standing()));
+    let (id, enemy) = standing.next()?;
     Some(BotTask::Hunt(id, enemy.place?.position))
 }
 

@@ -10,7 +10,7 @@ use super::stealth::{self, Stalker};
 use super::tactic::{self, Tactic};
 use super::travel::{Traveller, Way};
 use super::{BotKind, BotKnowledge, Manner, fight, hands, planner, tasks};
-use crate::base::math::Tick;
+use crate::base::math::{TICK_S, Tick};
 use crate::state::parts::{Attack, Awareness, CutsceneKind, CutsceneState, Holder, Lantern};
 use crate::state::{Object, ObjectId};
 
@@ -20,6 +20,7 @@ const LOOK_ROUND_EVERY: u32 = 20;
 const PATIENCE_S: f32 = 60.0;
 /// It gives each kind of enemy this long to show how it fights.
 const COURTESY_S: f32 = 15.0;
+const ERRAND_S: f32 = 25.0;
 const STEP_ASIDE_M: f32 = 12.0;
 const SAME_FLOOR_M: f32 = 0.5;
 
@@ -34,6 +35,8 @@ pub(super) struct Quest {
     tried: BTreeSet<ObjectId>,
     /// For each kind of enemy that it has met, until when it holds its fire.
     truces: BTreeMap<String, Tick>,
+    /// How long it has spent on each pickup, in seconds.
+    errands: BTreeMap<ObjectId, f32>,
     stalker: Stalker,
 }
 
@@ -46,11 +49,13 @@ impl Quest {
         puppet: &mut Puppet,
     ) {
         self.note_attacks(known);
-        let flares = known.flares_needed().filter(|_| kind != BotKind::Rush);
-        let task = flares.or_else(|| self.choose_task(kind, known));
         if traveller.hold_aim(known, puppet) {
             return;
         }
+        let flares = known
+            .flares_needed()
+            .filter(|&it| kind != BotKind::Rush && self.has_patience(it, known));
+        let task = flares.or_else(|| self.choose_task(kind, known));
         let is_quarry = |id: &ObjectId| {
             matches!(task, Some(BotTask::Hunt(quarry, _)) if quarry == id)
                 || self.manner == Manner::Wrecks
@@ -104,11 +109,22 @@ impl Quest {
             }
             _ => known
                 .pickup_at_hand()
+                .filter(|&it| self.has_patience(it, known))
                 .or_else(|| self.listen(known))
                 .or_else(|| self.pay_call(known))
                 .or_else(|| self.take_detour(known))
                 .or_else(|| towards_the_end(false)),
         }
+    }
+
+    /// A pickup may lie where it cannot be had, as under a fallen enemy's parts.
+    fn has_patience(&mut self, task: BotTask, known: &BotKnowledge) -> bool {
+        let BotTask::Take(id) = task else {
+            return true;
+        };
+        let spent = self.errands.entry(id.clone()).or_default();
+        *spent += TICK_S;
+        *spent < ERRAND_S
     }
 
     fn note_attacks(&mut self, known: &BotKnowledge) {

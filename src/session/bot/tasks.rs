@@ -25,7 +25,8 @@ pub(super) fn run(
     puppet: &mut Puppet,
 ) {
     let is_for_hook = matches!(task, BotTask::Work(id, _) if known.is_hooked(id));
-    if !is_for_hook && !known.is_fighting() && !hands::stow_hook(known, puppet) {
+    let is_hunting = matches!(task, BotTask::Hunt(..)) && known.is_fighting();
+    if !is_for_hook && !is_hunting && !hands::stow_hook(known, puppet) {
         return;
     }
     match task {
@@ -89,7 +90,7 @@ fn hook(id: &ObjectId, known: &BotKnowledge, traveller: &mut Traveller, puppet: 
         return;
     }
     if is_near && !traveller.is_aiming() {
-        hands::hold_out(side, handle, 1.0, puppet);
+        hands::hold_out(side, handle, 1.25, puppet);
     }
 }
 
