@@ -18,7 +18,12 @@ use crate::harness::{content, seeded, shipped};
 /// The `idle` bot walks up to the first enemy and is beaten.
 fn audit_of_a_beating(change: impl FnMut(&mut Frame)) -> Ran {
     let sandbox = Sandbox::new();
-    sandbox.run("simulate --level slipway --bot idle --seconds 25 --record run");
+    sandbox.write(
+        "yard.toml",
+        "title = 'Yard'\nstart = { at = [0, 1, 0] }\nshapes = [{ box = [30, 1, 30], paint = 'flags' }]\n\
+         enemies = [{ name = 'w', archetype = 'watchman', at = [0, 1, -9], yaw = 180 }]",
+    );
+    sandbox.run("simulate --level yard.toml --bot idle --seconds 25 --record run");
     doctor(&sandbox.path("run"), &sandbox.path("doctored"), change);
     sandbox.run("audit doctored")
 }

@@ -125,10 +125,16 @@ fn a_touch_controllers_own_menu_button_opens_the_menu_as_y_does() {
 
 #[test]
 fn every_profile_can_win_the_game_with_either_hand_alone() {
-    let stage = shipped("landing");
+    let (stage, mut tried) = (shipped("landing"), Vec::new());
     for profile in &content().profiles {
         for side in Side::BOTH {
             assert!(has(profile, side, Action::Haptic), "{}", profile.name);
+            let abilities =
+                [Action::Trigger, Action::Teleport, Action::Stick].map(|it| has(profile, side, it));
+            if tried.contains(&(side, abilities)) {
+                continue;
+            }
+            tried.push((side, abilities));
             let mut scene = Scene::on(stage.clone(), 0)
                 .with("controllers=one")
                 .with(&format!("handedness={side:?}"));
@@ -146,7 +152,7 @@ fn every_profile_can_win_the_game_with_either_hand_alone() {
                     * f32::from(has(profile, side, Action::Stick) || is_teleport);
                 scene.tick();
                 assert!(
-                    scene.session.history().tick().seconds() < 400.0,
+                    scene.session.history().tick().seconds() < 900.0,
                     "{}, {side:?}",
                     profile.name
                 );

@@ -29,7 +29,10 @@ fn with_no_level_named_the_whole_story_is_played() {
     let ran = Sandbox::new().run("simulate --set handedness=LEFT --seed 5");
     let summary = &ran.lines()[0];
     assert_eq!(summary["outcome"], "win");
-    assert_eq!(summary["levels"], json!(["landing", "works", "lantern"]));
+    assert_eq!(
+        summary["levels"],
+        json!(["landing", "works", "wreck", "lantern"])
+    );
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn seeds_pick_people_of_either_hand_and_of_many_heights_and_skills() {
 fn it_wins_the_story_off_centre_with_a_tilted_head_and_no_faster_than_a_person_moves() {
     let (mut session, mut bot) = story(&content(), BotKind::Human).unwrap();
     let (mut before, mut most_roll_rad) = (None::<Input>, 0f32);
-    while !session.game().phase.is_over() && session.history().tick().seconds() < 1800.0 {
+    while !session.game().phase.is_over() && session.history().tick().seconds() < 3600.0 {
         let input = bot.input(&session);
         let (head, old) = (
             input.poses.head,

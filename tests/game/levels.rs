@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use skerry::content::bake::{BakeQuality, file};
-use skerry::content::level::TRIAL_LEVEL;
+use skerry::content::level::{TRIAL_LEVEL, WATCH_LEVEL};
 use skerry::rules::Opening;
 use skerry::rules::stage::OpenDoors;
 use skerry::session::Session;
@@ -25,8 +25,11 @@ fn each_has_a_full_bake_that_is_fresh() {
 
 #[test]
 fn every_objective_can_be_reached_when_its_level_is_started_alone() {
-    // A trial ends the course.
-    for name in names().into_iter().filter(|it| it != TRIAL_LEVEL) {
+    // A trial ends the course, and nothing ends a watch but a defeat.
+    for name in names()
+        .into_iter()
+        .filter(|it| it != TRIAL_LEVEL && it != WATCH_LEVEL)
+    {
         let mut session = Session::start(content(), Opening::of(shipped(&name), 1), None).unwrap();
         let mut bot = Bot::new(BotKind::Win, 1).in_manner(Manner::WalksOn);
         while session.game().phase != Phase::Win {

@@ -4,6 +4,7 @@
 mod audit;
 mod baking;
 mod bare_hands;
+mod battering;
 mod bindings;
 mod body;
 mod checks;
@@ -31,6 +32,7 @@ mod human;
 mod layers;
 mod levels;
 mod maps;
+mod mechanisms;
 mod models;
 mod mods;
 mod person;
@@ -51,6 +53,7 @@ mod settings;
 #[cfg(target_os = "linux")]
 mod sound;
 mod statistics;
+mod stealth;
 mod steering;
 mod story;
 mod studies;
@@ -66,6 +69,7 @@ mod user_files;
 #[cfg(target_os = "linux")]
 mod videos;
 mod warden;
+mod watch;
 mod watchman;
 mod wild_hands;
 mod worlds;

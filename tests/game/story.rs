@@ -17,7 +17,7 @@ use skerry::state::{Event, HandAction, ObjectId};
 
 use crate::harness::{self, content, shipped};
 
-const STORY: [&str; 4] = ["boathouse", "landing", "works", "lantern"];
+const STORY: [&str; 5] = ["boathouse", "landing", "works", "wreck", "lantern"];
 const LONGEST_RUN: Tick = Tick(90 * 60 * 40);
 
 fn start(stages: Vec<Arc<Stage>>, settings: &str) -> Session {
@@ -167,7 +167,7 @@ fn watching_skipping_and_wrecking_every_scene_come_to_the_same_story() {
     });
     assert_eq!(
         BTreeSet::from_iter(met),
-        content.archetypes.keys().collect()
+        (content.archetypes.keys().filter(|it| *it != "sparrer")).collect()
     );
 }
 

@@ -147,20 +147,21 @@ fn flash(scene: &mut Scene) {
 }
 
 #[test]
-fn a_flash_of_the_lantern_stops_the_wardens_hammer_and_opens_it_but_not_twice_running_or_from_afar()
+fn a_flash_of_the_lantern_stops_a_dredgers_pounce_and_opens_it_but_not_twice_running_or_from_afar()
 {
-    let mut scene = Scene::new("", &enemy("e", "warden", [0.0, -2.0]));
+    let mut scene = Scene::new("", &enemy("e", "dredger", [0.0, -3.0]));
     scene.wait_for("telegraph");
     flash(&mut scene);
     scene.point(Vec3::NEG_Z);
-    (0..2).for_each(|_| scene.shoot("e"));
+    let whole = scene.health("e");
+    scene.shoot_at(scene.session.landmark(scene.object("e")).unwrap());
     assert_eq!(
-        (scene.health("player"), scene.health("e")),
-        (100, 450 - 80 - 20)
+        (scene.health("player"), whole - scene.health("e")),
+        (100, 80)
     );
     flash(&mut scene);
     assert_eq!(scene.count("dazzle"), 1);
-    for (archetype, away_m) in [("warden", 9.0), ("watchman", 3.0)] {
+    for (archetype, away_m) in [("dredger", 9.0), ("watchman", 3.0), ("warden", 3.0)] {
         let mut scene = Scene::new("", &enemy("e", archetype, [0.0, -away_m]));
         flash(&mut scene);
         assert_eq!(scene.count("dazzle"), 0);

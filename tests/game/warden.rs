@@ -6,7 +6,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use skerry::base::Side;
 use skerry::session::bot::{Bot, BotKind};
-use skerry::state::parts::{Grenade, Holder, Phase};
+use skerry::state::Event;
+use skerry::state::parts::{Grenade, Holder, Means, Phase};
 
 use crate::harness::{Scene, enemy, stage};
 
@@ -50,7 +51,7 @@ fn a_grenade_lands_on_its_mark_where_the_player_stood_at_launch_and_hurts_only_t
 #[test]
 fn a_grenade_can_be_caught_and_a_throw_that_is_about_right_goes_back_to_the_warden() {
     for (velocity, health) in [
-        (Vec3::new(-1.5, 1.0, -4.0), 350),
+        (Vec3::new(-1.5, 1.0, -4.0), 410),
         (Vec3::new(8.0, 3.0, 0.0), 450),
     ] {
         let (mut scene, id) = under_fire();
@@ -103,4 +104,30 @@ fn it_fights_through_three_phases_each_with_a_tree_and_attacks_of_its_own() {
         "{attacks:?}"
     );
     assert!(!attacks.contains(&(0, volley)));
+}
+
+#[test]
+fn each_phase_gives_way_to_its_own_answer_and_hardly_to_a_flare() {
+    let level = enemy("w", "warden", [0.0, -9.0]) + "[[objectives]]\ntext = 'a'\ndefeat = ['w']";
+    let mut scene = Scene::new("", &level);
+    scene.shoot("w");
+    assert_eq!(scene.health("w"), 446);
+    scene.let_play(BotKind::Win, 240.0);
+    let mut causes = Vec::from_iter(scene.events.iter().filter_map(|(_, it)| match it {
+        Event::Damage {
+            target,
+            cause,
+            amount,
+            ..
+        } if !target.is_player() && *amount > 4 => Means::of(cause),
+        _ => None,
+    }));
+    causes.dedup();
+    assert_eq!(
+        (scene.phase(), &causes[..]),
+        (
+            Phase::Win,
+            &[Means::Grenade, Means::Rivet, Means::Flare][..]
+        )
+    );
 }

@@ -160,7 +160,7 @@ fn three_flares_stop_it_and_its_death_brings_score_and_loot() {
     );
     scene.pull_trigger(skerry::base::Side::Left);
     scene.wait_for("pickup");
-    assert_eq!(scene.flares(), 5);
+    assert_eq!(scene.flares(), 4);
 }
 
 #[test]

@@ -80,8 +80,16 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
     };
     act(&game, "click 1");
     game.wait_for_frame("play", |frame| frame["paused"] == 0.0);
+    // The lessons wait for it.
+    let save = sandbox.path("data/saves").read_dir().unwrap().next();
+    let save = save.unwrap().unwrap().path().display().to_string();
+    act(&game, "keydown s sleep 0.5 keyup s");
+    game.wait_until("the end of Harbour's call", || {
+        let history = sandbox.history(&save);
+        history.iter().any(|it| it["kind"] == "timeline_end")
+    });
     // Each step's keys, and those to try again until it is done.
-    let steps: [(_, &[_], _); 9] = [
+    let steps: [(_, &[_], _); 6] = [
         ("Move", &[], "keydown w sleep 0.3 keyup w"),
         ("Turn", &["mousemove_relative 225 0"; 5], "sleep 0"),
         ("Glance", &[], "keydown Tab"),
@@ -89,9 +97,6 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
         // The workbench is a little below the line of sight.
         ("Pull", &[], "mousemove_relative 0 6 key f"),
         ("Fire", &["key 1"], "click 1"),
-        ("Reload", &[], "key r"),
-        ("Parry", &["key 2"], "keydown z"),
-        ("Shutter", &["keyup z"], "key l"),
     ];
     for (step, first, again) in steps {
         let is_done = || game.output().contains(&format!("{step} is done"));
@@ -104,15 +109,6 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
             is_done()
         });
     }
-    // While a scene plays, the menu has one more button.
-    let save = sandbox.path("data/saves").read_dir().unwrap().next();
-    let save = save.unwrap().unwrap().path().display().to_string();
-    game.wait_until("the end of Harbour's call", || {
-        sandbox
-            .history(&save)
-            .iter()
-            .any(|it| it["kind"] == "timeline_end")
-    });
     let left = game.settle();
     drop(game);
 
@@ -140,6 +136,10 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
     }
     game.wait_until("the slot", || {
         sandbox.path("data/saves/slots/Anchor.skerry").exists()
+    });
+    game.wait_until("the step that was next", || {
+        ["key Escape", "key r"].iter().for_each(|it| act(&game, it));
+        game.output().contains("Reload is done")
     });
     assert_eq!(
         sandbox

@@ -13,6 +13,7 @@ use skerry::input::{Command, Input};
 use skerry::rules::stage::Stage;
 use skerry::rules::{Opening, anatomy, muzzle};
 use skerry::session::Session;
+use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Holder, Holster, Phase};
 use skerry::state::{Event, HandAction, Object};
 
@@ -116,6 +117,15 @@ impl Scene {
 
     pub fn wait(&mut self, seconds: f32) {
         for _ in 0..Ticks::from_seconds(seconds).0 {
+            self.tick();
+        }
+    }
+
+    /// Has a bot play until the game is over, or for so long.
+    pub fn let_play(&mut self, kind: BotKind, seconds: f32) {
+        let (mut bot, until) = (Bot::new(kind, 0), self.now().after(seconds));
+        while !self.phase().is_over() && self.now() < until {
+            self.input = bot.input(&self.session);
             self.tick();
         }
     }
