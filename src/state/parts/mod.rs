@@ -68,7 +68,7 @@ pub struct Game {
 
 impl Game {
     pub(super) fn carry_over(&self, next: &mut Self) {
-        (next.score, next.lives) = (self.score, self.lives);
+        next.score = self.score;
     }
 
     /// Whether it is in the menu with no time on the play clock, as at the title.
