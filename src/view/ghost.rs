@@ -158,8 +158,20 @@ fn stand(head: Pose, target: Option<Vec3>, live: &Live) -> Place {
     let mut spots = turns_rad
         .into_iter()
         .flat_map(|turn_rad| RANGES_M.map(|range_m| spot(turn_rad, range_m)));
+    let is_taken = |at: Vec3| {
+        let mut enemies = live
+            .history()
+            .objects()
+            .values()
+            .filter(|it| it.is_standing());
+        enemies.any(|it| {
+            it.place
+                .is_some_and(|it| level(it.position - at).length() < 1.0)
+        })
+    };
     let has_room = |&at: &Vec3| {
         physics.is_clear(head.position, at)
+            && !is_taken(at)
             && !hides(target, head.position, yaw_of(at - head.position))
             && physics.clearance(at.with_y(floor_m + 1.0), 0.7) >= 0.7
     };

@@ -9,7 +9,8 @@ use super::{Drawn, chevrons};
 use crate::frame::{FramePhase, Live};
 
 const GLOW: Vec3 = Vec3::new(1.6, 0.9, 0.3);
-const HALO_M: f32 = 0.9;
+/// The halo's width, for each metre that it is away.
+const HALO_SPREAD: f32 = 0.35;
 /// It is in view within this angle of the gaze.
 const VIEW_RAD: f32 = 0.6;
 /// Chevrons stay for this long before they are laid afresh.
@@ -26,14 +27,17 @@ struct TargetGlow;
 struct LessonChevron;
 
 fn mark(
-    tutorial: Res<Tutorial>,
+    (tutorial, drawn): (Res<Tutorial>, Res<Drawn>),
     glow: Option<Single<(Entity, &mut Transform), With<TargetGlow>>>,
     mut maker: PropMaker,
 ) {
     match (tutorial.target, glow.map(Single::into_inner)) {
-        (Some(at), Some((_, mut transform))) => transform.translation = at,
+        (Some(at), Some((_, mut transform))) => {
+            transform.translation = at;
+            transform.scale = Vec3::splat(HALO_SPREAD * at.distance(drawn.head.position));
+        }
         (Some(at), None) => {
-            let halo = maker.props.halo(at, HALO_M, GLOW);
+            let halo = maker.props.halo(at, HALO_SPREAD, GLOW);
             let motes = ParticleEmitter::of(&maker.library, "beacon");
             maker.commands.spawn((halo, motes, TargetGlow));
         }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::placing::{on_screen, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
-use crate::base::math::{Place, turn_between, yaw_of};
+use crate::base::math::{Place, yaw_of};
 use crate::base::{Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::content::keys::{DesktopAction, InputDevice};
@@ -21,7 +21,8 @@ const SIZE_PX: UVec2 = UVec2::new(896, 640);
 const WIDTH_M: f32 = 0.8;
 const READING_M: f32 = 1.6;
 const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.23, 0.3);
-const BESIDE_GHOST_RAD: f32 = 0.42;
+/// Where it may stand, from the gaze, best first.
+const ASIDE_RAD: [f32; 5] = [-0.42, 0.42, 0.0, -0.75, 0.75];
 /// After this long in front of the lesson's target, it moves aside.
 const GIVES_WAY_S: f32 = 0.7;
 /// From there this is 1.8° high.
@@ -82,18 +83,11 @@ fn show(
         || card.in_the_way_s > GIVES_WAY_S
     {
         card.in_the_way_s = 0.0;
-        // Before a wall the ghost has no room to stand in view, but the card has.
-        let wanted_rad = yaw_of(beside.position - head) - BESIDE_GHOST_RAD;
-        let aside_rad = turn_between(drawn.head.heading(), wanted_rad);
-        let mut yaw_rad =
-            drawn.head.heading() + aside_rad.clamp(-BESIDE_GHOST_RAD, BESIDE_GHOST_RAD);
-        if let Some(at) = tutorial
-            .target
-            .filter(|_| hides(tutorial.target, head, yaw_rad))
-        {
-            let ghost_rad = turn_between(yaw_of(at - head), yaw_of(beside.position - head));
-            yaw_rad = yaw_of(at - head) - BESIDE_GHOST_RAD.copysign(ghost_rad);
-        }
+        let is_clear = |&yaw_rad: &f32| {
+            !hides(tutorial.target, head, yaw_rad) && !hides(Some(beside.position), head, yaw_rad)
+        };
+        let yaws_rad = ASIDE_RAD.map(|it| drawn.head.heading() + it);
+        let yaw_rad = yaws_rad.into_iter().find(is_clear).unwrap_or(yaws_rad[0]);
         *transform = stand(
             Place::new(head, yaw_rad).pose(),
             READING_M,
