@@ -141,8 +141,14 @@ fn put_away(side: Side, known: &BotKnowledge, puppet: &mut Puppet) -> bool {
         })
     };
     let tool = Tool::ALL.iter().copied().find(|it| it.id() == *held);
-    if let Some(holster) = tool.and_then(|_| Holster::preferred(tool).find(is_free)) {
-        puppet.reach_for(side, holster);
+    match tool.map(|_| Holster::preferred(tool).find(is_free)) {
+        Some(Some(holster)) => puppet.reach_for(side, holster),
+        // With every holster full, only a hand that opens lets go of a tool.
+        Some(None) => {
+            puppet.controls.squeezes[side] = f32::from(known.now.0.is_multiple_of(2));
+            return false;
+        }
+        None => puppet.reach_clear_of_holsters(side),
     }
     puppet.press(side, known.now);
     false

@@ -145,7 +145,7 @@ impl<'a> BotKnowledge<'a> {
         let head = self.session.history().player().head().position;
         let is_at_hand = |at: Vec3| {
             level(at - self.feet).length() < AT_HAND_M
-                && (at.y - self.feet.y).abs() < 1.0
+                && (at.y - self.feet.y).abs() < 1.3
                 && self.session.judge().physics.is_clear(head, at)
                 && self
                     .session

@@ -35,8 +35,12 @@ pub(super) fn towards<'a>(
     conditions: &'a [Condition],
     known: &BotKnowledge<'a>,
 ) -> Option<BotTask<'a>> {
-    let planner = Planner(known, LONGEST_CHAIN);
-    Some(planner.unbar(planner.all(conditions)?))
+    Planner(known, LONGEST_CHAIN).all(conditions)
+}
+
+/// The first step towards opening a locked door that is in the way of a task, if there is one.
+pub(super) fn to_unbar<'a>(task: BotTask<'a>, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+    Planner(known, LONGEST_CHAIN).unbar(task)
 }
 
 /// On a night watch, the enemies are all that there is to do.
@@ -60,21 +64,18 @@ pub(super) fn to_see<'a>(scene: &'a Object, known: &BotKnowledge<'a>) -> Option<
 struct Planner<'s, 'a>(&'s BotKnowledge<'a>, u8);
 
 impl<'a> Planner<'_, 'a> {
-    /// Where a locked door is in the way of a task, the first step towards opening that.
-    fn unbar(self, task: BotTask<'a>) -> BotTask<'a> {
+    fn unbar(self, task: BotTask<'a>) -> Option<BotTask<'a>> {
         let goal = match task {
             BotTask::Go(at)
             | BotTask::Hunt(_, at)
             | BotTask::Fit(at)
-            | BotTask::Work(_, Some(at)) => Some(at),
-            BotTask::Work(id, None) | BotTask::Take(id) => self.0.footing_for(id),
-            BotTask::Shine | BotTask::PullKey(..) | BotTask::Watch(_) => None,
+            | BotTask::Work(_, Some(at)) => at,
+            BotTask::Work(id, None) | BotTask::Take(id) => self.0.footing_for(id)?,
+            BotTask::Shine | BotTask::PullKey(..) | BotTask::Watch(_) => return None,
         };
-        let first = goal.and_then(|goal| {
-            let deeper = Self(self.0, self.1.checked_sub(4)?);
-            Some(deeper.unbar(deeper.fixture(Way::barred_by(goal, self.0)?, true)?))
-        });
-        first.unwrap_or(task)
+        let deeper = Self(self.0, self.1.checked_sub(4)?);
+        let first = deeper.fixture(Way::barred_by(goal, self.0)?, true)?;
+        deeper.unbar(first).or(Some(first))
     }
 
     fn all(self, conditions: &'a [Condition]) -> Option<BotTask<'a>> {

@@ -106,6 +106,12 @@ impl Puppet {
         self.poses.hands[side] = Some(anatomy::holster(torso, holster, self.main_hand).into());
     }
 
+    pub fn reach_clear_of_holsters(&mut self, side: Side) {
+        let torso = self.torso.place(self.poses.head).pose();
+        self.poses.hands[side] =
+            Some(Pose::new(torso.point(PALM * side.mirror()), torso.rotation).into());
+    }
+
     /// Puts a hand somewhere in the world.
     pub fn put(&mut self, side: Side, hand: Hand) {
         let inward = self.rig.pose().inverse();

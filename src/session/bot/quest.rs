@@ -11,6 +11,7 @@ use super::tactic::{self, Tactic};
 use super::travel::{Traveller, Way};
 use super::{BotKind, BotKnowledge, Manner, fight, hands, planner, tasks};
 use crate::base::math::{TICK_S, Tick};
+use crate::content::level::Objective;
 use crate::state::parts::{Attack, Awareness, CutsceneKind, CutsceneState, Holder, Lantern};
 use crate::state::{Object, ObjectId};
 
@@ -37,6 +38,8 @@ pub(super) struct Quest {
     truces: BTreeMap<String, Tick>,
     /// How long it has spent on each pickup, in seconds.
     errands: BTreeMap<ObjectId, f32>,
+    /// Whether a locked door is in the way of its objective.
+    is_barred: bool,
     stalker: Stalker,
 }
 
@@ -54,7 +57,7 @@ impl Quest {
         }
         let flares = known
             .flares_needed()
-            .filter(|&it| kind != BotKind::Rush && self.has_patience(it, known));
+            .filter(|&it| kind != BotKind::Rush && self.has_patience(it));
         let task = flares.or_else(|| self.choose_task(kind, known));
         let is_quarry = |id: &ObjectId| {
             matches!(task, Some(BotTask::Hunt(quarry, _)) if quarry == id)
@@ -84,22 +87,15 @@ impl Quest {
     }
 
     fn choose_task<'a>(&mut self, kind: BotKind, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
-        let (level, game) = (&known.session.stage().level, known.session.game());
-        let mut objectives = level.objectives.iter().skip(game.objectives_done);
-        let mut towards_the_end = |skips_the_optional: bool| {
-            let objective = objectives.find(|it| !(it.is_optional && skips_the_optional));
-            (objective.and_then(|it| planner::towards(&it.when, known)))
-                .or_else(|| planner::to_stand_watch(known))
-        };
         match kind {
-            BotKind::Rush => towards_the_end(true),
+            BotKind::Rush => self.towards_the_end(true, known),
             BotKind::Sneak => {
                 let prey = (!known.is_fighting())
                     .then(|| self.stalker.prey(known))
                     .flatten();
                 let task = prey
                     .map(|(key, floor)| BotTask::PullKey(key, floor))
-                    .or_else(|| towards_the_end(true));
+                    .or_else(|| self.towards_the_end(true, known));
                 let key = match task {
                     Some(BotTask::Hunt(id, _)) => stealth::key_of(known.object(id)?, known),
                     _ => None,
@@ -109,16 +105,38 @@ impl Quest {
             }
             _ => known
                 .pickup_at_hand()
-                .filter(|&it| self.has_patience(it, known))
+                .filter(|&it| self.has_patience(it))
                 .or_else(|| self.listen(known))
                 .or_else(|| self.pay_call(known))
                 .or_else(|| self.take_detour(known))
-                .or_else(|| towards_the_end(false)),
+                .or_else(|| self.towards_the_end(false, known)),
         }
     }
 
+    fn towards_the_end<'a>(
+        &mut self,
+        spares_enemies: bool,
+        known: &BotKnowledge<'a>,
+    ) -> Option<BotTask<'a>> {
+        let (level, game) = (&known.session.stage().level, known.session.game());
+        let mut objectives = level.objectives.iter().skip(game.objectives_done);
+        let is_a_fight = |it: &Objective| {
+            let mut named = it.when.iter().flat_map(|it| it.objects());
+            named.any(|id| known.object(id).is_some_and(|it| it.enemy.is_some()))
+        };
+        let objective = objectives.find(|it| !(spares_enemies && it.is_optional && is_a_fight(it)));
+        let Some(task) = objective.and_then(|it| planner::towards(&it.when, known)) else {
+            return planner::to_stand_watch(known);
+        };
+        // It costs a search of the navmesh.
+        let is_due = self.is_barred || known.now.0.is_multiple_of(LOOK_ROUND_EVERY);
+        let first = is_due.then(|| planner::to_unbar(task, known)).flatten();
+        self.is_barred = first.is_some();
+        first.or(Some(task))
+    }
+
     /// A pickup may lie where it cannot be had, as under a fallen enemy's parts.
-    fn has_patience(&mut self, task: BotTask, known: &BotKnowledge) -> bool {
+    fn has_patience(&mut self, task: BotTask) -> bool {
         let BotTask::Take(id) = task else {
             return true;
         };

@@ -72,7 +72,7 @@ fn is_walkable(from: Vec3, to: Vec3, known: &BotKnowledge) -> bool {
     (known.session.judge().physics).is_wide_open(from + hip, to + hip, 0.1)
 }
 
-/// Whether someone with a shuttered lantern might be seen, if they stood there.
+/// Whether someone with a shuttered lantern might be seen or heard, if they went there.
 fn is_watched(feet: Vec3, known: &BotKnowledge) -> bool {
     let (judge, head) = (
         known.session.judge(),
@@ -92,7 +92,15 @@ fn is_watched(feet: Vec3, known: &BotKnowledge) -> bool {
         let sight_m = enemy.ai.as_ref()?.sight_m(senses, exposure, known.now);
         Some(eye.distance(head) < sight_m + MARGIN_M)
     };
-    known.enemies().any(|(_, it)| sees(it) == Some(true))
+    let hears_wading = |enemy: &Object| {
+        let tuning = &known.session.content().tactics.stealth;
+        let hearing_m = known.archetype(enemy)?.senses.hearing_m * tuning.footfall_share;
+        Some(enemy.place?.position.distance(feet) < hearing_m * tuning.wading_loudness)
+    };
+    let is_wading = feet.y < judge.physics.sea_m;
+    known
+        .enemies()
+        .any(|(_, it)| sees(it) == Some(true) || is_wading && hears_wading(it) == Some(true))
 }
 
 /// A* over strides on the navmesh, whose own search cannot put a price on being seen.
@@ -180,6 +188,6 @@ pub(super) fn key_of(enemy: &Object, known: &BotKnowledge) -> Option<(Vec3, Vec3
         known.archetype(enemy)?.removable(RemovableRole::Key)?,
         enemy.place?.pose(),
     );
-    (enemy.awareness != Some(Awareness::Combat) && enemy.enemy.as_ref()?.wakes.is_empty())
+    (enemy.awareness != Some(Awareness::Combat))
         .then(|| (pose.point(key.at), pose.point(Vec3::Z * BEHIND_M)))
 }

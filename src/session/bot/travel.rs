@@ -126,7 +126,7 @@ impl Traveller {
         known: &BotKnowledge,
         puppet: &Puppet,
     ) -> bool {
-        let Some(aim) = first_hop(marks, known, puppet) else {
+        let Some(aim) = first_hop(marks, f32::MAX, known, puppet) else {
             return false;
         };
         (self.aim, self.is_flick) = (Some((aim, known.now.after(FLICK_S))), true);
@@ -136,7 +136,8 @@ impl Traveller {
     /// Begins a teleport as far along the way to `goal` as one will go.
     pub fn hop_towards(&mut self, goal: Vec3, known: &BotKnowledge, puppet: &Puppet) {
         let path = Way::to(goal, known).map_or_else(|| vec![known.feet, goal], |way| way.0);
-        self.aim = longest_hop(&path, known, puppet).map(|aim| (aim, known.now.after(AIMING_S)));
+        self.aim =
+            longest_hop(&path, f32::MAX, known, puppet).map(|aim| (aim, known.now.after(AIMING_S)));
     }
 
     /// Does one tick of the teleport that it is aiming, and says whether there is one.
@@ -184,7 +185,8 @@ impl Traveller {
             self.progress = (known.feet, known.now.after(PATIENCE_S));
         }
         // With no path, as at a gap or a hazard, a teleport may still get it there.
-        let can_walk = found.is_some() && known.now < self.progress.1;
+        let found_no_way = found.is_none();
+        let can_walk = !found_no_way && known.now < self.progress.1;
         let path = found.map_or_else(|| vec![known.feet, goal], |way| way.0);
         let way = level(along(&path, 0.3) - known.feet).normalize_or_zero();
         match (known.settings.locomotion, known.settings.controllers) {
@@ -198,10 +200,16 @@ impl Traveller {
                 puppet.controls.sticks[puppet.main_hand.other()] = Vec2::new(way.x, -way.z);
             }
             _ if puppet.look_at(along(&path, 2.5)) && known.can_teleport => {
+                let most_m = match self.creeper {
+                    Some(_) if !known.is_fighting() && !found_no_way => {
+                        known.session.content().tactics.stealth.quiet_hop_m
+                    }
+                    _ => f32::MAX,
+                };
                 let is_far = level(goal - known.feet).length() > 1.5;
                 let is_stuck = is_far && known.now >= self.progress.1.after(STUCK_S);
-                let aim = first_hop(sidesteps(known).filter(|_| is_stuck), known, puppet)
-                    .or_else(|| longest_hop(&path, known, puppet));
+                let aim = first_hop(sidesteps(known).filter(|_| is_stuck), most_m, known, puppet)
+                    .or_else(|| longest_hop(&path, most_m, known, puppet));
                 self.aim = aim.map(|aim| (aim, known.now.after(AIMING_S)));
             }
             _ => {}
@@ -221,10 +229,11 @@ fn sidesteps(known: &BotKnowledge) -> impl Iterator<Item = Vec3> {
 }
 
 /// The aim that lands the teleport marker furthest along the path.
-fn longest_hop(path: &[Vec3], known: &BotKnowledge, puppet: &Puppet) -> Option<Vec3> {
+fn longest_hop(path: &[Vec3], most_m: f32, known: &BotKnowledge, puppet: &Puppet) -> Option<Vec3> {
     let range_m = known.session.content().tuning.teleport.range_m;
     first_hop(
         HOPS.iter().map(|share| along(path, share * range_m)),
+        most_m,
         known,
         puppet,
     )
@@ -233,6 +242,7 @@ fn longest_hop(path: &[Vec3], known: &BotKnowledge, puppet: &Puppet) -> Option<V
 /// The aim that lands the teleport marker on the first of these that it can.
 fn first_hop(
     marks: impl Iterator<Item = Vec3>,
+    most_m: f32,
     known: &BotKnowledge,
     puppet: &Puppet,
 ) -> Option<Vec3> {
@@ -244,7 +254,8 @@ fn first_hop(
             .judge()
             .teleport(puppet.head().position, Pose::facing(palm, aim));
         marker.landing.is_ok_and(|landing| {
-            level(landing.feet - mark).length() < 0.7 && landing.feet.distance(known.feet) > 0.2
+            level(landing.feet - mark).length() < 0.7
+                && (0.2..most_m).contains(&landing.feet.distance(known.feet))
         })
     };
     aims.find(lands).map(|(_, aim)| aim)
