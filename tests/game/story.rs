@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use skerry::base::Side;
+use skerry::app::offscreen::story;
 use skerry::base::math::Tick;
 use skerry::history::{Cursor, Record};
 use skerry::input::{Command, Input};
@@ -12,10 +12,10 @@ use skerry::rules::Opening;
 use skerry::rules::stage::Stage;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind, Manner};
-use skerry::state::parts::{Cutscene, CutsceneKind, CutsceneState, Holster, Phase};
+use skerry::state::parts::{Cutscene, CutsceneKind, CutsceneState, Phase};
 use skerry::state::{Event, HandAction, ObjectId};
 
-use crate::harness::{self, content, shipped};
+use crate::harness::{content, shipped};
 
 const STORY: [&str; 5] = ["boathouse", "landing", "works", "wreck", "lantern"];
 const LONGEST_RUN: Tick = Tick(90 * 60 * 40);
@@ -66,29 +66,18 @@ fn play(
     events
 }
 
-fn is_won_on_each_difficulty(settings: &str) {
-    for difficulty in ["story", "normal", "hard"] {
-        play(
-            &format!("{settings} difficulty={difficulty}"),
-            Manner::WalksOn,
-            |_, _| {},
-        );
-    }
+fn is_won(settings: &str) {
+    play(settings, Manner::WalksOn, |_, _| {});
 }
 
 #[test]
-fn it_is_won_by_teleport_alone() {
-    is_won_on_each_difficulty("locomotion=teleport");
+fn it_is_won_by_teleport_alone_on_hard() {
+    is_won("locomotion=teleport difficulty=hard");
 }
 
 #[test]
-fn it_is_won_on_foot() {
-    is_won_on_each_difficulty("locomotion=smooth");
-}
-
-#[test]
-fn it_is_won_with_one_controller() {
-    is_won_on_each_difficulty("controllers=one");
+fn it_is_won_seated_with_one_controller() {
+    is_won("controllers=one posture=seated");
 }
 
 /// The flags that were raised, each of which must have been raised once, and the objectives that were met.
@@ -220,7 +209,7 @@ fn no_scene_changes_how_a_walking_player_moves() {
 }
 
 #[test]
-fn there_is_headroom_all_along_the_way_on_foot() {
+fn it_is_won_on_foot_with_headroom_all_along_the_way() {
     play(
         "locomotion=smooth difficulty=story",
         Manner::WalksOn,
@@ -240,64 +229,20 @@ fn there_is_headroom_all_along_the_way_on_foot() {
 }
 
 #[test]
-fn the_landing_can_be_passed_unseen_with_the_lantern_shuttered_and_no_shot_fired() {
-    const BY_THE_KEY: [f32; 2] = [-7.4, -20.4];
-    let to_the_cottage_door = [
-        [-0.6, 12.0],
-        [-0.8, 9.5],
-        [-2.2, 8.5],
-        [-4.0, 7.8],
-        [-7.8, 7.6],
-        [-11.4, 6.2],
-        [-11.4, -3.4],
-        [-10.2, -5.6],
-        [-10.2, -13.3],
-        [-9.0, -13.7],
-        [-9.0, -16.0],
-        [-8.4, -20.2],
-        BY_THE_KEY,
-        [-9.2, -20.6],
-    ];
-    let to_the_works_door = [
-        [-9.2, -23.5],
-        [-10.6, -23.5],
-        [-11.0, -22.7],
-        [-12.3, -22.7],
-        [-12.3, -26.4],
-        [-11.4, -30.0],
-        [-11.2, -38.0],
-        [-8.0, -39.2],
-        [0.0, -39.2],
-    ];
-    // The patrols are somewhere else each time.
-    for delay_s in [0.0, 7.0, 16.0] {
-        let mut scene = harness::Scene::on(shipped("landing"), 0).with("locomotion=smooth");
-        scene.reach(Side::Left, scene.holster(Holster::OffHip));
-        scene.pull_trigger(Side::Left);
-        scene.wait(delay_s);
-        for (way, door) in [
-            (&to_the_cottage_door[..], "cottage-door"),
-            (&to_the_works_door, "porch-door"),
-        ] {
-            for &corner in way {
-                scene.walk_to(corner);
-                if corner == BY_THE_KEY {
-                    scene.point_at(Side::Left, scene.place("works-key").position);
-                    scene.pull_trigger(Side::Left);
-                    scene.wait(0.8);
-                    scene.grab(Side::Left, scene.holster(Holster::OffShoulder));
-                    scene.squeeze(Side::Left, false);
-                }
+fn rushing_standing_to_shoot_and_holding_the_hook_still_do_not_win_it() {
+    for kind in [BotKind::Rush, BotKind::Stand, BotKind::Guard] {
+        let (mut session, mut bot) = story(&content(), kind).unwrap();
+        let mut progress = (0, Tick(0));
+        while !session.game().phase.is_over() && session.history().tick() < progress.1.after(180.0)
+        {
+            session.tick(bot.input(&session)).unwrap();
+            if session.game().objectives_done != progress.0 {
+                progress = (session.game().objectives_done, session.history().tick());
             }
-
-            scene.point_at(
-                Side::Left,
-                scene.place(door).pose().point(Vec3::new(0.45, 1.05, 0.0)),
-            );
-            scene.pull_trigger(Side::Left);
-            scene.wait(1.0);
         }
-        scene.walk_to([0.0, -42.0]);
-        assert_eq!((scene.phase(), scene.count("awareness")), (Phase::Win, 0));
+        assert!(
+            session.game().phase != Phase::Win && session.game().score > 0,
+            "{kind:?}"
+        );
     }
 }

@@ -47,6 +47,11 @@ pub static STORY: LazyLock<Story> = LazyLock::new(|| {
         Vec::new(),
     );
     while !session.game().phase.is_over() {
+        assert!(
+            session.history().tick().seconds() < 3600.0,
+            "{:?}",
+            session.game()
+        );
         session.tick(bot.input(&session)).unwrap();
         let history = session.history();
         let records: Vec<_> = history.read(&mut cursor).collect();
