@@ -320,7 +320,7 @@ fn in_each_level_the_mortar_can_reach_most_of_the_players_way() {
             }
         }
     }
-    assert_eq!(tries.len(), 4);
+    assert_eq!(tries.len(), 5);
     assert!(
         tries
             .values()

@@ -109,6 +109,9 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
             is_done()
         });
     }
+    game.wait_until("the shot is saved", || {
+        sandbox.history(&save).iter().any(|it| it["kind"] == "shot")
+    });
     let left = game.settle();
     drop(game);
 
@@ -196,6 +199,11 @@ fn a_new_player_takes_the_fitting_keeps_a_way_of_moving_and_finds_their_game_and
         "title = ''\nseconds = 1\nrest_seconds = 0\npractice_seconds = 0\nstand_seconds = 0\n\
          ask = { before = [], after_each = [], at_end = [] }\n\
          conditions = [{ name = 'a', settings.locomotion = 'teleport' }, { name = 'b', settings.locomotion = 'dash' }]",
+    );
+    // With no briefing to wait for.
+    sandbox.write(
+        "mod/timelines/boathouse-call.toml",
+        "[[audio]]\nrole = 'radio'\nclips = [{ s = 0, sound = 'radio' }]",
     );
     let game = sandbox.play("--desktop --assets mod");
     display.take_window(160, 90);
