@@ -167,7 +167,9 @@ impl Sounds {
                 sounds.audio_files.insert(cue, audio_file);
             }
         }
-        for source in files.layers("captions.toml")? {
+        // A recording carries all its captions, and the embedded ones may be for sounds that came after it.
+        let captions = files.layers("captions.toml")?.into_iter();
+        for source in captions.skip(files.carried().is_some().into()) {
             sounds.add_captions(&source)?;
         }
         Ok(sounds)
