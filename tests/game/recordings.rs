@@ -15,7 +15,7 @@ use crate::harness::seeded;
 static MINUTE: LazyLock<(Vec<u8>, Vec<Entry>, String)> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     let ran =
-        sandbox.run("simulate --level landing --bot wander --seed 3 --seconds 60 --record run");
+        sandbox.run("simulate --level landing --bot wander --seed 1 --seconds 60 --record run");
     let entries = EntryReader::open(&sandbox.path("run"))
         .unwrap()
         .map(Result::unwrap)

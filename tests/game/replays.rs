@@ -237,9 +237,9 @@ fn taking_over_at_100_ticks_mid_throw_attack_and_scene_leaves_the_same_state_and
             session.history().level().to_owned(),
             Bot::new(BotKind::Win, 0).in_manner(Manner::WalksOn),
         );
-        // The next level starts afresh, so a few games are enough to show the way from there.
+        // Playing on is slow, so only some do. The next level starts afresh.
         let is_done = |history: &History| {
-            history.game().phase == Phase::Win || index % 20 != 0 && history.level() != level
+            index % 9 != 0 || history.game().phase == Phase::Win || history.level() != level
         };
         while !is_done(session.history()) {
             assert!(

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 use skerry::base::math::Tick;
+use skerry::content::{Files, released};
 use skerry::history::History;
 use skerry::history::file::RecordingReader;
 use skerry::state::ObjectId;
@@ -60,7 +61,11 @@ fn play_on(sandbox: &Sandbox, arguments: &str) -> (Value, String) {
 fn updated(landing: &str) -> Sandbox {
     let sandbox = with_sample("version-1");
     sandbox.write("mod/levels/landing.toml", landing);
-    sandbox.edit("tuning.toml", "[\"works\", \"lantern\"]", "[\"range\"]");
+    sandbox.edit(
+        "tuning.toml",
+        "[\"works\", \"wreck\", \"lantern\"]",
+        "[\"range\"]",
+    );
     sandbox
 }
 
@@ -181,7 +186,12 @@ fn a_story_goes_on_after_its_enemies_timelines_and_prefabs_are_renamed_and_a_cha
  {
     let sandbox = with_sample("story-0.2");
     let files = &crate::harness::content().files;
-    let mut landing = files.read("levels/landing.toml").unwrap().text().to_owned();
+    let released = Files::default().with_released(released::second());
+    let mut landing = released
+        .read("levels/landing.toml")
+        .unwrap()
+        .text()
+        .to_owned();
     for (old_file, new_file, old_use, new_use) in [
         (
             "enemies/watchman",
@@ -213,7 +223,11 @@ fn a_story_goes_on_after_its_enemies_timelines_and_prefabs_are_renamed_and_a_cha
         "first_level = \"landing\"",
         "first_level = \"range\"",
     );
-    sandbox.edit("tuning.toml", "[\"works\", \"lantern\"]", "[\"landing\"]");
+    sandbox.edit(
+        "tuning.toml",
+        "[\"works\", \"wreck\", \"lantern\"]",
+        "[\"landing\"]",
+    );
     let (summary, said) = play_on(&sandbox, "--assets mod");
     assert!(said.contains("from a checkpoint"), "{said}");
     assert_eq!(summary["levels"], serde_json::json!(["landing"]));
