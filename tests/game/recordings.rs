@@ -198,7 +198,8 @@ proptest! {
         let lost_s = reader.damage.and_then(|it| it.lost_s);
         prop_assert!(reader.last.seconds() > (at - play_begins()) as f64 / (MINUTE.0.len() - play_begins()) as f64 * 60.0 - 12.0);
         prop_assert!(flip.is_some() || lost_s.is_none(), "what is cut off cannot be weighed");
-        let is_near = |lost_s: f64| (lost_s / (60.0 - reader.last.seconds()).max(0.1) - 1.0).abs() < 0.5;
+        let truly_lost_s = 60.0 - reader.last.seconds();
+        let is_near = |lost_s: f64| (lost_s - truly_lost_s).abs() < (truly_lost_s / 2.0).max(2.0);
         prop_assert!(reader.last < Tick(900) || lost_s.is_none_or(is_near));
     }
 

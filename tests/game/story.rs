@@ -240,9 +240,14 @@ fn rushing_standing_to_shoot_and_holding_the_hook_still_do_not_win_it() {
                 progress = (session.game().objectives_done, session.history().tick());
             }
         }
+        assert_ne!(session.game().phase, Phase::Win, "{kind:?}");
         assert!(
-            session.game().phase != Phase::Win && session.game().score > 0,
-            "{kind:?}"
+            session
+                .history()
+                .tally()
+                .unwrap()
+                .hunted_in
+                .contains("landing")
         );
     }
 }

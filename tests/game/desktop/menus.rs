@@ -125,8 +125,9 @@ fn the_tutorial_waits_at_each_step_and_after_a_kill_the_game_continues_and_saves
         (frame["rig_z"] - left["rig_z"]).abs() < 0.01
     });
     assert!(loaded["tick"] > left["tick"] - 180.0 && game.settle()["paused"] == 1.0);
-    // Down to the third button, Saves and levels, and on each page to the second: Save in a slot, and then Anchor.
+    // Down to the fourth button, Saves and levels, and on each page to the second: Save in a slot, and then Anchor.
     for keys in [
+        "key Down",
         "key Down",
         "key Down",
         "key Return",
