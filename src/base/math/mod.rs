@@ -6,6 +6,8 @@ mod parabola;
 mod pose;
 mod time;
 
+use bevy::math::Vec3;
+
 pub use convex::{Convex, Face, Plane};
 pub use keyframes::{Curve, Keyframe, Keyframes};
 pub use parabola::Parabola;
@@ -17,6 +19,11 @@ pub fn digest(data: &impl serde::Serialize) -> u64 {
     let mut bytes = Vec::new();
     ciborium::into_writer(data, &mut bytes).expect("a Vec takes any write");
     xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
+/// The length of the lines that join these corners.
+pub fn path_length(corners: &[Vec3]) -> f32 {
+    corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
 /// The least of `values` that this share of them do not exceed. It reorders them.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::attack::has_room;
 use super::{Active, Orders, Search};
-use crate::base::math::{Place, level, nearest_on};
+use crate::base::math::{Place, level, nearest_on, path_length};
 use crate::content::archetype::{Archetype, AttackKind};
 use crate::rules::judge::RulesEnv;
 use crate::rules::stage::OpenDoors;
@@ -203,11 +203,7 @@ impl Seeker<'_, '_, '_> {
                 .path_through(self.from, at, self.open)
                 .unwrap_or_default();
             path.last().is_some_and(|end| end.distance(at) < GAIN_M)
-                && path
-                    .windows(2)
-                    .map(|leg| leg[0].distance(leg[1]))
-                    .sum::<f32>()
-                    < LONGEST_SEARCH_M
+                && path_length(&path) < LONGEST_SEARCH_M
         };
         SEARCH_RINGS_M
             .into_iter()

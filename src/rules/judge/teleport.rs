@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Judge;
-use crate::base::math::{Place, Pose, level};
+use crate::base::math::{Place, Pose, level, path_length};
 use crate::rules::physics::RayHit;
 use crate::state::Refusal;
 use crate::state::parts::{Fixture, FixtureKind};
@@ -159,7 +159,7 @@ impl Judge<'_> {
         self.pace_out(&[goal]).or_else(|| {
             let mut corners = self.stage.navmesh.path(self.feet, goal)?;
             corners.push(goal);
-            let length_m: f32 = corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+            let length_m = path_length(&corners);
             self.pace_out(
                 Some(&corners).filter(|_| length_m <= self.content.tuning.teleport.detour_m)?,
             )

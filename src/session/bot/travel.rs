@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::BotKnowledge;
 use super::puppet::Puppet;
 use super::stealth::Creeper;
-use crate::base::math::{Pose, Tick, level};
+use crate::base::math::{Pose, Tick, level, path_length};
 use crate::state::ObjectId;
 use crate::state::settings::{Controllers, Locomotion};
 
@@ -78,7 +78,7 @@ impl Way {
     }
 
     pub fn length_m(&self) -> f32 {
-        self.0.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+        path_length(&self.0)
     }
 
     pub fn first_shut_door<'a>(&self, known: &BotKnowledge<'a>) -> Option<&'a ObjectId> {
