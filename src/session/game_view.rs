@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::history::{History, Record};
 use crate::rules::Judge;
 use crate::rules::stage::Stage;
-use crate::state::parts::{Clock, Game, Story};
+use crate::state::parts::{Clock, Cutscene, CutsceneState, Game, Story};
 
 pub trait GameView {
     fn history(&self) -> &History;
@@ -38,6 +38,15 @@ pub trait GameView {
 
     fn clock(&self) -> Clock {
         self.history().clock()
+    }
+
+    /// The cutscene with speech that is playing, if there is one.
+    fn spoken_cutscene(&self) -> Option<&Cutscene> {
+        let objects = self.history().objects().values();
+        objects
+            .filter(|it| it.cutscene_state.is_some_and(CutsceneState::is_playing))
+            .filter_map(|it| it.scene.as_ref())
+            .find(|it| self.content().timelines[&it.timeline].has_speech())
     }
 }
 

@@ -10,8 +10,7 @@ use crate::content::{ContentError, Library};
 use crate::frame::{FramePhase, Live};
 use crate::history::Cursor;
 use crate::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
-use crate::state::Object;
-use crate::state::parts::{CutsceneState, Phase};
+use crate::state::parts::Phase;
 use crate::state::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
@@ -100,15 +99,7 @@ fn keep_recorded(live: Live, library: Res<Library>, mut tutorial: ResMut<Tutoria
 /// It ends when the player leaves the home level.
 fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
     let (history, content) = (live.history(), live.content());
-    let is_speaking = |it: &Object| {
-        it.cutscene_state.is_some_and(CutsceneState::is_playing)
-            && it
-                .scene
-                .as_ref()
-                .is_some_and(|it| content.timelines[&it.timeline].has_speech())
-    };
-    let is_waiting =
-        history.game().phase != Phase::Play || history.objects().values().any(|it| is_speaking(it));
+    let is_waiting = history.game().phase != Phase::Play || live.spoken_cutscene().is_some();
     tutorial.is_waiting = is_waiting;
     let Tutorial {
         step,

@@ -12,6 +12,7 @@ use super::travel::{Traveller, Way};
 use super::{BotKind, BotKnowledge, Manner, fight, hands, planner, tasks};
 use crate::base::math::{TICK_S, Tick};
 use crate::content::level::Objective;
+use crate::session::GameView;
 use crate::state::parts::{Attack, Awareness, CutsceneKind, CutsceneState, Holder, Lantern};
 use crate::state::{Object, ObjectId};
 
@@ -181,13 +182,7 @@ impl Quest {
 
     /// It stands and watches whoever is speaking, unless there is a fight on.
     fn listen<'a>(&self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
-        let mut scenes = known
-            .objects()
-            .filter_map(|(_, it)| Some((it.scene.as_ref()?, it.cutscene_state?)));
-        let (scene, _) = scenes.find(|(scene, cutscene_state)| {
-            cutscene_state.is_playing()
-                && known.session.content().timelines[&scene.timeline].has_speech()
-        })?;
+        let scene = known.session.spoken_cutscene()?;
         let watch = BotTask::Watch(scene.look_at.map(|(at, _)| at));
         (self.manner == Manner::Watches && !known.is_fighting()).then_some(watch)
     }
