@@ -6,7 +6,7 @@ use super::particles::ParticleEmitter;
 use super::props::PropMaker;
 use crate::state::parts::Beacon;
 
-const GLOW: Vec3 = Vec3::new(1.6, 0.9, 0.3);
+pub(super) const GLOW: Vec3 = Vec3::new(1.6, 0.9, 0.3);
 const HALO_M: f32 = 1.1;
 
 pub(super) fn plugin(app: &mut App) {

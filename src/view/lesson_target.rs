@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
+use super::beacons::GLOW;
 use super::particles::ParticleEmitter;
 use super::props::PropMaker;
 use super::tutorial::Tutorial;
 use super::{Drawn, chevrons};
 use crate::frame::{FramePhase, Live};
 
-const GLOW: Vec3 = Vec3::new(1.6, 0.9, 0.3);
 /// The halo's width, for each metre that it is away.
 const HALO_SPREAD: f32 = 0.35;
 /// It is in view within this angle of the gaze.
@@ -27,11 +27,11 @@ struct TargetGlow;
 struct LessonChevron;
 
 fn mark(
-    (tutorial, drawn): (Res<Tutorial>, Res<Drawn>),
+    (tutorial, drawn, live): (Res<Tutorial>, Res<Drawn>, Live),
     glow: Option<Single<(Entity, &mut Transform), With<TargetGlow>>>,
     mut maker: PropMaker,
 ) {
-    match (tutorial.target, glow.map(Single::into_inner)) {
+    match (tutorial.target(&*live), glow.map(Single::into_inner)) {
         (Some(at), Some((_, mut transform))) => {
             transform.translation = at;
             transform.scale = Vec3::splat(HALO_SPREAD * at.distance(drawn.head.position));
@@ -54,7 +54,7 @@ fn lead_to(
 ) {
     let head = drawn.head;
     let is_unseen = |&at: &Vec3| head.forward().angle_between(at - head.position) > VIEW_RAD;
-    let unseen = tutorial.target.filter(is_unseen);
+    let unseen = tutorial.target(&*live).filter(is_unseen);
     *laid_s += time.delta_secs();
     if unseen.is_some() && !laid.is_empty() && *laid_s < CHEVRONS_S {
         return;

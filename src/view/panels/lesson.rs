@@ -75,8 +75,12 @@ fn show(
             &settings,
         ),
     };
-    let is_in_the_way =
-        screen.is_none() && hides(tutorial.target, head, yaw_of(transform.translation - head));
+    let is_in_the_way = screen.is_none()
+        && hides(
+            tutorial.target(&*live),
+            head,
+            yaw_of(transform.translation - head),
+        );
     card.in_the_way_s = f32::from(is_in_the_way) * (card.in_the_way_s + time.delta_secs());
     if card.beside.replace(beside) != Some(beside)
         || card.words != words
@@ -84,7 +88,8 @@ fn show(
     {
         card.in_the_way_s = 0.0;
         let is_clear = |&yaw_rad: &f32| {
-            !hides(tutorial.target, head, yaw_rad) && !hides(Some(beside.position), head, yaw_rad)
+            !hides(tutorial.target(&*live), head, yaw_rad)
+                && !hides(Some(beside.position), head, yaw_rad)
         };
         let yaws_rad = ASIDE_RAD.map(|it| drawn.head.heading() + it);
         let yaw_rad = yaws_rad.into_iter().find(is_clear).unwrap_or(yaws_rad[0]);
