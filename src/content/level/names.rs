@@ -95,19 +95,19 @@ impl<'a> Names<'a> {
             .filter(|_| !self.all.contains_key(&whole));
         let name = negated.map_or(&whole[..], str::trim_start).to_owned();
         let mut signals = self.content.timelines.values().flat_map(|it| &it.signal);
-        let subject = if !self.all.contains_key(&name) && signals.any(|it| *it.flag == name) {
-            Subject::Flag(name)
-        } else if !self.all.contains_key(&name) && name == "alarm" {
-            Subject::Alarm
-        } else if let Some(tool) = Tool::ALL
-            .iter()
-            .find(|it| it.name() == name && !self.all.contains_key(&name))
-        {
-            Subject::Objects(vec![tool.id()])
-        } else {
-            let name = Spanned::new(text.span(), name);
-            self.fact(&name, "flag or object", |kind| *kind != Named::Prop)?
-                .subject
+        let built_in = match Tool::ALL.iter().find(|it| it.name() == name) {
+            _ if self.all.contains_key(&name) => None,
+            _ if signals.any(|it| *it.flag == name) => Some(Subject::Flag(name.clone())),
+            Some(tool) => Some(Subject::Objects(vec![tool.id()])),
+            None => (name == "alarm").then_some(Subject::Alarm),
+        };
+        let subject = match built_in {
+            Some(subject) => subject,
+            None => {
+                let name = Spanned::new(text.span(), name);
+                self.fact(&name, "flag or object", |kind| *kind != Named::Prop)?
+                    .subject
+            }
         };
         Ok(Condition {
             subject,
