@@ -3,19 +3,24 @@
 //! Start with [`Archetype`]. Its attacks are in `weapon.rs`.
 
 mod answer;
+mod body;
+mod perception;
 mod removable;
 mod shed;
+mod trees;
 mod weapon;
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
 pub use answer::{PhaseAnswer, Riposte};
+pub use body::{EnemyBody, Flinches, WeakPoint};
+pub use perception::{CoverSense, Perception};
 pub use removable::{RemovablePart, RemovableRole};
 pub use shed::Shed;
+pub use trees::BehaviourTrees;
 pub use weapon::{
     AttackKind, GrenadeThrow, Melee, Provocation, Rivets, SHORTEST_WIND_UP_S, Telegraph, Weapon,
 };
@@ -25,11 +30,9 @@ use super::prefab::Prefabs;
 use super::sound::Sounds;
 use super::source::within_limits;
 use super::thing::ThingKind;
-use super::tree::leaf::Repertoire;
-use super::tree::{Forest, Root, TreeFile};
 use super::{ContentError, Files, Source};
-use crate::base::math::{Place, Tick, turn_between, yaw_of};
-use crate::state::parts::{Attack, Awareness, Battered, EnemyPosture, Health};
+use crate::base::math::Tick;
+use crate::state::parts::{Attack, Battered, Health};
 use removable::RemovableEntry;
 use shed::ShedEntry;
 use weapon::WeaponEntry;
@@ -111,168 +114,6 @@ impl Archetype {
     pub fn is_shut(&self, attack: &Attack, now: Tick) -> bool {
         self.removable(RemovableRole::Plate).is_some()
             && attack.blow.as_ref().is_none_or(|it| now < it.swings_at)
-    }
-}
-
-/// A tree for each state. States may share one.
-pub struct BehaviourTrees {
-    pub forest: Forest,
-    calm: Root,
-    alert: Root,
-    /// One for each phase.
-    combat: Vec<Root>,
-}
-
-impl BehaviourTrees {
-    pub fn root(&self, awareness: Awareness, phase: usize) -> Root {
-        match awareness {
-            Awareness::Calm => self.calm,
-            Awareness::Alert => self.alert,
-            Awareness::Combat => self.combat[phase],
-        }
-    }
-
-    fn read(source: &Source, weapons: &[Weapon], phases: usize) -> Result<Self, ContentError> {
-        let file = TreeFile::parse(source)?;
-        file.check_all_are_used(|id| {
-            let phase = id
-                .strip_prefix("phase")
-                .and_then(|number| number.parse().ok());
-            matches!(id, "calm" | "alert" | "combat") || matches!(phase, Some(1..=MOST_PHASES))
-        })?;
-        let names = weapons.iter().map(|weapon| weapon.name.as_str());
-        let repertoire = Repertoire {
-            attacks: names.zip(0..).collect(),
-        };
-        let (mut forest, mut built) = (Forest::default(), BTreeMap::new());
-        let mut first_of = |ids: &[&str]| {
-            let id = ids.iter().find(|id| file.has(id)).map(|&id| id.to_owned());
-            if !built.contains_key(&id) {
-                let root = file.build_tree(id.as_deref(), &repertoire, &mut forest)?;
-                built.insert(id.clone(), root);
-            }
-            Ok(built[&id])
-        };
-        Ok(Self {
-            calm: first_of(&["Calm"])?,
-            alert: first_of(&["Alert"])?,
-            combat: (1..=phases)
-                .map(|phase| first_of(&[&format!("Phase{phase}"), "Combat"]))
-                .collect::<Result<_, _>>()?,
-            forest,
-        })
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct EnemyBody {
-    pub health: u16,
-    pub height_m: f32,
-    pub radius_m: f32,
-    /// How much lower it is in a crouch, behind cover or under a lintel.
-    #[serde(default)]
-    pub crouch_m: f32,
-    /// Its radius when it draws itself in to pass a doorway.
-    squeezed_radius_m: Option<f32>,
-    pub patrol_m_s: f32,
-    pub search_m_s: f32,
-    pub chase_m_s: f32,
-    pub turn_deg_s: f32,
-    /// The share of a hit that its armour stops.
-    #[serde(default)]
-    pub armour: f32,
-    #[serde(default)]
-    pub flinches: Flinches,
-}
-
-impl EnemyBody {
-    pub fn height_in(&self, bearing: EnemyPosture) -> f32 {
-        match bearing {
-            EnemyPosture::Upright => self.height_m,
-            EnemyPosture::Crouched | EnemyPosture::Reloading => self.height_m - self.crouch_m,
-        }
-    }
-
-    /// The radius and the height of the least opening that it can pass.
-    pub fn passage_m(&self) -> (f32, f32) {
-        let radius_m = self.squeezed_radius_m.unwrap_or(self.radius_m);
-        (radius_m, self.height_in(EnemyPosture::Crouched))
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Flinches {
-    #[default]
-    Always,
-    /// Only at a hit that its armour does not meet.
-    WhenPierced,
-    Never,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Perception {
-    pub eye_height_m: f32,
-    pub sight_m: f32,
-    shuttered_sight_m: Option<f32>,
-    pub cone_deg: f32,
-    pub hearing_m: f32,
-    pub memory_s: f32,
-    /// How long it stays in combat once it no longer knows where the player is.
-    #[serde(default)]
-    pub hunt_s: f32,
-    /// With this, a lantern that opens in its face stops it for so long.
-    dazzled_s: Option<f32>,
-}
-
-impl Perception {
-    pub fn eye(&self, place: Place) -> Vec3 {
-        place.position + Vec3::Y * self.eye_height_m
-    }
-
-    /// Whether a point is in its cone of sight.
-    pub fn faces(&self, place: Place, point: Vec3) -> bool {
-        turn_between(place.yaw_rad, yaw_of(point - place.position)).abs()
-            <= self.cone_deg.to_radians() / 2.0
-    }
-
-    pub fn shuttered_sight_m(&self) -> f32 {
-        self.shuttered_sight_m.unwrap_or(self.sight_m / 2.0)
-    }
-}
-
-/// A place on the body that no armour covers. It can be hit only from its own side.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WeakPoint {
-    pub at: Vec3,
-    pub radius_m: f32,
-    /// What a hit there is multiplied by.
-    pub factor: f32,
-}
-
-/// Which cover will do.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct CoverSense {
-    /// From the enemy.
-    pub search_m: f32,
-    pub reinforcement_search_m: f32,
-    /// From the player.
-    pub nearest_m: f32,
-    pub furthest_m: f32,
-}
-
-impl Default for CoverSense {
-    fn default() -> Self {
-        Self {
-            search_m: 8.0,
-            reinforcement_search_m: 25.0,
-            nearest_m: 3.0,
-            furthest_m: 15.0,
-        }
     }
 }
 
