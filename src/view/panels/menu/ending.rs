@@ -65,3 +65,16 @@ pub(super) fn standing(watch: &Watch, now: &Situation) -> String {
         watch.wave, watch.seed
     )
 }
+
+pub(super) fn credits_page(index: usize, session: &dyn GameView) -> MenuPage {
+    let pages = &session.content().credits;
+    let next = match index + 1 < pages.len() {
+        true => button("More", MenuAction::Nothing, MenuScreen::Credits(index + 1)),
+        false => button("Back", MenuAction::Nothing, MenuScreen::Main),
+    };
+    MenuPage::Choices {
+        title: "Skerry",
+        line: pages.get(index).cloned().unwrap_or_default(),
+        buttons: vec![next],
+    }
+}

@@ -1,11 +1,13 @@
 //! The menu, which unfolds from the wrist and then stays put in the world.
 //!
-//! Start with `pages.rs`, which has what each page says and offers.
+//! Start with `pages.rs`, which says where each page comes from.
 
 mod defeat;
 mod ending;
+mod front;
 mod gunners;
 mod layout;
+mod levels;
 mod pages;
 mod saves;
 mod set_up;

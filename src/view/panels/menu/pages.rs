@@ -1,22 +1,17 @@
-//! What the menu says and offers, at each moment of the game.
+//! The menu's screens, and what a page of one is made of.
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{defeat, ending, gunners, saves, set_up, settings};
-use crate::content::level::{Level, TRIAL_LEVEL, WATCH_LEVEL};
+use super::{ending, front, gunners, levels, saves, set_up, settings};
 use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{KeptWatch, Purpose, Save};
 use crate::session::{Crew, GameView};
-use crate::state::parts::{CutsceneState, Phase};
+use crate::state::parts::Phase;
 use crate::state::settings::{Change, Settings, SettingsTab};
 use crate::view::panels::cursor::Focusable;
 use crate::view::{Dial, Prompt};
-
-const LEVELS_A_PAGE: usize = 4;
-/// With more, the first is no longer where the player is already looking.
-const MOST_BUTTONS: usize = 6;
 
 /// Which part of the menu is open.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
@@ -183,16 +178,16 @@ pub(super) struct Situation<'a> {
 /// The page to show, if there is one.
 pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
     (now.session.game().phase != Phase::Play).then(|| match screen {
-        MenuScreen::Main => main_page(now),
+        MenuScreen::Main => front::page(now),
         MenuScreen::Settings(tab, sheet) => settings::page(tab, sheet, now),
         MenuScreen::Run => saves::run_page(now),
         MenuScreen::Slots => saves::slots_page(now),
         MenuScreen::Load(index) => saves::load_page(index, now),
-        MenuScreen::Levels(index) => levels_page(index, now),
+        MenuScreen::Levels(index) => levels::page(index, now),
         MenuScreen::Gunners => gunners::page(now),
         MenuScreen::Scores => gunners::scores_page(now),
         MenuScreen::Ways => ending::ways_page(now.session),
-        MenuScreen::Credits(index) => credits_page(index, now.session),
+        MenuScreen::Credits(index) => ending::credits_page(index, now.session),
         MenuScreen::SetUp(question) => set_up::page(question),
     })
 }
@@ -211,214 +206,5 @@ pub(super) fn prompt_page(prompt: &Prompt, is_on_a_monitor: bool) -> MenuPage {
         title: prompt.title.clone(),
         line: prompt.line.clone() + &working,
         buttons: prompt.answers.iter().enumerate().map(answer).collect(),
-    }
-}
-
-fn main_page(now: &Situation) -> MenuPage {
-    let Situation {
-        session,
-        settings,
-        is_strained,
-        ..
-    } = *now;
-    let (game, here) = (session.game(), &session.stage().level);
-    let send = |label: &str, request| button(label, MenuAction::Send(request), None);
-    let again = |label| send(label, Request::Restart);
-    let score = format!("Score {}", game.score);
-    let is_home = session.content().tuning.game.home_level.as_ref() == Some(&here.name);
-    let (title, line, mut buttons) = match game.phase {
-        Phase::Menu if game.is_at_title() => {
-            let line = "The great lamp is dark, and the night ferry is due.";
-            let tutorial = is_home
-                .then(|| button("Begin with the tutorial", MenuAction::Tutorial(true), None));
-            let buttons = [
-                saves::continue_button(now, "Continue").or_else(|| {
-                    watch_button(now).filter(|_| now.saves.is_some_and(|it| !it.is_empty()))
-                }),
-                Some(send("Begin", Request::Resume)),
-                tutorial,
-            ];
-            (
-                "Skerry",
-                now.news.unwrap_or(line).into(),
-                buttons.into_iter().flatten().collect(),
-            )
-        }
-        Phase::Menu | Phase::Play => {
-            let gentler = is_strained
-                .then(|| settings.gentler(&session.content().presets))
-                .flatten();
-            let gentler =
-                gentler.map(|changes| button("Use gentler motion", MenuAction::Set(changes), None));
-            let skip = match now.is_in_tutorial {
-                true => Some(button(
-                    "Skip the tutorial",
-                    MenuAction::Tutorial(false),
-                    None,
-                )),
-                false => has_a_scene(session).then(|| send("Skip this scene", Request::SkipScene)),
-            };
-            let line = if let Some(news) = now.news {
-                news.into()
-            } else if is_strained {
-                "A few minutes' rest helps.\nThe game will wait.".into()
-            } else {
-                score
-            };
-            let buttons = [Some(send("Resume", Request::Resume)), gentler, skip];
-            ("Paused", line, buttons.into_iter().flatten().collect())
-        }
-        Phase::Down => (
-            "You fell",
-            format!("{}Lives left: {}", defeat::explanation(session), game.lives),
-            vec![send("Carry on", Request::Respawn)],
-        ),
-        Phase::Win if session.content().tuning.game.later_levels.last() == Some(&here.name) => (
-            "Well kept",
-            ending::reckoning(session),
-            [button(
-                "Your way, and the credits",
-                MenuAction::Nothing,
-                MenuScreen::Ways,
-            )]
-            .into_iter()
-            .chain(watch_button(now))
-            .collect(),
-        ),
-        Phase::Win => (
-            "Well kept",
-            format!("{} is behind you.\n{score}", here.title),
-            vec![again("Play again")],
-        ),
-        Phase::Lose if let Some(watch) = session.history().watch() => (
-            "Watch over",
-            ending::standing(watch, now),
-            vec![button(
-                "Stand another",
-                MenuAction::Enter(here.name.clone()),
-                None,
-            )],
-        ),
-        Phase::Lose => (
-            "The lamp stays dark",
-            defeat::explanation(session) + &score,
-            vec![again("Try again")],
-        ),
-    };
-    if matches!(
-        now.purpose,
-        Purpose::Chapter | Purpose::Watch | Purpose::SideLevel
-    ) {
-        buttons.extend(saves::continue_button(now, "Your story"));
-    }
-    buttons.push(button(
-        "Settings",
-        MenuAction::Nothing,
-        MenuScreen::Settings(settings::first_tab(now), 0),
-    ));
-    buttons.push(button(
-        "Saves and levels",
-        MenuAction::Nothing,
-        MenuScreen::Run,
-    ));
-    buttons.extend(
-        (!game.is_at_title())
-            .then(|| button("Harbour gunners", MenuAction::Nothing, MenuScreen::Gunners)),
-    );
-    // A story's menu offers it while the course is still loading, so that no button moves under the player's hand.
-    let has_course = now.purpose != Purpose::Other
-        || session
-            .stages()
-            .iter()
-            .any(|it| it.level.name == TRIAL_LEVEL);
-    let has_room = is_home && has_course && buttons.len() + 1 < MOST_BUTTONS;
-    buttons.extend(fitting_button(now).filter(|_| has_room));
-    buttons.push(button("Quit", MenuAction::Quit, None));
-    MenuPage::Choices {
-        title,
-        line,
-        buttons,
-    }
-}
-
-/// For a player who has finished the story. One who has not finds it under Levels.
-fn watch_button(now: &Situation) -> Option<Button> {
-    (now.purpose == Purpose::Story).then(|| {
-        button(
-            "Stand the night watch",
-            MenuAction::Enter(WATCH_LEVEL.into()),
-            None,
-        )
-    })
-}
-
-/// Gunners could not follow a session that stands in for theirs.
-fn fitting_button(now: &Situation) -> Option<Button> {
-    let is_free = now.session.game().phase == Phase::Menu && now.crew.host().is_none();
-    is_free.then(|| {
-        button(
-            "Find how you like to move",
-            MenuAction::Fitting,
-            MenuScreen::Main,
-        )
-    })
-}
-
-fn has_a_scene(session: &dyn GameView) -> bool {
-    session.history().objects().values().any(|object| {
-        let timeline = object
-            .scene
-            .as_ref()
-            .map(|it| &session.content().timelines[&it.timeline]);
-        object.cutscene_state.is_some_and(CutsceneState::is_playing)
-            && timeline.is_some_and(|it| !it.loops)
-    })
-}
-
-fn levels_page(index: usize, now: &Situation) -> MenuPage {
-    // Back and More take a button each, and the last page has no More.
-    let later = now
-        .session
-        .stages()
-        .get(index * LEVELS_A_PAGE..)
-        .unwrap_or_default();
-    let more = (later.len() > LEVELS_A_PAGE + 1)
-        .then(|| button("More", MenuAction::Nothing, MenuScreen::Levels(index + 1)));
-    let levels = later
-        .iter()
-        .take(LEVELS_A_PAGE + usize::from(more.is_none()))
-        .map(|stage| &stage.level);
-    let enter = |level: &Level| {
-        let fitting = fitting_button(now).filter(|_| level.name == TRIAL_LEVEL);
-        fitting.unwrap_or_else(|| {
-            button(
-                &level.title,
-                MenuAction::Enter(level.name.clone()),
-                MenuScreen::Main,
-            )
-        })
-    };
-    let back = button("Back", MenuAction::Nothing, MenuScreen::Main);
-    MenuPage::Choices {
-        title: "Levels",
-        line: "Each starts afresh, with no score.\nYour story is kept as it is.".into(),
-        buttons: [back]
-            .into_iter()
-            .chain(levels.map(enter))
-            .chain(more)
-            .collect(),
-    }
-}
-
-fn credits_page(index: usize, session: &dyn GameView) -> MenuPage {
-    let pages = &session.content().credits;
-    let next = match index + 1 < pages.len() {
-        true => button("More", MenuAction::Nothing, MenuScreen::Credits(index + 1)),
-        false => button("Back", MenuAction::Nothing, MenuScreen::Main),
-    };
-    MenuPage::Choices {
-        title: "Skerry",
-        line: pages.get(index).cloned().unwrap_or_default(),
-        buttons: vec![next],
     }
 }
