@@ -10,6 +10,7 @@ use crate::history::History;
 use crate::state::parts::{Hands, Holster, Torso};
 use crate::state::{ObjectId, Objects};
 
+pub const CHEST_BELOW_HEAD_M: f32 = 0.35;
 // From the palm.
 const FINGERTIP: Vec3 = Vec3::new(0.0, 0.03, -0.13);
 /// The wrist instrument is tipped this far towards the thumb, so that less of a twist shows it.

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::delta_recorder::FrameContext;
 use super::game::CheckpointReached;
 use super::health::Hurt;
+use super::judge::Judge;
 use super::physics::Physics;
 use super::stage::OnStage;
 use super::tick::{RunTick, TickPhase};
@@ -84,6 +85,16 @@ impl Trigger {
             .map_or(TriggerState::Spent, |seconds| TriggerState::Resting {
                 until: now.after(seconds),
             })
+    }
+}
+
+impl Judge<'_> {
+    /// Whether feet there would be inside a hazard's marks.
+    pub fn is_in_hazard(&self, feet: Vec3) -> bool {
+        self.stage.level.triggers.iter().any(|it| {
+            matches!(it.part.effect, TriggerEffect::Hurt(_))
+                && contains(it.place, it.part.size, feet, FOOTING_M)
+        })
     }
 }
 

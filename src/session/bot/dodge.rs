@@ -27,7 +27,7 @@ pub(super) struct Threat {
 }
 
 impl Dodger {
-    /// A wind-up that is aimed about here, or a grenade whose mark it is standing on.
+    /// A wind-up that is aimed about here, or a grenade or a hazard whose mark it is standing on.
     pub fn threat(&self, known: &BotKnowledge) -> Option<Threat> {
         let wind_ups = known.enemies().filter_map(|(_, object)| {
             let blow = object.attack.as_ref()?.blow.as_ref()?;
@@ -49,8 +49,11 @@ impl Dodger {
             let is_on_mark = grenade.mark.distance(known.feet) < grenade.blast_m + 0.3;
             is_on_mark.then_some((since, arc.from))
         });
+        let is_burning = known.session.judge().is_in_hazard(known.feet);
+        let hazard = is_burning.then(|| (self.answered, known.feet + known.rig.forward()));
         let mut threats = wind_ups
             .chain(grenades)
+            .chain(hazard)
             .map(|(since, from)| Threat { since, from });
         threats.find(|threat| known.now >= threat.since.after(REACTION_S))
     }

@@ -160,10 +160,7 @@ pub(super) fn draw(tool: Tool, known: &BotKnowledge, puppet: &mut Puppet) -> boo
     match known.holder(&tool.id()) {
         Some(Holder::Hand { side: own, .. }) if own == side => return true,
         Some(Holder::Hand { side: other, .. }) => _ = put_away(other, known, puppet),
-        Some(Holder::Holster(holster)) if put_away(side, known, puppet) => {
-            puppet.reach_for(side, holster);
-            puppet.press(side, known.now);
-        }
+        Some(Holder::Holster(holster)) => press_at(holster, side, known, puppet),
         // One that has been dropped comes back by itself.
         _ => {}
     }
@@ -180,11 +177,16 @@ pub(super) fn work_shutter(known: &BotKnowledge, puppet: &mut Puppet) {
     let side = known.working_hand();
     match known.holder(&Tool::Lantern.id()) {
         Some(Holder::Hand { side, .. }) => puppet.press(side, known.now),
-        Some(Holder::Holster(holster)) if put_away(side, known, puppet) => {
-            puppet.reach_for(side, holster);
-            puppet.press(side, known.now);
-        }
+        Some(Holder::Holster(holster)) => press_at(holster, side, known, puppet),
         _ => {}
+    }
+}
+
+/// Does a tick's work towards a press at a holster, with an empty hand.
+fn press_at(holster: Holster, side: Side, known: &BotKnowledge, puppet: &mut Puppet) {
+    if put_away(side, known, puppet) {
+        puppet.reach_for(side, holster);
+        puppet.press(side, known.now);
     }
 }
 

@@ -1,24 +1,19 @@
 //! What a bot knows.
 
+use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::human::Senses;
-use super::planner::BotTask;
-use super::travel::Way;
-use crate::base::math::{Place, Tick, Ticks, level};
+use crate::base::math::{Place, Tick, Ticks};
 use crate::rules::stage::OpenDoors;
 use crate::session::Session;
-use crate::state::parts::{Awareness, Enemy, Fixture, Pistol, TriggerEffect, TriggerState};
+use crate::state::parts::{Awareness, Enemy, Fixture, Pistol};
 use crate::state::settings::Settings;
 use crate::state::{Object, ObjectId};
 
 /// A person looks for an enemy where it last was for this long, and then at each point of its beat for this long.
 const TRAIL_S: f32 = 12.0;
 const SEARCH_S: f32 = 15.0;
-/// Flares that are further off than this are not worth the walk, while it has the hook.
-const ERRAND_M: f32 = 20.0;
-const AT_HAND_M: f32 = 3.0;
-const HEADROOM_M: f32 = 0.8;
 
 /// What a bot knows on this tick.
 pub(super) struct BotKnowledge<'a> {
@@ -113,54 +108,15 @@ impl<'a> BotKnowledge<'a> {
         kind.is_some() && props.any(|prop| prop.takes.as_ref() == kind)
     }
 
-    /// The nearest flares, if the pistol is empty and they are not far.
-    pub fn flares_needed(&self) -> Option<BotTask<'a>> {
-        if self.pistol.flares > 0 {
-            return None;
-        }
-        let holds_flares = |object: &&Object| {
-            matches!(
-                object.trigger.as_ref().map(|t| t.effect),
-                Some(TriggerEffect::Flares(_))
-            ) && object.trigger_state != Some(TriggerState::Spent)
-        };
-        let tins = self.objects().filter(|(_, it)| holds_flares(it));
-        let lengths = tins.filter_map(|(id, tin)| {
-            let at = Some(tin.place?.position).filter(|it| it.distance(self.feet) < ERRAND_M)?;
-            // It does not go through drawers.
-            let is_shut_away = !self
-                .session
-                .judge()
-                .physics
-                .is_clear(at + Vec3::Y * 0.02, at + Vec3::Y * HEADROOM_M);
-            let length_m = Way::to(at, self).filter(|_| !is_shut_away)?.length_m();
-            (length_m < ERRAND_M).then_some((id, at, length_m))
-        });
-        let (id, at, _) = lengths.min_by(|(.., a), (.., b)| a.total_cmp(b))?;
-        Some(self.thing_of(id).map_or(BotTask::Go(at), BotTask::Take))
-    }
-
-    /// A pickup that would do some good, and that it is passing anyway.
-    pub fn pickup_at_hand(&self) -> Option<BotTask<'a>> {
-        let head = self.session.history().player().head().position;
-        let is_at_hand = |at: Vec3| {
-            level(at - self.feet).length() < AT_HAND_M
-                && (at.y - self.feet.y).abs() < 1.3
-                && self.session.judge().physics.is_clear(head, at)
-                && self
-                    .session
-                    .judge()
-                    .physics
-                    .is_clear(at, at + Vec3::Y * HEADROOM_M)
-        };
-        let mut useful = self.objects().filter(|(_, it)| self.has_use_for(it));
-        useful
-            .find(|(id, _)| self.hold_of(id).is_some_and(is_at_hand))
-            .map(|(id, _)| BotTask::Take(id))
-    }
-
-    pub fn nearest(&self, objects: impl Iterator<Item = &'a Object>) -> Option<&'a Object> {
-        let distance = |o: &Object| o.place.map_or(f32::MAX, |p| p.position.distance(self.feet));
-        objects.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    pub fn nearest(
+        &self,
+        objects: impl Iterator<Item = (&'a ObjectId, &'a Object)>,
+    ) -> Option<(&'a ObjectId, &'a Object)> {
+        objects.min_by_key(|(_, it)| {
+            FloatOrd(
+                it.place
+                    .map_or(f32::MAX, |it| it.position.distance(self.feet)),
+            )
+        })
     }
 }

@@ -4,6 +4,7 @@
 //! Start with [`Bot::input`].
 
 mod dodge;
+mod errands;
 mod fight;
 mod follower;
 mod gunner;

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
+use super::errands::Errands;
 use super::planner::BotTask;
 use super::puppet::Puppet;
 use super::stealth::{self, Stalker};
 use super::tactic::{self, Tactic};
 use super::travel::{Traveller, Way};
 use super::{BotKind, BotKnowledge, Manner, fight, hands, planner, tasks};
-use crate::base::math::{TICK_S, Tick};
+use crate::base::math::Tick;
 use crate::content::level::Objective;
 use crate::session::GameView;
 use crate::state::parts::{Attack, Awareness, CutsceneKind, CutsceneState, Holder, Lantern};
@@ -22,7 +23,6 @@ const LOOK_ROUND_EVERY: u32 = 20;
 const PATIENCE_S: f32 = 60.0;
 /// It gives each kind of enemy this long to show how it fights.
 const COURTESY_S: f32 = 15.0;
-const ERRAND_S: f32 = 25.0;
 const STEP_ASIDE_M: f32 = 12.0;
 const SAME_FLOOR_M: f32 = 0.5;
 
@@ -37,8 +37,7 @@ pub(super) struct Quest {
     tried: BTreeSet<ObjectId>,
     /// For each kind of enemy that it has met, until when it holds its fire.
     truces: BTreeMap<String, Tick>,
-    /// How long it has spent on each pickup, in seconds.
-    errands: BTreeMap<ObjectId, f32>,
+    errands: Errands,
     /// Whether a locked door is in the way of its objective.
     is_barred: bool,
     stalker: Stalker,
@@ -56,17 +55,19 @@ impl Quest {
         if traveller.hold_aim(known, puppet) {
             return;
         }
-        let flares = known
-            .flares_needed()
-            .filter(|&it| kind != BotKind::Rush && self.has_patience(it));
+        let flares = (kind != BotKind::Rush)
+            .then(|| self.errands.flares(known))
+            .flatten();
         let task = flares.or_else(|| self.choose_task(kind, known));
         let is_quarry = |id: &ObjectId| {
             matches!(task, Some(BotTask::Hunt(quarry, _)) if quarry == id)
                 || self.manner == Manner::Wrecks
         };
         let enemy = tactic::choose_target(known, is_quarry, puppet.head().position);
-        let tactic = tactic::grenade_to_return(known)
-            .filter(|_| kind.fights_well())
+        let tactic = kind
+            .fights_well()
+            .then(|| tactic::grenade_to_return(known))
+            .flatten()
             .or_else(|| tactic::against(enemy?, kind, known))
             .filter(|it| {
                 flares.is_none() || !matches!(it, Tactic::CloseIn(_) | Tactic::AwaitOpening(_))
@@ -90,28 +91,28 @@ impl Quest {
     fn choose_task<'a>(&mut self, kind: BotKind, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
         match kind {
             BotKind::Rush => self.towards_the_end(true, known),
-            BotKind::Sneak => {
-                let prey = (!known.is_fighting())
-                    .then(|| self.stalker.prey(known))
-                    .flatten();
-                let task = prey
-                    .map(|(key, floor)| BotTask::PullKey(key, floor))
-                    .or_else(|| self.towards_the_end(true, known));
-                let key = match task {
-                    Some(BotTask::Hunt(id, _)) => stealth::key_of(known.object(id)?, known),
-                    _ => None,
-                };
-                key.map(|(key, floor)| BotTask::PullKey(key, floor))
-                    .or(task)
-            }
-            _ => known
-                .pickup_at_hand()
-                .filter(|&it| self.has_patience(it))
+            BotKind::Sneak => self.sneak(known),
+            _ => (self.errands.at_hand(known))
                 .or_else(|| self.listen(known))
+                .or_else(|| self.errands.medicine(known))
                 .or_else(|| self.pay_call(known))
                 .or_else(|| self.take_detour(known))
                 .or_else(|| self.towards_the_end(false, known)),
         }
+    }
+
+    /// It stops from behind each guard that is near, and any that it has to stop.
+    fn sneak<'a>(&mut self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
+        let prey = (!known.is_fighting()).then(|| self.stalker.prey(known));
+        prey.flatten().or_else(|| {
+            let task = self.towards_the_end(true, known)?;
+            match task {
+                BotTask::Hunt(id, _) => {
+                    stealth::to_pull_key(known.object(id)?, known).or(Some(task))
+                }
+                _ => Some(task),
+            }
+        })
     }
 
     fn towards_the_end<'a>(
@@ -134,16 +135,6 @@ impl Quest {
         let first = is_due.then(|| planner::to_unbar(task, known)).flatten();
         self.is_barred = first.is_some();
         first.or(Some(task))
-    }
-
-    /// A pickup may lie where it cannot be had, as under a fallen enemy's parts.
-    fn has_patience(&mut self, task: BotTask) -> bool {
-        let BotTask::Take(id) = task else {
-            return true;
-        };
-        let spent = self.errands.entry(id.clone()).or_default();
-        *spent += TICK_S;
-        *spent < ERRAND_S
     }
 
     fn note_attacks(&mut self, known: &BotKnowledge) {

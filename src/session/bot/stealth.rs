@@ -8,8 +8,9 @@ use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::BotKnowledge;
+use super::planner::BotTask;
 use super::travel::Way;
-use crate::base::math::{Tick, level, turn_between, yaw_of};
+use crate::base::math::{Tick, level};
 use crate::content::archetype::RemovableRole;
 use crate::state::parts::{Awareness, Lantern};
 use crate::state::{Object, ObjectId};
@@ -80,13 +81,10 @@ fn is_watched(feet: Vec3, known: &BotKnowledge) -> bool {
     );
     let sees = |enemy: &Object| {
         let (senses, place) = (&known.archetype(enemy)?.senses, enemy.place?);
-        let (eye, off_rad) = (
-            senses.eye(place),
-            turn_between(place.yaw_rad, yaw_of(head - place.position)),
-        );
+        let eye = senses.eye(place);
         let is_in_cone = enemy.enemy.as_ref()?.wakes.is_empty()
             && eye.distance(head) < senses.sight_m + MARGIN_M
-            && off_rad.abs() < senses.cone_deg.to_radians() / 2.0 + MARGIN_RAD
+            && senses.outside_cone_rad(place, head) < MARGIN_RAD
             && judge.physics.is_clear(eye, head);
         let exposure = is_in_cone.then(|| judge.exposure(head, Lantern::Shuttered))?;
         let sight_m = enemy.ai.as_ref()?.sight_m(senses, exposure, known.now);
@@ -154,8 +152,8 @@ fn least_seen_path(goal: Vec3, known: &BotKnowledge) -> Option<Vec<Vec3>> {
 pub(super) struct Stalker(BTreeMap<ObjectId, Tick>);
 
 impl Stalker {
-    /// The key of the nearest guard that is worth going after, and the floor behind it.
-    pub fn prey(&mut self, known: &BotKnowledge) -> Option<(Vec3, Vec3)> {
+    /// Pulling the key of the nearest guard that is worth going after.
+    pub fn prey<'a>(&mut self, known: &BotKnowledge<'a>) -> Option<BotTask<'a>> {
         let is_prey = |(id, enemy): &(&ObjectId, &Object)| {
             self.0.get(*id).is_none_or(|&until| known.now < until)
                 && key_of(enemy, known).is_some_and(|(_, behind)| {
@@ -165,25 +163,20 @@ impl Stalker {
                         })
                 })
         };
-        let distance = |it: &Object| {
-            FloatOrd(
-                it.place
-                    .map_or(f32::MAX, |it| it.position.distance(known.feet)),
-            )
-        };
-        let (id, enemy) = known
-            .enemies()
-            .filter(is_prey)
-            .min_by_key(|(_, it)| distance(it))?;
+        let (id, enemy) = known.nearest(known.enemies().filter(is_prey))?;
         self.0
             .entry(id.clone())
             .or_insert(known.now.after(STALKING_S));
-        key_of(enemy, known)
+        to_pull_key(enemy, known)
     }
 }
 
+pub(super) fn to_pull_key<'a>(enemy: &Object, known: &BotKnowledge) -> Option<BotTask<'a>> {
+    key_of(enemy, known).map(|(key, floor)| BotTask::PullKey(key, floor))
+}
+
 /// The key in an unwary enemy's back, and the floor from which to pull it.
-pub(super) fn key_of(enemy: &Object, known: &BotKnowledge) -> Option<(Vec3, Vec3)> {
+fn key_of(enemy: &Object, known: &BotKnowledge) -> Option<(Vec3, Vec3)> {
     let (key, pose) = (
         known.archetype(enemy)?.removable(RemovableRole::Key)?,
         enemy.place?.pose(),

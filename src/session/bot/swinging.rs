@@ -8,6 +8,9 @@ use super::BotKnowledge;
 use super::puppet::Puppet;
 use crate::base::math::{Pose, TICK_S, level, yaw_of};
 use crate::base::{Hand, Side};
+use crate::content::Content;
+use crate::rules::anatomy::CHEST_BELOW_HEAD_M;
+use crate::state::parts::Tool;
 
 /// One swing, there and back. The clumsiest person can keep up with it.
 const SWING_S: f32 = 0.7;
@@ -17,10 +20,13 @@ const THROW_M: f32 = 0.27;
 const THROW_MARGIN: f32 = 1.15;
 /// From the eyes to the palm.
 const ARM_M: f32 = 0.65;
-/// From the eyes to the hook's tip, with a little to spare.
-pub(super) const HOOK_REACH_M: f32 = 1.55;
-/// Rivets are aimed at the chest.
-const CHEST_M: f32 = 0.33;
+/// It keeps this much of the hook's length to spare.
+const SPARE_M: f32 = 0.15;
+
+/// From the eyes.
+pub(super) fn hook_reach_m(content: &Content) -> f32 {
+    ARM_M + content.things[Tool::Hook.name()].tip.length() - SPARE_M
+}
 
 /// `pose` is given a value that goes to and fro between -1 and 1.
 fn to_and_fro(side: Side, known: &BotKnowledge, puppet: &mut Puppet, pose: impl Fn(f32) -> Pose) {
@@ -53,7 +59,7 @@ fn across(attacker: Vec3, below_m: f32, puppet: &Puppet) -> Pose {
 
 /// Sweeps the shaft through the line of fire.
 pub(super) fn bat(shooter: Vec3, known: &BotKnowledge, puppet: &mut Puppet) {
-    let Pose { position, rotation } = across(shooter, CHEST_M, puppet);
+    let Pose { position, rotation } = across(shooter, CHEST_BELOW_HEAD_M, puppet);
     to_and_fro(puppet.main_hand, known, puppet, |share| {
         Pose::new(
             position,

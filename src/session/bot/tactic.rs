@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::swinging::HOOK_REACH_M;
+use super::swinging::hook_reach_m;
 use super::{BotKind, BotKnowledge};
 use crate::base::math::{level, turn_between, yaw_of};
 use crate::content::archetype::{Archetype, AttackKind, Riposte};
@@ -76,7 +76,7 @@ pub(super) fn choose_target<'a>(
         };
         (is_fighting || is_quarry(id)) && known.session.landmark(enemy).is_some_and(is_in_sight)
     });
-    known.nearest(targets.map(|(_, enemy)| enemy))
+    known.nearest(targets).map(|(_, enemy)| enemy)
 }
 
 /// A grenade that is there to be had, while a boss asks for one.
@@ -106,7 +106,7 @@ pub(super) fn against<'a>(
     let (place, has_flares) = (enemy.place?, known.pistol.flares > 0);
     let head = known.session.history().player().head().position;
     let gap_m = level(place.position - head).length();
-    let reach_m = HOOK_REACH_M + archetype.body.radius_m;
+    let reach_m = hook_reach_m(known.session.content()) + archetype.body.radius_m;
     let hit = match () {
         () if has_flares => Tactic::Shoot(at),
         () if known.can_be_batted(enemy) && gap_m > reach_m => Tactic::Bat(at),

@@ -256,6 +256,7 @@ fn first_hop(
         marker.landing.is_ok_and(|landing| {
             level(landing.feet - mark).length() < 0.7
                 && (0.2..most_m).contains(&landing.feet.distance(known.feet))
+                && !known.session.judge().is_in_hazard(landing.feet)
         })
     };
     aims.find(lands).map(|(_, aim)| aim)

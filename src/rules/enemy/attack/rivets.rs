@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{AttackerItem, CombatParam, Landed};
 use crate::base::math::{Place, TICK_S, Ticks, level, nearest_on, yaw_of};
 use crate::content::archetype::Rivets;
+use crate::rules::anatomy::CHEST_BELOW_HEAD_M;
 use crate::rules::enemy::perception::Sighting;
 use crate::rules::judge::RulesEnv;
 use crate::state::parts::{ActiveAttack, DamagePermit, Game, Phase, Rig, Rivet};
@@ -13,12 +14,11 @@ use crate::state::{Event, ObjectId};
 /// What a rivet can hit hangs from the real head, so that ducking and leaning work.
 const TRUNK_BELOW_HEAD_M: [f32; 2] = [0.08, 0.85];
 const TRUNK_RADIUS_M: f32 = 0.18;
-/// It is aimed at the chest if it can be, because nobody likes a thing flying at their eyes.
-const CHEST_BELOW_HEAD_M: f32 = 0.35;
 /// A gun is not fired into something this near its muzzle.
 const ROOM_M: f32 = 1.0;
 const FURTHEST_M: f32 = 40.0;
 
+/// At the chest if it can be, because nobody likes a thing flying at their eyes.
 pub(super) fn aim(from: Vec3, head: Vec3, env: &RulesEnv) -> Vec3 {
     let chest = head - Vec3::Y * CHEST_BELOW_HEAD_M;
     if env.physics.is_clear(from, chest) {
