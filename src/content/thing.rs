@@ -19,7 +19,8 @@ use crate::state::parts::Tool;
 
 /// The kinds that enemies lob and leave behind, and that the pistol drops.
 pub const GRENADE: &str = "grenade";
-pub const LOOT: &str = "flare-tin";
+/// For one flare, for two, and for more.
+pub const LOOT: [&str; 3] = ["flare-single", "flare-pair", "flare-tin"];
 pub const SPENT_CASE: &str = "flare-case";
 
 const USUAL_MATERIAL: &str = "wood";

@@ -30,7 +30,7 @@ pub(super) fn drop_flares(
         effect: TriggerEffect::Flares(flares),
         size: Trigger::PICKUP_SIZE,
         prefab: None,
-        thing: Some(LOOT.into()),
+        thing: Some(LOOT[usize::from(flares).min(LOOT.len()) - 1].into()),
         restock_s: None,
     };
     commands.spawn(triggers::bundle(pickup.clone(), place, trigger));
