@@ -16,6 +16,7 @@ use bytemuck::{NoUninit, Pod, Zeroable};
 
 use super::frustum::Frustum;
 use super::mesh::{GpuMesh, Lod};
+use super::occlusion::Occluder;
 use super::{CameraSettings, LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
 use crate::base::{Side, Sided};
 
@@ -189,6 +190,7 @@ fn list(
     for item in &mut shown.items {
         item.pose = item.hand.map_or(item.pose, |side| late.0[side] * item.pose);
     }
+    let (fixed, moving) = occluders(&shown.items, &meshes);
     lists.draws.clear();
     lists.picked.clear();
     lists.instances.clear();
@@ -199,7 +201,8 @@ fn list(
             view.clip_from_view,
             view.world_from_view.to_matrix(),
             height_px,
-        );
+        )
+        .behind(fixed.iter().copied().flatten().chain(&moving));
         let mask = camera_settings.mask.as_ref().map(|mask| DrawItem {
             mesh: mask.id(),
             shader_kind: ShaderKind::Mask,
@@ -229,6 +232,25 @@ fn list(
     }
     upload(&mut lists.instances, &device, &queue);
     upload(&mut lists.picked, &device, &queue);
+}
+
+/// Those of the scenery, which lies where it was built, and those of doors and the like.
+fn occluders<'a>(
+    items: &[DrawItem],
+    meshes: &'a RenderAssets<GpuMesh>,
+) -> (Vec<&'a [Occluder]>, Vec<Occluder>) {
+    let (mut fixed, mut moving) = (Vec::new(), Vec::new());
+    for item in items.iter().filter(|it| !it.is_third_person_only) {
+        let own = meshes
+            .get(item.mesh)
+            .map_or(&[][..], |it| &it.geometry.occluders);
+        match item.shader_kind {
+            ShaderKind::Scenery => fixed.push(own),
+            ShaderKind::Figure => moving.extend(own.iter().filter_map(|it| it.placed(item.pose))),
+            _ => {}
+        }
+    }
+    (fixed, moving)
 }
 
 impl DrawLists {
@@ -304,7 +326,12 @@ impl DrawItem {
             self.pose.transform_point3a(own.center),
             own.radius() * scale * looming,
         );
-        (shader_kind.is_boundless() || frustum.holds(bounds)).then_some(())?;
+        let is_seen = match shader_kind {
+            _ if shader_kind.is_boundless() => true,
+            ShaderKind::Overlay | ShaderKind::Phantom => frustum.holds(bounds),
+            _ => frustum.shows(bounds),
+        };
+        is_seen.then_some(())?;
         Some(DrawBatch {
             shader_kind,
             is_mirrored: shader_kind.is_solid() && axes.determinant() < 0.0,

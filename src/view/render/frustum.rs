@@ -1,9 +1,10 @@
-//! Frustum culling, and the choice of LOD, for one camera.
+//! Frustum and occlusion culling, and the choice of LOD, for one camera.
 
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 
 use super::mesh::{Geometry, Lod};
+use super::occlusion::{Occluder, Occlusion};
 
 /// Anything finer is left out. It would cover few of MSAA's samples, and only ever shimmer.
 const FINEST_PX: f32 = 1.0 / 3.0;
@@ -14,6 +15,7 @@ pub(super) struct Frustum {
     sides: [Vec4; 4],
     /// The width of the finest thing worth drawing, a metre away.
     finest_m: f32,
+    occlusion: Occlusion,
 }
 
 impl Frustum {
@@ -24,7 +26,19 @@ impl Frustum {
             eye: Vec3A::from_vec4(world_from_view.w_axis),
             sides: [w + x, w - x, w + y, w - y].map(|side| side / side.xyz().length()),
             finest_m: FINEST_PX * 2.0 / (clip_from_view.y_axis.y * height_px as f32),
+            occlusion: default(),
         }
+    }
+
+    /// The same view, less what these hide.
+    pub fn behind<'a>(self, occluders: impl Iterator<Item = &'a Occluder>) -> Self {
+        let occlusion = Occlusion::of(occluders.filter(|it| self.holds(it.bounds)), self.eye);
+        Self { occlusion, ..self }
+    }
+
+    /// Whether some of a ball is in view, and not hidden.
+    pub fn shows(&self, ball: BoundingSphere) -> bool {
+        self.holds(ball) && !self.occlusion.hides(ball)
     }
 
     pub fn holds(&self, ball: BoundingSphere) -> bool {
@@ -44,7 +58,7 @@ impl Frustum {
     /// Gives the indices of each face of some scenery that is in view and turned this way. Near
     /// things come first, so that depth spares the pixels behind them.
     pub fn pick(&self, scenery: &Geometry, mut take: impl FnMut(&[u32])) {
-        let in_view = scenery.solids.iter().filter(|it| self.holds(it.bounds));
+        let in_view = scenery.solids.iter().filter(|it| self.shows(it.bounds));
         let seen = in_view.filter_map(|it| {
             let far_m = it.bounds.center.distance(self.eye) + it.bounds.radius();
             Some((far_m.to_bits(), it, self.lod(it.bounds, it.chamfer_m)?))

@@ -14,6 +14,7 @@ use bevy::render::renderer::RenderDevice;
 use bytemuck::{Pod, Zeroable};
 
 use super::RenderMaterial;
+use super::occlusion::Occluder;
 use crate::base::math::Plane;
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,6 +60,7 @@ pub(super) struct Geometry {
     /// For each [`Lod`].
     pub lods: [LodLevel; 2],
     pub solids: Vec<MeshSolid>,
+    pub occluders: Vec<Occluder>,
     /// Its glTF surfaces, by texture. Their indices come after those of the LODs.
     pub sections: Vec<MeshSection>,
     pub bounds: BoundingSphere,
@@ -107,6 +109,7 @@ impl LodMesh {
             vertices: vertices.collect(),
             lods: [level(), level()],
             solids: Vec::new(),
+            occluders: Vec::new(),
             sections: Vec::new(),
             bounds: BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &positions),
             chamfer_m: 0.0,

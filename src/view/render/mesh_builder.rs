@@ -7,6 +7,7 @@ use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::prelude::*;
 
 use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSolid, Vertex};
+use super::occlusion::Occluder;
 use crate::base::math::{Convex, Face, Pose};
 use crate::content::bake::UvChart;
 use crate::content::model::Piece;
@@ -23,6 +24,7 @@ pub struct MeshBuilder {
     vertices: Vec<Vertex>,
     lods: [LodLevel; 2],
     solids: Vec<MeshSolid>,
+    occluders: Vec<Occluder>,
     sections: Vec<MeshSection>,
     surface_bounds: Vec<BoundingSphere>,
 }
@@ -110,6 +112,7 @@ impl MeshBuilder {
             vertices: self.vertices,
             lods: self.lods,
             solids: self.solids,
+            occluders: self.occluders,
             sections: self.sections,
         })))
     }
@@ -145,6 +148,10 @@ impl MeshBuilder {
         for (face, chart) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
             let (first, first_index) = (self.vertices.len() as u32, indices.len());
             let corners = face.corners.iter().map(|&at| piece.pose.point(at));
+            if lod == Lod::Chamfered {
+                self.occluders
+                    .extend(Occluder::of(corners.clone().map(Vec3A::from).collect()));
+            }
             (self.vertices).extend(corners.map(|at| vertex(piece, face, at, chart)));
             let fan = first + 2..self.vertices.len() as u32;
             indices.extend(fan.flat_map(|it| [first, it - 1, it]));

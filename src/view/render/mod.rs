@@ -11,6 +11,7 @@ mod gpu;
 mod material;
 mod mesh;
 mod mesh_builder;
+mod occlusion;
 mod passes;
 mod pipelines;
 mod readback;
