@@ -9,7 +9,7 @@ use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind, Manner};
 use skerry::state::parts::{CutsceneKind, FixtureKind, Phase};
 
-use crate::harness::{content, shipped};
+use crate::harness::{Scene, content, shipped};
 
 fn names() -> Vec<String> {
     content().files.levels().into_keys().collect()
@@ -232,4 +232,32 @@ fn a_walker_at_any_edge_of_the_navmesh_slides_along_it() {
         }
     }
     assert_eq!(pinned, []);
+}
+
+#[test]
+fn no_shut_door_has_a_crack_to_be_seen_through() {
+    let mut doors = 0;
+    for name in names() {
+        let scene = Scene::on(shipped(&name), 0);
+        let fixtures = &scene.session.stage().level.fixtures;
+        for door in fixtures
+            .iter()
+            .filter(|it| it.part.kind == FixtureKind::Door)
+        {
+            doors += 1;
+            for across_mm in (-700..=700i16).step_by(7) {
+                let [before, behind] = [0.4, -0.4].map(|z| {
+                    door.place
+                        .pose()
+                        .point(Vec3::new(f32::from(across_mm) / 1000.0, 1.6, z))
+                });
+                assert!(
+                    !scene.session.judge().physics.is_clear(before, behind),
+                    "{} in {name}, at {across_mm} mm",
+                    door.id
+                );
+            }
+        }
+    }
+    assert!(doors > 10);
 }
