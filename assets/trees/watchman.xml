@@ -9,8 +9,13 @@
   </BehaviorTree>
 
   <BehaviorTree ID="Alert">
-    <ReactiveFallback>
-      <SubTree ID="Hurt" _autoremap="true"/>
+    <Sequence>
+      <!-- It comes out again, or a player who has to stop them all would be left to search. -->
+      <ForceSuccess name="lie low">
+        <Timeout msec="20000">
+          <SubTree ID="Hurt" _autoremap="true"/>
+        </Timeout>
+      </ForceSuccess>
       <ReactiveSequence name="investigate">
         <GoToLead/>
         <Sequence>
@@ -21,7 +26,7 @@
           </Fallback>
         </Sequence>
       </ReactiveSequence>
-    </ReactiveFallback>
+    </Sequence>
   </BehaviorTree>
 
   <BehaviorTree ID="Combat">

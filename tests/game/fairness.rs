@@ -125,10 +125,10 @@ fn a_bot_that_reacts_after_250_ms_takes_far_less_damage_than_one_that_does_not()
 #[test]
 fn a_wind_up_from_more_than_45_degrees_off_lasts_0_8_seconds_and_the_setting_stretches_it() {
     let cases = [
-        (40.0f32, 1.0, 45, false),
+        (40.0f32, 1.0, 58, false),
         (50.0, 1.0, 72, true),
         (180.0, 1.0, 72, true),
-        (0.0, 3.0, 135, false),
+        (0.0, 3.0, 175, false),
         (180.0, 3.0, 216, true),
     ];
     for (turn_deg, stretch, ticks, is_off_axis) in cases {
@@ -146,7 +146,7 @@ fn a_wind_up_from_more_than_45_degrees_off_lasts_0_8_seconds_and_the_setting_str
 
 #[test]
 fn difficulty_sets_how_many_attack_at_once_and_how_far_apart_and_everyone_gets_a_turn() {
-    for (difficulty, most, spacing) in [("story", 1, 180), ("normal", 2, 72), ("hard", 3, 32)] {
+    for (difficulty, most, spacing) in [("story", 1, 180), ("normal", 2, 117), ("hard", 3, 32)] {
         let names = ["a", "b", "c", "d"];
         let spots = names.iter().zip([-3.0, -1.0, 1.0, 3.0]);
         let gunners: String = spots

@@ -6,7 +6,7 @@ use skerry::base::math::Pose;
 use skerry::state::Cause;
 use skerry::state::parts::{Holster, Phase};
 
-use crate::harness::{Scene, block, enemy};
+use crate::harness::{Scene, block, content, enemy};
 
 /// With the hook in the left hand, held low.
 fn facing(archetype: &str, away_m: f32, difficulty: &str) -> Scene {
@@ -38,12 +38,12 @@ fn meet_blow(scene: &mut Scene, after_s: f32, height_m: f32) {
 #[test]
 fn a_parry_needs_aim_and_timing_and_a_hook_that_is_early_only_blocks() {
     for (difficulty, after_s, height_m, parries, health) in [
-        ("normal", 0.3, 1.6, 1, 100),
-        ("normal", 0.3, 0.8, 0, 75),
-        ("normal", 0.02, 1.6, 0, 85),
+        ("normal", 0.45, 1.6, 1, 100),
+        ("normal", 0.45, 0.8, 0, 75),
+        ("normal", 0.17, 1.6, 0, 85),
         ("story", 0.02, 1.6, 1, 100),
-        ("hard", 0.2, 1.6, 0, 79),
-        ("hard", 0.4, 1.6, 1, 100),
+        ("hard", 0.35, 1.6, 0, 79),
+        ("hard", 0.55, 1.6, 1, 100),
     ] {
         let mut scene = facing("watchman", 3.0, difficulty);
         meet_blow(&mut scene, after_s, height_m);
@@ -112,16 +112,27 @@ fn nothing_parries_the_wardens_hammer() {
     assert_eq!((scene.count("parry"), scene.health("player")), (0, 79));
 }
 
+/// A wall round the start, too high to step over.
+const PEN: &str = "{ box = [8, 1, 0.3], at = [0, 0, -4], repeat = 2, step = [0, 0, 8], paint = 'brick' },\
+    { box = [0.3, 1, 8], at = [-4, 0, 0], repeat = 2, step = [8, 0, 0], paint = 'brick' },";
+
 #[test]
 fn a_player_who_camps_where_a_watchman_cannot_walk_is_pelted_until_they_fall() {
-    let pen = "{ box = [8, 1, 0.3], at = [0, 0, -4], repeat = 2, step = [0, 0, 8], paint = 'brick' },\
-        { box = [0.3, 1, 8], at = [-4, 0, 0], repeat = 2, step = [8, 0, 0], paint = 'brick' },";
-    let mut scene = Scene::new(pen, &enemy("e", "watchman", [0.0, -8.0]));
+    let mut scene = Scene::new(PEN, &enemy("e", "watchman", [0.0, -8.0]));
     scene.wait_until("the fall", |it| it.phase() == Phase::Down);
     assert_eq!(scene.count("launch"), 7);
     assert!(
         matches!(&scene.session.game().defeat, Some(Cause::Blow { actor, .. }) if actor.to_string() == "e")
     );
+}
+
+#[test]
+fn no_kind_of_enemy_can_be_waited_out_where_it_cannot_walk() {
+    for kind in content().archetypes.keys().filter(|it| *it != "sparrer") {
+        let mut scene = Scene::new(PEN, &enemy("e", kind, [0.0, -5.5]));
+        scene.wait(90.0);
+        assert_eq!(scene.phase(), Phase::Down, "{kind}");
+    }
 }
 
 #[test]

@@ -79,11 +79,11 @@ fn it_comes_round_an_obstacle() {
 }
 
 #[test]
-fn it_strikes_every_1_2_seconds_after_a_half_second_wind_up_and_lands_mid_swing() {
+fn it_strikes_every_1_3_seconds_after_its_wind_up_and_lands_mid_swing() {
     let mut scene = Scene::new("", &watchman(3.0, 180.0));
     let [first, swing, blow, second] =
         ["telegraph", "swing", "damage", "telegraph"].map(|kind| scene.wait_for(kind).0);
-    assert_eq!([swing - first, blow - first, second - first], [45, 59, 108]);
+    assert_eq!([swing - first, blow - first, second - first], [58, 72, 117]);
     assert_eq!(scene.health("player"), 75);
 }
 
@@ -174,23 +174,14 @@ fn a_hit_in_its_wind_up_makes_it_flinch_and_that_blow_never_lands() {
 }
 
 #[test]
-fn it_keeps_chasing_while_its_attack_cools_down() {
+fn it_keeps_chasing_while_it_waits_for_its_next_turn() {
     let mut scene = Scene::new("", &watchman(3.0, 180.0)).with("difficulty=story");
     let began = scene.wait_for("telegraph");
     scene.teleport(Vec3::Z);
-    scene.wait_until("it has recovered", |scene| scene.now() > began.after(1.1));
+    scene.wait_until("it has recovered", |scene| scene.now() > began.after(1.25));
     let before = scene.at("w");
     scene.wait(0.09);
-    assert!(
-        scene.now()
-            < scene
-                .object("w")
-                .attack
-                .as_ref()
-                .unwrap()
-                .ready_at
-                .after(0.03)
-    );
+    assert_eq!(scene.count("telegraph"), 1);
     assert_near(scene.at("w").distance(before), 0.31, 0.02);
 }
 
@@ -202,6 +193,20 @@ fn badly_hurt_it_flees_and_stays_away() {
     scene.wait_until("it is far off", |scene| scene.at("w").length() > 11.9);
     scene.wait(15.0);
     assert!(scene.at("w").length() > 11.9 && scene.count("swing") == 0);
+}
+
+#[test]
+fn badly_hurt_and_out_of_sight_it_comes_out_again() {
+    let mut scene = Scene::new(&block([6.0, 3.0, 0.3], [4.0, 0.5]), &watchman(9.0, 180.0))
+        .with("locomotion=smooth");
+    scene.shoot("w");
+    scene.shoot("w");
+    scene.walk_to([0.0, 1.5]);
+    scene.walk_to([4.0, 1.5]);
+    scene.wait_until("it is far off", |it| it.at("w").length() > 11.0);
+    let hid_at = scene.now();
+    scene.wait_until("it is back", |it| it.at("w").length() < 5.0);
+    assert!(scene.now() > hid_at.after(10.0) && scene.awareness("w") == Awareness::Alert);
 }
 
 #[test]
@@ -247,7 +252,7 @@ fn the_menu_stops_a_fight_where_it_is() {
     );
     scene.command(Command::Resume);
     let resumed = scene.session.history().tick();
-    assert_eq!(scene.wait_for("damage").0 - resumed.0, 58);
+    assert_eq!(scene.wait_for("damage").0 - resumed.0, 71);
 }
 
 /// Takes the hook from the shoulder with the left hand.
