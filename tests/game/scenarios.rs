@@ -32,6 +32,20 @@ fn the_projects_own_all_pass() {
 }
 
 #[test]
+fn the_audit_passes_each_chapters_quiet_way() {
+    for chapter in crate::harness::content().tuning.game.chapters().skip(1) {
+        let (sandbox, root) = (Sandbox::new(), env!("CARGO_MANIFEST_DIR"));
+        let ran = sandbox.run_on(
+            "scenario --record run",
+            &format!("{root}/tests/scenarios/quiet/{chapter}.scenario"),
+        );
+        assert_eq!(ran.stdout, "1 passed, 0 failed\n");
+        let audit = sandbox.run("audit run");
+        assert_eq!(audit.status, Some(0), "{chapter}: {audit:?}");
+    }
+}
+
+#[test]
 fn a_false_expectation_gives_its_line_what_happened_instead_and_a_recording() {
     for (last, instead) in [
         (
