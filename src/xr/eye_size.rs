@@ -3,9 +3,9 @@
 use ash::vk::MemoryHeapFlags;
 use bevy::prelude::*;
 
-/// For each pixel of each eye: three images of colour and of depth in the swapchains, four samples of each to
-/// draw to, and two textures to resolve into. All are of four bytes.
-const BYTES_A_PIXEL: f32 = 64.0;
+/// For each pixel of each eye, at most: three images of colour and of depth in the swapchains, half of the four
+/// samples of each that the eyes share, and a texture to resolve into. All are of four bytes.
+const BYTES_A_PIXEL: f32 = 44.0;
 /// The rest is for the level, the runtime's compositor and a video encoder.
 const SHARE_OF_MEMORY: f32 = 0.5;
 
@@ -49,7 +49,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn twenty_megapixel_eyes_are_whole_in_8_gb_and_shrink_to_fit_in_4() {
+    fn twenty_megapixel_eyes_are_whole_in_8_gb_and_shrink_to_fit_in_2() {
         let size_in = |gigabytes: u64, scale| {
             let limits = EyeLimits {
                 recommended: UVec2::new(5000, 4000),
@@ -59,8 +59,8 @@ mod tests {
             limits.size(scale).to_array()
         };
         assert_eq!(
-            [size_in(8, 1.0), size_in(8, 0.5), size_in(4, 1.0)],
-            [[5000, 4000], [2500, 2000], [4579, 3664]]
+            [size_in(8, 1.0), size_in(8, 0.5), size_in(2, 1.0)],
+            [[5000, 4000], [2500, 2000], [3905, 3124]]
         );
     }
 
@@ -76,7 +76,7 @@ mod tests {
             let stretch = size / limits.recommended.as_vec2();
             prop_assert!((stretch.x - stretch.y).abs() < 0.003 && stretch.x < scale + 0.002);
             prop_assert!(size.max_element() <= largest as f32);
-            prop_assert!(size.element_product() * 128.0 < 0.502 * limits.memory_bytes as f32);
+            prop_assert!(size.element_product() * 88.0 < 0.502 * limits.memory_bytes as f32);
         }
     }
 }

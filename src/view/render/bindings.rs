@@ -7,7 +7,7 @@ use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
-use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
+use bevy::render::view::ExtractedView;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use super::CameraSettings;
@@ -21,7 +21,7 @@ const MOST_VIEWS: usize = 4;
 const VIEW_BYTES: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
-    let binding = (write_uniforms, bind_textures, bind_drawn);
+    let binding = (write_uniforms, bind_textures);
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, make_bindings)
         .add_systems(Render, binding.in_set(RenderSystems::PrepareBindGroups));
@@ -45,9 +45,7 @@ pub(super) struct Bindings {
     /// Each camera's offset in [`frame`](Self::frame).
     pub offsets: EntityHashMap<u32>,
     pub textures: HashMap<AssetId<Image>, BindGroup>,
-    /// What each camera has drawn the world to.
-    pub drawn: EntityHashMap<([TextureViewId; 2], BindGroup)>,
-    filter: Sampler,
+    pub filter: Sampler,
 }
 
 fn make_bindings(
@@ -85,7 +83,6 @@ fn make_bindings(
         joints,
         offsets: default(),
         textures: default(),
-        drawn: default(),
         filter: device.create_sampler(&SamplerDescriptor {
             mag_filter: FilterMode::Linear,
             min_filter: FilterMode::Linear,
@@ -135,27 +132,6 @@ fn bind_textures(
             let layout = cache.get_bind_group_layout(&pipelines.texture_layout);
             let entries = BindGroupEntries::sequential((&image.texture_view, &image.sampler));
             (bindings.textures).insert(id, device.create_bind_group("picture", &layout, &entries));
-        }
-    }
-}
-
-fn bind_drawn(
-    cameras: Query<(Entity, &ViewTarget, &ViewDepthTexture), With<CameraSettings>>,
-    (pipelines, cache, device): (Res<Pipelines>, Res<PipelineCache>, Res<RenderDevice>),
-    mut bindings: ResMut<Bindings>,
-) {
-    for (camera, target, depth) in &cameras {
-        let (colour, depth) = (target.main_texture_view(), depth.view());
-        let ids = [colour.id(), depth.id()];
-        if bindings
-            .drawn
-            .get(&camera)
-            .is_none_or(|(bound, ..)| *bound != ids)
-        {
-            let layout = cache.get_bind_group_layout(&pipelines.drawn_layout);
-            let entries = BindGroupEntries::sequential((colour, &bindings.filter, depth));
-            let group = device.create_bind_group("drawn", &layout, &entries);
-            bindings.drawn.insert(camera, (ids, group));
         }
     }
 }

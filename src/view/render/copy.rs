@@ -17,6 +17,8 @@ use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
+use super::attachments::Attachments;
+
 pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,18 +89,21 @@ fn make_blitter(device: Res<RenderDevice>, mut commands: Commands) {
 }
 
 fn copy(
-    cameras: Query<(&ViewTarget, &CopyTo), With<ExtractedCamera>>,
+    cameras: Query<(&ViewTarget, Option<&Attachments>, &CopyTo), With<ExtractedCamera>>,
     images: Res<RenderAssets<GpuImage>>,
     blitter: Res<Blitter>,
     device: Res<RenderDevice>,
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
-    for (drawn, copy_to) in &cameras {
+    for (target, attachments, copy_to) in &cameras {
         let Some(image) = images.get(&copy_to.0) else {
             continue;
         };
         let mut encoder = device.create_command_encoder(&default());
-        let mut source = drawn.main_texture_view().clone();
+        let world = attachments.and_then(|it| it.resolved.as_ref());
+        let mut source = world
+            .map_or(target.main_texture_view(), |it| &it.colour)
+            .clone();
         for base_mip_level in 0..image.texture.mip_level_count() {
             let level = image.texture.create_view(&TextureViewDescriptor {
                 base_mip_level,

@@ -3,6 +3,7 @@
 //!
 //! Start with `draw_lists.rs`, which culls and sorts what each camera draws, and then `passes.rs`.
 
+mod attachments;
 mod bindings;
 mod copy;
 mod draw_lists;
@@ -23,7 +24,7 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
-use bevy::render::render_resource::{TextureUsages, TextureView};
+use bevy::render::render_resource::TextureView;
 
 pub use copy::{CopyTextures, CopyTo};
 pub use draw_lists::LateHands;
@@ -50,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn passes_plugin(app: &mut App) {
     app.add_plugins((
         pipelines::plugin,
+        attachments::plugin,
         bindings::plugin,
         draw_lists::plugin,
         passes::plugin,
@@ -61,13 +63,9 @@ pub(super) fn passes_plugin(app: &mut App) {
 }
 
 fn fit_camera(added: On<Add, CameraSettings>, mut commands: Commands) {
-    let depth = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     commands.entity(added.entity).insert((
-        Camera3d {
-            depth_texture_usages: depth.into(),
-            ..default()
-        },
         CameraRenderGraph::new(passes::DrawView),
+        // It keeps Bevy from sharing its own textures with the tools' camera.
         Msaa::Sample4,
         // The shaders do both for themselves.
         (Tonemapping::None, DebandDither::Disabled),

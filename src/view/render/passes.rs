@@ -1,32 +1,29 @@
-//! A camera's two render passes: the world with MSAA, and then that texture stretched over its target.
+//! A camera's render passes. The first draws the world with MSAA. A second follows only to copy its depth, or to
+//! stretch it over the target.
 
-use bevy::camera::CameraOutputMode;
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
 use bevy::render::texture::TextureCache;
-use bevy::render::view::{ViewDepthTexture, ViewTarget};
+use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 
+use super::attachments::{Attachments, Warming};
 use super::bindings::Bindings;
 use super::draw_lists::{Draw, DrawLists};
 use super::mesh::GpuMesh;
 use super::pipelines::{Job, Pipelines};
-use super::{CameraSettings, DepthTarget, LodMesh, ShaderKind};
-
-/// A driver may put off some of a pipeline's work until it is used, so each is used on these.
-const WARMING_FRAMES: u32 = 4;
+use super::{DepthTarget, LodMesh, ShaderKind};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, make_nothing)
-        .add_systems(DrawView, draw_view);
+        .add_systems(DrawView, (draw_world, copy_depth, present).chain());
 }
 
 /// The schedule that draws one camera.
@@ -50,6 +47,7 @@ struct Renderer<'w> {
     cache: Res<'w, PipelineCache>,
     meshes: Res<'w, RenderAssets<GpuMesh>>,
     nothing: Res<'w, Nothing>,
+    warming: Res<'w, Warming>,
 }
 
 impl Renderer<'_> {
@@ -95,89 +93,109 @@ impl Renderer<'_> {
     }
 }
 
-fn draw_view(
-    view: ViewQuery<(
-        &CameraSettings,
-        &ExtractedCamera,
-        &ViewTarget,
-        &ViewDepthTexture,
-        Option<&DepthTarget>,
-    )>,
+fn draw_world(
+    view: ViewQuery<(&Attachments, &ViewTarget, Has<DepthTarget>)>,
     renderer: Renderer,
-    mut textures: ResMut<TextureCache>,
-    mut frames_drawn: Local<u32>,
     mut context: RenderContext,
 ) {
     let entity = view.entity();
-    let (camera_settings, camera, target, depth, depth_target) = view.into_inner();
-    let (Some(draws), Some(&offset), Some((_, drawn)), Some(whole)) = (
+    let (attachments, target, is_depth_wanted) = view.into_inner();
+    let (Some(draws), Some(&offset)) = (
         renderer.lists.draws.get(&entity),
         renderer.bindings.offsets.get(&entity),
-        renderer.bindings.drawn.get(&entity),
-        camera.physical_target_size,
     ) else {
         return;
     };
-    *frames_drawn = frames_drawn.saturating_add(1);
-    let is_warming = *frames_drawn <= WARMING_FRAMES;
-    let is_lettered = camera_settings.scale < 1.0 || *frames_drawn <= WARMING_FRAMES / 2;
-    let has_depth = is_lettered || depth_target.is_some();
-
-    let mut colour = target.get_color_attachment();
-    colour.ops = Operations {
-        load: LoadOp::Clear(LinearRgba::BLACK.into()),
-        store: StoreOp::Discard,
+    let (multisampled, format) = (&attachments.multisampled, attachments.multisampled.format);
+    let resolve_target = match &attachments.resolved {
+        Some(resolved) => Some(&*resolved.colour),
+        // Asking for it this way tells Bevy that a window has a picture to present.
+        None => target.out_texture_color_attachment(None).map(|it| it.view),
     };
-    let kept = if has_depth {
-        StoreOp::Store
-    } else {
-        StoreOp::Discard
+    let colour = RenderPassColorAttachment {
+        view: &multisampled.colour,
+        depth_slice: None,
+        resolve_target,
+        ops: Operations {
+            load: LoadOp::Clear(LinearRgba::BLACK.into()),
+            store: StoreOp::Discard,
+        },
+    };
+    let kept = match attachments.is_lettered || is_depth_wanted {
+        true => StoreOp::Store,
+        false => StoreOp::Discard,
     };
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("world"),
         color_attachments: &[Some(colour)],
-        depth_stencil_attachment: Some(cleared(depth.view(), kept)),
+        depth_stencil_attachment: Some(cleared(&multisampled.depth, kept)),
         ..default()
     });
-    let (size, format) = (
-        camera_settings.drawn_size(whole).as_vec2(),
-        target.main_texture_format(),
-    );
-    pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
     pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-    for job in Job::of_the_world().filter(|_| is_warming) {
+    for job in Job::of_the_world().filter(|_| renderer.warming.is_on()) {
         renderer.warm(job, format, &mut pass);
     }
     for draw in draws {
-        let (shader_kind, is_mirrored) = (draw.batch.shader_kind, draw.batch.is_mirrored);
-        renderer.draw(
-            draw,
-            Job::World {
-                shader_kind,
-                is_mirrored,
-                is_surface: draw.surface.is_some(),
-            },
-            format,
-            &mut pass,
-        );
+        let job = Job::World {
+            shader_kind: draw.batch.shader_kind,
+            is_mirrored: draw.batch.is_mirrored,
+            is_surface: draw.surface.is_some(),
+        };
+        renderer.draw(draw, job, format, &mut pass);
     }
-    drop(pass);
+}
 
-    let format = target.out_texture_view_format();
-    let Some(format) = format.filter(|_| !matches!(camera.output_mode, CameraOutputMode::Skip))
-    else {
+fn copy_depth(
+    view: ViewQuery<(&Attachments, &DepthTarget)>,
+    renderer: Renderer,
+    mut context: RenderContext,
+) {
+    let (
+        Attachments {
+            multisampled,
+            resolved,
+            ..
+        },
+        target,
+    ) = view.into_inner();
+    let pipeline = (renderer.pipelines).get(Job::Depth, multisampled.format, &renderer.cache);
+    let (Some(pipeline), None) = (pipeline, resolved) else {
         return;
     };
-    let Some(present) =
-        (renderer.pipelines).get(Job::Present { has_depth }, format, &renderer.cache)
-    else {
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("depth"),
+        depth_stencil_attachment: Some(cleared(&target.0, StoreOp::Store)),
+        ..default()
+    });
+    pass.set_render_pipeline(pipeline);
+    pass.set_bind_group(0, &multisampled.depth_binding, &[]);
+    pass.draw(0..3, 0..1);
+}
+
+fn present(
+    view: ViewQuery<(&Attachments, &ViewTarget, Option<&DepthTarget>)>,
+    renderer: Renderer,
+    mut textures: ResMut<TextureCache>,
+    mut context: RenderContext,
+) {
+    let entity = view.entity();
+    let (attachments, target, depth_target) = view.into_inner();
+    let (format, is_lettered) = (attachments.multisampled.format, attachments.is_lettered);
+    let has_depth = is_lettered || depth_target.is_some();
+    let (Some(resolved), Some(out), Some(draws), Some(&offset), Some(pipeline)) = (
+        &attachments.resolved,
+        target.out_texture(),
+        renderer.lists.draws.get(&entity),
+        renderer.bindings.offsets.get(&entity),
+        (renderer.pipelines).get(Job::Present { has_depth }, format, &renderer.cache),
+    ) else {
         return;
     };
     let depth = has_depth.then(|| match depth_target {
         Some(target) => target.0.clone(),
         None => {
             textures
-                .get(context.render_device(), flat_depth(whole))
+                .get(context.render_device(), flat_depth(out.texture().size()))
                 .default_view
         }
     });
@@ -187,11 +205,11 @@ fn draw_view(
         depth_stencil_attachment: depth.as_ref().map(|it| cleared(it, StoreOp::Store)),
         ..default()
     });
-    pass.set_render_pipeline(present);
+    pass.set_render_pipeline(pipeline);
     pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-    pass.set_bind_group(1, drawn, &[]);
+    pass.set_bind_group(1, &resolved.binding, &[]);
     pass.draw(0..3, 0..1);
-    if is_lettered && is_warming {
+    if is_lettered && renderer.warming.is_on() {
         for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
             renderer.warm(Job::Letter(shader_kind), format, &mut pass);
         }
@@ -219,10 +237,13 @@ fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachme
     }
 }
 
-fn flat_depth(size: UVec2) -> TextureDescriptor<'static> {
+fn flat_depth(size: Extent3d) -> TextureDescriptor<'static> {
     TextureDescriptor {
         label: Some("presented depth"),
-        size: bevy::image::ToExtents::to_extents(size),
+        size: Extent3d {
+            depth_or_array_layers: 1,
+            ..size
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: TextureDimension::D2,

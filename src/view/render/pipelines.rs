@@ -14,11 +14,13 @@ use bevy::render::render_resource::*;
 use bevy::render::view::ViewTarget;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
+use super::attachments::{SAMPLES, world_format};
 use super::{CameraSettings, ShaderKind};
 use crate::content::Library;
 
-const SHADERS: [&str; 11] = [
+const SHADERS: [&str; 12] = [
     "scene", "surface", "echo", "beam", "sky", "sea", "halo", "sprite", "panel", "mask", "present",
+    "depth",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
 const FIRST_INSTANCE_LOCATION: u32 = 8;
@@ -41,6 +43,8 @@ pub(super) enum Job {
     },
     /// Stretches that over the camera's target.
     Present { has_depth: bool },
+    /// Copies its depth alone, when its colour was resolved straight into the target.
+    Depth,
     /// Draws panels over that, at the target's own resolution.
     Letter(ShaderKind),
 }
@@ -74,6 +78,7 @@ pub(super) struct Pipelines {
     pub texture_layout: BindGroupLayoutDescriptor,
     /// The colour and the depth that the world was drawn to.
     pub drawn_layout: BindGroupLayoutDescriptor,
+    pub depth_layout: BindGroupLayoutDescriptor,
 }
 
 impl Default for Pipelines {
@@ -98,6 +103,10 @@ impl Default for Pipelines {
                 (texture, filter),
             )),
             drawn_layout: layout(&BindGroupLayoutEntries::sequential(stages, drawn)),
+            depth_layout: layout(&BindGroupLayoutEntries::single(
+                stages,
+                texture_depth_2d_multisampled(),
+            )),
         }
     }
 }
@@ -125,7 +134,7 @@ impl Pipelines {
                 is_mirrored,
                 is_surface,
             } => {
-                let mut pipeline = self.meshes(shader_kind, is_mirrored, format, 4);
+                let mut pipeline = self.meshes(shader_kind, is_mirrored, format, SAMPLES);
                 if let (true, Some(fragment)) = (is_surface, &mut pipeline.fragment) {
                     pipeline.layout.push(self.texture_layout.clone());
                     pipeline.vertex.shader_defs.push("SURFACE".into());
@@ -139,6 +148,17 @@ impl Pipelines {
                 pipeline.vertex.shader_defs.push("LETTER".into());
                 pipeline
             }
+            Job::Depth => RenderPipelineDescriptor {
+                label: Some("depth".into()),
+                layout: vec![self.depth_layout.clone()],
+                vertex: whole.to_vertex_state(),
+                depth_stencil: Some(depth(true, CompareFunction::Always)),
+                fragment: Some(FragmentState {
+                    shader: shader("depth"),
+                    ..default()
+                }),
+                ..default()
+            },
             Job::Present { has_depth } => RenderPipelineDescriptor {
                 label: Some("present".into()),
                 layout: vec![self.frame_layout.clone(), self.drawn_layout.clone()],
@@ -242,22 +262,15 @@ fn queue_all(
 ) {
     for target in &targets {
         // The monitors' and the window's cameras may not draw until late, so their format is always there.
-        let formats = [target.main_texture_format(), super::copy::FORMAT];
-        let world = Job::of_the_world().flat_map(|job| formats.map(|format| (job, format)));
-        let last = [
+        let formats = [world_format(target), super::copy::FORMAT];
+        let jobs = Job::of_the_world().chain([
             Job::Present { has_depth: false },
             Job::Present { has_depth: true },
+            Job::Depth,
             Job::Letter(ShaderKind::Panel),
             Job::Letter(ShaderKind::Overlay),
-        ];
-        let last = last.into_iter().flat_map(|job| {
-            target
-                .out_texture_view_format()
-                .into_iter()
-                .chain([super::copy::FORMAT])
-                .map(move |format| (job, format))
-        });
-        for key in world.chain(last) {
+        ]);
+        for key in jobs.flat_map(|job| formats.map(|format| (job, format))) {
             if !pipelines.queued.contains_key(&key) {
                 let id = cache.queue_render_pipeline(pipelines.describe(key.0, key.1, &whole));
                 pipelines.queued.insert(key, id);

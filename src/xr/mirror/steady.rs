@@ -11,7 +11,7 @@ use bevy_mod_xr::camera::XrCamera;
 use crate::base::math::{Pose, turn_between};
 use crate::frame::FramePhase;
 use crate::tools::WindowCamera;
-use crate::view::{CopyTo, Drawn, Quality};
+use crate::view::{CopyTo, Drawn};
 use crate::xr::swapchains::EyeSize;
 
 /// The share of the eye's view that reaches the window's corners. The rest is room to steady it in.
@@ -54,8 +54,6 @@ pub struct LatestShot(pub Arc<Mutex<Option<EyeShot>>>);
 #[derive(Resource, Default)]
 pub(super) struct Steadied {
     picture: Option<Handle<Image>>,
-    /// The share of its width and height that the world was drawn to.
-    scale: f32,
     /// With the yaw and the pitch that the window looks along.
     shot: Option<(EyeShot, Vec2)>,
 }
@@ -77,19 +75,14 @@ fn copy_left_eye(
     }
 }
 
-/// This comes before the governor, so the quality is still that of the picture.
-fn steady(
-    (latest, quality): (Res<LatestShot>, Res<Quality>),
-    time: Res<Time<Real>>,
-    mut steadied: ResMut<Steadied>,
-) {
+fn steady(latest: Res<LatestShot>, time: Res<Time<Real>>, mut steadied: ResMut<Steadied>) {
     if let Some(shot) = latest.0.lock().ok().and_then(|it| *it) {
         let gaze = follow(
             steadied.shot.map(|(_, gaze)| gaze),
             shot.rotation,
             time.delta_secs(),
         );
-        (steadied.shot, steadied.scale) = (Some((shot, gaze)), quality.grade.scale);
+        steadied.shot = Some((shot, gaze));
     }
 }
 
@@ -155,7 +148,7 @@ impl Steadied {
                 shape,
                 Vec2::new(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0),
             );
-            let uv = found.clamp(Vec2::ZERO, Vec2::splat(0.999)) * self.scale;
+            let uv = found.clamp(Vec2::ZERO, Vec2::splat(0.999));
             mesh.vertices.push(egui::epaint::Vertex {
                 pos: window.lerp_inside(egui::vec2(share.x, share.y)),
                 uv: egui::pos2(uv.x, uv.y),
