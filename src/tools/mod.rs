@@ -7,6 +7,7 @@ mod browser;
 pub mod check;
 mod debug;
 pub mod editor;
+pub mod export;
 mod gunsight;
 mod operator;
 mod overlay;

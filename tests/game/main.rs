@@ -17,6 +17,7 @@ mod desktop;
 mod doctor;
 #[cfg(target_os = "linux")]
 mod editors;
+mod export;
 mod fairness;
 mod fender;
 mod files;

@@ -8,6 +8,7 @@ mod check;
 mod doctor;
 mod edit;
 mod exclude;
+mod export;
 mod extract;
 mod folders;
 mod history;
@@ -140,6 +141,9 @@ enum CliCommand {
         after_help = "Examples:\n  skerry bake pier --assets mine\n  skerry bake pier.map --draft"
     )]
     Bake(bake::BakeOptions),
+    /// Write a level, as it is at its start, as glTF for Blender or another engine
+    #[command(after_help = "Example:\n  skerry export landing -o landing.glb")]
+    Export(export::ExportOptions),
     /// Report every problem in content, with its file and line
     #[command(after_help = "Examples:\n  skerry check pier.map\n  skerry check --mod my-mod")]
     Check {
@@ -226,6 +230,7 @@ pub fn run() -> ExitCode {
         CliCommand::Report(options) => exit_status(report::run(&options, &folders), complain),
         CliCommand::Score { files, coding } => exit_status(score::run(&files, coding), complain),
         CliCommand::Bake(options) => exit_status(bake::run(&options, &folders), complain),
+        CliCommand::Export(options) => exit_status(export::run(&options, &folders), complain),
         CliCommand::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
         CliCommand::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
         CliCommand::Extract { paths } => exit_status(extract::run(&paths, &folders), complain),
