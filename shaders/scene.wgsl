@@ -59,8 +59,6 @@ struct Scene {
     brightness: f32,
     probe_spacing: f32,
     probe_row: u32,
-    glow_count: u32,
-    shade_count: u32,
     // The part of the fade that hides a jump, and is not for a wall.
     blink: f32,
     // Point lights, and then blob shadows.
@@ -68,6 +66,7 @@ struct Scene {
     shades: array<Light, 10>,
     lamps: array<Light, 12>,
     sweeps: array<Sweep, 2>,
+    slabs: array<vec4u, 64>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -143,6 +142,13 @@ fn falloff(offset: vec3f, reach: f32) -> f32 {
     return (1.0 - share) * (1.0 - share) / (1.0 + 12.0 * share);
 }
 
+// A bit for each of the glows that might reach a place, and for each of the shades. See src/view/render/light_grid.rs.
+fn nearby(position: vec3f) -> vec2u {
+    let cell = vec3i(floor(position)) & vec3i(63);
+    let bits = scene.slabs[cell.x].x & scene.slabs[cell.y].y & scene.slabs[cell.z].z;
+    return vec2u(bits & 63u, bits >> 6u);
+}
+
 fn light_from(light: Light, position: vec3f, normal: vec3f) -> vec3f {
     let offset = light.position - position;
     let facing = max(dot(normal, normalize(offset)), 0.0);
@@ -189,13 +195,15 @@ fn finish_under(fade: f32, light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
     let exposed = light * scene.brightness;
     let spilled = exposed + max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0) * 0.12;
     var colour = spilled * inverseSqrt(1.0 + spilled * spilled);
-    let grey = dot(colour, vec3f(0.25, 0.6, 0.15));
-    colour = mix(colour, grey * vec3f(0.35, 0.4, 0.5), scene.dim);
-    // A wound tints the edge of the view, most on the side that it came from.
-    let outwards = way - scene.gaze * dot(way, scene.gaze);
-    let side = 0.45 + 0.55 * dot(outwards, scene.hurt_direction) / max(length(outwards), 0.001);
-    let edge = (1.0 - smoothstep(0.6, 0.97, dot(way, scene.gaze))) * max(side, 0.0);
-    colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * f32(is_eye()));
+    if scene.dim + scene.hurt > 0.0 {
+        let grey = dot(colour, vec3f(0.25, 0.6, 0.15));
+        colour = mix(colour, grey * vec3f(0.35, 0.4, 0.5), scene.dim);
+        // A wound tints the edge of the view, most on the side that it came from.
+        let outwards = way - scene.gaze * dot(way, scene.gaze);
+        let side = 0.45 + 0.55 * dot(outwards, scene.hurt_direction) / max(length(outwards), 0.001);
+        let edge = (1.0 - smoothstep(0.6, 0.97, dot(way, scene.gaze))) * max(side, 0.0);
+        colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * f32(is_eye()));
+    }
     return vec4f(dithered(colour * unveiled_by(fade, way), pixel), 1.0);
 }
 

@@ -1,7 +1,7 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
 // A glTF mesh (SURFACE) is smooth, textured and skinned, and as scenery has its light in its vertices.
 
-#import skerry::scene::{Instance, view, placed, skin, turned, scene, finish_under, hash, haze, light_from, noise, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, finish_under, hash, haze, light_from, nearby, noise, sky, tint, way_to}
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
@@ -84,10 +84,11 @@ fn probed(position: vec3f, normal: vec3f) -> vec4f {
 }
 
 // What is left of the light where moving things are close by.
-fn unshaded(position: vec3f, normal: vec3f) -> f32 {
+fn unshaded(position: vec3f, normal: vec3f, shades: u32) -> f32 {
     var open = 1.0;
-    for (var i = 0u; i < scene.shade_count; i++) {
-        let offset = (scene.shades[i].position - position) / scene.shades[i].reach;
+    for (var left = shades; left != 0u; left &= left - 1u) {
+        let shade = scene.shades[firstTrailingBit(left)];
+        let offset = (shade.position - position) / shade.reach;
         let squared = max(dot(offset, offset), 0.01);
         let near = max(1.0 - squared / 7.0, 0.0);
         open *= 1.0 - min(near * near * max(dot(normal, offset), 0.0) * inverseSqrt(squared), 0.7);
@@ -171,16 +172,17 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let wet = 1.0 - smoothstep(0.35, 0.75, in.position.y - scene.sea_level);
     colour *= mix(vec3f(1.0), vec3f(0.3, 0.4, 0.33), wet);
 
+    let near = nearby(in.position);
 #ifdef BAKED
-    let ambient = baked(clamp(in.light.xy, in.chart.xy, in.chart.zw)) * unshaded(in.position, normal);
+    let ambient = baked(clamp(in.light.xy, in.chart.xy, in.chart.zw)) * unshaded(in.position, normal, near.y);
 #else ifdef SURFACE
-    let ambient = in.light * mix(1.0, unshaded(in.position, normal), in.is_baked);
+    let ambient = in.light * mix(1.0, unshaded(in.position, normal, near.y), in.is_baked);
 #else
     let ambient = in.light;
 #endif
     var light = ambient.rgb;
-    for (var i = 0u; i < scene.glow_count; i++) {
-        light += light_from(scene.glows[i], in.position, normal);
+    for (var left = near.x; left != 0u; left &= left - 1u) {
+        light += light_from(scene.glows[firstTrailingBit(left)], in.position, normal);
     }
     var lit = colour * light;
     if in.sheen > 0.0 {

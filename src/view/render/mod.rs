@@ -9,6 +9,7 @@ mod copy;
 mod draw_lists;
 mod frustum;
 mod gpu;
+mod light_grid;
 mod material;
 mod mesh;
 mod mesh_builder;

@@ -1,9 +1,11 @@
 //! What every shader knows about the frame. `shaders/scene.wgsl` has the same layout.
 
+use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 use bevy::render::render_resource::ShaderType;
 
+use super::light_grid::{SLABS, slabs};
 use crate::content::Library;
 use crate::content::bake::ProbeGrid;
 use crate::frame::Live;
@@ -14,6 +16,8 @@ const MOST_GLOWS: usize = 6;
 const MOST_SHADES: usize = 10;
 const MOST_LAMPS: usize = 12;
 const MOST_SHAFTS: usize = 2;
+/// How far a blob shadow darkens, in its own radii. `unshaded` in `shaders/surface.wgsl` has the square of it.
+const SHADOW_REACH: f32 = 2.646;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Probes>()
@@ -87,13 +91,37 @@ pub(super) struct SceneUniform {
     brightness: f32,
     probe_spacing: f32,
     probe_row: u32,
-    point_light_count: u32,
-    blob_shadow_count: u32,
     blink: f32,
     point_lights: [GpuLight; MOST_GLOWS],
     shadows: [GpuLight; MOST_SHADES],
     lamps: [GpuLight; MOST_LAMPS],
     sweeps: [GpuShaft; MOST_SHAFTS],
+    grid: LightGrid,
+}
+
+/// The point lights have the lowest bits, and the blob shadows the next.
+#[derive(ShaderType, Clone)]
+struct LightGrid {
+    slabs: [UVec4; SLABS],
+}
+
+impl Default for LightGrid {
+    fn default() -> Self {
+        Self {
+            slabs: [UVec4::ZERO; SLABS],
+        }
+    }
+}
+
+impl LightGrid {
+    fn of(point_lights: &[GpuLight], shadows: &[GpuLight]) -> Self {
+        let ball = |it: &GpuLight, share| BoundingSphere::new(it.position, it.reach * share);
+        let point_lights = (0..).zip(point_lights.iter().map(|it| ball(it, 1.0)));
+        let shadows = (MOST_GLOWS..).zip(shadows.iter().map(|it| ball(it, SHADOW_REACH)));
+        Self {
+            slabs: slabs(point_lights.chain(shadows)),
+        }
+    }
 }
 
 fn write_scene(
@@ -163,8 +191,10 @@ fn write_scene(
         brightness: comfort.brightness,
         gaze: drawn.head.forward(),
         lamp_count,
-        point_light_count,
-        blob_shadow_count,
+        grid: LightGrid::of(
+            &point_lights[..point_light_count as usize],
+            &shadows[..blob_shadow_count as usize],
+        ),
         point_lights,
         shadows,
         lamps,
