@@ -27,11 +27,10 @@ impl ExportedMesh {
     }
 
     pub fn add_piece(&mut self, piece: &Piece, offset: Vec3) {
-        for face in piece
-            .is_drawn
-            .then(|| piece.finished().faces)
-            .unwrap_or_default()
-        {
+        if !piece.is_drawn {
+            return;
+        }
+        for face in piece.finished().faces {
             let corners =
                 Vec::from_iter(face.corners.iter().map(|&it| piece.pose.point(it) + offset));
             self.add_face(
