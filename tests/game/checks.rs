@@ -152,7 +152,7 @@ fn an_enemy_too_wide_for_its_route() {
 fn a_short_wind_up_and_an_unlit_one() {
     assert_edit_blamed(
         "enemies/watchman.toml",
-        "wind_up_s = 0.5",
+        "wind_up_s = 0.65",
         "wind_up_s = 0.2",
         "at least 0.3 s",
     );

@@ -169,7 +169,7 @@ fn a_broken_file_gives_its_name_line_and_cause() {
         ),
         (
             "enemies/watchman.toml",
-            "wind_up_s = 0.5",
+            "wind_up_s = 0.65",
             "wind_up_s = 0.1",
             "at least 0.3 s",
         ),

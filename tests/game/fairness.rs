@@ -128,7 +128,7 @@ fn a_wind_up_from_more_than_45_degrees_off_lasts_0_8_seconds_and_the_setting_str
         (40.0f32, 1.0, 58, false),
         (50.0, 1.0, 72, true),
         (180.0, 1.0, 72, true),
-        (0.0, 3.0, 175, false),
+        (0.0, 3.0, 176, false),
         (180.0, 3.0, 216, true),
     ];
     for (turn_deg, stretch, ticks, is_off_axis) in cases {

@@ -161,14 +161,19 @@ fn watching_skipping_and_wrecking_every_scene_come_to_the_same_story() {
 }
 
 /// Each level is played twice over with the same input: with all its scenes playing from the start,
-/// and with none. Its enemies are left out, because scenes wake some of them.
+/// and with none. Its enemies and its tide are left out, because scenes wake the one and turn the other.
 #[test]
 fn no_scene_changes_how_a_walking_player_moves() {
     for name in STORY {
         let [mut showing, mut silent] = [true, false].map(|has_scenes| {
             let mut stage = Stage::load(name, &content()).unwrap();
             let level = &mut stage.level;
-            (level.enemies, level.encounters, level.objectives) = Default::default();
+            (
+                level.enemies,
+                level.encounters,
+                level.objectives,
+                level.tide,
+            ) = Default::default();
             level.scenes.retain(|_| has_scenes);
             for (_, scene) in &mut level.scenes {
                 (scene.when, scene.look_at) = Default::default();

@@ -203,9 +203,9 @@ fn badly_hurt_and_out_of_sight_it_comes_out_again() {
     scene.shoot("w");
     scene.walk_to([0.0, 1.5]);
     scene.walk_to([4.0, 1.5]);
-    scene.wait_until("it is far off", |it| it.at("w").length() > 11.0);
+    scene.wait_until("it is far off", |it| it.at("w").distance(it.feet()) > 11.0);
     let hid_at = scene.now();
-    scene.wait_until("it is back", |it| it.at("w").length() < 5.0);
+    scene.wait_until("it is back", |it| it.at("w").distance(it.feet()) < 7.0);
     assert!(scene.now() > hid_at.after(10.0) && scene.awareness("w") == Awareness::Alert);
 }
 

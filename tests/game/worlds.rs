@@ -252,7 +252,7 @@ fn content_that_breaks_a_mods_rules_or_the_limits_is_refused_in_a_gigabyte() {
         (
             swap(
                 "enemies/watchman.toml",
-                "wind_up_s = 0.5",
+                "wind_up_s = 0.65",
                 "wind_up_s = 0.1",
             ),
             "enemies/watchman.toml:",

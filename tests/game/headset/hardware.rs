@@ -68,7 +68,7 @@ fn straightened(picture: &RgbImage, optics: Optics) -> RgbImage {
 fn eyes_too_large_for_the_gpus_memory_are_drawn_as_large_as_will_fit() {
     let quirks = Quirks {
         eye_size: Some([5000, 4000]),
-        gpu_memory_bytes: Some(320_000_000),
+        gpu_memory_bytes: Some(220_000_000),
         ..default()
     };
     with_imitation(quirks, |sandbox, headset| {
