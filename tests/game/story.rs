@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use skerry::app::offscreen::story;
 use skerry::base::math::Tick;
 use skerry::history::{Cursor, Record};
 use skerry::input::{Command, Input};
@@ -234,25 +233,17 @@ fn it_is_won_on_foot_with_headroom_all_along_the_way() {
 }
 
 #[test]
-fn rushing_standing_to_shoot_and_holding_the_hook_still_do_not_win_it() {
-    for kind in [BotKind::Rush, BotKind::Stand, BotKind::Guard] {
-        let (mut session, mut bot) = story(&content(), kind).unwrap();
-        let mut progress = (0, Tick(0));
-        while !session.game().phase.is_over() && session.history().tick() < progress.1.after(180.0)
-        {
+fn rushing_standing_to_shoot_and_holding_the_hook_still_each_lose_a_chapter() {
+    for (kind, chapter) in [
+        (BotKind::Rush, "landing"),
+        (BotKind::Guard, "landing"),
+        (BotKind::Stand, "wreck"),
+        (BotKind::Stand, "lantern"),
+    ] {
+        let (mut session, mut bot) = (start(vec![shipped(chapter)], ""), Bot::new(kind, 0));
+        while !session.game().phase.is_over() && session.history().tick().seconds() < 600.0 {
             session.tick(bot.input(&session)).unwrap();
-            if session.game().objectives_done != progress.0 {
-                progress = (session.game().objectives_done, session.history().tick());
-            }
         }
-        assert_ne!(session.game().phase, Phase::Win, "{kind:?}");
-        assert!(
-            session
-                .history()
-                .tally()
-                .unwrap()
-                .hunted_in
-                .contains("landing")
-        );
+        assert_eq!(session.game().phase, Phase::Lose, "{kind:?} in {chapter}");
     }
 }
