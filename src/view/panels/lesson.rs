@@ -22,7 +22,7 @@ const WIDTH_M: f32 = 0.8;
 const READING_M: f32 = 1.6;
 const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.23, 0.3);
 /// Where it may stand, from the gaze, best first.
-const ASIDE_RAD: [f32; 5] = [-0.42, 0.42, 0.0, -0.75, 0.75];
+const ASIDE_RAD: [f32; 9] = [-0.42, 0.42, 0.0, -0.5, 0.5, -0.6, 0.6, -0.75, 0.75];
 /// After this long in front of the lesson's target, it moves aside.
 const GIVES_WAY_S: f32 = 0.7;
 /// From there this is 1.8° high.
