@@ -33,7 +33,7 @@ fn the_projects_own_all_pass() {
 
 #[test]
 fn the_audit_passes_each_chapters_quiet_way() {
-    for chapter in crate::harness::content().tuning.game.chapters().skip(1) {
+    for chapter in crate::harness::content().tuning.game.chapters() {
         let (sandbox, root) = (Sandbox::new(), env!("CARGO_MANIFEST_DIR"));
         let ran = sandbox.run_on(
             "scenario --record run",
