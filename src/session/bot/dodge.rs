@@ -20,10 +20,11 @@ pub(super) struct Dodger {
     goes_left: bool,
 }
 
-/// A warning that has shown for long enough to act on.
-pub(super) struct Threat {
-    since: Tick,
-    from: Vec3,
+pub(super) enum Threat {
+    /// A warning that has shown for long enough to act on.
+    Attack { since: Tick, from: Vec3 },
+    /// It is standing in one.
+    Hazard,
 }
 
 impl Dodger {
@@ -50,12 +51,10 @@ impl Dodger {
             is_on_mark.then_some((since, arc.from))
         });
         let is_burning = known.session.judge().is_in_hazard(known.feet);
-        let hazard = is_burning.then(|| (self.answered, known.feet + known.rig.forward()));
-        let mut threats = wind_ups
-            .chain(grenades)
-            .chain(hazard)
-            .map(|(since, from)| Threat { since, from });
-        threats.find(|threat| known.now >= threat.since.after(REACTION_S))
+        let mut attacks = wind_ups.chain(grenades);
+        let attack = attacks.find(|(since, _)| known.now >= since.after(REACTION_S));
+        (attack.map(|(since, from)| Threat::Attack { since, from }))
+            .or(is_burning.then_some(Threat::Hazard))
     }
 
     /// Places to go to, best first.
@@ -65,7 +64,10 @@ impl Dodger {
         known: &BotKnowledge,
     ) -> impl Iterator<Item = Vec3> + use<> {
         let (feet, side) = (known.feet, if self.goes_left { -1.0 } else { 1.0 });
-        let away = level(feet - threat.from).normalize_or(Vec3::Z);
+        let away = match *threat {
+            Threat::Attack { from, .. } => level(feet - from).normalize_or(Vec3::Z),
+            Threat::Hazard => -known.rig.forward(),
+        };
         BACK_RAD.into_iter().flat_map(move |back_rad| {
             let across = away.cross(Vec3::Y) * ops::cos(back_rad) * side;
             [across, -across].map(|across| feet + (across + away * ops::sin(back_rad)) * STEP_M)
@@ -73,7 +75,9 @@ impl Dodger {
     }
 
     pub fn has_answered(&mut self, threat: &Threat) {
-        self.answered = self.answered.max(threat.since);
+        if let Threat::Attack { since, .. } = *threat {
+            self.answered = self.answered.max(since);
+        }
         self.goes_left ^= true;
     }
 }
