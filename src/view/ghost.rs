@@ -116,7 +116,7 @@ fn play(
         .stand
         .map_or(Vec3::ZERO, |it| level(it.position - drawn.head.position));
     let is_seen = turn_between(drawn.head.heading(), yaw_of(way)).abs() < 1.0
-        && !hides(tutorial.target(&*live), drawn.head.position, yaw_of(way));
+        && !hides(tutorial.target, drawn.head.position, yaw_of(way));
     ghost.unseen_s = if is_seen {
         0.0
     } else {
@@ -128,8 +128,7 @@ fn play(
         .is_some_and(|last| Arc::ptr_eq(&last, clip));
     let is_lost = ghost.unseen_s > PATIENCE_S || !(1.0..LEFT_BEHIND_M).contains(&way.length());
     if is_lost || is_new && !is_seen {
-        (ghost.stand, ghost.unseen_s) =
-            (Some(stand(drawn.head, tutorial.target(&*live), &live)), 0.0);
+        (ghost.stand, ghost.unseen_s) = (Some(stand(drawn.head, tutorial.target, &live)), 0.0);
     }
     ghost.played_s += time.delta_secs();
     if is_new || ghost.read == clip.records.len() {

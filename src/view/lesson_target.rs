@@ -27,11 +27,11 @@ struct TargetGlow;
 struct LessonChevron;
 
 fn mark(
-    (tutorial, drawn, live): (Res<Tutorial>, Res<Drawn>, Live),
+    (tutorial, drawn): (Res<Tutorial>, Res<Drawn>),
     glow: Option<Single<(Entity, &mut Transform), With<TargetGlow>>>,
     mut maker: PropMaker,
 ) {
-    match (tutorial.target(&*live), glow.map(Single::into_inner)) {
+    match (tutorial.target, glow.map(Single::into_inner)) {
         (Some(at), Some((_, mut transform))) => {
             transform.translation = at;
             transform.scale = Vec3::splat(HALO_SPREAD * at.distance(drawn.head.position));
@@ -54,7 +54,7 @@ fn lead_to(
 ) {
     let head = drawn.head;
     let is_unseen = |&at: &Vec3| head.forward().angle_between(at - head.position) > VIEW_RAD;
-    let unseen = tutorial.target(&*live).filter(is_unseen);
+    let unseen = tutorial.target.filter(is_unseen);
     *laid_s += time.delta_secs();
     if unseen.is_some() && !laid.is_empty() && *laid_s < CHEVRONS_S {
         return;

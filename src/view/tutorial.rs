@@ -9,7 +9,6 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use crate::content::{ContentError, Library};
 use crate::frame::{FramePhase, Live};
 use crate::history::Cursor;
-use crate::session::GameView;
 use crate::session::tutorial::{GhostClip, StepWatcher, TutorialStep, record};
 use crate::state::parts::Phase;
 use crate::state::settings::Settings;
@@ -38,6 +37,8 @@ pub struct Tutorial {
     step: Option<usize>,
     /// While someone is speaking, or the game is paused.
     is_waiting: bool,
+    /// Where the thing is that the lesson on show is about.
+    pub(super) target: Option<Vec3>,
     clips: Vec<Arc<GhostClip>>,
     /// Those that the clips were recorded for, or are being.
     settings: Option<Settings>,
@@ -70,11 +71,6 @@ impl Tutorial {
     pub fn lesson(&self) -> Option<(&Arc<GhostClip>, usize)> {
         let index = self.step.filter(|_| !self.is_waiting)?;
         Some((self.clips.get(index)?, index + 1))
-    }
-
-    /// Where the thing is that the lesson on show is about.
-    pub(super) fn target(&self, game: &dyn GameView) -> Option<Vec3> {
-        self.lesson()?.0.step.target(game)
     }
 }
 
@@ -122,6 +118,7 @@ fn follow(live: Live, mut tutorial: ResMut<Tutorial>, mut commands: Commands) {
             commands.trigger(Learnt);
         }
     }
+    tutorial.target = (tutorial.lesson()).and_then(|(clip, _)| clip.step.target(&*live));
 }
 
 /// The player has done a step.

@@ -1,5 +1,6 @@
 //! The card beside the tutorial's ghost, which names the player's own keys, buttons and hands.
 
+use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::placing::{on_screen, stand};
@@ -21,8 +22,10 @@ const SIZE_PX: UVec2 = UVec2::new(896, 640);
 const WIDTH_M: f32 = 0.8;
 const READING_M: f32 = 1.6;
 const SHARE_OF_SCREEN: Vec2 = Vec2::new(0.23, 0.3);
-/// Where it may stand, from the gaze, best first.
-const ASIDE_RAD: [f32; 9] = [-0.42, 0.42, 0.0, -0.5, 0.5, -0.6, 0.6, -0.75, 0.75];
+/// It stands as near to this far from the gaze as it can, and tries a place at every step.
+const ASIDE_RAD: f32 = 0.3;
+const STEP_RAD: f32 = 0.02;
+const MOST_STEPS: i8 = 40;
 /// After this long in front of the lesson's target, it moves aside.
 const GIVES_WAY_S: f32 = 0.7;
 /// From there this is 1.8° high.
@@ -75,24 +78,23 @@ fn show(
             &settings,
         ),
     };
-    let is_in_the_way = screen.is_none()
-        && hides(
-            tutorial.target(&*live),
-            head,
-            yaw_of(transform.translation - head),
-        );
+    let is_in_the_way =
+        screen.is_none() && hides(tutorial.target, head, yaw_of(transform.translation - head));
     card.in_the_way_s = f32::from(is_in_the_way) * (card.in_the_way_s + time.delta_secs());
     if card.beside.replace(beside) != Some(beside)
         || card.words != words
         || card.in_the_way_s > GIVES_WAY_S
     {
         card.in_the_way_s = 0.0;
-        let is_clear = |&yaw_rad: &f32| {
-            !hides(tutorial.target(&*live), head, yaw_rad)
-                && !hides(Some(beside.position), head, yaw_rad)
+        let heading_rad = drawn.head.heading();
+        let is_clear = |&turn_rad: &f32| {
+            let mut others = [tutorial.target, Some(beside.position)].into_iter();
+            others.all(|it| !hides(it, head, heading_rad + turn_rad))
         };
-        let yaws_rad = ASIDE_RAD.map(|it| drawn.head.heading() + it);
-        let yaw_rad = yaws_rad.into_iter().find(is_clear).unwrap_or(yaws_rad[0]);
+        let turns_rad = (-MOST_STEPS..=MOST_STEPS).map(|it| f32::from(it) * STEP_RAD);
+        let best_rad =
+            (turns_rad.filter(is_clear)).min_by_key(|it| FloatOrd((it.abs() - ASIDE_RAD).abs()));
+        let yaw_rad = heading_rad + best_rad.unwrap_or(-ASIDE_RAD);
         *transform = stand(
             Place::new(head, yaw_rad).pose(),
             READING_M,
