@@ -166,3 +166,94 @@ fn a_script_that_is_wrong_says_where() {
     ]);
     run(&xml, &json!([{ "p": "X" }])).assert_failed_saying(&["leaves.json:1:", "\"X\" is not"]);
 }
+
+/// `results` has a pair of letters for each tick, for `p` and `q`.
+fn ticks_of_two(main: &str, results: &str) -> Vec<String> {
+    let script = (results.split(' ')).map(|it| json!({ "p": it[..1], "q": it[1..] }));
+    briefly(run(&file(main, &[]), &script.collect()))
+}
+
+#[test]
+fn a_sequence_with_memory_goes_on_from_the_child_that_failed_or_was_halted() {
+    let tree = "<SequenceWithMemory><p/><q/></SequenceWithMemory>";
+    assert_eq!(
+        ticks_of_two(tree, "SS SF SR SS RS SS"),
+        [
+            "R start p",
+            "F start q",
+            "R start q",
+            "S resume q",
+            "R start p",
+            "S resume p, start q"
+        ]
+    );
+    assert_eq!(
+        ticks_of_two(
+            &format!("<Timeout msec='22'>{tree}</Timeout>"),
+            "SR SR SR SS"
+        ),
+        ["R start p", "R start q", "F halt q", "S start q"]
+    );
+}
+
+#[test]
+fn if_then_else_keeps_to_its_branch_and_while_do_else_asks_again() {
+    let both =
+        ["IfThenElse", "WhileDoElse"].map(|id| format!("<{id}><p/><q/><AlwaysSuccess/></{id}>"));
+    assert_eq!(
+        both.map(|tree| ticks_of_two(&tree, "SR FF")),
+        [
+            ["R start p, start q", "F resume q"],
+            ["R start p, start q", "S start p, halt q"]
+        ]
+    );
+}
+
+#[test]
+fn a_count_is_read_from_the_blackboard_as_it_changes() {
+    let xml = file(
+        "<RetryUntilSuccessful num_attempts='{tries}'><p/></RetryUntilSuccessful>",
+        &[],
+    );
+    let script = [(2, "F"), (2, "F"), (3, "F"), (3, "R"), (1, "R")];
+    let script = script.map(|(tries, p)| json!({ "tries": tries, "p": p }));
+    assert_eq!(
+        briefly(run(&xml, &json!(script))),
+        [
+            "R start p",
+            "F start p",
+            "R start p",
+            "R start p",
+            "F halt p"
+        ]
+    );
+}
+
+#[test]
+fn an_included_file_lends_its_trees_and_owns_its_faults() {
+    let sandbox = Sandbox::new();
+    let with = |path: &str, id: &str, nodes: &str| {
+        format!(
+            "<root BTCPP_format='4'>\n<include path='{path}'/>\n<BehaviorTree ID='{id}'>{nodes}</BehaviorTree></root>"
+        )
+    };
+    let (outer, part) = ("mod/trees/watchman.xml", "mod/trees/part.xml");
+    let run = || sandbox.run(&format!("tree run {outer} --leaves leaves.json"));
+    sandbox.write("leaves.json", r#"[{"Wait": "S"}]"#);
+    sandbox.write(
+        outer,
+        with("part.xml", "Main", "<SubTree ID='Part' pause='2'/>"),
+    );
+    sandbox.write(part, with("part.xml", "Part", "<Wait seconds='{pause}'/>"));
+    assert_eq!(briefly(run()), ["S start Wait"]);
+    let played = sandbox.run("simulate --level range --seconds 1 --mod mod --record run");
+    assert_eq!(played.status, Some(0), "{played:?}");
+    assert_eq!(sandbox.run("replay run --verify").status, Some(0));
+
+    sandbox.write(part, with("part.xml", "Part", "<Inverter/>"));
+    run().assert_failed_saying(&["part.xml:3:", "exactly one child"]);
+    sandbox.write(outer, with("../../leaves.json", "Main", "<Reload/>"));
+    sandbox
+        .run("simulate --level range --mod mod")
+        .assert_failed_saying(&["watchman.xml:2:", "no `../../leaves.json` in `trees`"]);
+}

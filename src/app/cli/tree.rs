@@ -8,7 +8,7 @@ use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
 use crate::base::math::Tick;
-use crate::content::tree::{Forest, Ports, Test, TreeFile, Vocabulary, palette};
+use crate::content::tree::{Forest, Ports, Test, TreeFile, TreeSources, Vocabulary, palette};
 use crate::content::{ContentError, Files, Reason, Source};
 use crate::rules::behaviour::{Agent, Status, TreeWalk};
 
@@ -121,7 +121,7 @@ pub(super) fn run(command: TreeCommand) -> anyhow::Result<()> {
         return Ok(write!(io::stdout(), "{}", palette::for_groot())?);
     };
     let (mut forest, mut agent) = (Forest::default(), Scripted::default());
-    let root = TreeFile::parse(&Files::read_from_disk(&file)?)?.build_tree(
+    let root = TreeFile::parse(&TreeSources::on_disk(&file)?)?.build_tree(
         tree.as_deref(),
         &agent,
         &mut forest,

@@ -30,6 +30,7 @@ use super::prefab::Prefabs;
 use super::sound::Sounds;
 use super::source::within_limits;
 use super::thing::ThingKind;
+use super::tree::TreeSources;
 use super::{ContentError, Files, Source};
 use crate::base::math::Tick;
 use crate::state::parts::{Attack, Battered, Health};
@@ -218,10 +219,11 @@ fn load(
     sheds.sort_by(|a, b| b.below.total_cmp(&a.below));
     let paths = files.list("trees", "xml");
     let (_, tree_path) = source.look_up(&file.tree, "file in trees/", &paths)?;
+    let trees = TreeSources::of_content(files.read(tree_path)?, files)?;
     Ok(Archetype {
         prefab: prefab_name.clone(),
         tree_path: tree_path.clone(),
-        trees: BehaviourTrees::read(&files.read(tree_path)?, &weapons, file.phases.len() + 1)?,
+        trees: BehaviourTrees::read(&trees, &weapons, file.phases.len() + 1)?,
         animation,
         weapons,
         body: file.body.into_inner(),

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{MOST_PHASES, Weapon};
+use crate::content::ContentError;
 use crate::content::tree::leaf::Repertoire;
-use crate::content::tree::{Forest, Root, TreeFile};
-use crate::content::{ContentError, Source};
+use crate::content::tree::{Forest, Root, TreeFile, TreeSources};
 use crate::state::parts::Awareness;
 
 /// A tree for each state. States may share one.
@@ -27,11 +27,11 @@ impl BehaviourTrees {
     }
 
     pub(super) fn read(
-        source: &Source,
+        sources: &TreeSources,
         weapons: &[Weapon],
         phases: usize,
     ) -> Result<Self, ContentError> {
-        let file = TreeFile::parse(source)?;
+        let file = TreeFile::parse(sources)?;
         file.check_all_are_used(|id| {
             let phase = id
                 .strip_prefix("phase")

@@ -1,12 +1,16 @@
 //! Reads the nodes that every tree has.
 
-use super::{NodeKind, Ports, Test, Vocabulary};
-use crate::base::math::{TICK_HZ, Ticks};
+use std::ops::RangeInclusive;
+
+use super::{Count, LONGEST_MS, NodeKind, Port, Ports, Test, Vocabulary};
 use crate::content::Reason;
 use crate::content::source::unknown;
 
-const COMPOSITES: [&str; 5] = [
+const COMPOSITES: [&str; 8] = [
     "Sequence",
+    "SequenceWithMemory",
+    "IfThenElse",
+    "WhileDoElse",
     "Fallback",
     "ReactiveSequence",
     "ReactiveFallback",
@@ -24,8 +28,8 @@ const DECORATORS: [&str; 10] = [
     "Cooldown",
     "Guard",
 ];
-const LONGEST_MS: u32 = 3_600_000;
-const MOST_ROUNDS: i32 = 1_000_000;
+const TIMES_MS: RangeInclusive<i32> = 0..=LONGEST_MS;
+const ROUNDS: RangeInclusive<i32> = -1..=1_000_000;
 
 pub(super) fn kind_of<V: Vocabulary>(
     mut ports: Ports,
@@ -33,26 +37,31 @@ pub(super) fn kind_of<V: Vocabulary>(
     vocabulary: &V,
 ) -> Result<NodeKind<V::Leaf, V::Key>, Reason> {
     check_children(ports.id, children)?;
-    let kind = match ports.id {
+    let (id, all) = (ports.id, children as i32);
+    let mut count = |name, range, default| count(&mut ports, name, range, default, vocabulary);
+    let kind = match id {
         "Sequence" => NodeKind::Sequence,
+        "SequenceWithMemory" => NodeKind::SequenceWithMemory,
         "Fallback" => NodeKind::Fallback,
         "ReactiveSequence" => NodeKind::ReactiveSequence,
         "ReactiveFallback" => NodeKind::ReactiveFallback,
+        "IfThenElse" => NodeKind::IfThenElse,
+        "WhileDoElse" => NodeKind::WhileDoElse,
         "Parallel" => NodeKind::Parallel {
-            successes: threshold(&mut ports, "success_count", -1, children)?,
-            failures: threshold(&mut ports, "failure_count", 1, children)?,
+            successes: count("success_count", -all..=all, Some(-1))?,
+            failures: count("failure_count", -all..=all, Some(1))?,
         },
         "Inverter" => NodeKind::Inverter,
         "ForceSuccess" => NodeKind::ForceSuccess,
         "ForceFailure" => NodeKind::ForceFailure,
-        "Repeat" => NodeKind::Repeat(rounds(&mut ports, "num_cycles")?),
+        "Repeat" => NodeKind::Repeat(count("num_cycles", ROUNDS, None)?),
         "RetryUntilSuccessful" => {
-            NodeKind::RetryUntilSuccessful(rounds(&mut ports, "num_attempts")?)
+            NodeKind::RetryUntilSuccessful(count("num_attempts", ROUNDS, None)?)
         }
         "KeepRunningUntilFailure" => NodeKind::KeepRunningUntilFailure,
-        "Timeout" => NodeKind::Timeout(time(&mut ports, "msec")?),
-        "Delay" => NodeKind::Delay(time(&mut ports, "delay_msec")?),
-        "Cooldown" => NodeKind::Cooldown(time(&mut ports, "msec")?),
+        "Timeout" => NodeKind::Timeout(count("msec", TIMES_MS, None)?),
+        "Delay" => NodeKind::Delay(count("delay_msec", TIMES_MS, None)?),
+        "Cooldown" => NodeKind::Cooldown(count("msec", TIMES_MS, None)?),
         "Guard" => {
             let (key, test) = (ports.key("key")?, test(&mut ports)?);
             NodeKind::Guard(vocabulary.key(key, test)?, test)
@@ -66,6 +75,9 @@ pub(super) fn kind_of<V: Vocabulary>(
 
 fn check_children(id: &str, children: usize) -> Result<(), Reason> {
     match (COMPOSITES.contains(&id), DECORATORS.contains(&id), children) {
+        (_, _, 0 | 1 | 4..) if matches!(id, "IfThenElse" | "WhileDoElse") => {
+            Err(format!("{id} needs two or three children").into())
+        }
         (true, _, 0) => Err(format!("{id} needs at least one child").into()),
         (_, true, 0 | 2..) => Err(format!("{id} needs exactly one child").into()),
         (false, false, 1..) => Err(unknown(
@@ -77,27 +89,22 @@ fn check_children(id: &str, children: usize) -> Result<(), Reason> {
     }
 }
 
-/// A negative count is from the other end: -1 is all the children.
-fn threshold(
+fn count<V: Vocabulary>(
     ports: &mut Ports,
     name: &'static str,
-    default: isize,
-    children: usize,
-) -> Result<usize, Reason> {
-    let all = children as isize;
-    let count = ports.optional_number(name, -all..=all)?.unwrap_or(default);
-    Ok(if count < 0 { all + count + 1 } else { count } as usize)
-}
-
-/// -1 is for ever.
-fn rounds(ports: &mut Ports, name: &'static str) -> Result<Option<u32>, Reason> {
-    Ok(ports.number(name, -1..=MOST_ROUNDS)?.try_into().ok())
-}
-
-/// Rounded up, so that no time is shorter than it says.
-fn time(ports: &mut Ports, name: &'static str) -> Result<Ticks, Reason> {
-    let milliseconds = ports.number(name, 0..=LONGEST_MS)?;
-    Ok(Ticks((milliseconds * TICK_HZ).div_ceil(1000)))
+    range: RangeInclusive<i32>,
+    default: Option<i32>,
+    vocabulary: &V,
+) -> Result<Count<V::Key>, Reason> {
+    match (ports.peek(name), default) {
+        (Some(Port::Key(_)), _) => {
+            (vocabulary.key(ports.key(name)?, Test::ANY_NUMBER)).map(Count::Key)
+        }
+        (_, Some(default)) => Ok(Count::Fixed(
+            ports.optional_number(name, range)?.unwrap_or(default),
+        )),
+        (_, None) => ports.number(name, range).map(Count::Fixed),
+    }
 }
 
 fn test(ports: &mut Ports) -> Result<Test, Reason> {

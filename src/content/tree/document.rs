@@ -7,7 +7,7 @@ use roxmltree::{Document, Node as Element};
 use super::builtin::kind_of;
 use super::leaf::Repertoire;
 use super::ports::{PortScope, Ports};
-use super::{Forest, Root, TreeNode, Vocabulary};
+use super::{Forest, Root, TreeNode, TreeSources, Vocabulary};
 use crate::content::source::unknown;
 use crate::content::{ContentError, Reason, Source};
 
@@ -15,55 +15,75 @@ const DEEPEST_TREE: usize = 64;
 /// In a file, and again in a forest once its subtrees are written out.
 const MOST_NODES: usize = 2048;
 
-/// A file that is well formed, from which trees can be added to a [`Forest`].
+/// A file that is well formed, with those that it includes, from which trees can be added to a [`Forest`].
 pub struct TreeFile<'a> {
-    source: &'a Source,
-    pub(super) document: Document<'a>,
+    /// Its own comes first.
+    documents: Vec<(&'a Source, Document<'a>)>,
 }
 
 type ElementFault<'a> = (Element<'a, 'a>, Reason);
 
+pub(super) fn parse_xml(source: &Source) -> Result<Document<'_>, ContentError> {
+    // The XML parser recurses, so it must not meet more elements than a tree may have.
+    if let Some((at, _)) = source.text().match_indices('<').nth(MOST_NODES) {
+        let cause = format!("a tree file may hold at most {MOST_NODES} tags");
+        return Err(source.at(at..at).error(cause));
+    }
+    Document::parse(source.text()).map_err(|error| {
+        let origin = match error {
+            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+                source.at(source.text().trim_end().len()..source.text().len())
+            }
+            _ => source.at_line(error.pos().row as usize, error.pos().col as usize),
+        };
+        origin.error(error)
+    })
+}
+
 impl<'a> TreeFile<'a> {
-    pub fn parse(source: &'a Source) -> Result<Self, ContentError> {
-        // The XML parser recurses, so it must not meet more elements than a tree may have.
-        if let Some((at, _)) = source.text().match_indices('<').nth(MOST_NODES) {
-            let cause = format!("a tree file may hold at most {MOST_NODES} tags");
-            return Err(source.at(at..at).error(cause));
-        }
-        let document = Document::parse(source.text()).map_err(|error| {
-            let origin = match error {
-                roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-                    source.at(source.text().trim_end().len()..source.text().len())
-                }
-                _ => source.at_line(error.pos().row as usize, error.pos().col as usize),
-            };
-            origin.error(error)
-        })?;
-        Ok(Self { source, document })
+    pub fn parse(sources: &'a TreeSources) -> Result<Self, ContentError> {
+        let documents = sources.0.iter().map(|it| Ok((it, parse_xml(it)?)));
+        ContentError::gather(documents).map(|documents| Self { documents })
+    }
+
+    fn top(&self) -> Element<'_, '_> {
+        self.documents[0].1.root_element()
+    }
+
+    fn tops(&self) -> impl Iterator<Item = Element<'_, '_>> {
+        self.documents.iter().map(|(_, it)| it.root_element())
+    }
+
+    fn error(&self, (element, cause): ElementFault) -> ContentError {
+        let mut documents = self.documents.iter();
+        let own = documents.find(|(_, it)| it.input_text() == element.document().input_text());
+        (own.unwrap_or(&self.documents[0]).0.at(element.range())).error(cause)
+    }
+
+    /// The ID of each tree that a `<SubTree>` calls, in lower case.
+    fn called(&self) -> BTreeSet<String> {
+        let all = self.tops().flat_map(|it| it.descendants());
+        all.filter(|it| it.has_tag_name("SubTree"))
+            .map(id_of)
+            .collect()
     }
 
     /// Whether it has a tree with this ID, in any letter case.
     pub fn has(&self, id: &str) -> bool {
-        let mut trees = children(self.document.root_element());
+        let mut trees = self.tops().flat_map(trees_of);
         trees.any(|tree| id_of(tree) == id.to_lowercase())
     }
 
     /// Refuses a tree that nothing would run, which is most likely misspelt. `is_wanted` is given
     /// each ID in lower case.
     pub fn check_all_are_used(&self, is_wanted: impl Fn(&str) -> bool) -> Result<(), ContentError> {
-        let top = self.document.root_element();
-        let calls = top
-            .descendants()
-            .filter(|node| node.has_tag_name("SubTree"));
-        let main = top.attribute("main_tree_to_execute").map(str::to_lowercase);
-        let used: BTreeSet<String> = calls.map(id_of).chain(main).collect();
-        let trees: Vec<_> = children(top)
-            .filter(|tree| tree.has_tag_name("BehaviorTree"))
-            .collect();
+        let mut used = self.called();
+        used.extend((self.top().attribute("main_tree_to_execute")).map(str::to_lowercase));
+        let trees: Vec<_> = trees_of(self.top()).collect();
         let is_unused =
             |&&tree: &&Element| !used.contains(&id_of(tree)) && !is_wanted(&id_of(tree));
         match trees.iter().find(is_unused) {
-            Some(tree) if trees.len() > 1 => Err(self.source.at(tree.range()).error(
+            Some(tree) if trees.len() > 1 => Err(self.documents[0].0.at(tree.range()).error(
                 "nothing runs this tree: it is no subtree, and its ID is not Calm, Alert, Combat, \
                  Phase1, Phase2 and so on, or the `main_tree_to_execute`",
             )),
@@ -78,9 +98,10 @@ impl<'a> TreeFile<'a> {
         vocabulary: &V,
         forest: &mut Forest<V::Leaf, V::Key>,
     ) -> Result<Root, ContentError> {
-        let (top, root) = (self.document.root_element(), forest.nodes.len());
-        let built = trees_in(top).and_then(|trees| {
-            let only = trees.keys().next().filter(|_| trees.len() == 1).cloned();
+        let (top, root) = (self.top(), forest.nodes.len());
+        let built = trees_in(self.tops()).and_then(|trees| {
+            let only = trees_of(top).map(id_of).next();
+            let only = only.filter(|_| trees_of(top).count() == 1);
             let named = id.or(top.attribute("main_tree_to_execute"));
             let advice = "give one <BehaviorTree>, or name one by its ID in `main_tree_to_execute`";
             let id = named.or(only.as_deref()).ok_or((top, advice.into()))?;
@@ -92,30 +113,21 @@ impl<'a> TreeFile<'a> {
             };
             builder.call(top, id, &PortScope::whole(), 0)
         });
-        built
-            .map(|()| root)
-            .map_err(|(element, cause)| self.source.at(element.range()).error(cause))
+        built.map(|()| root).map_err(|fault| self.error(fault))
     }
 }
 
 /// All that can be told of a file without knowing whose it is.
-pub fn check_alone(source: &Source) -> Result<(), ContentError> {
-    let file = TreeFile::parse(source)?;
-    let top = file.document.root_element();
-    let named = top
-        .descendants()
+pub fn check_alone(sources: &TreeSources) -> Result<(), ContentError> {
+    let file = TreeFile::parse(sources)?;
+    let named = (file.tops().flat_map(|it| it.descendants()))
         .flat_map(|it| it.attributes())
         .map(|it| (it.value().trim(), 0));
     let repertoire = Repertoire {
         attacks: named.collect(),
     };
-    let called: BTreeSet<String> = top
-        .descendants()
-        .filter(|it| it.has_tag_name("SubTree"))
-        .map(id_of)
-        .collect();
-    let ids = children(top)
-        .filter(|it| it.has_tag_name("BehaviorTree"))
+    let called = file.called();
+    let ids = trees_of(file.top())
         .map(id_of)
         .filter(|id| !called.contains(id));
     let ids: Vec<_> = ids.map(Some).collect();
@@ -157,18 +169,24 @@ fn id_of(tree: Element) -> String {
     tree.attribute("ID").unwrap_or_default().to_lowercase()
 }
 
+pub(super) fn trees_of<'a>(top: Element<'a, 'a>) -> impl Iterator<Item = Element<'a, 'a>> {
+    children(top).filter(|it| it.has_tag_name("BehaviorTree"))
+}
+
 /// Each `<BehaviorTree>`, by its ID in lower case.
 fn trees_in<'a>(
-    top: Element<'a, 'a>,
+    tops: impl Iterator<Item = Element<'a, 'a>>,
 ) -> Result<BTreeMap<String, Element<'a, 'a>>, ElementFault<'a>> {
-    if !top.has_tag_name("root") || top.attribute("BTCPP_format") != Some("4") {
-        let cause = "the file must start with <root BTCPP_format=\"4\">";
-        return Err((top, cause.into()));
-    }
     let mut trees = BTreeMap::new();
-    for tree in children(top).filter(|tree| tree.has_tag_name("BehaviorTree")) {
-        if trees.insert(id_of(tree), tree).is_some() {
-            return Err((tree, "an earlier <BehaviorTree> has the same ID".into()));
+    for top in tops {
+        if !top.has_tag_name("root") || top.attribute("BTCPP_format") != Some("4") {
+            let cause = "the file must start with <root BTCPP_format=\"4\">";
+            return Err((top, cause.into()));
+        }
+        for tree in trees_of(top) {
+            if trees.insert(id_of(tree), tree).is_some() {
+                return Err((tree, "an earlier <BehaviorTree> has the same ID".into()));
+            }
         }
     }
     Ok(trees)

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use roxmltree::Node as Element;
 
-use super::TreeFile;
-use super::document::{children, label_of};
+use super::document::{children, label_of, parse_xml, trees_of};
 use super::palette::NodeModel;
 use crate::content::{ContentError, Source};
 
@@ -71,11 +70,9 @@ impl TreeDraft {
             children(element).for_each(|child| add(child, Some(index), items));
             items[index].end = items.len();
         }
-        let (file, mut items) = (TreeFile::parse(source)?, Vec::new());
-        let top = file.document.root_element();
-        children(top)
-            .filter(|it| it.has_tag_name("BehaviorTree"))
-            .for_each(|tree| add(tree, None, &mut items));
+        let (document, mut items) = (parse_xml(source)?, Vec::new());
+        let top = document.root_element();
+        trees_of(top).for_each(|tree| add(tree, None, &mut items));
         let closing = source.text()[..top.range().end]
             .rfind("</")
             .filter(|&at| at > top.range().start);

@@ -8,12 +8,16 @@ pub mod draft;
 pub mod leaf;
 pub mod palette;
 mod ports;
+mod sources;
 
 pub use document::{TreeFile, check_alone};
 pub use ports::{Port, Ports};
+pub use sources::TreeSources;
 
-use crate::base::math::Ticks;
 use crate::content::Reason;
+
+/// Of any of a node's times.
+pub const LONGEST_MS: i32 = 3_600_000;
 
 /// Immutable trees, shared by all their agents. Every node's descendants follow it directly, and
 /// each subtree is written out where it is used.
@@ -37,29 +41,41 @@ pub struct TreeNode<L, K> {
 #[derive(Debug)]
 pub enum NodeKind<L, K> {
     Sequence,
+    /// After it fails or is halted, it goes on from the same child.
+    SequenceWithMemory,
     Fallback,
     ReactiveSequence,
     ReactiveFallback,
-    /// It ends when this many of its children have succeeded, or have failed.
+    IfThenElse,
+    /// It tests its first child on every tick.
+    WhileDoElse,
+    /// It ends when this many of its children have succeeded, or have failed. -1 is all of them.
     Parallel {
-        successes: usize,
-        failures: usize,
+        successes: Count<K>,
+        failures: Count<K>,
     },
     Inverter,
     ForceSuccess,
     ForceFailure,
-    /// For so many rounds, or for ever.
-    Repeat(Option<u32>),
-    RetryUntilSuccessful(Option<u32>),
+    /// For so many rounds, or with -1 for ever.
+    Repeat(Count<K>),
+    RetryUntilSuccessful(Count<K>),
     KeepRunningUntilFailure,
-    /// With no time, there is no limit.
-    Timeout(Ticks),
-    Delay(Ticks),
-    Cooldown(Ticks),
+    /// Times are in milliseconds. With no time, there is no limit.
+    Timeout(Count<K>),
+    Delay(Count<K>),
+    Cooldown(Count<K>),
     Guard(K, Test),
     AlwaysSuccess,
     AlwaysFailure,
     Leaf(L),
+}
+
+/// A whole number that is written in the tree, or read from the blackboard whenever it is needed.
+#[derive(Debug)]
+pub enum Count<K> {
+    Fixed(i32),
+    Key(K),
 }
 
 /// What a guard asks of an entry on the blackboard.
@@ -72,6 +88,8 @@ pub enum Test {
 }
 
 impl Test {
+    pub const ANY_NUMBER: Self = Self::Between(f32::NEG_INFINITY, f32::INFINITY);
+
     /// A flag, and whether a point is known, are given as 0 or 1.
     pub fn passes(self, value: f32) -> bool {
         match self {

@@ -45,9 +45,12 @@ const SECONDS: PortModel = ("seconds", "2", "How long");
 
 pub const PALETTE: &[NodeModel] = &[
     standard("Sequence", Control, &[]),
+    standard("SequenceWithMemory", Control, &[]),
     standard("Fallback", Control, &[]),
     standard("ReactiveSequence", Control, &[]),
     standard("ReactiveFallback", Control, &[]),
+    standard("IfThenElse", Control, &[]),
+    standard("WhileDoElse", Control, &[]),
     standard(
         "Parallel",
         Control,
@@ -169,7 +172,7 @@ mod tests {
     fn fault_in(node: &str) -> Option<String> {
         let text =
             format!("<root BTCPP_format='4'><BehaviorTree ID='Calm'>{node}</BehaviorTree></root>");
-        check_alone(&Source::new("test", text))
+        check_alone(&Source::new("test", text).into())
             .err()
             .map(|it| it.to_string())
     }
@@ -195,10 +198,10 @@ mod tests {
                 .iter()
                 .map(|(name, value, _)| format!(" {name}='{value}'"))
                 .collect();
-            let child = if matches!(family, Control | Decorator) {
-                "<Reload/>"
-            } else {
-                ""
+            let child = match family {
+                Control => "<Reload/><Reload/>",
+                Decorator => "<Reload/>",
+                _ => "",
             };
             assert_eq!(fault_in(&format!("<{id}{given}>{child}</{id}>")), None);
             let mut names: Vec<_> = ports.iter().map(|&(name, ..)| name).collect();

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use crate::base::math::{Tick, Ticks};
-use crate::content::tree::{Forest, NodeKind, Root};
+use crate::base::math::{TICK_HZ, Tick, Ticks};
+use crate::content::tree::{Count, Forest, LONGEST_MS, NodeKind, Root};
 
 const RUNNING: u32 = 1 << 31;
 /// A child of a `Parallel` keeps its result until the `Parallel` ends.
@@ -43,7 +43,7 @@ pub trait Agent<L, K> {
     /// A running leaf has been displaced.
     fn halt(&mut self, _leaf: &L) {}
 
-    /// An entry of the blackboard, for a guard.
+    /// An entry of the blackboard, for a guard or a count.
     fn read(&self, key: &K) -> f32;
 }
 
@@ -76,7 +76,9 @@ pub fn standings<L, K>(
     let mut standings: Vec<_> = nodes.clone().map(own).collect();
     for node in nodes.filter(|&it| own(it) == NodeState::Running) {
         let passed = match forest.nodes[node].kind {
-            NodeKind::Sequence | NodeKind::ReactiveSequence => NodeState::Succeeded,
+            NodeKind::Sequence | NodeKind::SequenceWithMemory | NodeKind::ReactiveSequence => {
+                NodeState::Succeeded
+            }
             NodeKind::Fallback | NodeKind::ReactiveFallback => NodeState::Failed,
             _ => continue,
         };
@@ -106,35 +108,40 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
         use Status::{Failure, Running, Success};
         let memory = self.is_running(node).then(|| self.state[node] & MEMORY);
         let (resume, child) = (memory.unwrap_or(0), node + 1);
-        let status = match self.forest.nodes[node].kind {
+        let status = match &self.forest.nodes[node].kind {
             NodeKind::Sequence => self.while_children(node, resume, Success),
+            NodeKind::SequenceWithMemory => return self.carry_on(node),
             NodeKind::Fallback => self.while_children(node, resume, Failure),
             NodeKind::ReactiveSequence => self.while_children(node, 0, Success),
             NodeKind::ReactiveFallback => self.while_children(node, 0, Failure),
+            NodeKind::IfThenElse if resume > 0 => self.tick_keeping(resume as usize, resume),
+            NodeKind::IfThenElse | NodeKind::WhileDoElse => self.branch(node),
             NodeKind::Parallel {
                 successes,
                 failures,
-            } => self.all_at_once(node, successes, failures),
+            } => self.all_at_once(node, [successes, failures].map(|it| self.count(it))),
             NodeKind::Inverter => self.decorate(child, Failure, Success),
             NodeKind::ForceSuccess => self.decorate(child, Success, Success),
             NodeKind::ForceFailure => self.decorate(child, Failure, Failure),
             NodeKind::KeepRunningUntilFailure => self.decorate(child, Status::RUNNING, Failure),
-            NodeKind::Repeat(rounds) => self.again(child, resume, rounds, Success),
-            NodeKind::RetryUntilSuccessful(rounds) => self.again(child, resume, rounds, Failure),
+            NodeKind::Repeat(rounds) => self.again(child, resume, self.count(rounds), Success),
+            NodeKind::RetryUntilSuccessful(rounds) => {
+                self.again(child, resume, self.count(rounds), Failure)
+            }
             NodeKind::Timeout(limit) => match self.deadline(memory, limit) {
-                deadline if limit.0 > 0 && self.now.0 >= deadline => self.refuse(child),
+                deadline if self.time(limit).0 > 0 && self.now.0 >= deadline => self.refuse(child),
                 deadline => self.tick_keeping(child, deadline),
             },
             NodeKind::Delay(delay) => match self.deadline(memory, delay) {
                 deadline if self.now.0 < deadline => Running(deadline),
                 deadline => self.tick_keeping(child, deadline),
             },
-            NodeKind::Cooldown(rest) => return self.cool_down(node, rest),
-            NodeKind::Guard(ref key, test) if test.passes(self.agent.read(key)) => self.tick(child),
+            NodeKind::Cooldown(rest) => return self.cool_down(node, self.time(rest)),
+            NodeKind::Guard(key, test) if test.passes(self.agent.read(key)) => self.tick(child),
             NodeKind::Guard(..) => self.refuse(child),
             NodeKind::AlwaysSuccess => Success,
             NodeKind::AlwaysFailure => Failure,
-            NodeKind::Leaf(ref leaf) => self.agent.tick(leaf, memory),
+            NodeKind::Leaf(leaf) => self.agent.tick(leaf, memory),
         };
         self.state[node] = match status {
             Running(memory) => RUNNING | memory & MEMORY,
@@ -143,7 +150,8 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
         status
     }
 
-    /// Stops whatever is running in a tree, so that it starts afresh. Cooldowns go on cooling.
+    /// Stops whatever is running in a tree, so that it starts afresh. Cooldowns go on cooling, and a
+    /// `SequenceWithMemory` keeps its place.
     pub fn halt(&mut self, node: Root) {
         self.halt_all(node..self.forest.nodes[node].end);
     }
@@ -151,8 +159,10 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
     fn halt_all(&mut self, nodes: Range<usize>) {
         for node in nodes {
             self.state[node] = match (&self.forest.nodes[node].kind, self.is_running(node)) {
-                (NodeKind::Cooldown(rest), true) => (self.now + *rest).0 & MEMORY,
-                (NodeKind::Cooldown(_), false) => self.state[node] & MEMORY,
+                (NodeKind::Cooldown(rest), true) => (self.now + self.time(rest)).0 & MEMORY,
+                (NodeKind::Cooldown(_) | NodeKind::SequenceWithMemory, _) => {
+                    self.state[node] & MEMORY
+                }
                 (NodeKind::Leaf(leaf), true) => {
                     self.agent.halt(leaf);
                     0
@@ -180,8 +190,54 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
         go_on
     }
 
-    fn all_at_once(&mut self, node: usize, successes: usize, failures: usize) -> Status {
+    /// A child that starts and succeeds at once ends the tick, as a round of `again` does.
+    fn carry_on(&mut self, node: usize) -> Status {
+        let (forest, end) = (self.forest, self.forest.nodes[node].end);
+        let mut child = ((self.state[node] & MEMORY) as usize).max(node + 1);
+        let status = loop {
+            let was_running = self.is_running(child);
+            match self.tick(child) {
+                Status::Success => child = forest.nodes[child].end,
+                Status::Failure => break Status::Failure,
+                Status::Running(_) => break Status::RUNNING,
+            }
+            if child == end {
+                break Status::Success;
+            } else if !was_running {
+                break Status::RUNNING;
+            }
+        };
+        self.state[node] = match status {
+            Status::Running(_) => RUNNING | child as u32,
+            Status::Failure => child as u32,
+            Status::Success => 0,
+        };
+        status
+    }
+
+    /// The first child chooses between the second and any third.
+    fn branch(&mut self, node: usize) -> Status {
+        let mut branches = self.forest.children(node).skip(1);
+        let (then, otherwise) = (branches.next(), branches.next());
+        let (chosen, other) = match self.tick(node + 1) {
+            Status::Success => (then, otherwise),
+            Status::Failure => (otherwise, then),
+            Status::Running(_) => return Status::RUNNING,
+        };
+        other.into_iter().for_each(|it| self.halt(it));
+        let status = chosen.map_or(Status::Failure, |it| self.tick_keeping(it, it as u32));
+        if !matches!(status, Status::Running(_)) {
+            self.halt(node);
+        }
+        status
+    }
+
+    /// A negative threshold is from the other end: -1 is all the children.
+    fn all_at_once(&mut self, node: usize, thresholds: [i32; 2]) -> Status {
         let children = self.forest.children(node);
+        let all = children.clone().count() as i32;
+        let [successes, failures] =
+            thresholds.map(|it| if it < 0 { all + it + 1 } else { it }.clamp(0, all) as usize);
         let count = |bit| {
             children
                 .clone()
@@ -189,7 +245,7 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
                 .count()
         };
         let (mut succeeded, mut failed) = (count(SUCCEEDED), count(FAILED));
-        let spare = children.clone().count() - successes;
+        let spare = all as usize - successes;
         for child in children {
             if self.state[child] & (SUCCEEDED | FAILED) == 0 {
                 match self.tick(child) {
@@ -221,18 +277,21 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
     }
 
     /// Runs a child again for as long as it says `go_on`. A round that took no time ends the tick.
-    fn again(&mut self, child: usize, mut done: u32, rounds: Option<u32>, go_on: Status) -> Status {
-        while Some(done) != rounds {
+    fn again(&mut self, child: usize, mut done: u32, rounds: i32, go_on: Status) -> Status {
+        let has_more = |done: u32| rounds == -1 || i64::from(done) < rounds.into();
+        while has_more(done) {
             let was_running = self.is_running(child);
             let status = self.tick_keeping(child, done);
             if status != go_on {
                 return status;
             }
             done += 1;
-            if !was_running && Some(done) != rounds {
+            if !was_running && has_more(done) {
                 return Status::Running(done);
             }
         }
+        // The count may have fallen while the child ran.
+        self.halt(child);
         go_on
     }
 
@@ -263,7 +322,20 @@ impl<L, K, A: Agent<L, K>> TreeWalk<'_, L, K, A> {
         Status::Failure
     }
 
-    fn deadline(&self, memory: Option<u32>, length: Ticks) -> u32 {
-        memory.unwrap_or((self.now + length).0)
+    fn deadline(&self, memory: Option<u32>, length_ms: &Count<K>) -> u32 {
+        memory.unwrap_or((self.now + self.time(length_ms)).0)
+    }
+
+    fn count(&self, count: &Count<K>) -> i32 {
+        match count {
+            Count::Fixed(number) => *number,
+            Count::Key(key) => self.agent.read(key) as i32,
+        }
+    }
+
+    /// Rounded up, so that no time is shorter than it says.
+    fn time(&self, milliseconds: &Count<K>) -> Ticks {
+        let milliseconds = self.count(milliseconds).clamp(0, LONGEST_MS) as u32;
+        Ticks((milliseconds * TICK_HZ).div_ceil(1000))
     }
 }

@@ -11,12 +11,32 @@ use crate::content::particles::Emitter;
 use crate::content::questionnaire::{QUESTIONNAIRES, Questionnaire};
 use crate::content::sound::Cue;
 use crate::content::timeline::{AudioClip, Timeline};
-use crate::content::{Content, ContentError, Problem, tree};
+use crate::content::tree::{TreeSources, check_alone};
+use crate::content::{Content, ContentError, Files, Problem};
 use crate::tools::trial::Protocol;
 
 const MOST_FLASHES_A_SECOND: f32 = 3.0;
 /// A recording that is shorter than this is a noise, and says nothing.
 const SHORTEST_SPEECH_S: f32 = 1.5;
+
+/// A file that another includes is checked as part of that one, which gives its subtrees their ports.
+fn check_trees(files: &Files, findings: &mut Findings) {
+    let read = |path: String| {
+        let source = files.read(&path)?;
+        Ok((
+            source.whole().clone(),
+            TreeSources::of_content(source, files)?,
+        ))
+    };
+    let paths = files.list("trees", "xml").into_values();
+    let all = Vec::from_iter(paths.filter_map(|path| findings.note(read(path))));
+    for (origin, sources) in &all {
+        let mut included = all.iter().flat_map(|(_, it)| it.included());
+        if included.all(|it| it.whole() != origin) {
+            findings.note(check_alone(sources));
+        }
+    }
+}
 
 pub(super) fn check(content: &Content, findings: &mut Findings) {
     let files = &content.files;
@@ -39,13 +59,7 @@ pub(super) fn check(content: &Content, findings: &mut Findings) {
                 .and_then(|it| Questionnaire::parse(&name, &it)),
         );
     }
-    for path in files.list("trees", "xml").into_values() {
-        findings.note(
-            files
-                .read(&path)
-                .and_then(|source| tree::check_alone(&source)),
-        );
-    }
+    check_trees(files, findings);
     for (name, path) in files.list("animations", "toml") {
         findings.note(
             files

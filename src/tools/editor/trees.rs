@@ -9,10 +9,10 @@ use super::document::Document;
 use super::{News, graph};
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
-use crate::content::tree::check_alone;
 use crate::content::tree::draft::{DraftNode, InsertionPoint, TreeDraft};
 use crate::content::tree::palette::{self, Family, PALETTE};
-use crate::content::{Files, within};
+use crate::content::tree::{TreeSources, check_alone};
+use crate::content::{ContentError, Files, within};
 use crate::tools::{BRASS, EMBER, SEA_GREEN};
 
 const FIRST_TREE: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  <BehaviorTree ID=\"Combat\">\n    <Chase/>\n  </BehaviorTree>\n</root>\n";
@@ -78,12 +78,22 @@ impl TreeEditor {
         self.documents.values_mut()
     }
 
+    /// The open file, with any that it includes as they have been edited.
+    fn check(&self) -> Result<(), ContentError> {
+        let sources = TreeSources::gather(self.documents[&self.open].source(), |_, path| {
+            let document = self.documents.get(&TreeSources::name_in(path));
+            let document = document.ok_or_else(|| format!("there is no `{path}` in `trees`"))?;
+            Ok(Ok(document.source()))
+        });
+        check_alone(&sources?)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, news: &mut News) {
         egui::Panel::top("files").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| self.choose_file(ui, news))
         });
         let source = self.document().source();
-        egui::Panel::bottom("faults").show(ui, |ui| match check_alone(&source) {
+        egui::Panel::bottom("faults").show(ui, |ui| match self.check() {
             Ok(()) => ui.colored_label(SEA_GREEN, "These trees are sound."),
             Err(fault) => ui.colored_label(EMBER, fault.to_string()),
         });
