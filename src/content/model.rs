@@ -20,11 +20,20 @@ use crate::base::math::{Convex, Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
 const MOST_SURFACE_TRIANGLES: usize = 1_000_000;
-const MOST_LAMPS: usize = 64;
+const MOST_LAMPS: usize = 4096;
 const MOST_VENTS: usize = 64;
 /// A chamfer's depth, as a share of its piece's thickness, and at most.
 const CHAMFER_SHARE: f32 = 0.09;
 const DEEPEST_CHAMFER_M: f32 = 0.035;
+
+/// What there is to see of a piece.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Showing {
+    Drawn,
+    /// It stands in for a [`Surface`], and casts its shadow.
+    ShadowOnly,
+    Nothing,
+}
 
 /// One painted convex shape.
 #[derive(Clone)]
@@ -34,8 +43,7 @@ pub struct Piece {
     pub paint: Paint,
     /// Whether it stops bodies, sight and flares.
     pub solid: bool,
-    /// One that is not stands in for a [`Surface`].
-    pub is_drawn: bool,
+    pub showing: Showing,
     /// Chamfers would open gaps between pieces that only touch along an edge, as brushes do.
     pub is_sharp: bool,
     /// Whether its entry says that it only looks loose.
@@ -265,7 +273,11 @@ fn part_for(
                 pose: Pose::default(),
                 paint,
                 solid: true,
-                is_drawn: true,
+                showing: if shape.invisible {
+                    Showing::Nothing
+                } else {
+                    Showing::Drawn
+                },
                 is_sharp: shape.sharp,
                 is_fixed: false,
                 origin: here.clone(),
@@ -276,6 +288,9 @@ fn part_for(
                 ..default()
             };
             Ok(Arc::new(Prefab { model, ..default() }))
+        }
+        (Form::Prefab(_), _) if shape.invisible => {
+            Err(here.error("a prefab cannot be `invisible`"))
         }
         (Form::Prefab(name), None) => prefab(name),
         (Form::Solid(_), None) => Err(here.error("this shape needs a `paint`")),

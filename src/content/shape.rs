@@ -40,6 +40,8 @@ pub(super) struct ShapeEntry {
     /// Left out of a bake's digest unless it is set, so that bakes made without it stay fresh.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sharp: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub invisible: bool,
     /// It makes no difference to a bake.
     #[serde(default, skip_serializing)]
     pub fixed: bool,

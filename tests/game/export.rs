@@ -42,7 +42,11 @@ fn a_level_is_written_with_its_start_sea_scenery_objects_and_lamps() {
         scenery_triangles +=
             primitive.indices().unwrap().count() / 3 * usize::from(mesh == Some("scenery"));
     }
-    let pieces = level.scenery.pieces.iter().filter(|it| it.is_drawn);
+    let pieces = level
+        .scenery
+        .pieces
+        .iter()
+        .filter(|it| it.showing == skerry::content::model::Showing::Drawn);
     let chamfered: usize = pieces.map(|it| it.finished().triangles().count()).sum();
     assert_eq!(
         scenery_triangles,

@@ -9,7 +9,7 @@ use super::WIDTH;
 use super::solids::Solids;
 use crate::base::math::Face;
 use crate::content::level::Level;
-use crate::content::model::Piece;
+use crate::content::model::{Piece, Showing};
 
 /// Past this many, texels are made larger.
 const MOST_TEXELS: u32 = 900_000;
@@ -99,6 +99,7 @@ pub(super) fn unwrap(level: &Level, solids: &Solids, texel_m: f32) -> (Vec<Vec<U
             let faces = piece.form.faces.iter().map(|face| placed(piece, face));
             let chart =
                 |(corners, normal): (Vec<Vec3>, _)| UvChart::over(&corners, normal, texel_m);
+            let faces = faces.filter(|_| piece.showing != Showing::Nothing);
             faces.filter(is_seen).map(chart).collect()
         };
         level.scenery.pieces.iter().map(charts_of).collect()

@@ -6,7 +6,7 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::parry::query::Ray;
 
 use crate::base::math::Plane;
-use crate::content::model::{Model, Piece};
+use crate::content::model::{Model, Piece, Showing};
 
 /// A piece this small and this near a lamp is its housing, and casts no shadow.
 const HOUSING_M: f32 = 0.45;
@@ -30,7 +30,10 @@ impl Solids {
         let casts = |piece: &Piece| {
             let is_housing = piece.form.size().max_element() < HOUSING_M
                 && (model.lamps.iter()).any(|it| it.at.distance(piece.pose.position) < HOUSING_M);
-            piece.paint.glow == 0.0 && piece.form.breadth() >= THINNEST_M && !is_housing
+            piece.showing != Showing::Nothing
+                && piece.paint.glow == 0.0
+                && piece.form.breadth() >= THINNEST_M
+                && !is_housing
         };
         let pieces = || {
             model

@@ -3,6 +3,8 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::Aabb;
+use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::WIDTH;
 use super::charts::{self, UvChart};
@@ -36,6 +38,8 @@ pub(super) struct Tracer<'a> {
     charts: &'a [Vec<UvChart>],
     /// Each lamp, and the points round it that its light comes from.
     lamps: Vec<(Lamp, Vec<Vec3>)>,
+    /// Of how far each of those reaches.
+    reaches: Bvh,
     afterglow: Vec<Vec3>,
 }
 
@@ -56,7 +60,10 @@ impl<'a> Tracer<'a> {
             (lamp, points.collect())
         };
         let spread = |way: Vec3| (sky.afterglow_direction() + way * AFTERGLOW_SPREAD).normalize();
+        let reaches = (level.scenery.lamps.iter())
+            .map(|it| Aabb::from_half_extents(it.at, Vec3::splat(it.reach_m)));
         Self {
+            reaches: Bvh::from_iter(BvhBuildStrategy::Binned, reaches.enumerate()),
             level,
             sky,
             solids,
@@ -106,7 +113,9 @@ impl<'a> Tracer<'a> {
         is_wanted: impl Fn(Vec3) -> bool,
     ) -> impl Iterator<Item = (Vec3, Vec3)> {
         let share = 1.0 / self.afterglow.len() as f32;
-        let near = (self.lamps.iter()).filter(move |(lamp, _)| lamp.at.distance(at) < lamp.reach_m);
+        let near = (self.reaches).leaves(move |it| it.aabb().contains_local_point(at));
+        let near = near.map(|it| &self.lamps[it as usize]);
+        let near = near.filter(move |(lamp, _)| lamp.at.distance(at) < lamp.reach_m);
         let lamps = near.flat_map(move |(lamp, points)| {
             let light = lamp.light_at(at);
             let ways = points

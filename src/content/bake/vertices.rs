@@ -7,7 +7,7 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::parry::query::PointQuery;
 
 use super::{Lighting, UvChart};
-use crate::content::model::Piece;
+use crate::content::model::{Piece, Showing};
 
 /// A collider is looked for within each of these in turn.
 const SEARCHES_M: [f32; 4] = [0.03, 0.2, 1.0, 4.0];
@@ -26,7 +26,8 @@ impl<'a> VertexBaker<'a> {
             .iter()
             .zip(&lighting.layout.charts)
             .map(|(piece, charts)| (piece, &charts[..]));
-        let colliders = Vec::from_iter(all.filter(|(piece, _)| !piece.is_drawn));
+        let colliders =
+            Vec::from_iter(all.filter(|(piece, _)| piece.showing == Showing::ShadowOnly));
         let bounds = Vec::from_iter(
             colliders
                 .iter()

@@ -15,7 +15,7 @@ use gltf::json::extensions::scene::khr_lights_punctual::Type as LightType;
 use gltf::json::validation::Checked;
 
 use super::look::{Colour, Paint};
-use super::model::{Lamp, Model, Piece};
+use super::model::{Lamp, Model, Piece, Showing};
 use super::prefab::Prefab;
 use super::surface::{Surface, SurfaceVertex};
 use super::{ContentError, Files};
@@ -57,7 +57,7 @@ pub(super) fn read(path: &str, files: &Files) -> Result<(Prefab, ModelFiles), Co
                 pose,
                 paint,
                 solid: true,
-                is_drawn: false,
+                showing: Showing::ShadowOnly,
                 is_sharp: true,
                 is_fixed: false,
                 origin,

@@ -8,6 +8,7 @@ use super::{Findings, doorways, loose, objectives};
 use crate::content::bake::file::Unlit;
 use crate::content::bake::{BakeQuality, file};
 use crate::content::level::{Level, Sign};
+use crate::content::model::Showing;
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};
 use crate::rules::stage::Stage;
@@ -64,7 +65,8 @@ fn over_budget(level: &Level, content: &Content) -> Vec<Problem> {
             .pieces
             .iter()
             .scan(level.scenery.surface_triangles / 2, |total, piece| {
-                *total += piece.finished().triangles().count() / 2 * usize::from(piece.is_drawn);
+                *total += piece.finished().triangles().count() / 2
+                    * usize::from(piece.showing == Showing::Drawn);
                 Some((*total, piece))
             });
     let heavy = triangles

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use image::RgbaImage;
 
 use crate::base::math::Pose;
-use crate::content::model::Piece;
+use crate::content::model::{Piece, Showing};
 use crate::content::surface::{Surface, SurfaceVertex};
 
 /// It has a surface for each texture.
@@ -27,7 +27,7 @@ impl ExportedMesh {
     }
 
     pub fn add_piece(&mut self, piece: &Piece, offset: Vec3) {
-        if !piece.is_drawn {
+        if piece.showing != Showing::Drawn {
             return;
         }
         for face in piece.finished().faces {

@@ -10,7 +10,7 @@ use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSoli
 use super::occlusion::Occluder;
 use crate::base::math::{Convex, Face, Pose};
 use crate::content::bake::UvChart;
-use crate::content::model::Piece;
+use crate::content::model::{Piece, Showing};
 use crate::content::surface::Surface;
 
 /// Edges are worn, and so paler.
@@ -118,7 +118,7 @@ impl MeshBuilder {
     }
 
     fn add_solid<'a>(&mut self, piece: &Piece, light: &VertexLight<'_, 'a>) {
-        if !piece.is_drawn {
+        if piece.showing != Showing::Drawn {
             return;
         }
         let chamfer_m = piece.chamfer_m();
