@@ -4,6 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use serde_json::Value;
+use skerry::content::model::Showing;
 use skerry::rules::stage::Stage;
 
 use crate::harness::map::{Format, entity};
@@ -211,4 +212,96 @@ fn every_entity_that_the_editor_is_told_of_is_known_to_the_importer() {
     let is_expected =
         |line: &str| line.contains("not been baked") || line.contains("no floor or no room");
     assert!(report.lines().all(is_expected), "{report}");
+}
+
+/// Whether a wall right across the yard is seen, and whether it is solid. `holder` is given its brush.
+fn wall(texture: &str, holder: impl Fn(&str) -> String) -> [bool; 2] {
+    let brush = Format::Valve.brush([-160, 64, 0], [160, 80, 96], texture);
+    let stage = stage_of(&(Format::Valve.yard() + &holder(&brush)));
+    let mut pieces = stage.level.scenery.pieces.iter();
+    [
+        pieces.any(|it| it.pose.position.z == -2.25 && it.showing == Showing::Drawn),
+        stage
+            .scenery
+            .ray(Vec3::Y, Vec3::new(0.0, 1.0, -4.0))
+            .is_some(),
+    ]
+}
+
+#[test]
+fn what_the_editor_marks_as_unseen_or_not_solid_is_so() {
+    let of = |class: &'static str| move |brush: &str| entity(class, "speed=1", brush);
+    let textures = [
+        "brick",
+        "hint",
+        "common/trigger",
+        "*water1",
+        "CLIP",
+        "e1u1/sky1",
+    ];
+    assert_eq!(
+        textures.map(|it| wall(it, of("func_detail"))),
+        [
+            [true; 2],
+            [false; 2],
+            [false; 2],
+            [false; 2],
+            [false, true],
+            [false, true]
+        ]
+    );
+    assert_eq!(
+        ["func_illusionary", "func_areaportal"].map(|it| wall("brick", of(it))),
+        [[true, false], [false; 2]]
+    );
+    let in_a_group_in_a_layer = |key: &'static str| {
+        move |brush: &str| {
+            entity(
+                "func_group",
+                &format!("_tb_type=_tb_layer,_tb_id=1,{key}=1"),
+                "",
+            ) + &entity("func_group", "_tb_type=_tb_group,_tb_id=2,_tb_layer=1", "")
+                + &entity("func_wall", "_tb_group=2", brush)
+        }
+    };
+    assert_eq!(
+        ["_tb_layer_omit_from_export", "_tb_layer_hidden"]
+            .map(|it| wall("brick", in_a_group_in_a_layer(it))),
+        [[false; 2], [true; 2]]
+    );
+}
+
+#[test]
+fn a_large_map_loads_with_a_thousand_lights_a_repeated_name_and_odd_keys() {
+    let brush = |least, most| Format::Standard.brush(least, most, "floor3");
+    let lights =
+        (0..1000).map(|it| entity("light", &format!("origin={it} 0 64,targetname=lit"), ""));
+    let pit = entity("trigger_hurt", "targetname=pit", &brush([128; 3], [160; 3]));
+    let text = entity(
+        "worldspawn",
+        "wad=x.wad",
+        &brush([-256, -256, 0], [256, 256, 16]),
+    ) + &lights.collect::<String>()
+        + &entity(
+            "light",
+            "origin=0 0 64,_color=red,light=255 255 128 200,angles=up",
+            "",
+        )
+        + &entity("light_torch_small_walltorch", "origin=0 32 64", "")
+        + &entity("monster_ogre", "origin=0 0", "")
+        + &pit.repeat(2);
+    let stage = stage_of(&text);
+    assert_eq!(
+        [stage.level.scenery.lamps.len(), stage.level.triggers.len()],
+        [1002, 2]
+    );
+    let warnings = Vec::from_iter(stage.level.warnings.iter().map(ToString::to_string)).concat();
+    for word in [
+        "`_color` must",
+        "`light` must",
+        "`origin` must",
+        "`pit` is taken",
+    ] {
+        assert!(warnings.contains(word), "{word}: {warnings}");
+    }
 }

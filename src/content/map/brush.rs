@@ -10,8 +10,8 @@ const SAME: f64 = 1e-3;
 
 pub(super) struct BrushSolid {
     pub corners: Vec<DVec3>,
-    /// The one that covers most of it.
-    pub texture: String,
+    /// Each one's name without its folder, the one that covers most first.
+    pub textures: Vec<String>,
 }
 
 pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
@@ -40,6 +40,7 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
             .map(|it| (it[0] - outline[0]).cross(it[1] - outline[0]).length())
             .sum();
         let name = face.texture.to_string_lossy().to_lowercase();
+        let name = name.rsplit('/').next().unwrap_or_default().to_owned();
         match textures.iter_mut().find(|(texture, _)| *texture == name) {
             Some((_, covered)) => *covered += area,
             None => textures.push((name, area)),
@@ -55,14 +56,12 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
     }
     let is_closed =
         corners.len() >= 4 && corners.iter().all(|it| it.abs().max_element() < BOUNDLESS);
-    let texture = textures
-        .into_iter()
-        .max_by(|(_, a), (_, b)| a.total_cmp(b))
-        .filter(|_| is_closed);
-    Ok(BrushSolid {
-        corners,
-        texture: texture.ok_or("this brush's faces close round nothing")?.0,
-    })
+    if !is_closed {
+        return Err("this brush's faces close round nothing".into());
+    }
+    textures.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+    let textures = textures.into_iter().rev().map(|(name, _)| name).collect();
+    Ok(BrushSolid { corners, textures })
 }
 
 /// The part of a convex polygon that is behind a plane. A map's numbers are too large for `math::Plane`.

@@ -5,8 +5,10 @@
 
 mod brush;
 mod classes;
+mod conventions;
 mod entity;
 mod game;
+mod strangers;
 mod translation;
 
 use quake_map::TextParseError;
@@ -40,10 +42,11 @@ pub(super) fn translate(
         .zip(1..)
         .filter(|(line, _)| line.trim() == "{")
         .map(|(_, number)| number);
-    let entities: Vec<MapEntity> = map
+    let mut entities: Vec<MapEntity> = map
         .entities
         .into_iter()
         .map(|it| MapEntity::new(it, source, &mut openings))
         .collect();
+    conventions::drop_omitted(&mut entities);
     Translation::of(name, &entities, source, content)
 }

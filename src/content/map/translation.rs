@@ -9,15 +9,12 @@ use super::brush::{BrushSolid, solid_of};
 use super::classes::{self, Class, Role, ValueKind};
 use super::entity::MapEntity;
 use crate::content::{Content, ContentError, Problem, Problems, Reason, Source};
+use crate::state::ObjectId;
 
 pub(super) const UNITS_A_METRE: f64 = 32.0;
-const STAND_IN_PAINT: &str = "masonry";
 /// Other games' lights are many, and near their walls.
 const STRANGERS_POWER: f64 = 1.2;
-const STAND_IN_M: f64 = 0.3;
 const LAMPLIGHT: &str = "#ffc890";
-/// The editor's and the compilers' own classes, whose brushes are scenery like the world's.
-const SCENERY: [&str; 4] = ["worldspawn", "func_group", "func_detail", "func_wall"];
 const MOST_WAYPOINTS: usize = 256;
 
 macro_rules! table {
@@ -25,18 +22,22 @@ macro_rules! table {
         Table::from_iter([$((stringify!($key).to_owned(), Value::from($value))),*])
     };
 }
+pub(super) use table;
 
 pub(super) struct Translation<'a> {
     source: &'a Source,
-    content: &'a Content,
+    pub content: &'a Content,
+    /// With no `skerry_start`, it is taken for another game's, and whatever is at fault is left out.
+    is_foreign: bool,
     units_a_metre: f64,
     waypoints: BTreeMap<String, &'a MapEntity>,
     /// Each list's entries, with their ranks and their lines.
     lists: BTreeMap<&'static str, Vec<(i64, usize, Value)>>,
-    start: Option<(usize, Table)>,
+    pub start: Option<(usize, Table)>,
     /// Of each class, so far.
     counts: BTreeMap<String, u32>,
-    lowest_m: f64,
+    names: BTreeSet<String>,
+    pub lowest_m: f64,
     warnings: Vec<Problem>,
     /// The classes and textures that have been warned of.
     unknown: BTreeSet<String>,
@@ -69,6 +70,8 @@ impl<'a> Translation<'a> {
             lists: [("shapes", Vec::new())].into(),
             start: None,
             counts: BTreeMap::new(),
+            names: BTreeSet::new(),
+            is_foreign: entities.iter().all(|it| it.class() != "skerry_start"),
             lowest_m: 0.0,
             warnings: Vec::new(),
             unknown: BTreeSet::new(),
@@ -79,10 +82,11 @@ impl<'a> Translation<'a> {
             .collect();
         let mut problems = Problems::default();
         for entity in entities {
-            problems.note(match classes.get(&entity.class()) {
+            let added = match classes.get(&entity.class()) {
                 Some(class) => translation.add(entity, class),
-                None => translation.add_stranger(entity),
-            });
+                None => translation.add_stranger(entity, &classes["light"]),
+            };
+            problems.note(translation.excused(added));
         }
         problems.verdict()?;
         translation.finish(name, world)
@@ -93,113 +97,97 @@ impl<'a> Translation<'a> {
         (DVec3::new(units.x, units.z, -units.y) / self.units_a_metre * 1e4).round() / 1e4 + 0.0
     }
 
-    fn place(&self, entity: &MapEntity) -> Result<DVec3, ContentError> {
+    pub fn place(&self, entity: &MapEntity) -> Result<DVec3, ContentError> {
         Ok(self.metres(entity.vector("origin")?.unwrap_or_default()))
     }
 
-    fn push(&mut self, list: &'static str, rank: i64, line: usize, entry: impl Into<Value>) {
+    pub fn push(&mut self, list: &'static str, rank: i64, line: usize, entry: impl Into<Value>) {
         self.lists
             .entry(list)
             .or_default()
             .push((rank, line, entry.into()));
     }
 
-    fn solids(&self, entity: &MapEntity) -> Result<Vec<(usize, BrushSolid)>, ContentError> {
-        ContentError::gather(entity.brushes.iter().map(|&(line, ref brush)| {
-            let solid =
-                solid_of(brush).map_err(|cause| self.source.at_line(line, 1).error(cause))?;
-            Ok((
-                line,
-                BrushSolid {
-                    corners: solid
-                        .corners
-                        .into_iter()
-                        .map(|it| self.metres(it))
-                        .collect(),
-                    ..solid
-                },
-            ))
-        }))
+    /// In another game's map, a fault is only a warning.
+    fn excused<T>(&mut self, result: Result<T, ContentError>) -> Result<Option<T>, ContentError> {
+        match self.is_foreign {
+            true => Ok(self.or_warn(result)),
+            false => result.map(Some),
+        }
     }
 
-    fn warn_once(&mut self, line: usize, cause: String) {
+    fn or_warn<T>(&mut self, result: Result<T, ContentError>) -> Option<T> {
+        let warned = |it: ContentError| it.advised(|_| Some("it is left out".into()));
+        let warn = |it| self.warnings.extend_from_slice(warned(it).problems());
+        result.map_err(warn).ok()
+    }
+
+    pub fn solids(&mut self, entity: &MapEntity) -> Result<Vec<(usize, BrushSolid)>, ContentError> {
+        let solids = entity.brushes.iter().map(|&(line, ref brush)| {
+            let solid = solid_of(brush).map_err(|cause| self.source.at_line(line, 1).error(cause));
+            let placed = solid.map(|mut solid| {
+                solid
+                    .corners
+                    .iter_mut()
+                    .for_each(|it| *it = self.metres(*it));
+                (line, solid)
+            });
+            self.excused(placed)
+        });
+        Ok(ContentError::gather(solids)?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// Its `targetname`, unless that cannot be a name or another has it.
+    fn name(&mut self, entity: &MapEntity, class: &Class) -> String {
+        // Not by its line, which any new brush would change, and a reload take for a new object.
+        let count = self.counts.entry(class.name.clone()).or_default();
+        *count += 1;
+        let made_up = format!("{}-{count}", class.name);
+        match entity.text("targetname") {
+            Some(name)
+                if ObjectId::authored(&name.to_lowercase()).is_ok()
+                    && self.names.insert(name.to_lowercase()) =>
+            {
+                name.into()
+            }
+            Some(name) => {
+                let cause =
+                    format!("the name `{name}` is taken or cannot be used, so this is `{made_up}`");
+                self.warn_once(entity.line, cause);
+                made_up
+            }
+            None => made_up,
+        }
+    }
+
+    pub fn warn_once(&mut self, line: usize, cause: String) {
         if self.unknown.insert(cause.clone()) {
             self.warnings
                 .push(self.source.at_line(line, 1).problem(cause));
         }
     }
 
-    fn add_stranger(&mut self, entity: &MapEntity) -> Result<(), ContentError> {
-        let (class, line) = (entity.class(), entity.line);
-        if class.starts_with("info_player_") {
-            let hint = table!(at: point(self.place(entity)?), yaw: entity.yaw()?, or_near: true);
-            self.start.get_or_insert((line, hint));
-            return Ok(());
-        }
-        if class.starts_with("trigger_") {
-            self.warn_once(line, format!("there is no class `{class}`; it is left out"));
-            return Ok(());
-        }
-        if !SCENERY.contains(&&*class) {
-            self.warn_once(
-                line,
-                format!("there is no class `{class}`; plain scenery stands in for it"),
-            );
-            if entity.brushes.is_empty() {
-                let at = self.place(entity)? - DVec3::Y * STAND_IN_M / 2.0;
-                let mut block = table!(at: point(at), paint: "dressed", solid: false);
-                block.insert("box".into(), point(DVec3::splat(STAND_IN_M)));
-                self.push("shapes", 0, line, block);
-            }
-        }
-        for (line, solid) in self.solids(entity)? {
-            let named = solid.texture.rsplit('/').next().unwrap_or_default();
-            let paint = Some(named)
-                .filter(|&it| self.content.look.paints.contains_key(it))
-                .unwrap_or_else(|| {
-                    self.warn_once(
-                        line,
-                        format!(
-                            "there is no paint named `{named}`; {STAND_IN_PAINT} stands in for it"
-                        ),
-                    );
-                    STAND_IN_PAINT
-                });
-            let (base, _) = base_and_size(&solid.corners);
-            let hull: Vec<Value> = solid.corners.iter().map(|&it| point(it - base)).collect();
-            self.lowest_m = self.lowest_m.min(base.y);
-            self.push(
-                "shapes",
-                0,
-                line,
-                table!(hull: hull, at: point(base), paint: paint, sharp: true),
-            );
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, entity: &MapEntity, class: &Class) -> Result<(), ContentError> {
+    pub fn add(&mut self, entity: &MapEntity, class: &Class) -> Result<(), ContentError> {
         let (line, at, subject) = (entity.line, self.place(entity)?, &class.subject[..]);
         let mut entry = keys_of(entity, class)?;
+        if class.role == Role::Light {
+            entry.extend(self.lamp(entity, at)?);
+            self.push("lamps", 0, line, entry);
+            return Ok(());
+        }
         let placed = table!(at: point(at), yaw: entity.yaw()?);
-        if class.role.is_named() {
-            // Not by its line, which any new brush would change, and a reload take for a new object.
-            let count = self
-                .counts
-                .entry(class.name.clone())
-                .and_modify(|it| *it += 1)
-                .or_insert(1);
-            let name = entity
-                .text("targetname")
-                .map_or(format!("{}-{count}", class.name), Into::into);
-            entry.insert("name".into(), name.into());
+        if class.role.is_named() && class.role != Role::Waypoint {
+            entry.insert("name".into(), self.name(entity, class).into());
         }
         let effect = entry.remove("amount").map_or(subject.into(), |it| {
             Value::from(Table::from_iter([(subject.into(), it)]))
         });
         let rank = entry.remove("order").and_then(|it| it.as_integer());
         let (list, more) = match class.role {
-            Role::Waypoint => return Ok(()),
+            Role::Waypoint | Role::Light => return Ok(()),
             Role::Cover => {
                 self.push("cover", 0, line, point(at));
                 return Ok(());
@@ -208,7 +196,6 @@ impl<'a> Translation<'a> {
                 self.start = Some((line, placed));
                 return Ok(());
             }
-            Role::Light => ("lamps", self.lamp(entity)?),
             Role::Tern => ("terns", placed),
             Role::Post => ("posts", table!(at: point(at))),
             Role::Enemy => {
@@ -267,20 +254,22 @@ impl<'a> Translation<'a> {
     }
 
     /// Other games give a light's reach as `light`, in units.
-    fn lamp(&self, entity: &MapEntity) -> Result<Table, ContentError> {
-        let colour = entity.vector("_color")?.map_or(LAMPLIGHT.into(), |it| {
-            let [r, g, b] = (if it.max_element() > 1.0 {
-                it
-            } else {
-                it * 255.0
-            })
-            .to_array()
-            .map(|it| it.round() as u8);
-            format!("#{r:02x}{g:02x}{b:02x}")
-        });
-        let mut lamp = table!(at: point(self.place(entity)?), colour: colour);
-        let reach = entity
-            .number("light")?
+    fn lamp(&mut self, entity: &MapEntity, at: DVec3) -> Result<Table, ContentError> {
+        let colour =
+            self.or_warn(entity.vector("_color"))
+                .flatten()
+                .map_or(LAMPLIGHT.into(), |it| {
+                    let [r, g, b] = (if it.max_element() > 1.0 {
+                        it
+                    } else {
+                        it * 255.0
+                    })
+                    .to_array()
+                    .map(|it| it.round() as u8);
+                    format!("#{r:02x}{g:02x}{b:02x}")
+                });
+        let mut lamp = table!(at: point(at), colour: colour);
+        let reach = (self.or_warn(entity.number("light")).flatten())
             .filter(|&it| it > 0.0 && entity.text("reach_m").is_none());
         if let Some(units) = reach {
             lamp.extend(table!(reach_m: units / self.units_a_metre, power: entity.number("power")?.unwrap_or(STRANGERS_POWER)));
@@ -383,7 +372,7 @@ fn keys_of(entity: &MapEntity, class: &Class) -> Result<Table, ContentError> {
     class.keys().iter().filter_map(read).collect()
 }
 
-fn point(at: DVec3) -> Value {
+pub(super) fn point(at: DVec3) -> Value {
     at.to_array()
         .map(|it| (it * 1e5).round() / 1e5 + 0.0)
         .to_vec()
@@ -391,7 +380,7 @@ fn point(at: DVec3) -> Value {
 }
 
 /// The middle of the base of the box round some points, and its size.
-fn base_and_size(points: &[DVec3]) -> (DVec3, DVec3) {
+pub(super) fn base_and_size(points: &[DVec3]) -> (DVec3, DVec3) {
     let (least, most) = points
         .iter()
         .fold((DVec3::MAX, DVec3::MIN), |(least, most), &it| {
