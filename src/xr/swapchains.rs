@@ -17,14 +17,18 @@ use wgpu::TextureFormat;
 
 use super::eye_size::{self, EyeLimits};
 use super::lifecycle::{RuntimeLink, is_loss, raw};
+use super::runtime::Runtime;
 use super::session::HeadsetSystem;
 use crate::frame::Notice;
-use crate::state::settings::{Settings, Switch};
+use crate::state::settings::{DepthChoice, Settings};
 use crate::telemetry::RunSetup;
 
 /// The first that the runtime has is used.
 const COLOUR_FORMATS: [TextureFormat; 2] =
     [TextureFormat::Rgba8UnormSrgb, TextureFormat::Bgra8UnormSrgb];
+
+/// Most runtimes accept depth, and no extension says whether one uses it. These runtimes' makers say that they do.
+const USERS_OF_DEPTH: [&str; 3] = ["Oculus", "Windows Mixed Reality", "Varjo"];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -128,7 +132,7 @@ struct SwapchainChoice {
 }
 
 fn fit(
-    (session, link): (Res<OxrSession>, Res<RuntimeLink>),
+    (session, link, runtime): (Res<OxrSession>, Res<RuntimeLink>, Res<Runtime>),
     settings: Query<&Settings>,
     mut chosen: Local<Option<SwapchainChoice>>,
     mut commands: Commands,
@@ -136,7 +140,10 @@ fn fit(
     let settings = settings.single().copied().unwrap_or_default();
     let choice = SwapchainChoice {
         render_scale: settings.render_scale,
-        has_depth: settings.submit_depth == Switch::On,
+        has_depth: match settings.submit_depth {
+            DepthChoice::Automatic => USERS_OF_DEPTH.iter().any(|it| runtime.name.contains(it)),
+            chosen => chosen == DepthChoice::On,
+        },
     };
     let is_first = session.is_added();
     if chosen.replace(choice) == Some(choice) && !is_first {

@@ -54,6 +54,8 @@ choices! {
     Mirror { Eye, Chase, Scenes, Gunner }
     /// With `Automatic`, the governor gives up detail to keep the frame rate.
     QualityChoice { Automatic, Full }
+    /// With `Automatic`, only a runtime that is known to use depth is given it.
+    DepthChoice { Automatic, On, Off }
     Switch { Off, On }
 }
 
@@ -164,7 +166,7 @@ settings! {
     Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
     Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
     Display, "Resolution", render_scale: f32 = 1.0, Between(0.5, 2.0, 0.1);
-    Display, "Submit depth", submit_depth: Switch = Switch::On, OneOf;
+    Display, "Submit depth", submit_depth: DepthChoice = DepthChoice::Automatic, OneOf;
     Display, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
     Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
     Look, "Field of view", field_of_view: f32 = 70.0, FIELD_OF_VIEW_DEG;

@@ -192,15 +192,15 @@ fn the_resolution_and_depth_are_changed_from_the_menu_and_take_effect_at_once() 
                     game.output().contains(&format!("frames are {kind}"))
                 })
             };
-            wait_for_frames("200 × 300, with depth");
+            wait_for_frames("200 × 300, without depth");
             let [settings, display, sharper, depth] =
                 [(0.0, -3.8), (15.0, 15.5), (18.0, 1.7), (18.0, -2.8)];
             for (x, y) in [settings, display, sharper] {
                 touch(x, y);
             }
-            wait_for_frames("220 × 330, with depth");
-            touch(depth.0, depth.1);
             wait_for_frames("220 × 330, without depth");
+            touch(depth.0, depth.1);
+            wait_for_frames("220 × 330, with depth");
 
             game.wait_until("the mirror", || {
                 shows_the_world(&headset.display.photograph(0, 320, 180))
@@ -209,7 +209,7 @@ fn the_resolution_and_depth_are_changed_from_the_menu_and_take_effect_at_once() 
             assert_eq!(run_json(sandbox)["eye_size"], serde_json::json!([220, 330]));
             let saved = std::fs::read_to_string(sandbox.path("data/settings.toml")).unwrap();
             assert!(
-                saved.contains("render_scale = 1.1\nsubmit_depth = \"off\""),
+                saved.contains("render_scale = 1.1\nsubmit_depth = \"on\""),
                 "{saved}"
             );
         },

@@ -28,7 +28,7 @@ fn a_player_looks_round_teleports_shoots_and_reads_the_wrist() {
             assert!(still.contains_key(column), "{column} is empty");
         }
         for offered in [
-            "depth: submitted",
+            "depth: none is submitted",
             "triangles for eye 0",
             "triangles for eye 1",
         ] {

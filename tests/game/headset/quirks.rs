@@ -161,7 +161,7 @@ fn the_other_controllers_work_when_one_profile_is_refused() {
 #[test]
 fn depth_can_be_turned_back_into_distance_and_is_not_sent_again_once_it_is_refused() {
     with_imitation(default(), |sandbox, headset| {
-        let game = sandbox.play(RANGE);
+        let game = sandbox.play(&format!("{RANGE} --set submit_depth=on"));
         game.wait_until("depth", || game.output().contains("depth's scale"));
         sandbox.imitate(Quirks {
             refuses_depth_layer: true,
@@ -183,7 +183,10 @@ fn a_runtime_that_makes_no_swapchain_for_depth_gets_the_picture_alone() {
             ..default()
         },
         |sandbox, headset| {
-            let log = assert_shows_and_ends(sandbox.play(RANGE), headset);
+            let log = assert_shows_and_ends(
+                sandbox.play(&format!("{RANGE} --set submit_depth=on")),
+                headset,
+            );
             assert!(log.contains("imitation: depth is refused"), "{log}");
         },
     );
@@ -266,7 +269,9 @@ fn a_steady_half_rate_is_reported_as_that_whether_or_not_the_period_is_doubled()
 #[test]
 fn run_json_says_what_the_run_was_played_on() {
     with_headset(|sandbox, headset| {
-        let game = sandbox.play(&format!("{RANGE} --set snap_degrees=30"));
+        let game = sandbox.play(&format!(
+            "{RANGE} --set snap_degrees=30 --set submit_depth=on"
+        ));
         game.wait_until("the controllers", || {
             run_json(sandbox)["controllers"][1] == "Valve Index"
         });
