@@ -1,8 +1,8 @@
-//! The story's busiest fight in stereo: the time that a frame takes, and its picture.
+//! The story's busiest fight in stereo: the time that a frame takes, what its passes do, and its picture.
 //!
-//!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--out DIR]
+//!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--tick N] [--out DIR]
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use clap::Parser;
+use cpu_time::ThreadTime;
 use skerry::app::offscreen::{Offscreen, story};
 use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
@@ -23,6 +24,8 @@ use skerry::telemetry::folder::FRAMES;
 use skerry::view::SimulatedEye;
 
 const WARMING_FRAMES: u32 = 8;
+/// A runtime's swapchain has two more images than a frame draws to.
+const SPARE_BYTES_A_PIXEL: f64 = 8.0;
 
 #[derive(Parser)]
 struct Options {
@@ -31,6 +34,9 @@ struct Options {
     full: bool,
     #[arg(long, default_value_t = 20)]
     frames: u32,
+    /// Draw this tick of the `win` bot's story, and do not search for the busiest
+    #[arg(long)]
+    tick: Option<u32>,
     /// Save the picture and the telemetry there
     #[arg(long, default_value = "target/stereo")]
     out: PathBuf,
@@ -75,14 +81,40 @@ fn played_to(tick: u32, content: &Arc<Content>) -> anyhow::Result<(Session, Bot)
     Ok((session, bot))
 }
 
-/// The median of whole frames, and of the GPU's own timestamps, in milliseconds.
-fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f32, Option<f32>)> {
-    let mut times_ms = Vec::new();
-    for frame in 0..WARMING_FRAMES + frames {
-        let began = Instant::now();
+/// In milliseconds: each whole frame, and the CPU time of the one thread that the game runs on.
+fn time_frames(game: &mut Offscreen, frames: u32) -> anyhow::Result<(Vec<f32>, Vec<f32>)> {
+    let timed = (0..WARMING_FRAMES + frames).map(|_| {
+        let (began, cpu) = (Instant::now(), ThreadTime::now());
         game.frame(Duration::from_secs(1) / TICK_HZ)?;
-        times_ms.extend((frame >= WARMING_FRAMES).then(|| began.elapsed().as_secs_f32() * 1000.0));
+        anyhow::Ok(
+            [began.elapsed(), cpu.elapsed()]
+                .map(|it| it.as_secs_f32() * 1000.0)
+                .into(),
+        )
+    });
+    let timed: Vec<(f32, f32)> = timed.collect::<Result<_, _>>()?;
+    Ok(timed.into_iter().skip(WARMING_FRAMES as usize).unzip())
+}
+
+fn print_passes(game: &mut Offscreen, size: UVec2) -> anyhow::Result<()> {
+    let (counts, pixels) = (
+        game.count_passes()?,
+        f64::from(size.element_product()) * 2.0,
+    );
+    let mut passes = BTreeMap::<_, (u32, f64)>::new();
+    for (label, fragments) in counts.fragments {
+        let (count, shaded) = passes.entry(label).or_default();
+        (*count, *shaded) = (*count + 1, *shaded + fragments as f64 / pixels);
     }
+    for (label, (count, shaded)) in passes {
+        println!("{label}: {count} passes, and {shaded:.2} fragments for each eye pixel");
+    }
+    let bytes = counts.bytes as f64 / pixels + SPARE_BYTES_A_PIXEL;
+    println!("{bytes:.1} bytes for each eye pixel, with three images in the swapchain");
+    Ok(())
+}
+
+fn photograph(game: &mut Offscreen, path: &Path) -> anyhow::Result<()> {
     let (save, saved) = mpsc::channel();
     let world = game.app.world_mut();
     let eyes: Vec<_> = world
@@ -110,8 +142,11 @@ fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f
         let left = i64::from(size.x) * side as i64;
         image::imageops::replace(&mut both, &eye.try_into_dynamic()?.to_rgb8(), left, 0);
     }
-    both.save(folder.with_extension("png"))?;
-    game.finish()?;
+    Ok(both.save(path)?)
+}
+
+/// The median of the GPU's own timestamps.
+fn gpu_ms(folder: &Path, frames: u32) -> anyhow::Result<Option<f32>> {
     let mut rows = csv::Reader::from_path(folder.join(FRAMES))?;
     let rows = rows.deserialize::<HashMap<String, Option<f32>>>();
     let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
@@ -119,11 +154,8 @@ fn measure(mut game: Offscreen, frames: u32, folder: &Path) -> anyhow::Result<(f
         .iter()
         .skip(WARMING_FRAMES as usize)
         .take(frames as usize);
-    let gpu_ms = percentile(
-        &mut timed.filter_map(|row| row["gpu_ms"]).collect::<Vec<_>>(),
-        0.5,
-    );
-    Ok((percentile(&mut times_ms, 0.5).context("no frames")?, gpu_ms))
+    let mut times_ms = Vec::from_iter(timed.filter_map(|row| row["gpu_ms"]));
+    Ok(percentile(&mut times_ms, 0.5))
 }
 
 fn main() -> anyhow::Result<()> {
@@ -134,7 +166,7 @@ fn main() -> anyhow::Result<()> {
         UVec2::new(480, 540)
     };
     let content = Arc::new(Content::load(Files::default())?);
-    let tick = busiest_tick(&content)?;
+    let tick = options.tick.map_or_else(|| busiest_tick(&content), Ok)?;
     println!(
         "{} × {} an eye with 4× MSAA, on {}",
         size.x,
@@ -142,17 +174,25 @@ fn main() -> anyhow::Result<()> {
         skerry::view::Gpu::open(default())?.describe()
     );
     let folder = options.out.join("skerry");
-    let game = Offscreen::start(
+    let mut game = Offscreen::start(
         content.clone(),
         played_to(tick, &content)?,
         size,
         &Side::BOTH,
         &folder,
     )?;
-    let (whole_ms, gpu_ms) = measure(game, options.frames, &folder)?;
-    let gpu = gpu_ms.map_or("no GPU timestamps".into(), |ms| {
+    let (mut whole_ms, mut cpu_ms) = time_frames(&mut game, options.frames)?;
+    print_passes(&mut game, size)?;
+    photograph(&mut game, &folder.with_extension("png"))?;
+    game.finish()?;
+    let gpu = gpu_ms(&folder, options.frames)?.map_or("no GPU timestamps".into(), |ms| {
         format!("{ms:.2} ms on the GPU")
     });
+    let whole_ms = percentile(&mut whole_ms, 0.5).context("no frames")?;
+    let [median_ms, p99_ms] = [0.5, 0.99].map(|it| percentile(&mut cpu_ms, it).unwrap_or_default());
+    println!(
+        "the game's thread, with its calls to the driver: {median_ms:.2} ms, and {p99_ms:.2} at p99"
+    );
     println!(
         "{whole_ms:.2} ms a frame, {gpu}; see {}",
         folder.with_extension("png").display()

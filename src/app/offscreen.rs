@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
+use bevy::render::RenderApp;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::renderer::RenderDevice;
 use bevy::time::TimeUpdateStrategy;
@@ -23,7 +24,7 @@ use crate::session::Session;
 use crate::session::bot::{Bot, BotKind};
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{RunInfo, TelemetryWriter};
-use crate::view::SimulatedEye;
+use crate::view::{PassCensus, PassCounts, SimulatedEye};
 
 /// The story at its start, and a bot to play it.
 pub fn story(content: &Arc<Content>, kind: BotKind) -> anyhow::Result<(Session, Bot)> {
@@ -109,6 +110,18 @@ impl Offscreen {
         let device = self.app.world().resource::<RenderDevice>();
         device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(())
+    }
+
+    /// Draws one more frame, and counts what its passes do.
+    pub fn count_passes(&mut self) -> anyhow::Result<PassCounts> {
+        let device = self.app.world().resource::<RenderDevice>().clone();
+        (self.app.sub_app_mut(RenderApp)).insert_resource(PassCensus::new(&device));
+        self.frame(Duration::ZERO)?;
+        let world = self.app.sub_app_mut(RenderApp).world_mut();
+        let census = world
+            .remove_resource::<PassCensus>()
+            .expect("it was just inserted");
+        census.finish(&device, world.resource())
     }
 
     /// Closes the telemetry.

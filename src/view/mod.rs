@@ -60,7 +60,8 @@ pub use panels::{
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{
     CameraSettings, CopyTextures, CopyTo, DepthTarget, Gpu, LateHands, LodMesh, MeshInstance,
-    NEAR_M, PointLight, RenderMaterial, SecondaryCamera, ShaderKind, copy_out,
+    NEAR_M, PassCensus, PassCounts, PointLight, RenderMaterial, SecondaryCamera, ShaderKind,
+    copy_out,
 };
 pub use screen::{ScreenCamera, SimulatedEye};
 pub use sound::{AudioChoice, SAMPLE_HZ, Speaker, check_device, output_device};

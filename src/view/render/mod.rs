@@ -5,6 +5,7 @@
 
 mod attachments;
 mod bindings;
+mod census;
 mod copy;
 mod draw_lists;
 mod frustum;
@@ -27,6 +28,7 @@ use bevy::render::camera::CameraRenderGraph;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_resource::TextureView;
 
+pub use census::{PassCensus, PassCounts};
 pub use copy::{CopyTextures, CopyTo};
 pub use draw_lists::LateHands;
 pub(super) use draw_lists::{OnHand, Skin, ThirdPersonOnly};

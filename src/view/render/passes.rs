@@ -8,13 +8,14 @@ use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::*;
-use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
+use bevy::render::renderer::{RenderDevice, ViewQuery};
 use bevy::render::texture::TextureCache;
 use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 
 use super::attachments::{Attachments, Warming};
 use super::bindings::Bindings;
+use super::census::PassRecorder;
 use super::draw_lists::{Draw, DrawLists};
 use super::mesh::GpuMesh;
 use super::pipelines::{Job, Pipelines};
@@ -96,7 +97,7 @@ impl Renderer<'_> {
 fn draw_world(
     view: ViewQuery<(&Attachments, &ViewTarget, Has<DepthTarget>)>,
     renderer: Renderer,
-    mut context: RenderContext,
+    mut recorder: PassRecorder,
 ) {
     let entity = view.entity();
     let (attachments, target, is_depth_wanted) = view.into_inner();
@@ -125,30 +126,32 @@ fn draw_world(
         true => StoreOp::Store,
         false => StoreOp::Discard,
     };
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+    let pass = RenderPassDescriptor {
         label: Some("world"),
         color_attachments: &[Some(colour)],
         depth_stencil_attachment: Some(cleared(&multisampled.depth, kept)),
         ..default()
+    };
+    recorder.record(pass, |pass| {
+        pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
+        for job in Job::of_the_world().filter(|_| renderer.warming.is_on()) {
+            renderer.warm(job, format, pass);
+        }
+        for draw in draws {
+            let job = Job::World {
+                shader_kind: draw.batch.shader_kind,
+                is_mirrored: draw.batch.is_mirrored,
+                is_surface: draw.surface.is_some(),
+            };
+            renderer.draw(draw, job, format, pass);
+        }
     });
-    pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-    for job in Job::of_the_world().filter(|_| renderer.warming.is_on()) {
-        renderer.warm(job, format, &mut pass);
-    }
-    for draw in draws {
-        let job = Job::World {
-            shader_kind: draw.batch.shader_kind,
-            is_mirrored: draw.batch.is_mirrored,
-            is_surface: draw.surface.is_some(),
-        };
-        renderer.draw(draw, job, format, &mut pass);
-    }
 }
 
 fn copy_depth(
     view: ViewQuery<(&Attachments, &DepthTarget)>,
     renderer: Renderer,
-    mut context: RenderContext,
+    mut recorder: PassRecorder,
 ) {
     let (
         Attachments {
@@ -162,21 +165,23 @@ fn copy_depth(
     let (Some(pipeline), None) = (pipeline, resolved) else {
         return;
     };
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+    let pass = RenderPassDescriptor {
         label: Some("depth"),
         depth_stencil_attachment: Some(cleared(&target.0, StoreOp::Store)),
         ..default()
+    };
+    recorder.record(pass, |pass| {
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, &multisampled.depth_binding, &[]);
+        pass.draw(0..3, 0..1);
     });
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &multisampled.depth_binding, &[]);
-    pass.draw(0..3, 0..1);
 }
 
 fn present(
     view: ViewQuery<(&Attachments, &ViewTarget, Option<&DepthTarget>)>,
     renderer: Renderer,
     mut textures: ResMut<TextureCache>,
-    mut context: RenderContext,
+    mut recorder: PassRecorder,
 ) {
     let entity = view.entity();
     let (attachments, target, depth_target) = view.into_inner();
@@ -195,34 +200,34 @@ fn present(
         Some(target) => target.0.clone(),
         None => {
             textures
-                .get(context.render_device(), flat_depth(out.texture().size()))
+                .get(
+                    recorder.context.render_device(),
+                    flat_depth(out.texture().size()),
+                )
                 .default_view
         }
     });
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+    let pass = RenderPassDescriptor {
         label: Some("present"),
         color_attachments: &[target.out_texture_color_attachment(Some(LinearRgba::BLACK))],
         depth_stencil_attachment: depth.as_ref().map(|it| cleared(it, StoreOp::Store)),
         ..default()
-    });
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-    pass.set_bind_group(1, &resolved.binding, &[]);
-    pass.draw(0..3, 0..1);
-    if is_lettered && renderer.warming.is_on() {
-        for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
-            renderer.warm(Job::Letter(shader_kind), format, &mut pass);
+    };
+    recorder.record(pass, |pass| {
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
+        pass.set_bind_group(1, &resolved.binding, &[]);
+        pass.draw(0..3, 0..1);
+        if is_lettered && renderer.warming.is_on() {
+            for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
+                renderer.warm(Job::Letter(shader_kind), format, pass);
+            }
         }
-    }
-    let panels = draws.iter().filter(|it| it.batch.shader_kind.is_lettered());
-    for panel in panels.filter(|_| is_lettered) {
-        renderer.draw(
-            panel,
-            Job::Letter(panel.batch.shader_kind),
-            format,
-            &mut pass,
-        );
-    }
+        let panels = draws.iter().filter(|it| it.batch.shader_kind.is_lettered());
+        for panel in panels.filter(|_| is_lettered) {
+            renderer.draw(panel, Job::Letter(panel.batch.shader_kind), format, pass);
+        }
+    });
 }
 
 /// Depth is reversed, so 0 is infinitely far.
