@@ -1,6 +1,6 @@
 //! The story's busiest fight in stereo: the time that a frame takes, what its passes do, and its picture.
 //!
-//!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--tick N] [--out DIR]
+//!     cargo bench --profile dev --bench stereo -- [--full] [--frames N] [--tick N] [--set KEY=VALUE] [--out DIR]
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,9 +17,11 @@ use skerry::app::offscreen::{Offscreen, story};
 use skerry::base::Side;
 use skerry::base::math::{TICK_HZ, percentile};
 use skerry::content::{Content, Files};
+use skerry::input::Command;
 use skerry::session::Session;
 use skerry::session::bot::{Bot, BotKind};
 use skerry::state::parts::{Awareness, Presence};
+use skerry::state::settings::Change;
 use skerry::telemetry::folder::FRAMES;
 use skerry::view::SimulatedEye;
 
@@ -37,6 +39,9 @@ struct Options {
     /// Draw this tick of the `win` bot's story, and do not search for the busiest
     #[arg(long)]
     tick: Option<u32>,
+    /// Change a setting, such as foveation=high
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Change>,
     /// Save the picture and the telemetry there
     #[arg(long, default_value = "target/stereo")]
     out: PathBuf,
@@ -73,11 +78,20 @@ fn busiest_tick(content: &Arc<Content>) -> anyhow::Result<u32> {
     Ok(busiest.1)
 }
 
-fn played_to(tick: u32, content: &Arc<Content>) -> anyhow::Result<(Session, Bot)> {
+fn played_to(
+    tick: u32,
+    changes: &[Change],
+    content: &Arc<Content>,
+) -> anyhow::Result<(Session, Bot)> {
     let (mut session, mut bot) = story(content, BotKind::Win)?;
     while session.history().tick().0 < tick {
         session.tick(bot.input(&session))?;
     }
+    let mut input = bot.input(&session);
+    input
+        .commands
+        .extend(changes.iter().cloned().map(Command::Set));
+    session.tick(input)?;
     Ok((session, bot))
 }
 
@@ -176,7 +190,7 @@ fn main() -> anyhow::Result<()> {
     let folder = options.out.join("skerry");
     let mut game = Offscreen::start(
         content.clone(),
-        played_to(tick, &content)?,
+        played_to(tick, &options.set, &content)?,
         size,
         &Side::BOTH,
         &folder,

@@ -1,8 +1,9 @@
 // Copies one sample of each pixel's depth to where the runtime reads it.
 
-@group(0) @binding(0) var depth: texture_depth_multisampled_2d;
+#import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
+#import skerry::drawn::depth_at
 
 @fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @builtin(frag_depth) f32 {
-    return textureLoad(depth, vec2u(pixel.xy), 0);
+fn fragment(in: FullscreenVertexOutput) -> @builtin(frag_depth) f32 {
+    return depth_at(in.uv);
 }

@@ -1,10 +1,10 @@
-// What a headset's optics hide. It is black, and nearer than anything else.
+// What a headset's optics hide, or what the fovea covers. It is black, and nearer than anything else.
 
-#import skerry::scene::view
+#import skerry::scene::{Instance, placed, view}
 
 @vertex
-fn vertex(@location(0) corner: vec3f) -> @builtin(position) vec4f {
-    return (view.clip_from_view * vec4f(corner.xy, -1.0, 1.0)).xyww;
+fn vertex(instance: Instance, @location(0) corner: vec3f) -> @builtin(position) vec4f {
+    return (view.clip_from_view * vec4f(placed(instance, corner).xy, -1.0, 1.0)).xyww;
 }
 
 @fragment

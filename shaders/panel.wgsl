@@ -1,6 +1,9 @@
 // A panel's picture, unlit, in the colours that it was drawn in.
 
 #import skerry::scene::{Instance, view, placed, tint, unveiled, way_to}
+#ifdef LETTER
+#import skerry::drawn::{across_fovea, fovea_share, is_in_front, uv_of}
+#endif
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
@@ -10,6 +13,7 @@ struct Varying {
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
     @location(2) @interpolate(flat) backlight: vec3f,
+    @location(3) on_screen: vec4f,
 }
 
 @vertex
@@ -21,12 +25,8 @@ fn vertex(
     let position = placed(instance, corner);
     let tag = instance.tag;
     let backlight = select(tint(tag), vec3f(1.0), tag == 0u);
-    var clip = view.clip_from_world * position;
-#ifdef LETTER
-    // It is drawn over a coarser copy of itself, and must win by more than that copy's steps in depth.
-    clip.z *= 1.0 + 2.5 / view.drawn_size.y;
-#endif
-    return Varying(clip, position.xyz, uv.xy, backlight);
+    let clip = view.clip_from_world * position;
+    return Varying(clip, position.xyz, uv.xy, backlight, clip);
 }
 
 @fragment
@@ -34,5 +34,12 @@ fn fragment(in: Varying, @builtin(front_facing) is_front: bool) -> @location(0) 
     // Half a level sharper than the default, which blurs lettering more than it needs to.
     let face = textureSampleBias(picture, picture_sampler, in.uv, -0.5).rgb;
     let colour = select(vec3f(0.005, 0.008, 0.014), face * in.backlight, is_front);
-    return vec4f(colour * unveiled(way_to(in.position)), 1.0);
+    var cover = 1.0;
+#ifdef LETTER
+    // Its edges, and whatever is in a sharp fovea, are left to the copy that had MSAA.
+    let inside = saturate((0.5 - abs(in.uv - 0.5)) / fwidth(in.uv) - 0.5);
+    let sharpness = fovea_share(across_fovea(uv_of(in.on_screen))) * view.fovea_sharpness;
+    cover = inside.x * inside.y * (1.0 - sharpness) * f32(is_in_front(in.on_screen));
+#endif
+    return vec4f(colour * unveiled(way_to(in.position)), 1.0) * cover;
 }

@@ -1,26 +1,23 @@
-// Stretches the part of a picture that the world was drawn to over the camera's target.
+// Stretches the world over the camera's target, and blends the fovea in.
 
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
+#import skerry::drawn::{across_fovea, fovea_share, pixel_in}
 #import skerry::scene::view
 
 @group(1) @binding(0) var colour: texture_2d<f32>;
 @group(1) @binding(1) var colour_sampler: sampler;
-@group(1) @binding(2) var depth: texture_depth_multisampled_2d;
 
-struct Pixel {
-    @location(0) colour: vec4f,
-#ifdef DEPTH
-    @builtin(frag_depth) depth: f32,
-#endif
+fn drawn(row: f32, across: vec2f) -> vec4f {
+    return textureSampleLevel(colour, colour_sampler, pixel_in(row, across) / view.texture_size, 0.0);
 }
 
 @fragment
-fn fragment(in: FullscreenVertexOutput) -> Pixel {
-    let at = min(in.uv * view.drawn_size, view.drawn_size - 0.5);
-    var out: Pixel;
-    out.colour = textureSampleLevel(colour, colour_sampler, at / vec2f(textureDimensions(colour)), 0.0);
-#ifdef DEPTH
-    out.depth = textureLoad(depth, vec2u(at), 0);
-#endif
+fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
+    let across = across_fovea(in.uv);
+    let share = fovea_share(across);
+    var out = drawn(f32(share > 0.0), select(in.uv, across, share > 0.0));
+    if share > 0.0 && share < 1.0 {
+        out = mix(drawn(0.0, in.uv), out, share);
+    }
     return out;
 }

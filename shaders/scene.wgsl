@@ -7,8 +7,15 @@ struct View {
     clip_from_world: mat4x4f,
     clip_from_view: mat4x4f,
     world_position: vec3f,
-    // The pixels that the world is drawn to.
-    drawn_size: vec2f,
+    // Whether it is the player's, and not a monitor's camera.
+    is_eye: u32,
+    // Its top left corner in the picture, and then the inverse of its size.
+    fovea: vec4f,
+    // In pixels: each region that the world is drawn to, and the texture that has them all.
+    region_size: vec2f,
+    texture_size: vec2f,
+    // 1 if the fovea has the target's own resolution, and otherwise 0.
+    fovea_sharpness: f32,
 }
 
 // One instance of a mesh: its axes and origin in the world, and its tag.
@@ -61,6 +68,8 @@ struct Scene {
     probe_row: u32,
     // The part of the fade that hides a jump, and is not for a wall.
     blink: f32,
+    // Whether there is any fade, vignette, dimming or wound.
+    is_veiled: u32,
     // Point lights, and then blob shadows.
     glows: array<Light, 6>,
     shades: array<Light, 10>,
@@ -155,9 +164,14 @@ fn light_from(light: Light, position: vec3f, normal: vec3f) -> vec3f {
     return light.colour * falloff(offset, light.reach) * mix(facing, 1.0, 0.16);
 }
 
-// Whether this view is the player's, and not a monitor's camera.
-fn is_eye() -> bool {
-    return distance(view.world_position, scene.head) < 0.5;
+// A GPU does not shade a fragment that is hidden. Mesa's llvmpipe does, but it leaves a loop after one turn if all
+// its fragments are. So the costly shaders do their work on turn 1 of a loop, which in software starts at turn 0.
+fn first_turn(pixel: vec4f) -> f32 {
+#ifdef SOFTWARE
+    return min(pixel.x, 0.0);
+#else
+    return 1.0;
+#endif
 }
 
 // The wall's fade spares what the menu needs.
@@ -172,8 +186,11 @@ fn own_fade() -> f32 {
 // How much of a pixel gets past a fade and the vignette. The vignette goes by direction in the
 // world, so it is at infinity and the same in both eyes.
 fn unveiled_by(fade: f32, way: vec3f) -> f32 {
-    let open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze));
-    return select(1.0, open * (1.0 - fade), is_eye());
+    var open = 1.0;
+    if (scene.is_veiled & view.is_eye) != 0u {
+        open = smoothstep(scene.vignette_dark_cos, scene.vignette_clear_cos, dot(way, scene.gaze)) * (1.0 - fade);
+    }
+    return open;
 }
 
 fn unveiled(way: vec3f) -> f32 {
@@ -195,16 +212,16 @@ fn finish_under(fade: f32, light: vec3f, way: vec3f, pixel: vec2f) -> vec4f {
     let exposed = light * scene.brightness;
     let spilled = exposed + max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0) * 0.12;
     var colour = spilled * inverseSqrt(1.0 + spilled * spilled);
-    if scene.dim + scene.hurt > 0.0 {
+    if scene.is_veiled != 0u {
         let grey = dot(colour, vec3f(0.25, 0.6, 0.15));
         colour = mix(colour, grey * vec3f(0.35, 0.4, 0.5), scene.dim);
         // A wound tints the edge of the view, most on the side that it came from.
         let outwards = way - scene.gaze * dot(way, scene.gaze);
         let side = 0.45 + 0.55 * dot(outwards, scene.hurt_direction) / max(length(outwards), 0.001);
         let edge = (1.0 - smoothstep(0.6, 0.97, dot(way, scene.gaze))) * max(side, 0.0);
-        colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * f32(is_eye()));
+        colour = mix(colour, vec3f(0.3, 0.005, 0.005), scene.hurt * edge * f32(view.is_eye)) * unveiled_by(fade, way);
     }
-    return vec4f(dithered(colour * unveiled_by(fade, way), pixel), 1.0);
+    return vec4f(dithered(colour, pixel), 1.0);
 }
 
 // From the eye to a point.

@@ -1,6 +1,6 @@
 // The sea. It is dead flat, so that the horizon is a steady frame of rest; only its shading moves.
 
-#import skerry::scene::{view, scene, finish, haze, noise, sky}
+#import skerry::scene::{view, scene, first_turn, finish, haze, noise, sky}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -37,8 +37,7 @@ fn swept(index: u32, at: vec2f, slope: vec2f) -> vec3f {
     return sweep.colour * exp(-aside * aside * 2.5) * reach * facing * facing * 0.13;
 }
 
-@fragment
-fn fragment(in: Varying) -> @location(0) vec4f {
+fn shade(in: Varying) -> vec4f {
     let way = normalize(in.way);
     let position = view.world_position + way * abs(scene.sea_level - view.world_position.y) / max(abs(way.y), 1e-4);
     let pixel = length(fwidth(position.xz));
@@ -72,4 +71,15 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     }
     let hazed = haze(distance(position, view.world_position) * 0.2) * 0.45;
     return finish(mix(colour, sky(way), hazed), way, in.clip.xy);
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4f {
+    var colour: vec4f;
+    for (var turn = first_turn(in.clip); turn < 1.5; turn += 1.0) {
+        if turn > 0.5 {
+            colour = shade(in);
+        }
+    }
+    return colour;
 }

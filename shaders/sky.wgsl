@@ -1,6 +1,6 @@
 // The dusk sky, with streaks of cloud and the first stars.
 
-#import skerry::scene::{view, scene, finish, hash, noise, sky, sunsetward}
+#import skerry::scene::{view, scene, first_turn, finish, hash, noise, sky, sunsetward}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -32,8 +32,7 @@ fn cloud(way: vec3f) -> f32 {
     return smoothstep(0.5, 0.78, thickness) * belt;
 }
 
-@fragment
-fn fragment(in: Varying) -> @location(0) vec4f {
+fn shade(in: Varying) -> vec4f {
     let way = normalize(in.way);
     let above = vec3f(way.x, max(way.y, 0.0), way.z);
     let toward = sunsetward(way) * sunsetward(way);
@@ -42,4 +41,15 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let lining = scene.afterglow * vec3f(0.55, 0.5, 1.1) * toward * toward * exp(-above.y * 2.5);
     let clouded = mix(clear, scene.horizon * 0.5 + lining, cloud(above) * 0.8);
     return finish(clouded, way, in.clip.xy);
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4f {
+    var colour: vec4f;
+    for (var turn = first_turn(in.clip); turn < 1.5; turn += 1.0) {
+        if turn > 0.5 {
+            colour = shade(in);
+        }
+    }
+    return colour;
 }

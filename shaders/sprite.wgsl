@@ -1,6 +1,9 @@
 // Particles and warning lights: flat shapes that face the eye, drawn with no texture.
 
 #import skerry::scene::{Instance, view, scene, finish, noise, unveiled, way_to}
+#ifdef LETTER
+#import skerry::drawn::is_in_front
+#endif
 
 // In the order of `SpriteShape` in src/content/particles.rs.
 const DOT = 0u;
@@ -25,6 +28,7 @@ struct Varying {
     @location(2) @interpolate(flat) colour: vec4f,
     // The sprite, its variant, and whether it is matter.
     @location(3) @interpolate(flat) shape: vec3u,
+    @location(4) on_screen: vec4f,
 }
 
 @vertex
@@ -47,7 +51,8 @@ fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
     let position = middle + (across * corner.x + cross(across, way) * corner.y) * width;
     // It fades before it can fill the view.
     let colour = roots * roots * vec4f(4.0, 4.0, 4.0, smoothstep(0.6, 1.6, range / max(width, 0.3)));
-    return Varying(view.clip_from_world * vec4f(position, 1.0), position, corner.xy * 2.0, colour, shape);
+    let clip = view.clip_from_world * vec4f(position, 1.0);
+    return Varying(clip, position, corner.xy * 2.0, colour, shape, clip);
 }
 
 // From 1 on a line to 0 beside it. It is never thinner than a pixel, so it does not crawl.
@@ -92,7 +97,10 @@ fn cover(sprite: u32, variant: f32, spot: vec2f, pixel: f32) -> f32 {
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4f {
     let pixel = length(fwidth(in.spot)) * 0.5;
-    let amount = cover(in.shape.x, f32(in.shape.y), in.spot, pixel) * in.colour.a;
+    var amount = cover(in.shape.x, f32(in.shape.y), in.spot, pixel) * in.colour.a;
+#ifdef LETTER
+    amount *= f32(is_in_front(in.on_screen));
+#endif
     let way = way_to(in.position);
     if in.shape.z == 0u {
         return vec4f(in.colour.rgb * amount * unveiled(way) * (1.0 - scene.dim * 0.85), 0.0);

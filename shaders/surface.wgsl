@@ -1,7 +1,7 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
 // A glTF mesh (SURFACE) is smooth, textured and skinned, and as scenery has its light in its vertices.
 
-#import skerry::scene::{Instance, view, placed, skin, turned, scene, finish_under, hash, haze, light_from, nearby, noise, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, hash, haze, light_from, nearby, noise, sky, tint, way_to}
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;
@@ -153,8 +153,7 @@ fn courses(at: vec2f, size: vec2f, pixel: vec2f) -> f32 {
     return mix(0.93, shade, detail);
 }
 
-@fragment
-fn fragment(in: Varying) -> @location(0) vec4f {
+fn shade(in: Varying) -> vec4f {
     let way = way_to(in.position);
 #ifdef SURFACE
     let normal = normalize(in.normal);
@@ -201,4 +200,15 @@ fn fragment(in: Varying) -> @location(0) vec4f {
 #endif
     }
     return finish_under(in.fade, mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4f {
+    var colour: vec4f;
+    for (var turn = first_turn(in.clip); turn < 1.5; turn += 1.0) {
+        if turn > 0.5 {
+            colour = shade(in);
+        }
+    }
+    return colour;
 }

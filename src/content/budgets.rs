@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use super::{ContentError, Files};
 use crate::base::profiler::{CostCategory, FrameCosts};
+use crate::state::settings::Foveation;
 
 /// Desktop mode has no display times, so its frames are held to the budgets of this period.
 pub const DESKTOP_PERIOD_MS: f32 = 1000.0 / 90.0;
@@ -47,8 +48,17 @@ pub struct Governing {
 #[serde(deny_unknown_fields)]
 pub struct Grade {
     pub scale: f32,
+    pub foveation: Option<Foveation>,
     pub particles: f32,
     pub monitor_frames: u32,
+}
+
+impl Grade {
+    /// The pixels that the world is drawn to, as a share of an eye's.
+    pub fn pixels(&self) -> f32 {
+        let fovea = self.foveation.and_then(Foveation::fovea);
+        self.scale * self.scale * fovea.map_or(1.0, |it| 2.0 * it * it)
+    }
 }
 
 /// What `skerry check` holds each level to.

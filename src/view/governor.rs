@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::{CameraSettings, Judder, Overload, SecondaryCamera};
 use crate::content::Library;
 use crate::content::budgets::{Governing, Grade};
-use crate::frame::FramePhase;
-use crate::state::settings::{QualityChoice, Settings};
+use crate::frame::{FlatScreen, FramePhase};
+use crate::state::settings::{Foveation, QualityChoice, Settings};
 
 /// A step up that lasts this long has held.
 const HELD_S: f32 = 20.0;
@@ -98,8 +97,7 @@ impl Governor {
             self.failed_steps += i32::from(self.since_up_s.take().is_some());
         } else if self.level > 0 && self.easy_s >= patience_s {
             // At worst, the cost goes with the pixels.
-            let growth =
-                (rules.grades[self.level - 1].scale / rules.grades[self.level].scale).squared();
+            let growth = rules.grades[self.level - 1].pixels() / rules.grades[self.level].pixels();
             if load * growth < rules.down_past {
                 self.level -= 1;
                 (self.easy_s, self.since_up_s) = (0.0, Some(0.0));
@@ -113,6 +111,7 @@ fn govern(
     mut eyes: Query<&mut CameraSettings, Without<SecondaryCamera>>,
     (settings, frozen): (Single<&Settings>, Option<Res<Frozen>>),
     (gpu, judder, library): (Res<GpuTime>, Res<Judder>, Res<Library>),
+    screen: Option<Res<FlatScreen>>,
     mut governor: Local<Governor>,
     mut quality: ResMut<Quality>,
 ) {
@@ -132,8 +131,14 @@ fn govern(
         governor.note(gpu_ms / period_ms, period_ms / 1000.0, rules);
     }
     (quality.level, quality.grade) = (governor.level, rules.grades[governor.level]);
+    let foveation = match settings.foveation {
+        // The whole of a monitor can be looked at.
+        _ if screen.is_some() => None,
+        Foveation::Automatic => quality.grade.foveation,
+        chosen => Some(chosen),
+    };
     for mut eye in &mut eyes {
-        eye.scale = quality.grade.scale;
+        (eye.scale, eye.fovea) = (quality.grade.scale, foveation.and_then(Foveation::fovea));
     }
 }
 
@@ -209,7 +214,7 @@ mod tests {
         #[test]
         fn under_any_steady_load_it_comes_to_rest(fixed in 0.0..0.8f32, by_pixel in 0.0..3f32, first in 0..6usize) {
             let mut governor = Governor { level: first, ..default() };
-            let levels = run(&mut governor, 90, |level| fixed + by_pixel * RULES.grades[level].scale.squared());
+            let levels = run(&mut governor, 90, |level| fixed + by_pixel * RULES.grades[level].pixels());
             prop_assert_eq!(changes(&levels[30 * 90..]), 0);
         }
     }

@@ -27,7 +27,6 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Props {
     /// The prefab's own shape, and then each joint's.
     meshes: HashMap<String, Vec<Option<MeshInstance>>>,
-    card: MeshInstance,
     pub textures: Textures,
 }
 
@@ -39,7 +38,10 @@ impl Props {
 
     /// A square for the shaders that turn it to face the eye.
     pub fn card(&self, shader_kind: ShaderKind) -> impl Bundle + use<> {
-        (self.card.clone(), RenderMaterial::of(shader_kind))
+        (
+            MeshInstance(LodMesh::SQUARE),
+            RenderMaterial::of(shader_kind),
+        )
     }
 
     /// A glow in the air. It has no light of its own.
@@ -148,7 +150,6 @@ fn make_props(
     (mut assets, mut images): (ResMut<Assets<LodMesh>>, ResMut<Assets<Image>>),
     mut commands: Commands,
 ) {
-    let card = MeshInstance(assets.add(LodMesh::card(Vec2::ONE)));
     let textures = Textures::of(&library, &mut images);
     let mut shape_of = |name: &String, (index, model): (usize, &Model)| {
         let mut mesh_builder = MeshBuilder::default();
@@ -175,9 +176,5 @@ fn make_props(
         )
     });
     let meshes = meshes.collect();
-    commands.insert_resource(Props {
-        meshes,
-        card,
-        textures,
-    });
+    commands.insert_resource(Props { meshes, textures });
 }

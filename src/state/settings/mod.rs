@@ -54,9 +54,22 @@ choices! {
     Mirror { Eye, Chase, Scenes, Gunner }
     /// With `Automatic`, the governor gives up detail to keep the frame rate.
     QualityChoice { Automatic, Full }
+    /// How much of each eye is drawn coarser. With `Automatic`, the governor chooses.
+    Foveation { Automatic, Off, Low, High }
     /// With `Automatic`, only a runtime that is known to use depth is given it.
     DepthChoice { Automatic, On, Off }
     Switch { Off, On }
+}
+
+impl Foveation {
+    /// The share of an eye's width and height that keeps its resolution. The rest has that share of it.
+    pub fn fovea(self) -> Option<f32> {
+        match self {
+            Self::Automatic | Self::Off => None,
+            Self::Low => Some(0.6),
+            Self::High => Some(0.44),
+        }
+    }
 }
 
 /// What to ask of a runtime that offers a choice.
@@ -163,11 +176,12 @@ settings! {
     Game, "Captions", captions: Switch = Switch::Off, OneOf;
     Game, "Difficulty", difficulty: Difficulty = Difficulty::Normal, OneOf;
     Game, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
+    Game, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
     Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
     Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
     Display, "Resolution", render_scale: f32 = 1.0, Between(0.5, 2.0, 0.1);
     Display, "Submit depth", submit_depth: DepthChoice = DepthChoice::Automatic, OneOf;
-    Display, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
+    Display, "Foveation", foveation: Foveation = Foveation::Automatic, OneOf;
     Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
     Look, "Field of view", field_of_view: f32 = 70.0, FIELD_OF_VIEW_DEG;
     Look, "Sensitivity", look_sensitivity: f32 = 1.0, Between(0.1, 5.0, 0.1);
@@ -236,6 +250,7 @@ impl Settings {
             quality: own.quality,
             render_scale: own.render_scale,
             submit_depth: own.submit_depth,
+            foveation: own.foveation,
             field_of_view: own.field_of_view,
             look_sensitivity: own.look_sensitivity,
             invert_look: own.invert_look,

@@ -37,14 +37,9 @@ impl SettingsTab {
                 "handedness",
                 "reload",
             ],
-            Self::Sight if is_on_a_monitor => &[
-                "brightness",
-                "text_size",
-                "flashing",
-                "quality",
-                "vignette",
-                "wrist_page",
-            ],
+            Self::Sight if is_on_a_monitor => {
+                &["brightness", "text_size", "flashing", "quality", "vignette"]
+            }
             _ => &[],
         };
         ENTRIES

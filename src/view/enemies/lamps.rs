@@ -18,7 +18,7 @@ use crate::view::Drawn;
 use crate::view::foam::wash_of;
 use crate::view::follow::Playhead;
 use crate::view::props::{PropMaker, shown};
-use crate::view::render::{PointLight, SpriteInstance, tint};
+use crate::view::render::{PointLight, ShaderKind, SpriteInstance, tint};
 use crate::view::teleport_marker::beam;
 use crate::view::track::{Act, ActionTrack};
 
@@ -60,7 +60,8 @@ pub(super) fn fit(
             .warning
             .joint
             .map_or(figure.root, |index| figure.joints[index]);
-        let warning = (maker.props.sprite(), PointLight::default(), ChildOf(joint));
+        let sign = (maker.props.card(ShaderKind::Warning), Visibility::Hidden);
+        let warning = (sign, PointLight::default(), ChildOf(joint));
         maker.commands.spawn(warning).id()
     });
     let warnings = warnings.collect();

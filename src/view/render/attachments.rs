@@ -8,10 +8,11 @@ use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::RenderDevice;
-use bevy::render::view::{ExtractedView, ViewTarget, prepare_view_targets};
+use bevy::render::view::{ViewTarget, prepare_view_targets};
 use bevy::render::{Render, RenderApp, RenderSystems};
 
 use super::bindings::Bindings;
+use super::foveation::Regions;
 use super::pipelines::Pipelines;
 use super::{CameraSettings, CopyTo, copy};
 
@@ -53,7 +54,7 @@ pub(super) struct Attachments {
     pub multisampled: Arc<Multisampled>,
     /// With none, the world is resolved straight into the camera's target.
     pub resolved: Option<Resolved>,
-    /// Whether panels are drawn again, at the target's own resolution.
+    /// Whether panels and warnings are drawn after the world, at the target's own resolution.
     pub is_lettered: bool,
 }
 
@@ -68,7 +69,6 @@ pub(super) struct Multisampled {
 #[derive(Clone)]
 pub(super) struct Resolved {
     pub colour: TextureView,
-    /// With the multisampled depth.
     pub binding: BindGroup,
 }
 
@@ -85,13 +85,7 @@ pub(super) fn world_format(target: &ViewTarget) -> TextureFormat {
 }
 
 fn attach(
-    cameras: Query<(
-        Entity,
-        &CameraSettings,
-        &ExtractedView,
-        &ViewTarget,
-        Has<CopyTo>,
-    )>,
+    cameras: Query<(Entity, &CameraSettings, &Regions, &ViewTarget, Has<CopyTo>)>,
     attached: Query<&Attachments>,
     (pipelines, cache, device): (Res<Pipelines>, Res<PipelineCache>, Res<RenderDevice>),
     (bindings, mut warming): (Res<Bindings>, ResMut<Warming>),
@@ -117,11 +111,8 @@ fn attach(
         device.create_bind_group("drawn", &cache.get_bind_group_layout(layout), entries)
     };
     let mut sets = Vec::from_iter(attached.iter().map(|it| it.multisampled.clone()));
-    for (camera, settings, view, target, is_copied) in &cameras {
-        let (size, format) = (
-            settings.drawn_size(view.viewport.zw()),
-            world_format(target),
-        );
+    for (camera, settings, regions, target, is_copied) in &cameras {
+        let (size, format) = (regions.texture_size(), world_format(target));
         let shared = sets
             .iter()
             .find(|it| (it.size, it.format) == (size, format));
@@ -142,7 +133,7 @@ fn attach(
         });
         sets.push(multisampled.clone());
 
-        let is_lettered = settings.scale < 1.0 || warming.is_lettered();
+        let is_lettered = settings.scale < 1.0 || regions.fovea.is_some() || warming.is_lettered();
         let fits =
             |it: &TextureView| UVec2::new(it.texture().width(), it.texture().height()) == size;
         let is_direct = !is_lettered && !is_copied && target.out_texture().is_some_and(fits);
@@ -155,12 +146,8 @@ fn attach(
                 .and_then(|it| it.resolved.clone())
                 .unwrap_or_else(|| {
                     let colour = texture(size, format, 1, TextureUsages::TEXTURE_BINDING);
-                    let entries = BindGroupEntries::sequential((
-                        &colour,
-                        &bindings.filter,
-                        &multisampled.depth,
-                    ));
-                    let binding = bind(&pipelines.drawn_layout, &entries);
+                    let entries = BindGroupEntries::sequential((&colour, &bindings.filter));
+                    let binding = bind(&pipelines.texture_layout, &entries);
                     Resolved { colour, binding }
                 })
         });

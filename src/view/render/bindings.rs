@@ -1,24 +1,26 @@
 //! What the shaders are bound to. A bind group is made once, and kept for as long as its textures are.
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
-use bevy::render::view::ExtractedView;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use super::CameraSettings;
-use super::draw_lists::{DrawLists, MOST_JOINTS, Shown};
+use super::draw_lists::DrawLists;
+use super::foveation::Regions;
 use super::pipelines::Pipelines;
 use super::scene::SceneUniform;
+use super::shown::{MOST_JOINTS, Shown};
 
 /// Two eyes, the monitors' camera and the window's.
-const MOST_VIEWS: usize = 4;
+pub(super) const MOST_CAMERAS: usize = 4;
+/// Each camera may have a fovea.
+const MOST_VIEWS: usize = 2 * MOST_CAMERAS;
 /// The largest alignment that a device may ask of a dynamic offset.
-const VIEW_BYTES: usize = 256;
+pub(super) const VIEW_BYTES: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
     let binding = (write_uniforms, bind_textures);
@@ -28,12 +30,46 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// `View` in `shaders/scene.wgsl`.
-#[derive(ShaderType)]
-struct ViewUniform {
+#[derive(ShaderType, Default)]
+pub(super) struct ViewUniform {
     clip_from_world: Mat4,
     clip_from_view: Mat4,
     world_position: Vec3,
-    drawn_size: Vec2,
+    is_eye: u32,
+    fovea: Vec4,
+    region_size: Vec2,
+    texture_size: Vec2,
+    fovea_sharpness: f32,
+}
+
+impl ViewUniform {
+    pub fn new(clip_from_view: Mat4, world_from_view: Mat4) -> Self {
+        Self {
+            clip_from_world: clip_from_view * world_from_view.inverse(),
+            clip_from_view,
+            world_position: world_from_view.w_axis.xyz(),
+            ..default()
+        }
+    }
+
+    /// The same, for a camera.
+    pub fn drawn_as(
+        self,
+        regions: Regions,
+        settings: &CameraSettings,
+        scene: &SceneUniform,
+    ) -> Self {
+        // With no fovea, it is one that is out of the picture.
+        let Rect { min, max } = regions.fovea.unwrap_or(Rect::new(2.0, 2.0, 3.0, 3.0));
+        Self {
+            is_eye: (self.world_position.distance(scene.head) < 0.5).into(),
+            fovea: Vec4::from((min, (max - min).recip().x, (max - min).recip().y)),
+            region_size: regions.size.as_vec2(),
+            texture_size: regions.texture_size().as_vec2(),
+            fovea_sharpness: (settings.scale == 1.0).into(),
+            ..self
+        }
+    }
 }
 
 #[derive(Resource)]
@@ -42,8 +78,6 @@ pub(super) struct Bindings {
     uniforms: Buffer,
     joints: Buffer,
     pub frame: BindGroup,
-    /// Each camera's offset in [`frame`](Self::frame).
-    pub offsets: EntityHashMap<u32>,
     pub textures: HashMap<AssetId<Image>, BindGroup>,
     pub filter: Sampler,
 }
@@ -81,7 +115,6 @@ fn make_bindings(
         frame: device.create_bind_group("frame", &layout, &BindGroupEntries::sequential(parts)),
         uniforms,
         joints,
-        offsets: default(),
         textures: default(),
         filter: device.create_sampler(&SamplerDescriptor {
             mag_filter: FilterMode::Linear,
@@ -92,20 +125,12 @@ fn make_bindings(
 }
 
 fn write_uniforms(
-    cameras: Query<(Entity, &ExtractedView, &CameraSettings)>,
-    (shown, scene, queue): (Res<Shown>, Res<SceneUniform>, Res<RenderQueue>),
-    mut bindings: ResMut<Bindings>,
+    (lists, shown, scene): (Res<DrawLists>, Res<Shown>, Res<SceneUniform>),
+    (bindings, queue): (Res<Bindings>, Res<RenderQueue>),
 ) -> Result {
     let mut bytes = encase::DynamicUniformBuffer::new_with_alignment(Vec::new(), VIEW_BYTES as u64);
-    bindings.offsets.clear();
-    for (camera, view, camera_settings) in cameras.iter().take(MOST_VIEWS) {
-        let offset = bytes.write(&ViewUniform {
-            clip_from_world: view.clip_from_view * view.world_from_view.to_matrix().inverse(),
-            clip_from_view: view.clip_from_view,
-            world_position: view.world_from_view.translation(),
-            drawn_size: camera_settings.drawn_size(view.viewport.zw()).as_vec2(),
-        })?;
-        bindings.offsets.insert(camera, offset as u32);
+    for view in &lists.views {
+        bytes.write(view)?;
     }
     bytes.set_offset((MOST_VIEWS * VIEW_BYTES) as u64);
     bytes.write(&*scene)?;
@@ -121,9 +146,10 @@ fn bind_textures(
 ) {
     bindings.textures.retain(|&id, _| images.get(id).is_some());
     let wanted = lists
-        .draws
+        .cameras
         .values()
         .flatten()
+        .flat_map(|it| &it.draws)
         .flat_map(|it| it.surface.into_iter().chain([it.batch.texture]));
     for id in wanted.chain([AssetId::default()]) {
         if !bindings.textures.contains_key(&id)

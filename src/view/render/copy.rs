@@ -7,7 +7,8 @@ use bevy::render::camera::ExtractedCamera;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::{
-    Extent3d, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureViewDescriptor,
+    Extent3d, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureView,
+    TextureViewDescriptor,
 };
 use bevy::render::renderer::{
     PendingCommandBuffers, RenderAdapterInfo, RenderDevice, RenderGraph, RenderGraphSystems,
@@ -88,28 +89,33 @@ fn make_blitter(device: Res<RenderDevice>, mut commands: Commands) {
     commands.insert_resource(Blitter(builder.sample_type(FilterMode::Linear).build()));
 }
 
+pub(super) fn mip_level(image: &GpuImage, base_mip_level: u32) -> TextureView {
+    image.texture.create_view(&TextureViewDescriptor {
+        base_mip_level,
+        mip_level_count: Some(1),
+        ..default()
+    })
+}
+
 fn copy(
-    cameras: Query<(&ViewTarget, Option<&Attachments>, &CopyTo), With<ExtractedCamera>>,
+    cameras: Query<(&ViewTarget, Has<Attachments>, &CopyTo), With<ExtractedCamera>>,
     images: Res<RenderAssets<GpuImage>>,
     blitter: Res<Blitter>,
     device: Res<RenderDevice>,
     mut pending: ResMut<PendingCommandBuffers>,
 ) {
-    for (target, attachments, copy_to) in &cameras {
+    for (target, is_of_the_world, copy_to) in &cameras {
         let Some(image) = images.get(&copy_to.0) else {
             continue;
         };
         let mut encoder = device.create_command_encoder(&default());
-        let world = attachments.and_then(|it| it.resolved.as_ref());
-        let mut source = world
-            .map_or(target.main_texture_view(), |it| &it.colour)
-            .clone();
-        for base_mip_level in 0..image.texture.mip_level_count() {
-            let level = image.texture.create_view(&TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..default()
-            });
+        // `present` has drawn the world to the first level.
+        let mut source = match is_of_the_world {
+            true => mip_level(image, 0),
+            false => target.main_texture_view().clone(),
+        };
+        for level in is_of_the_world.into()..image.texture.mip_level_count() {
+            let level = mip_level(image, level);
             blitter
                 .0
                 .copy(device.wgpu_device(), &mut encoder, &source, &level);

@@ -1,69 +1,31 @@
-//! Turns the entities that are shown into a list of draws for each camera.
+//! Culls and sorts what is shown into a list of draws for each view.
 
 use std::ops::Range;
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::Affine3A;
 use bevy::math::bounding::BoundingSphere;
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::{BufferUsages, RawBufferVec};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
-use bevy::render::{Extract, Render, RenderApp, RenderSystems};
+use bevy::render::{Render, RenderApp, RenderSystems};
 use bytemuck::{NoUninit, Pod, Zeroable};
 
+use super::bindings::{MOST_CAMERAS, VIEW_BYTES, ViewUniform};
+use super::foveation::{Regions, cropped};
 use super::frustum::Frustum;
 use super::mesh::{GpuMesh, Lod};
 use super::occlusion::Occluder;
-use super::{CameraSettings, LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
-use crate::base::{Side, Sided};
+use super::scene::SceneUniform;
+use super::shown::{DrawItem, Shown};
+use super::{CameraSettings, LateHands, LodMesh, ShaderKind};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
-        .init_resource::<Shown>()
-        .init_resource::<LateHands>()
         .init_resource::<DrawLists>()
-        .add_systems(ExtractSchedule, gather)
         .add_systems(Render, list.in_set(RenderSystems::PrepareResources));
-}
-
-/// This entity and its children move with that hand, if there is one.
-#[derive(Component, Default, PartialEq)]
-pub struct OnHand(pub Option<Side>);
-
-/// On a skinned mesh: each of its prefab's joints, and where that is at rest.
-#[derive(Component)]
-pub struct Skin(pub Vec<(Entity, Vec3)>);
-
-/// In all the skins that are shown. Any more are drawn at rest.
-pub(super) const MOST_JOINTS: usize = 8192;
-
-/// A part of the player that only others see.
-#[derive(Component, Clone)]
-pub struct ThirdPersonOnly;
-
-/// In the render world: how each hand has moved since the frame was posed.
-#[derive(Resource, Default)]
-pub struct LateHands(pub Sided<Affine3A>);
-
-#[derive(Resource, Default)]
-pub(super) struct Shown {
-    items: Vec<DrawItem>,
-    /// The rows of what takes each joint's vertices from their rest. The first is not used.
-    pub joints: Vec<[Vec4; 3]>,
-}
-
-struct DrawItem {
-    mesh: AssetId<LodMesh>,
-    shader_kind: ShaderKind,
-    texture: AssetId<Image>,
-    pose: Affine3A,
-    tag: u32,
-    first_joint: u32,
-    hand: Option<Side>,
-    is_third_person_only: bool,
 }
 
 /// `Instance` in `shaders/scene.wgsl`.
@@ -78,6 +40,8 @@ pub(super) struct Instance {
 /// The order of drawing. Where there is a nearness, the furthest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum DrawOrder {
+    /// The mask, and the hands if no overlay is to go under them. They spare the most pixels.
+    First,
     World,
     Overlay(u32),
     Hands,
@@ -104,10 +68,18 @@ pub(super) struct Draw {
     pub surface: Option<AssetId<Image>>,
 }
 
+/// What is drawn from one view.
+pub(super) struct DrawList {
+    /// Where its [`ViewUniform`] is.
+    pub offset: u32,
+    pub draws: Vec<Draw>,
+}
+
 #[derive(Resource)]
 pub(super) struct DrawLists {
-    /// By camera.
-    pub draws: EntityHashMap<Vec<Draw>>,
+    /// The list for each camera's whole view, and then any for its fovea.
+    pub cameras: EntityHashMap<Vec<DrawList>>,
+    pub views: Vec<ViewUniform>,
     /// The first is all zeros, and draws nothing.
     pub instances: RawBufferVec<Instance>,
     pub picked: RawBufferVec<u32>,
@@ -116,72 +88,17 @@ pub(super) struct DrawLists {
 impl Default for DrawLists {
     fn default() -> Self {
         Self {
-            draws: default(),
+            cameras: default(),
+            views: default(),
             instances: RawBufferVec::new(BufferUsages::VERTEX),
             picked: RawBufferVec::new(BufferUsages::INDEX),
         }
     }
 }
 
-fn gather(
-    instances: Extract<
-        Query<(
-            Entity,
-            &InheritedVisibility,
-            &MeshInstance,
-            &RenderMaterial,
-            &GlobalTransform,
-            &MeshTag,
-            Has<ThirdPersonOnly>,
-            Option<&Skin>,
-        )>,
-    >,
-    bones: Extract<Query<&GlobalTransform>>,
-    riders: Extract<Query<(Entity, &OnHand)>>,
-    families: Extract<Query<&Children>>,
-    probes: Extract<Res<Probes>>,
-    mut hands: Local<EntityHashMap<Side>>,
-    mut shown: ResMut<Shown>,
-) {
-    hands.clear();
-    for (root, side) in riders
-        .iter()
-        .filter_map(|(root, &OnHand(side))| Some((root, side?)))
-    {
-        let family = families.iter_descendants(root).chain([root]);
-        hands.extend(family.map(|entity| (entity, side)));
-    }
-    let visible = instances
-        .iter()
-        .filter(|(_, visibility, ..)| visibility.get());
-    let Shown { items, joints } = &mut *shown;
-    items.clear();
-    joints.clear();
-    joints.push(default());
-    for (entity, _, instance, material, pose, tag, is_third_person_only, skin) in visible {
-        let skin = skin.filter(|it| joints.len() + it.0.len() <= MOST_JOINTS);
-        items.push(DrawItem {
-            mesh: instance.0.id(),
-            shader_kind: material.shader_kind,
-            texture: material.texture.as_ref().unwrap_or(&probes.light).id(),
-            pose: pose.affine(),
-            tag: tag.0,
-            first_joint: skin.map_or(0, |_| joints.len() as u32),
-            hand: hands.get(&entity).copied(),
-            is_third_person_only,
-        });
-        joints.extend(skin.into_iter().flat_map(|it| &it.0).map(|&(joint, rest)| {
-            let moved = bones.get(joint).map(|it| {
-                pose.affine().inverse() * it.affine() * Affine3A::from_translation(-rest)
-            });
-            [0, 1, 2].map(|row| Mat4::from(moved.unwrap_or_default()).row(row))
-        }));
-    }
-}
-
 fn list(
-    cameras: Query<(Entity, &ExtractedView, &CameraSettings)>,
-    (mut shown, late): (ResMut<Shown>, Res<LateHands>),
+    cameras: Query<(Entity, &ExtractedView, &CameraSettings, &Regions)>,
+    (mut shown, late, scene): (ResMut<Shown>, Res<LateHands>, Res<SceneUniform>),
     meshes: Res<RenderAssets<GpuMesh>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     mut lists: ResMut<DrawLists>,
@@ -191,44 +108,43 @@ fn list(
         item.pose = item.hand.map_or(item.pose, |side| late.0[side] * item.pose);
     }
     let (fixed, moving) = occluders(&shown.items, &meshes);
-    lists.draws.clear();
-    lists.picked.clear();
-    lists.instances.clear();
-    lists.instances.push(Instance::zeroed());
-    for (camera, view, camera_settings) in &cameras {
-        let height_px = camera_settings.drawn_size(view.viewport.zw()).y;
-        let frustum = Frustum::new(
-            view.clip_from_view,
-            view.world_from_view.to_matrix(),
-            height_px,
-        )
-        .behind(fixed.iter().copied().flatten().chain(&moving));
-        let mask = camera_settings.mask.as_ref().map(|mask| DrawItem {
-            mesh: mask.id(),
-            shader_kind: ShaderKind::Mask,
-            texture: default(),
-            pose: default(),
-            tag: 0,
-            first_joint: 0,
-            hand: None,
-            is_third_person_only: false,
-        });
-        let items = shown
-            .items
-            .iter()
-            .filter(|it| camera_settings.shows_player || !it.is_third_person_only);
-        let draws = lists.add(items.chain(&mask), &frustum, &meshes);
-        if camera_settings.wants_draw_stats && !std::mem::replace(&mut *has_counted, true) {
-            let triangles = draws
-                .iter()
-                .map(|it| it.indices.len() / 3 * it.instances.len());
+    let occluders = || fixed.iter().copied().flatten().chain(&moving);
+    lists.clear();
+    for (camera, view, settings, &regions) in cameras.iter().take(MOST_CAMERAS) {
+        let (projection, pose) = (view.clip_from_view, view.world_from_view.to_matrix());
+        let mask = settings
+            .mask
+            .as_ref()
+            .map(|it| DrawItem::mask(it.id(), default()));
+        let items = || {
+            let items = shown.items.iter();
+            items
+                .filter(|it| settings.shows_player || !it.is_third_person_only)
+                .chain(&mask)
+        };
+        let uniform =
+            |projection| ViewUniform::new(projection, pose).drawn_as(regions, settings, &scene);
+        let hole = regions.hole().map(|it| cropped(projection, it));
+        let frustum = Frustum::new(projection, pose, regions.size.y)
+            .behind(occluders())
+            .round(hole.map(|it| it * pose.inverse()));
+        let plug = hole.map(DrawItem::mask_over);
+        let mut own = vec![lists.add(uniform(projection), items().chain(&plug), &frustum, &meshes)];
+        own.extend(regions.fovea.map(|fovea| {
+            let projection = cropped(projection, fovea);
+            let frustum = Frustum::new(projection, pose, regions.size.y).within(&frustum);
+            lists.add(uniform(projection), items(), &frustum, &meshes)
+        }));
+        if settings.wants_draw_stats && !std::mem::replace(&mut *has_counted, true) {
+            let draws = || own.iter().flat_map(|it| &it.draws);
+            let triangles = draws().map(|it| it.indices.len() / 3 * it.instances.len());
             info!(
                 "pictured {} draws and {} triangles",
-                draws.len(),
+                draws().count(),
                 triangles.sum::<usize>()
             );
         }
-        lists.draws.insert(camera, draws);
+        lists.cameras.insert(camera, own);
     }
     upload(&mut lists.instances, &device, &queue);
     upload(&mut lists.picked, &device, &queue);
@@ -254,17 +170,27 @@ fn occluders<'a>(
 }
 
 impl DrawLists {
+    fn clear(&mut self) {
+        self.cameras.clear();
+        self.views.clear();
+        self.picked.clear();
+        self.instances.clear();
+        self.instances.push(Instance::zeroed());
+    }
+
     fn add<'a>(
         &mut self,
+        view: ViewUniform,
         items: impl Iterator<Item = &'a DrawItem>,
         frustum: &Frustum,
         meshes: &RenderAssets<GpuMesh>,
-    ) -> Vec<Draw> {
+    ) -> DrawList {
         let seen = items.filter_map(|item| {
             let mesh = meshes.get(item.mesh)?;
             let batch = item.batch(mesh, frustum)?;
             let nearness = !item.pose.translation.distance(frustum.eye).to_bits();
             let order = match batch.shader_kind {
+                ShaderKind::Mask => DrawOrder::First,
                 ShaderKind::Overlay => DrawOrder::Overlay(nearness),
                 shader_kind if shader_kind.is_blended() => DrawOrder::Blended(nearness),
                 _ if item.hand.is_some() => DrawOrder::Hands,
@@ -273,6 +199,10 @@ impl DrawLists {
             Some((order, batch, item, &*mesh.geometry))
         });
         let mut seen: Vec<_> = seen.collect();
+        if !seen.iter().any(|it| matches!(it.0, DrawOrder::Overlay(_))) {
+            let hands = seen.iter_mut().filter(|it| it.0 == DrawOrder::Hands);
+            hands.for_each(|it| it.0 = DrawOrder::First);
+        }
         seen.sort_by_key(|&(order, batch, ..)| (order, batch));
 
         let mut draws = Vec::new();
@@ -307,17 +237,45 @@ impl DrawLists {
                 surface: surface.filter(|_| batch.shader_kind == ShaderKind::Figure),
             }));
         }
-        draws
+        let offset = (self.views.len() * VIEW_BYTES) as u32;
+        self.views.push(view);
+        DrawList { offset, draws }
     }
 }
 
 impl DrawItem {
+    fn mask(mesh: AssetId<LodMesh>, pose: Affine3A) -> Self {
+        Self {
+            mesh,
+            shader_kind: ShaderKind::Mask,
+            pose,
+            ..default()
+        }
+    }
+
+    /// It hides all that this projection sees.
+    fn mask_over(clip_from_view: Mat4) -> Self {
+        let [least, most] = [-1.0, 1.0].map(|side| {
+            let corner = clip_from_view
+                .inverse()
+                .project_point3(Vec3::new(side, side, 1.0));
+            corner / -corner.z
+        });
+        let size = (most - least).with_z(1.0);
+        let pose =
+            Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, least.midpoint(most));
+        Self::mask(LodMesh::SQUARE.id(), pose)
+    }
+
     /// `None` if it cannot be seen.
     fn batch(&self, mesh: &GpuMesh, frustum: &Frustum) -> Option<DrawBatch> {
         let (shader_kind, axes, own) = (self.shader_kind, self.pose.matrix3, mesh.geometry.bounds);
         let scale = (axes.x_axis.length().max(axes.y_axis.length())).max(axes.z_axis.length());
         // The shaders bring these towards the eye, which makes them loom larger.
-        let looming = if matches!(shader_kind, ShaderKind::Halo | ShaderKind::Sprite) {
+        let looming = if matches!(
+            shader_kind,
+            ShaderKind::Halo | ShaderKind::Sprite | ShaderKind::Warning
+        ) {
             1.5
         } else {
             1.0

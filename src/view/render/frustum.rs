@@ -1,5 +1,7 @@
 //! Frustum and occlusion culling, and the choice of LOD, for one camera.
 
+use std::sync::Arc;
+
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 
@@ -15,16 +17,17 @@ pub(super) struct Frustum {
     sides: [Vec4; 4],
     /// The width of the finest thing worth drawing, a metre away.
     finest_m: f32,
-    occlusion: Occlusion,
+    /// The sides of a part of the view that is not drawn.
+    hole: Option<[Vec4; 4]>,
+    occlusion: Arc<Occlusion>,
 }
 
 impl Frustum {
     pub fn new(clip_from_view: Mat4, world_from_view: Mat4, height_px: u32) -> Self {
-        let clip_from_world = clip_from_view * world_from_view.inverse();
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
         Self {
             eye: Vec3A::from_vec4(world_from_view.w_axis),
-            sides: [w + x, w - x, w + y, w - y].map(|side| side / side.xyz().length()),
+            sides: sides(clip_from_view * world_from_view.inverse()),
+            hole: None,
             finest_m: FINEST_PX * 2.0 / (clip_from_view.y_axis.y * height_px as f32),
             occlusion: default(),
         }
@@ -33,7 +36,26 @@ impl Frustum {
     /// The same view, less what these hide.
     pub fn behind<'a>(self, occluders: impl Iterator<Item = &'a Occluder>) -> Self {
         let occlusion = Occlusion::of(occluders.filter(|it| self.holds(it.bounds)), self.eye);
-        Self { occlusion, ..self }
+        Self {
+            occlusion: occlusion.into(),
+            ..self
+        }
+    }
+
+    /// The same view, less what is hidden from a wider one of the same eye.
+    pub fn within(self, wider: &Self) -> Self {
+        Self {
+            occlusion: wider.occlusion.clone(),
+            ..self
+        }
+    }
+
+    /// The same view, less the solids that lie wholly in a narrower one.
+    pub fn round(self, clip_from_world: Option<Mat4>) -> Self {
+        Self {
+            hole: clip_from_world.map(sides),
+            ..self
+        }
     }
 
     /// Whether some of a ball is in view, and not hidden.
@@ -46,10 +68,12 @@ impl Frustum {
         (self.sides.iter()).all(|side| side.dot(centre) > -ball.radius())
     }
 
-    /// For a solid thing with these bounds and chamfers this deep. `None` if it is too small to see.
+    /// For a solid thing with these bounds and chamfers this deep. `None` if it is too small to see, or in the hole.
     pub fn lod(&self, ball: BoundingSphere, chamfer_m: f32) -> Option<Lod> {
         let finest_m = (ball.center.distance(self.eye) - ball.radius()) * self.finest_m;
-        (ball.radius() * 2.0 > finest_m).then_some(match chamfer_m > finest_m {
+        let is_within = |side: &Vec4| side.dot(ball.center.extend(1.0)) > ball.radius();
+        let is_in_hole = self.hole.is_some_and(|sides| sides.iter().all(is_within));
+        (ball.radius() * 2.0 > finest_m && !is_in_hole).then_some(match chamfer_m > finest_m {
             true => Lod::Chamfered,
             false => Lod::Plain,
         })
@@ -74,6 +98,11 @@ impl Frustum {
             }
         }
     }
+}
+
+fn sides(clip_from_world: Mat4) -> [Vec4; 4] {
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
+    [w + x, w - x, w + y, w - y].map(|side| side / side.xyz().length())
 }
 
 #[cfg(test)]

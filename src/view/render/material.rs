@@ -27,15 +27,18 @@ pub enum ShaderKind {
     Beam,
     /// The glow in the air round a light.
     Halo,
-    /// A particle or a warning light.
+    /// A particle, or a sign in the air.
     Sprite,
+    /// The sign of an attack. Like a panel, it always has the target's own resolution.
+    Warning,
 }
 
 impl ShaderKind {
-    pub(super) const ALL: [Self; 12] = {
+    pub(super) const ALL: [Self; 13] = {
         use ShaderKind::*;
         [
             Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Phantom, Beam, Halo, Sprite,
+            Warning,
         ]
     };
 
@@ -43,9 +46,8 @@ impl ShaderKind {
         self >= Self::Echo
     }
 
-    pub(super) fn is_lettered(self) -> bool {
-        matches!(self, Self::Panel | Self::Overlay)
-    }
+    /// Those that are drawn after the world, when that is coarser than the target.
+    pub(super) const LETTERED: [Self; 3] = [Self::Panel, Self::Overlay, Self::Warning];
 
     /// Whether its meshes are closed, so that a face turned away is never seen.
     pub(super) fn is_solid(self) -> bool {

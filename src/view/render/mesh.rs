@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bevy::asset::uuid_handle;
 use bevy::ecs::system::SystemParamItem;
 use bevy::ecs::system::lifetimeless::SRes;
 use bevy::math::bounding::BoundingSphere;
@@ -19,7 +20,13 @@ use crate::base::math::Plane;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<LodMesh>()
-        .add_plugins(RenderAssetPlugin::<GpuMesh>::default());
+        .add_plugins(RenderAssetPlugin::<GpuMesh>::default())
+        .add_systems(
+            PreStartup,
+            |mut meshes: ResMut<Assets<LodMesh>>| -> Result {
+                Ok(meshes.insert(&LodMesh::SQUARE, LodMesh::card(Vec2::ONE))?)
+            },
+        );
 }
 
 /// An entity that every [`CameraSettings`](super::CameraSettings) draws.
@@ -93,6 +100,9 @@ pub(super) struct MeshSolid {
 }
 
 impl LodMesh {
+    /// A [`card`](Self::card) a metre wide.
+    pub const SQUARE: Handle<Self> = uuid_handle!("6f1f6c0e-3b0a-4c55-9a52-8d1e5f7b2a41");
+
     /// Unpainted triangles, with each corner's place on a picture.
     pub fn of_corners(corners: impl IntoIterator<Item = (Vec3, Vec2)>, indices: Vec<u32>) -> Self {
         let (positions, places): (Vec<Vec3>, Vec<Vec2>) = corners.into_iter().unzip();
@@ -135,24 +145,6 @@ impl LodMesh {
             (at.extend(0.0), place)
         });
         Self::of_corners(corners, vec![0, 1, 2, 0, 2, 3])
-    }
-
-    /// Each chamfered solid's middle, and the position, normal and colour of its triangles' corners.
-    pub fn solids(&self) -> impl Iterator<Item = (Vec3, Vec<[Vec3; 3]>)> {
-        let (level, vertices) = (&self.0.lods[0], &self.0.vertices);
-        self.0.solids.iter().map(move |solid| {
-            let facets = level.facets[solid.facets[0].clone()].iter();
-            let corners = facets.flat_map(|it| &level.indices[it.indices.clone()]);
-            let corners = corners.map(|&index| {
-                let it = vertices[index as usize];
-                [
-                    it.position.into(),
-                    it.normal.into(),
-                    Vec3::from_slice(&it.paint),
-                ]
-            });
-            (solid.bounds.center.into(), corners.collect())
-        })
     }
 }
 

@@ -8,6 +8,7 @@ mod bindings;
 mod census;
 mod copy;
 mod draw_lists;
+mod foveation;
 mod frustum;
 mod gpu;
 mod light_grid;
@@ -19,6 +20,7 @@ mod passes;
 mod pipelines;
 mod readback;
 mod scene;
+mod shown;
 mod sprite;
 mod textures;
 
@@ -30,8 +32,6 @@ use bevy::render::render_resource::TextureView;
 
 pub use census::{PassCensus, PassCounts};
 pub use copy::{CopyTextures, CopyTo};
-pub use draw_lists::LateHands;
-pub(super) use draw_lists::{OnHand, Skin, ThirdPersonOnly};
 pub use gpu::Gpu;
 pub use material::{RenderMaterial, ShaderKind};
 pub(super) use material::{pointer_tint, tint, wash};
@@ -40,6 +40,8 @@ pub(super) use mesh_builder::MeshBuilder;
 pub use readback::copy_out;
 pub use scene::PointLight;
 pub(super) use scene::{BlobShadow, LightShaft, Probes};
+pub use shown::LateHands;
+pub(super) use shown::{OnHand, Skin, ThirdPersonOnly};
 pub(super) use sprite::SpriteInstance;
 pub(super) use textures::Textures;
 
@@ -56,6 +58,8 @@ pub(super) fn passes_plugin(app: &mut App) {
         pipelines::plugin,
         attachments::plugin,
         bindings::plugin,
+        foveation::plugin,
+        shown::plugin,
         draw_lists::plugin,
         passes::plugin,
         copy::plugin,
@@ -81,6 +85,8 @@ fn fit_camera(added: On<Add, CameraSettings>, mut commands: Commands) {
 pub struct CameraSettings {
     /// The share of the picture's width and height at which the world is drawn. Panels have it all.
     pub scale: f32,
+    /// The share of its width and height that is not drawn coarser, if any is.
+    pub fovea: Option<f32>,
     /// What a headset's optics hide, on the plane a metre ahead. Nothing behind it is shaded.
     pub mask: Option<Handle<LodMesh>>,
     /// Whether it draws what is [`ThirdPersonOnly`].
@@ -93,17 +99,11 @@ impl Default for CameraSettings {
     fn default() -> Self {
         Self {
             scale: 1.0,
+            fovea: None,
             mask: None,
             shows_player: false,
             wants_draw_stats: false,
         }
-    }
-}
-
-impl CameraSettings {
-    /// The pixels that the world gets, of a picture of this size.
-    pub fn drawn_size(&self, whole: UVec2) -> UVec2 {
-        (whole.as_vec2() * self.scale).ceil().as_uvec2()
     }
 }
 

@@ -1,7 +1,6 @@
-//! A camera's render passes. The first draws the world with MSAA. A second follows only to copy its depth, or to
-//! stretch it over the target.
+//! A camera's render passes. The first draws the world with MSAA. Others follow only to copy its depth, or to
+//! put it together in the target when it cannot be resolved straight into that.
 
-use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -9,7 +8,7 @@ use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, ViewQuery};
-use bevy::render::texture::TextureCache;
+use bevy::render::texture::GpuImage;
 use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 
@@ -17,9 +16,10 @@ use super::attachments::{Attachments, Warming};
 use super::bindings::Bindings;
 use super::census::PassRecorder;
 use super::draw_lists::{Draw, DrawLists};
+use super::foveation::Regions;
 use super::mesh::GpuMesh;
 use super::pipelines::{Job, Pipelines};
-use super::{DepthTarget, LodMesh, ShaderKind};
+use super::{CopyTo, DepthTarget, LodMesh, ShaderKind, copy};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -83,8 +83,10 @@ impl Renderer<'_> {
         pass: &mut TrackedRenderPass<'a>,
     ) -> Option<()> {
         pass.set_render_pipeline(self.pipelines.get(job, format, &self.cache)?);
-        for group in [1, 2] {
-            pass.set_bind_group(group, self.bindings.textures.get(&AssetId::default())?, &[]);
+        let plain = self.bindings.textures.get(&AssetId::default())?;
+        pass.set_bind_group(1, plain, &[]);
+        if matches!(job, Job::World { .. }) {
+            pass.set_bind_group(2, plain, &[]);
         }
         pass.set_vertex_buffer(0, self.nothing.0.vertices.slice(..));
         pass.set_vertex_buffer(1, self.lists.instances.buffer()?.slice(..));
@@ -95,18 +97,14 @@ impl Renderer<'_> {
 }
 
 fn draw_world(
-    view: ViewQuery<(&Attachments, &ViewTarget, Has<DepthTarget>)>,
+    view: ViewQuery<(&Attachments, &Regions, &ViewTarget, Has<DepthTarget>)>,
     renderer: Renderer,
     mut recorder: PassRecorder,
 ) {
-    let entity = view.entity();
-    let (attachments, target, is_depth_wanted) = view.into_inner();
-    let (Some(draws), Some(&offset)) = (
-        renderer.lists.draws.get(&entity),
-        renderer.bindings.offsets.get(&entity),
-    ) else {
+    let Some(lists) = renderer.lists.cameras.get(&view.entity()) else {
         return;
     };
+    let (attachments, regions, target, is_depth_wanted) = view.into_inner();
     let (multisampled, format) = (&attachments.multisampled, attachments.multisampled.format);
     let resolve_target = match &attachments.resolved {
         Some(resolved) => Some(&*resolved.colour),
@@ -133,17 +131,23 @@ fn draw_world(
         ..default()
     };
     recorder.record(pass, |pass| {
-        pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-        for job in Job::of_the_world().filter(|_| renderer.warming.is_on()) {
-            renderer.warm(job, format, pass);
-        }
-        for draw in draws {
-            let job = Job::World {
-                shader_kind: draw.batch.shader_kind,
-                is_mirrored: draw.batch.is_mirrored,
-                is_surface: draw.surface.is_some(),
-            };
-            renderer.draw(draw, job, format, pass);
+        let size = regions.size.as_vec2();
+        for (list, row) in lists.iter().zip([0.0, 1.0]) {
+            pass.set_viewport(0.0, size.y * row, size.x, size.y, 0.0, 1.0);
+            pass.set_bind_group(0, &renderer.bindings.frame, &[list.offset]);
+            for job in Job::of_the_world().filter(|_| renderer.warming.is_on()) {
+                renderer.warm(job, format, pass);
+            }
+            let is_later =
+                |it: &&Draw| attachments.is_lettered && it.batch.shader_kind == ShaderKind::Warning;
+            for draw in list.draws.iter().filter(|it| !is_later(it)) {
+                let job = Job::World {
+                    shader_kind: draw.batch.shader_kind,
+                    is_mirrored: draw.batch.is_mirrored,
+                    is_surface: draw.surface.is_some(),
+                };
+                renderer.draw(draw, job, format, pass);
+            }
         }
     });
 }
@@ -153,16 +157,13 @@ fn copy_depth(
     renderer: Renderer,
     mut recorder: PassRecorder,
 ) {
-    let (
-        Attachments {
-            multisampled,
-            resolved,
-            ..
-        },
-        target,
-    ) = view.into_inner();
-    let pipeline = (renderer.pipelines).get(Job::Depth, multisampled.format, &renderer.cache);
-    let (Some(pipeline), None) = (pipeline, resolved) else {
+    let lists = renderer.lists.cameras.get(&view.entity());
+    let (Attachments { multisampled, .. }, target) = view.into_inner();
+    let (Some(lists), Some(pipeline), Some(plain)) = (
+        lists,
+        (renderer.pipelines).get(Job::Depth, multisampled.format, &renderer.cache),
+        renderer.bindings.textures.get(&AssetId::default()),
+    ) else {
         return;
     };
     let pass = RenderPassDescriptor {
@@ -172,62 +173,74 @@ fn copy_depth(
     };
     recorder.record(pass, |pass| {
         pass.set_render_pipeline(pipeline);
-        pass.set_bind_group(0, &multisampled.depth_binding, &[]);
+        pass.set_bind_group(0, &renderer.bindings.frame, &[lists[0].offset]);
+        pass.set_bind_group(1, plain, &[]);
+        pass.set_bind_group(2, &multisampled.depth_binding, &[]);
         pass.draw(0..3, 0..1);
     });
 }
 
+/// To the camera's target, and to any image that it is copied to.
 fn present(
-    view: ViewQuery<(&Attachments, &ViewTarget, Option<&DepthTarget>)>,
-    renderer: Renderer,
-    mut textures: ResMut<TextureCache>,
+    view: ViewQuery<(&Attachments, &ViewTarget, Option<&CopyTo>)>,
+    (renderer, images): (Renderer, Res<RenderAssets<GpuImage>>),
     mut recorder: PassRecorder,
 ) {
-    let entity = view.entity();
-    let (attachments, target, depth_target) = view.into_inner();
-    let (format, is_lettered) = (attachments.multisampled.format, attachments.is_lettered);
-    let has_depth = is_lettered || depth_target.is_some();
-    let (Some(resolved), Some(out), Some(draws), Some(&offset), Some(pipeline)) = (
-        &attachments.resolved,
-        target.out_texture(),
-        renderer.lists.draws.get(&entity),
-        renderer.bindings.offsets.get(&entity),
-        (renderer.pipelines).get(Job::Present { has_depth }, format, &renderer.cache),
-    ) else {
+    let lists = renderer.lists.cameras.get(&view.entity());
+    let (attachments, target, copy_to) = view.into_inner();
+    let (Some([whole, ..]), Some(resolved)) = (lists.map(Vec::as_slice), &attachments.resolved)
+    else {
         return;
     };
-    let depth = has_depth.then(|| match depth_target {
-        Some(target) => target.0.clone(),
-        None => {
-            textures
-                .get(
-                    recorder.context.render_device(),
-                    flat_depth(out.texture().size()),
-                )
-                .default_view
-        }
-    });
-    let pass = RenderPassDescriptor {
-        label: Some("present"),
-        color_attachments: &[target.out_texture_color_attachment(Some(LinearRgba::BLACK))],
-        depth_stencil_attachment: depth.as_ref().map(|it| cleared(it, StoreOp::Store)),
-        ..default()
-    };
-    recorder.record(pass, |pass| {
-        pass.set_render_pipeline(pipeline);
-        pass.set_bind_group(0, &renderer.bindings.frame, &[offset]);
-        pass.set_bind_group(1, &resolved.binding, &[]);
-        pass.draw(0..3, 0..1);
-        if is_lettered && renderer.warming.is_on() {
-            for shader_kind in [ShaderKind::Panel, ShaderKind::Overlay] {
-                renderer.warm(Job::Letter(shader_kind), format, pass);
+    let copy = copy_to.and_then(|it| Some(copy::mip_level(images.get(&it.0)?, 0)));
+    let own = target.out_texture_color_attachment(Some(LinearRgba::BLACK));
+    let targets = [
+        own.map(|it| (it.view, attachments.multisampled.format)),
+        copy.as_deref().map(|it| (it, copy::FORMAT)),
+    ];
+    for (view, format) in targets.into_iter().flatten() {
+        let Some(pipeline) = renderer
+            .pipelines
+            .get(Job::Present, format, &renderer.cache)
+        else {
+            continue;
+        };
+        let pass = RenderPassDescriptor {
+            label: Some("present"),
+            color_attachments: &[Some(overwritten(view))],
+            ..default()
+        };
+        recorder.record(pass, |pass| {
+            pass.set_render_pipeline(pipeline);
+            pass.set_bind_group(0, &renderer.bindings.frame, &[whole.offset]);
+            pass.set_bind_group(1, &resolved.binding, &[]);
+            pass.draw(0..3, 0..1);
+            for kind in ShaderKind::LETTERED
+                .into_iter()
+                .filter(|_| attachments.is_lettered)
+            {
+                pass.set_bind_group(2, &attachments.multisampled.depth_binding, &[]);
+                if renderer.warming.is_on() {
+                    renderer.warm(Job::Letter(kind), format, pass);
+                }
+                for draw in whole.draws.iter().filter(|it| it.batch.shader_kind == kind) {
+                    renderer.draw(draw, Job::Letter(kind), format, pass);
+                }
             }
-        }
-        let panels = draws.iter().filter(|it| it.batch.shader_kind.is_lettered());
-        for panel in panels.filter(|_| is_lettered) {
-            renderer.draw(panel, Job::Letter(panel.batch.shader_kind), format, pass);
-        }
-    });
+        });
+    }
+}
+
+pub(super) fn overwritten(view: &wgpu::TextureView) -> RenderPassColorAttachment<'_> {
+    RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Operations {
+            load: LoadOp::Clear(LinearRgba::BLACK.into()),
+            store: StoreOp::Store,
+        },
+    }
 }
 
 /// Depth is reversed, so 0 is infinitely far.
@@ -239,21 +252,5 @@ fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachme
             store,
         }),
         stencil_ops: None,
-    }
-}
-
-fn flat_depth(size: Extent3d) -> TextureDescriptor<'static> {
-    TextureDescriptor {
-        label: Some("presented depth"),
-        size: Extent3d {
-            depth_or_array_layers: 1,
-            ..size
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: TextureDimension::D2,
-        format: CORE_3D_DEPTH_FORMAT,
-        usage: TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
     }
 }

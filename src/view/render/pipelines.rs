@@ -11,6 +11,7 @@ use bevy::render::render_resource::binding_types::{
     uniform_buffer_sized,
 };
 use bevy::render::render_resource::*;
+use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::ViewTarget;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
@@ -18,9 +19,9 @@ use super::attachments::{SAMPLES, world_format};
 use super::{CameraSettings, ShaderKind};
 use crate::content::Library;
 
-const SHADERS: [&str; 12] = [
+const SHADERS: [&str; 13] = [
     "scene", "surface", "echo", "beam", "sky", "sea", "halo", "sprite", "panel", "mask", "present",
-    "depth",
+    "depth", "drawn",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
 const FIRST_INSTANCE_LOCATION: u32 = 8;
@@ -42,14 +43,19 @@ pub(super) enum Job {
         is_surface: bool,
     },
     /// Stretches that over the camera's target.
-    Present { has_depth: bool },
-    /// Copies its depth alone, when its colour was resolved straight into the target.
+    Present,
+    /// Copies its depth to where the runtime reads it.
     Depth,
-    /// Draws panels over that, at the target's own resolution.
+    /// Draws panels and warnings over the target, at its own resolution.
     Letter(ShaderKind),
 }
 
 impl Job {
+    /// A job that draws no colour has one pipeline for every format.
+    fn key(self, format: TextureFormat) -> (Self, Option<TextureFormat>) {
+        (self, (self != Self::Depth).then_some(format))
+    }
+
     pub fn of_the_world() -> impl Iterator<Item = Self> {
         ShaderKind::ALL.into_iter().flat_map(|shader_kind| {
             let sides = [false, true].into_iter();
@@ -72,12 +78,11 @@ impl Job {
 
 #[derive(Resource)]
 pub(super) struct Pipelines {
-    queued: HashMap<(Job, TextureFormat), CachedRenderPipelineId>,
+    queued: HashMap<(Job, Option<TextureFormat>), CachedRenderPipelineId>,
     /// The view and the scene.
     pub frame_layout: BindGroupLayoutDescriptor,
     pub texture_layout: BindGroupLayoutDescriptor,
-    /// The colour and the depth that the world was drawn to.
-    pub drawn_layout: BindGroupLayoutDescriptor,
+    /// The depth that the world was drawn to.
     pub depth_layout: BindGroupLayoutDescriptor,
 }
 
@@ -93,7 +98,6 @@ impl Default for Pipelines {
             uniform_buffer_sized(false, None),
             storage_buffer_read_only_sized(false, None),
         );
-        let drawn = (texture, filter, texture_depth_2d_multisampled());
         let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
         Self {
             queued: default(),
@@ -102,7 +106,6 @@ impl Default for Pipelines {
                 stages,
                 (texture, filter),
             )),
-            drawn_layout: layout(&BindGroupLayoutEntries::sequential(stages, drawn)),
             depth_layout: layout(&BindGroupLayoutEntries::single(
                 stages,
                 texture_depth_2d_multisampled(),
@@ -119,7 +122,7 @@ impl Pipelines {
         format: TextureFormat,
         cache: &'a PipelineCache,
     ) -> Option<&'a RenderPipeline> {
-        cache.get_render_pipeline(*self.queued.get(&(job, format))?)
+        cache.get_render_pipeline(*self.queued.get(&job.key(format))?)
     }
 
     fn describe(
@@ -135,22 +138,27 @@ impl Pipelines {
                 is_surface,
             } => {
                 let mut pipeline = self.meshes(shader_kind, is_mirrored, format, SAMPLES);
-                if let (true, Some(fragment)) = (is_surface, &mut pipeline.fragment) {
+                if is_surface {
                     pipeline.layout.push(self.texture_layout.clone());
-                    pipeline.vertex.shader_defs.push("SURFACE".into());
-                    fragment.shader_defs.push("SURFACE".into());
+                    define(&mut pipeline, "SURFACE");
                 }
                 pipeline
             }
             Job::Letter(shader_kind) => {
                 let mut pipeline = self.meshes(shader_kind, false, format, 1);
-                pipeline.depth_stencil = Some(depth(true, CompareFunction::GreaterEqual));
-                pipeline.vertex.shader_defs.push("LETTER".into());
+                pipeline.layout.push(self.depth_layout.clone());
+                pipeline.depth_stencil = None;
+                let targets = pipeline.fragment.iter_mut().flat_map(|it| &mut it.targets);
+                (targets.flatten())
+                    .for_each(|it| it.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+                define(&mut pipeline, "LETTER");
                 pipeline
             }
             Job::Depth => RenderPipelineDescriptor {
                 label: Some("depth".into()),
-                layout: vec![self.depth_layout.clone()],
+                layout: [&self.frame_layout, &self.texture_layout, &self.depth_layout]
+                    .map(Clone::clone)
+                    .into(),
                 vertex: whole.to_vertex_state(),
                 depth_stencil: Some(depth(true, CompareFunction::Always)),
                 fragment: Some(FragmentState {
@@ -159,14 +167,12 @@ impl Pipelines {
                 }),
                 ..default()
             },
-            Job::Present { has_depth } => RenderPipelineDescriptor {
+            Job::Present => RenderPipelineDescriptor {
                 label: Some("present".into()),
-                layout: vec![self.frame_layout.clone(), self.drawn_layout.clone()],
+                layout: vec![self.frame_layout.clone(), self.texture_layout.clone()],
                 vertex: whole.to_vertex_state(),
-                depth_stencil: has_depth.then(|| depth(true, CompareFunction::Always)),
                 fragment: Some(FragmentState {
                     shader: shader("present"),
-                    shader_defs: has_depth.then(|| "DEPTH".into()).into_iter().collect(),
                     targets: vec![Some(format.into())],
                     ..default()
                 }),
@@ -186,6 +192,7 @@ impl Pipelines {
             ShaderKind::Scenery | ShaderKind::Figure => "surface".into(),
             ShaderKind::Overlay => "panel".into(),
             ShaderKind::Phantom => "echo".into(),
+            ShaderKind::Warning => "sprite".into(),
             other => format!("{other:?}").to_lowercase(),
         };
         let (shader_defs, compare) = match shader_kind {
@@ -245,6 +252,11 @@ impl Pipelines {
     }
 }
 
+fn define(pipeline: &mut RenderPipelineDescriptor, name: &str) {
+    pipeline.vertex.shader_defs.push(name.into());
+    (pipeline.fragment.iter_mut()).for_each(|it| it.shader_defs.push(name.into()));
+}
+
 fn depth(is_written: bool, compare: CompareFunction) -> DepthStencilState {
     DepthStencilState {
         format: CORE_3D_DEPTH_FORMAT,
@@ -258,22 +270,22 @@ fn depth(is_written: bool, compare: CompareFunction) -> DepthStencilState {
 fn queue_all(
     targets: Query<&ViewTarget, With<CameraSettings>>,
     (cache, whole): (Res<PipelineCache>, Res<FullscreenShader>),
+    adapter: Res<RenderAdapterInfo>,
     mut pipelines: ResMut<Pipelines>,
 ) {
     for target in &targets {
         // The monitors' and the window's cameras may not draw until late, so their format is always there.
         let formats = [world_format(target), super::copy::FORMAT];
-        let jobs = Job::of_the_world().chain([
-            Job::Present { has_depth: false },
-            Job::Present { has_depth: true },
-            Job::Depth,
-            Job::Letter(ShaderKind::Panel),
-            Job::Letter(ShaderKind::Overlay),
-        ]);
-        for key in jobs.flat_map(|job| formats.map(|format| (job, format))) {
-            if !pipelines.queued.contains_key(&key) {
-                let id = cache.queue_render_pipeline(pipelines.describe(key.0, key.1, &whole));
-                pipelines.queued.insert(key, id);
+        let jobs = Job::of_the_world()
+            .chain([Job::Present, Job::Depth])
+            .chain(ShaderKind::LETTERED.map(Job::Letter));
+        for (job, format) in jobs.flat_map(|job| formats.map(|format| (job, format))) {
+            if !pipelines.queued.contains_key(&job.key(format)) {
+                let mut pipeline = pipelines.describe(job, format, &whole);
+                if adapter.device_type == wgpu::DeviceType::Cpu {
+                    define(&mut pipeline, "SOFTWARE");
+                }
+                (pipelines.queued).insert(job.key(format), cache.queue_render_pipeline(pipeline));
             }
         }
     }

@@ -1,0 +1,111 @@
+//! Gathers the entities that are shown into the render world.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::math::Affine3A;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+use bevy::render::{Extract, RenderApp};
+
+use super::{LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
+use crate::base::{Side, Sided};
+
+pub(super) fn plugin(app: &mut App) {
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Shown>()
+        .init_resource::<LateHands>()
+        .add_systems(ExtractSchedule, gather);
+}
+
+/// This entity and its children move with that hand, if there is one.
+#[derive(Component, Default, PartialEq)]
+pub struct OnHand(pub Option<Side>);
+
+/// On a skinned mesh: each of its prefab's joints, and where that is at rest.
+#[derive(Component)]
+pub struct Skin(pub Vec<(Entity, Vec3)>);
+
+/// In all the skins that are shown. Any more are drawn at rest.
+pub(super) const MOST_JOINTS: usize = 8192;
+
+/// A part of the player that only others see.
+#[derive(Component, Clone)]
+pub struct ThirdPersonOnly;
+
+/// In the render world: how each hand has moved since the frame was posed.
+#[derive(Resource, Default)]
+pub struct LateHands(pub Sided<Affine3A>);
+
+#[derive(Resource, Default)]
+pub(super) struct Shown {
+    pub items: Vec<DrawItem>,
+    /// The rows of what takes each joint's vertices from their rest. The first is not used.
+    pub joints: Vec<[Vec4; 3]>,
+}
+
+#[derive(Default)]
+pub(super) struct DrawItem {
+    pub mesh: AssetId<LodMesh>,
+    pub shader_kind: ShaderKind,
+    pub texture: AssetId<Image>,
+    pub pose: Affine3A,
+    pub tag: u32,
+    pub first_joint: u32,
+    pub hand: Option<Side>,
+    pub is_third_person_only: bool,
+}
+
+fn gather(
+    instances: Extract<
+        Query<(
+            Entity,
+            &InheritedVisibility,
+            &MeshInstance,
+            &RenderMaterial,
+            &GlobalTransform,
+            &MeshTag,
+            Has<ThirdPersonOnly>,
+            Option<&Skin>,
+        )>,
+    >,
+    bones: Extract<Query<&GlobalTransform>>,
+    riders: Extract<Query<(Entity, &OnHand)>>,
+    families: Extract<Query<&Children>>,
+    probes: Extract<Res<Probes>>,
+    mut hands: Local<EntityHashMap<Side>>,
+    mut shown: ResMut<Shown>,
+) {
+    hands.clear();
+    for (root, side) in riders
+        .iter()
+        .filter_map(|(root, &OnHand(side))| Some((root, side?)))
+    {
+        let family = families.iter_descendants(root).chain([root]);
+        hands.extend(family.map(|entity| (entity, side)));
+    }
+    let visible = instances
+        .iter()
+        .filter(|(_, visibility, ..)| visibility.get());
+    let Shown { items, joints } = &mut *shown;
+    items.clear();
+    joints.clear();
+    joints.push(default());
+    for (entity, _, instance, material, pose, tag, is_third_person_only, skin) in visible {
+        let skin = skin.filter(|it| joints.len() + it.0.len() <= MOST_JOINTS);
+        items.push(DrawItem {
+            mesh: instance.0.id(),
+            shader_kind: material.shader_kind,
+            texture: material.texture.as_ref().unwrap_or(&probes.light).id(),
+            pose: pose.affine(),
+            tag: tag.0,
+            first_joint: skin.map_or(0, |_| joints.len() as u32),
+            hand: hands.get(&entity).copied(),
+            is_third_person_only,
+        });
+        joints.extend(skin.into_iter().flat_map(|it| &it.0).map(|&(joint, rest)| {
+            let moved = bones.get(joint).map(|it| {
+                pose.affine().inverse() * it.affine() * Affine3A::from_translation(-rest)
+            });
+            [0, 1, 2].map(|row| Mat4::from(moved.unwrap_or_default()).row(row))
+        }));
+    }
+}
