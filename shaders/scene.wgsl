@@ -20,13 +20,15 @@ struct View {
 
 // One instance of a mesh: its axes and origin in the world, and its tag.
 struct Instance {
-    @location(8) x: vec3f,
-    @location(9) y: vec3f,
-    @location(10) z: vec3f,
-    @location(11) origin: vec3f,
-    @location(12) tag: u32,
+    @location(9) x: vec3f,
+    @location(10) y: vec3f,
+    @location(11) z: vec3f,
+    @location(12) origin: vec3f,
+    @location(13) tag: u32,
     // Where its skin's joints begin, or 0 if it has none.
-    @location(13) first_joint: u32,
+    @location(14) first_joint: u32,
+    // A byte for each of two reflection probes, and one for the second's share.
+    @location(15) reflection: u32,
 }
 
 struct Light {
@@ -70,6 +72,9 @@ struct Scene {
     blink: f32,
     // Whether there is any fade, vignette, dimming or wound.
     is_veiled: u32,
+    // The size of one, in the level's baked picture.
+    texel: vec2f,
+    reflection_row: f32,
     // Point lights, and then blob shadows.
     glows: array<Light, 6>,
     shades: array<Light, 10>,
@@ -82,6 +87,9 @@ struct Scene {
 @group(0) @binding(1) var<uniform> scene: Scene;
 // Each column is a row of a joint's transform.
 @group(0) @binding(2) var<storage> joints: array<mat3x4f>;
+// See src/view/render/noise.rs.
+@group(0) @binding(3) var noise_texture: texture_2d<f32>;
+@group(0) @binding(4) var noise_sampler: sampler;
 
 // What takes a vertex from its rest. Multiply a point or a direction by it, on the right.
 fn skin(instance: Instance, own: vec4u, weights: vec4f) -> mat3x4f {
@@ -113,11 +121,9 @@ fn hash(cell: vec2f) -> f32 {
     return f32(mixed >> 8u) / 16777216.0;
 }
 
-fn noise(at: vec2f) -> f32 {
-    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(at));
-    let low = mix(hash(at), hash(at + vec2f(1.0, 0.0)), blend.x);
-    let high = mix(hash(at + vec2f(0.0, 1.0)), hash(at + 1.0), blend.x);
-    return mix(low, high, blend.y);
+// Mottling, grain and two slopes, each from about -0.4 to 0.4. It repeats at every whole number.
+fn noise(at: vec2f) -> vec4f {
+    return textureSample(noise_texture, noise_sampler, at) - 0.5;
 }
 
 // The colour that `tint` in src/view/render/material.rs packed into a mesh's tag.
@@ -131,7 +137,7 @@ fn sunsetward(way: vec3f) -> f32 {
     return dot(way.xz, normalize(scene.afterglow_direction.xz)) * 0.5 + 0.5;
 }
 
-// The clear sky. Below the horizon it is the horizon's colour, which is also the haze's.
+// The clear sky, and the twin of `Sky::colour` in src/content/look.rs. Below the horizon it is the haze's colour.
 fn sky(way: vec3f) -> vec3f {
     let height = max(way.y, 0.0);
     let low = exp(-height * 3.6);
@@ -145,7 +151,7 @@ fn haze(distance: f32) -> f32 {
     return 1.0 - exp(-distance / scene.haze_distance);
 }
 
-// The twin of `falloff` in src/content/bake/tracer.rs.
+// The twin of `Lamp::light_at` in src/content/model.rs.
 fn falloff(offset: vec3f, reach: f32) -> f32 {
     let share = min(dot(offset, offset) / (reach * reach), 1.0);
     return (1.0 - share) * (1.0 - share) / (1.0 + 12.0 * share);
@@ -199,7 +205,8 @@ fn unveiled(way: vec3f) -> f32 {
 
 // Half a step of 8-bit sRGB either way, which hides banding in the dusk's long gradients.
 fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
-    return colour + (hash(pixel) - 0.5) * 2.0 / 255.0 * sqrt(max(colour, vec3f(0.0)));
+    let speckle = fract(52.9829 * fract(dot(pixel, vec2f(0.0671106, 0.00583715))));
+    return colour + (speckle - 0.5) * 2.0 / 255.0 * sqrt(max(colour, vec3f(0.0)));
 }
 
 // From light to the colour on the screen. Alpha is 1, because the compositor blends by it.

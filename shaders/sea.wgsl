@@ -41,8 +41,9 @@ fn shade(in: Varying) -> vec4f {
     let way = normalize(in.way);
     let position = view.world_position + way * abs(scene.sea_level - view.world_position.y) / max(abs(way.y), 1e-4);
     let pixel = length(fwidth(position.xz));
-    let gust = noise(position.xz * 0.21 + scene.time * 0.04);
-    let at = position.xz + vec2f(gust * 2.6, noise(position.zx * 0.33) * 1.7);
+    let gusts = noise(position.xz * 0.045 + scene.time * 0.004) + 0.5;
+    let gust = gusts.x;
+    let at = position.xz + vec2f(gust * 2.6, gusts.z * 0.9);
     let slope = ripple(at, vec2f(0.13, 0.31), pixel) * 0.035
         + ripple(at, vec2f(0.9, 0.5), pixel) * 0.045
         + ripple(at, vec2f(-0.8, 1.9), pixel) * 0.045

@@ -27,7 +27,7 @@ fn stars(way: vec3f) -> f32 {
 
 fn cloud(way: vec3f) -> f32 {
     let at = way.xz / (way.y + 0.16) * vec2f(0.55, 1.5) + scene.time * 0.004;
-    let thickness = noise(at) * 0.58 + noise(at * 2.3) * 0.28 + noise(at * 5.9) * 0.14;
+    let thickness = noise(at * 0.25).x + 0.5;
     let belt = smoothstep(0.015, 0.09, way.y) * (1.0 - smoothstep(0.2, 0.6, way.y));
     return smoothstep(0.5, 0.78, thickness) * belt;
 }

@@ -62,6 +62,7 @@ fn line(off: f32, half_width: f32, pixel: f32) -> f32 {
 }
 
 fn cover(sprite: u32, variant: f32, spot: vec2f, pixel: f32) -> f32 {
+    let lumps = noise(spot * 0.4 + variant * 0.23);
     let radius = length(spot);
     let inside = max(1.0 - radius, 0.0);
     let core = pow(inside, 5.0);
@@ -81,16 +82,13 @@ fn cover(sprite: u32, variant: f32, spot: vec2f, pixel: f32) -> f32 {
             return smoothstep(-pixel - 0.03, pixel + 0.03, depth);
         }
         case STREAK: { return line(spot.x, 0.07, pixel) * max(1.0 - spot.y * spot.y, 0.0); }
-        case PUFF: {
-            let lumps = noise(spot * 1.7 + variant * 7.0) * 0.35 + noise(spot * 3.9 + variant) * 0.15;
-            return smoothstep(0.0, 0.65, inside - lumps * radius);
-        }
+        case PUFF: { return smoothstep(0.0, 0.65, inside - (0.25 + lumps.x * 0.6) * radius); }
         case FEATHER: {
             let curl = spot.x + spot.y * spot.y * (variant - 1.5) * 0.2;
             let vane = (1.0 - spot.y * spot.y) * (0.2 + spot.y * 0.07) + 0.001;
             return line(curl, vane, pixel);
         }
-        default: { return smoothstep(0.0, 0.5, 0.55 - radius + (noise(spot * 5.0 + variant * 3.0) - 0.5) * 0.5); }
+        default: { return smoothstep(0.0, 0.5, 0.55 - radius + lumps.z * 0.6); }
     }
 }
 

@@ -1,86 +1,54 @@
 // Painted shapes. Scenery (BAKED) is lit by its lightmap, and figures by the probes.
 // A glTF mesh (SURFACE) is smooth, textured and skinned, and as scenery has its light in its vertices.
 
-#import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, hash, haze, light_from, nearby, noise, sky, tint, way_to}
+#import skerry::baked::{baked, bearing, mirrored, probed}
+#import skerry::paint::{Material, fresnel, highlight, painted, spread}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, haze, light_from, nearby, sky, tint, way_to}
 
-@group(1) @binding(0) var picture: texture_2d<f32>;
-@group(1) @binding(1) var picture_sampler: sampler;
 #ifdef SURFACE
 @group(2) @binding(0) var albedo: texture_2d<f32>;
 @group(2) @binding(1) var albedo_sampler: sampler;
 #endif
 
+// See `Vertex` in src/view/render/mesh.rs.
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // The colour, then the glow.
     @location(2) paint: vec4f,
-    // A position on the face in metres, then the size of a block.
     @location(3) courses: vec4f,
-    // The texel in the lightmap, then the sheen.
     @location(4) light: vec3f,
-    // The least and the greatest texel of its chart.
     @location(5) chart: vec4f,
     @location(6) joints: vec4u,
     @location(7) weights: vec4f,
+    @location(8) bytes: vec2u,
 }
 
+// MSAA takes these from beyond a thin face's edge, so whatever is not flat is kept in range.
 struct Varying {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
+    @location(1) normal: vec3f,
 #ifdef SURFACE
-    @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) paint: vec4f,
-    @location(7) @interpolate(flat) is_baked: f32,
     // It goes over the texture, which would otherwise stain it.
     @location(9) @interpolate(flat) wash: vec4f,
 #else
-    @location(1) @interpolate(flat) normal: vec3f,
     @location(2) @interpolate(flat) paint: vec4f,
+    @location(9) @interpolate(flat) block: vec2f,
 #endif
-    @location(3) courses: vec4f,
-    // MSAA takes these from beyond a thin face's edge, so a texel is clamped and light is taken at the centroid.
+    @location(3) place: vec2f,
 #ifdef BAKED
-    @location(4) light: vec4f,
+    @location(4) texel: vec2f,
     @location(7) @interpolate(flat) chart: vec4f,
 #else
     @location(4) @interpolate(perspective, centroid) light: vec4f,
+    @location(7) bearing: vec4f,
 #endif
-    @location(5) @interpolate(perspective, centroid) air: vec4f,
-    @location(6) @interpolate(flat) sheen: f32,
-    @location(8) @interpolate(flat) fade: f32,
-}
-
-// The light that `encode` in src/content/bake/mod.rs packed, then the share of the sky that is in view.
-fn baked(texel: vec2f) -> vec4f {
-    let stored = textureSampleLevel(picture, picture_sampler, texel / vec2f(textureDimensions(picture)), 0.0);
-    let squared = min(stored.rgb * stored.rgb, vec3f(0.99));
-    return vec4f(squared / (1.0 - squared), stored.a);
-}
-
-// One side of the probes round a place in their grid. The twin of `texel` in src/content/bake/probes.rs.
-fn probe_side(cell: vec3f, side: u32) -> vec4f {
-    let counts = max(scene.probe_counts, vec3u(2u));
-    let across = textureDimensions(picture).x / counts.x;
-    let layer = min(u32(cell.y), counts.y - 2u);
-    var layers: array<vec4f, 2>;
-    for (var i = 0u; i < 2u; i++) {
-        let tile = (layer + i) * 6u + side;
-        let corner = vec2u(tile % across, tile / across) * counts.xz + vec2u(0u, scene.probe_row);
-        layers[i] = baked(vec2f(corner) + cell.xz + 0.5);
-    }
-    return mix(layers[0], layers[1], cell.y - f32(layer));
-}
-
-fn probed(position: vec3f, normal: vec3f) -> vec4f {
-    // Stood off the face and the floor, so that less of what is behind them counts.
-    let cell = (position + normal * 0.25 + vec3f(0.0, 0.2, 0.0) - scene.probe_origin) / scene.probe_spacing;
-    let within = clamp(cell, vec3f(0.0), vec3f(scene.probe_counts) - 1.0);
-    let sides = vec3u(0u, 2u, 4u) + vec3u(normal < vec3f(0.0));
-    let shares = normal * normal;
-    return probe_side(within, sides.x) * shares.x
-        + probe_side(within, sides.y) * shares.y
-        + probe_side(within, sides.z) * shares.z;
+    @location(5) air: vec4f,
+    // Its sheen, the fade that it is under, its seed, and whether it is scenery.
+    @location(6) @interpolate(flat) own: vec4f,
+    // The paint's finish, and its reflection probes.
+    @location(8) @interpolate(flat) bytes: vec2u,
 }
 
 // What is left of the light where moving things are close by.
@@ -101,25 +69,28 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     var out: Varying;
 #ifdef SURFACE
     let bent = skin(instance, in.joints, in.weights);
-    let position = placed(instance, vec4f(in.position, 1.0) * bent);
+    out.position = placed(instance, vec4f(in.position, 1.0) * bent).xyz;
     out.normal = turned(instance, vec4f(in.normal, 0.0) * bent);
-    out.is_baked = in.light.x;
 #else
-    let position = placed(instance, in.position);
+    out.position = placed(instance, in.position).xyz;
     out.normal = turned(instance, in.normal);
+    out.block = in.courses.zw;
 #endif
-    out.clip = view.clip_from_world * position;
-    out.position = position.xyz;
+    out.clip = view.clip_from_world * vec4f(out.position, 1.0);
     out.paint = in.paint;
-    out.courses = in.courses;
-    out.light = vec4f(in.light, 0.0);
-    out.sheen = in.light.z;
+    out.place = in.courses.xy;
     // See `pointer_tint` in src/view/render/material.rs.
-    out.fade = select(scene.fade, scene.blink, (instance.tag >> 30u) == 3u);
+    let fade = select(scene.fade, scene.blink, (instance.tag >> 30u) == 3u);
+    out.own = vec4f(in.light.z, fade, unpack4x8unorm(in.bytes.y).x, f32(in.light.x > 0.0));
 #ifdef BAKED
+    out.texel = in.light.xy;
     out.chart = in.chart;
+    out.bytes = vec2u(in.bytes.x, (in.bytes.y >> 8u) & 255u);
 #else
-    out.light = select(probed(out.position, out.normal), in.chart, in.light.x > 0.0);
+    let probes = probed(out.position, out.normal);
+    out.light = select(probes.light, in.chart, in.light.x > 0.0);
+    out.bearing = probes.bearing;
+    out.bytes = vec2u(in.bytes.x, instance.reflection);
     let tag = instance.tag;
     if (tag >> 30u) == 2u {
         // A wash, as `wash` in src/view/render/material.rs packs it.
@@ -134,72 +105,86 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
         out.paint = vec4f(tint(tag), in.paint.w);
     }
 #endif
-    let way = way_to(out.position);
-    out.air = vec4f(sky(way) * 0.8, haze(distance(out.position, view.world_position)));
+    out.air = vec4f(sky(way_to(out.position)) * 0.8, haze(distance(out.position, view.world_position)));
     return out;
 }
 
-// Blocks in staggered rows, each its own shade. They fade out before they are small enough to crawl.
-fn courses(at: vec2f, size: vec2f, pixel: vec2f) -> f32 {
-    const JOINT = 0.011;
-    let row = floor(at.y / size.y);
-    let cell = vec2f(at.x / size.x + row * 0.5 + hash(vec2f(row, 7.0)) * 0.3, at.y / size.y);
-    let to_joint = (0.5 - abs(fract(cell) - 0.5)) * size;
-    let width = max(pixel, vec2f(JOINT));
-    let joints = (1.0 - smoothstep(vec2f(0.0), width * 1.5, to_joint)) * JOINT / width;
-    let cells_a_pixel = pixel / size;
-    let detail = 1.0 - smoothstep(0.15, 0.5, max(cells_a_pixel.x, cells_a_pixel.y));
-    let shade = (1.0 + (hash(cell) - 0.5) * 0.42) * (1.0 - 0.7 * max(joints.x, joints.y));
-    return mix(0.93, shade, detail);
+// The lamps' highlight, the room's reflection, and the room as it is seen through glass.
+fn gloss(material: Material, width: f32, way: vec3f, light: vec3f, lamps: vec4f, probes: u32) -> vec3f {
+    let agreement = length(lamps.xyz) + 1e-4;
+    let towards = lamps.xyz / agreement;
+    let share = saturate(lamps.w) * smoothstep(0.0, 0.15, dot(towards, material.normal));
+    let glint = highlight(material, width + max(0.97 - agreement, 0.0) * 0.3, way, towards) * light * share;
+
+    let brightness = max(light.r, max(light.g, light.b));
+    let bounced = reflect(way, material.normal);
+#ifdef BAKED
+    let is_sharp = material.transmission > 0.0;
+#else
+    let is_sharp = material.transmission + material.metallic > 0.0;
+#endif
+    var room = mirrored(probes & 255u, bounced, is_sharp, brightness);
+#ifndef BAKED
+    if probes > 0xffffu {
+        room = mix(room, mirrored((probes >> 8u) & 255u, bounced, is_sharp, brightness), f32(probes >> 16u) / 255.0);
+    }
+#endif
+    // What is too rough or too small to mirror anything in particular has its own light instead.
+    var out = glint + mix(room * 1.7, light * 0.3, saturate(width * 5.0)) * fresnel(material, way);
+    if material.transmission > 0.0 {
+        let through = mirrored(probes & 255u, normalize(way - material.normal * 0.45), true, brightness);
+        out += through * sqrt(material.colour) * material.transmission * abs(dot(way, material.normal)) * 1.6;
+    }
+    return out;
 }
 
 fn shade(in: Varying) -> vec4f {
     let way = way_to(in.position);
-#ifdef SURFACE
     let normal = normalize(in.normal);
-    let painted = in.paint.rgb * textureSample(albedo, albedo_sampler, in.courses.xy).rgb;
-    var colour = mix(painted, in.wash.rgb, in.wash.a);
+#ifdef BAKED
+    let texel = clamp(in.texel, in.chart.xy, in.chart.zw);
+    var ambient = baked(texel);
 #else
-    let normal = in.normal;
-    let pixel = fwidth(in.courses.xy);
-    var colour = in.paint.rgb * (0.86 + 0.28 * noise(in.courses.xy * 0.9));
-    if in.courses.w > 0.0 {
-        colour *= courses(in.courses.xy, in.courses.zw, pixel);
-    }
+    var ambient = in.light;
+#endif
+    let finish = unpack4x8unorm(in.bytes.x);
+    var material = Material(in.paint.rgb, normal, in.own.x, finish.x, finish.y);
+#ifdef SURFACE
+    material.colour = mix(in.paint.rgb * textureSample(albedo, albedo_sampler, in.place).rgb, in.wash.rgb, in.wash.a);
+    let glowing = material.colour;
+#else
+    let exposed = smoothstep(0.3, 0.55, ambient.a * normal.y) * in.own.w;
+    material = painted(material, vec4f(in.place, in.block), finish, in.own.z, exposed);
+    let glowing = in.paint.rgb;
 #endif
     // Weed and wet, as high as the swell reaches.
-    let wet = 1.0 - smoothstep(0.35, 0.75, in.position.y - scene.sea_level);
-    colour *= mix(vec3f(1.0), vec3f(0.3, 0.4, 0.33), wet);
+    let soaked = 1.0 - smoothstep(0.35, 0.75, in.position.y - scene.sea_level);
+    material.colour *= mix(vec3f(1.0), vec3f(0.3, 0.4, 0.33), soaked);
+    material.sheen = max(material.sheen, soaked * 0.6);
+    let width = spread(material, normal);
 
+    var light = vec3f(0.0);
     let near = nearby(in.position);
+    if near.y != 0u && in.own.w > 0.0 {
+        ambient *= unshaded(in.position, normal, near.y);
+    }
+    if near.x != 0u {
+        for (var left = near.x; left != 0u; left &= left - 1u) {
+            light += light_from(scene.glows[firstTrailingBit(left)], in.position, material.normal);
+        }
+    }
+    var shine = vec3f(0.0);
+    if material.sheen > 0.0 {
 #ifdef BAKED
-    let ambient = baked(clamp(in.light.xy, in.chart.xy, in.chart.zw)) * unshaded(in.position, normal, near.y);
-#else ifdef SURFACE
-    let ambient = in.light * mix(1.0, unshaded(in.position, normal, near.y), in.is_baked);
+        let lamps = bearing(texel);
 #else
-    let ambient = in.light;
+        let lamps = in.bearing;
 #endif
-    var light = ambient.rgb;
-    for (var left = near.x; left != 0u; left &= left - 1u) {
-        light += light_from(scene.glows[firstTrailingBit(left)], in.position, normal);
+        shine += gloss(material, width, way, ambient.rgb, lamps, in.bytes.y);
     }
-    var lit = colour * light;
-    if in.sheen > 0.0 {
-        let glancing = 1.0 - abs(dot(way, normal));
-        let mirrored = mix(colour * 2.5, vec3f(1.0), glancing * glancing * glancing);
-        // Where there is no sky to mirror, the room's own light stands in for it.
-        let bounced = reflect(way, normal);
-        let room = ambient.rgb * (0.1 + 0.16 * max(bounced.y, 0.0));
-        lit += mix(room, sky(bounced), min(ambient.a * 1.5, 1.0)) * mirrored * in.sheen;
-    }
-    if in.paint.w > 0.0 {
-#ifdef SURFACE
-        lit = colour * in.paint.w + 0.01;
-#else
-        lit = in.paint.rgb * in.paint.w + 0.01;
-#endif
-    }
-    return finish_under(in.fade, mix(lit, in.air.rgb, in.air.w), way, in.clip.xy);
+    let matt = 1.0 - 0.55 * material.metallic - 0.5 * material.transmission;
+    let lit = select(material.colour * (light + ambient.rgb) * matt + shine, glowing * in.paint.w + 0.01, in.paint.w > 0.0);
+    return finish_under(in.own.y, mix(lit, saturate(in.air.rgb), saturate(in.air.w)), way, in.clip.xy);
 }
 
 @fragment

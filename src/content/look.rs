@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -29,22 +30,49 @@ impl From<Colour> for String {
 }
 
 /// What a shape's surface looks like.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Paint {
     pub colour: Colour,
     /// Light that the surface gives off, as a multiple of its colour.
     #[serde(default)]
     pub glow: f32,
-    /// How sharply it catches the sky, from 0 to 1.
+    /// How smooth it is, from 0 to 1. With none, it has no highlight or reflection.
     #[serde(default)]
     pub sheen: f32,
     /// The length and height in metres of each plank, slate or block. Zero for a plain surface.
     #[serde(default)]
     pub courses: Vec2,
-    /// It is left out of a bake's digest, because light does not depend on it.
+    /// The rest are left out of a bake's digest, because light does not depend on them.
+    #[serde(default, skip_serializing)]
+    pub metallic: Share,
+    /// How much of the room is seen through it.
+    #[serde(default, skip_serializing)]
+    pub transmission: Share,
+    /// Streaks, as in wood, in place of mottling.
+    #[serde(default, skip_serializing)]
+    pub grain: Share,
+    /// How uneven its surface is.
+    #[serde(default, skip_serializing)]
+    pub bump: Share,
     #[serde(default, skip_serializing)]
     pub loudness: FloorLoudness,
+}
+
+/// From 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deref, Serialize, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Share(pub f32);
+
+impl TryFrom<f32> for Share {
+    type Error = &'static str;
+
+    fn try_from(share: f32) -> Result<Self, Self::Error> {
+        (0.0..=1.0)
+            .contains(&share)
+            .then_some(Self(share))
+            .ok_or("give a number from 0 to 1")
+    }
 }
 
 /// What the distance at which a footfall is heard is multiplied by.
@@ -94,6 +122,16 @@ impl Sky {
     pub fn afterglow_direction(&self) -> Vec3 {
         let heading = Quat::from_rotation_y(self.afterglow_yaw_deg.to_radians());
         heading * Vec3::new(0.0, 0.3, -1.0).normalize()
+    }
+
+    /// The clear sky that way. It is the twin of `sky` in `shaders/scene.wgsl`.
+    pub fn colour(&self, way: Vec3) -> Vec3 {
+        let low = ops::exp(-way.y.max(0.0) * 3.6);
+        let toward =
+            (way.xz().dot(self.afterglow_direction().xz().normalize()) * 0.5 + 0.5).squared();
+        let band = toward.squared().squared() * low.cubed();
+        self.zenith.lerp(*self.horizon, low)
+            + *self.afterglow * (band + Vec3::new(0.2, 0.22, 0.75) * toward * low)
     }
 }
 

@@ -27,6 +27,7 @@ pub mod mortar;
 pub mod pack;
 mod packing;
 pub mod particles;
+pub mod piece;
 mod placed_thing;
 pub mod prefab;
 pub mod questionnaire;

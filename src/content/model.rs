@@ -8,69 +8,25 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::look::{Colour, Look, Paint};
+use super::look::{Colour, Look};
 use super::particles::Emitter;
+use super::piece::{Piece, Showing};
 use super::placed_thing::{MOST_THINGS, PlacedThing};
 use super::prefab::Prefab;
 use super::shape::{Form, ShapeEntry};
 use super::source::within_limits;
 use super::surface::Surface;
 use super::{ContentError, Origin, Problems, Source};
-use crate::base::math::{Convex, Pose, digest};
+use crate::base::math::{Pose, digest};
 
 const MOST_PIECES: usize = 20_000;
 const MOST_SURFACE_TRIANGLES: usize = 1_000_000;
 const MOST_LAMPS: usize = 4096;
 const MOST_VENTS: usize = 64;
-/// A chamfer's depth, as a share of its piece's thickness, and at most.
-const CHAMFER_SHARE: f32 = 0.09;
-const DEEPEST_CHAMFER_M: f32 = 0.035;
 
-/// What there is to see of a piece.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Showing {
-    Drawn,
-    /// It stands in for a [`Surface`], and casts its shadow.
-    ShadowOnly,
-    Nothing,
-}
-
-/// One painted convex shape.
-#[derive(Clone)]
-pub struct Piece {
-    pub form: Arc<Convex>,
-    pub pose: Pose,
-    pub paint: Paint,
-    /// Whether it stops bodies, sight and flares.
-    pub solid: bool,
-    pub showing: Showing,
-    /// Chamfers would open gaps between pieces that only touch along an edge, as brushes do.
-    pub is_sharp: bool,
-    /// Whether its entry says that it only looks loose.
-    pub is_fixed: bool,
-    /// The outermost entry that put it here.
-    pub origin: Origin,
-}
-
-impl Piece {
-    pub fn chamfer_m(&self) -> f32 {
-        (self.form.size().min_element() * CHAMFER_SHARE).min(DEEPEST_CHAMFER_M)
-    }
-
-    /// As it is drawn from near by.
-    pub fn finished(&self) -> Convex {
-        if self.is_sharp {
-            Convex::clone(&self.form)
-        } else {
-            self.form.chamfered(self.chamfer_m())
-        }
-    }
-
-    /// Its triangles, where it lies.
-    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
-        let triangles = self.form.triangles();
-        triangles.map(|corners| corners.map(|corner| self.pose.point(corner)))
-    }
+/// Scenery is cut into squares of 12 m, so that most can be culled. This gives the one that a pose is in.
+pub fn square_of(pose: Pose) -> [i32; 2] {
+    (pose.position.xz() / 12.0).floor().as_ivec2().into()
 }
 
 /// A light that stays put.
@@ -269,18 +225,14 @@ fn part_for(
         (Form::Solid(form), Some(paint)) => {
             let paint = *source.look_up(paint, "paint", &look.paints)?.1;
             let pieces = vec![Piece {
-                form,
-                pose: Pose::default(),
-                paint,
-                solid: true,
                 showing: if shape.invisible {
                     Showing::Nothing
                 } else {
                     Showing::Drawn
                 },
                 is_sharp: shape.sharp,
-                is_fixed: false,
-                origin: here.clone(),
+                round: shape.round(),
+                ..Piece::new(form, paint, here.clone())
             }];
             let model = Model {
                 pieces,

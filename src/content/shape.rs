@@ -11,6 +11,7 @@ use crate::base::math::{Convex, Pose};
 
 const THINNEST_M: f32 = 0.002;
 const MOST_CORNERS: usize = 256;
+const USUAL_SIDES: usize = 8;
 const MOST_SIDES: usize = 32;
 
 /// A shape as it is written. `at` is the middle of its base.
@@ -65,6 +66,13 @@ impl ShapeEntry {
         copies.map(move |copy| Pose::new(self.at + self.step * f32::from(copy), rotation))
     }
 
+    /// Its sides, if it is a cylinder that stands for a round thing. A squat one with few sides is a nut or a slab.
+    pub fn round(&self) -> Option<usize> {
+        let (size, sides) = (self.cylinder?, self.sides.unwrap_or(USUAL_SIDES));
+        let is_even = self.taper.is_none_or(|it| it.x == it.y);
+        (is_even && sides >= if size.y > size.x * 2.0 { 5 } else { 7 }).then_some(sides)
+    }
+
     pub fn form(&self) -> Result<Form<'_>, String> {
         let taper = self.taper.unwrap_or(Vec2::ONE);
         let mut outlines = [
@@ -84,7 +92,7 @@ impl ShapeEntry {
     }
 
     fn cylinder(&self, size: Vec2, taper: Vec2) -> Result<Vec<Vec3>, String> {
-        let sides = self.sides.unwrap_or(8);
+        let sides = self.sides.unwrap_or(USUAL_SIDES);
         if !(3..=MOST_SIDES).contains(&sides) {
             return Err(format!("a cylinder has 3 to {MOST_SIDES} sides"));
         }

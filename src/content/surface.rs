@@ -14,6 +14,7 @@ pub struct Surface {
     pub texture: Option<Arc<RgbaImage>>,
     pub glow: f32,
     pub sheen: f32,
+    pub metallic: f32,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -12,10 +12,13 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::props::{Props, shown, vent_of};
 use super::render::{
-    LodMesh, MeshBuilder, MeshInstance, Probes, RenderMaterial, ShaderKind, Textures,
+    BakedFace, LodMesh, MeshBuilder, MeshInstance, Probes, RenderMaterial, ShaderKind, Textures,
 };
-use crate::content::bake::{Lighting, ProbeGrid, VertexBaker};
+use crate::base::math::Face;
+use crate::content::bake::{Layout, Lighting, VertexBaker};
 use crate::content::level::Level;
+use crate::content::model::square_of;
+use crate::content::piece::Piece;
 use crate::content::{Content, Library};
 use crate::frame::{FramePhase, Live, SceneryReady, Unhurried};
 use crate::rules::stage::Stage;
@@ -23,7 +26,8 @@ use crate::rules::stage::Stage;
 /// Cutting up glTF surfaces makes edges no longer than this, unless that would add more than about so many triangles.
 const LIT_EDGE_M: f32 = 0.3;
 const MOST_LIT_TRIANGLES: f32 = 50_000.0;
-const SQUARE_M: f32 = 12.0;
+/// All of a piece that is smaller than this mirrors the same probe. A larger one may have a room on each side.
+const SMALL_M: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (spawn_sea_and_sky, build_first_levels))
@@ -39,8 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Scenery {
     stage: Arc<Stage>,
-    light: Handle<Image>,
-    grid: ProbeGrid,
+    probes: Probes,
 }
 
 /// All the slow work of a level's scenery, done.
@@ -49,7 +52,7 @@ struct Prepared {
     /// Those of its glTF models.
     surfaces: Vec<LodMesh>,
     light: Image,
-    grid: ProbeGrid,
+    layout: Layout,
 }
 
 #[derive(SystemParam)]
@@ -127,7 +130,7 @@ fn prepare(level: &Level, content: &Content, textures: &Textures) -> Prepared {
     let lighting = Lighting::of(level, content);
     let mut mesh_builder = MeshBuilder::default();
     for (index, piece) in level.scenery.pieces.iter().enumerate() {
-        mesh_builder.add_lit(piece, |face, normal| lighting.chart(index, face, normal));
+        mesh_builder.add_lit(piece, |face| baked_face(&lighting, (index, piece), face));
     }
     info!(
         "built the scenery of `{}`: {} triangles",
@@ -142,8 +145,28 @@ fn prepare(level: &Level, content: &Content, textures: &Textures) -> Prepared {
         mesh: mesh_builder.into_mesh(),
         surfaces,
         light,
-        grid: lighting.layout.grid,
+        layout: lighting.layout,
     }
+}
+
+fn baked_face<'a>(
+    lighting: &'a Lighting,
+    (index, piece): (usize, &Piece),
+    face: &Face,
+) -> Option<BakedFace<'a>> {
+    let (normal, size) = (piece.pose.rotation * face.plane.normal, piece.form.size());
+    let chart = lighting.chart(index, face.is_chamfer || piece.round.is_some(), normal)?;
+    let seen_from = match piece.round.is_some() || size.max_element() < SMALL_M {
+        true => Vec3::Y * size.y,
+        false => {
+            face.corners.iter().sum::<Vec3>() / face.corners.len() as f32 + face.plane.normal * 0.6
+        }
+    };
+    let reflection = lighting
+        .layout
+        .reflections
+        .probe_at(piece.pose.point(seen_from));
+    Some(BakedFace { chart, reflection })
 }
 
 /// One mesh for each square of the level, so that most can be culled. Light is in the vertices, so large triangles are cut up.
@@ -165,9 +188,7 @@ fn light_surfaces(level: &Level, lighting: &Lighting, textures: &Textures) -> Ve
     let longest_m = (extent_m2 / MOST_LIT_TRIANGLES).sqrt().max(LIT_EDGE_M);
     let mut squares = BTreeMap::<[i32; 2], MeshBuilder>::new();
     for (pose, surface) in surfaces {
-        let square = squares
-            .entry((pose.position.xz() / SQUARE_M).floor().as_ivec2().into())
-            .or_default();
+        let square = squares.entry(square_of(*pose)).or_default();
         square.add_surface(
             &surface.subdivided(longest_m),
             *pose,
@@ -184,12 +205,17 @@ fn light_surfaces(level: &Level, lighting: &Lighting, textures: &Textures) -> Ve
 impl SceneryBuilder<'_, '_> {
     fn build(&mut self, stage: &Arc<Stage>, prepared: Prepared) {
         let level = &stage.level;
+        let size = prepared.light.size_f32();
         let light = self.images.add(prepared.light);
         let material = RenderMaterial::with(ShaderKind::Scenery, light.clone());
         let scenery = Scenery {
             stage: stage.clone(),
-            light,
-            grid: prepared.grid,
+            probes: Probes {
+                light,
+                size,
+                grid: prepared.layout.grid,
+                reflections: prepared.layout.reflections.into(),
+            },
         };
         let mut root = (self.commands).spawn((scenery, Transform::IDENTITY, Visibility::Hidden));
         if let Some(mesh) = prepared.mesh {
@@ -216,7 +242,7 @@ fn show_level(
     for (scenery, mut visibility) in &mut levels {
         let is_here = scenery.stage.level.name == live.history().level();
         if visibility.set_if_neq(shown(is_here)) && is_here {
-            (probes.light, probes.grid) = (scenery.light.clone(), scenery.grid);
+            *probes = scenery.probes.clone();
         }
     }
 }

@@ -46,7 +46,7 @@ fn a_level_is_written_with_its_start_sea_scenery_objects_and_lamps() {
         .scenery
         .pieces
         .iter()
-        .filter(|it| it.showing == skerry::content::model::Showing::Drawn);
+        .filter(|it| it.showing == skerry::content::piece::Showing::Drawn);
     let chamfered: usize = pieces.map(|it| it.finished().triangles().count()).sum();
     assert_eq!(
         scenery_triangles,

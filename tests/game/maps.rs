@@ -4,7 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use serde_json::Value;
-use skerry::content::model::Showing;
+use skerry::content::piece::Showing;
 use skerry::rules::stage::Stage;
 
 use crate::harness::map::{Format, entity};

@@ -51,7 +51,8 @@ impl Plane {
     }
 }
 
-fn edges(polygon: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
+/// Each corner of a polygon, with the next.
+pub fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     let next = polygon.iter().cycle().skip(1);
     polygon.iter().copied().zip(next.copied())
 }
@@ -146,7 +147,6 @@ impl Convex {
         &self.hull
     }
 
-    /// The faces as triangles, anticlockwise from outside.
     /// How far along a unit direction a ray from outside meets it, and the normal there.
     pub fn ray(&self, from: Vec3, way: Vec3) -> Option<(f32, Vec3)> {
         let hit =
@@ -155,6 +155,7 @@ impl Convex {
         Some((hit.time_of_impact, hit.normal))
     }
 
+    /// The faces as triangles, anticlockwise from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         self.faces.iter().flat_map(|face| {
             let fan = face.corners[1..].windows(2);
@@ -171,6 +172,18 @@ impl Convex {
     pub fn breadth(&self) -> f32 {
         let size = self.size();
         size.element_sum() - size.min_element() - size.max_element()
+    }
+
+    /// What it has in common with a copy of itself that is turned about Y.
+    pub fn cut_by_itself(&self, turn_rad: f32) -> Self {
+        let turn = Pose::new(Vec3::ZERO, Quat::from_rotation_y(turn_rad));
+        let own = self.faces.iter().map(|face| face.plane);
+        let turned = own
+            .clone()
+            .filter(|it| it.normal.y.abs() < 0.9999)
+            .map(|it| it.placed(turn));
+        let planes = Vec::from_iter(own.chain(turned));
+        Self::bounded_by(&planes, planes.len(), self.hull.clone())
     }
 
     /// With every sharp edge cut back by `depth_m`.

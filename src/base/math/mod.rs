@@ -8,7 +8,7 @@ mod time;
 
 use bevy::math::Vec3;
 
-pub use convex::{Convex, Face, Plane};
+pub use convex::{Convex, Face, Plane, edges};
 pub use keyframes::{Curve, Keyframe, Keyframes};
 pub use parabola::Parabola;
 pub use pose::{Place, Pose, level, nearest_on, pitch_of, turn_between, yaw_of};

@@ -9,7 +9,7 @@ use super::WIDTH;
 use super::solids::Solids;
 use crate::base::math::Face;
 use crate::content::level::Level;
-use crate::content::model::{Piece, Showing};
+use crate::content::piece::{Piece, Showing};
 
 /// Past this many, texels are made larger.
 const MOST_TEXELS: u32 = 900_000;

@@ -18,7 +18,7 @@ use crate::content::{Content, ContentError, Files, Origin, Problem, within};
 const MAGIC: &[u8; 8] = b"SKERRYLT";
 pub const KIND: MayReplace = MayReplace::Kind(MAGIC);
 /// Raise it when the format or the method changes, which makes every bake stale.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const LARGEST_LAYOUT_BYTES: u64 = 128 << 20;
 const MOST_ROWS: u32 = 8192;
 
@@ -101,7 +101,8 @@ fn parse(bytes: &[u8]) -> Option<Lighting> {
     limited.read_to_end(&mut plain).ok()?;
     let layout: Layout = ciborium::from_reader(&plain[..]).ok()?;
     let picture = image::load(Cursor::new(unpacker.into_inner()), ImageFormat::Png).ok()?;
-    let is_whole = picture.width() == WIDTH
+    let is_whole = picture.width() == 2 * WIDTH
+        && layout.reflections.is_whole()
         && picture.height() <= MOST_ROWS
         && (layout.charts.iter().flatten()).all(|chart| chart.size.min_element() > 0);
     let picture = picture.into_rgba8();

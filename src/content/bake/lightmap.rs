@@ -50,7 +50,10 @@ impl Lightmap {
                     let (corners, normal) = charts::placed(piece, face);
                     if let Some(chart) = charts.iter().find(|chart| chart.normal == normal) {
                         let places = places(chart, &corners, solids, level.sea_m);
-                        spots.extend(spots_of(chart, &places, solids));
+                        spots.extend(spots_of(chart, &places, solids).map(|it| OpenTexel {
+                            normal: piece.normal_at(it.position, it.normal),
+                            ..it
+                        }));
                         fills.extend(fills_of(chart, &places));
                     }
                 }
@@ -82,20 +85,24 @@ impl Lightmap {
         self.spots.len()
     }
 
-    /// The light of every texel, blurred so many times. Each spot moves the bar on by its `rays`.
-    pub fn trace(
+    /// Each of `N` things for every texel, blurred so many times. Each spot moves the bar on by its `rays`.
+    pub fn trace<const N: usize>(
         &self,
         pool: &TaskPool,
         (bar, rays): (&ProgressBar, usize),
         blurs: usize,
-        light_at: impl Fn(&OpenTexel) -> Vec4 + Sync,
-    ) -> Vec<Vec4> {
+        light_at: impl Fn(&OpenTexel) -> [Vec4; N] + Sync,
+    ) -> [Vec<Vec4>; N] {
         let traced = self.spots.par_chunk_map(pool, TEXELS_A_TASK, |_, spots| {
             bar.inc((spots.len() * rays) as u64);
             spots.iter().map(&light_at).collect::<Vec<_>>()
         });
+        std::array::from_fn(|index| self.spread(traced.iter().flatten().map(|it| it[index]), blurs))
+    }
+
+    fn spread(&self, traced: impl Iterator<Item = Vec4>, blurs: usize) -> Vec<Vec4> {
         let mut map = vec![Vec4::ZERO; self.texels];
-        for (spot, &light) in self.spots.iter().zip(traced.iter().flatten()) {
+        for (spot, light) in self.spots.iter().zip(traced) {
             map[spot.index] = light;
         }
         for (axis, stride) in [(0, 1), (1, WIDTH as usize)].repeat(blurs) {

@@ -1,5 +1,5 @@
-//! Traces the sky, the lamps and their bounce into one picture: a lightmap for a level's scenery,
-//! and under it a grid of probes for whatever moves. `docs/light.md` has the method.
+//! Traces the sky, the lamps and their bounce into one picture: a lightmap for a level's scenery, and under it
+//! light probes for whatever moves, and reflection probes. `docs/light.md` has the method.
 //!
 //! Start with [`Lighting`].
 
@@ -7,6 +7,7 @@ mod charts;
 pub mod file;
 mod lightmap;
 mod probes;
+mod reflections;
 mod solids;
 mod tracer;
 mod vertices;
@@ -19,16 +20,16 @@ use serde::{Deserialize, Serialize};
 
 pub use charts::UvChart;
 pub use probes::ProbeGrid;
+pub use reflections::Reflections;
 pub use vertices::VertexBaker;
 
 use super::Content;
 use super::level::Level;
-use crate::base::math::Face;
 use lightmap::Lightmap;
 use solids::Solids;
 use tracer::Tracer;
 
-/// The picture's width. It is as high as it needs to be.
+/// Of each half of the picture. The left has light, and the right the way to the lamps at the same place.
 const WIDTH: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,8 @@ struct Effort {
     bounces: &'static [usize],
     probe_m: f32,
     probe_rays: usize,
+    /// For each texel of a reflection probe.
+    mirror_rays: usize,
 }
 
 impl BakeQuality {
@@ -57,6 +60,7 @@ impl BakeQuality {
                 bounces: &[6, 16],
                 probe_m: 2.0,
                 probe_rays: 16,
+                mirror_rays: 1,
             },
             Self::Full => Effort {
                 texel_m: 0.14,
@@ -64,6 +68,7 @@ impl BakeQuality {
                 bounces: &[12, 16, 128],
                 probe_m: 1.0,
                 probe_rays: 96,
+                mirror_rays: 6,
             },
         }
     }
@@ -83,6 +88,7 @@ pub struct Layout {
     /// For each piece of the scenery, those of its faces that can be seen.
     charts: Vec<Vec<UvChart>>,
     pub grid: ProbeGrid,
+    pub reflections: Reflections,
 }
 
 impl Lighting {
@@ -106,39 +112,75 @@ impl Lighting {
         let rays = effort.shadow_rays + effort.bounces.iter().sum::<usize>();
         bar.set_length((lightmap.len() * rays + grid.len() * effort.probe_rays) as u64);
 
-        let direct = lightmap.trace(&pool, (bar, effort.shadow_rays), 1, |spot| {
-            tracer.direct(spot.position, spot.normal).extend(0.0)
+        let [direct, bearings] = lightmap.trace(&pool, (bar, effort.shadow_rays), 1, |spot| {
+            tracer.direct(spot.position, spot.normal)
         });
         let mut light = direct.clone();
         for (&rays, bounce) in effort.bounces.iter().zip(0..) {
-            let gathered = lightmap.trace(&pool, (bar, rays), 4, |spot| {
-                tracer.gather(spot.position, spot.normal, (rays, bounce), &light)
+            let [gathered] = lightmap.trace(&pool, (bar, rays), 4, |spot| {
+                [tracer.gather(spot.position, spot.normal, (rays, bounce), &light)]
             });
             light = direct.iter().zip(gathered).map(|(a, b)| a + b).collect();
-        }
-
-        let mut picture = RgbaImage::new(WIDTH, rows + grid.rows());
-        for (pixel, &light) in picture.pixels_mut().zip(&light) {
-            *pixel = encode(light);
         }
         let cubes = grid.trace(&pool, (bar, effort.probe_rays), &solids, |at| {
             tracer.cube(at, effort.probe_rays, &light)
         });
-        for (at, light) in cubes {
-            picture.put_pixel(at.x, at.y, encode(light));
+        let (reflections, places) = Reflections::place(level, &solids, grid, &pool);
+        let mirrored = reflections.trace(
+            (&places, effort.mirror_rays),
+            &pool,
+            |at, way| tracer.radiance(at, way, &light),
+            |at| {
+                cubes[grid.index_at(at)]
+                    .0
+                    .iter()
+                    .sum::<Vec4>()
+                    .xyz()
+                    .max_element()
+                    / 6.0
+            },
+        );
+
+        let mut picture = RgbaImage::new(
+            2 * WIDTH,
+            reflections.first_row + Reflections::rows(places.len()),
+        );
+        let mut put = |at: UVec2, [left, right]: [Rgba<u8>; 2]| {
+            picture.put_pixel(at.x, at.y, left);
+            picture.put_pixel(at.x + WIDTH, at.y, right);
+        };
+        for ((&light, bearing), index) in light.iter().zip(bearings).zip(0..) {
+            put(
+                UVec2::new(index % WIDTH, index / WIDTH),
+                [encode(light), encode_bearing(bearing, light)],
+            );
+        }
+        for (cell, (sides, bearing)) in grid.cells().zip(cubes) {
+            let brightest = sides.into_iter().fold(Vec4::ZERO, Vec4::max);
+            for (side, light) in (0..).zip(sides) {
+                let bearing = if side == 0 { bearing } else { Vec4::ZERO };
+                put(
+                    grid.texel(cell, side),
+                    [encode(light), encode_bearing(bearing, brightest)],
+                );
+            }
+        }
+        for (at, both) in mirrored {
+            put(at, both.map(encode));
         }
         let layout = Layout {
             quality,
             charts,
             grid,
+            reflections,
         };
         Self { layout, picture }
     }
 
     /// The chart that lights a face, which faces along `normal`, of the piece with this index.
-    /// A chamfer, or a face with no texel in the open, borrows from a neighbour that has. With none,
-    /// the face cannot be seen.
-    pub fn chart(&self, piece: usize, face: &Face, normal: Vec3) -> Option<&UvChart> {
+    /// A face that was cut from an edge, or that has no texel in the open, borrows from a neighbour that has.
+    /// With none, the face cannot be seen.
+    pub fn chart(&self, piece: usize, is_cut: bool, normal: Vec3) -> Option<&UvChart> {
         let charts = self.layout.charts.get(piece)?;
         let nearest = charts::facing(charts, normal)?;
         let (is_own, is_beside) = [0.999, 0.05]
@@ -150,15 +192,22 @@ impl Lighting {
         let worth =
             |it: &UvChart| ops::powf(1.1 + it.normal.dot(normal), 6.0) * f32::from(it.open_percent);
         let best = charts.iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
-        best.filter(|_| is_own || face.is_chamfer && is_beside)
+        best.filter(|_| is_own || is_cut && is_beside)
     }
 }
 
 /// Steps of this are about as far apart as the eye can tell, from the darkest corner to a lamp's
-/// own wall. `baked` in `shaders/surface.wgsl` undoes it.
+/// own wall. `baked` in `shaders/baked.wgsl` undoes it.
 fn encode(light: Vec4) -> Rgba<u8> {
     let tone = (light.xyz() / (light.xyz() + 1.0)).map(f32::sqrt);
     let bytes = tone.min(Vec3::splat(0.99)).extend(light.w) * 255.0;
+    Rgba(bytes.to_array().map(|byte| byte.round() as u8))
+}
+
+/// The way to the lamps, and then their share of all the `light`.
+fn encode_bearing(bearing: Vec4, light: Vec4) -> Rgba<u8> {
+    let share = bearing.w / light.xyz().max_element().max(0.01);
+    let bytes = (bearing.xyz() * 0.5 + 0.5).extend(share) * 255.0;
     Rgba(bytes.to_array().map(|byte| byte.round() as u8))
 }
 

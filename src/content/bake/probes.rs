@@ -55,27 +55,42 @@ impl ProbeGrid {
         (self.counts.y * SIDES.len() as u32).div_ceil(WIDTH / self.counts.x) * self.counts.z
     }
 
-    /// The twin of `probe_side` in `shaders/surface.wgsl`.
+    /// The twin of `probe_side` in `shaders/baked.wgsl`.
     pub(super) fn texel(self, cell: UVec3, side: u32) -> UVec2 {
         let (tile, across) = (cell.y * SIDES.len() as u32 + side, WIDTH / self.counts.x);
         let corner = UVec2::new(tile % across, tile / across) * self.counts.xz();
         corner + cell.xz() + UVec2::Y * self.first_row
     }
 
-    /// Every texel and its light. A probe inside a solid takes after the nearest that is not.
-    pub(super) fn trace(
+    pub(super) fn position(self, cell: UVec3) -> Vec3 {
+        self.origin + cell.as_vec3() * self.spacing_m
+    }
+
+    fn strides(self) -> UVec3 {
+        UVec3::new(1, self.counts.x * self.counts.z, self.counts.x)
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = UVec3> {
+        (0..self.len() as u32).map(move |index| UVec3::splat(index) / self.strides() % self.counts)
+    }
+
+    /// Among the [`cells`](Self::cells), the nearest to a point.
+    pub(super) fn index_at(self, point: Vec3) -> usize {
+        let cell = ((point - self.origin) / self.spacing_m).round().as_uvec3();
+        cell.min(self.counts - 1).dot(self.strides()) as usize
+    }
+
+    /// Something for each of the [`cells`](Self::cells). One inside a solid takes after the nearest that is not.
+    pub(super) fn trace<T: Copy + Default + Send + 'static>(
         self,
         pool: &TaskPool,
         (bar, rays): (&ProgressBar, usize),
         solids: &Solids,
-        cube_at: impl Fn(Vec3) -> [Vec4; 6] + Sync,
-    ) -> Vec<(UVec2, Vec4)> {
-        let strides = UVec3::new(1, self.counts.x * self.counts.z, self.counts.x);
-        let cells: Vec<UVec3> = (0..self.len() as u32)
-            .map(|index| UVec3::splat(index) / strides % self.counts)
-            .collect();
+        cube_at: impl Fn(Vec3) -> T + Sync,
+    ) -> Vec<T> {
+        let (strides, cells) = (self.strides(), Vec::from_iter(self.cells()));
         let trace = |cell: &UVec3| {
-            let at = self.origin + cell.as_vec3() * self.spacing_m;
+            let at = self.position(*cell);
             (!solids.bury(&[at])).then(|| cube_at(at))
         };
         let cubes = cells.par_chunk_map(pool, 128, |_, cells| {
@@ -97,11 +112,6 @@ impl ProbeGrid {
                 }
             }
         }
-        let sides = |(cell, cube): (UVec3, Option<[Vec4; 6]>)| {
-            (0..)
-                .map(move |side| self.texel(cell, side))
-                .zip(cube.unwrap_or_default())
-        };
-        cells.into_iter().zip(cubes).flat_map(sides).collect()
+        cubes.into_iter().map(Option::unwrap_or_default).collect()
     }
 }

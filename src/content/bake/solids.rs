@@ -6,7 +6,8 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::parry::query::Ray;
 
 use crate::base::math::Plane;
-use crate::content::model::{Model, Piece, Showing};
+use crate::content::model::Model;
+use crate::content::piece::{Piece, Showing};
 
 /// A piece this small and this near a lamp is its housing, and casts no shadow.
 const HOUSING_M: f32 = 0.45;

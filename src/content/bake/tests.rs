@@ -149,12 +149,41 @@ fn the_groove_where_two_walls_butt_is_lit_as_they_are() {
         .iter()
         .find(|it| it.plane.normal.distance(Vec3::new(0.707, 0.0, 0.707)) < 0.01);
     let chart = lighting
-        .chart(1, groove.unwrap(), groove.unwrap().plane.normal)
+        .chart(1, true, groove.unwrap().plane.normal)
         .unwrap();
     let light = lighting.at(chart.texel(Vec3::new(-0.02, 1.0, 0.13)));
     assert_within(
         light,
         lighting.on(1, Vec3::Z, Vec3::new(-1.0, 1.0, 0.15)),
         0.1,
+    );
+}
+
+#[test]
+fn a_highlight_comes_from_the_brighter_lamp_and_from_none_that_is_behind_a_wall() {
+    let level = level("#000", HUT, &[lamp(1.0, 2.0), lamp(-4.0, 2.0)].join(","));
+    let lighting = bake(&level);
+    let chart = charts::facing(&lighting.layout.charts[0], Vec3::Y).unwrap();
+    for (x, lamp) in [(-1.0, 0), (1.2, 0), (-2.5, 1)] {
+        let texel = chart.texel(Vec3::X * x).as_uvec2();
+        let bytes = lighting.picture.get_pixel(texel.x + WIDTH, texel.y).0;
+        let way = Vec4::from(bytes.map(f32::from)).xyz() - 127.5;
+        let off_rad = way.angle_between(level.scenery.lamps[lamp].at - Vec3::X * x);
+        assert!(off_rad < 0.06 && bytes[3] > 60, "{x}: {bytes:?}");
+    }
+}
+
+#[test]
+fn a_thing_mirrors_the_room_that_it_is_in() {
+    let panel = "{ box = [0.1, 2.5, 3], at = [1.45, 0, 0], paint = 'oil' }";
+    let lighting = bake(&level("#000", &format!("{HUT}, {panel}"), &lamp(0.0, 2.0)));
+    let reflections = &lighting.layout.reflections;
+    let seen = |from: Vec3, way| lighting.at(reflections.texel(reflections.probe_at(from), way));
+    let (inside, outside) = (Vec3::new(-0.7, 1.0, 0.5), Vec3::new(-2.7, 1.0, 0.5));
+    assert!(seen(inside, Vec3::NEG_X) > 0.3 && seen(inside, Vec3::X) < 0.05);
+    assert!(seen(inside, Vec3::NEG_Y) > 0.1);
+    assert_eq!(
+        [Vec3::NEG_X, Vec3::X].map(|way| seen(outside, way)),
+        [0.0; 2]
     );
 }

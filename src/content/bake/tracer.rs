@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -21,7 +22,7 @@ const AFTERGLOW_SPREAD: f32 = 0.28;
 const BOUNCE_GAIN: f32 = 1.5;
 const MOST_BOUNCED: f32 = 0.8;
 const FAR_M: f32 = 1000.0;
-/// The ways that the sides of a probe face, in the order that `shaders/surface.wgsl` reads them.
+/// The ways that the sides of a probe face, in the order that `shaders/baked.wgsl` reads them.
 pub(super) const SIDES: [Vec3; 6] = [
     Vec3::X,
     Vec3::NEG_X,
@@ -73,10 +74,16 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// From the lamps and the afterglow.
-    pub fn direct(&self, at: Vec3, normal: Vec3) -> Vec3 {
-        let lights = self.lights(at, |way| way.dot(normal) > 0.0);
-        lights.map(|(way, light)| light * way.dot(normal)).sum()
+    /// The light from the lamps and the afterglow, and the lamps' [`bearing`].
+    pub fn direct(&self, at: Vec3, normal: Vec3) -> [Vec4; 2] {
+        let facing = |way: Vec3| way.dot(normal);
+        let lamps = Vec::from_iter(self.lamplight(at, |way| facing(way) > 0.0));
+        let all = lamps
+            .iter()
+            .copied()
+            .chain(self.afterglow(at, |way| facing(way) > 0.0));
+        let light: Vec3 = all.map(|(way, light)| light * facing(way)).sum();
+        [light.extend(0.0), bearing(&lamps, facing)]
     }
 
     /// From the sky and from what `lit` says of the scenery, and then the share that is sky.
@@ -91,60 +98,101 @@ impl<'a> Tracer<'a> {
         ways.map(|way| self.seen(at, way, lit)).sum::<Vec4>() / rays as f32
     }
 
-    /// All the light on each of the [`SIDES`] of a point in the air.
-    pub fn cube(&self, at: Vec3, rays: usize, lit: &[Vec4]) -> [Vec4; 6] {
+    /// All the light on each of the [`SIDES`] of a point in the air, and the lamps' [`bearing`].
+    pub fn cube(&self, at: Vec3, rays: usize, lit: &[Vec4]) -> ([Vec4; 6], Vec4) {
         let seen: Vec<_> = sphere(rays)
             .map(|it| (it, self.seen(at, it, lit)))
             .collect();
-        let lights: Vec<_> = self.lights(at, |_| true).collect();
-        SIDES.map(|side| {
+        let mut lights = Vec::from_iter(self.lamplight(at, |_| true));
+        let bearing = bearing(&lights, |_| 1.0);
+        lights.extend(self.afterglow(at, |_| true));
+        let sides = SIDES.map(|side| {
             let facing = |way: &Vec3| way.dot(side).max(0.0);
             let weight: f32 = seen.iter().map(|(way, _)| facing(way)).sum();
             let gathered: Vec4 = seen.iter().map(|(way, light)| light * facing(way)).sum();
             let direct: Vec3 = lights.iter().map(|(way, light)| light * facing(way)).sum();
             gathered / weight + direct.extend(0.0)
-        })
+        });
+        (sides, bearing)
     }
 
-    /// The way to each part of a light that can be seen, and what that part gives.
-    fn lights(
+    /// The way to each part of a lamp that can be seen, and what that part gives.
+    fn lamplight(
         &self,
         at: Vec3,
         is_wanted: impl Fn(Vec3) -> bool,
     ) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let share = 1.0 / self.afterglow.len() as f32;
         let near = (self.reaches).leaves(move |it| it.aabb().contains_local_point(at));
         let near = near.map(|it| &self.lamps[it as usize]);
         let near = near.filter(move |(lamp, _)| lamp.at.distance(at) < lamp.reach_m);
-        let lamps = near.flat_map(move |(lamp, points)| {
-            let light = lamp.light_at(at);
-            let ways = points
+        let parts = near.flat_map(move |(lamp, points)| {
+            let light = lamp.light_at(at) / points.len() as f32;
+            points
                 .iter()
-                .map(move |it| (it - at).normalize_and_length());
-            ways.map(move |(way, length_m)| (way, length_m, light))
+                .map(move |it| ((it - at).normalize_and_length(), light))
         });
-        let afterglow = (self.afterglow.iter()).map(|&way| (way, FAR_M, *self.sky.afterglow_light));
-        lamps
-            .chain(afterglow)
-            .filter_map(move |(way, length_m, light)| {
-                let is_seen = is_wanted(way) && self.solids.ray(at, way, length_m).is_none();
-                is_seen.then_some((way, light * share))
-            })
+        parts.filter_map(move |((way, length_m), light)| {
+            (is_wanted(way) && self.solids.ray(at, way, length_m).is_none()).then_some((way, light))
+        })
+    }
+
+    /// The same for the afterglow.
+    fn afterglow(
+        &self,
+        at: Vec3,
+        is_wanted: impl Fn(Vec3) -> bool,
+    ) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let light = *self.sky.afterglow_light / self.afterglow.len() as f32;
+        let ways = self.afterglow.iter().copied();
+        ways.filter(move |&way| is_wanted(way) && self.solids.ray(at, way, FAR_M).is_none())
+            .map(move |way| (way, light))
+    }
+
+    /// What an eye would see that way, less the lamps themselves.
+    pub fn radiance(&self, from: Vec3, way: Vec3, lit: &[Vec4]) -> Vec3 {
+        match self.scenery(from, way, lit) {
+            Some((light, colour)) => light * colour,
+            None if way.y > 0.0 => self.sky.colour(way),
+            None => self.sky.sea.lerp(
+                self.sky.colour(way.with_y(-way.y)),
+                0.1 + 0.5 * ops::powf(1.0 + way.y, 4.0),
+            ),
+        }
     }
 
     fn seen(&self, from: Vec3, way: Vec3, lit: &[Vec4]) -> Vec4 {
+        match self.scenery(from, way, lit) {
+            Some((light, colour)) => {
+                (light * (colour * BOUNCE_GAIN).min(Vec3::splat(MOST_BOUNCED))).extend(0.0)
+            }
+            None if way.y > 0.0 => self.sky.light.extend(1.0),
+            None => self.sky.bounce.extend(1.0),
+        }
+    }
+
+    /// The light on the scenery that way, and its colour.
+    fn scenery(&self, from: Vec3, way: Vec3, lit: &[Vec4]) -> Option<(Vec3, Vec3)> {
         let hit = self.solids.ray(from, way, FAR_M);
-        let Some(hit) = hit.filter(|hit| hit.point.y > self.level.sea_m) else {
-            let Sky { light, bounce, .. } = self.sky;
-            return if way.y > 0.0 { light } else { bounce }.extend(1.0);
-        };
+        let hit = hit.filter(|hit| hit.point.y > self.level.sea_m)?;
         let texel = charts::facing(&self.charts[hit.piece], hit.normal)
             .filter(|chart| chart.normal.dot(hit.normal) > 0.99)
             .map(|chart| chart.texel(hit.point).as_uvec2());
         let light = texel.map_or(Vec3::ZERO, |at| lit[(at.y * WIDTH + at.x) as usize].xyz());
-        let colour = *self.level.scenery.pieces[hit.piece].paint.colour;
-        (light * (colour * BOUNCE_GAIN).min(Vec3::splat(MOST_BOUNCED))).extend(0.0)
+        Some((light, *self.level.scenery.pieces[hit.piece].paint.colour))
     }
+}
+
+/// Where highlights come from: the way to the brightest lamp, which is shorter where lamps compete, and then how
+/// bright they all are on a surface.
+fn bearing(lamps: &[(Vec3, Vec3)], facing: impl Fn(Vec3) -> f32) -> Vec4 {
+    let weights = lamps
+        .iter()
+        .map(|&(way, light)| (way, light.max_element().cubed()));
+    let sum: Vec4 = weights.map(|(way, weight)| way.extend(1.0) * weight).sum();
+    let brightness = lamps
+        .iter()
+        .map(|&(way, light)| light.max_element() * facing(way));
+    (sum.xyz() / sum.w.max(f32::MIN_POSITIVE)).extend(brightness.sum())
 }
 
 /// Headings a golden angle apart, each with its share of the way from 0 to 1.
@@ -159,7 +207,7 @@ fn spiral(count: usize, offset: f32) -> impl Iterator<Item = (Vec2, f32)> {
     })
 }
 
-fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
+pub(super) fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
     spiral(count, 0.5).map(|(round, share)| {
         let height = 1.0 - 2.0 * share;
         (round * (1.0 - height * height).sqrt())

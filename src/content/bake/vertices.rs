@@ -7,7 +7,7 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::parry::query::PointQuery;
 
 use super::{Lighting, UvChart};
-use crate::content::model::{Piece, Showing};
+use crate::content::piece::{Piece, Showing};
 
 /// A collider is looked for within each of these in turn.
 const SEARCHES_M: [f32; 4] = [0.03, 0.2, 1.0, 4.0];

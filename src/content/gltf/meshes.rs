@@ -87,8 +87,8 @@ impl MeshReader {
         let emitted = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE)
             * f32::from(material.emissive_texture.is_none());
         surface.glow = (emitted.max_element() * strength).clamp(0.0, 100.0);
-        surface.sheen = (1.0 - pbr.roughness_factor.0).clamp(0.0, 1.0)
-            * 0.5f32.lerp(1.0, pbr.metallic_factor.0.clamp(0.0, 1.0));
+        surface.sheen = (1.0 - pbr.roughness_factor.0).clamp(0.0, 1.0);
+        surface.metallic = pbr.metallic_factor.0.clamp(0.0, 1.0);
         let colour = if surface.glow > 0.0 {
             emitted / emitted.max_element()
         } else {

@@ -15,7 +15,8 @@ use gltf::json::extensions::scene::khr_lights_punctual::Type as LightType;
 use gltf::json::validation::Checked;
 
 use super::look::{Colour, Paint};
-use super::model::{Lamp, Model, Piece, Showing};
+use super::model::{Lamp, Model};
+use super::piece::{Piece, Showing};
 use super::prefab::Prefab;
 use super::surface::{Surface, SurfaceVertex};
 use super::{ContentError, Files};
@@ -51,16 +52,11 @@ pub(super) fn read(path: &str, files: &Files) -> Result<(Prefab, ModelFiles), Co
         );
         let mut add = |form: Convex, paint: Paint| {
             colliders += 1;
-            let origin = file.origin.clone();
             model.pieces.push(Piece {
-                form: form.into(),
                 pose,
-                paint,
-                solid: true,
                 showing: Showing::ShadowOnly,
                 is_sharp: true,
-                is_fixed: false,
-                origin,
+                ..Piece::new(form.into(), paint, file.origin.clone())
             });
             file.within_limit(colliders, MOST_COLLIDERS, "or more colliders")
                 .map_err(|it| {
@@ -172,8 +168,7 @@ fn paint_of(surface: &Surface) -> Paint {
         colour: Colour(colours.sum::<Vec3>() / count),
         glow: surface.glow,
         sheen: surface.sheen,
-        courses: Vec2::ZERO,
-        loudness: default(),
+        ..default()
     }
 }
 

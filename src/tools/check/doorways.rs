@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::content::model::Piece;
+use crate::content::piece::Piece;
 use crate::content::{Origin, Problem};
 use crate::rules::stage::Stage;
 use crate::rules::stage::reach::{CELL_M, ReachableArea};

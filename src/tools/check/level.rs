@@ -8,7 +8,7 @@ use super::{Findings, doorways, loose, objectives};
 use crate::content::bake::file::Unlit;
 use crate::content::bake::{BakeQuality, file};
 use crate::content::level::{Level, Sign};
-use crate::content::model::Showing;
+use crate::content::piece::Showing;
 use crate::content::wrist::SMALLEST_TEXT_DEG;
 use crate::content::{Content, Origin, Problem};
 use crate::rules::stage::Stage;

@@ -11,7 +11,7 @@ use bevy_rapier3d::parry::query::contact;
 
 use crate::base::math::{Pose, Ticks};
 use crate::content::level::Level;
-use crate::content::model::Piece;
+use crate::content::piece::Piece;
 use crate::content::{Content, Problem};
 use crate::history::History;
 use crate::rules::stage::Stage;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
 use crate::base::math::Pose;
-use crate::content::model::Piece;
+use crate::content::piece::Piece;
 use crate::session::GameView;
 use crate::state::parts::TriggerState;
 use crate::state::{Object, ObjectId};

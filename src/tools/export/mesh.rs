@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use image::RgbaImage;
 
 use crate::base::math::Pose;
-use crate::content::model::{Piece, Showing};
+use crate::content::piece::{Piece, Showing};
 use crate::content::surface::{Surface, SurfaceVertex};
 
 /// It has a surface for each texture.
@@ -19,7 +19,9 @@ impl ExportedMesh {
         let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
         let mut mesh = Self::default();
         mesh.add_face(
-            &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * side_m),
+            corners
+                .map(|(x, z)| (Vec3::new(x, 0.0, z) * side_m, Vec3::Y))
+                .into_iter(),
             Vec3::Y,
             colour,
         );
@@ -30,14 +32,11 @@ impl ExportedMesh {
         if piece.showing != Showing::Drawn {
             return;
         }
-        for face in piece.finished().faces {
-            let corners =
-                Vec::from_iter(face.corners.iter().map(|&it| piece.pose.point(it) + offset));
-            self.add_face(
-                &corners,
-                piece.pose.rotation * face.plane.normal,
-                *piece.paint.colour,
-            );
+        for face in &piece.finished().faces {
+            let normal = piece.pose.rotation * face.plane.normal;
+            let corners = face.corners.iter().map(|&it| piece.pose.point(it));
+            let corners = corners.map(|it| (it + offset, piece.normal_at(it, normal)));
+            self.add_face(corners, normal, *piece.paint.colour);
         }
     }
 
@@ -58,14 +57,19 @@ impl ExportedMesh {
             }));
     }
 
-    /// Its texture coordinates are metres on the face.
-    fn add_face(&mut self, corners: &[Vec3], normal: Vec3, colour: Vec3) {
+    /// Each corner comes with its own normal. Its texture coordinates are metres on the face.
+    fn add_face(
+        &mut self,
+        corners: impl Iterator<Item = (Vec3, Vec3)>,
+        normal: Vec3,
+        colour: Vec3,
+    ) {
         let (own, along) = (self.with(None), Vec3::Y.cross(normal).normalize_or(Vec3::X));
         let first = own.vertices.len() as u32;
         own.vertices
-            .extend(corners.iter().map(|&position| SurfaceVertex {
+            .extend(corners.map(|(position, smooth)| SurfaceVertex {
                 position,
-                normal,
+                normal: smooth,
                 uv: Vec2::new(position.dot(along), position.dot(along.cross(normal))),
                 colour,
                 ..default()

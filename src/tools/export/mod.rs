@@ -12,12 +12,11 @@ use bevy::prelude::*;
 use crate::base::math::Pose;
 use crate::content::Content;
 use crate::content::level::Level;
+use crate::content::model::square_of;
 use crate::content::prefab::Prefab;
 use document::GltfDocument;
 use mesh::ExportedMesh;
 
-/// Scenery is cut into squares of this side, so that another engine can cull it.
-const SQUARE_M: f32 = 12.0;
 const SEA_M: f32 = 2000.0;
 
 pub fn level_as_glb(level: &Level, content: &Content) -> anyhow::Result<Vec<u8>> {
@@ -48,22 +47,16 @@ pub fn level_as_glb(level: &Level, content: &Content) -> anyhow::Result<Vec<u8>>
 }
 
 fn squares(level: &Level) -> BTreeMap<[i32; 2], ExportedMesh> {
-    let square = |pose: Pose| {
-        (pose.position.xz() / SQUARE_M)
-            .floor()
-            .as_ivec2()
-            .to_array()
-    };
     let mut squares = BTreeMap::<_, ExportedMesh>::new();
     for piece in &level.scenery.pieces {
         squares
-            .entry(square(piece.pose))
+            .entry(square_of(piece.pose))
             .or_default()
             .add_piece(piece, Vec3::ZERO);
     }
     for (pose, surface) in &level.scenery.surfaces {
         squares
-            .entry(square(*pose))
+            .entry(square_of(*pose))
             .or_default()
             .add_surface(surface, *pose);
     }

@@ -1,19 +1,20 @@
 //! What the shaders are bound to. A bind group is made once, and kept for as long as its textures are.
 
+use bevy::image::ImageSamplerDescriptor;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::*;
-use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
-use super::CameraSettings;
 use super::draw_lists::DrawLists;
 use super::foveation::Regions;
 use super::pipelines::Pipelines;
 use super::scene::SceneUniform;
 use super::shown::{MOST_JOINTS, Shown};
+use super::{CameraSettings, copy, noise};
 
 /// Two eyes, the monitors' camera and the window's.
 pub(super) const MOST_CAMERAS: usize = 4;
@@ -83,7 +84,7 @@ pub(super) struct Bindings {
 }
 
 fn make_bindings(
-    device: Res<RenderDevice>,
+    (device, queue, adapter): (Res<RenderDevice>, Res<RenderQueue>, Res<RenderAdapterInfo>),
     (pipelines, cache): (Res<Pipelines>, Res<PipelineCache>),
     mut commands: Commands,
 ) {
@@ -105,10 +106,19 @@ fn make_bindings(
         offset,
         size: Some(size),
     };
+    let noise = noise::texture(&device, &queue);
+    let tiling = device.create_sampler(&SamplerDescriptor {
+        address_mode_u: AddressMode::Repeat,
+        address_mode_v: AddressMode::Repeat,
+        anisotropy_clamp: copy::anisotropy(&adapter),
+        ..ImageSamplerDescriptor::linear().as_wgpu()
+    });
     let parts = (
         part(0, ViewUniform::min_size()),
         part(scene_offset, SceneUniform::min_size()),
         joints.as_entire_buffer_binding(),
+        &noise,
+        &tiling,
     );
     let layout = cache.get_bind_group_layout(&pipelines.frame_layout);
     commands.insert_resource(Bindings {

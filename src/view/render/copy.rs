@@ -63,19 +63,26 @@ impl CopyTo {
     }
 }
 
-/// Text that is seen at a slant stays sharp, except in software: Mesa 22's anisotropic filter can
+/// What is seen at a slant stays sharp, except in software: Mesa 22's anisotropic filter can
 /// loop for ever there.
+pub(super) fn anisotropy(adapter: &RenderAdapterInfo) -> u16 {
+    if adapter.device_type == wgpu::DeviceType::Cpu {
+        1
+    } else {
+        8
+    }
+}
+
 fn choose_filter(
     added: On<Add, CopyTo>,
     copies: Query<&CopyTo>,
     adapter: Res<RenderAdapterInfo>,
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
-    let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
     let texture = images.get_mut(&copies.get(added.entity)?.0);
     texture.ok_or("there is no such picture")?.sampler =
         ImageSampler::Descriptor(ImageSamplerDescriptor {
-            anisotropy_clamp: if is_software { 1 } else { 8 },
+            anisotropy_clamp: anisotropy(&adapter),
             ..ImageSamplerDescriptor::linear()
         });
     Ok(())

@@ -35,6 +35,7 @@ pub(super) struct Instance {
     columns: [f32; 12],
     tag: u32,
     first_joint: u32,
+    reflection: [u8; 4],
 }
 
 /// The order of drawing. Where there is a nearness, the furthest comes first.
@@ -214,6 +215,7 @@ impl DrawLists {
                     columns: item.pose.to_cols_array(),
                     tag: item.tag,
                     first_joint: item.first_joint,
+                    reflection: item.reflection,
                 }));
             let indices = if batch.shader_kind == ShaderKind::Scenery {
                 frustum.pick(geometry, |it| {

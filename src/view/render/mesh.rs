@@ -44,7 +44,8 @@ pub(super) struct Vertex {
     pub normal: [f32; 3],
     /// The colour, and then the glow.
     pub paint: [f32; 4],
-    /// A place in the paint's courses in metres, or on a panel's picture. Then the size of a block.
+    /// A place in the paint's courses in metres, or on a panel's picture. Then the size of a block, or
+    /// less than none for half the size of a plain face that this is a place from the middle of.
     pub courses: [f32; 4],
     /// Its texel in the lightmap, and then the paint's sheen. On a surface, the first is 1 if it has baked light.
     pub light: [f32; 3],
@@ -53,6 +54,12 @@ pub(super) struct Vertex {
     /// Among its prefab's. With no weights, it is not skinned.
     pub joints: [u8; 4],
     pub weights: [u8; 4],
+    /// The paint's `metallic`, `transmission`, `grain` and `bump`.
+    pub finish: [u8; 4],
+    /// Where its piece starts in the noise, and for scenery its reflection probe.
+    pub seed: u8,
+    pub reflection: u8,
+    pub unused: [u8; 2],
 }
 
 /// Every solid is kept twice, because from far enough off its chamfers are too fine to see.

@@ -8,15 +8,10 @@ use bevy::prelude::*;
 
 use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSolid, Vertex};
 use super::occlusion::Occluder;
+use super::painting::{self, BakedFace, byte};
 use crate::base::math::{Convex, Face, Pose};
-use crate::content::bake::UvChart;
-use crate::content::model::{Piece, Showing};
+use crate::content::piece::{Piece, Showing};
 use crate::content::surface::Surface;
-
-/// Edges are worn, and so paler.
-const CHAMFER_PALENESS: f32 = 1.25;
-/// No two pieces are painted quite alike.
-const PAINT_SPREAD: f32 = 0.14;
 
 /// A mesh being built.
 #[derive(Default)]
@@ -35,15 +30,9 @@ impl MeshBuilder {
         self.add_solid(piece, &|_| Some(None));
     }
 
-    /// Adds those faces of a piece that have a chart. `chart` is given each, and its normal.
-    pub fn add_lit<'a>(
-        &mut self,
-        piece: &Piece,
-        chart: impl Fn(&Face, Vec3) -> Option<&'a UvChart>,
-    ) {
-        self.add_solid(piece, &|face| {
-            chart(face, piece.pose.rotation * face.plane.normal).map(Some)
-        });
+    /// Adds those faces of a piece that have been baked.
+    pub fn add_lit<'a>(&mut self, piece: &Piece, baked: impl Fn(&Face) -> Option<BakedFace<'a>>) {
+        self.add_solid(piece, &|face| baked(face).map(Some));
     }
 
     /// Adds a glTF surface. `light` is given each vertex and its normal, and the probes light those that it has none for.
@@ -66,7 +55,9 @@ impl MeshBuilder {
                 light: [f32::from(baked.is_some()), 0.0, surface.sheen],
                 chart: baked.unwrap_or_default().into(),
                 joints: it.joints,
-                weights: it.weights.to_array().map(|it| (it * 255.0).round() as u8),
+                weights: it.weights.to_array().map(byte),
+                finish: [byte(surface.metallic), 0, 0, 0],
+                ..default()
             }
         }));
         let points = Vec::from_iter(
@@ -123,7 +114,7 @@ impl MeshBuilder {
         }
         let chamfer_m = piece.chamfer_m();
         let facets = [
-            self.add_cut(Lod::Chamfered, &piece.finished(), piece, light),
+            self.add_cut(Lod::Chamfered, piece.finished(), piece, light),
             self.add_cut(Lod::Plain, &piece.form, piece, light),
         ];
         if !facets[0].is_empty() {
@@ -145,14 +136,14 @@ impl MeshBuilder {
     ) -> Range<usize> {
         let LodLevel { indices, facets } = &mut self.lods[lod as usize];
         let first_facet = facets.len();
-        for (face, chart) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
+        for (face, baked) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
             let (first, first_index) = (self.vertices.len() as u32, indices.len());
             let corners = face.corners.iter().map(|&at| piece.pose.point(at));
             if lod == Lod::Chamfered {
                 self.occluders
-                    .extend(Occluder::of(corners.clone().map(Vec3A::from).collect()));
+                    .extend(Occluder::of(corners.map(Vec3A::from).collect()));
             }
-            (self.vertices).extend(corners.map(|at| vertex(piece, face, at, chart)));
+            (self.vertices).extend(painting::vertices(piece, face, baked));
             let fan = first + 2..self.vertices.len() as u32;
             indices.extend(fan.flat_map(|it| [first, it - 1, it]));
             facets.push(Facet {
@@ -164,37 +155,5 @@ impl MeshBuilder {
     }
 }
 
-/// Says whether a face can be seen, and then whether it has a chart.
-type VertexLight<'f, 'a> = dyn Fn(&Face) -> Option<Option<&'a UvChart>> + 'f;
-
-fn vertex(piece: &Piece, face: &Face, position: Vec3, chart: Option<&UvChart>) -> Vertex {
-    let Piece { pose, paint, .. } = piece;
-    let seed = pose.position.dot(Vec3::new(127.1, 311.7, 74.7)).to_bits();
-    let shadow = 1.0 + (fastrand::Rng::with_seed(seed.into()).f32() - 0.5) * PAINT_SPREAD;
-    let normal = pose.rotation * face.plane.normal;
-    // Courses run level on a wall or a roof, and along the piece's own X on a floor.
-    let along = Vec3::Y.cross(face.plane.normal).normalize_or(Vec3::X);
-    let along = pose.rotation
-        * if face.plane.normal.y.abs() > 0.999 {
-            Vec3::X
-        } else {
-            along
-        };
-    let on_face = Vec2::new(position.dot(along), position.dot(normal.cross(along)));
-    let (shadow, block) = if face.is_chamfer {
-        (shadow * CHAMFER_PALENESS, Vec2::ZERO)
-    } else {
-        (shadow, paint.courses)
-    };
-    let Rect { min, max } = chart.map(UvChart::bounds).unwrap_or_default();
-    let texel = chart.map_or(Vec2::ZERO, |chart| chart.texel(position));
-    Vertex {
-        position: position.into(),
-        normal: normal.into(),
-        paint: (*paint.colour * shadow).extend(paint.glow).into(),
-        courses: [on_face.x, on_face.y, block.x, block.y],
-        light: texel.extend(paint.sheen).into(),
-        chart: [min.x, min.y, max.x, max.y],
-        ..default()
-    }
-}
+/// Says whether a face can be seen, and then whether it has been baked.
+type VertexLight<'f, 'a> = dyn Fn(&Face) -> Option<Option<BakedFace<'a>>> + 'f;

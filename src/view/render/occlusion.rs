@@ -6,6 +6,8 @@ use bevy::math::bounding::BoundingSphere;
 use bevy::math::{Affine3A, FloatOrd};
 use bevy::prelude::*;
 
+use crate::base::math::edges;
+
 /// A smaller face seldom hides anything.
 const LEAST_AREA_M2: f32 = 1.0;
 /// Only so many of those that loom largest are tested against, if they fill this much of the view.
@@ -60,8 +62,8 @@ impl Occluder {
             let normal = normal.normalize_or_zero();
             normal.extend(-normal.dot(through))
         };
-        let edges = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
-        let sides = edges.map(move |(&from, &to)| plane((from - eye).cross(to - eye), eye));
+        let sides =
+            edges(&self.corners).map(move |(from, to)| plane((from - eye).cross(to - eye), eye));
         [plane(self.area_m2, self.corners[0])]
             .into_iter()
             .chain(sides)

@@ -19,12 +19,12 @@ use super::attachments::{SAMPLES, world_format};
 use super::{CameraSettings, ShaderKind};
 use crate::content::Library;
 
-const SHADERS: [&str; 13] = [
+const SHADERS: [&str; 15] = [
     "scene", "surface", "echo", "beam", "sky", "sea", "halo", "sprite", "panel", "mask", "present",
-    "depth", "drawn",
+    "depth", "drawn", "baked", "paint",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
-const FIRST_INSTANCE_LOCATION: u32 = 8;
+const FIRST_INSTANCE_LOCATION: u32 = 9;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreStartup, load_shaders);
@@ -97,6 +97,8 @@ impl Default for Pipelines {
             uniform_buffer_sized(true, None),
             uniform_buffer_sized(false, None),
             storage_buffer_read_only_sized(false, None),
+            texture,
+            filter,
         );
         let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
         Self {
@@ -201,15 +203,19 @@ impl Pipelines {
             ShaderKind::Phantom => (vec!["PHANTOM".into()], CompareFunction::Always),
             _ => (Vec::new(), CompareFunction::GreaterEqual),
         };
-        use VertexFormat::{Float32x3 as Three, Float32x4 as Four, Uint8x4, Uint32, Unorm8x4};
+        use VertexFormat::{
+            Float32x3 as Three, Float32x4 as Four, Uint8x4, Uint32, Uint32x2, Unorm8x4,
+        };
         let buffers = vec![
             VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Vertex,
-                [Three, Three, Four, Four, Three, Four, Uint8x4, Unorm8x4],
+                [
+                    Three, Three, Four, Four, Three, Four, Uint8x4, Unorm8x4, Uint32x2,
+                ],
             ),
             VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Instance,
-                [Three, Three, Three, Three, Uint32, Uint32],
+                [Three, Three, Three, Three, Uint32, Uint32, Uint32],
             )
             .offset_locations_by(FIRST_INSTANCE_LOCATION),
         ];

@@ -1,5 +1,7 @@
 //! What every shader knows about the frame. `shaders/scene.wgsl` has the same layout.
 
+use std::sync::Arc;
+
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
@@ -7,7 +9,7 @@ use bevy::render::render_resource::ShaderType;
 
 use super::light_grid::{SLABS, slabs};
 use crate::content::Library;
-use crate::content::bake::ProbeGrid;
+use crate::content::bake::{ProbeGrid, Reflections};
 use crate::frame::Live;
 use crate::view::{ComfortOverlay, Drawn, Spectating};
 
@@ -46,10 +48,13 @@ pub struct BlobShadow {
 pub struct LightShaft(pub Vec3);
 
 /// The present level's probes.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct Probes {
     pub light: Handle<Image>,
+    /// Of that, in texels.
+    pub size: Vec2,
     pub grid: ProbeGrid,
+    pub reflections: Arc<Reflections>,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -93,6 +98,8 @@ pub(super) struct SceneUniform {
     probe_row: u32,
     blink: f32,
     is_veiled: u32,
+    texel: Vec2,
+    reflection_row: f32,
     point_lights: [GpuLight; MOST_GLOWS],
     shadows: [GpuLight; MOST_SHADES],
     lamps: [GpuLight; MOST_LAMPS],
@@ -188,6 +195,8 @@ fn write_scene(
         probe_counts: probes.grid.counts,
         probe_spacing: probes.grid.spacing_m,
         probe_row: probes.grid.first_row,
+        texel: probes.size.max(Vec2::ONE).recip(),
+        reflection_row: probes.reflections.first_row as f32,
         vignette_clear_cos: ops::cos(clear.to_radians()),
         head,
         vignette_dark_cos: ops::cos(dark.to_radians()),

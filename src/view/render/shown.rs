@@ -6,8 +6,10 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::{Extract, RenderApp};
 
+use super::painting::byte;
 use super::{LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
 use crate::base::{Side, Sided};
+use crate::view::Drawn;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -50,8 +52,34 @@ pub(super) struct DrawItem {
     pub pose: Affine3A,
     pub tag: u32,
     pub first_joint: u32,
+    /// Two reflection probes, and the second's share.
+    pub reflection: [u8; 4],
     pub hand: Option<Side>,
     pub is_third_person_only: bool,
+}
+
+/// What is in the hands is looked at closely, so it fades from one reflection probe to the next.
+#[derive(Default)]
+struct HeldReflection {
+    from: u8,
+    to: u8,
+    share: f32,
+}
+
+impl HeldReflection {
+    const FADE_S: f32 = 0.6;
+
+    fn follow(&mut self, wanted: u8, step_s: f32) -> [u8; 4] {
+        self.share += step_s / Self::FADE_S;
+        if self.share >= 1.0 || self.from == self.to {
+            *self = Self {
+                from: self.to,
+                to: wanted,
+                share: 0.0,
+            };
+        }
+        [self.from, self.to, byte(self.share), 0]
+    }
 }
 
 fn gather(
@@ -70,10 +98,19 @@ fn gather(
     bones: Extract<Query<&GlobalTransform>>,
     riders: Extract<Query<(Entity, &OnHand)>>,
     families: Extract<Query<&Children>>,
-    probes: Extract<Res<Probes>>,
-    mut hands: Local<EntityHashMap<Side>>,
+    (probes, drawn, time): (
+        Extract<Res<Probes>>,
+        Extract<Res<Drawn>>,
+        Extract<Res<Time<Real>>>,
+    ),
+    (mut hands, mut held): (Local<EntityHashMap<Side>>, Local<HeldReflection>),
     mut shown: ResMut<Shown>,
 ) {
+    let probe_at = |at: Vec3| probes.reflections.probe_at(at + Vec3::Y * 0.3);
+    let held = held.follow(
+        probe_at(drawn.head.position - Vec3::Y * 0.6),
+        time.delta_secs(),
+    );
     hands.clear();
     for (root, side) in riders
         .iter()
@@ -91,6 +128,7 @@ fn gather(
     joints.push(default());
     for (entity, _, instance, material, pose, tag, is_third_person_only, skin) in visible {
         let skin = skin.filter(|it| joints.len() + it.0.len() <= MOST_JOINTS);
+        let hand = hands.get(&entity).copied();
         items.push(DrawItem {
             mesh: instance.0.id(),
             shader_kind: material.shader_kind,
@@ -98,7 +136,8 @@ fn gather(
             pose: pose.affine(),
             tag: tag.0,
             first_joint: skin.map_or(0, |_| joints.len() as u32),
-            hand: hands.get(&entity).copied(),
+            reflection: hand.map_or_else(|| [probe_at(pose.translation()), 0, 0, 0], |_| held),
+            hand,
             is_third_person_only,
         });
         joints.extend(skin.into_iter().flat_map(|it| &it.0).map(|&(joint, rest)| {

@@ -42,7 +42,8 @@ impl Textures {
     }
 }
 
-fn mipmapped(picture: &RgbaImage) -> Image {
+/// The bytes of a picture, and of each halving of it.
+pub(super) fn mip_levels(picture: &RgbaImage) -> Vec<Vec<u8>> {
     let halved = |it: &RgbaImage| {
         (it.width().max(it.height()) > 1).then(|| {
             resize(
@@ -53,9 +54,11 @@ fn mipmapped(picture: &RgbaImage) -> Image {
             )
         })
     };
-    let levels = Vec::from_iter(
-        std::iter::successors(Some(picture.clone()), halved).map(RgbaImage::into_raw),
-    );
+    Vec::from_iter(std::iter::successors(Some(picture.clone()), halved).map(RgbaImage::into_raw))
+}
+
+fn mipmapped(picture: &RgbaImage) -> Image {
+    let levels = mip_levels(picture);
     let size = UVec2::from(picture.dimensions()).to_extents();
     let mut image = Image::new_uninit(
         size,
