@@ -37,6 +37,27 @@ struct Light {
     colour: vec3f,
 }
 
+struct Shade {
+    position: vec3f,
+    radius: f32,
+    stretch: vec3f,
+}
+
+// The same layout as `SpotlightUniform` in src/view/render/spotlight.rs.
+struct Spotlight {
+    position: vec3f,
+    reach: f32,
+    ahead: vec3f,
+    edge_cos: f32,
+    right: vec3f,
+    spill_reach: f32,
+    down: vec3f,
+    spill: f32,
+    colour: vec3f,
+    haze: f32,
+    used: f32,
+}
+
 struct Sweep {
     start: vec3f,
     width: f32,
@@ -75,9 +96,10 @@ struct Scene {
     // The size of one, in the level's baked picture.
     texel: vec2f,
     reflection_row: f32,
+    spotlight: Spotlight,
     // Point lights, and then blob shadows.
     glows: array<Light, 6>,
-    shades: array<Light, 10>,
+    shades: array<Shade, 10>,
     lamps: array<Light, 12>,
     sweeps: array<Sweep, 2>,
     slabs: array<vec4u, 64>,

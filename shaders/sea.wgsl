@@ -1,6 +1,7 @@
 // The sea. It is dead flat, so that the horizon is a steady frame of rest; only its shading moves.
 
 #import skerry::scene::{view, scene, first_turn, finish, haze, noise, sky}
+#import skerry::spotlight::beam_in_air
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -70,8 +71,8 @@ fn shade(in: Varying) -> vec4f {
     for (var i = 0u; i < 2u; i++) {
         colour += swept(i, position.xz, slope);
     }
-    let hazed = haze(distance(position, view.world_position) * 0.2) * 0.45;
-    return finish(mix(colour, sky(way), hazed), way, in.clip.xy);
+    let range = distance(position, view.world_position);
+    return finish(mix(colour, sky(way), haze(range * 0.2) * 0.45) + beam_in_air(way, range), way, in.clip.xy);
 }
 
 @fragment

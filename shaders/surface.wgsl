@@ -4,6 +4,7 @@
 #import skerry::baked::{baked, bearing, mirrored, probed}
 #import skerry::paint::{Material, fresnel, highlight, painted, spread}
 #import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, haze, light_from, nearby, sky, tint, way_to}
+#import skerry::spotlight::{beam_in_air, spotlit}
 
 #ifdef SURFACE
 @group(2) @binding(0) var albedo: texture_2d<f32>;
@@ -56,10 +57,11 @@ fn unshaded(position: vec3f, normal: vec3f, shades: u32) -> f32 {
     var open = 1.0;
     for (var left = shades; left != 0u; left &= left - 1u) {
         let shade = scene.shades[firstTrailingBit(left)];
-        let offset = (shade.position - position) / shade.reach;
+        let along = saturate(dot(position - shade.position, shade.stretch) / (dot(shade.stretch, shade.stretch) + 0.1));
+        let offset = (shade.position + shade.stretch * along - position) / shade.radius;
         let squared = max(dot(offset, offset), 0.01);
         let near = max(1.0 - squared / 7.0, 0.0);
-        open *= 1.0 - min(near * near * max(dot(normal, offset), 0.0) * inverseSqrt(squared), 0.7);
+        open *= 1.0 - min(near * near * max(dot(normal, offset), 0.0) * inverseSqrt(squared), 0.7 - 0.25 * along);
     }
     return open;
 }
@@ -173,6 +175,15 @@ fn shade(in: Varying) -> vec4f {
             light += light_from(scene.glows[firstTrailingBit(left)], in.position, material.normal);
         }
     }
+    let from_lantern = in.position - scene.spotlight.position;
+    let to_lantern = -normalize(from_lantern);
+    var beam = vec3f(0.0);
+    if dot(from_lantern, from_lantern) < scene.spotlight.reach * scene.spotlight.reach {
+        // It is wrapped a little, or a beam from the hip would hardly show on a floor.
+        let facing = dot(material.normal, to_lantern);
+        beam = scene.spotlight.colour * spotlit(from_lantern) * (max(facing, 0.0) * 0.75 + 0.25 * smoothstep(-0.1, 0.15, facing));
+        light += beam;
+    }
     var shine = vec3f(0.0);
     if material.sheen > 0.0 {
 #ifdef BAKED
@@ -180,11 +191,12 @@ fn shade(in: Varying) -> vec4f {
 #else
         let lamps = in.bearing;
 #endif
-        shine += gloss(material, width, way, ambient.rgb, lamps, in.bytes.y);
+        shine = gloss(material, width, way, ambient.rgb, lamps, in.bytes.y) + beam * highlight(material, width, way, to_lantern);
     }
     let matt = 1.0 - 0.55 * material.metallic - 0.5 * material.transmission;
     let lit = select(material.colour * (light + ambient.rgb) * matt + shine, glowing * in.paint.w + 0.01, in.paint.w > 0.0);
-    return finish_under(in.own.y, mix(lit, saturate(in.air.rgb), saturate(in.air.w)), way, in.clip.xy);
+    let hazed = mix(lit, saturate(in.air.rgb), saturate(in.air.w)) + beam_in_air(way, distance(in.position, view.world_position));
+    return finish_under(in.own.y, hazed, way, in.clip.xy);
 }
 
 @fragment

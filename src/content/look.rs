@@ -1,12 +1,14 @@
-//! `look.toml`: the sky and the paints.
+//! `look.toml`: the sky, the lantern and the paints.
 
 use std::collections::BTreeMap;
 
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::particles::{self, Emitters};
+use super::source::first_broken;
 use super::{ContentError, Files};
 
 /// Linear light, written as an sRGB hex code.
@@ -145,7 +147,25 @@ pub struct EyeColours {
     pub wind_up: Colour,
 }
 
+/// The light of the player's lantern, while it is open.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanternLook {
+    pub colour: Colour,
+    /// Its beam's, as a lamp has them.
+    pub power: f32,
+    pub reach_m: f32,
+    /// From one edge of the beam to the other.
+    pub spread_deg: f32,
+    /// How plainly the beam shows in the air.
+    pub haze: f32,
+    /// The light that it spills all round, which casts no shadow.
+    pub spill: f32,
+    pub spill_m: f32,
+}
+
 pub struct Look {
+    pub lantern: LanternLook,
     pub sky: Sky,
     pub eyes: EyeColours,
     pub paints: BTreeMap<String, Paint>,
@@ -157,6 +177,7 @@ pub struct Look {
 struct LookFile {
     sky: Option<Sky>,
     eyes: Option<EyeColours>,
+    lantern: Option<Spanned<LanternLook>>,
     #[serde(default)]
     paints: BTreeMap<String, Paint>,
 }
@@ -164,17 +185,44 @@ struct LookFile {
 impl Look {
     pub(super) fn load(files: &Files) -> Result<Self, ContentError> {
         let (mut sky, mut eyes, mut paints) = (None, None, BTreeMap::new());
+        let mut lantern = None;
         for source in files.layers("look.toml")? {
             let file: LookFile = source.toml()?;
             (sky, eyes) = (file.sky.or(sky), file.eyes.or(eyes));
+            if let Some(own) = file.lantern {
+                let (origin, it) = (source.at(own.span()), own.into_inner());
+                first_broken(
+                    &origin,
+                    [
+                        (
+                            (10.0..=120.0).contains(&it.spread_deg),
+                            "`spread_deg` must be from 10 to 120",
+                        ),
+                        (
+                            it.reach_m.min(it.spill_m) > 0.0,
+                            "`reach_m` and `spill_m` must be more than 0",
+                        ),
+                        (
+                            it.power.min(it.haze).min(it.spill) >= 0.0,
+                            "`power`, `haze` and `spill` cannot be negative",
+                        ),
+                    ]
+                    .map(|(holds, rule)| (holds, rule.into())),
+                )?;
+                lantern = Some(it);
+            }
             paints.extend(
                 file.paints
                     .into_iter()
                     .map(|(name, paint)| (name.to_lowercase(), paint)),
             );
         }
-        let (sky, eyes) = sky.zip(eyes).expect("the embedded file has both");
+        let ((sky, eyes), lantern) = sky
+            .zip(eyes)
+            .zip(lantern)
+            .expect("the embedded file has all three");
         Ok(Self {
+            lantern,
             sky,
             eyes,
             paints,

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::physics::Physics;
 use crate::content::level::Level;
+use crate::content::model::Lamp;
 use crate::content::tactics::Stealth;
 use crate::state::parts::Lantern;
 
@@ -19,22 +20,30 @@ pub struct Exposure {
     pub share: f32,
 }
 
+/// The lamps that shine on a point. Only one with a halo counts, because the player can see that and keep out of its light.
+pub fn lamps_on<'a>(
+    point: Vec3,
+    level: &'a Level,
+    physics: &'a Physics,
+) -> impl Iterator<Item = &'a Lamp> {
+    let lamps = level.scenery.lamps.iter();
+    lamps.filter(move |it| {
+        it.halo_m > 0.0 && it.at.distance(point) < it.reach_m && is_in_sight(it, point, physics)
+    })
+}
+
+pub fn is_in_sight(lamp: &Lamp, from: Vec3, physics: &Physics) -> bool {
+    physics.is_clear(from, lamp.at.move_towards(from, HOUSING_M))
+}
+
 impl Exposure {
-    /// Only a lamp with a halo counts, because the player can see that one and keep out of its light.
     pub(super) fn of(
         head: Vec3,
         lantern: Lantern,
         (level, physics): (&Level, &Physics),
         tuning: &Stealth,
     ) -> Self {
-        let lamps = level
-            .scenery
-            .lamps
-            .iter()
-            .filter(|it| it.halo_m > 0.0 && it.at.distance(head) < it.reach_m);
-        let light = lamps
-            .filter(|it| physics.is_clear(head, it.at.move_towards(head, HOUSING_M)))
-            .map(|it| it.light_at(head).max_element());
+        let light = lamps_on(head, level, physics).map(|it| it.light_at(head).max_element());
         let share = match lantern {
             Lantern::Open => 1.0,
             Lantern::Shuttered => {

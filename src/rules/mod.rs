@@ -8,7 +8,7 @@ mod crossing;
 mod cutscenes;
 mod delta_recorder;
 mod enemy;
-mod exposure;
+pub mod exposure;
 mod facts;
 mod fixtures;
 mod foam;

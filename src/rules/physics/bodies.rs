@@ -10,7 +10,7 @@ use bevy_rapier3d::rapier::prelude::{
 
 use super::{Body, Physics, collider, layers, to_rapier};
 use crate::base::math::Pose;
-use crate::content::model::Piece;
+use crate::content::piece::Piece;
 use crate::content::thing::ThingKind;
 use crate::state::parts::{FixtureKind, Holder};
 

@@ -9,11 +9,12 @@ mod lamps;
 mod pointing;
 mod posing;
 mod removable;
+mod shadows;
 
 use bevy::prelude::*;
 
 use super::props::{PropMaker, shown};
-use super::render::BlobShadow;
+use super::render::{BlobShadow, CastShadow};
 use crate::frame::FramePhase;
 use crate::state::parts::{Enemy, Presence};
 
@@ -26,7 +27,12 @@ pub(super) fn plugin(app: &mut App) {
             removable::show,
             battering::show,
         ),
-        (lamps::light_eyes, lamps::warn, pointing::clear),
+        (
+            lamps::light_eyes,
+            lamps::warn,
+            shadows::cast,
+            pointing::clear,
+        ),
     );
     app.add_observer(dress)
         .add_observer(pointing::point)
@@ -71,6 +77,7 @@ fn dress(added: On<Add, Enemy>, enemies: Query<&Enemy>, mut maker: PropMaker) ->
         posing::Gait::default(),
         battering::Dents::default(),
         posing::Weights::default(),
+        CastShadow::default(),
         BlobShadow {
             at: Vec3::Y * archetype.body.radius_m * 0.9,
             radius_m: archetype.body.radius_m * 1.1,

@@ -14,12 +14,13 @@ use super::foveation::Regions;
 use super::pipelines::Pipelines;
 use super::scene::SceneUniform;
 use super::shown::{MOST_JOINTS, Shown};
+use super::spotlight::ShadowMap;
 use super::{CameraSettings, copy, noise};
 
 /// Two eyes, the monitors' camera and the window's.
 pub(super) const MOST_CAMERAS: usize = 4;
-/// Each camera may have a fovea.
-const MOST_VIEWS: usize = 2 * MOST_CAMERAS;
+/// Each camera may have a fovea, and the spotlight has a view too.
+const MOST_VIEWS: usize = 2 * MOST_CAMERAS + 1;
 /// The largest alignment that a device may ask of a dynamic offset.
 pub(super) const VIEW_BYTES: usize = 256;
 
@@ -81,6 +82,7 @@ pub(super) struct Bindings {
     pub frame: BindGroup,
     pub textures: HashMap<AssetId<Image>, BindGroup>,
     pub filter: Sampler,
+    pub shadow_map: ShadowMap,
 }
 
 fn make_bindings(
@@ -113,12 +115,19 @@ fn make_bindings(
         anisotropy_clamp: copy::anisotropy(&adapter),
         ..ImageSamplerDescriptor::linear().as_wgpu()
     });
+    let filter = device.create_sampler(&ImageSamplerDescriptor::linear().as_wgpu());
+    let shadow_map = ShadowMap::new(
+        &device,
+        &cache.get_bind_group_layout(&pipelines.shadow_layout),
+    );
     let parts = (
         part(0, ViewUniform::min_size()),
         part(scene_offset, SceneUniform::min_size()),
         joints.as_entire_buffer_binding(),
         &noise,
         &tiling,
+        &shadow_map.softened,
+        &filter,
     );
     let layout = cache.get_bind_group_layout(&pipelines.frame_layout);
     commands.insert_resource(Bindings {
@@ -126,11 +135,8 @@ fn make_bindings(
         uniforms,
         joints,
         textures: default(),
-        filter: device.create_sampler(&SamplerDescriptor {
-            mag_filter: FilterMode::Linear,
-            min_filter: FilterMode::Linear,
-            ..default()
-        }),
+        filter,
+        shadow_map,
     });
 }
 
@@ -155,10 +161,8 @@ fn bind_textures(
     mut bindings: ResMut<Bindings>,
 ) {
     bindings.textures.retain(|&id, _| images.get(id).is_some());
-    let wanted = lists
-        .cameras
-        .values()
-        .flatten()
+    let wanted = (lists.cameras.values().flatten())
+        .chain(lists.casters.iter().map(|(it, _)| it))
         .flat_map(|it| &it.draws)
         .flat_map(|it| it.surface.into_iter().chain([it.batch.texture]));
     for id in wanted.chain([AssetId::default()]) {

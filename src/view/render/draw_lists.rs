@@ -20,7 +20,9 @@ use super::mesh::{GpuMesh, Lod};
 use super::occlusion::Occluder;
 use super::scene::SceneUniform;
 use super::shown::{DrawItem, Shown};
+use super::spotlight::{SpotlightUniform, map_side};
 use super::{CameraSettings, LateHands, LodMesh, ShaderKind};
+use crate::base::Side;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -80,6 +82,10 @@ pub(super) struct DrawList {
 pub(super) struct DrawLists {
     /// The list for each camera's whole view, and then any for its fovea.
     pub cameras: EntityHashMap<Vec<DrawList>>,
+    /// What casts the spotlight's shadows, and the side of their map.
+    pub casters: Option<(DrawList, u32)>,
+    /// It goes up by one with each set of lists.
+    pub frame: u64,
     pub views: Vec<ViewUniform>,
     /// The first is all zeros, and draws nothing.
     pub instances: RawBufferVec<Instance>,
@@ -90,6 +96,8 @@ impl Default for DrawLists {
     fn default() -> Self {
         Self {
             cameras: default(),
+            casters: None,
+            frame: 0,
             views: default(),
             instances: RawBufferVec::new(BufferUsages::VERTEX),
             picked: RawBufferVec::new(BufferUsages::INDEX),
@@ -99,7 +107,7 @@ impl Default for DrawLists {
 
 fn list(
     cameras: Query<(Entity, &ExtractedView, &CameraSettings, &Regions)>,
-    (mut shown, late, scene): (ResMut<Shown>, Res<LateHands>, Res<SceneUniform>),
+    (mut shown, late, mut scene): (ResMut<Shown>, Res<LateHands>, ResMut<SceneUniform>),
     meshes: Res<RenderAssets<GpuMesh>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     mut lists: ResMut<DrawLists>,
@@ -111,6 +119,24 @@ fn list(
     let (fixed, moving) = occluders(&shown.items, &meshes);
     let occluders = || fixed.iter().copied().flatten().chain(&moving);
     lists.clear();
+    let side = map_side(
+        cameras
+            .iter()
+            .map(|(_, view, ..)| view.viewport.w)
+            .max()
+            .unwrap_or(0),
+    );
+    scene.spotlight = default();
+    lists.casters = shown.spotlight.map(|(light, pose, hand)| {
+        let pose = hand.map_or(pose, |side| late.0[side] * pose);
+        scene.spotlight = SpotlightUniform::of(light, pose, side);
+        let frustum = Frustum::new(light.projection(), pose.into(), side)
+            .ending_at(light.0.reach_m)
+            .behind(occluders());
+        let casters = shown.items.iter().filter(|it| it.casts_shadow(hand));
+        let view = ViewUniform::new(light.projection(), pose.into());
+        (lists.add(view, casters, &frustum, &meshes), side)
+    });
     for (camera, view, settings, &regions) in cameras.iter().take(MOST_CAMERAS) {
         let (projection, pose) = (view.clip_from_view, view.world_from_view.to_matrix());
         let mask = settings
@@ -172,6 +198,7 @@ fn occluders<'a>(
 
 impl DrawLists {
     fn clear(&mut self) {
+        self.frame += 1;
         self.cameras.clear();
         self.views.clear();
         self.picked.clear();
@@ -253,6 +280,13 @@ impl DrawItem {
             pose,
             ..default()
         }
+    }
+
+    /// A hand does only while the light is in the other. From the belt, its shadow would be huge and never still.
+    fn casts_shadow(&self, light: Option<Side>) -> bool {
+        matches!(self.shader_kind, ShaderKind::Figure | ShaderKind::Scenery)
+            && !self.is_third_person_only
+            && self.hand.is_none_or(|own| light == Some(own.other()))
     }
 
     /// It hides all that this projection sees.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::math::FloatPow;
 use bevy::math::bounding::BoundingSphere;
 use bevy::prelude::*;
 
@@ -17,6 +18,7 @@ pub(super) struct Frustum {
     sides: [Vec4; 4],
     /// The width of the finest thing worth drawing, a metre away.
     finest_m: f32,
+    furthest_m: f32,
     /// The sides of a part of the view that is not drawn.
     hole: Option<[Vec4; 4]>,
     occlusion: Arc<Occlusion>,
@@ -28,9 +30,14 @@ impl Frustum {
             eye: Vec3A::from_vec4(world_from_view.w_axis),
             sides: sides(clip_from_view * world_from_view.inverse()),
             hole: None,
+            furthest_m: f32::INFINITY,
             finest_m: FINEST_PX * 2.0 / (clip_from_view.y_axis.y * height_px as f32),
             occlusion: default(),
         }
+    }
+
+    pub fn ending_at(self, furthest_m: f32) -> Self {
+        Self { furthest_m, ..self }
     }
 
     /// The same view, less what these hide.
@@ -66,6 +73,7 @@ impl Frustum {
     pub fn holds(&self, ball: BoundingSphere) -> bool {
         let centre = ball.center.extend(1.0);
         (self.sides.iter()).all(|side| side.dot(centre) > -ball.radius())
+            && ball.center.distance_squared(self.eye) < (self.furthest_m + ball.radius()).squared()
     }
 
     /// For a solid thing with these bounds and chamfers this deep. `None` if it is too small to see, or in the hole.

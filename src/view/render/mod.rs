@@ -23,6 +23,7 @@ mod pipelines;
 mod readback;
 mod scene;
 mod shown;
+mod spotlight;
 mod sprite;
 mod textures;
 
@@ -42,9 +43,10 @@ pub(super) use mesh_builder::MeshBuilder;
 pub(super) use painting::BakedFace;
 pub use readback::copy_out;
 pub use scene::PointLight;
-pub(super) use scene::{BlobShadow, LightShaft, Probes};
+pub(super) use scene::{BlobShadow, CastShadow, LightShaft, Probes};
 pub use shown::LateHands;
 pub(super) use shown::{OnHand, Skin, ThirdPersonOnly};
+pub(super) use spotlight::Spotlight;
 pub(super) use sprite::SpriteInstance;
 pub(super) use textures::Textures;
 

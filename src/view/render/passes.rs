@@ -19,12 +19,16 @@ use super::draw_lists::{Draw, DrawLists};
 use super::foveation::Regions;
 use super::mesh::GpuMesh;
 use super::pipelines::{Job, Pipelines};
+use super::spotlight::draw_shadows;
 use super::{CopyTo, DepthTarget, LodMesh, ShaderKind, copy};
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, make_nothing)
-        .add_systems(DrawView, (draw_world, copy_depth, present).chain());
+        .add_systems(
+            DrawView,
+            (draw_shadows, draw_world, copy_depth, present).chain(),
+        );
 }
 
 /// The schedule that draws one camera.
@@ -41,18 +45,18 @@ fn make_nothing(device: Res<RenderDevice>, mut commands: Commands) {
 }
 
 #[derive(SystemParam)]
-struct Renderer<'w> {
-    lists: Res<'w, DrawLists>,
-    bindings: Res<'w, Bindings>,
-    pipelines: Res<'w, Pipelines>,
-    cache: Res<'w, PipelineCache>,
+pub(super) struct Renderer<'w> {
+    pub lists: Res<'w, DrawLists>,
+    pub bindings: Res<'w, Bindings>,
+    pub pipelines: Res<'w, Pipelines>,
+    pub cache: Res<'w, PipelineCache>,
     meshes: Res<'w, RenderAssets<GpuMesh>>,
     nothing: Res<'w, Nothing>,
-    warming: Res<'w, Warming>,
+    pub warming: Res<'w, Warming>,
 }
 
 impl Renderer<'_> {
-    fn draw<'a>(
+    pub fn draw<'a>(
         &'a self,
         draw: &Draw,
         job: Job,
@@ -76,7 +80,7 @@ impl Renderer<'_> {
         Some(())
     }
 
-    fn warm<'a>(
+    pub fn warm<'a>(
         &'a self,
         job: Job,
         format: TextureFormat,
@@ -244,7 +248,7 @@ pub(super) fn overwritten(view: &wgpu::TextureView) -> RenderPassColorAttachment
 }
 
 /// Depth is reversed, so 0 is infinitely far.
-fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachment<'_> {
+pub(super) fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachment<'_> {
     RenderPassDepthStencilAttachment {
         view,
         depth_ops: Some(Operations {

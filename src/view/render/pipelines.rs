@@ -7,8 +7,8 @@ use bevy::mesh::VertexBufferLayout;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::binding_types::{
-    sampler, storage_buffer_read_only_sized, texture_2d, texture_depth_2d_multisampled,
-    uniform_buffer_sized,
+    sampler, storage_buffer_read_only_sized, texture_2d, texture_depth_2d,
+    texture_depth_2d_multisampled, uniform_buffer_sized,
 };
 use bevy::render::render_resource::*;
 use bevy::render::renderer::RenderAdapterInfo;
@@ -16,12 +16,28 @@ use bevy::render::view::ViewTarget;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
 use super::attachments::{SAMPLES, world_format};
-use super::{CameraSettings, ShaderKind};
+use super::{CameraSettings, ShaderKind, spotlight};
 use crate::content::Library;
 
-const SHADERS: [&str; 15] = [
-    "scene", "surface", "echo", "beam", "sky", "sea", "halo", "sprite", "panel", "mask", "present",
-    "depth", "drawn", "baked", "paint",
+const SHADERS: [&str; 18] = [
+    "scene",
+    "surface",
+    "echo",
+    "beam",
+    "sky",
+    "sea",
+    "halo",
+    "sprite",
+    "panel",
+    "mask",
+    "present",
+    "depth",
+    "drawn",
+    "baked",
+    "paint",
+    "spotlight",
+    "caster",
+    "soften",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
 const FIRST_INSTANCE_LOCATION: u32 = 9;
@@ -48,12 +64,19 @@ pub(super) enum Job {
     Depth,
     /// Draws panels and warnings over the target, at its own resolution.
     Letter(ShaderKind),
+    /// Draws the depth of what the spotlight sees.
+    Cast,
+    /// Makes the shadow map of that.
+    Soften,
 }
 
 impl Job {
-    /// A job that draws no colour has one pipeline for every format.
+    /// A job that does not draw the camera's colour has one pipeline for every format.
     fn key(self, format: TextureFormat) -> (Self, Option<TextureFormat>) {
-        (self, (self != Self::Depth).then_some(format))
+        (
+            self,
+            (!matches!(self, Self::Depth | Self::Cast | Self::Soften)).then_some(format),
+        )
     }
 
     pub fn of_the_world() -> impl Iterator<Item = Self> {
@@ -84,6 +107,7 @@ pub(super) struct Pipelines {
     pub texture_layout: BindGroupLayoutDescriptor,
     /// The depth that the world was drawn to.
     pub depth_layout: BindGroupLayoutDescriptor,
+    pub shadow_layout: BindGroupLayoutDescriptor,
 }
 
 impl Default for Pipelines {
@@ -99,6 +123,8 @@ impl Default for Pipelines {
             storage_buffer_read_only_sized(false, None),
             texture,
             filter,
+            texture,
+            filter,
         );
         let layout = |entries: &[_]| BindGroupLayoutDescriptor::new("skerry", entries);
         Self {
@@ -108,6 +134,7 @@ impl Default for Pipelines {
                 stages,
                 (texture, filter),
             )),
+            shadow_layout: layout(&BindGroupLayoutEntries::single(stages, texture_depth_2d())),
             depth_layout: layout(&BindGroupLayoutEntries::single(
                 stages,
                 texture_depth_2d_multisampled(),
@@ -156,6 +183,23 @@ impl Pipelines {
                 define(&mut pipeline, "LETTER");
                 pipeline
             }
+            Job::Cast => {
+                let mut pipeline = self.meshes(ShaderKind::Figure, false, format, 1);
+                (pipeline.vertex.shader, pipeline.fragment) = (shader("caster"), None);
+                pipeline.primitive.cull_mode = None;
+                pipeline
+            }
+            Job::Soften => RenderPipelineDescriptor {
+                label: Some("soften".into()),
+                layout: vec![self.shadow_layout.clone()],
+                vertex: whole.to_vertex_state(),
+                fragment: Some(FragmentState {
+                    shader: shader("soften"),
+                    targets: vec![Some(spotlight::FORMAT.into())],
+                    ..default()
+                }),
+                ..default()
+            },
             Job::Depth => RenderPipelineDescriptor {
                 label: Some("depth".into()),
                 layout: [&self.frame_layout, &self.texture_layout, &self.depth_layout]
@@ -283,7 +327,7 @@ fn queue_all(
         // The monitors' and the window's cameras may not draw until late, so their format is always there.
         let formats = [world_format(target), super::copy::FORMAT];
         let jobs = Job::of_the_world()
-            .chain([Job::Present, Job::Depth])
+            .chain([Job::Present, Job::Depth, Job::Cast, Job::Soften])
             .chain(ShaderKind::LETTERED.map(Job::Letter));
         for (job, format) in jobs.flat_map(|job| formats.map(|format| (job, format))) {
             if !pipelines.queued.contains_key(&job.key(format)) {

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 use bevy::render::render_resource::ShaderType;
 
-use super::light_grid::{SLABS, slabs};
+use super::light_grid::LightGrid;
+use super::spotlight::SpotlightUniform;
 use crate::content::Library;
 use crate::content::bake::{ProbeGrid, Reflections};
 use crate::frame::Live;
@@ -43,6 +44,10 @@ pub struct BlobShadow {
     pub radius_m: f32,
 }
 
+/// Beside a [`BlobShadow`]: how far a lamp stretches it, in the world.
+#[derive(Component, Clone, Copy, Default)]
+pub struct CastShadow(pub Vec3);
+
 /// A beam of this colour, which lights the sea under it. Its scale is its width and its length.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub struct LightShaft(pub Vec3);
@@ -62,6 +67,13 @@ struct GpuLight {
     position: Vec3,
     reach: f32,
     colour: Vec3,
+}
+
+#[derive(ShaderType, Clone, Copy, Default)]
+struct GpuShadow {
+    position: Vec3,
+    radius: f32,
+    cast: Vec3,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -100,41 +112,37 @@ pub(super) struct SceneUniform {
     is_veiled: u32,
     texel: Vec2,
     reflection_row: f32,
+    /// It is filled in last, from the newest pose of the hands.
+    pub spotlight: SpotlightUniform,
     point_lights: [GpuLight; MOST_GLOWS],
-    shadows: [GpuLight; MOST_SHADES],
+    shadows: [GpuShadow; MOST_SHADES],
     lamps: [GpuLight; MOST_LAMPS],
     sweeps: [GpuShaft; MOST_SHAFTS],
     grid: LightGrid,
 }
 
 /// The point lights have the lowest bits, and the blob shadows the next.
-#[derive(ShaderType, Clone)]
-struct LightGrid {
-    slabs: [UVec4; SLABS],
-}
-
-impl Default for LightGrid {
-    fn default() -> Self {
-        Self {
-            slabs: [UVec4::ZERO; SLABS],
-        }
-    }
-}
-
-impl LightGrid {
-    fn of(point_lights: &[GpuLight], shadows: &[GpuLight]) -> Self {
-        let ball = |it: &GpuLight, share| BoundingSphere::new(it.position, it.reach * share);
-        let point_lights = (0..).zip(point_lights.iter().map(|it| ball(it, 1.0)));
-        let shadows = (MOST_GLOWS..).zip(shadows.iter().map(|it| ball(it, SHADOW_REACH)));
-        Self {
-            slabs: slabs(point_lights.chain(shadows)),
-        }
-    }
+fn light_grid(point_lights: &[GpuLight], shadows: &[GpuShadow]) -> LightGrid {
+    let point_lights = point_lights
+        .iter()
+        .map(|it| BoundingSphere::new(it.position, it.reach));
+    let shadows = shadows.iter().map(|it| {
+        BoundingSphere::new(
+            it.position + it.cast / 2.0,
+            it.radius * SHADOW_REACH + it.cast.length() / 2.0,
+        )
+    });
+    LightGrid::of((0..).zip(point_lights).chain((MOST_GLOWS..).zip(shadows)))
 }
 
 fn write_scene(
     point_lights: Query<(&PointLight, &GlobalTransform, &InheritedVisibility)>,
-    shadows: Query<(&BlobShadow, &GlobalTransform, &InheritedVisibility)>,
+    shadows: Query<(
+        &BlobShadow,
+        Option<&CastShadow>,
+        &GlobalTransform,
+        &InheritedVisibility,
+    )>,
     shafts: Query<(&LightShaft, &GlobalTransform, &InheritedVisibility)>,
     (live, library): (Live, Res<Library>),
     (drawn, comfort, time): (Res<Drawn>, Res<ComfortOverlay>, Res<Time<Real>>),
@@ -153,17 +161,22 @@ fn write_scene(
         .filter(|(light, _, visibility)| visibility.get() && light.colour != Vec3::ZERO);
     let point_lights =
         point_lights.map(|(it, at, _)| light(at.translation(), it.reach_m, it.colour));
-    let (point_lights, point_light_count) = nearest(point_lights, head);
+    let (point_lights, point_light_count) =
+        nearest(point_lights, |it| it.position.distance(head) / it.reach);
     let shadows = shadows
         .iter()
-        .filter(|(shadow, _, visibility)| visibility.get() && shadow.radius_m > 0.0);
-    let shadows =
-        shadows.map(|(it, at, _)| light(at.transform_point(it.at), it.radius_m, Vec3::ZERO));
-    let (shadows, blob_shadow_count) = nearest(shadows, head);
+        .filter(|(shadow, .., visibility)| visibility.get() && shadow.radius_m > 0.0);
+    let shadows = shadows.map(|(it, cast, at, _)| GpuShadow {
+        position: at.transform_point(it.at),
+        radius: it.radius_m,
+        cast: cast.map_or(Vec3::ZERO, |it| it.0),
+    });
+    let (shadows, blob_shadow_count) =
+        nearest(shadows, |it| it.position.distance(head) / it.radius);
     // Only the sea is told of these, to mirror them.
     let lamps = level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0);
     let lamps = lamps.map(|it| light(it.at, it.reach_m, *it.colour * it.power));
-    let (lamps, lamp_count) = nearest(lamps, head);
+    let (lamps, lamp_count) = nearest(lamps, |it| it.position.distance(head) / it.reach);
     let mut sweeps = shafts
         .iter()
         .filter(|(.., visibility)| visibility.get())
@@ -194,6 +207,7 @@ fn write_scene(
         dim: comfort.dim,
         probe_counts: probes.grid.counts,
         probe_spacing: probes.grid.spacing_m,
+        spotlight: default(),
         probe_row: probes.grid.first_row,
         texel: probes.size.max(Vec2::ONE).recip(),
         reflection_row: probes.reflections.first_row as f32,
@@ -204,7 +218,7 @@ fn write_scene(
         brightness: comfort.brightness,
         gaze: drawn.head.forward(),
         lamp_count,
-        grid: LightGrid::of(
+        grid: light_grid(
             &point_lights[..point_light_count as usize],
             &shadows[..blob_shadow_count as usize],
         ),
@@ -215,13 +229,12 @@ fn write_scene(
     };
 }
 
-/// As many as there is room for of those that loom largest from `head`, and how many that is.
-fn nearest<const N: usize>(
-    lights: impl Iterator<Item = GpuLight>,
-    head: Vec3,
-) -> ([GpuLight; N], u32) {
-    let remoteness = |light: &GpuLight| light.position.distance(head) / light.reach;
-    let mut lights: Vec<GpuLight> = lights.collect();
+/// As many of the least remote as there is room for, and how many that is.
+fn nearest<T: Copy + Default, const N: usize>(
+    lights: impl Iterator<Item = T>,
+    remoteness: impl Fn(&T) -> f32,
+) -> ([T; N], u32) {
+    let mut lights = Vec::from_iter(lights);
     lights.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
     let padded = std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default());
     (padded, lights.len().min(N) as u32)

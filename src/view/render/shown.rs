@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::{Extract, RenderApp};
 
 use super::painting::byte;
-use super::{LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind};
+use super::{LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind, Spotlight};
 use crate::base::{Side, Sided};
 use crate::view::Drawn;
 
@@ -40,6 +40,8 @@ pub struct LateHands(pub Sided<Affine3A>);
 #[derive(Resource, Default)]
 pub(super) struct Shown {
     pub items: Vec<DrawItem>,
+    /// With where it is, and the hand that it is in.
+    pub spotlight: Option<(Spotlight, Affine3A, Option<Side>)>,
     /// The rows of what takes each joint's vertices from their rest. The first is not used.
     pub joints: Vec<[Vec4; 3]>,
 }
@@ -95,7 +97,10 @@ fn gather(
             Option<&Skin>,
         )>,
     >,
-    bones: Extract<Query<&GlobalTransform>>,
+    (bones, spotlights): (
+        Extract<Query<&GlobalTransform>>,
+        Extract<Query<(Entity, &Spotlight, &GlobalTransform, &InheritedVisibility)>>,
+    ),
     riders: Extract<Query<(Entity, &OnHand)>>,
     families: Extract<Query<&Children>>,
     (probes, drawn, time): (
@@ -122,7 +127,13 @@ fn gather(
     let visible = instances
         .iter()
         .filter(|(_, visibility, ..)| visibility.get());
-    let Shown { items, joints } = &mut *shown;
+    let Shown {
+        items,
+        joints,
+        spotlight,
+    } = &mut *shown;
+    *spotlight = (spotlights.iter().find(|(.., visibility)| visibility.get()))
+        .map(|(entity, &it, pose, _)| (it, pose.affine(), hands.get(&entity).copied()));
     items.clear();
     joints.clear();
     joints.push(default());
