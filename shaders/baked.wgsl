@@ -40,7 +40,7 @@ fn probe_side(cell: vec3f, side: u32) -> vec4f {
 
 struct Probed {
     light: vec4f,
-    bearing: vec4f,
+    lamps: vec4f,
 }
 
 fn probed(position: vec3f, normal: vec3f) -> Probed {
@@ -54,7 +54,7 @@ fn probed(position: vec3f, normal: vec3f) -> Probed {
         out.light += mix(baked(texels.xy), baked(texels.zw), fract(cell.y)) * normal[axis] * normal[axis];
     }
     let texels = probe_side(cell, 0u);
-    out.bearing = mix(bearing(texels.xy), bearing(texels.zw), fract(cell.y));
+    out.lamps = mix(bearing(texels.xy), bearing(texels.zw), fract(cell.y));
     return out;
 }
 

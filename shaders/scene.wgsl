@@ -84,7 +84,6 @@ struct Scene {
     head: vec3f,
     vignette_dark_cos: f32,
     gaze: vec3f,
-    lamp_count: u32,
     hurt_direction: vec3f,
     brightness: f32,
     probe_spacing: f32,
@@ -96,11 +95,15 @@ struct Scene {
     // The size of one, in the level's baked picture.
     texel: vec2f,
     reflection_row: f32,
+    wind: vec2f,
+    // See src/content/bake/shore.rs: its origin and scale, its first row and its side, and its channels' shares.
+    shore: vec3f,
+    shore_rows: vec2f,
+    tide_shares: vec4f,
     spotlight: Spotlight,
     // Point lights, and then blob shadows.
     glows: array<Light, 6>,
     shades: array<Shade, 10>,
-    lamps: array<Light, 12>,
     sweeps: array<Sweep, 2>,
     slabs: array<vec4u, 64>,
 }
@@ -126,6 +129,25 @@ fn skin(instance: Instance, own: vec4u, weights: vec4f) -> mat3x4f {
 
 fn placed(instance: Instance, corner: vec3f) -> vec4f {
     return vec4f(mat3x3f(instance.x, instance.y, instance.z) * corner + instance.origin, 1.0);
+}
+
+// Where the wind and the swell have a vertex. `motion` is the last four bytes of its `Vertex`.
+fn stirred(position: vec3f, motion: u32) -> vec3f {
+    if motion <= 0xffffu {
+        return position;
+    }
+    let shares = unpack4x8unorm(motion).zw;
+    let speed = length(scene.wind) + 1e-4;
+    let downwind = scene.wind / speed;
+    let along = dot(position.xz, downwind);
+    let gust = sin(along * 0.22 - scene.time * 0.55);
+    let lean = 0.3 * gust + sin(along * 1.3 - scene.time * 2.1) * (0.3 + 0.12 * gust);
+    let flutter = sin(along * 5.0 + position.y * 2.5 - scene.time * 5.5) * (0.5 + 0.15 * gust);
+    let blown = (downwind * lean + vec2f(-downwind.y, downwind.x) * flutter) * shares.x * 0.5 * min(speed / 1.6, 1.4);
+    // The swell is many times as long as a boat, so lifting each vertex by it tips the boat whole.
+    let heave = sin(dot(position.xz, vec2f(0.13, 0.31)) + scene.time * 0.9) * 0.06
+        + sin(dot(position.xz, vec2f(0.42, -0.2)) + scene.time * 1.37) * 0.04;
+    return position + vec3f(blown.x, heave * shares.y, blown.y);
 }
 
 // Right for any scale along the instance's own axes.

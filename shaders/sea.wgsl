@@ -1,7 +1,9 @@
 // The sea. It is dead flat, so that the horizon is a steady frame of rest; only its shading moves.
 
+#import skerry::baked::stored
 #import skerry::scene::{view, scene, first_turn, finish, haze, noise, sky}
 #import skerry::spotlight::beam_in_air
+#import skerry::waves::slope_at
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -17,11 +19,19 @@ fn vertex(@location(0) corner: vec3f) -> Varying {
     return Varying(view.clip_from_world * vec4f(way + view.world_position * is_middle, is_middle), way);
 }
 
-// The slope of one train of waves, which flattens out before it is finer than a pixel.
-fn ripple(at: vec2f, wave: vec2f, pixel: f32) -> vec2f {
-    let number = length(wave);
-    let resolved = 1.0 - smoothstep(0.4, 2.0, number * pixel);
-    return wave / number * cos(dot(at, wave) + scene.time * sqrt(number) * 1.1) * resolved;
+// How much foam there is, and how near the shore. It gathers at whatever stands in the water, and comes in in lines.
+fn surf(at: vec2f) -> vec2f {
+    const REACH = 3.0;
+    let texel = clamp((at - scene.shore.xy) * scene.shore.z, vec2f(0.0), vec2f(scene.shore_rows.y - 1.0));
+    let gap = dot(stored(texel + vec2f(0.5, scene.shore_rows.x + 0.5)), scene.tide_shares) * REACH;
+    var foam = 0.0;
+    let lace = noise(at * 0.16 + scene.time * vec2f(0.006, -0.004));
+    if gap < REACH * 0.9 {
+        let surge = sin(gap * 3.4 + scene.time * 1.1 + lace.x * 9.0);
+        let amount = (1.0 - gap / (REACH * 0.9)) * (0.3 + 0.16 * surge) + 0.5 * exp(-gap * 3.0);
+        foam = smoothstep(0.3, 0.62, amount + (lace.z + lace.x * 0.5) * min(amount * 3.0, 0.8));
+    }
+    return vec2f(foam, 1.0 - gap / REACH);
 }
 
 // The light of a beam that passes overhead, caught most by the waves that face it.
@@ -41,15 +51,7 @@ fn swept(index: u32, at: vec2f, slope: vec2f) -> vec3f {
 fn shade(in: Varying) -> vec4f {
     let way = normalize(in.way);
     let position = view.world_position + way * abs(scene.sea_level - view.world_position.y) / max(abs(way.y), 1e-4);
-    let pixel = length(fwidth(position.xz));
-    let gusts = noise(position.xz * 0.045 + scene.time * 0.004) + 0.5;
-    let gust = gusts.x;
-    let at = position.xz + vec2f(gust * 2.6, gusts.z * 0.9);
-    let slope = ripple(at, vec2f(0.13, 0.31), pixel) * 0.035
-        + ripple(at, vec2f(0.9, 0.5), pixel) * 0.045
-        + ripple(at, vec2f(-0.8, 1.9), pixel) * 0.045
-        + ripple(at, vec2f(3.7, 1.4), pixel) * 0.04 * gust
-        + ripple(at, vec2f(-2.9, 6.1), pixel) * 0.035;
+    let slope = slope_at(position.xz);
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
     var mirrored = reflect(way, normal);
     mirrored.y = abs(mirrored.y);
@@ -59,17 +61,11 @@ fn shade(in: Varying) -> vec4f {
     // Waves too small to draw tip the far sea towards the darker sky overhead.
     let seen_sky = sky(normalize(mirrored + vec3f(0.0, 0.09, 0.0)));
     var colour = mix(scene.sea, seen_sky, 0.06 + 0.66 * squared * squared);
-    for (var i = 0u; i < scene.lamp_count; i++) {
-        let lamp = scene.lamps[i];
-        let offset = lamp.position - position;
-        let nearness = 1.0 - dot(offset, offset) / (lamp.reach * lamp.reach * 3.0);
-        if nearness > 0.0 {
-            let miss = normalize(offset) - mirrored;
-            colour += lamp.colour * nearness * 0.2 * exp(-dot(miss, miss) * 160.0);
-        }
-    }
-    for (var i = 0u; i < 2u; i++) {
-        colour += swept(i, position.xz, slope);
+    let shore = surf(position.xz);
+    // Near the shore it mirrors less sky and more land.
+    colour = mix(colour * (1.0 - 0.45 * shore.y), scene.horizon * 1.3 + 0.06, shore.x * 0.7);
+    if any(scene.sweeps[0].colour + scene.sweeps[1].colour > vec3f(0.0)) {
+        colour += swept(0u, position.xz, slope) + swept(1u, position.xz, slope);
     }
     let range = distance(position, view.world_position);
     return finish(mix(colour, sky(way), haze(range * 0.2) * 0.45) + beam_in_air(way, range), way, in.clip.xy);

@@ -3,7 +3,7 @@
 
 #import skerry::baked::{baked, bearing, mirrored, probed}
 #import skerry::paint::{Material, fresnel, highlight, painted, spread}
-#import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, haze, light_from, nearby, sky, tint, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, first_turn, finish_under, haze, light_from, nearby, sky, stirred, tint, way_to}
 #import skerry::spotlight::{beam_in_air, spotlit}
 
 #ifdef SURFACE
@@ -43,7 +43,7 @@ struct Varying {
     @location(7) @interpolate(flat) chart: vec4f,
 #else
     @location(4) @interpolate(perspective, centroid) light: vec4f,
-    @location(7) bearing: vec4f,
+    @location(7) lamps: vec4f,
 #endif
     @location(5) air: vec4f,
     // Its sheen, the fade that it is under, its seed, and whether it is scenery.
@@ -78,6 +78,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
     out.normal = turned(instance, in.normal);
     out.block = in.courses.zw;
 #endif
+    out.position = stirred(out.position, in.bytes.y);
     out.clip = view.clip_from_world * vec4f(out.position, 1.0);
     out.paint = in.paint;
     out.place = in.courses.xy;
@@ -91,7 +92,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varying {
 #else
     let probes = probed(out.position, out.normal);
     out.light = select(probes.light, in.chart, in.light.x > 0.0);
-    out.bearing = probes.bearing;
+    out.lamps = probes.lamps;
     out.bytes = vec2u(in.bytes.x, instance.reflection);
     let tag = instance.tag;
     if (tag >> 30u) == 2u {
@@ -189,7 +190,7 @@ fn shade(in: Varying) -> vec4f {
 #ifdef BAKED
         let lamps = bearing(texel);
 #else
-        let lamps = in.bearing;
+        let lamps = in.lamps;
 #endif
         shine = gloss(material, width, way, ambient.rgb, lamps, in.bytes.y) + beam * highlight(material, width, way, to_lantern);
     }

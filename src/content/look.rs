@@ -117,6 +117,13 @@ pub struct Sky {
     pub afterglow_light: Colour,
     /// The distance at which haze hides nearly two thirds of a thing.
     pub haze_m: f32,
+    /// Along X and Z. It is left out of a bake's digest.
+    #[serde(default = "breeze", skip_serializing)]
+    pub wind_m_s: Vec2,
+}
+
+fn breeze() -> Vec2 {
+    Vec2::new(1.6, 0.5)
 }
 
 impl Sky {

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::look::{Colour, Look};
 use super::particles::Emitter;
-use super::piece::{Piece, Showing};
+use super::piece::{Piece, Showing, sway_together};
 use super::placed_thing::{MOST_THINGS, PlacedThing};
 use super::prefab::Prefab;
 use super::shape::{Form, ShapeEntry};
@@ -194,12 +194,22 @@ pub(super) fn assemble(
             continue;
         };
         model.digest = digest(&(model.digest, shape, part.still().digest));
-        let first = model.pieces.len();
         for pose in shape.poses() {
+            let (first, first_surface) = (model.pieces.len(), model.surfaces.len());
             model.place(part.still(), pose, shape.solid.unwrap_or(true), &here)?;
-        }
-        for piece in &mut model.pieces[first..] {
-            piece.is_fixed |= shape.fixed;
+            for piece in &mut model.pieces[first..] {
+                piece.is_fixed |= shape.fixed;
+                piece.is_afloat |= shape.afloat;
+            }
+            for (_, surface) in model.surfaces[first_surface..]
+                .iter_mut()
+                .filter(|_| shape.afloat)
+            {
+                Arc::make_mut(surface).is_afloat = true;
+            }
+            if shape.sway != Vec3::ZERO {
+                sway_together(&mut model.pieces[first..], pose.rotation * shape.sway);
+            }
         }
         let inner = part.still().prefabs.iter().map(|(_, name)| name.clone());
         let names = shape
@@ -244,7 +254,12 @@ fn part_for(
         (Form::Prefab(_), _) if shape.invisible => {
             Err(here.error("a prefab cannot be `invisible`"))
         }
-        (Form::Prefab(name), None) => prefab(name),
+        (Form::Prefab(name), None) => prefab(name).and_then(|it| {
+            match shape.sway == Vec3::ZERO || it.still().surfaces.is_empty() {
+                true => Ok(it),
+                false => Err(here.error("a glTF model cannot `sway`")),
+            }
+        }),
         (Form::Solid(_), None) => Err(here.error("this shape needs a `paint`")),
         (Form::Prefab(_), Some(_)) => Err(here.error("a prefab takes no `paint`")),
     }

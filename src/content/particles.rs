@@ -68,6 +68,9 @@ pub struct Emitter {
     /// The rate at which the air takes its speed.
     #[serde(default)]
     pub drag_per_s: f32,
+    /// The share of the level's wind that it takes up.
+    #[serde(default)]
+    pub wind: f32,
     #[serde(default)]
     pub spin_deg_s: f32,
     /// With none, it is light, and adds to what is behind it.

@@ -39,6 +39,9 @@ pub struct Piece {
     pub is_sharp: bool,
     /// Its sides, if it stands for something that is round about its own Y.
     pub round: Option<usize>,
+    /// How far the wind moves a point of its form: the point, with a 1 after it, times this.
+    pub sway: Vec4,
+    pub is_afloat: bool,
     /// Whether its entry says that it only looks loose.
     pub is_fixed: bool,
     /// The outermost entry that put it here.
@@ -58,6 +61,8 @@ impl Piece {
             showing: Showing::Drawn,
             is_sharp: false,
             round: None,
+            sway: Vec4::ZERO,
+            is_afloat: false,
             is_fixed: false,
             origin,
             finished: default(),
@@ -99,10 +104,25 @@ impl Piece {
             .map_or(normal, smooth)
     }
 
+    /// Whether it is drawn anywhere but where it lies.
+    pub fn stirs(&self) -> bool {
+        self.is_afloat || self.sway != Vec4::ZERO
+    }
+
     /// Its triangles, where it lies.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         let triangles = self.form.triangles();
         triangles.map(|corners| corners.map(|corner| self.pose.point(corner)))
+    }
+}
+
+/// Has some pieces sway as one. They are held at the end that `sway` points away from, and each metre along it adds its length.
+pub(super) fn sway_together(pieces: &mut [Piece], sway: Vec3) {
+    let corners = pieces.iter().flat_map(|it| it.triangles().flatten());
+    let held = corners.map(|it| it.dot(sway)).fold(f32::MAX, f32::min);
+    for piece in pieces {
+        piece.sway =
+            (piece.pose.rotation.inverse() * sway).extend(piece.pose.position.dot(sway) - held);
     }
 }
 
@@ -112,6 +132,20 @@ mod tests {
 
     use crate::content::level::Level;
     use crate::content::{Content, Files, Source};
+
+    #[test]
+    fn a_net_that_sways_keeps_still_where_it_hangs_and_moves_most_at_its_foot() {
+        let text = "title = 'A'\nstart = { at = [0, 0, 0] }\n\
+            shapes = [{ box = [1, 2, 0.1], at = [3, 5, 0], yaw = 40, sway = [0, -0.1, 0], paint = 'nets' }]";
+        let content = Content::load(Files::default()).unwrap();
+        let level =
+            Level::parse("a".into(), &Source::new("a.toml", text.into()), &content).unwrap();
+        let net = &level.scenery.pieces[0];
+        for &corner in net.form.hull().points() {
+            let expected_m = if corner.y > 1.0 { 0.0 } else { 0.2 };
+            assert!((net.sway.dot(corner.extend(1.0)) - expected_m).abs() < 1e-4);
+        }
+    }
 
     #[test]
     fn a_drum_is_drawn_rounder_than_it_collides_and_is_shaded_with_no_crease() {

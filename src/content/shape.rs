@@ -43,7 +43,11 @@ pub(super) struct ShapeEntry {
     pub sharp: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub invisible: bool,
-    /// It makes no difference to a bake.
+    /// These three make no difference to a bake.
+    #[serde(default, skip_serializing)]
+    pub sway: Vec3,
+    #[serde(default, skip_serializing)]
+    pub afloat: bool,
     #[serde(default, skip_serializing)]
     pub fixed: bool,
     repeat: Option<u16>,

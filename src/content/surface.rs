@@ -15,6 +15,7 @@ pub struct Surface {
     pub glow: f32,
     pub sheen: f32,
     pub metallic: f32,
+    pub is_afloat: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -33,6 +33,7 @@ mod render;
 mod rubbing;
 mod scenery;
 mod screen;
+mod sea_lights;
 mod sound;
 pub(crate) mod spectator;
 mod teleport_marker;
@@ -100,6 +101,6 @@ pub fn plugin(app: &mut App) {
         sound::plugin,
     ));
     if app.get_sub_app(RenderApp).is_some() {
-        app.add_plugins((render::passes_plugin, scenery::plugin));
+        app.add_plugins((render::passes_plugin, scenery::plugin, sea_lights::plugin));
     }
 }

@@ -13,7 +13,7 @@ use super::{ComfortOverlay, Drawn, Quality};
 use crate::base::math::Tick;
 use crate::content::Library;
 use crate::content::particles::{Emitter, SpriteShape};
-use crate::frame::FramePhase;
+use crate::frame::{FramePhase, Live};
 
 const POOL_SIZE: usize = 768;
 /// An emitter further off than this gives nothing.
@@ -22,6 +22,7 @@ const FURTHEST_M: f32 = 45.0;
 const LONGEST_GAP_S: f32 = 0.5;
 /// What is not light takes this share of its life to appear.
 const SWELL: f32 = 0.12;
+const GUST_RAD_S: f32 = 0.55;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, fill_pool)
@@ -78,6 +79,8 @@ struct Particle {
     variant: u32,
     from: Vec3,
     velocity: Vec3,
+    /// The wind's speed when it was born, which it takes up over a second or so.
+    drift: Vec3,
     spin_rad_s: Vec3,
     born_s: f32,
     life_s: f32,
@@ -87,6 +90,7 @@ struct Particle {
 struct Pool {
     slots: Vec<(Entity, Option<Particle>)>,
     next: usize,
+    wind_m_s: Vec3,
     rng: Rng,
 }
 
@@ -98,6 +102,7 @@ impl Pool {
         let mut within = |[least, most]: [f32; 2]| least.lerp(most, rng.f32());
         self.slots[self.next].1 = Some(Particle {
             velocity: emitter.velocity + way * within(emitter.scatter_m_s),
+            drift: self.wind_m_s * emitter.wind * (0.8 + 0.35 * ops::sin(born_s * GUST_RAD_S)),
             life_s: within(emitter.life_s),
             spin_rad_s: axis * emitter.spin_deg_s.to_radians(),
             sprite: emitter.sprites[rng.usize(..emitter.sprites.len())],
@@ -115,7 +120,9 @@ impl Particle {
     fn position(&self, age_s: f32) -> Vec3 {
         let drag = self.emitter.drag_per_s.max(0.05);
         let settled = Vec3::NEG_Y * self.emitter.gravity_m_s2 / drag;
-        self.from + settled * age_s - (self.velocity - settled) * ops::exp_m1(-drag * age_s) / drag
+        let blown = self.drift * age_s * age_s / (age_s + 1.0);
+        self.from + blown + settled * age_s
+            - (self.velocity - settled) * ops::exp_m1(-drag * age_s) / drag
     }
 
     fn transform(&self, age_s: f32) -> Transform {
@@ -162,6 +169,7 @@ fn fill_pool(props: Res<Props>, mut commands: Commands) {
     commands.insert_resource(Pool {
         slots,
         next: 0,
+        wind_m_s: Vec3::ZERO,
         rng: Rng::with_seed(0),
     });
 }
@@ -187,8 +195,9 @@ fn empty_pool(_: On<LevelBegan>, mut pool: ResMut<Pool>) {
 fn pour(
     mut emitters: Query<(&mut ParticleEmitter, &GlobalTransform, &InheritedVisibility)>,
     (playhead, drawn, quality): (Res<Playhead>, Res<Drawn>, Res<Quality>),
-    mut pool: ResMut<Pool>,
+    (live, library, mut pool): (Live, Res<Library>, ResMut<Pool>),
 ) {
+    pool.wind_m_s = live.stage().level.sky(&library).wind_m_s.extend(0.0).xzy();
     let now_s = playhead.seconds_since(Tick(0));
     for (mut emitter, transform, visibility) in &mut emitters {
         let at = transform.translation();
@@ -262,6 +271,7 @@ mod tests {
                 .map(|_| (Entity::PLACEHOLDER, None))
                 .collect(),
             next: 0,
+            wind_m_s: Vec3::ZERO,
             rng: Rng::with_seed(0),
         };
         let allocations = allocation_counter::measure(|| {

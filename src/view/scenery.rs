@@ -214,6 +214,7 @@ impl SceneryBuilder<'_, '_> {
                 light,
                 size,
                 grid: prepared.layout.grid,
+                shore: prepared.layout.shore,
                 reflections: prepared.layout.reflections.into(),
             },
         };
@@ -230,6 +231,7 @@ impl SceneryBuilder<'_, '_> {
         }
         for lamp in level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0) {
             root.with_child(self.props.halo(lamp.at, lamp.halo_m, *lamp.colour));
+            root.with_child(super::sea_lights::of(*lamp, &self.props));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Traces the sky, the lamps and their bounce into one picture: a lightmap for a level's scenery, and under it
-//! light probes for whatever moves, and reflection probes. `docs/light.md` has the method.
+//! light probes for whatever moves, reflection probes, and a map of the shore.
+//! `docs/light.md` has the method.
 //!
 //! Start with [`Lighting`].
 
@@ -8,6 +9,7 @@ pub mod file;
 mod lightmap;
 mod probes;
 mod reflections;
+mod shore;
 mod solids;
 mod tracer;
 mod vertices;
@@ -21,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use charts::UvChart;
 pub use probes::ProbeGrid;
 pub use reflections::Reflections;
+pub use shore::ShoreMap;
 pub use vertices::VertexBaker;
 
 use super::Content;
@@ -49,6 +52,7 @@ struct Effort {
     probe_rays: usize,
     /// For each texel of a reflection probe.
     mirror_rays: usize,
+    shore_side: u32,
 }
 
 impl BakeQuality {
@@ -61,6 +65,7 @@ impl BakeQuality {
                 probe_m: 2.0,
                 probe_rays: 16,
                 mirror_rays: 1,
+                shore_side: 192,
             },
             Self::Full => Effort {
                 texel_m: 0.14,
@@ -69,6 +74,7 @@ impl BakeQuality {
                 probe_m: 1.0,
                 probe_rays: 96,
                 mirror_rays: 6,
+                shore_side: 512,
             },
         }
     }
@@ -89,6 +95,7 @@ pub struct Layout {
     charts: Vec<Vec<UvChart>>,
     pub grid: ProbeGrid,
     pub reflections: Reflections,
+    pub shore: ShoreMap,
 }
 
 impl Lighting {
@@ -141,10 +148,10 @@ impl Lighting {
             },
         );
 
-        let mut picture = RgbaImage::new(
-            2 * WIDTH,
-            reflections.first_row + Reflections::rows(places.len()),
-        );
+        let shore_row = reflections.first_row + Reflections::rows(places.len());
+        let shore = ShoreMap::round(grid, level.sea_m, effort.shore_side, shore_row);
+
+        let mut picture = RgbaImage::new(2 * WIDTH, shore_row + shore.side);
         let mut put = |at: UVec2, [left, right]: [Rgba<u8>; 2]| {
             picture.put_pixel(at.x, at.y, left);
             picture.put_pixel(at.x + WIDTH, at.y, right);
@@ -168,7 +175,11 @@ impl Lighting {
         for (at, both) in mirrored {
             put(at, both.map(encode));
         }
+        for (at, gaps) in shore.trace(&solids, &pool) {
+            put(at, [gaps, Rgba([0; 4])]);
+        }
         let layout = Layout {
+            shore,
             quality,
             charts,
             grid,

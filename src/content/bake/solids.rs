@@ -71,6 +71,21 @@ impl Solids {
         self.ray(from, way, length_m).is_none()
     }
 
+    /// About how far it is to the nearest piece at the same height, up to `reach_m`.
+    pub fn level_gap_m(&self, point: Vec3, reach_m: f32) -> f32 {
+        let round = Aabb::from_half_extents(point, Vec3::new(reach_m, 0.0, reach_m));
+        let gap_m = |caster: u32| {
+            let planes = self.casters[caster as usize].1.iter();
+            planes
+                .map(|it| it.height_of(point) / it.normal.xz().length().max(0.05))
+                .fold(0.0, f32::max)
+        };
+        self.tree
+            .intersect_aabb(&round)
+            .map(gap_m)
+            .fold(reach_m, f32::min)
+    }
+
     /// Whether all these points are inside one piece.
     pub fn bury(&self, points: &[Vec3]) -> bool {
         let first = Aabb::new(points[0], points[0]);

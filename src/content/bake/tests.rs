@@ -187,3 +187,21 @@ fn a_thing_mirrors_the_room_that_it_is_in() {
         [0.0; 2]
     );
 }
+
+#[test]
+fn the_shore_is_as_far_off_as_what_stands_in_the_sea_at_each_tide() {
+    let reef = "{ box = [4, 1.5, 4], at = [12, -4, 0], paint = 'rock' }";
+    let lighting = bake(&level("#000", reef, ""));
+    let shore = lighting.layout.shore;
+    let gap_m = |x: f32, sea_m| {
+        let at = (Vec2::X * x - shore.placing().xy()) * shore.placing().z;
+        let texel = lighting
+            .picture
+            .get_pixel(at.x.round() as u32, at.y.round() as u32 + shore.first_row);
+        Vec4::from(texel.0.map(f32::from)).dot(shore.tide_shares(sea_m)) * 3.0 / 255.0
+    };
+    assert_within(gap_m(15.0, -3.0), 1.0, 0.1);
+    assert_eq!([gap_m(12.0, -3.0), gap_m(20.0, -3.0)], [0.0, 3.0]);
+    assert_within(gap_m(15.0, -2.2), 3.0, 0.01);
+    assert_within(gap_m(6.5, -0.6), 1.5, 0.1);
+}

@@ -46,6 +46,8 @@ enum DrawOrder {
     /// The mask, and the hands if no overlay is to go under them. They spare the most pixels.
     First,
     World,
+    /// They lie on the sea and only add to it, so they need no sorting.
+    Glints,
     Overlay(u32),
     Hands,
     Blended(u32),
@@ -219,6 +221,7 @@ impl DrawLists {
             let nearness = !item.pose.translation.distance(frustum.eye).to_bits();
             let order = match batch.shader_kind {
                 ShaderKind::Mask => DrawOrder::First,
+                ShaderKind::Glint => DrawOrder::Glints,
                 ShaderKind::Overlay => DrawOrder::Overlay(nearness),
                 shader_kind if shader_kind.is_blended() => DrawOrder::Blended(nearness),
                 _ if item.hand.is_some() => DrawOrder::Hands,

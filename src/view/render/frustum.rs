@@ -100,7 +100,10 @@ impl Frustum {
         for (_, solid, lod) in seen {
             let level = &scenery.lods[lod as usize];
             for facet in &level.facets[solid.facets[lod as usize].clone()] {
-                if facet.plane.height_of(self.eye.into()) > 0.0 {
+                if facet
+                    .plane
+                    .is_none_or(|it| it.height_of(self.eye.into()) > 0.0)
+                {
                     take(&level.indices[facet.indices.clone()]);
                 }
             }

@@ -23,6 +23,8 @@ pub enum ShaderKind {
     Echo,
     /// The same, seen through whatever it is inside.
     Phantom,
+    /// A lamp's reflection in the sea.
+    Glint,
     /// A shaft of light.
     Beam,
     /// The glow in the air round a light.
@@ -34,11 +36,11 @@ pub enum ShaderKind {
 }
 
 impl ShaderKind {
-    pub(super) const ALL: [Self; 13] = {
+    pub(super) const ALL: [Self; 14] = {
         use ShaderKind::*;
         [
-            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Phantom, Beam, Halo, Sprite,
-            Warning,
+            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Phantom, Glint, Beam, Halo,
+            Sprite, Warning,
         ]
     };
 
@@ -59,7 +61,10 @@ impl ShaderKind {
 
     /// Whether its shader takes the corners beyond the mesh's own bounds.
     pub(super) fn is_boundless(self) -> bool {
-        matches!(self, Self::Mask | Self::Sea | Self::Sky | Self::Beam)
+        matches!(
+            self,
+            Self::Mask | Self::Sea | Self::Sky | Self::Glint | Self::Beam
+        )
     }
 }
 

@@ -59,7 +59,9 @@ pub(super) struct Vertex {
     /// Where its piece starts in the noise, and for scenery its reflection probe.
     pub seed: u8,
     pub reflection: u8,
-    pub unused: [u8; 2],
+    /// How far the wind moves it, in half-metres, and whether it rides the swell.
+    pub sway: u8,
+    pub afloat: u8,
 }
 
 /// Every solid is kept twice, because from far enough off its chamfers are too fine to see.
@@ -94,7 +96,8 @@ pub(super) struct MeshSection {
 }
 
 pub(super) struct Facet {
-    pub plane: Plane,
+    /// There is none for a face that moves.
+    pub plane: Option<Plane>,
     pub indices: Range<usize>,
 }
 

@@ -13,6 +13,9 @@ use crate::base::math::{Convex, Face, Pose};
 use crate::content::piece::{Piece, Showing};
 use crate::content::surface::Surface;
 
+/// The furthest that the wind or the swell moves a vertex.
+const STIR_M: f32 = 0.6;
+
 /// A mesh being built.
 #[derive(Default)]
 pub struct MeshBuilder {
@@ -57,6 +60,7 @@ impl MeshBuilder {
                 joints: it.joints,
                 weights: it.weights.to_array().map(byte),
                 finish: [byte(surface.metallic), 0, 0, 0],
+                afloat: byte(surface.is_afloat.into()),
                 ..default()
             }
         }));
@@ -120,7 +124,8 @@ impl MeshBuilder {
         if !facets[0].is_empty() {
             let pose = Isometry3d::new(piece.pose.position, piece.pose.rotation);
             self.solids.push(MeshSolid {
-                bounds: BoundingSphere::from_point_cloud(pose, piece.form.hull().points()),
+                bounds: BoundingSphere::from_point_cloud(pose, piece.form.hull().points())
+                    .grow(STIR_M * f32::from(piece.stirs())),
                 chamfer_m,
                 facets,
             });
@@ -139,7 +144,7 @@ impl MeshBuilder {
         for (face, baked) in form.faces.iter().filter_map(|it| Some((it, light(it)?))) {
             let (first, first_index) = (self.vertices.len() as u32, indices.len());
             let corners = face.corners.iter().map(|&at| piece.pose.point(at));
-            if lod == Lod::Chamfered {
+            if lod == Lod::Chamfered && !piece.stirs() {
                 self.occluders
                     .extend(Occluder::of(corners.map(Vec3A::from).collect()));
             }
@@ -147,7 +152,7 @@ impl MeshBuilder {
             let fan = first + 2..self.vertices.len() as u32;
             indices.extend(fan.flat_map(|it| [first, it - 1, it]));
             facets.push(Facet {
-                plane: face.plane.placed(piece.pose),
+                plane: (!piece.stirs()).then(|| face.plane.placed(piece.pose)),
                 indices: first_index..indices.len(),
             });
         }

@@ -56,6 +56,8 @@ pub(super) fn vertices(
             finish: [paint.metallic, paint.transmission, paint.grain, paint.bump]
                 .map(|it| byte(*it)),
             seed,
+            sway: byte(piece.sway.dot(corner.extend(1.0)) * 2.0),
+            afloat: byte(piece.is_afloat.into()),
             reflection: baked.map_or(0, |it| it.reflection),
             ..default()
         }

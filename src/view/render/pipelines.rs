@@ -19,7 +19,7 @@ use super::attachments::{SAMPLES, world_format};
 use super::{CameraSettings, ShaderKind, spotlight};
 use crate::content::Library;
 
-const SHADERS: [&str; 18] = [
+const SHADERS: [&str; 20] = [
     "scene",
     "surface",
     "echo",
@@ -38,6 +38,8 @@ const SHADERS: [&str; 18] = [
     "spotlight",
     "caster",
     "soften",
+    "waves",
+    "glint",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
 const FIRST_INSTANCE_LOCATION: u32 = 9;

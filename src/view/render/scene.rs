@@ -10,14 +10,13 @@ use bevy::render::render_resource::ShaderType;
 use super::light_grid::LightGrid;
 use super::spotlight::SpotlightUniform;
 use crate::content::Library;
-use crate::content::bake::{ProbeGrid, Reflections};
+use crate::content::bake::{ProbeGrid, Reflections, ShoreMap};
 use crate::frame::Live;
 use crate::view::{ComfortOverlay, Drawn, Spectating};
 
 /// Of each, those nearest the head are drawn.
 const MOST_GLOWS: usize = 6;
 const MOST_SHADES: usize = 10;
-const MOST_LAMPS: usize = 12;
 const MOST_SHAFTS: usize = 2;
 /// How far a blob shadow darkens, in its own radii. `unshaded` in `shaders/surface.wgsl` has the square of it.
 const SHADOW_REACH: f32 = 2.646;
@@ -60,6 +59,7 @@ pub struct Probes {
     pub size: Vec2,
     pub grid: ProbeGrid,
     pub reflections: Arc<Reflections>,
+    pub shore: ShoreMap,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -103,7 +103,6 @@ pub(super) struct SceneUniform {
     pub head: Vec3,
     vignette_dark_cos: f32,
     pub gaze: Vec3,
-    lamp_count: u32,
     hurt_direction: Vec3,
     brightness: f32,
     probe_spacing: f32,
@@ -112,11 +111,14 @@ pub(super) struct SceneUniform {
     is_veiled: u32,
     texel: Vec2,
     reflection_row: f32,
+    wind: Vec2,
+    shore: Vec3,
+    shore_rows: Vec2,
+    tide_shares: Vec4,
     /// It is filled in last, from the newest pose of the hands.
     pub spotlight: SpotlightUniform,
     point_lights: [GpuLight; MOST_GLOWS],
     shadows: [GpuShadow; MOST_SHADES],
-    lamps: [GpuLight; MOST_LAMPS],
     sweeps: [GpuShaft; MOST_SHAFTS],
     grid: LightGrid,
 }
@@ -173,10 +175,6 @@ fn write_scene(
     });
     let (shadows, blob_shadow_count) =
         nearest(shadows, |it| it.position.distance(head) / it.radius);
-    // Only the sea is told of these, to mirror them.
-    let lamps = level.scenery.lamps.iter().filter(|lamp| lamp.halo_m > 0.0);
-    let lamps = lamps.map(|it| light(it.at, it.reach_m, *it.colour * it.power));
-    let (lamps, lamp_count) = nearest(lamps, |it| it.position.distance(head) / it.reach);
     let mut sweeps = shafts
         .iter()
         .filter(|(.., visibility)| visibility.get())
@@ -208,6 +206,10 @@ fn write_scene(
         probe_counts: probes.grid.counts,
         probe_spacing: probes.grid.spacing_m,
         spotlight: default(),
+        wind: sky.wind_m_s,
+        shore: probes.shore.placing(),
+        shore_rows: UVec2::new(probes.shore.first_row, probes.shore.side).as_vec2(),
+        tide_shares: probes.shore.tide_shares(live.judge().physics.sea_m),
         probe_row: probes.grid.first_row,
         texel: probes.size.max(Vec2::ONE).recip(),
         reflection_row: probes.reflections.first_row as f32,
@@ -217,14 +219,12 @@ fn write_scene(
         hurt_direction: comfort.hurt_direction,
         brightness: comfort.brightness,
         gaze: drawn.head.forward(),
-        lamp_count,
         grid: light_grid(
             &point_lights[..point_light_count as usize],
             &shadows[..blob_shadow_count as usize],
         ),
         point_lights,
         shadows,
-        lamps,
         sweeps: std::array::from_fn(|_| sweeps.next().unwrap_or_default()),
     };
 }
