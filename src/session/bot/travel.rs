@@ -20,6 +20,8 @@ const STEADY_RAD: [f32; 2] = [0.05, 0.3];
 const PATIENCE_S: f32 = 1.0;
 /// And one who has gone nowhere for this much longer tries from somewhere else.
 const STUCK_S: f32 = 2.0;
+/// One who cannot teleport walks aside for this long, and then as long again the way that it was going.
+const DETOUR_S: f32 = 1.2;
 /// The lengths of hop to try, as shares of the teleport's range.
 const HOPS: [f32; 6] = [0.8, 0.65, 0.5, 0.35, 0.2, 0.1];
 
@@ -98,6 +100,8 @@ pub(super) struct Traveller {
     /// Where it last was, and when it will count as stuck there.
     progress: (Vec3, Tick),
     followed_at: Tick,
+    /// The ways that it walks to get round whatever stopped it, and until when.
+    detour: [(Vec3, Tick); 2],
     /// With this, it keeps out of sight and earshot until it is found.
     creeper: Option<Creeper>,
 }
@@ -191,6 +195,7 @@ impl Traveller {
         let way = level(along(&path, 0.3) - known.feet).normalize_or_zero();
         match (known.settings.locomotion, known.settings.controllers) {
             (Locomotion::Smooth, Controllers::One) => {
+                let way = self.unless_stuck(way, known);
                 let is_facing = puppet.look_at(known.feet + way);
                 puppet.controls.sticks[puppet.main_hand] = Vec2::Y * f32::from(is_facing);
             }
@@ -214,6 +219,19 @@ impl Traveller {
             }
             _ => {}
         }
+    }
+
+    /// The navmesh knows nothing of a crank's post, or of an enemy that is in the way.
+    fn unless_stuck(&mut self, way: Vec3, known: &BotKnowledge) -> Vec3 {
+        if known.now >= self.progress.1.after(STUCK_S) {
+            let aside = sidesteps(known).next().map_or(way, |it| it - known.feet);
+            self.detour = [(aside, 1.0), (way, 2.0)]
+                .map(|(way, legs)| (way, known.now.after(DETOUR_S * legs)));
+            self.progress.1 = known.now;
+        }
+        let mut legs = self.detour.into_iter();
+        legs.find(|&(_, until)| known.now < until)
+            .map_or(way, |(way, _)| way)
     }
 }
 
