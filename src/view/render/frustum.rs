@@ -90,13 +90,16 @@ impl Frustum {
     /// Gives the indices of each face of some scenery that is in view and turned this way. Near
     /// things come first, so that depth spares the pixels behind them.
     pub fn pick(&self, scenery: &Geometry, mut take: impl FnMut(&[u32])) {
-        let in_view = scenery.solids.iter().filter(|it| self.shows(it.bounds));
+        let clusters = scenery.clusters.iter().filter(|it| self.shows(it.bounds));
+        let in_view = clusters
+            .flat_map(|it| &it.solids)
+            .filter(|it| self.shows(it.bounds));
         let seen = in_view.filter_map(|it| {
             let far_m = it.bounds.center.distance(self.eye) + it.bounds.radius();
             Some((far_m.to_bits(), it, self.lod(it.bounds, it.chamfer_m)?))
         });
         let mut seen: Vec<_> = seen.collect();
-        seen.sort_by_key(|&(far, ..)| far);
+        seen.sort_unstable_by_key(|&(far, ..)| far);
         for (_, solid, lod) in seen {
             let level = &scenery.lods[lod as usize];
             for facet in &level.facets[solid.facets[lod as usize].clone()] {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::asset::uuid_handle;
 use bevy::ecs::system::SystemParamItem;
 use bevy::ecs::system::lifetimeless::SRes;
-use bevy::math::bounding::BoundingSphere;
+use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_asset::{PrepareAssetError, RenderAsset, RenderAssetPlugin};
@@ -75,7 +75,7 @@ pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
     /// For each [`Lod`].
     pub lods: [LodLevel; 2],
-    pub solids: Vec<MeshSolid>,
+    pub clusters: Vec<Cluster>,
     pub occluders: Vec<Occluder>,
     /// Its glTF surfaces, by texture. Their indices come after those of the LODs.
     pub sections: Vec<MeshSection>,
@@ -99,6 +99,31 @@ pub(super) struct Facet {
     /// There is none for a face that moves.
     pub plane: Option<Plane>,
     pub indices: Range<usize>,
+}
+
+/// Solids that are near each other, so that they can be culled together.
+pub(super) struct Cluster {
+    pub bounds: BoundingSphere,
+    pub solids: Vec<MeshSolid>,
+}
+
+impl Cluster {
+    const MOST_SOLIDS: usize = 24;
+
+    /// Halves them across their widest spread, until they are few. Large ones count as far from small ones.
+    pub fn all_of(mut solids: Vec<MeshSolid>) -> Vec<Self> {
+        if solids.len() <= Self::MOST_SOLIDS {
+            let bounds = solids.iter().map(|it| it.bounds).reduce(|a, b| a.merge(&b));
+            return Vec::from_iter(bounds.map(|bounds| Self { bounds, solids }));
+        }
+        let place = |it: &MeshSolid| it.bounds.center.extend(it.bounds.radius() * 2.0);
+        let places = || solids.iter().map(place);
+        let axis = (places().fold(Vec4::MIN, Vec4::max) - places().fold(Vec4::MAX, Vec4::min))
+            .max_position();
+        solids.sort_by(|a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+        let halves = [solids.split_off(solids.len() / 2), solids];
+        halves.into_iter().flat_map(Self::all_of).collect()
+    }
 }
 
 /// One convex piece.
@@ -128,7 +153,7 @@ impl LodMesh {
         Self(Arc::new(Geometry {
             vertices: vertices.collect(),
             lods: [level(), level()],
-            solids: Vec::new(),
+            clusters: Vec::new(),
             occluders: Vec::new(),
             sections: Vec::new(),
             bounds: BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, &positions),

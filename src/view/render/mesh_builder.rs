@@ -6,7 +6,9 @@ use std::sync::Arc;
 use bevy::math::bounding::{BoundingSphere, BoundingVolume};
 use bevy::prelude::*;
 
-use super::mesh::{Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSolid, Vertex};
+use super::mesh::{
+    Cluster, Facet, Geometry, Lod, LodLevel, LodMesh, MeshSection, MeshSolid, Vertex,
+};
 use super::occlusion::Occluder;
 use super::painting::{self, BakedFace, byte};
 use crate::base::math::{Convex, Face, Pose};
@@ -106,7 +108,7 @@ impl MeshBuilder {
                 .fold(0.0, f32::max),
             vertices: self.vertices,
             lods: self.lods,
-            solids: self.solids,
+            clusters: Cluster::all_of(self.solids),
             occluders: self.occluders,
             sections: self.sections,
         })))
