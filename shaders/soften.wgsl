@@ -7,21 +7,24 @@ const FAR = 60.0;
 const HARDNESS = 7.0;
 
 @group(0) @binding(0) var depth: texture_depth_2d;
+@group(0) @binding(1) var nearest: sampler;
+
+// Of the six texels along each side of the blur.
+const WEIGHTS = array(vec2f(0.06, 0.17), vec2f(0.27, 0.27), vec2f(0.17, 0.06));
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let corner = vec2i(pixel.xy) * 2 - 2;
-    var rows: array<vec4f, 3>;
-    // Twelve of the six by six texels round it, with two in each row and each column.
-    var taps = array(
-        vec2i(2, 0), vec2i(4, 0), vec2i(0, 1), vec2i(3, 1), vec2i(2, 2), vec2i(5, 2),
-        vec2i(0, 3), vec2i(3, 3), vec2i(1, 4), vec2i(5, 4), vec2i(1, 5), vec2i(4, 5),
-    );
-    for (var tap = 0; tap < 12; tap++) {
-        rows[tap / 4][tap % 4] = NEAR / max(textureLoad(depth, max(corner + taps[tap], vec2i(0)), 0), NEAR / FAR);
+    let texel = 2.0 / vec2f(textureDimensions(depth));
+    var furthest = 0.0;
+    var sum = 0.0;
+    for (var quad = 0; quad < 9; quad++) {
+        let at = vec2i(quad % 3, quad / 3);
+        let distances = NEAR / max(textureGather(depth, nearest, (pixel.xy + vec2f(at - 1)) * texel), vec4f(NEAR / FAR));
+        // The sum is kept relative to the furthest so far, or it would overflow.
+        let most = max(furthest, max(max(distances.x, distances.y), max(distances.z, distances.w)));
+        let weights = WEIGHTS[at.x].xyyx * WEIGHTS[at.y].yyxx;
+        sum = sum * exp((furthest - most) * HARDNESS) + dot(weights, exp((distances - most) * HARDNESS));
+        furthest = most;
     }
-    let most = max(rows[0], max(rows[1], rows[2]));
-    let furthest = max(max(most.x, most.y), max(most.z, most.w));
-    let sum = exp((rows[0] - furthest) * HARDNESS) + exp((rows[1] - furthest) * HARDNESS) + exp((rows[2] - furthest) * HARDNESS);
-    return vec4f(furthest + log(dot(sum, vec4f(1.0 / 12.0))) / HARDNESS);
+    return vec4f(furthest + log(sum) / HARDNESS);
 }

@@ -19,9 +19,9 @@ fn spotlit(offset: vec3f) -> f32 {
     if min(inside, depth) > 0.0 {
         let uv = (across * 0.5 + 0.5) * scene.spotlight.used;
         let lit_to = textureSampleLevel(shadow_map, shadow_sampler, uv, 0.0).r;
-        let open = saturate(exp(min(HARDNESS * (lit_to - depth), 1.0)) * 1.2 - 0.1);
+        let open = smoothstep(0.05, 0.92, exp(min(HARDNESS * (lit_to - depth), 1.0)));
         // The lens gives it a rim and a bright middle. What is held right up to it is not burnt out.
-        let shape = smoothstep(0.0, 0.35, inside) * (0.3 + 0.7 * inside * inside) * saturate(0.35 + depth * 0.4);
+        let shape = smoothstep(0.0, 0.6, inside) * (0.3 + 0.7 * inside * inside) * saturate(0.35 + depth * 0.4);
         share += open * shape * falloff(offset, scene.spotlight.reach);
     }
     return share;

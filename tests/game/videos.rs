@@ -179,3 +179,34 @@ fn what_cannot_be_written_is_refused_and_leaves_nothing() {
         ["it.scenario", "run", "data", "thesis.wav", "bin"].len()
     );
 }
+
+#[test]
+fn the_lantern_lights_a_dark_room_and_what_is_in_its_beam_throws_a_shadow() {
+    let (_turn, sandbox) = (take_turn(), Sandbox::new());
+    let room = "add shape { box = [9, 3, 0.4], at = [0, 0, -4.2], repeat = 2, step = [0, 0, 7], paint = 'plaster' }
+        add shape { box = [0.4, 3, 7], at = [-4.3, 0, -0.7], repeat = 2, step = [8.6, 0, 0], paint = 'plaster' }
+        add shape { box = [9, 0.4, 7.4], at = [0, 3, -0.7], paint = 'plaster' }
+        add shape { box = [0.5, 3, 0.1], at = [-0.35, 0, -2], paint = 'oil' }
+        move left to off_hip\nhold left squeeze\nmove left to 0.6 1.6 -0.1\nwait 1\ntap left trigger\nwait 1";
+    sandbox.write("it.scenario", room);
+    assert_eq!(
+        sandbox.run("scenario it.scenario --record run").status,
+        Some(0)
+    );
+    let ran = sandbox.run("replay run --size 320x180 --fps 10 --video it.mkv");
+    assert!(
+        ran.status == Some(0) && !ran.stderr.contains("ERROR"),
+        "{ran:?}"
+    );
+    let bytes = ffmpeg(&sandbox, "-i it.mkv -f rawvideo -pix_fmt rgb24 -");
+    let frames = Vec::from_iter(bytes.chunks(320 * 180 * 3).rev());
+    // The red of the far wall, so many metres to the right, a little above the eyes.
+    let red = |frame: &[u8], x_m: f32| frame[(80 * 320 + (160.0 + x_m * 32.0) as usize) * 3];
+    let (shuttered, open) = (frames[0], frames[15]);
+    let [dark, lit, shadow] = [red(shuttered, 0.4), red(open, 0.4), red(open, -1.55)];
+    let beside = red(open, 2.75);
+    assert!(
+        dark < 25 && lit > 120 && beside > shadow + 25,
+        "{dark} {lit} {shadow} {beside}"
+    );
+}

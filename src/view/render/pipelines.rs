@@ -136,7 +136,13 @@ impl Default for Pipelines {
                 stages,
                 (texture, filter),
             )),
-            shadow_layout: layout(&BindGroupLayoutEntries::single(stages, texture_depth_2d())),
+            shadow_layout: layout(&BindGroupLayoutEntries::sequential(
+                stages,
+                (
+                    texture_depth_2d(),
+                    sampler(SamplerBindingType::NonFiltering),
+                ),
+            )),
             depth_layout: layout(&BindGroupLayoutEntries::single(
                 stages,
                 texture_depth_2d_multisampled(),

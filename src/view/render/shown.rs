@@ -132,8 +132,15 @@ fn gather(
         joints,
         spotlight,
     } = &mut *shown;
-    *spotlight = (spotlights.iter().find(|(.., visibility)| visibility.get()))
-        .map(|(entity, &it, pose, _)| (it, pose.affine(), hands.get(&entity).copied()));
+    *spotlight = (spotlights.iter().find(|(.., visibility)| visibility.get())).map(
+        |(entity, &it, pose, _)| {
+            (
+                it,
+                Affine3A::from(pose.to_isometry()),
+                hands.get(&entity).copied(),
+            )
+        },
+    );
     items.clear();
     joints.clear();
     joints.push(default());

@@ -19,7 +19,7 @@ const NEAR_M: f32 = 0.25;
 const LARGEST_SIDE: u32 = 320;
 const SMALLEST_SIDE: u32 = 16;
 /// A smaller picture would not show a finer map.
-const PIXELS_A_TEXEL: u32 = 5;
+const PIXELS_A_TEXEL: u32 = 3;
 
 /// It shines along its -Z. Only the first that is shown does.
 #[derive(Component, Clone, Copy)]
@@ -104,7 +104,7 @@ impl ShadowMap {
             depth_binding: device.create_bind_group(
                 "shadow map",
                 depth_layout,
-                &BindGroupEntries::single(&depth),
+                &BindGroupEntries::sequential((&depth, &device.create_sampler(&default()))),
             ),
             depth,
             softened,
