@@ -2,7 +2,7 @@
 
 #define_import_path skerry::paint
 
-#import skerry::scene::{hash, noise}
+#import skerry::scene::{hash, shifted_noise}
 
 struct Material {
     colour: vec3f,
@@ -22,6 +22,8 @@ fn painted(base: Material, courses: vec4f, finish: vec4f, seed: f32, exposed: f3
     var to_edge = -courses.zw - abs(at);
     var shift = seed;
     var tone = 1.0;
+    // Each block has its own part of the noise, which dies away at its edges so that they need no filter.
+    var clarity = 1.0;
     // A thing that fits in the hand has a finer pattern.
     var scale = clamp(0.12 / max(-courses.z, -courses.w), 0.31, 1.4);
     if courses.w > 0.0 {
@@ -35,14 +37,16 @@ fn painted(base: Material, courses: vec4f, finish: vec4f, seed: f32, exposed: f3
         let joints = (1.0 - smoothstep(vec2f(0.0), width * 1.5, to_edge + JOINT)) * JOINT / width;
         let detail = 1.0 - smoothstep(0.15, 0.5, max(pixel.x / size.x, pixel.y / size.y));
         tone = mix(0.93, (0.79 + shift * 0.42) * (1.0 - 0.7 * max(joints.x, joints.y)), detail);
+        let inside = saturate((to_edge + JOINT) / (pixel * 1.5));
+        clarity = inside.x * inside.y * detail;
     }
-    let detail = noise(at * scale + shift * vec2f(7.0, 13.0));
+    let detail = shifted_noise(at * scale, shift * vec2f(7.0, 13.0)) * clarity;
     let figure = mix(detail.x * (0.3 + finish.w * 0.45), detail.y * 0.8 + detail.x * 0.25, finish.z);
 
     let rim = (0.004 + max(detail.z + detail.x + 0.12, 0.0) * 0.04) * 0.31 / scale;
     let rims = saturate((rim - to_edge) / (pixel + rim * 0.4)) * min(rim / pixel, vec2f(1.0));
     let wear = max(rims.x, rims.y) * (1.0 - finish.y);
-    let wet = exposed * smoothstep(0.02, -0.1, detail.x) * f32(base.sheen > 0.0) * (1.0 - finish.x);
+    let wet = exposed * mix(0.3, smoothstep(0.05, -0.13, detail.x), clarity) * f32(base.sheen > 0.0) * (1.0 - finish.x);
 
     var out = base;
     out.colour = (base.colour * (1.0 + figure + wear * 0.45) + wear * 0.012) * tone * (1.0 - wet * 0.28);

@@ -170,6 +170,11 @@ fn noise(at: vec2f) -> vec4f {
     return textureSample(noise_texture, noise_sampler, at) - 0.5;
 }
 
+// The same, for a `shift` that jumps from one pixel to the next.
+fn shifted_noise(at: vec2f, shift: vec2f) -> vec4f {
+    return textureSampleGrad(noise_texture, noise_sampler, at + shift, dpdx(at), dpdy(at)) - 0.5;
+}
+
 // The colour that `tint` in src/view/render/material.rs packed into a mesh's tag.
 fn tint(tag: u32) -> vec3f {
     let roots = vec3f((vec3u(tag) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;

@@ -23,7 +23,7 @@ fn stars(way: vec3f) -> f32 {
     let width = clamp(pixel * 0.55, 0.02, 0.14);
     let offset = (fract(at) - centre) / width;
     let magnitude = smoothstep(0.86, 1.0, hash(at));
-    return exp(-dot(offset, offset)) * magnitude * magnitude * min(0.045 / width, 1.0);
+    return exp(-dot(offset, offset)) * magnitude * magnitude * pow(min(0.026 / width, 1.0), 1.5);
 }
 
 fn cloud(way: vec3f) -> f32 {

@@ -136,7 +136,7 @@ fn gloss(material: Material, width: f32, way: vec3f, light: vec3f, lamps: vec4f,
     var out = glint + mix(room * 1.7, light * 0.3, saturate(width * 5.0)) * fresnel(material, way);
     if material.transmission > 0.0 {
         let through = mirrored(probes & 255u, normalize(way - material.normal * 0.45), true, brightness);
-        out += through * sqrt(material.colour) * material.transmission * abs(dot(way, material.normal)) * 1.6;
+        out += through * sqrt(material.colour) * material.transmission * abs(dot(way, material.normal)) * 2.2;
     }
     return out;
 }
