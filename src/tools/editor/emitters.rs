@@ -183,6 +183,7 @@ fn fields(ui: &mut Ui, it: &mut Emitter) {
             0.02,
         );
         numbers(ui, "drag_per_s", [&mut it.drag_per_s], 0.0..=50.0, 0.02);
+        numbers(ui, "wind", [&mut it.wind], 0.0..=2.0, 0.01);
         numbers(
             ui,
             "spin_deg_s",
