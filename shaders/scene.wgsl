@@ -220,9 +220,9 @@ fn light_from(light: Light, position: vec3f, normal: vec3f) -> vec3f {
 }
 
 // A GPU does not shade a fragment that is hidden. Mesa's llvmpipe does, but it leaves a loop after one turn if all
-// its fragments are. So the costly shaders do their work on turn 1 of a loop, which in software starts at turn 0.
+// its fragments are. So the costly shaders do their work on turn 1 of a loop, which there starts at turn 0.
 fn first_turn(pixel: vec4f) -> f32 {
-#ifdef SOFTWARE
+#ifdef LEAVE_EARLY
     return min(pixel.x, 0.0);
 #else
     return 1.0;

@@ -340,13 +340,20 @@ fn queue_all(
         for (job, format) in jobs.flat_map(|job| formats.map(|format| (job, format))) {
             if !pipelines.queued.contains_key(&job.key(format)) {
                 let mut pipeline = pipelines.describe(job, format, &whole);
-                if adapter.device_type == wgpu::DeviceType::Cpu {
-                    define(&mut pipeline, "SOFTWARE");
+                if gains_by_leaving_early(&adapter) {
+                    define(&mut pipeline, "LEAVE_EARLY");
                 }
                 (pipelines.queued).insert(job.key(format), cache.queue_render_pipeline(pipeline));
             }
         }
     }
+}
+
+/// See `first_turn` in `shaders/scene.wgsl`. Mesa 22's llvmpipe skips no branch, so there it doubles the work.
+fn gains_by_leaving_early(adapter: &RenderAdapterInfo) -> bool {
+    let mesa = adapter.driver_info.strip_prefix("Mesa ");
+    let major = mesa.and_then(|it| it.split('.').next()?.parse::<u32>().ok());
+    adapter.device_type == wgpu::DeviceType::Cpu && major >= Some(25)
 }
 
 fn shader(name: &str) -> Handle<Shader> {
