@@ -46,7 +46,7 @@ fn painted(base: Material, courses: vec4f, finish: vec4f, seed: f32, exposed: f3
     let rim = (0.004 + max(detail.z + detail.x + 0.12, 0.0) * 0.04) * 0.31 / scale;
     let rims = saturate((rim - to_edge) / (pixel + rim * 0.4)) * min(rim / pixel, vec2f(1.0));
     let wear = max(rims.x, rims.y) * (1.0 - finish.y);
-    let wet = exposed * mix(0.3, smoothstep(0.05, -0.13, detail.x), clarity) * f32(base.sheen > 0.0) * (1.0 - finish.x);
+    let wet = exposed * mix(0.3, smoothstep(-0.05, 0.13, -detail.x), clarity) * f32(base.sheen > 0.0) * (1.0 - finish.x);
 
     var out = base;
     out.colour = (base.colour * (1.0 + figure + wear * 0.45) + wear * 0.012) * tone * (1.0 - wet * 0.28);

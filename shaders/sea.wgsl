@@ -68,7 +68,7 @@ fn shade(in: Varying) -> vec4f {
         colour += swept(0u, position.xz, slope) + swept(1u, position.xz, slope);
     }
     let range = distance(position, view.world_position);
-    return finish(mix(colour, sky(way), haze(range * 0.2) * 0.45) + beam_in_air(way, range), way, in.clip.xy);
+    return finish(mix(colour, sky(way), haze(range * 0.2) * 0.45) + beam_in_air(scene.spotlight, way, range), way, in.clip.xy);
 }
 
 @fragment

@@ -41,7 +41,7 @@ fn shade(in: Varying) -> vec4f {
     let clear = sky(way) + vec3f(0.8, 0.85, 1.0) * starlight;
     let lining = scene.afterglow * vec3f(0.55, 0.5, 1.1) * toward * toward * exp(-above.y * 2.5);
     let clouded = mix(clear, scene.horizon * 0.5 + lining, cloud(above) * 0.8);
-    return finish(clouded + beam_in_air(way, 100.0), way, in.clip.xy);
+    return finish(clouded + beam_in_air(scene.spotlight, way, 100.0), way, in.clip.xy);
 }
 
 @fragment

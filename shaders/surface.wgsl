@@ -176,13 +176,14 @@ fn shade(in: Varying) -> vec4f {
             light += light_from(scene.glows[firstTrailingBit(left)], in.position, material.normal);
         }
     }
-    let from_lantern = in.position - scene.spotlight.position;
+    let lantern = scene.spotlight;
+    let from_lantern = in.position - lantern.position;
     let to_lantern = -normalize(from_lantern);
     var beam = vec3f(0.0);
-    if dot(from_lantern, from_lantern) < scene.spotlight.reach * scene.spotlight.reach {
+    if dot(from_lantern, from_lantern) < lantern.reach * lantern.reach {
         // It is wrapped a little, or a beam from the hip would hardly show on a floor.
         let facing = dot(material.normal, to_lantern);
-        beam = scene.spotlight.colour * spotlit(from_lantern) * (max(facing, 0.0) * 0.75 + 0.25 * smoothstep(-0.1, 0.15, facing));
+        beam = lantern.colour * spotlit(lantern, from_lantern) * (max(facing, 0.0) * 0.75 + 0.25 * smoothstep(-0.1, 0.15, facing));
         light += beam;
     }
     var shine = vec3f(0.0);
@@ -192,11 +193,12 @@ fn shade(in: Varying) -> vec4f {
 #else
         let lamps = in.lamps;
 #endif
-        shine = gloss(material, width, way, ambient.rgb, lamps, in.bytes.y) + beam * highlight(material, width, way, to_lantern);
+        // The lantern is so near the eye that a narrow highlight would burn out any flat metal that faced it.
+        shine = gloss(material, width, way, ambient.rgb, lamps, in.bytes.y) + beam * highlight(material, width + 0.09, way, to_lantern);
     }
     let matt = 1.0 - 0.55 * material.metallic - 0.5 * material.transmission;
     let lit = select(material.colour * (light + ambient.rgb) * matt + shine, glowing * in.paint.w + 0.01, in.paint.w > 0.0);
-    let hazed = mix(lit, saturate(in.air.rgb), saturate(in.air.w)) + beam_in_air(way, distance(in.position, view.world_position));
+    let hazed = mix(lit, saturate(in.air.rgb), saturate(in.air.w)) + beam_in_air(lantern, way, distance(in.position, view.world_position));
     return finish_under(in.own.y, hazed, way, in.clip.xy);
 }
 
