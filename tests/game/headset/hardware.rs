@@ -215,3 +215,38 @@ fn the_resolution_and_depth_are_changed_from_the_menu_and_take_effect_at_once() 
         },
     );
 }
+
+#[test]
+fn foveation_shows_the_same_picture_with_the_same_middle() {
+    with_imitation(
+        Quirks {
+            eye_size: Some([400, 400]),
+            ..default()
+        },
+        |sandbox, _| {
+            // So that neither run has the card of controls.
+            sandbox.write("data/played-headset", "");
+            let [whole, foveated] = ["off", "high"].map(|choice| {
+                let flags = format!(
+                    "{RANGE} --set quality=full --set submit_depth=on --set foveation={choice}"
+                );
+                let game = sandbox.play(&format!("{flags} --screenshot {choice}.png --seconds 3"));
+                super::assert_ended_cleanly(&game.finish());
+                image::open(sandbox.path(&format!("{choice}.png")))
+                    .unwrap()
+                    .to_rgb8()
+            });
+            let middle =
+                |it: &RgbImage| image::imageops::crop_imm(it, 140, 140, 120, 120).to_image();
+            let (in_all, in_middle) = (
+                difference(&whole, &foveated),
+                difference(&middle(&whole), &middle(&foveated)),
+            );
+            assert!(shows_the_world(&foveated));
+            assert!(
+                (0.005..0.12).contains(&in_all) && in_middle < 0.005,
+                "{in_all} {in_middle}"
+            );
+        },
+    );
+}
