@@ -4,7 +4,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::{Cutscenes, Showing};
+use super::{Cutscenes, ShownScene};
 use crate::base::math::{Pose, Tick};
 use crate::content::animation::{ClipTime, JointPose};
 use crate::content::level::{Prop, PropLook};
@@ -125,7 +125,7 @@ pub(super) fn act(
 }
 
 /// Whether a solid prop is shown, and how far one of light is.
-fn activation(prop: &Prop, begun: &[Showing]) -> (bool, f32) {
+fn activation(prop: &Prop, begun: &[ShownScene]) -> (bool, f32) {
     let (mut is_on, mut presence) = (!prop.is_hidden, f32::from(!prop.is_hidden));
     for showing in begun {
         let tracks = showing.timeline.activation.iter();
@@ -141,7 +141,7 @@ fn activation(prop: &Prop, begun: &[Showing]) -> (bool, f32) {
     (is_on, presence)
 }
 
-fn placing(prop: &Prop, begun: &[Showing]) -> Pose {
+fn placing(prop: &Prop, begun: &[ShownScene]) -> Pose {
     let (mut shift, mut turn) = (Vec3::ZERO, Vec3::ZERO);
     for (track, time_s) in animation_tracks(prop, begun) {
         shift = track.shift.as_ref().map_or(shift, |keys| keys.at(time_s));
@@ -151,7 +151,7 @@ fn placing(prop: &Prop, begun: &[Showing]) -> Pose {
     prop.pose * Pose::new(shift, Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
 }
 
-fn pose(prop: &Prop, begun: &[Showing], now_s: f32, posture: &mut JointPose) {
+fn pose(prop: &Prop, begun: &[ShownScene], now_s: f32, posture: &mut JointPose) {
     let Some(animation) = &prop.animation else {
         return;
     };
@@ -169,7 +169,7 @@ fn pose(prop: &Prop, begun: &[Showing], now_s: f32, posture: &mut JointPose) {
 
 fn animation_tracks<'a>(
     prop: &'a Prop,
-    begun: &'a [Showing],
+    begun: &'a [ShownScene],
 ) -> impl Iterator<Item = (&'a AnimationTrack, f32)> {
     begun.iter().flat_map(move |showing| {
         let tracks = showing.timeline.animation.iter();

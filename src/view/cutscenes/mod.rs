@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Scrub(pub Option<(ObjectId, f32)>);
 
 /// A scene that has begun, and may have ended.
-struct Showing<'a> {
+struct ShownScene<'a> {
     entity: Entity,
     scene: &'a Cutscene,
     timeline: &'a Timeline,
@@ -48,7 +48,7 @@ struct Showing<'a> {
     is_playing: bool,
 }
 
-impl Showing<'_> {
+impl ShownScene<'_> {
     fn cast_as(&self, role: &Name) -> &ObjectId {
         &self.scene.cast[&**role]
     }
@@ -73,7 +73,7 @@ struct Cutscenes<'w, 's> {
 
 impl Cutscenes<'_, '_> {
     /// In the order in which they began, so that the latest has the last word.
-    fn begun(&self) -> Vec<Showing<'_>> {
+    fn begun(&self) -> Vec<ShownScene<'_>> {
         let begun = self
             .all
             .iter()
@@ -97,7 +97,7 @@ impl Cutscenes<'_, '_> {
                     0.0
                 };
                 let lapped_s = laps * timeline.length_s;
-                let showing = Showing {
+                let showing = ShownScene {
                     entity,
                     scene,
                     timeline,
