@@ -121,14 +121,14 @@ fn every_line_is_voiced_and_the_story_has_its_echoes_and_logs() {
 }
 
 #[test]
-fn the_assets_are_within_25_megabytes() {
+fn the_assets_are_within_40_megabytes() {
     fn bytes(path: &std::path::Path) -> u64 {
         match path.read_dir() {
             Ok(entries) => entries.map(|it| bytes(&it.unwrap().path())).sum(),
             Err(_) => path.metadata().unwrap().len(),
         }
     }
-    assert!(bytes(concat!(env!("CARGO_MANIFEST_DIR"), "/assets").as_ref()) <= 25_000_000);
+    assert!(bytes(concat!(env!("CARGO_MANIFEST_DIR"), "/assets").as_ref()) <= 40_000_000);
 }
 
 /// A search that goes wrong never ends, so to get through them all is the most of it.

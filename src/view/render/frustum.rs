@@ -164,7 +164,10 @@ mod tests {
             for triangle in RANGE.0.lods[0].indices.chunks(3) {
                 let corner = |index: usize| RANGE.0.vertices[triangle[index] as usize];
                 let middle = (0..3).map(|it| Vec3::from(corner(it).position)).sum::<Vec3>() / 3.0;
-                let facing = Vec3::from(corner(0).normal).dot(eye - middle);
+                let [a, b, c] = [0, 1, 2].map(|it| Vec3::from(corner(it).position));
+                // A sliver has no normal to speak of.
+                let normal = Some((b - a).cross(c - a)).filter(|it| it.length() > 1e-4).unwrap_or_default();
+                let facing = normal.normalize_or_zero().dot(eye - middle) / eye.distance(middle).max(1.0);
                 let clip = perspective * pose.inverse() * middle.extend(1.0);
                 if facing > 0.01 && clip.xy().abs().max_element() < clip.w {
                     prop_assert!(picked.contains(triangle), "{middle} is missing");

@@ -138,8 +138,8 @@ fn linear_grey_reaches_the_compositor_as_srgb_128() {
     with_headset(|sandbox, headset| {
         sandbox.edit(
             "shaders/sky.wgsl",
-            "finish(clouded, way, in.clip.xy)",
-            "vec4f(vec3f(0.214), 1.0)",
+            "return colour;",
+            "return vec4f(vec3f(0.214), 1.0);",
         );
         let game = sandbox.play("--no-window --level range --assets mod");
         // The card of controls stands wherever the head first points.
