@@ -161,13 +161,12 @@ mod tests {
             let pose = Mat4::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.2), eye);
             let perspective = Mat4::perspective_infinite_reverse_rh(1.6, 0.9, 0.03);
             let picked = picked(perspective, pose, u32::MAX);
-            for triangle in RANGE.0.lods[0].indices.chunks(3) {
+            let level = &RANGE.0.lods[0];
+            let faces = level.facets.iter().map(|it| (it.plane.expect("nothing on the range sways").normal, &level.indices[it.indices.clone()]));
+            for (normal, triangle) in faces.flat_map(|(normal, indices)| indices.chunks(3).map(move |it| (normal, it))) {
                 let corner = |index: usize| RANGE.0.vertices[triangle[index] as usize];
                 let middle = (0..3).map(|it| Vec3::from(corner(it).position)).sum::<Vec3>() / 3.0;
-                let [a, b, c] = [0, 1, 2].map(|it| Vec3::from(corner(it).position));
-                // A sliver has no normal to speak of.
-                let normal = Some((b - a).cross(c - a)).filter(|it| it.length() > 1e-4).unwrap_or_default();
-                let facing = normal.normalize_or_zero().dot(eye - middle) / eye.distance(middle).max(1.0);
+                let facing = normal.dot(eye - middle);
                 let clip = perspective * pose.inverse() * middle.extend(1.0);
                 if facing > 0.01 && clip.xy().abs().max_element() < clip.w {
                     prop_assert!(picked.contains(triangle), "{middle} is missing");
