@@ -1,6 +1,6 @@
 // A shaft of light along -Z, added to what is behind it. It is a ribbon that rolls to face the eye.
 
-#import skerry::scene::{Instance, view, scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, dithered, tint, glow_shown, way_to}
 
 // Its width where it starts, as a share of its width at the end.
 const THROAT = 0.06;
@@ -31,6 +31,6 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let out = min(abs(in.spot.x) / mix(THROAT, 1.0, along), 1.0);
     let core = (1.0 - out * out) * (1.0 - out * out);
     let strength = core * (1.0 - along) * smoothstep(0.0, 0.008, along) * 1.1 / (1.0 + 22.0 * along);
-    let veil = unveiled(way_to(in.position)) * (1.0 - scene.dim * 0.85);
+    let veil = glow_shown(way_to(in.position));
     return vec4f(dithered(in.colour * strength * veil, in.clip.xy), 0.0);
 }

@@ -1,6 +1,6 @@
 // A figure of pale light, brightest at its edges.
 
-#import skerry::scene::{Instance, view, placed, skin, turned, scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, placed, skin, turned, scene, dithered, tint, glow_shown, way_to}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -40,7 +40,7 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     // It melts away before it can reach the face.
     let room = smoothstep(0.3, 0.9, distance(in.position, view.world_position));
 #endif
-    let veil = unveiled(way) * (1.0 - scene.dim * 0.85);
+    let veil = glow_shown(way);
     // It dims what is behind it a little, or it would be lost against a lamplit wall.
     let body = min(in.colour.b, 1.0) * 0.35;
     return vec4f(dithered(in.colour * form * drift * room * veil, in.clip.xy), body * room);

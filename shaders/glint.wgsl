@@ -1,6 +1,6 @@
 // A lamp's reflection in the sea, added to it. It is a strip on the water, which runs from the lamp towards the eye.
 
-#import skerry::scene::{Instance, view, scene, dithered, first_turn, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, scene, dithered, first_turn, tint, glow_shown, way_to}
 #import skerry::waves::slope_at
 
 // How far the ripples tip a reflection up or down, in radians.
@@ -48,7 +48,7 @@ fn shade(in: Varying) -> vec4f {
     let along = dot(in.position.xz - view.world_position.xz, level);
     let aside = saturate(1.0 - abs(dot(way.xz, across)) / half_width(abs(way.y)));
     let within = smoothstep(0.0, 0.3, aside) * smoothstep(in.ends.x, in.ends.x * 1.35, along) * (1.0 - smoothstep(in.ends.y * 0.75, in.ends.y, along));
-    let strength = exp(-dot(miss, miss)) * within * 0.3 * unveiled(way) * (1.0 - scene.dim * 0.85);
+    let strength = exp(-dot(miss, miss)) * within * 0.3 * glow_shown(way);
     return vec4f(dithered(in.colour * strength, in.clip.xy), 0.0);
 }
 

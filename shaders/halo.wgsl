@@ -1,6 +1,6 @@
 // The glow in the air round a light, added to what is behind it.
 
-#import skerry::scene::{Instance, view, scene, dithered, tint, unveiled, way_to}
+#import skerry::scene::{Instance, view, dithered, tint, glow_shown, way_to}
 
 struct Varying {
     @builtin(position) clip: vec4f,
@@ -28,6 +28,6 @@ fn vertex(instance: Instance, @location(0) corner: vec3f) -> Varying {
 fn fragment(in: Varying) -> @location(0) vec4f {
     let out = min(dot(in.spot, in.spot), 1.0);
     let strength = (1.0 - out) * (1.0 - out) * 0.55 / (1.0 + 45.0 * out);
-    let veil = unveiled(way_to(in.position)) * (1.0 - scene.dim * 0.85);
+    let veil = glow_shown(way_to(in.position));
     return vec4f(dithered(in.colour * strength * veil, in.clip.xy), 0.0);
 }

@@ -252,6 +252,11 @@ fn unveiled(way: vec3f) -> f32 {
     return unveiled_by(own_fade(), way);
 }
 
+// The same for light that is added to the picture, which also dims with the world.
+fn glow_shown(way: vec3f) -> f32 {
+    return unveiled(way) * (1.0 - scene.dim * 0.85);
+}
+
 // Half a step of 8-bit sRGB either way, which hides banding in the dusk's long gradients.
 fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
     let speckle = fract(52.9829 * fract(dot(pixel, vec2f(0.0671106, 0.00583715))));

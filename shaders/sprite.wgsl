@@ -1,6 +1,6 @@
 // Particles and warning lights: flat shapes that face the eye, drawn with no texture.
 
-#import skerry::scene::{Instance, view, scene, finish, noise, unveiled, way_to}
+#import skerry::scene::{Instance, view, finish, noise, glow_shown, way_to}
 #ifdef LETTER
 #import skerry::drawn::is_in_front
 #endif
@@ -101,7 +101,7 @@ fn fragment(in: Varying) -> @location(0) vec4f {
 #endif
     let way = way_to(in.position);
     if in.shape.z == 0u {
-        return vec4f(in.colour.rgb * amount * unveiled(way) * (1.0 - scene.dim * 0.85), 0.0);
+        return vec4f(in.colour.rgb * amount * glow_shown(way), 0.0);
     }
     let lit = in.colour.rgb * DUSK_LIGHT;
     return finish(lit, way, in.clip.xy) * min(amount, 1.0);
