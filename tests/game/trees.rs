@@ -257,3 +257,24 @@ fn an_included_file_lends_its_trees_and_owns_its_faults() {
         .run("simulate --level range --mod mod")
         .assert_failed_saying(&["watchman.xml:2:", "no `../../leaves.json` in `trees`"]);
 }
+
+#[test]
+fn check_finds_a_fault_in_two_files_that_include_each_other() {
+    let sandbox = Sandbox::new();
+    for (own, other, nodes) in [
+        ("one", "two", "<SubTree ID='two'/>"),
+        ("two", "one", "<Inverter/>"),
+    ] {
+        sandbox.write(
+            &format!("mod/trees/{own}.xml"),
+            format!("<root BTCPP_format='4'>\n<include path='{other}.xml'/>\n<BehaviorTree ID='{own}'>{nodes}</BehaviorTree></root>"),
+        );
+    }
+    let checked = sandbox.run("check --mod mod range");
+    assert_eq!(checked.status, Some(1), "{checked:?}");
+    let said = checked.stdout + &checked.stderr;
+    assert!(
+        said.contains("two.xml:3:") && said.contains("exactly one child"),
+        "{said}"
+    );
+}

@@ -20,6 +20,7 @@ const MOST_FLASHES_A_SECOND: f32 = 3.0;
 const SHORTEST_SPEECH_S: f32 = 1.5;
 
 /// A file that another includes is checked as part of that one, which gives its subtrees their ports.
+/// Files that include each other, with none above them, are checked from the first.
 fn check_trees(files: &Files, findings: &mut Findings) {
     let read = |path: String| {
         let source = files.read(&path)?;
@@ -30,10 +31,13 @@ fn check_trees(files: &Files, findings: &mut Findings) {
     };
     let paths = files.list("trees", "xml").into_values();
     let all = Vec::from_iter(paths.filter_map(|path| findings.note(read(path))));
-    for (origin, sources) in &all {
-        let mut included = all.iter().flat_map(|(_, it)| it.included());
-        if included.all(|it| it.whole() != origin) {
-            findings.note(check_alone(sources));
+    let includes = |outer: usize, inner: usize| {
+        (all[outer].1.included().iter()).any(|it| *it.whole() == all[inner].0)
+    };
+    for own in 0..all.len() {
+        if (0..all.len()).all(|other| !includes(other, own) || includes(own, other) && own < other)
+        {
+            findings.note(check_alone(&all[own].1));
         }
     }
 }
