@@ -99,9 +99,11 @@ fn played_to(
 fn time_frames(game: &mut Offscreen, frames: u32) -> anyhow::Result<(Vec<f32>, Vec<f32>)> {
     let timed = (0..WARMING_FRAMES + frames).map(|_| {
         let (began, cpu) = (Instant::now(), ThreadTime::now());
-        game.frame(Duration::from_secs(1) / TICK_HZ)?;
+        game.submit(Duration::from_secs(1) / TICK_HZ);
+        let cpu = cpu.elapsed();
+        game.wait()?;
         anyhow::Ok(
-            [began.elapsed(), cpu.elapsed()]
+            [began.elapsed(), cpu]
                 .map(|it| it.as_secs_f32() * 1000.0)
                 .into(),
         )

@@ -104,9 +104,19 @@ impl Offscreen {
 
     /// Moves the game on by `step`, and waits until the GPU has drawn it.
     pub fn frame(&mut self, step: Duration) -> anyhow::Result<()> {
+        self.submit(step);
+        self.wait()
+    }
+
+    /// The same, but it does not wait.
+    pub fn submit(&mut self, step: Duration) {
         self.app
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .update();
+    }
+
+    /// A driver may spin meanwhile.
+    pub fn wait(&self) -> anyhow::Result<()> {
         let device = self.app.world().resource::<RenderDevice>();
         device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(())
