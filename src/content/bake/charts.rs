@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::WIDTH;
 use super::solids::Solids;
-use crate::base::math::Face;
+use crate::base::math::{Face, edges};
 use crate::content::level::Level;
 use crate::content::piece::{Piece, Showing};
 
@@ -51,9 +51,8 @@ impl UvChart {
     }
 
     fn over(corners: &[Vec3], normal: Vec3, texel_m: f32) -> Self {
-        let next = corners.iter().cycle().skip(1);
-        let edges = corners.iter().zip(next).map(|(a, b)| b - a);
-        let longest = edges.max_by(|a, b| a.length().total_cmp(&b.length()));
+        let sides = edges(corners).map(|(a, b)| b - a);
+        let longest = sides.max_by(|a, b| a.length().total_cmp(&b.length()));
         let along = longest.and_then(Vec3::try_normalize).unwrap_or(Vec3::X);
         let mut origin = corners[0];
         let [(row, width), (column, height)] = [along, normal.cross(along)].map(|axis| {

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 use super::WIDTH;
 use super::charts::{self, UvChart};
 use super::solids::Solids;
-use crate::base::math::nearest_on;
+use crate::base::math::{edges, nearest_on};
 use crate::content::level::Level;
 
 /// A texel looks from this far off its face, and this far in from its edge.
@@ -137,12 +137,11 @@ fn onward(chart: &UvChart, within: usize) -> [Option<usize>; 2] {
 /// Where each of a chart's texels looks from, row by row, if it is in the open.
 fn places(chart: &UvChart, corners: &[Vec3], solids: &Solids, sea_m: f32) -> Vec<Option<Vec3>> {
     let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
-    let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
     let [row, column] = chart.steps;
     let place = |(x, y): (u32, u32)| {
         let at = chart.origin + row * x as f32 + column * y as f32;
-        let is_inside = edges().all(|(a, b)| (b - a).cross(at - a).dot(chart.normal) >= 0.0);
-        let on_edges = edges().map(|(&a, &b)| nearest_on(a, b, at));
+        let is_inside = edges(corners).all(|(a, b)| (b - a).cross(at - a).dot(chart.normal) >= 0.0);
+        let on_edges = edges(corners).map(|(a, b)| nearest_on(a, b, at));
         let on_face = match is_inside {
             true => at,
             false => on_edges.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))?,
@@ -156,7 +155,7 @@ fn places(chart: &UvChart, corners: &[Vec3], solids: &Solids, sea_m: f32) -> Vec
     let mut places: Vec<_> = texels.map(place).collect();
     // A strip between two hoops has every texel under one or the other, and yet can be seen.
     if places.iter().all(Option::is_none) {
-        let rim = || edges().flat_map(|(&a, &b)| [a, a.midpoint(b)]);
+        let rim = || edges(corners).flat_map(|(a, b)| [a, a.midpoint(b)]);
         let inner = [0.0, 0.4, 0.7]
             .into_iter()
             .flat_map(|it| rim().map(move |at| middle.lerp(at, it)));

@@ -3,6 +3,8 @@
 use bevy::math::DVec3;
 use quake_map::Surface;
 
+use crate::base::math::edges;
+
 const MOST_FACES: usize = 128;
 /// In the map's units: far beyond the largest map, and far under its finest grid.
 const BOUNDLESS: f64 = 1e6;
@@ -67,7 +69,7 @@ pub(super) fn solid_of(faces: &[Surface]) -> Result<BrushSolid, String> {
 /// The part of a convex polygon that is behind a plane. A map's numbers are too large for `math::Plane`.
 fn behind((point, normal): (DVec3, DVec3), polygon: &[DVec3]) -> Vec<DVec3> {
     let mut kept = Vec::new();
-    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+    for (a, b) in edges(polygon) {
         let [over_a, over_b] = [a, b].map(|it| normal.dot(it - point));
         kept.extend((over_a <= SAME).then_some(a));
         if over_a.min(over_b) < -SAME && over_a.max(over_b) > SAME {
