@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
-use bevy::image::ToExtents;
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_resource::*;
@@ -14,6 +13,7 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use super::bindings::Bindings;
 use super::foveation::Regions;
 use super::pipelines::Pipelines;
+use super::textures::plain_descriptor;
 use super::{CameraSettings, CopyTo, copy};
 
 pub(super) const SAMPLES: u32 = 4;
@@ -96,14 +96,13 @@ fn attach(
         .saturating_add((!cameras.is_empty()).into());
     let texture = |size: UVec2, format, sample_count, usage| {
         let descriptor = TextureDescriptor {
-            label: Some("world"),
-            size: size.to_extents(),
-            mip_level_count: 1,
             sample_count,
-            dimension: TextureDimension::D2,
-            format,
-            usage: TextureUsages::RENDER_ATTACHMENT | usage,
-            view_formats: &[],
+            ..plain_descriptor(
+                "world",
+                size,
+                format,
+                TextureUsages::RENDER_ATTACHMENT | usage,
+            )
         };
         device.create_texture(&descriptor).create_view(&default())
     };

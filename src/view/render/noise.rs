@@ -1,13 +1,12 @@
 //! The one texture of noise that every pattern is read from. It tiles, and its mipmaps keep fine detail from crawling.
 
-use bevy::image::ToExtents;
 use bevy::prelude::*;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use image::{Rgba, RgbaImage};
 
 use super::painting::byte;
-use super::textures::mip_levels;
+use super::textures::{mip_levels, plain_descriptor};
 
 const SIDE: u32 = 512;
 /// For each octave: its cells across and down the texture, and its weight.
@@ -34,14 +33,13 @@ pub(super) fn texture(device: &RenderDevice, queue: &RenderQueue) -> TextureView
     });
     let levels = mip_levels(&picture);
     let descriptor = TextureDescriptor {
-        label: Some("noise"),
-        size: UVec2::splat(SIDE).to_extents(),
         mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: TextureDimension::D2,
-        format: TextureFormat::Rgba8Unorm,
-        usage: TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
+        ..plain_descriptor(
+            "noise",
+            UVec2::splat(SIDE),
+            TextureFormat::Rgba8Unorm,
+            TextureUsages::TEXTURE_BINDING,
+        )
     };
     (device.create_texture_with_data(queue, &descriptor, default(), &levels.concat()))
         .create_view(&default())

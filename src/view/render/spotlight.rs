@@ -2,7 +2,6 @@
 //! into an exponential shadow map, which a pixel reads with one sample.
 
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
-use bevy::image::ToExtents;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::render::render_resource::*;
@@ -11,6 +10,7 @@ use bevy::render::renderer::RenderDevice;
 use super::census::PassRecorder;
 use super::passes::{Renderer, cleared, overwritten};
 use super::pipelines::Job;
+use super::textures::plain_descriptor;
 use crate::content::look::LanternLook;
 
 pub(super) const FORMAT: TextureFormat = TextureFormat::R16Float;
@@ -88,16 +88,13 @@ pub(super) struct ShadowMap {
 impl ShadowMap {
     pub fn new(device: &RenderDevice, depth_layout: &BindGroupLayout) -> Self {
         let [depth, softened] = [(2, CORE_3D_DEPTH_FORMAT), (1, FORMAT)].map(|(times, format)| {
-            let descriptor = TextureDescriptor {
-                label: Some("shadow map"),
-                size: UVec2::splat(LARGEST_SIDE * times).to_extents(),
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: TextureDimension::D2,
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let descriptor = plain_descriptor(
+                "shadow map",
+                UVec2::splat(LARGEST_SIDE * times),
                 format,
-                usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            };
+                usage,
+            );
             device.create_texture(&descriptor).create_view(&default())
         });
         Self {

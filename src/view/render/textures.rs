@@ -1,4 +1,4 @@
-//! The textures of glTF surfaces, with their mipmaps.
+//! Textures: those of glTF surfaces with their mipmaps, and what the renderer's own have in common.
 
 use std::sync::Arc;
 
@@ -6,7 +6,9 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor, ToExtents};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::render_resource::{TextureDimension, TextureFormat};
+use bevy::render::render_resource::{
+    TextureDescriptor, TextureDimension, TextureFormat, TextureUsages,
+};
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 
@@ -39,6 +41,25 @@ impl Textures {
                 .or_else(|| self.0.values().find(|(other, _)| other == picture))
         });
         found.map(|(_, handle)| handle.clone()).unwrap_or_default()
+    }
+}
+
+/// A flat texture with one sample and no mipmaps.
+pub(super) fn plain_descriptor(
+    label: &'static str,
+    size: UVec2,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> TextureDescriptor<'static> {
+    TextureDescriptor {
+        label: Some(label),
+        size: size.to_extents(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
     }
 }
 
