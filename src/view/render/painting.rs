@@ -75,6 +75,11 @@ fn layout(piece: &Piece, face: &Face) -> (Vec<Vec2>, Vec2) {
         Vec3::Y.cross(normal).normalize_or(Vec3::X)
     };
     let origin = piece.pose.rotation.inverse() * piece.pose.position;
+    let radius_m = if is_curved {
+        piece.form.size().x / 2.0
+    } else {
+        0.0
+    };
     let place = |&corner: &Vec3| {
         let flat = Vec2::new(
             (origin + corner).dot(along),
@@ -85,7 +90,7 @@ fn layout(piece: &Piece, face: &Face) -> (Vec<Vec2>, Vec2) {
         }
         let turn_rad = ops::atan2(normal.x, normal.z)
             + ops::atan2(corner.dot(along), corner.xz().dot(normal.xz().normalize()));
-        Vec2::new(turn_rad * piece.form.size().x / 2.0, origin.y + corner.y)
+        Vec2::new(turn_rad * radius_m, origin.y + corner.y)
     };
     let places = Vec::from_iter(face.corners.iter().map(place));
     if piece.paint.courses.y > 0.0 && !face.is_chamfer {

@@ -154,7 +154,11 @@ fn gather(
             pose: pose.affine(),
             tag: tag.0,
             first_joint: skin.map_or(0, |_| joints.len() as u32),
-            reflection: hand.map_or_else(|| [probe_at(pose.translation()), 0, 0, 0], |_| held),
+            reflection: match hand {
+                _ if !material.shader_kind.is_solid() => default(),
+                Some(_) => held,
+                None => [probe_at(pose.translation()), 0, 0, 0],
+            },
             hand,
             is_third_person_only,
         });
