@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::prefab::Prefab;
-use super::source::unknown;
+use super::problem::unknown;
 use super::{ContentError, Files, Reason, Source};
 use crate::base::math::Pose;
 

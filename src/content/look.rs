@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::particles::{self, Emitters};
-use super::source::first_broken;
+use super::problem::first_broken;
 use super::{ContentError, Files};
 
 /// Linear light, written as an sRGB hex code.

@@ -8,8 +8,8 @@ use toml::Spanned;
 
 use super::look::Look;
 use super::particles::Emitter;
+use super::problem::first_broken;
 use super::sound::{Cue, Sounds};
-use super::source::first_broken;
 use super::{ContentError, Files};
 
 /// How a thing behaves, sounds and feels.

@@ -1,7 +1,7 @@
 //! Loads and checks everything that a designer writes, before play. Most files here read one kind of
 //! content file. The light baker, and the player's settings file, are here too.
 //!
-//! Start with [`Content::load`]. `files.rs` finds a file among the mods, and `source.rs` has the errors.
+//! Start with [`Content::load`]. `files.rs` finds a file among the mods, and `problem.rs` has the errors.
 //! `docs/content.md` has the formats.
 
 pub mod animation;
@@ -30,6 +30,7 @@ pub mod particles;
 pub mod piece;
 mod placed_thing;
 pub mod prefab;
+mod problem;
 pub mod questionnaire;
 pub mod released;
 pub mod settings_file;
@@ -53,8 +54,9 @@ use std::sync::Arc;
 use bevy::prelude::{Deref, Resource};
 
 pub use files::{Files, has_extension, is_model_file, within};
-pub(crate) use source::unknown;
-pub use source::{ContentError, Origin, Problem, ProblemKind, Problems, Reason, Source};
+pub(crate) use problem::unknown;
+pub use problem::{ContentError, Origin, Problem, ProblemKind, Problems, Reason};
+pub use source::Source;
 pub use watcher::FileWatcher;
 
 use archetype::Archetype;

@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml_edit::DocumentMut;
 
 use super::look::Colour;
-use super::source::{Origin, first_broken};
+use super::problem::{Origin, first_broken};
 use super::{ContentError, Files, Source};
 
 pub const MOST_IN_A_BURST: u16 = 100;

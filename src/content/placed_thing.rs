@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::source::within_limits;
+use super::problem::within_limits;
 use super::{ContentError, Origin, Source};
 use crate::base::math::Pose;
 

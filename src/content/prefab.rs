@@ -14,8 +14,8 @@ use super::look::Look;
 use super::model::{Lamp, Model, VentEntry, assemble};
 use super::piece::Piece;
 use super::placed_thing::ThingEntry;
+use super::problem::within_limits;
 use super::shape::ShapeEntry;
-use super::source::within_limits;
 use super::{ContentError, Files, Origin, Source, has_extension};
 use crate::base::math::Pose;
 

@@ -9,7 +9,7 @@ use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
 use super::audio_file::AudioFile;
-use super::source::first_broken;
+use super::problem::first_broken;
 use super::{ContentError, Files, Origin, Source};
 
 const LONGEST_SOUND_S: f32 = 30.0;

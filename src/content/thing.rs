@@ -11,8 +11,8 @@ use toml::Spanned;
 
 use super::material::{Materials, PhysicalMaterial};
 use super::prefab::Prefabs;
+use super::problem::within_limits;
 use super::sound::{Cue, Sounds};
-use super::source::within_limits;
 use super::{ContentError, Files, Source};
 use crate::base::math::{Convex, Pose, nearest_on};
 use crate::state::parts::Tool;

@@ -27,8 +27,8 @@ pub use weapon::{
 
 use super::animation::Animation;
 use super::prefab::Prefabs;
+use super::problem::within_limits;
 use super::sound::Sounds;
-use super::source::within_limits;
 use super::thing::ThingKind;
 use super::tree::TreeSources;
 use super::{ContentError, Files, Source};

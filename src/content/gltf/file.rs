@@ -100,7 +100,7 @@ impl<'a> GltfFile<'a> {
     }
 
     pub fn within_limit(&self, count: usize, most: usize, noun: &str) -> Result<(), ContentError> {
-        crate::content::source::within_limits(&self.origin, &[(count, most, noun)])
+        crate::content::problem::within_limits(&self.origin, &[(count, most, noun)])
     }
 
     /// `list` is the name that the file has for things of this kind.

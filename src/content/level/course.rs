@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::LevelReader;
 use crate::base::math::{Place, level, yaw_of};
-use crate::content::source::first_broken;
+use crate::content::problem::first_broken;
 use crate::content::{ContentError, Origin};
 
 /// The fitting's level, and that of a protocol which names none.

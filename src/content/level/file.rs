@@ -19,8 +19,8 @@ use crate::base::math::Place;
 use crate::content::look::Sky;
 use crate::content::model::{Lamp, VentEntry, assemble};
 use crate::content::placed_thing::{MOST_THINGS, ThingEntry};
+use crate::content::problem::within_limits;
 use crate::content::shape::ShapeEntry;
-use crate::content::source::within_limits;
 use crate::content::{Content, ContentError, Problems, Source};
 
 /// Triggers and fixtures together.

@@ -32,7 +32,7 @@ pub use waves::{WATCH_LEVEL, WaveGoal, WaveKind, Waves};
 use super::look::Sky;
 use super::model::Model;
 use super::pack::LevelSource;
-use super::source::unknown;
+use super::problem::unknown;
 use super::{
     Content, ContentError, Files, Origin, Problem, ProblemKind, Source, has_extension, map,
 };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 use crate::content::{Content, ContentError, Origin, Source};
 use crate::state::ObjectId;
 use crate::state::parts::{Condition, Subject, Tool};

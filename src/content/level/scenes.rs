@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::names::Named;
 use super::{Level, LevelReader, Marker};
 use crate::base::math::Place;
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 use crate::content::timeline::Timeline;
 use crate::content::{ContentError, Reason};
 use crate::state::ObjectId;

@@ -3,7 +3,7 @@
 use super::{LevelReader, Marker, Sign};
 use crate::base::math::Place;
 use crate::content::placed_thing::{PlacedThing, ThingEntry};
-use crate::content::source::{unknown, within_limits};
+use crate::content::problem::{unknown, within_limits};
 use crate::content::{ContentError, Origin};
 use crate::state::ObjectId;
 use crate::state::parts::{Holder, Inscription, Peg, Thing};

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::{Encounter, LevelReader, read_each};
 use crate::content::ContentError;
-use crate::content::source::{first_broken, within_limits};
+use crate::content::problem::{first_broken, within_limits};
 use crate::state::ObjectId;
 use crate::state::parts::{Condition, Means};
 

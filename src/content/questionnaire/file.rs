@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::{AnswerScale, Questionnaire, QuestionnaireItem, ScaleForm, Subscale};
-use crate::content::source::{first_broken, unknown, within_limits};
+use crate::content::problem::{first_broken, unknown, within_limits};
 use crate::content::wrapping::{LINE_CHARS, room_above};
 use crate::content::{ContentError, Source};
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Count, LONGEST_MS, NodeKind, Port, Ports, Test, Vocabulary};
 use crate::content::Reason;
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 
 const COMPOSITES: [&str; 8] = [
     "Sequence",

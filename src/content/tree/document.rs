@@ -8,7 +8,7 @@ use super::builtin::kind_of;
 use super::leaf::Repertoire;
 use super::ports::{PortScope, Ports};
 use super::{Forest, Root, TreeNode, TreeSources, Vocabulary};
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 use crate::content::{ContentError, Reason, Source};
 
 const DEEPEST_TREE: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::{Port, Ports, Test, Vocabulary};
 use crate::content::Reason;
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 
 const LONGEST_PAUSE_S: f32 = 3600.0;
 const FURTHEST_M: f32 = 250.0;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use roxmltree::Node as Element;
 
 use crate::content::Reason;
-use crate::content::source::unknown;
+use crate::content::problem::unknown;
 
 /// What a port is connected to.
 #[derive(Clone, Copy, Debug)]
