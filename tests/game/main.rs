@@ -15,6 +15,7 @@ mod crowds;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod doctor;
+mod dry_runs;
 #[cfg(target_os = "linux")]
 mod editors;
 mod export;
