@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::particles::{self, Emitters};
 use super::problem::first_broken;
+use super::substance::Substance;
 use super::{ContentError, Files};
 
 /// Linear light, written as an sRGB hex code.
@@ -59,6 +60,8 @@ pub struct Paint {
     pub bump: Share,
     #[serde(default, skip_serializing)]
     pub loudness: FloorLoudness,
+    #[serde(default, skip_serializing)]
+    pub sounds_like: Option<Substance>,
 }
 
 /// From 0 to 1.

@@ -37,6 +37,7 @@ pub mod settings_file;
 mod shape;
 pub mod sound;
 mod source;
+pub mod substance;
 pub mod surface;
 pub mod tactics;
 mod telegraphs;

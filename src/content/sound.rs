@@ -70,6 +70,12 @@ pub enum Cue {
     Unlock,
     Breech,
     Snap,
+    StepStone,
+    StepWood,
+    StepMetal,
+    StepSoft,
+    StepGravel,
+    StepWater,
     /// One that an attack, a timeline or a level asks for by name.
     #[serde(untagged)]
     Named(Arc<str>),
