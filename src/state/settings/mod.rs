@@ -171,6 +171,7 @@ settings! {
     Sound, "Voices", voices_volume: f32 = 1.0, LOUDNESS;
     Sound, "Ambience", ambience_volume: f32 = 1.0, LOUDNESS;
     Sound, "Music", music_volume: f32 = 1.0, LOUDNESS;
+    Sound, "Speakers", speakers: Switch = Switch::Off, OneOf;
     Sound, "Mono", mono: Switch = Switch::Off, OneOf;
     Game, "Subtitles", subtitles: Switch = Switch::On, OneOf;
     Game, "Captions", captions: Switch = Switch::Off, OneOf;
@@ -243,6 +244,7 @@ impl Settings {
             voices_volume: own.voices_volume,
             ambience_volume: own.ambience_volume,
             music_volume: own.music_volume,
+            speakers: own.speakers,
             mono: own.mono,
             subtitles: own.subtitles,
             captions: own.captions,

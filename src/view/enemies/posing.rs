@@ -11,7 +11,7 @@ use crate::content::sound::Cue;
 use crate::frame::Live;
 use crate::state::parts::{ActiveAttack, Attack, Battered, Enemy, EnemyPosture, Health, Stripped};
 use crate::view::follow::Playhead;
-use crate::view::sound::Play;
+use crate::view::sound::{Footstep, Play};
 use crate::view::track::{Act, ActionTrack};
 
 const IDLE_S: f32 = 4.0;
@@ -60,7 +60,13 @@ pub(super) fn pace(
         let covered_m = level(at - gait.last_position.replace(at).unwrap_or(at)).length();
         let steps = gait.steps + (covered_m / archetype.animation.stride_m).min(1.0);
         if steps.floor() > gait.steps.floor() {
-            commands.trigger(Play::at(Cue::Tread, at).pitched(archetype.voice_pitch.sqrt()));
+            let pitch = archetype.voice_pitch.sqrt();
+            commands.trigger(Play::at(Cue::Tread, at).pitched(pitch));
+            commands.trigger(Footstep {
+                at,
+                pitch: pitch * 0.85,
+                gain: 1.0,
+            });
         }
         gait.steps = steps % 2.0;
         let effort = covered_m / time.delta_secs().max(f32::EPSILON) / archetype.body.chase_m_s;

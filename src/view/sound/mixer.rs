@@ -8,9 +8,8 @@ use kira::effect::compressor::CompressorBuilder;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
+use super::auraliser::{Auraliser, AuraliserHandle};
 use super::synth::SAMPLE_HZ;
-use super::voice::Voice;
-use super::{MOST_SUSTAINED, MOST_WITH_WARNINGS};
 
 pub(super) enum Mixer {
     Device(Box<AudioManager>),
@@ -23,12 +22,15 @@ impl Mixer {
         Self::Offline(manager.into())
     }
 
-    /// Says whether there was room for it.
-    pub fn play(&mut self, voice: Voice) -> bool {
-        match self {
-            Self::Device(manager) => manager.play(voice).is_ok(),
-            Self::Offline(manager) => manager.play(voice).is_ok(),
-        }
+    /// Sets it sounding. It is called once.
+    pub fn start(&mut self) -> AuraliserHandle {
+        let (auraliser, handle) = Auraliser::new();
+        let started = match self {
+            Self::Device(manager) => manager.play(auraliser),
+            Self::Offline(manager) => manager.play(auraliser),
+        };
+        started.expect("a new mixer has room for one sound");
+        handle
     }
 
     /// Fills this with the next samples, left and right by turns. A device takes its own.
@@ -53,9 +55,7 @@ where
         .attack_duration(Duration::from_micros(100))
         .release_duration(Duration::from_millis(120));
     AudioManagerSettings {
-        main_track_builder: MainTrackBuilder::new()
-            .sound_capacity(MOST_WITH_WARNINGS + MOST_SUSTAINED)
-            .with_effect(limiter),
+        main_track_builder: MainTrackBuilder::new().with_effect(limiter),
         backend_settings,
         ..Default::default()
     }

@@ -1,11 +1,20 @@
-//! The adapter for kira: plays sounds, and keeps each one where it is as the head moves.
+//! Plays sounds, and keeps each one where it is as the head moves. `docs/sound.md` says how they are heard.
 //!
-//! Start with `cues.rs`, which says what makes each sound.
+//! Start with `cues.rs`, which says what makes each sound. `listener.rs` works out how one arrives, and
+//! `auraliser` is the audio thread.
 
+mod auraliser;
 mod cues;
 mod device;
+mod footsteps;
+mod hrtf;
+mod listener;
 mod mixer;
+mod panner;
+mod propagation;
+mod room;
 mod routing;
+mod sinc;
 mod spatial;
 mod sustained;
 mod synth;
@@ -15,40 +24,40 @@ mod voice;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 pub use device::{check_device, output_device};
+pub(super) use footsteps::Footstep;
+pub(super) use listener::Sources;
 pub use routing::AudioChoice;
 pub(super) use sustained::{Sustain, Sustained};
 pub use synth::SAMPLE_HZ;
 
-use super::follow::Drawn;
-use crate::base::Sided;
-use crate::base::math::Place;
+use super::follow::LevelBegan;
 use crate::content::Content;
-use crate::content::sound::{Cue, Group};
-use crate::frame::{FramePhase, Live};
-use crate::state::parts::{Holder, Tern, Thing};
-use crate::state::settings::Settings;
+use crate::content::sound::Cue;
+use crate::frame::FramePhase;
+use auraliser::AuraliserHandle;
+use listener::Listener;
 use mixer::Mixer;
-use spatial::Ear;
-use voice::{Handle, Voice};
+use propagation::Detours;
+use room::RoomSurvey;
+use spatial::{Arrival, Strength};
+use voice::{Handle, Take};
 
 /// Past the first of these only warnings are played, so that no din can crowd one out.
 const MOST_SOUNDS: usize = 40;
 const MOST_WITH_WARNINGS: usize = 64;
 /// Room beyond those for speech, ambience and music.
 const MOST_SUSTAINED: usize = 32;
-/// A wall is felt for at the source and this far above it, so that a crate only half hides a sound.
-const OVER_M: f32 = 1.0;
-/// A sound may come from the very face of a wall.
-const SURFACE_M: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Speaker>()
         .init_resource::<Sustained>()
-        .add_plugins((cues::plugin, things::plugin))
+        .init_resource::<RoomSurvey>()
+        .init_resource::<Detours>()
+        .add_plugins((cues::plugin, footsteps::plugin, things::plugin))
+        .add_observer(|_: On<LevelBegan>, mut detours: ResMut<Detours>| *detours = default())
         .add_observer(play)
         .add_observer(hush)
         .add_systems(
@@ -59,6 +68,7 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (
                 routing::reroute.run_if(resource_exists::<AudioChoice>),
+                room::survey.run_if(|speaker: Res<Speaker>| speaker.has_device()),
                 follow,
                 sustained::choose_loops,
                 sustained::sustain,
@@ -144,6 +154,7 @@ pub struct Speaker {
 
 struct Output {
     mixer: Mixer,
+    auraliser: AuraliserHandle,
     /// `None` if it is the system's own choice.
     device_id: Option<String>,
     bank: BTreeMap<Cue, Arc<[f32]>>,
@@ -155,14 +166,14 @@ struct PlayingSound {
     handle: Handle,
     /// With none, it has been cut short.
     source: Option<SoundSource>,
-    group: Group,
-    gain: f32,
-    is_urgent: bool,
+    strength: Strength,
+    latest: Arrival,
 }
 
 impl Output {
-    fn new(mixer: Mixer, device_id: Option<String>, content: &Content) -> Self {
+    fn new(mut mixer: Mixer, device_id: Option<String>, content: &Content) -> Self {
         Self {
+            auraliser: mixer.start(),
             mixer,
             device_id,
             bank: synth::bank(&content.sounds).collect(),
@@ -196,77 +207,7 @@ impl Speaker {
     }
 }
 
-/// Finds where sounds are.
-#[derive(SystemParam)]
-pub(super) struct Sources<'w, 's> {
-    objects: Query<
-        'w,
-        's,
-        (
-            &'static Transform,
-            Option<&'static Place>,
-            Option<&'static Tern>,
-            Option<&'static Thing>,
-        ),
-    >,
-    live: Live<'w>,
-}
-
-impl Sources<'_, '_> {
-    /// It goes by the game's state where it can, because a new object has not been placed yet.
-    pub fn position(&self, source: SoundSource) -> Option<Vec3> {
-        match source {
-            SoundSource::Close => None,
-            SoundSource::At(at) => Some(at),
-            SoundSource::On(object, above_m) => {
-                let at = match self.objects.get(object).ok()? {
-                    (_, Some(place), ..) => place.position,
-                    (_, _, Some(tern), _) => tern.position(self.live.clock().now, 0.0),
-                    (
-                        ..,
-                        Some(Thing {
-                            holder: Holder::Loose { pose, .. },
-                            ..
-                        }),
-                    ) => pose.position,
-                    (transform, ..) => transform.translation,
-                };
-                Some(at + Vec3::Y * above_m)
-            }
-        }
-    }
-}
-
-#[derive(SystemParam)]
-struct Listener<'w, 's> {
-    sources: Sources<'w, 's>,
-    settings: Single<'w, 's, &'static Settings>,
-    drawn: Res<'w, Drawn>,
-}
-
-impl Listener<'_, '_> {
-    fn hear(&self, source: Option<SoundSource>, group: Group, gain: f32) -> Sided<Ear> {
-        let (head, physics) = (self.drawn.head, self.sources.live.judge().physics);
-        let at = source.and_then(|source| self.sources.position(source));
-        let is_walled =
-            |at: Vec3| !physics.is_clear(head.position, at.move_towards(head.position, SURFACE_M));
-        let walled = at.filter(|&at| is_walled(at)).map_or(0.0, |at| {
-            if is_walled(at + Vec3::Y * OVER_M) {
-                1.0
-            } else {
-                0.4
-            }
-        });
-        let is_sounding = at.is_some() || source == Some(SoundSource::Close);
-        let ears = spatial::hear(head, at, walled, group, &self.settings);
-        ears.map(|ear| Ear {
-            gain: ear.gain * gain * f32::from(is_sounding),
-            ..ear
-        })
-    }
-}
-
-fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
+fn play(play: On<Play>, mut speaker: ResMut<Speaker>, mut listener: Listener) {
     let most = if play.is_urgent {
         MOST_WITH_WARNINGS
     } else {
@@ -281,16 +222,25 @@ fn play(play: On<Play>, mut speaker: ResMut<Speaker>, listener: Listener) {
     let Some(samples) = output.bank.get(&play.cue) else {
         return;
     };
-    let (source, group) = (Some(play.source), play.cue.group());
-    let ears = listener.hear(source, group, play.gain);
-    let (voice, handle) = Voice::new(samples.clone(), play.speed, false, ears);
-    if output.mixer.play(voice) {
+    let strength = Strength {
+        group: play.cue.group(),
+        gain: play.gain,
+        is_urgent: play.is_urgent,
+    };
+    let take = Take {
+        samples: samples.clone(),
+        speed: play.speed,
+        is_looped: false,
+        from_s: 0.0,
+    };
+    if let Some(latest) = listener.hear(play.source, strength, &output.auraliser)
+        && let Some(handle) = output.auraliser.play(take, latest)
+    {
         output.playing.push(PlayingSound {
             handle,
-            source,
-            group,
-            gain: play.gain,
-            is_urgent: play.is_urgent,
+            source: Some(play.source),
+            strength,
+            latest,
         });
     }
 }
@@ -300,22 +250,33 @@ fn hush(hush: On<StopWarning>, mut speaker: ResMut<Speaker>) {
         .output()
         .into_iter()
         .flat_map(|output| &mut output.playing);
-    for sound in playing.filter(|sound| sound.is_urgent) {
+    for sound in playing.filter(|sound| sound.strength.is_urgent) {
         sound
             .source
             .take_if(|source| matches!(*source, SoundSource::On(object, _) if object == hush.0));
     }
 }
 
-fn follow(mut speaker: ResMut<Speaker>, listener: Listener) {
-    let Some(Output { playing, .. }) = speaker.output() else {
+fn follow(mut speaker: ResMut<Speaker>, mut listener: Listener) {
+    let Some(Output {
+        playing, auraliser, ..
+    }) = speaker.output()
+    else {
         return;
     };
+    auraliser.drop_spent();
+    listener.begin_frame(auraliser);
     playing.retain(|sound| !sound.handle.is_finished());
     for sound in playing {
-        sound
-            .handle
-            .set(listener.hear(sound.source, sound.group, sound.gain));
+        let heard = sound
+            .source
+            .and_then(|it| listener.hear(it, sound.strength, auraliser));
+        sound.latest = heard.unwrap_or(Arrival {
+            gain: 0.0,
+            send: 0.0,
+            ..sound.latest
+        });
+        sound.handle.set(sound.latest);
     }
 }
 
@@ -326,7 +287,11 @@ mod tests {
     #[test]
     fn with_no_device_100_000_sounds_leave_nothing_behind() {
         let mut app = crate::view::follow::tests::following("range");
-        app.init_resource::<Speaker>().add_observer(play).update();
+        app.init_resource::<Speaker>()
+            .init_resource::<RoomSurvey>()
+            .init_resource::<Detours>()
+            .add_observer(play)
+            .update();
         let mut shoot = || app.world_mut().trigger(Play::at(Cue::Shot, Vec3::X));
         shoot();
         let memory = allocation_counter::measure(|| (0..100_000).for_each(|_| shoot()));

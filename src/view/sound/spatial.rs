@@ -1,10 +1,11 @@
-//! Spatial audio: the gain, delay and low-pass filter of a sound at each ear.
+//! How a sound arrives at the listener: from where, how loud, how muffled, and with how much of the room.
 
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
+use super::panner::{NEAREST_M, Panning, REACH_M};
+use super::propagation::SoundPath;
 use crate::base::math::Pose;
-use crate::base::{Side, Sided};
 use crate::content::sound::Group;
 use crate::state::settings::{Settings, Switch};
 
@@ -12,54 +13,80 @@ use crate::state::settings::{Settings, Switch};
 const FULL_WITHIN_M: f32 = 2.5;
 /// Voices carry further, so that a scene can be followed from across a room.
 const VOICE_FULL_WITHIN_M: f32 = 5.0;
-/// The time that sound takes to get round a head.
-const ROUND_THE_HEAD_S: f32 = 0.00066;
-/// What is left at the far ear, of a sound from straight beside the near one.
-const FAR_EAR_GAIN: f32 = 0.35;
-const WALL_GAIN: f32 = 0.35;
-/// The pitches above which a sound is cut: in the open, at the far ear, from behind, through a wall.
-const OPEN_HZ: f32 = 20_000.0;
-const FAR_EAR_HZ: f32 = 3500.0;
-const BEHIND_HZ: f32 = 2200.0;
-const WALL_HZ: f32 = 900.0;
+/// Within reach it grows by this power of its nearness.
+const CLOSENESS: f32 = 0.25;
+/// Speech and warnings get only these shares of the room and of any muffling.
+const CLEAR_WETNESS: f32 = 0.45;
+const CLEAR_MUFFLING: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ear {
+pub(super) struct Arrival {
+    pub panning: Panning,
     pub gain: f32,
-    pub delay_s: f32,
-    pub cutoff_hz: f32,
+    /// From 0 to 1, which is through a wall.
+    pub muffling: f32,
+    /// Its gain into the reverberation.
+    pub send: f32,
 }
 
-/// How a sound is heard. One with no `source` is the player's own. `walled` is from 0 to 1.
-pub fn hear(
+/// What a sound is, apart from where.
+#[derive(Clone, Copy)]
+pub(super) struct Strength {
+    pub group: Group,
+    pub gain: f32,
+    /// Whether it warns of an attack.
+    pub is_urgent: bool,
+}
+
+/// A sound with no `path` is in the player's own ears. `wetness` is the room's.
+pub(super) fn arrival(
     head: Pose,
-    source: Option<Vec3>,
-    walled: f32,
-    group: Group,
+    path: Option<SoundPath>,
+    wetness: f32,
+    strength: Strength,
     settings: &Settings,
-) -> Sided<Ear> {
-    let offset = source.map_or(Vec3::ZERO, |at| head.inverse().point(at));
-    let way = offset.normalize_or_zero();
-    let full_within_m = match group {
-        Group::Voices => VOICE_FULL_WITHIN_M,
-        _ => FULL_WITHIN_M,
-    };
-    let gain = loudness(group, settings) * 1.0.lerp(WALL_GAIN, walled)
-        / (offset.length() / full_within_m).max(1.0);
-    let cut = |to_hz: f32, share: f32| OPEN_HZ * ops::powf(to_hz / OPEN_HZ, share.max(0.0));
-    Sided::from_fn(|side: Side| {
-        let shadow = match settings.mono {
-            Switch::On => 0.0,
-            Switch::Off => (-way.x * side.sign()).max(0.0),
+) -> Arrival {
+    let gain = strength.gain * loudness(strength.group, settings);
+    let Some(mut path) = path else {
+        return Arrival {
+            panning: Panning::Centred,
+            gain,
+            muffling: 0.0,
+            send: 0.0,
         };
-        Ear {
-            gain: gain * 1.0.lerp(FAR_EAR_GAIN, shadow),
-            delay_s: shadow * ROUND_THE_HEAD_S,
-            cutoff_hz: cut(FAR_EAR_HZ, shadow)
-                .min(cut(BEHIND_HZ, way.z))
-                .min(cut(WALL_HZ, walled)),
-        }
-    })
+    };
+    let is_speech = strength.group == Group::Voices;
+    let must_be_clear = is_speech || strength.is_urgent;
+    path.muffling *= if must_be_clear { CLEAR_MUFFLING } else { 1.0 };
+    let spread = (if is_speech {
+        VOICE_FULL_WITHIN_M
+    } else {
+        FULL_WITHIN_M
+    } / path.length_m)
+        .min(1.0);
+    let closeness = ops::powf(REACH_M / path.length_m.clamp(NEAREST_M, REACH_M), CLOSENESS);
+    let way = Dir3::new(head.inverse().point(path.from)).unwrap_or(Dir3::NEG_Z);
+    let gain = gain * path.transmission();
+    Arrival {
+        panning: match (settings.mono, settings.speakers) {
+            (Switch::On, _) => Panning::Centred,
+            (_, Switch::On) => Panning::Speakers(way.x),
+            _ => Panning::Binaural {
+                way,
+                range_m: path.length_m.min(REACH_M),
+            },
+        },
+        gain: gain * spread * closeness,
+        muffling: path.muffling,
+        // A room is nearly as loud from any distance, which is how a far sound is known to be far.
+        send: gain
+            * wetness
+            * if must_be_clear {
+                spread * CLEAR_WETNESS
+            } else {
+                spread.sqrt()
+            },
+    }
 }
 
 /// Squared, so that each notch of a setting is about the same step to the ear.

@@ -6,8 +6,9 @@ use bevy::prelude::*;
 
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::spatial::Strength;
 use super::synth::SAMPLE_HZ;
-use super::voice::{Handle, Voice};
+use super::voice::{Handle, Take};
 use super::{Listener, Output, SoundSource, Speaker};
 use crate::content::sound::{Cue, Group};
 use crate::content::{Content, ContentError};
@@ -79,7 +80,7 @@ pub(super) fn choose_loops(
 pub(super) fn sustain(
     sustained: Res<Sustained>,
     mut speaker: ResMut<Speaker>,
-    (listener, live, time): (Listener, Live, Res<Time<Real>>),
+    (mut listener, live, time): (Listener, Live, Res<Time<Real>>),
     unhurried: Option<Res<Unhurried>>,
 ) {
     let Some(output) = speaker.output() else {
@@ -96,17 +97,30 @@ pub(super) fn sustain(
         };
         let most = time.delta_secs() / fade_s;
         held.gain += (wanted - held.gain).clamp(-most, most);
-        let ears = listener.hear(Some(held.asked.source), held.asked.group, held.gain);
+        let strength = Strength {
+            group: held.asked.group,
+            gain: held.gain,
+            is_urgent: false,
+        };
+        let Some(arrival) = listener.hear(held.asked.source, strength, &output.auraliser) else {
+            continue;
+        };
         match &mut held.state {
-            SustainState::Sounding(handle) => handle.set(ears),
+            SustainState::Sounding(handle) => handle.set(arrival),
             SustainState::Unpacking(task) => match Unhurried::poll(unhurried.as_deref(), task) {
                 Some(Ok((samples, sample_hz))) => {
-                    let speed = sample_hz as f32 / SAMPLE_HZ as f32;
-                    let (voice, handle) =
-                        Voice::new(samples, speed, held.asked.clip.is_none(), ears);
-                    let from_s = Some(held.asked.from_s).filter(|&it| it > LATE_S);
-                    output.mixer.play(voice.skipping(from_s.unwrap_or(0.0)));
-                    held.state = SustainState::Sounding(handle);
+                    let take = Take {
+                        samples,
+                        speed: sample_hz as f32 / SAMPLE_HZ as f32,
+                        is_looped: held.asked.clip.is_none(),
+                        from_s: Some(held.asked.from_s)
+                            .filter(|&it| it > LATE_S)
+                            .unwrap_or(0.0),
+                    };
+                    held.state = output
+                        .auraliser
+                        .play(take, arrival)
+                        .map_or(SustainState::Failed, SustainState::Sounding);
                 }
                 Some(Err(error)) => {
                     error!("{error}");

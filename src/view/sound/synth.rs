@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use bevy::log::warn;
-use bevy::math::ops;
+use bevy::math::{FloatExt, ops};
 
 use crate::content::sound::{Cue, Group, Sounds, SynthLayer, Wave};
 
 pub const SAMPLE_HZ: u32 = 44_100;
-const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
+pub const SAMPLE_S: f32 = 1.0 / SAMPLE_HZ as f32;
 /// How much of a looped sound's end is laid over its start.
 const LOOP_OVERLAP_S: f32 = 4.0;
 
@@ -32,8 +32,15 @@ fn resampled(samples: &[f32], hz: u32) -> Vec<f32> {
     let step = f64::from(hz) / f64::from(SAMPLE_HZ);
     let count = (samples.len() as f64 / step) as u32;
     (0..count)
-        .map(|index| super::voice::sample(samples, f64::from(index) * step))
+        .map(|index| sample(samples, f64::from(index) * step))
         .collect()
+}
+
+/// There is silence after the last sample.
+pub fn sample(samples: &[f32], position: f64) -> f32 {
+    let index = position as usize;
+    let at = |index: usize| samples.get(index).copied().unwrap_or(0.0);
+    at(index).lerp(at(index + 1), (position - index as f64) as f32)
 }
 
 /// Mixes the layers. Every sample is between -1 and 1.

@@ -1,44 +1,64 @@
 //! One sound as it plays, on the audio thread.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bevy::math::FloatExt;
-use kira::Frame;
+use bevy::prelude::*;
 use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
-use kira::info::Info;
-use kira::sound::{Sound, SoundData};
+use sofar::reader::Filter;
+use sofar::render::Renderer;
 
-use super::spatial::Ear;
-use super::synth::{SAMPLE_HZ, low_pass, pass};
-use crate::base::{Side, Sided};
+use super::hrtf::FILTER_TAPS;
+use super::panner::{BLOCK, FADE_BLOCKS, Panner, Panning};
+use super::spatial::Arrival;
+use super::synth::{SAMPLE_HZ, SAMPLE_S, low_pass, pass, sample};
 
-/// How long an ear takes to get most of the way to a new value. A step would click.
-const GLIDE_S: f32 = 0.02;
+/// The share of the way to a new loudness that is gone in each block. A step would click.
+const GLIDE: f32 = BLOCK as f32 * SAMPLE_S / 0.02;
+/// The same for its direction, with each new filter. It is quick, because it is also the head's turning.
+const SWING: f32 = 0.55;
+const WIDEST_SWING_RAD: f32 = 0.14;
+/// Less is not worth a new filter.
+const LEAST_SWING_RAD: f32 = 0.002;
+/// The pitches above which a sound is cut, in the open and through a wall.
+const OPEN_HZ: f32 = 20_000.0;
+const WALL_HZ: f32 = 900.0;
+/// It keeps a filter that is fed silence out of subnormal numbers, which are very slow.
+pub(super) const FAINTEST: f32 = 1e-18;
 
-pub struct Voice {
+/// A block of what the voices add up to.
+pub(super) struct Buses {
+    pub left: [f32; BLOCK],
+    pub right: [f32; BLOCK],
+    pub send: [f32; BLOCK],
+}
+
+pub(super) struct Voice {
     samples: Arc<[f32]>,
     /// In samples.
     position: f64,
     speed: f64,
     is_looped: bool,
-    ears: Sided<Ear>,
-    wanted: Sided<Ear>,
-    filters: Sided<[f32; 2]>,
-    changes: CommandReader<Sided<Ear>>,
+    arrival: Arrival,
+    wanted: Arrival,
+    muffler: [f32; 2],
+    renderer: Renderer,
+    filter: Filter,
+    /// Until the last change of filter is over.
+    fading_blocks: u8,
+    changes: CommandReader<Arrival>,
     is_finished: Arc<AtomicBool>,
 }
 
 /// The game's end of a [`Voice`], which stops when this is dropped.
-pub struct Handle {
-    changes: CommandWriter<Sided<Ear>>,
+pub(super) struct Handle {
+    changes: CommandWriter<Arrival>,
     is_finished: Arc<AtomicBool>,
 }
 
 impl Handle {
-    pub fn set(&mut self, ears: Sided<Ear>) {
-        self.changes.write(ears);
+    pub fn set(&mut self, arrival: Arrival) {
+        self.changes.write(arrival);
     }
 
     pub fn is_finished(&self) -> bool {
@@ -52,27 +72,37 @@ impl Drop for Handle {
     }
 }
 
+/// What a voice plays.
+pub(super) struct Take {
+    pub samples: Arc<[f32]>,
+    pub speed: f32,
+    pub is_looped: bool,
+    pub from_s: f32,
+}
+
 impl Voice {
-    /// It has its `ears` from its first sample, so a far sound does not start loud.
-    pub fn new(
-        samples: Arc<[f32]>,
-        speed: f32,
-        is_looped: bool,
-        ears: Sided<Ear>,
-    ) -> (Self, Handle) {
+    /// It has its `arrival` from its first sample, so a far sound does not start loud.
+    pub fn new(take: Take, arrival: Arrival, panner: &Panner) -> (Self, Handle) {
         let (writer, reader) = command_writer_and_reader();
         let is_finished = Arc::new(AtomicBool::new(false));
-        let voice = Self {
-            samples,
-            position: 0.0,
-            speed: speed.into(),
-            is_looped,
-            ears,
-            wanted: ears,
-            filters: Sided::default(),
+        let mut voice = Self {
+            samples: take.samples,
+            position: f64::from(take.from_s * SAMPLE_HZ as f32 * take.speed),
+            speed: take.speed.into(),
+            is_looped: take.is_looped,
+            arrival,
+            wanted: arrival,
+            muffler: [0.0; 2],
+            renderer: panner.renderer(),
+            filter: Filter::new(FILTER_TAPS),
+            fading_blocks: 0,
             changes: reader,
             is_finished: is_finished.clone(),
         };
+        panner.write(arrival.panning, &mut voice.filter);
+        // The renderer allocates for its first two filters, and then uses them by turns.
+        voice.fade_to_filter();
+        voice.fade_to_filter();
         (
             voice,
             Handle {
@@ -82,161 +112,101 @@ impl Voice {
         )
     }
 
-    pub fn skipping(mut self, seconds: f32) -> Self {
-        self.position = f64::from(seconds * SAMPLE_HZ as f32) * self.speed;
-        self
-    }
-
-    fn render(&mut self, out: &mut [Frame], frame_s: f32) {
-        self.wanted = self.changes.read().unwrap_or(self.wanted);
-        let glide = frame_s / GLIDE_S;
-        let step = f64::from(frame_s * SAMPLE_HZ as f32) * self.speed;
-        let passes = self.ears.map(|ear| pass(ear.cutoff_hz, frame_s));
-        for frame in out {
-            let [left, right] = Side::BOTH.map(|side| {
-                let (ear, wanted) = (&mut self.ears[side], self.wanted[side]);
-                ear.gain = ear.gain.lerp(wanted.gain, glide);
-                ear.delay_s = ear.delay_s.lerp(wanted.delay_s, glide);
-                ear.cutoff_hz = ear.cutoff_hz.lerp(wanted.cutoff_hz, glide);
-                let late = f64::from(ear.delay_s * SAMPLE_HZ as f32) * self.speed;
-                let loud = ear.gain * sample(&self.samples, self.position - late);
-                low_pass(&mut self.filters[side], loud, passes[side])
-            });
-            *frame = Frame::new(left, right);
-            self.position += step;
-            if self.is_looped {
-                self.position %= self.samples.len().max(1) as f64;
-            }
-        }
-        let is_over = self.position >= self.samples.len() as f64 && !self.is_looped;
-        self.is_finished.fetch_or(is_over, Ordering::Relaxed);
-    }
-}
-
-/// There is silence before the first sample and after the last.
-pub(super) fn sample(samples: &[f32], position: f64) -> f32 {
-    let at = |index: f64| {
-        samples
-            .get(index as usize)
-            .filter(|_| index >= 0.0)
-            .copied()
-            .unwrap_or(0.0)
-    };
-    at(position.floor()).lerp(at(position.floor() + 1.0), position.rem_euclid(1.0) as f32)
-}
-
-impl Sound for Voice {
-    fn process(&mut self, out: &mut [Frame], frame_s: f64, _: &Info) {
-        self.render(out, frame_s as f32);
-    }
-
-    fn finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.is_finished.load(Ordering::Relaxed)
     }
+
+    pub fn add_block(&mut self, buses: &mut Buses, panner: &Panner) {
+        self.wanted = self.changes.read().unwrap_or(self.wanted);
+        if self.fading_blocks == 0
+            && let Some(panning) = swung(self.arrival.panning, self.wanted.panning)
+        {
+            self.arrival.panning = panning;
+            panner.write(panning, &mut self.filter);
+            self.fade_to_filter();
+        }
+        self.fading_blocks = self.fading_blocks.saturating_sub(1);
+
+        let (from, wanted) = (self.arrival, self.wanted);
+        let to = Arrival {
+            gain: glided(from.gain, wanted.gain),
+            muffling: glided(from.muffling, wanted.muffling),
+            send: glided(from.send, wanted.send),
+            ..from
+        };
+        let passed = pass(
+            OPEN_HZ * ops::powf(WALL_HZ / OPEN_HZ, to.muffling),
+            SAMPLE_S,
+        ) / pass(OPEN_HZ, SAMPLE_S);
+        let mut dry = [0.0; BLOCK];
+        for (index, (dry, send)) in dry.iter_mut().zip(&mut buses.send).enumerate() {
+            let (own, share) = (
+                self.next_sample() + FAINTEST,
+                (index + 1) as f32 / BLOCK as f32,
+            );
+            let muffled = low_pass(&mut self.muffler, own, passed);
+            *dry = muffled * from.gain.lerp(to.gain, share);
+            *send += muffled * from.send.lerp(to.send, share);
+        }
+        self.arrival = to;
+        (self
+            .renderer
+            .process_block_add(&dry, &mut buses.left, &mut buses.right))
+        .expect("a block is one partition");
+        let rung_out = self.samples.len() as f64 + FILTER_TAPS as f64 * self.speed;
+        self.is_finished
+            .fetch_or(self.position >= rung_out, Ordering::Relaxed);
+    }
+
+    fn next_sample(&mut self) -> f32 {
+        let next = sample(&self.samples, self.position);
+        self.position += self.speed;
+        if self.is_looped && self.position >= self.samples.len() as f64 {
+            self.position %= self.samples.len().max(1) as f64;
+        }
+        next
+    }
+
+    fn fade_to_filter(&mut self) {
+        self.renderer
+            .set_filter(&self.filter)
+            .expect("it has the plan's length");
+        self.fading_blocks = FADE_BLOCKS;
+    }
 }
 
-impl SoundData for Voice {
-    type Error = Infallible;
-    type Handle = ();
-
-    fn into_sound(self) -> Result<(Box<dyn Sound>, ()), Infallible> {
-        Ok((Box::new(self), ()))
+fn glided(from: f32, to: f32) -> f32 {
+    if (to - from).abs() < 1e-5 {
+        to
+    } else {
+        from.lerp(to, GLIDE)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use bevy::prelude::*;
-
-    use super::*;
-    use crate::base::math::Pose;
-    use crate::content::sound::{Cue, Group};
-    use crate::content::{Content, Files};
-    use crate::state::settings::{Settings, Switch};
-    use crate::view::sound::{spatial, synth};
-
-    /// The samples of a shot at each ear, for a head that faces -Z.
-    fn shot(at: Vec3, walled: f32, settings: Settings) -> [Vec<f32>; 2] {
-        let content = Content::load(Files::default()).unwrap();
-        let samples: Arc<[f32]> = synth::render(&content.sounds.recipes[&Cue::Shot]).into();
-        let ears = spatial::hear(Pose::default(), Some(at), walled, Group::Effects, &settings);
-        let mut frames = vec![Frame::ZERO; samples.len()];
-        Voice::new(samples, 1.0, false, ears)
-            .0
-            .render(&mut frames, 1.0 / SAMPLE_HZ as f32);
-        let (left, right) = frames.iter().map(|frame| (frame.left, frame.right)).unzip();
-        [left, right]
-    }
-
-    fn peak(samples: &[f32]) -> f32 {
-        samples
-            .iter()
-            .fold(0.0, |peak, sample| sample.abs().max(peak))
-    }
-
-    /// Differences between samples weigh the high notes.
-    fn brightness(samples: &[f32]) -> f32 {
-        let power: f32 = samples.iter().map(|sample| sample * sample).sum();
-        samples
-            .windows(2)
-            .map(|pair| bevy::math::FloatPow::squared(pair[1] - pair[0]))
-            .sum::<f32>()
-            / power
-    }
-
-    const AHEAD: Vec3 = Vec3::new(0.0, 0.0, -2.0);
-
-    #[test]
-    fn a_shot_50_metres_off_is_quiet_from_its_first_sample() {
-        let ([near, _], [far, _]) = (
-            shot(AHEAD, 0.0, default()),
-            shot(AHEAD * 25.0, 0.0, default()),
-        );
-        assert!(peak(&near) > 0.3);
-        assert!(
-            near.iter()
-                .zip(far)
-                .all(|(near, far)| (near / 20.0 - far).abs() < 1e-4)
-        );
-    }
-
-    #[test]
-    fn muted_effects_are_silent_and_no_other_group_mutes_them() {
-        let muted = Settings {
-            effects_volume: 0.0,
-            ..default()
-        };
-        assert_eq!(shot(AHEAD, 0.0, muted).map(|ear| peak(&ear)), [0.0; 2]);
-        let others = Settings {
-            voices_volume: 0.0,
-            ambience_volume: 0.0,
-            ..default()
-        };
-        assert_eq!(shot(AHEAD, 0.0, others), shot(AHEAD, 0.0, default()));
-    }
-
-    #[test]
-    fn a_sound_on_the_left_is_louder_and_sooner_there_unless_in_mono() {
-        let [left, right] = shot(Vec3::NEG_X * 2.0, 0.0, default());
-        let resume_point = |ear: &[f32]| ear.iter().position(|&sample| sample != 0.0).unwrap();
-        assert!(peak(&left) > 2.0 * peak(&right));
-        assert_eq!(resume_point(&right) - resume_point(&left), 29);
-        let [left, right] = shot(
-            Vec3::NEG_X * 2.0,
-            0.0,
-            Settings {
-                mono: Switch::On,
-                ..default()
+/// The next step from one to the other, if there is one to take.
+fn swung(from: Panning, to: Panning) -> Option<Panning> {
+    match (from, to) {
+        (
+            Panning::Binaural { way, range_m },
+            Panning::Binaural {
+                way: to_way,
+                range_m: to_m,
             },
-        );
-        assert!(left == right && peak(&left) > 0.3);
-    }
-
-    #[test]
-    fn a_sound_is_duller_from_behind_and_quieter_through_a_wall() {
-        let [[ahead, _], [behind, _], [walled, _]] = [(AHEAD, 0.0), (-AHEAD, 0.0), (AHEAD, 1.0)]
-            .map(|(at, walled)| shot(at, walled, default()));
-        assert!(brightness(&behind) < brightness(&ahead) / 3.0);
-        assert!(peak(&walled) < peak(&ahead) * 0.4 && brightness(&walled) < brightness(&behind));
+        ) => {
+            // The chord stands for a small angle, which an arc cosine would lose.
+            let gap_rad = way.distance(*to_way);
+            let turned = way.rotate_towards(*to_way, WIDEST_SWING_RAD);
+            let next = if gap_rad * SWING > WIDEST_SWING_RAD {
+                turned
+            } else {
+                way.lerp(*to_way, SWING)
+            };
+            let way = Dir3::new(next).unwrap_or(to_way);
+            (gap_rad.max((to_m - range_m).abs()) > LEAST_SWING_RAD).then(|| Panning::Binaural {
+                way,
+                range_m: range_m.lerp(to_m, SWING),
+            })
+        }
+        _ => (from != to).then_some(to),
     }
 }
