@@ -116,7 +116,7 @@ fn report_failures(saver: If<Res<Saver>>, mut commands: Commands) {
         .lock()
         .is_ok_and(|failures| failures.try_recv().is_ok())
     {
-        commands.trigger(Notice::of("Settings were not saved. The log says why"));
+        commands.trigger(Notice::of("notice-settings-unsaved"));
     }
 }
 

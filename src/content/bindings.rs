@@ -6,6 +6,7 @@ use bevy::prelude::Vec3;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::language::Phrase;
 use super::{ContentError, Files, Origin};
 use crate::base::Side;
 
@@ -85,19 +86,19 @@ impl Profile {
     }
 
     /// What the player knows the input that works an action by, if that hand has one.
-    pub fn input_for(&self, side: Side, action: Action) -> Option<String> {
+    pub fn input_for(&self, side: Side, action: Action) -> Option<Phrase> {
         let mut own = self
             .bindings
             .iter()
             .filter(|it| it.path.starts_with(side.user_path()));
         // As the runtime's paths have it: `thumbstick`, `trackpad`, `squeeze`, `select`, `b`.
         let input = own.find(|it| it.action == action)?.path.split('/').nth(5)?;
-        Some(match input {
-            "squeeze" => "grip".into(),
-            "menu" | "select" | "system" | "primary" | "secondary" => format!("{input} button"),
-            letter if letter.len() == 1 => letter.to_uppercase(),
-            other => other.replace('_', " "),
-        })
+        let name = if input.len() == 1 {
+            input.to_uppercase()
+        } else {
+            input.replace('_', " ")
+        };
+        Some(Phrase::content("input", input, name))
     }
 }
 

@@ -24,7 +24,14 @@ pub(super) const MODEL_FILES: [&str; 2] = ["glb", "gltf"];
 pub(super) const SIDE_FILES: [&str; 4] = ["bin", "jpeg", "jpg", "png"];
 
 /// A recording is shown with this PC's own of these.
-const LOCAL_FOLDERS: [&str; 5] = ["audio", "light", "shaders", "voices", "xr-config"];
+const LOCAL_FOLDERS: [&str; 6] = [
+    "audio",
+    "languages",
+    "light",
+    "shaders",
+    "voices",
+    "xr-config",
+];
 /// A pack has all of these that its run could use. The game's own may name files that it lacks.
 const WHOLE_FOLDERS: [&str; 3] = ["enemies", "levels", "timelines"];
 
@@ -217,6 +224,27 @@ impl Files {
             .chain(packed)
             .chain(laid_over)
             .collect()
+    }
+
+    /// The same for a file that need not be embedded, by its name in lower case.
+    pub(super) fn copies_of(
+        &self,
+        folder: &str,
+        name: &str,
+        extension: &str,
+    ) -> Result<Vec<Source>, ContentError> {
+        let mut paths = Vec::from_iter(
+            [&Self::default(), self]
+                .into_iter()
+                .filter_map(|it| it.list(folder, extension).remove(name)),
+        );
+        paths.dedup();
+        let embedded = paths.first().and_then(|it| read_embedded(it).ok()).map(Ok);
+        let laid_over = paths
+            .iter()
+            .flat_map(|it| self.laid_over(it).rev())
+            .map(|it| Self::read_from_disk(&it?));
+        embedded.into_iter().chain(laid_over).collect()
     }
 
     fn packed_copies(&self, path: &str) -> impl DoubleEndedIterator<Item = Source> {

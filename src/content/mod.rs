@@ -17,6 +17,7 @@ pub mod fixture;
 mod gltf;
 pub mod handling;
 pub mod keys;
+pub mod language;
 pub mod level;
 pub mod look;
 pub mod map;
@@ -67,6 +68,7 @@ use fights::Fights;
 use fixture::Mechanisms;
 use handling::Handling;
 use keys::KeyBindings;
+use language::Languages;
 use look::Look;
 use mortar::Mortar;
 use prefab::Prefabs;
@@ -99,6 +101,7 @@ pub struct Content {
     pub timelines: BTreeMap<String, Timeline>,
     /// A page at a time.
     pub credits: Vec<String>,
+    pub languages: Languages,
     pub profiles: Vec<Profile>,
     pub keys: KeyBindings,
     pub budgets: Budgets,
@@ -146,6 +149,7 @@ impl Content {
             things,
             mechanisms: Mechanisms::load(&files, &prefabs)?,
             presets: load_presets(&files)?,
+            languages: Languages::load(&files)?,
             profiles: bindings::load_all(&files)?,
             keys: KeyBindings::load(&files)?,
             budgets: Budgets::load(&files)?,

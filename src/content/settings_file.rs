@@ -9,7 +9,9 @@ use toml_edit::DocumentMut;
 use super::{Content, ContentError, Files, Source, unknown};
 use crate::base::user_file;
 use crate::base::user_file::MayReplace;
-use crate::state::settings::{Change, PageName, Presets, Settings};
+use crate::state::settings::{
+    Change, ContentName, LANGUAGE, Presets, SettingSpec, Settings, WRIST_PAGE,
+};
 
 const VERSION: i64 = 1;
 
@@ -44,13 +46,48 @@ fn text_of(value: &Value) -> String {
 }
 
 impl Content {
+    /// For a setting whose values are up to the content: what they are, and each one.
+    fn choices_of(&self, key: &str) -> Option<(&'static str, Vec<&str>)> {
+        const SYSTEM: &ContentName = &ContentName::SYSTEM;
+        match key {
+            WRIST_PAGE => Some((
+                "page of the wrist",
+                self.wrist_pages.keys().map(|it| &**it).collect(),
+            )),
+            LANGUAGE => Some((
+                "language",
+                [SYSTEM.as_str()]
+                    .into_iter()
+                    .chain(self.languages.all.keys().map(|it| &**it))
+                    .collect(),
+            )),
+            _ => None,
+        }
+    }
+
+    /// The change that moves a setting on by so many notches.
+    pub fn stepped(&self, entry: &SettingSpec, settings: &Settings, notches: i32) -> Change {
+        let Some((_, names)) = self.choices_of(entry.key) else {
+            return entry.stepped(settings, notches);
+        };
+        let index = names
+            .iter()
+            .position(|&it| it == (entry.read)(settings))
+            .unwrap_or(0) as i32;
+        Change::of(
+            entry.key,
+            names[(index + notches).rem_euclid(names.len() as i32) as usize],
+        )
+    }
+
     /// The defaults, then what was saved, then what was asked for on top of that.
     pub fn settings_after(&self, saved: &[Change], asked: &[Change]) -> anyhow::Result<Settings> {
-        let is_no_page = |it: &&Change| {
-            it.key == PageName::KEY && !self.wrist_pages.contains_key(&it.value.to_lowercase())
-        };
-        if let Some(page) = asked.iter().find(is_no_page) {
-            anyhow::bail!(unknown("page of the wrist", &page.value, self.wrist_pages.keys()).text);
+        for change in asked {
+            if let Some((noun, names)) = self.choices_of(&change.key)
+                && !names.contains(&&*change.value.to_lowercase())
+            {
+                anyhow::bail!(unknown(noun, &change.value, names).text);
+            }
         }
         let mut asked = asked.to_vec();
         asked.sort_by_key(|change| !change.is_preset());

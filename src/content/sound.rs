@@ -9,6 +9,7 @@ use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
 use super::audio_file::AudioFile;
+use super::language::Phrase;
 use super::problem::first_broken;
 use super::{ContentError, Files, Origin, Source};
 
@@ -138,7 +139,7 @@ pub struct Sounds {
     pub audio_files: BTreeMap<Cue, AudioFile>,
     /// Each `.ogg`'s path and length. Content from the past knows of some that this PC may lack.
     lengths_s: BTreeMap<Cue, (String, f32)>,
-    pub captions: BTreeMap<Cue, Arc<str>>,
+    pub captions: BTreeMap<Cue, Phrase>,
     /// Those that the embedded file does not have.
     added: Vec<(Cue, Origin)>,
 }
@@ -254,8 +255,9 @@ impl Sounds {
                 let cause = format!("a caption has room for {LONGEST_CAPTION_CHARS} characters");
                 return Err(source.at(text.span()).error(cause));
             }
+            let caption = Phrase::content("caption", &cue, text.get_ref());
             let cue = self.named(&Spanned::new(text.span(), cue), source)?;
-            self.captions.insert(cue, text.into_inner().into());
+            self.captions.insert(cue, caption);
         }
         Ok(())
     }

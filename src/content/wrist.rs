@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, ContentError, Files, Source};
-use crate::state::settings::{Change, PageName, SettingSpec, Settings};
+use crate::state::settings::ContentName;
 
 /// From where the wrist is read. No text in the game is smaller.
 pub const SMALLEST_TEXT_DEG: f32 = 1.5;
@@ -72,7 +72,7 @@ struct PageFile {
 pub(super) fn load_all(files: &Files) -> Result<BTreeMap<String, WristPage>, ContentError> {
     let load = |(name, path): (String, String)| {
         let source = files.read(&path)?;
-        PageName::try_from(name.clone()).map_err(|cause| source.whole().error(cause))?;
+        ContentName::try_from(name.clone()).map_err(|cause| source.whole().error(cause))?;
         Ok((name, read(&source)?))
     };
     files.list("wrist", "toml").into_iter().map(load).collect()
@@ -114,25 +114,9 @@ fn read(source: &Source) -> Result<WristPage, ContentError> {
 
 impl Content {
     /// The page of that name. A mod that is no longer there leaves the usual one.
-    pub fn wrist_page(&self, name: PageName) -> &WristPage {
+    pub fn wrist_page(&self, name: ContentName) -> &WristPage {
         self.wrist_pages
             .get(name.as_str())
-            .unwrap_or(&self.wrist_pages[PageName::STATUS.as_str()])
-    }
-
-    /// The change that moves a setting on by so many notches. Which pages there are is up to the content.
-    pub fn stepped(&self, entry: &SettingSpec, settings: &Settings, notches: i32) -> Change {
-        if entry.key != PageName::KEY {
-            return entry.stepped(settings, notches);
-        }
-        let names: Vec<&String> = self.wrist_pages.keys().collect();
-        let index = names
-            .iter()
-            .position(|it| *it == settings.wrist_page.as_str())
-            .unwrap_or(0) as i32;
-        Change::of(
-            entry.key,
-            names[(index + notches).rem_euclid(names.len() as i32) as usize],
-        )
+            .unwrap_or(&self.wrist_pages[ContentName::STATUS.as_str()])
     }
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use crate::content::Library;
 use crate::content::keys::{DesktopAction, InputDevice, KeyBindings};
+use crate::content::language::Phrase;
 
 /// They begin as the content has them, and the menu can change them.
 #[derive(Resource)]
@@ -27,14 +28,14 @@ impl FromWorld for Keys {
 
 impl Keys {
     /// What to press for these, in turn.
-    pub fn names(&self, actions: &[DesktopAction]) -> String {
+    pub fn names(&self, actions: &[DesktopAction]) -> Phrase {
         let name = |&action: &DesktopAction| {
             let on = |device| self.bindings.actions.first(action, device);
             on(self.device)
                 .or(on(InputDevice::Keyboard))
-                .map_or("no key".into(), |it| it.to_string())
+                .map_or("key-none".into(), |it| it.phrase())
         };
-        Vec::from_iter(actions.iter().map(name)).join(" ")
+        Phrase::Joined(actions.iter().map(name).collect(), " ")
     }
 }
 

@@ -1,15 +1,15 @@
 //! What anything can tell the view, without depending on it.
 
-use std::borrow::Cow;
-
 use bevy::prelude::*;
+
+use crate::content::language::Phrase;
 
 /// Something to tell the player, for a few seconds.
 #[derive(Event)]
-pub struct Notice(pub Cow<'static, str>);
+pub struct Notice(pub Phrase);
 
 impl Notice {
-    pub fn of(text: impl Into<Cow<'static, str>>) -> Self {
+    pub fn of(text: impl Into<Phrase>) -> Self {
         Self(text.into())
     }
 }
@@ -20,4 +20,4 @@ pub struct SpectatorMoved;
 
 /// What the game has had to start without, for the menu to say.
 #[derive(Resource, Default)]
-pub struct StartFaults(pub Vec<String>);
+pub struct StartFaults(pub Vec<Phrase>);

@@ -11,6 +11,7 @@ use super::world::{GameWorld, Guess, is_story};
 use super::{Recorded, Session, checkpoint};
 use crate::base::math::{Tick, digest};
 use crate::content::Content;
+use crate::content::language::Phrase;
 use crate::content::level::Level;
 use crate::content::pack::LevelSource;
 use crate::history::Start;
@@ -39,13 +40,13 @@ pub enum ResumePoint {
 }
 
 impl ResumePoint {
-    /// What the player is told.
+    /// The id of what the player is told.
     pub fn news(self) -> Option<&'static str> {
         match self {
             Self::Unchanged => None,
-            Self::Checkpoint => Some("This level has changed. You go on from a checkpoint"),
-            Self::LevelStart => Some("This level has changed. You go on from its start"),
-            Self::OtherChapter => Some("The story has changed. You go on from its next chapter"),
+            Self::Checkpoint => Some("notice-from-checkpoint"),
+            Self::LevelStart => Some("notice-from-start"),
+            Self::OtherChapter => Some("notice-from-next-chapter"),
         }
     }
 }
@@ -62,13 +63,13 @@ pub struct Continuation<'a> {
 
 impl Continuation<'_> {
     /// What the player should be told, if they do not go on from just where they asked to.
-    pub fn news(&self) -> Option<String> {
+    pub fn news(&self) -> Option<Phrase> {
         let loss = || {
             self.recorded
                 .loss()
                 .filter(|_| self.tick == self.recorded.reader.last)
         };
-        self.resume_point.news().map(String::from).or_else(loss)
+        self.resume_point.news().map(Phrase::from).or_else(loss)
     }
 
     /// A new file with the save's past in it, which the next update may need to go back to.
@@ -144,9 +145,13 @@ impl Recorded {
                 arrival(&state, &[], &stage, &self.installed),
             ),
         };
-        resume_point
-            .news()
-            .inspect(|news| warn!("{}: {news}", self.name()));
+        resume_point.news().inspect(|&news| {
+            warn!(
+                "{}: {}",
+                self.name(),
+                self.installed.languages.english().say(news)
+            )
+        });
         Ok(Continuation {
             recorded: self,
             resume_point,

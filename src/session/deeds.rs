@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::GameView;
+use crate::content::language::{Phrase, phrase};
 use crate::state::parts::{CutsceneKind, Tally};
 
 /// So many ways of felling an automaton are worth a mention.
@@ -52,7 +53,7 @@ impl Deeds {
 }
 
 /// The ways in which one run was played that are worth a mention, the rarest first.
-pub fn ways_of_playing(tally: &Tally, game: &dyn GameView) -> Vec<String> {
+pub fn ways_of_playing(tally: &Tally, game: &dyn GameView) -> Vec<Phrase> {
     let chapters = Vec::from_iter(game.content().tuning.game.chapters());
     let is_whole = chapters.iter().all(|it| tally.finished.contains(it));
     let unseen = chapters
@@ -60,11 +61,11 @@ pub fn ways_of_playing(tally: &Tally, game: &dyn GameView) -> Vec<String> {
         .filter(|&it| tally.finished.contains(it) && !tally.hunted_in.contains(it))
         .count();
     let ways: [_; Deeds::WAYS] = [
-        (is_whole && tally.shots == 0).then(|| "Not a flare fired".into()),
-        (unseen > 0).then(|| format!("Unseen in {unseen} of {} chapters", chapters.len())),
-        (is_whole && tally.lives_lost == 0).then(|| "Never fell".into()),
+        (is_whole && tally.shots == 0).then(|| "page-no-flare".into()),
+        (unseen > 0).then(|| phrase!("page-unseen", some = unseen, all = chapters.len())),
+        (is_whole && tally.lives_lost == 0).then(|| "page-never-fell".into()),
         (tally.means.len() >= HANDY_MEANS)
-            .then(|| format!("Felled them in {} ways", tally.means.len())),
+            .then(|| phrase!("page-ways-of-felling", ways = tally.means.len())),
     ];
     ways.into_iter().flatten().collect()
 }

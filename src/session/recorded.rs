@@ -10,6 +10,7 @@ use super::Session;
 use super::world::{GameWorld, Guess, is_story, recorded_content};
 use crate::base::math::Tick;
 use crate::content::Content;
+use crate::content::language::{Phrase, phrase};
 use crate::history::Start;
 use crate::history::file::{ContentRef, Header, RecordingReader};
 use crate::rules::stage::Stage;
@@ -46,15 +47,12 @@ impl Recorded {
     }
 
     /// What a player who goes on from its end should be told, if anything is missing from it.
-    pub fn loss(&self) -> Option<String> {
+    pub fn loss(&self) -> Option<Phrase> {
         let end = self.reader.last.as_clock();
         match self.reader.damage.as_ref().map(|it| it.lost_s) {
-            Some(Some(lost_s)) => Some(format!(
-                "Damaged: about {:.0} s of play are lost",
-                lost_s.ceil()
-            )),
+            Some(Some(lost_s)) => Some(phrase!("notice-damaged", seconds = lost_s.ceil())),
             None if self.reader.is_closed() => None,
-            _ => Some(format!("Cut off: any play after {end} is lost")),
+            _ => Some(phrase!("notice-cut-off", time = Phrase::Verbatim(end))),
         }
     }
 

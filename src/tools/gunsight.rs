@@ -9,14 +9,15 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use super::overlay::{Overlay, WindowCamera};
 use super::{BRASS, Backdrop, CREAM, EMBER, Resting, SEA_GREEN};
 use crate::content::keys::{DesktopAction, KeyBindings};
+use crate::content::language::{Language, Phrase, phrase};
 use crate::frame::Live;
 use crate::input::GunnerAim;
 use crate::rules::ShellArc;
 use crate::session::net::ConnectionState;
 use crate::state::Refusal;
 use crate::state::parts::{Consent, Gunner, Harbour, Seat};
-use crate::view::Played;
 use crate::view::spectator::post::PostView;
+use crate::view::{ActiveLanguage, Played};
 
 const FROST: Color32 = Color32::from_rgb(150, 220, 255);
 /// A pointer to the player keeps this far inside the window.
@@ -35,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 fn draw(
     mut contexts: EguiContexts,
     (aim, view, window_camera): (Res<GunnerAim>, Res<PostView>, Res<WindowCamera>),
-    (live, played): (Live, Res<Played>),
+    (live, played, language): (Live, Res<Played>, Res<ActiveLanguage>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.content_rect();
@@ -48,14 +49,15 @@ fn draw(
         |it| !it.reaches_mark(),
     );
     let lob = judge.readiness(gunner, live.game()).and(aimed);
-    point_out_bodies(&overlay, window, &live, played.head.position);
+    point_out_bodies(&overlay, window, &live, played.head.position, &language);
     if let Ok(lob) = &lob {
         preview(&overlay, lob, judge.post().ballistics.radius_m);
     }
     crosshair(&overlay, view.mark, is_unreachable);
 
     let (status, colour) = status(&lob, gunner, &live);
-    let help = help(&live.content().keys, aim.has_mouse);
+    let [status, help] =
+        [status, help(&live.content().keys, aim.has_mouse)].map(|it| language.say(it));
     let below = overlay.words(
         window.center_bottom() - egui::vec2(0.0, 10.0),
         Align2::CENTER_BOTTOM,
@@ -70,7 +72,7 @@ fn draw(
         22.0,
         colour,
     );
-    scores(&overlay, window, harbour, aim.seat);
+    scores(&overlay, window, harbour, aim.seat, &language);
     Ok(())
 }
 
@@ -97,7 +99,13 @@ fn crosshair(overlay: &Overlay, mark: Vec3, is_unreachable: bool) {
     }
 }
 
-fn point_out_bodies(overlay: &Overlay, window: egui::Rect, live: &Live, head: Vec3) {
+fn point_out_bodies(
+    overlay: &Overlay,
+    window: egui::Rect,
+    live: &Live,
+    head: Vec3,
+    language: &Language,
+) {
     let floor_m = live.history().player().feet.position.y;
     let cut_m = live.judge().cut_m();
     let is_cut = |feet: Vec3| cut_m.is_some_and(|cut_m| (feet.y - floor_m).abs() > cut_m - floor_m);
@@ -123,7 +131,7 @@ fn point_out_bodies(overlay: &Overlay, window: egui::Rect, live: &Live, head: Ve
     overlay.words(
         tip - egui::vec2(0.0, 17.0),
         Align2::CENTER_BOTTOM,
-        "Keeper",
+        &language.say("gunner-keeper"),
         13.0,
         BRASS,
     );
@@ -133,69 +141,80 @@ fn status(
     lob: &Result<ShellArc, Refusal>,
     gunner: Option<&Gunner>,
     live: &Live,
-) -> (String, Color32) {
+) -> (Phrase, Color32) {
     let (text, colour) = match lob {
-        _ if live.link() == Some(ConnectionState::Rejoining) => {
-            ("The link has dropped. Rejoining…", EMBER)
-        }
-        Ok(lob) if lob.reaches_mark() => ("Ready", SEA_GREEN),
-        Ok(_) => ("Something is in the way", EMBER),
+        _ if live.link() == Some(ConnectionState::Rejoining) => ("gunner-rejoining", EMBER),
+        Ok(lob) if lob.reaches_mark() => ("gunner-ready", SEA_GREEN),
+        Ok(_) => ("gunner-blocked", EMBER),
         Err(Refusal::NotReady) => {
             let left_s = gunner.map_or(0.0, |it| it.ready_at.seconds_since(live.clock().now));
-            return (format!("Reloading: {left_s:.1} s"), CREAM);
+            return (
+                phrase!(
+                    "gunner-reloading",
+                    seconds = Phrase::Decimal(format!("{left_s:.1}"))
+                ),
+                CREAM,
+            );
         }
-        Err(Refusal::TooClose) => ("Too close to the mortar", CREAM),
-        Err(Refusal::OutOfRange) => ("Out of range", EMBER),
-        Err(Refusal::Unwelcome) => (
-            "The player can let you in, under Harbour gunners in their menu",
-            CREAM,
-        ),
-        Err(_) => ("Play has stopped", CREAM),
+        Err(Refusal::TooClose) => ("gunner-too-close", CREAM),
+        Err(Refusal::OutOfRange) => ("gunner-too-far", EMBER),
+        Err(Refusal::Unwelcome) => ("gunner-unwelcome", CREAM),
+        Err(_) => ("gunner-stopped", CREAM),
     };
     (text.into(), colour)
 }
 
-fn help(keys: &KeyBindings, has_mouse: bool) -> String {
+fn help(keys: &KeyBindings, has_mouse: bool) -> Phrase {
     use DesktopAction::*;
     let first = |action| {
         keys.actions
             .switches(action)
             .first()
-            .map(ToString::to_string)
+            .map(|it| it.phrase())
             .unwrap_or_default()
     };
     let (steering, mouse) = (
-        [Forward, Left, Back, Right].map(first).concat(),
+        Phrase::Joined([Forward, Left, Back, Right].map(first).into(), ""),
         match has_mouse {
-            true => format!("{} frees the mouse", first(Menu)),
-            false => "Click to take the mouse".into(),
+            true => phrase!("gunner-free-mouse", key = first(Menu)),
+            false => "gunner-take-mouse".into(),
         },
     );
-    format!(
-        "Mouse or {steering} aims  ·  {} fires  ·  {} finds the keeper  ·  Wheel zooms  ·  {mouse}",
-        first(Fire),
-        first(Use)
+    phrase!(
+        "gunner-help",
+        steering = steering,
+        fire = first(Fire),
+        find = first(Use),
+        mouse = mouse
     )
 }
 
-fn scores(overlay: &Overlay, window: egui::Rect, harbour: &Harbour, own: Option<Seat>) {
+fn scores(
+    overlay: &Overlay,
+    window: egui::Rect,
+    harbour: &Harbour,
+    own: Option<Seat>,
+    language: &Language,
+) {
     let terms = match harbour.consent {
         Consent::NoGunners => return,
-        Consent::EnemiesOnly => "Foam slows only the automata",
-        Consent::Anyone => "Foam slows the automata and the keeper",
+        Consent::EnemiesOnly => "gunner-enemies-only",
+        Consent::Anyone => "gunner-anyone",
     };
     let present = harbour.gunners.iter().filter(|(_, it)| it.is_present);
     let lines = present.map(|(&seat, it)| {
-        let line = format!(
-            "{}: {} for the keeper, {} for the automata",
-            it.name, it.for_keeper, it.for_automata
+        let line = phrase!(
+            "gunner-score",
+            name = Phrase::verbatim(&it.name),
+            helped = it.for_keeper,
+            hindered = it.for_automata
         );
         (line, if Some(seat) == own { BRASS } else { CREAM })
     });
     let mut at = window.left_top() + egui::vec2(16.0, 12.0);
     for (line, colour) in [(terms.into(), FROST)].into_iter().chain(lines) {
         at.y = overlay
-            .words(at, Align2::LEFT_TOP, &line, 15.0, colour)
+            .words(at, Align2::LEFT_TOP, &language.say(line), 15.0, colour)
             .bottom()
             + 8.0;
     }

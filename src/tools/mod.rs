@@ -28,6 +28,7 @@ pub use transport::Hitches;
 
 use crate::base::math::Pose;
 use crate::frame::{FramePhase, HotReloader, Live, Mode};
+use crate::view::ActiveLanguage;
 use crate::view::CameraSettings;
 use trial::Trial;
 
@@ -118,7 +119,13 @@ pub(crate) fn egui_plugin(app: &mut App) {
         bindless_mode_array_size: None,
         ..default()
     })
-    .add_systems(EguiPrimaryContextPass, dress.run_if(run_once));
+    .add_systems(
+        EguiPrimaryContextPass,
+        (
+            dress.run_if(run_once),
+            add_font.run_if(resource_exists_and_changed::<ActiveLanguage>),
+        ),
+    );
 }
 
 fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
@@ -128,6 +135,23 @@ fn dress(mut contexts: bevy_egui::EguiContexts) -> Result {
         override_text_color: Some(CREAM),
         ..egui::Visuals::dark()
     });
+    Ok(())
+}
+
+/// A language's own font goes after egui's, for the letters that those lack.
+fn add_font(mut contexts: bevy_egui::EguiContexts, language: Res<ActiveLanguage>) -> Result {
+    use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+    if let Some(bytes) = &language.font {
+        let family = InsertFontFamily {
+            family: egui::FontFamily::Proportional,
+            priority: FontPriority::Lowest,
+        };
+        contexts.ctx_mut()?.add_font(FontInsert::new(
+            &language.tag,
+            egui::FontData::from_owned(bytes.to_vec()),
+            vec![family],
+        ));
+    }
     Ok(())
 }
 

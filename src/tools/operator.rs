@@ -9,6 +9,7 @@ use super::{BRASS, EMBER, SEA_GREEN, ToolPanels};
 use crate::base::profiler::CostCategory;
 use crate::content::Library;
 use crate::content::budgets::{Budgets, DESKTOP_PERIOD_MS};
+use crate::content::language::Phrase;
 use crate::frame::Mode;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::input::{Command, Feed};
@@ -164,7 +165,12 @@ fn choose_setting(
                         chosen = Some(library.stepped(entry, settings, notches));
                     }
                 }
-                ui.label(entry.label);
+                ui.label(
+                    library
+                        .languages
+                        .english()
+                        .say(Phrase::of("setting", entry.key)),
+                );
                 ui.colored_label(BRASS, (entry.read)(settings));
                 ui.end_row();
             }

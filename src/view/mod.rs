@@ -21,6 +21,7 @@ mod governor;
 mod guide;
 mod hand_tools;
 mod haptics;
+mod language;
 mod lesson_target;
 mod mortars;
 mod overload;
@@ -53,10 +54,11 @@ pub use follow::{Drawn, PlacePlayer, Played};
 pub use governor::{Frozen, GpuTime, Quality};
 pub use guide::{Guide, GuideProgress};
 pub use haptics::HapticPulse;
+pub use language::ActiveLanguage;
 pub use overload::Overload;
 pub use panels::{
-    ActivePrompt, Answered, BeginFitting, Chosen, Dial, MenuScreen, Prompt, Pulled, ShowControls,
-    placing,
+    ActivePrompt, Answered, BeginFitting, Chosen, Dial, Lettering, MenuScreen, Prompt, Pulled,
+    Question, ShowControls, placing,
 };
 pub use particles::{Burst, ParticleEmitter};
 pub use render::{
@@ -97,7 +99,7 @@ pub fn plugin(app: &mut App) {
             tutorial::plugin,
         ),
         comfort::plugin,
-        panels::plugin,
+        (language::plugin, panels::plugin),
         sound::plugin,
     ));
     if app.get_sub_app(RenderApp).is_some() {

@@ -76,7 +76,7 @@ fn ask_for_rate(
                 "refresh rate: the runtime offers {offered:?}, and not {} Hz",
                 wanted as u8
             );
-            commands.trigger(Notice::of("This headset does not offer that refresh rate"));
+            commands.trigger(Notice::of("notice-no-refresh-rate"));
         }
     }
     Ok(())

@@ -159,7 +159,7 @@ fn fit(
             _ if is_first => link.give_up(error),
             _ => {
                 warn!("{error:#}");
-                world.trigger(Notice::of("This headset cannot show that picture"));
+                world.trigger(Notice::of("notice-no-picture"));
             }
         }
     });

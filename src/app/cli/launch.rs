@@ -12,6 +12,7 @@ use super::{Folders, waiting};
 use crate::app::{Ending, GameApp, SCREENSHOT_KIND, display, engine};
 use crate::base::user_file;
 use crate::content::Content;
+use crate::content::language::{Phrase, phrase};
 use crate::content::settings_file::SettingsFile;
 use crate::frame::{LivePlugin, Mode, StartFaults};
 use crate::state::settings::{Change, SettingsTab};
@@ -73,6 +74,7 @@ pub(super) struct Launch {
     began: Instant,
     pub content: Arc<Content>,
     pub settings_file: SettingsFile,
+    data: PathBuf,
     overrides: PathBuf,
     /// What the player has changed. Once it is [`open`](Self::open), desktop mode's defaults are among them.
     pub saved: Vec<Change>,
@@ -84,7 +86,7 @@ pub(super) struct Launch {
     pub telemetry: Option<Destination>,
     pub about: RunInfo,
     /// What it has had to start without.
-    faults: Vec<String>,
+    faults: Vec<Phrase>,
     /// Takes the telemetry of a window that nobody plays in, which would push real runs off the shelf.
     scratch: Option<TempDir>,
 }
@@ -100,16 +102,16 @@ impl Launch {
         };
         let mods = left_out
             .iter()
-            .map(|name| format!("The mod {name} is left out."));
+            .map(|name| phrase!("notice-mod-left-out", name = Phrase::verbatim(name)));
         launch.faults.extend(mods);
         for problem in launch.content.files.misplaced() {
             warn!("{problem}");
             let name = Path::new(problem.origin.file_name())
                 .file_name()
                 .unwrap_or_default();
-            launch.faults.push(format!(
-                "The mod {} is in the wrong folder.",
-                name.display()
+            launch.faults.push(phrase!(
+                "notice-mod-misplaced",
+                name = Phrase::verbatim(name.display())
             ));
         }
         Ok(launch)
@@ -132,8 +134,8 @@ impl Launch {
         let fault = fault.map(|fault| {
             error!("{fault}\nthe game starts without that, and the file is left as it is");
             let line = fault.problems().first().and_then(|it| it.origin.line());
-            line.map_or("settings.toml cannot be read.".into(), |line| {
-                format!("settings.toml has a fault on line {line}.")
+            line.map_or("notice-settings-unread".into(), |line| {
+                phrase!("notice-settings-fault", line = line)
             })
         });
         Ok(Self {
@@ -147,6 +149,7 @@ impl Launch {
             began: Instant::now(),
             saved,
             settings_file,
+            data: folders.data()?,
             overrides: folders.overrides()?,
             mode: Mode::Desktop,
             show_controls: false,
@@ -161,7 +164,7 @@ impl Launch {
     /// Finds a headset or a window, and starts the engine on it.
     pub fn open(&mut self) -> anyhow::Result<App> {
         let app;
-        (self.mode, app) = start_engine(&self.screen)?;
+        (self.mode, app) = start_engine(&self.screen, &self.data)?;
         if self.mode == Mode::Desktop {
             let after_preset = self
                 .saved
@@ -229,7 +232,7 @@ impl Launch {
     }
 }
 
-fn start_engine(screen: &DisplayOptions) -> anyhow::Result<(Mode, App)> {
+fn start_engine(screen: &DisplayOptions, data: &Path) -> anyhow::Result<(Mode, App)> {
     if !screen.desktop {
         let insists = screen.vr || screen.no_window;
         let runtime = xr::loader().and_then(Runtime::connect);
@@ -239,7 +242,7 @@ fn start_engine(screen: &DisplayOptions) -> anyhow::Result<(Mode, App)> {
                 .is_ok();
         match &runtime {
             Ok(runtime) if !runtime.expects_a_headset() => {}
-            Ok(runtime) if has_window && !insists => waiting::in_a_window(runtime)?,
+            Ok(runtime) if has_window && !insists => waiting::in_a_window(runtime, data)?,
             Ok(runtime) => waiting::for_a_while(runtime),
             Err(_) => {}
         }

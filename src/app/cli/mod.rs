@@ -22,6 +22,7 @@ mod scenario;
 mod score;
 mod simulate;
 mod terminal;
+mod translate;
 mod tree;
 mod trenchbroom;
 mod tune;
@@ -163,6 +164,11 @@ enum CliCommand {
         /// With none, they are listed
         paths: Vec<String>,
     },
+    /// Print what a language has yet to translate, as Fluent
+    #[command(
+        after_help = "Examples:\n  skerry translate fr >> mine/languages/fr.ftl\n  skerry translate fr --content --mod mine"
+    )]
+    Translate(translate::TranslateOptions),
     /// Write TrenchBroom's game configuration, entity definitions and textures
     #[command(after_help = "Example:\n  skerry trenchbroom ~/.TrenchBroom/games/Skerry")]
     Trenchbroom {
@@ -230,6 +236,7 @@ pub fn run() -> ExitCode {
         CliCommand::Report(options) => exit_status(report::run(&options, &folders), complain),
         CliCommand::Score { files, coding } => exit_status(score::run(&files, coding), complain),
         CliCommand::Bake(options) => exit_status(bake::run(&options, &folders), complain),
+        CliCommand::Translate(options) => exit_status(translate::run(&options, &folders), complain),
         CliCommand::Export(options) => exit_status(export::run(&options, &folders), complain),
         CliCommand::Check { path } => exit_status(check::run(path.as_deref(), &folders), complain),
         CliCommand::Edit(options) => logged(&folders, "edit", || edit::run(options, &folders)),
@@ -243,7 +250,7 @@ pub fn run() -> ExitCode {
             exit_status(doctor::run(pack.as_deref(), &folders), complain)
         }
         CliCommand::History { file } => exit_status(history::run(&file), complain),
-        CliCommand::WaitingWindow { runtime } => waiting::show_window(runtime),
+        CliCommand::WaitingWindow { runtime } => waiting::show_window(runtime, &folders),
     }
 }
 

@@ -77,7 +77,7 @@ fn pilot(mut dry_run: DryRun, count: u16, study: Option<&Path>) -> anyhow::Resul
 
 fn sit(
     options: TuneOptions,
-    protocol: Protocol,
+    mut protocol: Protocol,
     stage: Arc<Stage>,
     content: Arc<Content>,
     folders: &Folders,
@@ -109,7 +109,15 @@ fn sit(
     let app = launch.open()?;
     // On the desktop, the window is the participant's.
     launch.screen.panel |= launch.mode == Mode::Headset;
-    let settings = content.settings_after(&launch.saved, &options.set)?;
+    let mut settings = content.settings_after(&launch.saved, &options.set)?;
+    // The sitting records the language that was read, and not just that it was the system's.
+    protocol.language = content.languages.chosen(settings.language).clone();
+    settings.language = protocol
+        .language
+        .tag
+        .clone()
+        .try_into()
+        .map_err(anyhow::Error::msg)?;
     let keeper = SittingKeeper::new(admission, content.clone(), stage);
     let session = Session::start(content, keeper.opening(settings), None)?;
     let trial = Trial::new(

@@ -4,6 +4,7 @@
 //! winit only once. So the window that says what is happening is a second process.
 
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Command, ExitCode, Stdio, Termination};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -12,8 +13,13 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
+use super::Folders;
 use crate::app::engine;
+use crate::content::language::{Languages, Phrase, phrase};
+use crate::content::settings_file::SettingsFile;
+use crate::state::settings::Settings;
 use crate::tools;
+use crate::view::ActiveLanguage;
 use crate::xr::Runtime;
 
 /// The hidden command that shows the window.
@@ -39,9 +45,11 @@ pub(super) fn for_a_while(runtime: &Runtime) {
 }
 
 /// Waits until the headset answers, or the player chooses to do without it.
-pub(super) fn in_a_window(runtime: &Runtime) -> anyhow::Result<()> {
+pub(super) fn in_a_window(runtime: &Runtime, data: &Path) -> anyhow::Result<()> {
     info!("waiting for the headset");
     let mut window = Command::new(env::current_exe()?)
+        .arg("--data-dir")
+        .arg(data)
         .args([COMMAND, "--", &runtime.name])
         .stdin(Stdio::piped())
         .spawn()?;
@@ -54,11 +62,25 @@ pub(super) fn in_a_window(runtime: &Runtime) -> anyhow::Result<()> {
 }
 
 /// Shows the window until the player chooses, or standard input is closed.
-pub(super) fn show_window(runtime: String) -> ExitCode {
+pub(super) fn show_window(runtime: String, folders: &Folders) -> ExitCode {
     // The game then meets the same fault, and reports it.
-    let Ok(mut app) = engine::on_desktop(true) else {
+    let languages = folders
+        .files()
+        .ok()
+        .and_then(|it| Languages::load(&it).ok());
+    let (Ok(mut app), Ok(languages)) = (
+        engine::on_desktop(true),
+        languages.map_or_else(|| Languages::load(&default()), Ok),
+    ) else {
         return ExitCode::FAILURE;
     };
+    let saved = folders
+        .data()
+        .map(|it| SettingsFile::in_folder(&it).salvage().0)
+        .unwrap_or_default();
+    let settings = Settings::default()
+        .after(&saved, &default())
+        .unwrap_or_default();
     let input = thread::spawn(|| io::stdin().read_to_end(&mut Vec::new()));
     let close_with_input = move |mut exit: MessageWriter<AppExit>| {
         exit.write_batch(input.is_finished().then_some(AppExit::Success));
@@ -69,6 +91,7 @@ pub(super) fn show_window(runtime: String) -> ExitCode {
         unfocused_mode: bevy::winit::UpdateMode::reactive_low_power(LOOK_EVERY),
     })
     .insert_resource(ClearColor(Color::BLACK))
+    .insert_resource(ActiveLanguage(languages.chosen(settings.language).clone()))
     .insert_resource(AwaitedRuntime(runtime))
     .add_plugins(tools::egui_plugin)
     .add_systems(Update, close_with_input)
@@ -82,7 +105,11 @@ struct AwaitedRuntime(String);
 
 fn offer_desktop(
     mut contexts: EguiContexts,
-    (runtime, keys): (Res<AwaitedRuntime>, Res<ButtonInput<KeyCode>>),
+    (runtime, keys, language): (
+        Res<AwaitedRuntime>,
+        Res<ButtonInput<KeyCode>>,
+        Res<ActiveLanguage>,
+    ),
     mut closes: MessageReader<WindowCloseRequested>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
@@ -90,7 +117,7 @@ fn offer_desktop(
         keys.just_pressed(KeyCode::Enter),
         keys.just_pressed(KeyCode::Escape) || closes.read().count() > 0,
     );
-    let words = |text: &str, size_px| egui::RichText::new(text).size(size_px);
+    let words = |phrase: Phrase, size_px| egui::RichText::new(language.say(phrase)).size(size_px);
     let page = egui::Window::new("waiting")
         .title_bar(false)
         .resizable(false)
@@ -103,17 +130,12 @@ fn offer_desktop(
             ) = (24.0, egui::vec2(24.0, 12.0));
             ui.vertical_centered(|ui| {
                 ui.add_space(24.0);
-                ui.label(words("Waiting for your headset", 40.0));
+                ui.label(words("window-waiting".into(), 40.0));
+                ui.label(words("window-plug-in".into(), 22.0));
+                plays |= ui.button(words("window-desktop".into(), 22.0)).clicked();
+                quits |= ui.button(words("window-quit".into(), 22.0)).clicked();
                 ui.label(words(
-                    "Plug it in or connect it, and put it on.\nSkerry will then start by itself.",
-                    22.0,
-                ));
-                plays |= ui
-                    .button(words("Play on the desktop (Enter)", 22.0))
-                    .clicked();
-                quits |= ui.button(words("Quit (Escape)", 22.0)).clicked();
-                ui.label(words(
-                    &format!("Your OpenXR runtime is {}.", runtime.0),
+                    phrase!("window-runtime", name = Phrase::verbatim(&runtime.0)),
                     16.0,
                 ));
                 ui.add_space(8.0);

@@ -62,11 +62,11 @@ pub struct Archetype {
     /// The shares of its health at which the second and later phases begin.
     phases: Vec<f32>,
     /// One for each phase, or none at all.
-    answers: Vec<PhaseAnswer>,
+    pub(super) answers: Vec<PhaseAnswer>,
     pub voice_pitch: f32,
     pub loot_flares: u8,
     pub score: u16,
-    advice: String,
+    pub(super) advice: String,
 }
 
 impl Archetype {
@@ -95,11 +95,6 @@ impl Archetype {
             self.answer(health)
                 .is_none_or(|it| it.by == Riposte::Counter)
         })
-    }
-
-    /// For a player whom it has felled.
-    pub fn advice(&self, health: Health) -> &str {
-        self.answer(health).map_or(&self.advice, |it| &it.advice)
     }
 
     /// The parts that it has lost.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 macro_rules! actions {
-    ($($action:ident: $label:literal,)*) => {
+    ($($action:ident,)*) => {
         /// Something that a key can do in play.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
@@ -12,41 +12,37 @@ macro_rules! actions {
         impl DesktopAction {
             /// In the menu's order.
             pub const ALL: &[Self] = &[$(Self::$action),*];
-
-            pub fn label(self) -> &'static str {
-                match self { $(Self::$action => $label,)* }
-            }
         }
     };
 }
 
 actions! {
-    Forward: "Forward",
-    Left: "Left",
-    Back: "Back",
-    Right: "Right",
-    Run: "Run",
-    Crouch: "Crouch",
-    Teleport: "Teleport",
-    Fire: "Fire, strike",
-    Reload: "Reload",
-    Use: "Use, fetch",
-    Grab: "Grab",
-    Throw: "Throw",
-    Pass: "Swap hands",
-    Stow: "Shoulder",
-    Pistol: "Pistol",
-    Hook: "Boat hook",
-    Lantern: "Lantern",
-    Shutter: "Shutter",
-    Guard: "Parry",
-    Wrist: "Read wrist",
-    Menu: "Menu",
-    TurnLeft: "Turn left",
-    TurnRight: "Turn right",
-    Help: "Controls card",
-    Mark: "Mark a fault",
-    Simulator: "Simulator",
+    Forward,
+    Left,
+    Back,
+    Right,
+    Run,
+    Crouch,
+    Teleport,
+    Fire,
+    Reload,
+    Use,
+    Grab,
+    Throw,
+    Pass,
+    Stow,
+    Pistol,
+    Hook,
+    Lantern,
+    Shutter,
+    Guard,
+    Wrist,
+    Menu,
+    TurnLeft,
+    TurnRight,
+    Help,
+    Mark,
+    Simulator,
 }
 
 impl DesktopAction {

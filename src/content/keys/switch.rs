@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::content::language::Phrase;
+
 /// A key, or a button of the mouse or a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,6 +27,10 @@ pub enum InputDevice {
 }
 
 impl KeyOrButton {
+    pub fn phrase(self) -> Phrase {
+        Phrase::content("key", self, self.to_string())
+    }
+
     pub fn device(self) -> InputDevice {
         match self {
             Self::Key(_) | Self::Mouse(_) => InputDevice::Keyboard,

@@ -112,11 +112,8 @@ impl Sign {
     }
 
     /// A slate leaves room for whatever it may come to say.
-    pub fn own_text_px(&self) -> f32 {
-        match self.shows {
-            Some(_) => Self::text_px(&["_".repeat(SIGN_CHARS).as_str(); SIGN_LINES].join("\n")),
-            None => Self::text_px(&self.text),
-        }
+    pub fn slate_px() -> f32 {
+        Self::text_px(&["_".repeat(SIGN_CHARS).as_str(); SIGN_LINES].join("\n"))
     }
 
     /// The lettering is as large as fits.

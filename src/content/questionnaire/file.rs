@@ -155,7 +155,7 @@ impl Questionnaire {
             ScaleForm::Buttons(labels) => labels.len() + 2,
             ScaleForm::Dial { .. } => DIAL_BUTTONS,
         });
-        match self.wording(item).len() {
+        match self.wording(item, None).len() {
             _ if self.items[item].text.trim().is_empty() => Err("give this item some text".into()),
             lines if lines > room => Err(format!(
                 "with the `question`, this takes {lines} lines of {LINE_CHARS} letters, and its page has room for {room}; shorten it or the `question`"

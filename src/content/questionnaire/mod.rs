@@ -7,6 +7,7 @@ mod file;
 
 use std::ops::RangeInclusive;
 
+use super::language::Language;
 use super::wrapping::lines_of;
 use super::{ContentError, Files};
 
@@ -64,11 +65,17 @@ impl Questionnaire {
         Self::parse(name, &source)
     }
 
-    /// The lines that ask this item.
-    pub fn wording(&self, item: usize) -> Vec<String> {
-        let mut lines = lines_of(&self.question);
+    /// The lines that ask this item. With no language they are as they were written.
+    pub fn wording(&self, item: usize, language: Option<&Language>) -> Vec<String> {
+        let [question, own] = match language {
+            Some(language) => {
+                [self.question_phrase(), self.item_phrase(item)].map(|it| language.say(it))
+            }
+            None => [self.question.clone(), self.items[item].text.clone()],
+        };
+        let mut lines = lines_of(&question);
         lines.extend((!lines.is_empty()).then(String::new));
-        lines.extend(lines_of(&self.items[item].text));
+        lines.extend(lines_of(&own));
         lines
     }
 

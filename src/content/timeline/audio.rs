@@ -34,6 +34,8 @@ pub struct AudioClip {
 pub struct SpokenLine {
     pub speaker: String,
     pub text: String,
+    /// Its timeline's name, and its number among the lines there.
+    pub place: String,
 }
 
 impl AudioTrack {
@@ -77,7 +79,11 @@ impl TrackEntry {
                     }
                     (
                         sounds.voicing(&speaker, &text),
-                        Some(SpokenLine { speaker, text }),
+                        Some(SpokenLine {
+                            speaker,
+                            text,
+                            place: String::new(),
+                        }),
                     )
                 }
                 _ => {

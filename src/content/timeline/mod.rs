@@ -59,8 +59,14 @@ pub(super) fn load_all(
     files: &Files,
     sounds: &Sounds,
 ) -> Result<BTreeMap<String, Timeline>, ContentError> {
-    let load =
-        |(name, path): (String, String)| Ok((name, Timeline::parse(&files.read(&path)?, sounds)?));
+    let load = |(name, path): (String, String)| {
+        let mut timeline = Timeline::parse(&files.read(&path)?, sounds)?;
+        let clips = timeline.audio.iter_mut().flat_map(|it| &mut it.clips);
+        for (line, number) in clips.filter_map(|it| it.line.as_mut()).zip(1..) {
+            line.place = format!("{name}-{number}");
+        }
+        Ok((name, timeline))
+    };
     files
         .list("timelines", "toml")
         .into_iter()

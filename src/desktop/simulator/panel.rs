@@ -105,7 +105,14 @@ fn show_panel(
     };
     let keyed = |label: &str, action| format!("{label} ({})", named(&[action]));
     let context = contexts.ctx_mut()?;
-    let title = format!("Simulator ({})", keys.names(&[DesktopAction::Simulator]));
+    let title = format!(
+        "Simulator ({})",
+        keys.bindings
+            .actions
+            .first(DesktopAction::Simulator, default())
+            .map(|it| it.to_string())
+            .unwrap_or_default()
+    );
     // While the mouse moves the body, the panel is only to be read, and keeps out of the way.
     let is_open = mouse.is_let_go;
     let window = egui::Window::new(title)

@@ -62,9 +62,7 @@ fn reload(
     (reloader.reading, reloader.fault) = (None, fault.map(|it| format!("{it:#}")));
     if let Some(fault) = &reloader.fault {
         error!("{fault}\nthe last good version is still running");
-        return commands.trigger(Notice::of(
-            "That edit has a fault. See the window or the log",
-        ));
+        return commands.trigger(Notice::of("notice-faulty-edit"));
     }
     if let Some(mut save_context) = save_context {
         save_context.installed = session.shared_content().clone();
@@ -72,5 +70,5 @@ fn reload(
     // The gunners' content is no longer the same.
     crew.stop_hosting();
     info!("reloaded");
-    commands.trigger(Notice::of("Reloaded"));
+    commands.trigger(Notice::of("notice-reloaded"));
 }

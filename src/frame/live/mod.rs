@@ -247,7 +247,7 @@ fn take_levels(mut running: ResMut<RunningGame>, outcome: Res<Outcome>, mut comm
         Some((_, Ok(stage))) => playing.session.offer(stage.into()),
         Some((name, Err(error))) if !playing.session.route().contains(&name) => {
             error!("{error}\n`{name}` is left out");
-            commands.trigger(Notice::of("A mod's level is broken. The log says why"));
+            commands.trigger(Notice::of("notice-broken-level"));
         }
         Some((_, Err(error))) => {
             outcome.fail(error);

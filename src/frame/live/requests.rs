@@ -56,7 +56,7 @@ fn grant(
         Request::StartHosting => {
             if let Err(error) = crew.start_hosting(&playing.session) {
                 error!("{error:#}");
-                commands.trigger(Notice::of("Cannot host. The log says why"));
+                commands.trigger(Notice::of("notice-cannot-host"));
             }
         }
         Request::StopHosting => crew.stop_hosting(),

@@ -3,7 +3,7 @@
 //!
 //! Start with [`Settings`].
 
-mod page_name;
+mod content_name;
 mod scale;
 mod tabs;
 
@@ -14,12 +14,12 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-pub use page_name::PageName;
+pub use content_name::{ContentName, LANGUAGE, WRIST_PAGE};
 pub use tabs::SettingsTab;
 
 use crate::base::Side;
 use crate::base::math::Pose;
-use page_name::AnyPage;
+use content_name::AnyName;
 use scale::{Between, OneOf, ValueRange};
 
 macro_rules! choices {
@@ -93,7 +93,6 @@ pub enum RefreshRate {
 /// One setting, as the command line, the file and the panel all know it.
 pub struct SettingSpec {
     pub key: &'static str,
-    pub label: &'static str,
     pub tab: SettingsTab,
     pub read: fn(&Settings) -> String,
     write: fn(&mut Settings, &str) -> Result<(), String>,
@@ -102,7 +101,7 @@ pub struct SettingSpec {
 }
 
 macro_rules! settings {
-    ($($tab:ident, $label:literal, $key:ident: $kind:ty = $default:expr, $scale:expr;)*) => {
+    ($($tab:ident, $key:ident: $kind:ty = $default:expr, $scale:expr;)*) => {
         /// Every setting.
         #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
@@ -115,7 +114,6 @@ macro_rules! settings {
         /// Every setting, in the panel's order.
         pub const ENTRIES: &[SettingSpec] = &[$(SettingSpec {
             key: stringify!($key),
-            label: $label,
             tab: SettingsTab::$tab,
             read: |settings| $scale.show(settings.$key),
             write: |settings, text| $scale.parse(text).map(|value| settings.$key = value),
@@ -134,60 +132,61 @@ const HOLD_DEG: Between = Between(-60.0, 60.0, 5.0);
 const HOLD_CM: Between = Between(-10.0, 10.0, 0.5);
 
 settings! {
-    Move, "Preset", preset: Preset = Preset::Gentle, OneOf;
-    Move, "Move by", locomotion: Locomotion = Locomotion::Teleport, OneOf;
-    Move, "Walk towards", walk_towards: WalkTowards = WalkTowards::Head, OneOf;
-    Move, "Walk, m/s", walk_speed: f32 = 2.0, Between(1.0, 3.0, 0.25);
-    Move, "Run, m/s", run_speed: f32 = 3.5, Between(2.0, 5.5, 0.5);
-    Move, "Speed ramp, s", ramp_seconds: f32 = 0.0, Between(0.0, 1.0, 0.1);
-    Turn, "Turn by", turn: Turning = Turning::Snap, OneOf;
-    Turn, "Snap, degrees", snap_degrees: f32 = 45.0, Between(15.0, 90.0, 15.0);
-    Turn, "Turn, degrees/s", turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
-    Turn, "Teleport facing", teleport_facing: Switch = Switch::Off, OneOf;
-    Turn, "Teleport too", smooth_teleport: Switch = Switch::On, OneOf;
-    Body, "Posture", posture: Posture = Posture::Standing, OneOf;
-    Body, "Eyes standing, m", standing_eyes: f32 = 1.65, STANDING_EYES_M;
-    Body, "Eyes seated, m", seated_eyes: f32 = 1.2, SEATED_EYES_M;
-    Body, "Crouch", crouch: Crouch = Crouch::Real, OneOf;
-    Hands, "Main hand", handedness: Side = Side::Right, OneOf;
-    Hands, "Controllers", controllers: Controllers = Controllers::Both, OneOf;
-    Hands, "Grip", grip: Grip = Grip::Hold, OneOf;
-    Hands, "Reload", reload: Reload = Reload::Hand, OneOf;
-    Hands, "Haptics", haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
-    Hands, "Stick dead zone", dead_zone: f32 = 0.15, DEAD_ZONE;
-    Fit, "Tilt up, degrees", hold_pitch: f32 = 0.0, HOLD_DEG;
-    Fit, "Turn in, degrees", hold_yaw: f32 = 0.0, HOLD_DEG;
-    Fit, "Roll in, degrees", hold_roll: f32 = 0.0, HOLD_DEG;
-    Fit, "Forward, cm", hold_forward: f32 = 0.0, HOLD_CM;
-    Fit, "Up, cm", hold_up: f32 = 0.0, HOLD_CM;
-    Fit, "Inward, cm", hold_inward: f32 = 0.0, HOLD_CM;
-    Sight, "Vignette", vignette: f32 = 0.8, Between(0.0, 1.0, 0.1);
-    Sight, "Floor grid", floor_grid: Switch = Switch::Off, OneOf;
-    Sight, "Brightness", brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
-    Sight, "Text size", text_size: f32 = 1.0, Between(1.0, 1.5, 0.1);
-    Sight, "Flashing", flashing: Flashing = Flashing::Full, OneOf;
-    Sound, "Volume", volume: f32 = 1.0, LOUDNESS;
-    Sound, "Effects", effects_volume: f32 = 1.0, LOUDNESS;
-    Sound, "Voices", voices_volume: f32 = 1.0, LOUDNESS;
-    Sound, "Ambience", ambience_volume: f32 = 1.0, LOUDNESS;
-    Sound, "Music", music_volume: f32 = 1.0, LOUDNESS;
-    Sound, "Speakers", speakers: Switch = Switch::Off, OneOf;
-    Sound, "Mono", mono: Switch = Switch::Off, OneOf;
-    Game, "Subtitles", subtitles: Switch = Switch::On, OneOf;
-    Game, "Captions", captions: Switch = Switch::Off, OneOf;
-    Game, "Difficulty", difficulty: Difficulty = Difficulty::Normal, OneOf;
-    Game, "Wind-ups, times", wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
-    Game, "Wrist shows", wrist_page: PageName = PageName::STATUS, AnyPage;
-    Display, "Refresh, Hz", refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
-    Display, "Quality", quality: QualityChoice = QualityChoice::Automatic, OneOf;
-    Display, "Resolution", render_scale: f32 = 1.0, Between(0.5, 2.0, 0.1);
-    Display, "Submit depth", submit_depth: DepthChoice = DepthChoice::Automatic, OneOf;
-    Display, "Foveation", foveation: Foveation = Foveation::Automatic, OneOf;
-    Display, "Window shows", mirror: Mirror = Mirror::Eye, OneOf;
-    Look, "Field of view", field_of_view: f32 = 70.0, FIELD_OF_VIEW_DEG;
-    Look, "Sensitivity", look_sensitivity: f32 = 1.0, Between(0.1, 5.0, 0.1);
-    Look, "Invert look", invert_look: Switch = Switch::Off, OneOf;
-    Look, "Full screen", full_screen: Switch = Switch::Off, OneOf;
+    Move, preset: Preset = Preset::Gentle, OneOf;
+    Move, locomotion: Locomotion = Locomotion::Teleport, OneOf;
+    Move, walk_towards: WalkTowards = WalkTowards::Head, OneOf;
+    Move, walk_speed: f32 = 2.0, Between(1.0, 3.0, 0.25);
+    Move, run_speed: f32 = 3.5, Between(2.0, 5.5, 0.5);
+    Move, ramp_seconds: f32 = 0.0, Between(0.0, 1.0, 0.1);
+    Turn, turn: Turning = Turning::Snap, OneOf;
+    Turn, snap_degrees: f32 = 45.0, Between(15.0, 90.0, 15.0);
+    Turn, turn_speed: f32 = 120.0, Between(30.0, 240.0, 30.0);
+    Turn, teleport_facing: Switch = Switch::Off, OneOf;
+    Turn, smooth_teleport: Switch = Switch::On, OneOf;
+    Body, posture: Posture = Posture::Standing, OneOf;
+    Body, standing_eyes: f32 = 1.65, STANDING_EYES_M;
+    Body, seated_eyes: f32 = 1.2, SEATED_EYES_M;
+    Body, crouch: Crouch = Crouch::Real, OneOf;
+    Hands, handedness: Side = Side::Right, OneOf;
+    Hands, controllers: Controllers = Controllers::Both, OneOf;
+    Hands, grip: Grip = Grip::Hold, OneOf;
+    Hands, reload: Reload = Reload::Hand, OneOf;
+    Hands, haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
+    Hands, dead_zone: f32 = 0.15, DEAD_ZONE;
+    Fit, hold_pitch: f32 = 0.0, HOLD_DEG;
+    Fit, hold_yaw: f32 = 0.0, HOLD_DEG;
+    Fit, hold_roll: f32 = 0.0, HOLD_DEG;
+    Fit, hold_forward: f32 = 0.0, HOLD_CM;
+    Fit, hold_up: f32 = 0.0, HOLD_CM;
+    Fit, hold_inward: f32 = 0.0, HOLD_CM;
+    Sight, vignette: f32 = 0.8, Between(0.0, 1.0, 0.1);
+    Sight, floor_grid: Switch = Switch::Off, OneOf;
+    Sight, brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
+    Sight, text_size: f32 = 1.0, Between(1.0, 1.5, 0.1);
+    Sight, flashing: Flashing = Flashing::Full, OneOf;
+    Sound, volume: f32 = 1.0, LOUDNESS;
+    Sound, effects_volume: f32 = 1.0, LOUDNESS;
+    Sound, voices_volume: f32 = 1.0, LOUDNESS;
+    Sound, ambience_volume: f32 = 1.0, LOUDNESS;
+    Sound, music_volume: f32 = 1.0, LOUDNESS;
+    Hearing, speakers: Switch = Switch::Off, OneOf;
+    Hearing, mono: Switch = Switch::Off, OneOf;
+    Hearing, subtitles: Switch = Switch::On, OneOf;
+    Hearing, captions: Switch = Switch::Off, OneOf;
+    Game, language: ContentName = ContentName::SYSTEM, AnyName;
+    Game, difficulty: Difficulty = Difficulty::Normal, OneOf;
+    Game, wind_up_stretch: f32 = 1.0, Between(1.0, 3.0, 0.25);
+    Game, wrist_page: ContentName = ContentName::STATUS, AnyName;
+    Display, refresh_rate: RefreshRate = RefreshRate::Runtime, OneOf;
+    Display, quality: QualityChoice = QualityChoice::Automatic, OneOf;
+    Display, render_scale: f32 = 1.0, Between(0.5, 2.0, 0.1);
+    Display, submit_depth: DepthChoice = DepthChoice::Automatic, OneOf;
+    Display, foveation: Foveation = Foveation::Automatic, OneOf;
+    Display, mirror: Mirror = Mirror::Eye, OneOf;
+    Look, field_of_view: f32 = 70.0, FIELD_OF_VIEW_DEG;
+    Look, look_sensitivity: f32 = 1.0, Between(0.1, 5.0, 0.1);
+    Look, invert_look: Switch = Switch::Off, OneOf;
+    Look, full_screen: Switch = Switch::Off, OneOf;
 }
 
 /// What each preset changes.
@@ -246,6 +245,7 @@ impl Settings {
             music_volume: own.music_volume,
             speakers: own.speakers,
             mono: own.mono,
+            language: own.language,
             subtitles: own.subtitles,
             captions: own.captions,
             refresh_rate: own.refresh_rate,

@@ -11,6 +11,7 @@ pub enum SettingsTab {
     Fit,
     Sight,
     Sound,
+    Hearing,
     Game,
     Display,
     Look,
@@ -18,9 +19,11 @@ pub enum SettingsTab {
 }
 
 impl SettingsTab {
-    pub const IN_A_HEADSET: [Self; 9] = {
+    pub const IN_A_HEADSET: [Self; 10] = {
         use SettingsTab::*;
-        [Move, Turn, Body, Hands, Fit, Sight, Sound, Game, Display]
+        [
+            Move, Turn, Body, Hands, Fit, Sight, Sound, Hearing, Game, Display,
+        ]
     };
     pub const ON_A_MONITOR: [Self; 6] = {
         use SettingsTab::*;
@@ -40,6 +43,23 @@ impl SettingsTab {
             Self::Sight if is_on_a_monitor => {
                 &["brightness", "text_size", "flashing", "quality", "vignette"]
             }
+            Self::Sound if is_on_a_monitor => &[
+                "volume",
+                "effects_volume",
+                "voices_volume",
+                "ambience_volume",
+                "music_volume",
+                "speakers",
+                "mono",
+            ],
+            Self::Game if is_on_a_monitor => &[
+                "subtitles",
+                "captions",
+                "language",
+                "difficulty",
+                "wind_up_stretch",
+                "wrist_page",
+            ],
             _ => &[],
         };
         ENTRIES

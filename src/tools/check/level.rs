@@ -104,9 +104,14 @@ fn small_signs(level: &Level, reach: &ReachableArea, content: &Content) -> Vec<P
             .map(|eye| eye.distance(sign.at))
             .fold(f32::MAX, f32::min)
             .max(READING_M);
-        let text_deg =
-            ops::atan(sign.own_text_px() * sign.width_m / Sign::SIZE_PX.x as f32 / range_m)
-                .to_degrees();
+        let text_deg = ops::atan(
+            sign.shows
+                .map_or(Sign::text_px(&sign.text), |_| Sign::slate_px())
+                * sign.width_m
+                / Sign::SIZE_PX.x as f32
+                / range_m,
+        )
+        .to_degrees();
         (text_deg < SMALLEST_TEXT_DEG).then(|| {
             origin.problem(format!("this text is too small: it is {text_deg:.1}° high from {range_m:.1} m, and needs {SMALLEST_TEXT_DEG}°; widen the sign"))
         })

@@ -4,6 +4,7 @@
 //! Start with [`Findings::of`].
 
 mod doorways;
+mod languages;
 mod level;
 mod loose;
 mod objectives;
@@ -15,6 +16,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use languages::all_wordings;
 pub use target::CheckTarget;
 
 use crate::content::{Content, ContentError, Files, Problem, ProblemKind};
@@ -41,6 +43,7 @@ impl Findings {
         };
         let blockers = findings.problems.clone();
         shared::check(&content, &mut findings);
+        languages::check(&content, &mut findings);
         findings
             .problems
             .retain(|it| target.covers(&it.origin) || blockers.contains(it));

@@ -34,7 +34,7 @@ pub(super) fn follow_game(
     }
     if trial.is_off_pace() && time.elapsed_secs() >= *next_reminder_s {
         *next_reminder_s = time.elapsed_secs() + REMINDER_S;
-        commands.trigger(Notice::of("Keep up with the light"));
+        commands.trigger(Notice::of("notice-keep-up"));
     }
 }
 

@@ -24,7 +24,8 @@ pub(super) fn begin(
 ) {
     let settings = live.history().settings();
     let prepare = || {
-        let protocol = Protocol::of_the_fitting(&library)?;
+        let mut protocol = Protocol::of_the_fitting(&library)?;
+        protocol.language = library.languages.chosen(settings.language).clone();
         let stage = live
             .stages()
             .iter()
@@ -41,7 +42,7 @@ pub(super) fn begin(
         )))
     };
     match prepare() {
-        Ok(None) => commands.trigger(Notice::of("The course is still loading")),
+        Ok(None) => commands.trigger(Notice::of("notice-course-loading")),
         Ok(Some((protocol, session))) => {
             commands.queue(|world: &mut World| begin_stand_in(world, session));
             commands.insert_resource(Trial::new(Procedure::fitting(protocol), None, settings));
@@ -50,7 +51,7 @@ pub(super) fn begin(
         }
         Err(error) => {
             error!("{error:#}");
-            commands.trigger(Notice::of("The fitting cannot start. The log says why"));
+            commands.trigger(Notice::of("notice-no-fitting"));
         }
     }
 }

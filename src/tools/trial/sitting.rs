@@ -10,6 +10,7 @@ use anyhow::Context;
 use super::Protocol;
 use crate::base::spreadsheet::{as_cell, as_text};
 use crate::base::user_file::{self, FileBatch, MayReplace, UserFile};
+use crate::content::language::Phrase;
 use crate::content::questionnaire::{Questionnaire, item_name};
 use crate::telemetry::folder::{ANSWERS, SSQ_SHEET};
 use crate::telemetry::study::answers::{AnswerRow, COLUMNS, StandingAnswers, Timing};
@@ -57,7 +58,7 @@ impl Sitting {
             let mut batch = FileBatch::default();
             for (path, text) in copies(protocol)
                 .into_iter()
-                .chain([(ANSWERS.into(), &*(COLUMNS.join(",") + "\n"))])
+                .chain([(ANSWERS.into(), COLUMNS.join(",") + "\n")])
             {
                 batch.add_bytes(&folder.join(path), MayReplace::Nothing, text.as_bytes())?;
             }
@@ -161,17 +162,18 @@ impl Sitting {
     }
 }
 
-fn copies(protocol: &Protocol) -> std::collections::BTreeMap<String, &str> {
+fn copies(protocol: &Protocol) -> std::collections::BTreeMap<String, String> {
+    let as_read = |text: &Phrase| protocol.language.say(text.clone());
     let own = [
-        (format!("{}.toml", protocol.name), &protocol.text),
-        ("consent.txt".into(), &protocol.consent),
-        ("instructions.txt".into(), &protocol.instructions),
+        (format!("{}.toml", protocol.name), protocol.text.clone()),
+        ("consent.txt".into(), as_read(&protocol.consent)),
+        ("instructions.txt".into(), as_read(&protocol.instructions)),
     ];
-    let own = own.map(|(name, text)| (format!("{PROTOCOL_COPY}/{name}"), &**text));
+    let own = own.map(|(name, text)| (format!("{PROTOCOL_COPY}/{name}"), text));
     let asked = (protocol.asks.all()).map(|it| {
         (
             format!("{QUESTIONNAIRE_COPIES}/{}.toml", it.name),
-            &*it.text,
+            it.text.clone(),
         )
     });
     own.into_iter().chain(asked).collect()

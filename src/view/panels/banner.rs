@@ -6,6 +6,7 @@ use super::messages::Messages;
 use super::placing::on_screen;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
+use crate::content::language::Phrase;
 use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::view::Drawn;
@@ -22,9 +23,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 struct Banner {
     /// The latest objective and message.
-    told: [String; 2],
+    told: [Option<Phrase>; 2],
     /// The message that the latest took the place of. It is not news when it comes back.
-    interrupted: String,
+    interrupted: Option<Phrase>,
     left_s: f32,
     is_message: bool,
 }
@@ -47,20 +48,18 @@ fn show(
         visibility.set_if_neq(Visibility::Hidden);
         return;
     };
-    let objective = super::objective::text(&*live).unwrap_or_default();
-    let message = messages.current().unwrap_or_default();
-    let now = [&*objective, &message];
+    let now = [super::objective::text(&*live), messages.current()];
     // A message that has ceased to be true goes at once. An objective has half its time before one takes its place.
-    banner.left_s *= f32::from(!banner.is_message || banner.told[1] == message);
+    banner.left_s *= f32::from(!banner.is_message || banner.told[1] == now[1]);
     let is_free = banner.is_message || banner.left_s < SHOWN_S / 2.0;
     if let Some(index) = (0..=usize::from(is_free)).find(|&index| banner.told[index] != now[index])
     {
-        let before = std::mem::replace(&mut banner.told[index], now[index].into());
+        let before = std::mem::replace(&mut banner.told[index], now[index].clone());
         let is_old = index == 1 && std::mem::replace(&mut banner.interrupted, before) == now[index];
-        if !now[index].is_empty() && !is_old {
+        if let Some(news) = now[index].clone().filter(|_| !is_old) {
             (banner.left_s, banner.is_message) = (SHOWN_S, index == 1);
             panel.rewrite(&mut commands).with_child(fonts.body(
-                now[index],
+                news,
                 52.0,
                 [style::CREAM, style::BRASS][index],
             ));

@@ -1,13 +1,12 @@
 //! Captions: a line for each sound that matters, with an arrow to where it is.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
-use super::drift::{Drift, Drifting, LinePlacer, arrow};
+use super::drift::{Drift, Drifting, LinePlacer, between_arrows};
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
+use crate::content::language::Phrase;
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::state::settings::{Settings, Switch};
@@ -48,7 +47,7 @@ struct Captions {
 }
 
 struct Caption {
-    text: Arc<str>,
+    text: Phrase,
     source: SoundSource,
     /// Where the source last was.
     at: Vec3,
@@ -59,7 +58,7 @@ struct Caption {
 #[derive(Component)]
 struct CaptionLine {
     index: usize,
-    written: String,
+    written: Phrase,
 }
 
 impl Captions {
@@ -159,7 +158,7 @@ fn show(
         visibility.set_if_neq(shown(slot.is_some()));
         let Some(caption) = slot else { continue };
         caption.at = sources.position(caption.source).unwrap_or(caption.at);
-        let text = format!("{0}  {1}  {0}", arrow(head, caption.at), caption.text);
+        let text = between_arrows(caption.text.clone(), head, caption.at);
         if line.written != text {
             let colour = if caption.is_urgent {
                 style::EMBER
@@ -168,7 +167,7 @@ fn show(
             };
             panel
                 .rewrite(&mut commands)
-                .with_child(fonts.body(&text, TEXT_PX, colour));
+                .with_child(fonts.body(text.clone(), TEXT_PX, colour));
             line.written = text;
         }
         let lines = line.index as f32 + SUBTITLE_LINES * f32::from(spoken.0.is_some());
@@ -196,7 +195,8 @@ mod tests {
             ("c", false),
         ];
         for ((text, is_urgent), until_s) in said.into_iter().zip(0..) {
-            let (text, source, until_s) = (text.into(), SoundSource::Close, until_s as f32);
+            let (text, source, until_s) =
+                (Phrase::verbatim(text), SoundSource::Close, until_s as f32);
             captions.add(Caption {
                 text,
                 source,
@@ -205,7 +205,7 @@ mod tests {
                 until_s,
             });
         }
-        let lines = captions.lines.map(|line| line.unwrap().text.to_string());
-        assert_eq!(lines, ["Wind-up", "b", "c"]);
+        let lines = captions.lines.map(|line| line.unwrap().text);
+        assert_eq!(lines, ["Wind-up", "b", "c"].map(Phrase::verbatim));
     }
 }

@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
+use super::naming::{HeldControllers, NamedInput, side_phrase};
 use super::placing::{ahead, on_screen, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
-use crate::base::{Side, Sided};
-use crate::content::bindings::{Action, Profile};
+use crate::content::bindings::Action;
 use crate::content::keys::{DesktopAction, InputDevice};
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{ActionPressed, FlatScreen, FramePhase, Keys, Live};
 use crate::input::{ActiveControllers, BareHands};
 use crate::state::parts::{Game, MoveCause, Phase};
@@ -40,7 +41,7 @@ pub struct ShowControls(pub bool);
 
 #[derive(Component, Default)]
 struct ControlsCard {
-    rows: Vec<(&'static str, String)>,
+    rows: Vec<(&'static str, Phrase)>,
     /// Where it was stood, and at what text size.
     stance: Option<(Transform, f32)>,
 }
@@ -134,7 +135,13 @@ fn show_card(
         None => {
             *transform = stance;
             let profiles = controllers.map_or(default(), |it| it.profiles(live.content()));
-            (headset_rows(profiles, settings), [52.0, 10.0])
+            (
+                headset_rows(HeldControllers {
+                    profiles,
+                    settings: &settings,
+                }),
+                [52.0, 10.0],
+            )
         }
     };
     if card.rows == rows {
@@ -142,7 +149,7 @@ fn show_card(
     }
     let mut page = panel.rewrite(&mut commands);
     page.insert(style::page(36.0, gap_px));
-    page.with_child(fonts.heading("Controls", text_px + 20.0));
+    page.with_child(fonts.heading("title-controls", text_px + 20.0));
     for (deed, how) in &rows {
         let name = Node {
             width: px(text_px * 6.7),
@@ -151,11 +158,13 @@ fn show_card(
         };
         let cells = children![
             (
-                fonts.body(deed, text_px, style::MIST),
                 name,
-                TextLayout::default().with_no_wrap()
+                children![(
+                    fonts.body(*deed, text_px, style::MIST),
+                    TextLayout::no_wrap()
+                )]
             ),
-            fonts.body(how, text_px, style::CREAM)
+            fonts.body(how.clone(), text_px, style::CREAM)
         ];
         page.with_child((style::row(0.0), cells));
     }
@@ -163,156 +172,138 @@ fn show_card(
 }
 
 /// What a newcomer needs, on the device that they are using. The menu has the rest.
-fn desktop_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, String)> {
+fn desktop_rows(keys: &Keys, settings: Settings) -> Vec<(&'static str, Phrase)> {
     use DesktopAction::*;
-    let hold = |action| format!("Hold {}", keys.names(&[action]));
+    let hold = |action| phrase!("how-hold", key = keys.names(&[action]));
     let moving = match (settings.locomotion, keys.device) {
-        (Locomotion::Smooth, InputDevice::Gamepad) => ("Walk", "Left stick".into()),
+        (Locomotion::Smooth, InputDevice::Gamepad) => ("control-walk", "how-left-stick".into()),
         (Locomotion::Smooth, InputDevice::Keyboard) => {
-            ("Walk", keys.names(&[Forward, Left, Back, Right]))
+            ("control-walk", keys.names(&[Forward, Left, Back, Right]))
         }
-        _ => ("Teleport", hold(Teleport)),
+        _ => ("control-teleport", hold(Teleport)),
     };
-    let running = (settings.locomotion == Locomotion::Smooth).then(|| ("Run", hold(Run)));
+    let running = (settings.locomotion == Locomotion::Smooth).then(|| ("control-run", hold(Run)));
     let rest = [
-        ("Use, fetch", keys.names(&[Use])),
-        ("Throw", keys.names(&[Throw])),
-        ("Fire", keys.names(&[Fire])),
-        ("Reload", keys.names(&[Reload])),
-        ("Tools", keys.names(&[Pistol, Hook, Lantern])),
-        ("Parry", hold(Guard)),
-        ("Shutter", keys.names(&[Shutter])),
-        ("Objective", hold(Wrist)),
-        ("This card", keys.names(&[Help])),
+        ("control-use-fetch", keys.names(&[Use])),
+        ("control-throw", keys.names(&[Throw])),
+        ("control-fire", keys.names(&[Fire])),
+        ("control-reload", keys.names(&[Reload])),
+        ("control-tools", keys.names(&[Pistol, Hook, Lantern])),
+        ("control-parry", hold(Guard)),
+        ("control-shutter", keys.names(&[Shutter])),
+        ("control-objective", hold(Wrist)),
+        ("control-card", keys.names(&[Help])),
     ];
     [moving].into_iter().chain(running).chain(rest).collect()
 }
 
-fn bare_rows(settings: Settings) -> Vec<(&'static str, String)> {
-    let pointing = |side: Side| format!("Point two {} fingers", format!("{side:?}").to_lowercase());
+fn bare_rows(settings: Settings) -> Vec<(&'static str, Phrase)> {
+    let with = |id: &'static str, side| phrase!(id, side = side_phrase(side));
     let rows = [
         (
-            "Walk",
-            (settings.locomotion == Locomotion::Smooth).then(|| pointing(settings.wrist_hand())),
+            "control-walk",
+            (settings.locomotion == Locomotion::Smooth)
+                .then(|| with("how-bare-walk", settings.wrist_hand())),
         ),
         (
-            "Teleport",
+            "control-teleport",
             settings
                 .teleports()
-                .then(|| pointing(settings.handedness) + ", aim, and curl them"),
+                .then(|| with("how-bare-teleport", settings.handedness)),
         ),
         (
-            "Turn",
-            (settings.turn != Turning::Off)
-                .then(|| pointing(settings.handedness) + ", and roll the wrist"),
+            "control-turn",
+            (settings.turn != Turning::Off).then(|| with("how-bare-turn", settings.handedness)),
         ),
-        ("Grab", Some("Make a fist".into())),
-        ("Fire", Some("Point the forefinger, and curl it".into())),
-        ("Use, pick", Some("Pinch, pointing an empty hand".into())),
-        ("Reload", Some("Dip pistol to belt".into())),
-        ("Menu", Some("Look at the wrist, and tap it".into())),
+        ("control-grab", Some("how-bare-grab".into())),
+        ("control-fire", Some("how-bare-fire".into())),
+        ("control-use-pick", Some("how-bare-use".into())),
+        ("control-reload", Some("how-reload".into())),
+        ("control-menu", Some("how-bare-menu".into())),
     ];
     rows.into_iter()
         .filter_map(|(deed, how)| Some((deed, how?)))
         .collect()
 }
 
-/// Until the runtime has named a controller, the inputs have their usual names.
-fn headset_rows(
-    profiles: Sided<Option<&Profile>>,
-    settings: Settings,
-) -> Vec<(&'static str, String)> {
+fn headset_rows(held: HeldControllers) -> Vec<(&'static str, Phrase)> {
+    let settings = held.settings;
     let (main, wrist) = (settings.handedness, settings.wrist_hand());
-    let input = |side: Side, action, usual: &str| match profiles[side] {
-        Some(profile) => profile.input_for(side, action),
-        None => Some(usual.into()),
-    };
-    let on = |side: Side, action, usual| Some(format!("{side:?} {}", input(side, action, usual)?));
     let either = |action, usual| {
         let used = [main, main.other()]
             .into_iter()
             .filter(|&side| settings.uses(side));
-        match &Vec::from_iter(used.filter_map(|side| Some((side, input(side, action, usual)?))))[..]
-        {
-            [(_, one), (_, other)] if one == other => Some(capitalised(one)),
-            [(_, one), (_, other)] => Some(format!("{} or {other}", capitalised(one))),
-            [(side, one), ..] => Some(format!("{side:?} {one}")),
+        match &Vec::from_iter(used.filter_map(|side| held.input(side, action, usual)))[..] {
+            [one, other] if one.name == other.name => Some(one.name.clone()),
+            [one, other] => Some(phrase!(
+                "input-either",
+                one = one.name.clone(),
+                other = other.name.clone()
+            )),
+            [one, ..] => Some(one.clone().into()),
             [] => None,
         }
     };
-    let stick = on(main, Action::Stick, "stick");
-    let push = |way: &str| {
-        let is_pad = profiles[main].is_some_and(|it| it.stick_is_pad);
-        stick.as_ref().map(|stick| {
-            if is_pad {
-                format!("{stick}: press {way}")
-            } else {
-                format!("{stick} {way}")
-            }
-        })
+    let stick = |side| held.input(side, Action::Stick, "input-stick");
+    let push = |on_stick: &'static str, on_pad| {
+        let is_pad = |it: &NamedInput| held.profiles[it.side].is_some_and(|it| it.stick_is_pad);
+        stick(main).map(|it| phrase!(if is_pad(&it) { on_pad } else { on_stick }, stick = it))
     };
-    let run = input(wrist, Action::StickPress, "stick").map(|run| {
-        match input(wrist, Action::Stick, "stick") {
-            Some(stick) if stick == run => ". Press it in to run".into(),
-            _ => format!(". {} runs", capitalised(&run)),
-        }
-    });
-    let walk = on(wrist, Action::Stick, "stick").map(|stick| stick + &run.unwrap_or_default());
-    let aim = push("forward").or_else(|| on(main, Action::Teleport, "button"));
-    let trigger = either(Action::Trigger, "trigger");
-    let menu = either(Action::Menu, "menu button").map_or("Tap the wrist".into(), |it| {
-        format!("{it}, or tap the wrist")
-    });
+    let walk =
+        stick(wrist).map(
+            |stick| match held.input(stick.side, Action::StickPress, "input-stick") {
+                Some(run) if run.name == stick.name => phrase!("how-walk-press", stick = stick),
+                Some(run) => phrase!(
+                    "how-walk-run",
+                    stick = stick,
+                    button = run.name.capitalised()
+                ),
+                None => stick.into(),
+            },
+        );
+    let aim = push("how-stick-forward", "how-pad-forward")
+        .or_else(|| Some(held.input(main, Action::Teleport, "input-button")?.into()));
+    let trigger = either(Action::Trigger, "input-trigger");
+    let menu = either(Action::Menu, "input-menu")
+        .map_or("how-tap".into(), |it| phrase!("how-menu", button = it));
     let rows = [
         (
-            "Walk",
+            "control-walk",
             walk.filter(|_| settings.locomotion == Locomotion::Smooth),
         ),
         (
-            "Teleport",
+            "control-teleport",
             aim.filter(|_| settings.teleports())
-                .map(|it| format!("{it}, aim, and let go")),
+                .map(|it| phrase!("how-teleport", push = it)),
         ),
         (
-            "Turn",
-            push("sideways").filter(|_| settings.turn != Turning::Off),
+            "control-turn",
+            push("how-stick-sideways", "how-pad-sideways")
+                .filter(|_| settings.turn != Turning::Off),
         ),
         (
-            "Crouch",
-            push("back").filter(|_| settings.crouch == Crouch::Button),
+            "control-crouch",
+            push("how-stick-back", "how-pad-back").filter(|_| settings.crouch == Crouch::Button),
         ),
-        ("Fire, pick", trigger.clone()),
-        ("Reload", Some("Dip pistol to belt".into())),
+        ("control-fire-pick", trigger.clone()),
+        ("control-reload", Some("how-reload".into())),
         (
-            "Grab",
-            either(Action::Squeeze, "grip").map(|it| format!("{it}. From afar, flick too")),
-        ),
-        (
-            "Use, fetch",
-            trigger.map(|it| format!("{it}, pointing an empty hand")),
+            "control-grab",
+            either(Action::Squeeze, "input-squeeze").map(|it| phrase!("how-grab", button = it)),
         ),
         (
-            "Boat hook",
-            Some(format!(
-                "Over your {} shoulder",
-                format!("{main:?}").to_lowercase()
-            )),
+            "control-use-fetch",
+            trigger.map(|it| phrase!("how-use", button = it)),
         ),
-        ("Wrist", Some("Look at it".into())),
-        ("Menu", Some(menu)),
+        (
+            "control-hook",
+            Some(phrase!("how-hook", side = side_phrase(main))),
+        ),
+        ("control-wrist", Some("how-wrist".into())),
+        ("control-menu", Some(menu)),
     ];
     rows.into_iter()
-        .filter_map(|(deed, how)| Some((deed, how?)))
-        .collect()
-}
-
-fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
+        .filter_map(|(deed, how)| Some((deed, how?.capitalised())))
         .collect()
 }
 
@@ -327,9 +318,16 @@ mod tests {
             .profiles
             .iter()
             .find(|it| it.name.contains(controller));
-        let rows = headset_rows(Sided::from_fn(|_| profile), settings);
-        rows.iter()
-            .map(|(deed, how)| format!("{deed}: {how}\n"))
+        let (profiles, english) = (
+            crate::base::Sided::from_fn(|_| profile),
+            content.languages.english(),
+        );
+        let rows = headset_rows(HeldControllers {
+            profiles,
+            settings: &settings,
+        })
+        .into_iter();
+        rows.map(|(deed, how)| format!("{}: {}\n", english.say(deed), english.say(how)))
             .collect()
     }
 
@@ -375,7 +373,7 @@ mod tests {
         assert!(
             desktop_rows(&keys, walking)
                 .iter()
-                .all(|&(deed, _)| deed != "Teleport")
+                .all(|&(deed, _)| deed != "control-teleport")
         );
     }
 }

@@ -6,6 +6,7 @@ use super::placing::on_screen;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::content::keys::DesktopAction;
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{FlatScreen, FramePhase, Keys, Live};
 use crate::rules::TargetKind;
 use crate::rules::anatomy;
@@ -25,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Default)]
-struct UseHint(String);
+struct UseHint(Phrase);
 
 fn spawn_panel(mut maker: PanelMaker) {
     let mut panel = maker.spawn_overlay(SIZE_PX, 1.0, style::strip());
@@ -52,11 +53,15 @@ fn show(
             SHARE_OF_SCREEN,
             UNDER_THE_MIDDLE,
         );
-        let words = format!("{}: {verb}", keys.names(&[DesktopAction::Use]));
+        let words = phrase!(
+            "use-hint",
+            key = keys.names(&[DesktopAction::Use]),
+            verb = verb
+        );
         if hint.0 != words {
             panel
                 .rewrite(&mut commands)
-                .with_child(fonts.body(&words, 60.0, style::CREAM));
+                .with_child(fonts.body(words.clone(), 60.0, style::CREAM));
             hint.0 = words;
         }
     }
@@ -68,7 +73,7 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
     let (objects, settings) = (live.history().objects(), live.history().settings());
     let side = settings.wrist_hand();
     if let Some((socket, _)) = anatomy::socket_in_reach(objects, side, played.head) {
-        return Some((socket.clone(), "Fit it"));
+        return Some((socket.clone(), "use-fit"));
     }
     let mut body = played.tracked_body(settings.handedness);
     body.gloves[side] =
@@ -83,17 +88,17 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
     let target = live.judge().hand_target(&body, side, loose, fixtures)?;
     let is_open = |door: &Object| door.travel.is_some_and(|it| it.target >= 0.5);
     let verb = match target.what {
-        TargetKind::Thing { .. } => "Take",
+        TargetKind::Thing { .. } => "use-take",
         TargetKind::Fixture(FixtureKind::Door | FixtureKind::Furniture)
             if is_open(&objects[&target.id]) =>
         {
-            "Shut"
+            "use-shut"
         }
-        TargetKind::Fixture(FixtureKind::Door | FixtureKind::Furniture) => "Open",
-        TargetKind::Fixture(FixtureKind::Ladder) => "Climb",
-        TargetKind::Fixture(FixtureKind::Crank) => "Wind",
-        TargetKind::Fixture(FixtureKind::Lever) => "Pull",
-        TargetKind::Fixture(FixtureKind::Button | FixtureKind::Lift) => "Press",
+        TargetKind::Fixture(FixtureKind::Door | FixtureKind::Furniture) => "use-open",
+        TargetKind::Fixture(FixtureKind::Ladder) => "use-climb",
+        TargetKind::Fixture(FixtureKind::Crank) => "use-wind",
+        TargetKind::Fixture(FixtureKind::Lever) => "use-pull",
+        TargetKind::Fixture(FixtureKind::Button | FixtureKind::Lift) => "use-press",
     };
     Some((target.id, verb))
 }

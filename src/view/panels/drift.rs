@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::placing::{Attended, give_way, on_screen, stand};
 use crate::base::math::{Pose, turn_between, yaw_of};
+use crate::content::language::Phrase;
 use crate::frame::{FlatScreen, FramePhase, Live};
 
 use crate::state::parts::Glance;
@@ -92,6 +93,12 @@ fn drift(drawn: Res<Drawn>, time: Res<Time<Real>>, mut drift: ResMut<Drift>) {
 pub(super) fn arrow(head: Pose, source: Vec3) -> char {
     let eighths = turn_between(head.heading(), yaw_of(source - head.position)) / FRAC_PI_4;
     ARROWS[eighths.round().rem_euclid(8.0) as usize]
+}
+
+/// With an arrow on each side, to where it comes from.
+pub(super) fn between_arrows(words: Phrase, head: Pose, at: Vec3) -> Phrase {
+    let arrow = Phrase::verbatim(arrow(head, at));
+    Phrase::Joined(vec![arrow.clone(), words, arrow], "  ")
 }
 
 #[cfg(test)]

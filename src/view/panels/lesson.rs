@@ -3,13 +3,14 @@
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
+use super::naming::{HeldControllers, side_phrase};
 use super::placing::{on_screen, stand};
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::{Place, yaw_of};
-use crate::base::{Side, Sided};
-use crate::content::bindings::{Action, Profile};
+use crate::content::bindings::Action;
 use crate::content::keys::{DesktopAction, InputDevice};
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{FlatScreen, FramePhase, Keys, Live};
 use crate::session::tutorial::TutorialStep;
 use crate::state::settings::{Controllers, Locomotion, Settings, Turning};
@@ -30,8 +31,6 @@ const MOST_STEPS: i8 = 40;
 const GIVES_WAY_S: f32 = 0.7;
 /// From there this is 1.8° high.
 const TEXT_PX: f32 = 56.0;
-const PARRYING: &str = "As the Watchman swings, raise the hook across you.";
-const WAY_ON: &str = "You are ready. Go out along the jetty. Warm light always marks the way on.";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_card)
@@ -40,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Default)]
 struct LessonCard {
-    words: String,
+    words: Phrase,
     beside: Option<Place>,
     in_the_way_s: f32,
 }
@@ -72,11 +71,16 @@ fn show(
         None if bare.is_some_and(|it| it[settings.handedness]) => {
             with_bare_hands(clip.step, &settings)
         }
-        None => in_a_headset(
-            clip.step,
-            controllers.map_or(default(), |it| it.profiles(live.content())),
-            &settings,
-        ),
+        None => {
+            let profiles = controllers.map_or(default(), |it| it.profiles(live.content()));
+            in_a_headset(
+                clip.step,
+                HeldControllers {
+                    profiles,
+                    settings: &settings,
+                },
+            )
+        }
     };
     let is_in_the_way =
         screen.is_none() && hides(tutorial.target, head, yaw_of(transform.translation - head));
@@ -102,20 +106,21 @@ fn show(
             settings.text_size,
             live.judge().physics,
         );
-        let count = format!(
-            "{number} of {}. The menu can skip these.",
-            TutorialStep::ALL.len()
+        let count = phrase!(
+            "lesson-count",
+            number = number,
+            all = TutorialStep::ALL.len()
         );
         panel.rewrite(&mut commands).insert(children![
-            fonts.heading(&format!("{:?}", clip.step), 84.0),
+            fonts.heading(Phrase::of("step", format!("{:?}", clip.step)), 84.0),
             (
-                fonts.body(&words, TEXT_PX, style::CREAM),
+                fonts.body(words.clone(), TEXT_PX, style::CREAM),
                 Node {
                     flex_grow: 1.0,
                     ..default()
                 }
             ),
-            fonts.body(&count, 46.0, style::MIST),
+            fonts.body(count, 46.0, style::MIST),
         ]);
         card.words = words;
     }
@@ -130,7 +135,7 @@ fn show(
     }
 }
 
-fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> String {
+fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> Phrase {
     use DesktopAction::*;
     let (key, is_on_pad) = (
         |action| keys.names(&[action]),
@@ -138,139 +143,110 @@ fn in_desktop_mode(step: TutorialStep, keys: &Keys, settings: &Settings) -> Stri
     );
     match step {
         TutorialStep::Move if settings.locomotion != Locomotion::Smooth => {
-            format!("Hold {} to aim, and let go.", key(Teleport))
+            phrase!("lesson-key-teleport", key = key(Teleport))
         }
-        TutorialStep::Move if is_on_pad => "Push the left stick to walk.".into(),
-        TutorialStep::Move => format!("Walk with {}.", keys.names(&[Forward, Left, Back, Right])),
-        TutorialStep::Turn if is_on_pad => "Push the right stick, and look behind you.".into(),
-        TutorialStep::Turn => "Move the mouse, and look behind you.".into(),
-        TutorialStep::Glance => format!("Hold {} to read your wrist.", key(Wrist)),
-        TutorialStep::Grab => format!("Go up to the glowing bottle, and hold {}.", key(Grab)),
-        TutorialStep::Pull => format!("Look at the glowing float, and press {}.", key(Use)),
-        TutorialStep::Fire => format!(
-            "{} draws the pistol. Shoot the glowing tin with {}.",
-            key(Pistol),
-            key(Fire)
+        TutorialStep::Move if is_on_pad => "lesson-gamepad-walk".into(),
+        TutorialStep::Move => phrase!(
+            "lesson-key-walk",
+            keys = keys.names(&[Forward, Left, Back, Right])
         ),
-        TutorialStep::Reload => format!("After a shot, press {}.", key(Reload)),
-        TutorialStep::Parry => format!(
-            "{} takes the boat hook. Go up to the Watchman, and hold {} as it swings.",
-            key(Hook),
-            key(Guard)
-        ),
-        TutorialStep::Shutter => format!("Press {} to work the lantern's shutter.", key(Shutter)),
-        TutorialStep::Door => format!("Go up to the red door, and press {}.", key(Use)),
-        TutorialStep::Leave => WAY_ON.into(),
+        TutorialStep::Turn if is_on_pad => "lesson-gamepad-turn".into(),
+        TutorialStep::Turn => "lesson-mouse-turn".into(),
+        TutorialStep::Glance => phrase!("lesson-key-glance", key = key(Wrist)),
+        TutorialStep::Grab => phrase!("lesson-key-grab", key = key(Grab)),
+        TutorialStep::Pull => phrase!("lesson-key-pull", key = key(Use)),
+        TutorialStep::Fire => phrase!("lesson-key-fire", draw = key(Pistol), key = key(Fire)),
+        TutorialStep::Reload => phrase!("lesson-key-reload", key = key(Reload)),
+        TutorialStep::Parry => phrase!("lesson-key-parry", draw = key(Hook), key = key(Guard)),
+        TutorialStep::Shutter => phrase!("lesson-key-shutter", key = key(Shutter)),
+        TutorialStep::Door => phrase!("lesson-key-door", key = key(Use)),
+        TutorialStep::Leave => "lesson-leave".into(),
     }
 }
 
-fn with_bare_hands(step: TutorialStep, settings: &Settings) -> String {
-    let [main, off] =
-        [settings.handedness, settings.wrist_hand()].map(|side| format!("{side:?}").to_lowercase());
+fn with_bare_hands(step: TutorialStep, settings: &Settings) -> Phrase {
+    let [main, off] = [settings.handedness, settings.wrist_hand()].map(side_phrase);
     match step {
         TutorialStep::Move if settings.locomotion == Locomotion::Smooth => {
-            format!("Point two fingers of your {off} hand to walk.")
+            phrase!("lesson-bare-walk", side = off)
         }
-        TutorialStep::Move => {
-            format!("Point two fingers of your {main} hand at the floor, and then curl them.")
-        }
+        TutorialStep::Move => phrase!("lesson-bare-teleport", side = main),
         TutorialStep::Turn if settings.turn != Turning::Off => {
-            format!("Point two fingers of your {main} hand, and roll your wrist.")
+            phrase!("lesson-bare-turn", side = main)
         }
-        TutorialStep::Grab => "Reach to the glowing bottle, and make a fist.".into(),
-        TutorialStep::Pull => "Point an open hand at the glowing float, and pinch.".into(),
-        TutorialStep::Fire => {
-            "Aim the pistol at the glowing tin. Point your forefinger, and curl it.".into()
-        }
-        TutorialStep::Parry => {
-            format!("Make a fist over your {main} shoulder. {PARRYING}")
-        }
-        TutorialStep::Shutter => "With an empty hand at the lantern, pinch.".into(),
-        TutorialStep::Door => "Push the red door, or point at it and pinch.".into(),
+        TutorialStep::Grab => "lesson-bare-grab".into(),
+        TutorialStep::Pull => "lesson-bare-pull".into(),
+        TutorialStep::Fire => "lesson-bare-fire".into(),
+        TutorialStep::Parry => phrase!("lesson-bare-parry", side = main),
+        TutorialStep::Shutter => "lesson-bare-shutter".into(),
+        TutorialStep::Door => "lesson-bare-door".into(),
         TutorialStep::Turn | TutorialStep::Glance | TutorialStep::Reload | TutorialStep::Leave => {
-            in_a_headset(step, default(), settings)
+            in_a_headset(
+                step,
+                HeldControllers {
+                    profiles: default(),
+                    settings,
+                },
+            )
         }
     }
 }
 
-fn in_a_headset(
-    step: TutorialStep,
-    profiles: Sided<Option<&Profile>>,
-    settings: &Settings,
-) -> String {
+fn in_a_headset(step: TutorialStep, held: HeldControllers) -> Phrase {
+    let settings = held.settings;
     let (main, off) = (settings.handedness, settings.wrist_hand());
-    let name = |side: Side| format!("{side:?}").to_lowercase();
-    let input = |side: Side, action| {
-        Some(format!(
-            "{} {}",
-            name(side),
-            profiles[side]?.input_for(side, action)?
-        ))
+    let input = |side, action, usual: &'static str| {
+        held.input(side, action, usual)
+            .map_or(usual.into(), Phrase::from)
     };
-    let trigger =
-        |side| input(side, Action::Trigger).unwrap_or_else(|| format!("{} trigger", name(side)));
-    let (stick, grip) = (input(main, Action::Stick), input(off, Action::Squeeze));
-    let take = grip.clone().map_or_else(
-        || format!("press the {}", trigger(off)),
-        |it| format!("squeeze the {it}"),
+    let trigger = |side| input(side, Action::Trigger, "input-trigger");
+    let (stick, grip) = (
+        held.known(main, Action::Stick),
+        held.known(off, Action::Squeeze),
     );
-    let free = if settings.controllers == Controllers::One {
-        "Put the pistol at your hip first. "
-    } else {
-        ""
+    let take = grip.clone().map_or_else(
+        || phrase!("lesson-press", button = trigger(off)),
+        |it| phrase!("lesson-squeeze", button = it),
+    );
+    let with_a_free_hand = |words: Phrase| match settings.controllers {
+        Controllers::One => Phrase::Joined(vec!["lesson-free-hand".into(), words], " "),
+        Controllers::Both => words,
     };
     match (step, stick) {
-        (TutorialStep::Move, Some(_)) if settings.locomotion == Locomotion::Smooth => format!(
-            "Push the {} to walk.",
-            input(off, Action::Stick).unwrap_or_default()
+        (TutorialStep::Move, Some(_)) if settings.locomotion == Locomotion::Smooth => phrase!(
+            "lesson-walk",
+            stick = input(off, Action::Stick, "input-stick")
         ),
-        (TutorialStep::Move, Some(stick)) => {
-            format!("Push the {stick} forward, aim at the floor, and let go.")
-        }
-        (TutorialStep::Move, None) => format!(
-            "Hold the {}, aim at the floor, and let go.",
-            input(main, Action::Teleport).unwrap_or_else(|| format!("{} button", name(main)))
+        (TutorialStep::Move, Some(stick)) => phrase!("lesson-teleport", stick = stick),
+        (TutorialStep::Move, None) => phrase!(
+            "lesson-teleport-button",
+            button = input(main, Action::Teleport, "input-button")
         ),
         (TutorialStep::Turn, Some(stick)) if settings.turn != Turning::Off => {
-            format!("Push the {stick} sideways.")
+            phrase!("lesson-turn", stick = stick)
         }
-        (TutorialStep::Turn, _) => "Turn right round with your body.".into(),
-        (TutorialStep::Glance, _) => format!("Look at the back of your {} wrist.", name(off)),
-        (TutorialStep::Grab, _) => {
-            format!("{free}Reach to the glowing bottle, and {take}.")
-        }
-        (TutorialStep::Pull, _) if grip.is_some() => {
-            format!("Point an empty hand at the glowing float, {take}, and flick it back.")
-        }
-        (TutorialStep::Pull, _) => {
-            format!("Point an empty hand at the glowing float, and {take}.")
-        }
-        (TutorialStep::Fire, _) => format!(
-            "Aim the pistol at the glowing tin, and pull the {}.",
-            trigger(main)
-        ),
-        (TutorialStep::Reload, _) => {
-            "After a shot, dip the pistol to the pouch on your belt.".into()
-        }
-        (TutorialStep::Parry, _) => format!(
-            "{free}Over your {} shoulder, {take}. {PARRYING}",
-            name(main)
-        ),
-        (TutorialStep::Shutter, _) => format!(
-            "With an empty hand at the lantern, or holding it, pull the {}.",
-            trigger(off)
-        ),
-        (TutorialStep::Door, _) => format!(
-            "Push the red door, or point an empty hand at it and pull the {}.",
-            trigger(off)
-        ),
-        (TutorialStep::Leave, _) => WAY_ON.into(),
+        (TutorialStep::Turn, _) => "lesson-turn-body".into(),
+        (TutorialStep::Glance, _) => phrase!("lesson-glance", side = side_phrase(off)),
+        (TutorialStep::Grab, _) => with_a_free_hand(phrase!("lesson-grab", take = take)),
+        (TutorialStep::Pull, _) if grip.is_some() => phrase!("lesson-pull-flick", take = take),
+        (TutorialStep::Pull, _) => phrase!("lesson-pull", take = take),
+        (TutorialStep::Fire, _) => phrase!("lesson-fire", button = trigger(main)),
+        (TutorialStep::Reload, _) => "lesson-reload".into(),
+        (TutorialStep::Parry, _) => with_a_free_hand(phrase!(
+            "lesson-parry",
+            side = side_phrase(main),
+            take = take
+        )),
+        (TutorialStep::Shutter, _) => phrase!("lesson-shutter", button = trigger(off)),
+        (TutorialStep::Door, _) => phrase!("lesson-door", button = trigger(off)),
+        (TutorialStep::Leave, _) => "lesson-leave".into(),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::{Side, Sided};
     use crate::content::{Content, Files};
 
     #[test]
@@ -280,12 +256,17 @@ mod tests {
             handedness: Side::Left,
             ..default()
         };
+        let english = content.languages.english();
         let says = |step, name: &str| {
-            in_a_headset(
+            let profiles =
+                Sided::from_fn(|_| content.profiles.iter().find(|it| it.name.contains(name)));
+            english.say(in_a_headset(
                 step,
-                Sided::from_fn(|_| content.profiles.iter().find(|it| it.name.contains(name))),
-                &left,
-            )
+                HeldControllers {
+                    profiles,
+                    settings: &left,
+                },
+            ))
         };
         assert!(
             says(TutorialStep::Move, "Index").contains("left thumbstick")
@@ -296,15 +277,17 @@ mod tests {
                 && says(TutorialStep::Grab, "imple").contains("right select")
         );
         assert_eq!(
-            [InputDevice::Keyboard, InputDevice::Gamepad].map(|device| in_desktop_mode(
-                TutorialStep::Reload,
-                &Keys {
-                    bindings: content.keys.clone(),
-                    device,
-                    awaited: None
-                },
-                &left
-            )),
+            [InputDevice::Keyboard, InputDevice::Gamepad]
+                .map(|device| in_desktop_mode(
+                    TutorialStep::Reload,
+                    &Keys {
+                        bindings: content.keys.clone(),
+                        device,
+                        awaited: None
+                    },
+                    &left
+                ))
+                .map(|it| english.say(it)),
             ["After a shot, press R.", "After a shot, press X."]
         );
     }

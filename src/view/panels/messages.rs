@@ -1,13 +1,12 @@
 //! The one message that the wrist has room for.
 
-use std::borrow::Cow;
-
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::base::Side;
 use crate::base::math::Tick;
 use crate::content::keys::DesktopAction;
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{
     FlatScreen, FramePhase, Keys, Live, Notice, SaveContext, StartFaults, Tracking,
 };
@@ -21,7 +20,7 @@ use crate::view::foam::Foamed;
 use crate::view::sound::Speaker;
 use crate::view::track::{Act, Began};
 
-pub(super) const UNSAVED: &str = "Not saving. Is the disk full?";
+pub(super) const UNSAVED: &str = "notice-unsaved";
 const NOTICE_S: f32 = 8.0;
 /// The menu has room for these, and a line more.
 const MOST_FAULTS: usize = 2;
@@ -40,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The latest notice, and when it runs out.
 #[derive(Resource, Default)]
-pub(super) struct Latest(Option<(Cow<'static, str>, f32)>);
+pub(super) struct Latest(Option<(Phrase, f32)>);
 
 /// Whoever has just started the game or loaded a save may not be looking yet. So what they are told
 /// stays until they first leave the menu.
@@ -56,16 +55,18 @@ fn hold_for_the_menu(
     let faults = std::mem::take(&mut faults.0);
     if !faults.is_empty() {
         let more = if faults.len() > MOST_FAULTS {
-            "The log has more."
+            "notice-log-more"
         } else {
-            "The log says why."
+            "notice-log-why"
         };
         let told = latest
             .text(&time)
             .into_iter()
-            .chain(faults.iter().take(MOST_FAULTS).map(String::as_str));
-        let text = Vec::from_iter(told.chain([more])).join("\n");
-        latest.0 = Some((text.into(), time.elapsed_secs() + NOTICE_S));
+            .chain(faults.into_iter().take(MOST_FAULTS));
+        latest.0 = Some((
+            Phrase::lines(told.chain([more.into()])),
+            time.elapsed_secs() + NOTICE_S,
+        ));
     }
     if let Some((_, until_s)) = &mut latest.0
         && live.clock().now == loaded.1
@@ -77,9 +78,9 @@ fn hold_for_the_menu(
 }
 
 impl Latest {
-    pub fn text(&self, time: &Time<Real>) -> Option<&str> {
+    pub fn text(&self, time: &Time<Real>) -> Option<Phrase> {
         let (text, until_s) = self.0.as_ref()?;
-        (time.elapsed_secs() < *until_s).then_some(text)
+        (time.elapsed_secs() < *until_s).then(|| text.clone())
     }
 }
 
@@ -92,16 +93,16 @@ fn notice_action(began: On<Began>, things: Query<&state::parts::Thing>, mut comm
         .get(began.entity)
         .is_ok_and(|it| it.holder.loose_pose().is_some());
     commands.trigger(Notice::of(match began.act {
-        Act::Return if is_loose => "What you left is back where it was",
-        Act::Return => "The key is at your shoulder",
-        Act::Mark => "This moment is marked",
-        Act::Checkpoint => "Checkpoint reached",
-        Act::BeRefused(Refusal::Locked) => "It is locked. Find its key",
-        Act::BeRefused(Refusal::KeyNotIn) => "Put the key in the lock, and turn it",
-        Act::BeRefused(Refusal::NeedsHook) => "That wants the boat hook",
-        Act::BeRefused(Refusal::Bolted) => "Bolted while they hunt you. Hide or fight",
-        Act::BeRefused(Refusal::NotYet) => "It will not move yet",
-        Act::BeRefused(Refusal::NoFlares) => "No flares. The boat hook is on your back",
+        Act::Return if is_loose => "notice-returned",
+        Act::Return => "notice-key-returned",
+        Act::Mark => "notice-marked",
+        Act::Checkpoint => "notice-checkpoint",
+        Act::BeRefused(Refusal::Locked) => "notice-locked",
+        Act::BeRefused(Refusal::KeyNotIn) => "notice-key-not-in",
+        Act::BeRefused(Refusal::NeedsHook) => "notice-needs-hook",
+        Act::BeRefused(Refusal::Bolted) => "notice-bolted",
+        Act::BeRefused(Refusal::NotYet) => "notice-not-yet",
+        Act::BeRefused(Refusal::NoFlares) => "notice-no-flares",
         _ => return,
     }));
 }
@@ -112,9 +113,13 @@ fn advise(began: On<Began>, enemies: Query<(&Enemy, &Health)>, live: Live, mut c
         began.act,
         Act::Rally | Act::Notice(Awareness::Combat) | Act::Dent(Some(HitZone::Armour))
     ) && let Ok((enemy, &health)) = enemies.get(began.entity)
-        && let Some(answer) = live.content().archetypes[&enemy.archetype].answer(health)
+        && let archetype = &live.content().archetypes[&enemy.archetype]
+        && archetype.answer(health).is_some()
+        && let Some(advice) = live
+            .content()
+            .advice_phrase(&enemy.archetype, archetype.phase(health))
     {
-        commands.trigger(Notice::of(answer.advice.clone()));
+        commands.trigger(Notice(advice));
     }
 }
 
@@ -131,8 +136,13 @@ fn notice_gunners(live: Live, mut cursor: Local<Cursor>, mut commands: Commands)
     };
     for record in history.catch_up(&mut cursor) {
         let news = record.events().filter_map(|it| match it.event {
-            state::Event::Joined { name, .. } => Some(format!("{name} has joined")),
-            state::Event::Left { actor } => Some(format!("{} has left", name_of(actor.clone())?)),
+            state::Event::Joined { name, .. } => {
+                Some(phrase!("notice-joined", name = Phrase::verbatim(name)))
+            }
+            state::Event::Left { actor } => Some(phrase!(
+                "notice-left",
+                name = Phrase::verbatim(name_of(actor.clone())?)
+            )),
             _ => None,
         });
         news.for_each(|news| commands.trigger(Notice::of(news)));
@@ -158,7 +168,7 @@ pub(super) struct Messages<'w, 's> {
 
 impl Messages<'_, '_> {
     /// The most pressing one.
-    pub fn current(&self) -> Option<Cow<'_, str>> {
+    pub fn current(&self) -> Option<Phrase> {
         let (game, content) = (self.live.game(), self.live.content());
         let is_lost = |&side: &Side| {
             self.tracking.poses().hands[side].is_none() && self.live.is_played_here()
@@ -166,53 +176,37 @@ impl Messages<'_, '_> {
         let is_hand_lost =
             self.settings.controllers == Controllers::Both && Side::BOTH.iter().any(is_lost);
         let offer = || match self.settings.gentler(&content.presets) {
-            Some(_) => "Pause for gentler motion, or a break",
-            None => "Pause if you would like a break",
+            Some(_) => "notice-gentler",
+            None => "notice-break",
         };
         let is_stuck =
             self.live.clock().now >= game.progressed_at.after(content.tuning.game.hint_after_s);
         let is_deaf = !self.speaker.has_device() && self.settings.captions == Switch::Off;
-        let objective = self.live.stage().level.objectives.get(game.objectives_done);
-        let reload = || {
-            (self.pistol.loaded == 0 && self.pistol.flares > 0).then(|| match self.screen {
-                Some(_) => format!(
-                    "Press {} to reload",
-                    self.keys.names(&[DesktopAction::Reload])
-                )
-                .into(),
-                None => "Reload: dip the pistol to your belt pouch".into(),
-            })
+        let reload = || match self.screen {
+            Some(_) => phrase!(
+                "notice-reload-key",
+                key = self.keys.names(&[DesktopAction::Reload])
+            ),
+            None => "notice-reload".into(),
         };
-        let code = || {
-            self.live
-                .crew()
-                .host()
-                .map(|host| format!("Gunners' code: {}", host.code).into())
-        };
-        [
-            is_hand_lost.then_some("The other controller cannot be seen"),
+        let faults = [
+            is_hand_lost.then_some("notice-controller-lost"),
             (self.save_context.is_some() && self.live.is_unsaved()).then_some(UNSAVED),
-            (self.foamed.player() > 0.0).then_some("Slowed by foam"),
-            self.latest.text(&self.time),
-        ]
-        .into_iter()
-        .flatten()
-        .next()
-        .map(Cow::from)
-        .or_else(reload)
-        .or_else(|| {
-            [
-                self.comfort.is_strained.then(offer),
-                objective
-                    .filter(|_| is_stuck)
-                    .and_then(|objective| objective.hint.as_deref()),
-            ]
-            .into_iter()
-            .flatten()
-            .next()
-            .map(Cow::from)
-        })
-        .or_else(code)
-        .or(is_deaf.then_some("No sound device. Try captions.".into()))
+            (self.foamed.player() > 0.0).then_some("notice-foamed"),
+        ];
+        (faults.into_iter().flatten().next().map(Phrase::from))
+            .or_else(|| self.latest.text(&self.time))
+            .or_else(|| (self.pistol.loaded == 0 && self.pistol.flares > 0).then(reload))
+            .or_else(|| self.comfort.is_strained.then(|| offer().into()))
+            .or_else(|| {
+                is_stuck.then(|| self.live.stage().level.hint_phrase(game.objectives_done))?
+            })
+            .or_else(|| {
+                Some(phrase!(
+                    "notice-code",
+                    code = Phrase::verbatim(&self.live.crew().host()?.code)
+                ))
+            })
+            .or_else(|| is_deaf.then(|| "notice-no-sound".into()))
     }
 }

@@ -9,8 +9,10 @@ mod crosshair;
 mod cursor;
 mod drift;
 mod lesson;
+mod lettering;
 mod menu;
 mod messages;
+mod naming;
 mod objective;
 pub mod placing;
 mod pointer;
@@ -29,7 +31,8 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
 pub use controls::ShowControls;
-pub use menu::{Chosen, MenuScreen};
+pub use lettering::Lettering;
+pub use menu::{Chosen, MenuScreen, Question};
 pub use pointer::Pulled;
 pub use prompt::{ActivePrompt, Answered, BeginFitting, Dial, Prompt};
 
@@ -42,9 +45,9 @@ const DRAWINGS_PER_CHANGE: u8 = 2;
 const MIP_LEVELS: u32 = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<style::Fonts>()
-        .init_resource::<Keys>()
+    app.init_resource::<Keys>()
         .add_plugins((
+            lettering::plugin,
             menu::plugin,
             (
                 drift::plugin,
@@ -76,6 +79,8 @@ struct Panel {
     size_px: Vec2,
     size_m: Vec2,
     drawings_left: u8,
+    /// Whether its text has just been made smaller, and has yet to be laid out again.
+    is_fitting: bool,
 }
 
 impl Panel {
@@ -156,6 +161,7 @@ impl PanelMaker<'_, '_> {
                 size_m,
                 // A drawing, even of nothing, builds its pipelines before play.
                 drawings_left: DRAWINGS_PER_CHANGE + 1,
+                is_fitting: false,
             },
             MeshInstance(self.meshes.add(LodMesh::card(size_m))),
             RenderMaterial::with(shader_kind, picture),
@@ -166,10 +172,11 @@ impl PanelMaker<'_, '_> {
 fn draw_changed_panels(mut panels: Query<&mut Panel>, mut cameras: Query<&mut Camera>) -> Result {
     for mut panel in &mut panels {
         let mut camera = cameras.get_mut(panel.camera)?;
-        if camera.is_active != (panel.drawings_left > 0) {
-            camera.is_active = panel.drawings_left > 0;
+        let is_drawn = panel.drawings_left > 0 && !panel.is_fitting;
+        if camera.is_active != is_drawn {
+            camera.is_active = is_drawn;
         }
-        panel.drawings_left = panel.drawings_left.saturating_sub(1);
+        panel.drawings_left -= u8::from(is_drawn);
     }
     Ok(())
 }

@@ -1,31 +1,27 @@
 //! The words for what the player is to do now.
 
-use std::borrow::Cow;
-
+use crate::content::language::{Phrase, phrase};
 use crate::session::GameView;
 use crate::state::parts::WatchStage;
 
-pub(super) fn text(game: &dyn GameView) -> Option<Cow<'_, str>> {
+pub(super) fn text(game: &dyn GameView) -> Option<Phrase> {
     let level = &game.stage().level;
-    let Some((watch, waves)) = game.history().watch().zip(level.waves.as_ref()) else {
-        return Some(
-            level
-                .objectives
-                .get(game.game().objectives_done)?
-                .text
-                .as_str()
-                .into(),
-        );
+    let Some(watch) = game.history().watch().filter(|_| level.waves.is_some()) else {
+        return level.objective_phrase(game.game().objectives_done);
     };
     let (wave, score) = (watch.wave, game.game().score);
     Some(match watch.stage {
-        WatchStage::Resting { .. } if wave == 0 => {
-            "Stand ready. Vary your ways to score more".into()
-        }
-        WatchStage::Resting { .. } => format!("Wave {wave} is seen off. Score {score}").into(),
-        WatchStage::Fighting { goal } => match goal.and_then(|(index, _)| waves.goals.get(index)) {
-            Some(goal) => format!("Wave {wave}: {}", goal.text).into(),
-            None => format!("Wave {wave}. Score {score}, variety ×{}", watch.variety()).into(),
+        WatchStage::Resting { .. } if wave == 0 => "notice-stand-ready".into(),
+        WatchStage::Resting { .. } => phrase!("notice-wave-over", wave = wave, score = score),
+        WatchStage::Fighting { goal } => match goal.and_then(|(index, _)| level.goal_phrase(index))
+        {
+            Some(goal) => phrase!("notice-wave-goal", wave = wave, goal = goal),
+            None => phrase!(
+                "notice-wave",
+                wave = wave,
+                score = score,
+                variety = watch.variety()
+            ),
         },
     })
 }

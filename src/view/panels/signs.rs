@@ -9,7 +9,8 @@ use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::{Place, Pose};
 use crate::content::Library;
-use crate::content::level::Sign;
+use crate::content::language::Phrase;
+use crate::content::level::{Level, Sign};
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::{Inscription, Thing};
 use crate::view::follow::LevelBegan;
@@ -62,7 +63,7 @@ fn hang_signs(
             page,
             BackgroundColor(ground),
             BorderColor::all(rim),
-            children![lettering(sign, &slates, &fonts)],
+            children![lettering(&live.stage().level, index, &slates, &fonts)],
         );
         let pose = Place::new(sign.at, sign.yaw.to_radians()).pose();
         (maker.spawn(Sign::SIZE_PX, sign.width_m, page)).insert((
@@ -73,9 +74,14 @@ fn hang_signs(
     }
 }
 
-fn lettering(sign: &Sign, slates: &Slates, fonts: &Fonts) -> impl Bundle + use<> {
+fn lettering(level: &Level, index: usize, slates: &Slates, fonts: &Fonts) -> impl Bundle + use<> {
+    let own = level.sign_phrase(index).unwrap_or_default();
+    let (size_px, words) = match level.signs[index].0.shows {
+        Some(slate) => (Sign::slate_px(), Phrase::lines([own, slates.lines(slate)])),
+        None => (Sign::text_px(&fonts.say(&own)), own),
+    };
     (
-        fonts.body(&slates.text_of(sign), sign.own_text_px(), style::CREAM),
+        fonts.body(words, size_px, style::CREAM),
         TextLayout::no_wrap().with_justify(Justify::Center),
     )
 }
@@ -91,16 +97,15 @@ fn chalk_up(
         return;
     }
     for (&Hung(index), mut panel) in &mut hung {
-        if let Some((sign, _)) = live
-            .stage()
-            .level
+        let level = &live.stage().level;
+        if level
             .signs
             .get(index)
-            .filter(|(it, _)| it.shows.is_some())
+            .is_some_and(|(it, _)| it.shows.is_some())
         {
             panel
                 .rewrite(&mut commands)
-                .with_child(lettering(sign, &slates, &fonts));
+                .with_child(lettering(level, index, &slates, &fonts));
         }
     }
 }
@@ -113,7 +118,7 @@ struct WrittenOn(Entity);
 fn write_note(
     added: On<Add, Inscription>,
     things: Query<(&Thing, &Inscription)>,
-    (library, fonts): (Res<Library>, Res<Fonts>),
+    (library, fonts, live): (Res<Library>, Res<Fonts>, Live),
     mut maker: PanelMaker,
 ) -> Result {
     let (thing, Inscription(text)) = things.get(added.entity)?;
@@ -133,7 +138,17 @@ fn write_note(
         justify_content: JustifyContent::Center,
         ..default()
     };
-    let words = fonts.body(text, Sign::text_px(text), INK);
+    // It may have been carried from another level.
+    let mut notes = live
+        .stages()
+        .iter()
+        .map(|it| &it.level)
+        .chain([&live.stage().level])
+        .flat_map(Level::notes);
+    let note = notes
+        .find(|(original, _)| original == text)
+        .map_or_else(|| Phrase::verbatim(text), |(_, it)| it);
+    let words = fonts.body(note.clone(), Sign::text_px(&fonts.say(&note)), INK);
     let page = (
         page,
         BackgroundColor(style::CREAM),

@@ -3,7 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::content::level::{Sign, Slate, WATCH_LEVEL};
+use crate::content::language::{Phrase, phrase};
+use crate::content::level::{Slate, WATCH_LEVEL};
 use crate::frame::{Live, SaveList, WatchList};
 use crate::session::deeds::{Deeds, ways_of_playing};
 
@@ -21,14 +22,7 @@ impl Slates<'_> {
         std::mem::replace(loaded, count) != count || self.saves.is_changed()
     }
 
-    pub fn text_of(&self, sign: &Sign) -> String {
-        sign.shows.map_or_else(
-            || sign.text.clone(),
-            |slate| format!("{}\n{}", sign.text, self.lines(slate)),
-        )
-    }
-
-    fn lines(&self, slate: Slate) -> String {
+    pub fn lines(&self, slate: Slate) -> Phrase {
         let saved = self.saves.0.iter().filter_map(|it| it.tally.as_ref());
         let tallies = Vec::from_iter(saved.chain(self.live.history().tally()));
         let Deeds {
@@ -36,28 +30,29 @@ impl Slates<'_> {
             echoes,
             logs,
         } = Deeds::of(&tallies, &*self.live);
-        let count = |noun, [some, all]: [usize; 2]| format!("{noun} {some} of {all}");
+        let count = |id: &'static str, [some, all]: [usize; 2]| phrase!(id, some = some, all = all);
         match slate {
             Slate::Story => {
                 let ways = tallies
                     .iter()
                     .map(|it| ways_of_playing(it, &*self.live).len())
                     .max();
-                format!(
-                    "{}\n{}",
-                    count("Chapters", chapters),
-                    count("Feats", [ways.unwrap_or(0), Deeds::WAYS])
-                )
+                Phrase::lines([
+                    count("slate-chapters", chapters),
+                    count("slate-feats", [ways.unwrap_or(0), Deeds::WAYS]),
+                ])
             }
-            Slate::Finds => format!("{}\n{}", count("Echoes", echoes), count("Logs", logs)),
+            Slate::Finds => {
+                Phrase::lines([count("slate-echoes", echoes), count("slate-logs", logs)])
+            }
             Slate::Watch => match self.watches.0.iter().find(|it| it.level == WATCH_LEVEL) {
-                Some(best) => format!(
-                    "Best {}\nWave {}, {}",
-                    best.score,
-                    best.wave,
-                    format!("{:?}", best.difficulty).to_lowercase()
+                Some(best) => phrase!(
+                    "slate-best",
+                    score = best.score,
+                    wave = best.wave,
+                    difficulty = Phrase::of("value", format!("{:?}", best.difficulty))
                 ),
-                None => "None stood yet.\nSee Levels".into(),
+                None => "slate-no-watch".into(),
             },
         }
     }

@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+pub(super) use super::lettering::Fonts;
+
 pub const ENAMEL: Color = Color::srgb(0.055, 0.085, 0.125);
 pub const SLATE: Color = Color::srgb(0.13, 0.19, 0.26);
 pub const BRASS: Color = Color::srgb(0.80, 0.61, 0.29);
@@ -9,41 +11,6 @@ pub const CREAM: Color = Color::srgb(0.96, 0.92, 0.82);
 pub const MIST: Color = Color::srgb(0.66, 0.76, 0.84);
 pub const EMBER: Color = Color::srgb(1.0, 0.42, 0.25);
 pub const SEA_GREEN: Color = Color::srgb(0.42, 0.84, 0.66);
-
-#[derive(Resource)]
-pub struct Fonts {
-    body: Handle<Font>,
-    heading: Handle<Font>,
-}
-
-impl FromWorld for Fonts {
-    fn from_world(world: &mut World) -> Self {
-        let mut load = |bytes: &[u8]| world.add_asset(Font::from_bytes(bytes.to_vec()));
-        Self {
-            body: load(dejavu::sans_condensed::bold()),
-            heading: load(dejavu::serif::bold()),
-        }
-    }
-}
-
-impl Fonts {
-    pub fn body(&self, text: &str, size_px: f32, colour: Color) -> impl Bundle + use<> {
-        lettering(text.to_owned(), self.body.clone(), size_px, colour)
-    }
-
-    pub fn heading(&self, text: &str, size_px: f32) -> impl Bundle + use<> {
-        lettering(text.to_owned(), self.heading.clone(), size_px, BRASS)
-    }
-}
-
-fn lettering(text: String, font: Handle<Font>, size_px: f32, colour: Color) -> impl Bundle {
-    let font = TextFont {
-        font: font.into(),
-        font_size: FontSize::Px(size_px),
-        ..default()
-    };
-    (Text(text), font, TextColor(colour), Pickable::IGNORE)
-}
 
 /// A whole panel, laid out as a column.
 pub fn page(padding_px: f32, gap_px: f32) -> impl Bundle {

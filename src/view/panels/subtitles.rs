@@ -3,11 +3,12 @@
 
 use bevy::prelude::*;
 
-use super::drift::{Drift, Drifting, LinePlacer, arrow};
+use super::drift::{Drift, Drifting, LinePlacer, between_arrows};
 
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
+use crate::content::language::Phrase;
 use crate::frame::{FramePhase, Live};
 use crate::state::settings::{Settings, Switch};
 use crate::view::Drawn;
@@ -38,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Default)]
 struct Subtitle {
-    written: [String; 2],
+    written: [Phrase; 2],
     is_by_speaker: bool,
     /// From 0 when it drifts to 1 when it is by its speaker.
     share: f32,
@@ -91,16 +92,17 @@ fn show(
     *transform = placer.stand(facing, distance_m, panel.size_m, 0.0);
 
     let name = match speaker.filter(|_| !subtitle.is_by_speaker) {
-        Some(at) => format!("{0}  {1}  {0}", arrow(head, at), line.speaker),
-        None => line.speaker.clone(),
+        Some(at) => between_arrows(line.speaker_phrase(), head, at),
+        None => line.speaker_phrase(),
     };
-    if subtitle.written != [&name[..], &line.text] {
+    let words = [name, line.phrase()];
+    if subtitle.written != words {
         let centred = TextLayout::default().with_justify(Justify::Center);
         panel.rewrite(&mut commands).insert(children![
-            fonts.body(&name, TEXT_PX, style::BRASS),
-            (fonts.body(&line.text, TEXT_PX, style::CREAM), centred),
+            fonts.body(words[0].clone(), TEXT_PX, style::BRASS),
+            (fonts.body(words[1].clone(), TEXT_PX, style::CREAM), centred),
         ]);
-        subtitle.written = [name, line.text.clone()];
+        subtitle.written = words;
     }
 }
 

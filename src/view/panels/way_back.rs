@@ -7,6 +7,7 @@ use super::placing::way_back;
 use super::style::{self, Fonts};
 use super::{Panel, PanelMaker};
 use crate::base::math::Pose;
+use crate::content::language::Phrase;
 use crate::frame::{FramePhase, Live};
 use crate::state::parts::Phase;
 use crate::view::props::shown;
@@ -52,11 +53,11 @@ fn show(
     let feet = live.history().player().feet.position;
     let arrow = arrow(drawn.head, feet);
     if cue.written.replace(arrow) != Some(arrow) {
-        let words = &format!("Step {}", way_back(drawn.head, feet));
+        let words = Phrase::of("way", way_back(drawn.head, feet));
         let centred = || TextLayout::default().with_justify(Justify::Center);
         panel.rewrite(&mut commands).insert(children![
             (
-                fonts.body(&arrow.to_string(), 160.0, style::BRASS),
+                fonts.body(Phrase::verbatim(arrow), 160.0, style::BRASS),
                 centred()
             ),
             (fonts.body(words, 76.0, style::CREAM), centred()),

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use crate::base::math::{Place, Tick, Ticks, level, yaw_of};
 use crate::base::{Side, Sided};
+use crate::content::language::{Language, Phrase, phrase};
 use crate::frame::{Live, Quit, SpectatorMoved, TakeOver, Tracking, Transport};
 use crate::input::Controls;
 use crate::session::Replay;
@@ -16,12 +17,12 @@ use crate::view::{ActivePrompt, Answered, Drawn, Played, Prompt, Pulled, Spectat
 const BESIDE_M: f32 = 1.8;
 const SKIP: Ticks = Ticks(900);
 const CONTROLS: [(&str, ReplayControl); 6] = [
-    ("Play or pause", ReplayControl::Play),
-    ("Back 10 s", ReplayControl::Back),
-    ("Next mark, scene or hit", ReplayControl::Next),
-    ("Change speed", ReplayControl::Speed),
-    ("Take over here", ReplayControl::TakeOver),
-    ("Quit", ReplayControl::Quit),
+    ("button-play", ReplayControl::Play),
+    ("button-rewind", ReplayControl::Back),
+    ("button-next-mark", ReplayControl::Next),
+    ("button-speed", ReplayControl::Speed),
+    ("button-take-over", ReplayControl::TakeOver),
+    ("button-quit", ReplayControl::Quit),
 ];
 
 #[derive(Clone, Copy)]
@@ -48,7 +49,7 @@ pub(super) struct Spectator {
 
 pub(super) fn stand(
     (tracking, played, live): (Tracking, Res<Played>, Live),
-    mut spectator: Local<Spectator>,
+    (mut spectator, language): (Local<Spectator>, Res<crate::view::ActiveLanguage>),
     (mut drawn, mut active_prompt): (ResMut<Drawn>, ResMut<ActivePrompt>),
     mut commands: Commands,
 ) {
@@ -112,7 +113,7 @@ pub(super) fn stand(
     let replay = live
         .replay()
         .filter(|it| spectator.has_menu || it.is_paused);
-    active_prompt.set_if_neq(ActivePrompt(replay.map(controls)));
+    active_prompt.set_if_neq(ActivePrompt(replay.map(|it| controls(it, &language))));
 }
 
 /// Somewhere near the player's head with a clear view of it, behind and to one side if that can be.
@@ -135,15 +136,17 @@ fn beside(played: &Played, live: &Live) -> Vec3 {
         .unwrap_or(head.position + level(head.forward()) * -0.01)
 }
 
-fn controls(replay: &Replay) -> Prompt {
+fn controls(replay: &Replay, language: &Language) -> Prompt {
     let [now, whole] = [replay.tick(), replay.recorded.reader.last].map(Tick::as_clock);
     Prompt {
-        title: "Replay".into(),
-        line: format!(
-            "{now} of {whole}, at {}×.\nFlick a stick forward to go to the player.\nThe menu button hides this.",
-            replay.speed
-        ),
-        answers: CONTROLS.map(|(label, _)| label.into()).into(),
+        title: language.say("heading-replay"),
+        line: language.say(phrase!(
+            "page-replay",
+            now = Phrase::Verbatim(now),
+            whole = Phrase::Verbatim(whole),
+            speed = Phrase::Decimal(replay.speed.to_string())
+        )),
+        answers: CONTROLS.map(|(label, _)| language.say(label)).into(),
         dial: None,
     }
 }

@@ -191,15 +191,19 @@ fn fill_window(
     Ok(())
 }
 
-fn say_headset_has_gone(mut contexts: EguiContexts, link: Res<RuntimeLink>) -> Result {
+fn say_headset_has_gone(
+    mut contexts: EguiContexts,
+    link: Res<RuntimeLink>,
+    language: Res<crate::view::ActiveLanguage>,
+) -> Result {
     if link.state() == LinkState::Absent {
-        let notice = egui::Window::new("The headset is not connected")
+        let notice = egui::Window::new(language.say("window-headset-gone"))
             .anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
         notice
             .collapsible(false)
             .resizable(false)
             .show(contexts.ctx_mut()?, |ui| {
-                ui.heading("The game is paused, and will go on when the headset comes back.")
+                ui.heading(language.say("window-paused"))
             });
     }
     Ok(())

@@ -108,6 +108,7 @@ impl Sandbox {
         }
         command
             .current_dir(&self.folder)
+            .envs([("LANGUAGE", "en")])
             .envs(self.environment.clone())
             .env_remove("RUST_LOG");
         command

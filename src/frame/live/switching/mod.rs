@@ -13,6 +13,7 @@ use bevy::tasks::{IoTaskPool, Task, block_on};
 use super::{PlayedGame, RunningGame};
 use crate::base::profiler::Profiler;
 use crate::content::Content;
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{FramePhase, Notice, SpectatorMoved};
 use crate::history::file::ReadError;
 use crate::input::{Command, Feed};
@@ -86,8 +87,8 @@ enum Wanted {
 /// What came of a job.
 enum Done {
     /// A session that is ready to be played, and what to tell the player.
-    Switch(anyhow::Result<(Box<Session>, Purpose, Option<String>)>),
-    Listing(Vec<Save>, Vec<KeptWatch>, Option<String>),
+    Switch(anyhow::Result<(Box<Session>, Purpose, Option<Phrase>)>),
+    Listing(Vec<Save>, Vec<KeptWatch>, Option<Phrase>),
 }
 
 #[derive(Resource, Default)]
@@ -102,7 +103,7 @@ struct Jobs {
 impl Jobs {
     fn switch(
         &mut self,
-        make: impl FnOnce() -> anyhow::Result<(Session, Purpose, Option<String>)>
+        make: impl FnOnce() -> anyhow::Result<(Session, Purpose, Option<Phrase>)>
         + Send
         + Sync
         + 'static,
@@ -117,7 +118,7 @@ impl Jobs {
     fn relist_after(
         &mut self,
         saves: &Saves,
-        change: impl FnOnce(&Saves) -> Option<String> + Send + Sync + 'static,
+        change: impl FnOnce(&Saves) -> Option<Phrase> + Send + Sync + 'static,
     ) {
         let saves = saves.clone();
         self.queued.push_back(Box::new(move || {
@@ -143,8 +144,10 @@ impl Jobs {
                 anyhow::Ok(copy.commit()?)
             };
             match save().inspect_err(|error| error!("{error:#}")) {
-                Ok(()) => slot.map(|name| format!("Saved as {name}")),
-                Err(_) => Some("Not saved. Is the disk full?".into()),
+                Ok(()) => {
+                    slot.map(|name| phrase!("notice-saved-as", name = Phrase::of("slot", name)))
+                }
+                Err(_) => Some("notice-not-saved".into()),
             }
         });
     }
@@ -212,7 +215,7 @@ fn start_switching(
             let recorded = Recorded::open(&path, &content, &built)?;
             let save = recorded.up_to_date(recorded.reader.end_of_story()?)?;
             // Going on adds to the file, so its end is looked at first.
-            let news = save.news().unwrap_or("Loaded".into());
+            let news = save.news().unwrap_or("notice-loaded".into());
             let mut session = saves.go_on(&save)?;
             session.hand_to_player(&settings);
             Ok((session, Purpose::Story, Some(news)))
@@ -281,7 +284,7 @@ fn take_over(
             asked_for.map_or_else(|| saves.new_file(purpose, Some(&recorded.reader.path)), Ok)?;
         let mut session = recorded.take_over(tick, Some(&path))?;
         session.hand_to_player(&settings);
-        Ok((session, purpose, Some("You have the controls".into())))
+        Ok((session, purpose, Some("notice-taken-over".into())))
     });
 }
 
@@ -324,10 +327,10 @@ fn work(
         }
         Some(Done::Switch(Err(error))) => {
             error!("{error:#}");
-            Some(String::from(
+            Some(Phrase::from(
                 match error.downcast_ref().is_some_and(ReadError::is_too_new) {
-                    true => "That save is from a newer Skerry",
-                    false => "That cannot be opened. The log says why",
+                    true => "notice-newer-save",
+                    false => "notice-cannot-open",
                 },
             ))
         }

@@ -1,23 +1,25 @@
 //! What the participant is shown at each stage. Nothing in a trial names a condition.
 
 use super::{Activity, Interruption, Procedure, Reply, TrialStage};
+use crate::content::language::{Phrase, phrase};
 use crate::content::questionnaire::{Questionnaire, QuestionnaireItem, ScaleForm};
 use crate::content::wrapping::{pages_of, room_above};
 use crate::telemetry::study::answers::Timing;
 use crate::view::{Dial, Prompt};
 
-const FITTING: &str = "Try five ways of moving, gentlest first. Rate each, and keep the one that suits you.\n\n\
-    It takes about {minutes} min, and stops early if you feel at all sick.";
 /// A page of reading has at most this many buttons.
 const READING_BUTTONS: usize = 3;
 
 struct TrialPage {
-    title: String,
-    line: String,
-    buttons: Vec<(String, Reply)>,
+    title: Phrase,
+    line: Phrase,
+    buttons: Vec<(Phrase, Reply)>,
 }
 
-fn page(title: &str, line: &str, buttons: &[(&str, Reply)]) -> TrialPage {
+/// The id of its label, and what it means.
+type TrialButton = (&'static str, Reply);
+
+fn page(title: impl Into<Phrase>, line: impl Into<Phrase>, buttons: &[TrialButton]) -> TrialPage {
     TrialPage {
         title: title.into(),
         line: line.into(),
@@ -25,6 +27,13 @@ fn page(title: &str, line: &str, buttons: &[(&str, Reply)]) -> TrialPage {
             .iter()
             .map(|&(label, reply)| (label.into(), reply))
             .collect(),
+    }
+}
+
+impl TrialPage {
+    fn led_by(mut self, buttons: impl Iterator<Item = (Phrase, Reply)>) -> Self {
+        self.buttons.splice(0..0, buttons);
+        self
     }
 }
 
@@ -43,13 +52,20 @@ impl Procedure {
             line,
             buttons,
         } = self.page()?;
-        let answers = buttons.into_iter().map(|(label, _)| label).collect();
+        let answers = buttons
+            .into_iter()
+            .map(|(label, _)| self.say(label))
+            .collect();
         Some(Prompt {
-            title,
-            line,
+            title: self.say(title),
+            line: self.say(line),
             answers,
             dial: self.dial(),
         })
+    }
+
+    fn say(&self, phrase: Phrase) -> String {
+        self.protocol.language.say(phrase)
     }
 
     /// What each of the prompt's answers means.
@@ -76,30 +92,28 @@ impl Procedure {
 
     pub(super) fn dial(&self) -> Option<Dial> {
         let (asked, item, value) = self.question().filter(|_| !self.is_interrupted())?;
-        let QuestionnaireItem { text, scale, .. } = &asked.items[item];
-        let ScaleForm::Dial {
-            ends: [low, high], ..
-        } = scale.form.clone()
-        else {
-            return None;
-        };
+        let scale = Some(&asked.items[item].scale)
+            .filter(|it| matches!(it.form, ScaleForm::Dial { .. }))?;
+        let [low, high] = <[Phrase; 2]>::try_from(asked.answer_phrases(item))
+            .ok()?
+            .map(|it| self.say(it));
         let ends = [(*scale.values.start(), low), (*scale.values.end(), high)];
         Some(Dial {
-            question: text.clone(),
+            question: self.say(asked.item_phrase(item)),
             value,
             ends,
         })
     }
 
     pub(super) fn pages_to_read(&self) -> Vec<String> {
-        let text = match self.activity() {
-            Activity::Consent if self.is_fitting => FITTING,
-            Activity::Consent => &self.protocol.consent,
-            _ => &self.protocol.instructions,
-        };
-        let minutes = (self.later_s() / 60.0).ceil().to_string();
+        let minutes = (self.later_s() / 60.0).ceil();
+        let text = self.say(match self.activity() {
+            Activity::Consent if self.is_fitting => phrase!("trial-fitting", minutes = minutes),
+            Activity::Consent => self.protocol.consent.clone(),
+            _ => self.protocol.instructions.clone(),
+        });
         pages_of(
-            &text.replace("{minutes}", &minutes),
+            &text.replace("{minutes}", &minutes.to_string()),
             room_above(READING_BUTTONS),
         )
     }
@@ -107,29 +121,29 @@ impl Procedure {
     fn page(&self) -> Option<TrialPage> {
         let stop = (
             if self.is_fitting {
-                "That is enough"
+                "button-enough"
             } else {
-                "Stop the trial"
+                "button-stop-trial"
             },
             Reply::Stop,
         );
         let mut page = match self.interruption {
             Some(Interruption::AboutToStop) => page(
-                "Stop?",
-                "You need give no reason.\nYou cannot carry on afterwards.",
+                "heading-stop",
+                "trial-no-reason",
                 &[
-                    ("Yes, stop", Reply::ReallyStop),
-                    ("No, carry on", Reply::CarryOn),
+                    ("button-really-stop", Reply::ReallyStop),
+                    ("button-do-not-stop", Reply::CarryOn),
                 ],
             ),
-            _ if self.is_held => page("Paused", "The operator has paused the trial.", &[stop]),
+            _ if self.is_held => page("heading-paused", "trial-held", &[stop]),
             Some(Interruption::Paused) => page(
-                "Paused",
-                "You may stop at any time.",
+                "heading-paused",
+                "trial-may-stop",
                 &[
-                    ("Carry on", Reply::CarryOn),
-                    ("Change my last rating", Reply::ChangeRating),
-                    ("Go back", Reply::Back),
+                    ("button-carry-on", Reply::CarryOn),
+                    ("button-change-rating", Reply::ChangeRating),
+                    ("button-go-back", Reply::Back),
                     stop,
                 ],
             ),
@@ -146,8 +160,11 @@ impl Procedure {
         Some(page)
     }
 
-    fn stage_page(&self, stop: (&str, Reply)) -> Option<TrialPage> {
-        let (back, finish) = (("Go back", Reply::Back), ("Finish", Reply::Leave));
+    fn stage_page(&self, stop: TrialButton) -> Option<TrialPage> {
+        let (back, finish) = (
+            ("button-go-back", Reply::Back),
+            ("button-finish", Reply::Leave),
+        );
         Some(match self.stage {
             TrialStage::Playing => return None,
             TrialStage::Reading(index) => self.reading_page(index, [back, stop]),
@@ -156,140 +173,143 @@ impl Procedure {
             }
             TrialStage::Resting { left_s } => {
                 let left_s = (left_s / 10.0).ceil() * 10.0;
-                let line = format!(
-                    "You may take the headset off.\nThe next part can begin in {left_s:.0} s."
-                );
-                page("Rest", &line, &[back, stop])
+                page(
+                    "heading-rest",
+                    phrase!("trial-rest", seconds = left_s),
+                    &[back, stop],
+                )
             }
             TrialStage::Ready => {
                 let (title, line) = self.what_is_next();
-                page(&title, &line, &[("Begin", Reply::Begin), back, stop])
+                page(title, line, &[("button-begin", Reply::Begin), back, stop])
             }
             TrialStage::Which => page(
-                "Which?",
-                "In which look did the world lag more?\nIf you cannot tell, guess.",
+                "heading-which",
+                "trial-which",
                 &[
-                    ("The first", Reply::Look(0)),
-                    ("The second", Reply::Look(1)),
+                    ("button-first", Reply::Look(0)),
+                    ("button-second", Reply::Look(1)),
                     stop,
                 ],
             ),
             TrialStage::Stopped => page(
-                "Stopped",
-                "Take the headset off if you feel unwell.\nYour answers so far are kept.",
+                "heading-stopped",
+                "trial-stopped",
                 &[
                     finish,
-                    ("Answer the closing questions", Reply::AnswerOn),
-                    ("I gave the wrong rating", Reply::Back),
+                    ("button-closing-questions", Reply::AnswerOn),
+                    ("button-wrong-rating", Reply::Back),
                 ],
             ),
             TrialStage::Offer => self.offer_page(back),
             TrialStage::Done if self.is_fitting => page(
-                "Stopped",
-                "Your settings are as they were.\nA few minutes' rest helps.",
-                &[finish, ("I gave the wrong rating", Reply::Back)],
+                "heading-stopped",
+                "trial-fitting-stopped",
+                &[finish, ("button-wrong-rating", Reply::Back)],
             ),
-            TrialStage::Done => page(
-                "Thank you",
-                "Wait until you feel well\nbefore you drive or cycle.",
-                &[finish, back],
+            TrialStage::Done => page("heading-thanks", "trial-done", &[finish, back]),
+        })
+    }
+
+    fn reading_page(&self, index: usize, [back, stop]: [TrialButton; 2]) -> TrialPage {
+        let (pages, next) = (self.pages_to_read(), ("button-next", Reply::NextPage));
+        let (title, onward, out) = match (self.activity(), index + 1 == pages.len()) {
+            (Activity::Consent, _) if self.is_fitting => (
+                "heading-fitting",
+                ("button-begin", Reply::Agree),
+                ("button-not-now", Reply::Leave),
+            ),
+            (Activity::Consent, false) => ("heading-trial", next, ("button-decline", Reply::Leave)),
+            (Activity::Consent, true) => (
+                "heading-trial",
+                ("button-agree", Reply::Agree),
+                ("button-decline", Reply::Leave),
+            ),
+            _ => ("heading-instructions", next, stop),
+        };
+        let title: Phrase = match pages.len() {
+            1 => title.into(),
+            count => phrase!(
+                "heading-page",
+                title = title,
+                number = index + 1,
+                all = count
+            ),
+        };
+        page(title, Phrase::verbatim(&pages[index]), &[onward, back, out])
+    }
+
+    fn question_page(&self, others: [TrialButton; 2]) -> Option<TrialPage> {
+        let (asked, item, _) = self.question()?;
+        let title = match asked.items.len() {
+            1 => "heading-question".into(),
+            count => phrase!("heading-item", number = item + 1, all = count),
+        };
+        let (scale, line) = (
+            &asked.items[item].scale,
+            asked.wording(item, Some(&self.protocol.language)),
+        );
+        let line = Phrase::Verbatim(line.join("\n"));
+        Some(match scale.form {
+            ScaleForm::Dial { .. } => page(title, line, &[]),
+            ScaleForm::Buttons(_) => page(title, line, &others).led_by(
+                asked
+                    .answer_phrases(item)
+                    .into_iter()
+                    .zip(scale.values.clone().map(Reply::Value)),
             ),
         })
     }
 
-    fn reading_page(&self, index: usize, [back, stop]: [(&str, Reply); 2]) -> TrialPage {
-        let (pages, next) = (self.pages_to_read(), ("Next", Reply::NextPage));
-        let (title, onward, out) = match (self.activity(), index + 1 == pages.len()) {
-            (Activity::Consent, _) if self.is_fitting => (
-                "A fitting",
-                ("Begin", Reply::Agree),
-                ("Not now", Reply::Leave),
-            ),
-            (Activity::Consent, false) => ("A trial", next, ("No, thank you", Reply::Leave)),
-            (Activity::Consent, true) => (
-                "A trial",
-                ("I agree to take part", Reply::Agree),
-                ("No, thank you", Reply::Leave),
-            ),
-            _ => ("What to do", next, stop),
-        };
-        let title = match pages.len() {
-            1 => title.into(),
-            count => format!("{title}, {} of {count}", index + 1),
-        };
-        page(&title, &pages[index], &[onward, back, out])
-    }
-
-    fn question_page(&self, others: [(&str, Reply); 2]) -> Option<TrialPage> {
-        let (asked, item, _) = self.question()?;
-        let title = match asked.items.len() {
-            1 => "A question".into(),
-            count => format!("{} of {count}", item + 1),
-        };
-        let scale = &asked.items[item].scale;
-        let buttons = match &scale.form {
-            ScaleForm::Dial { .. } => Vec::new(),
-            ScaleForm::Buttons(labels) => {
-                let values = scale.values.clone().map(Reply::Value);
-                labels
-                    .iter()
-                    .map(String::as_str)
-                    .zip(values)
-                    .chain(others)
-                    .collect()
-            }
-        };
-        Some(page(&title, &asked.wording(item).join("\n"), &buttons))
-    }
-
-    fn what_is_next(&self) -> (String, String) {
-        const FOLLOW: &str = "Follow the light.\nThe card beside you has the controls.";
+    fn what_is_next(&self) -> (Phrase, Phrase) {
         let place = self.parts.iter().position(|&it| Some(it) == self.part());
-        let count = format!("{} of {}", place.unwrap_or_default() + 1, self.parts.len());
+        let counted = |id: &'static str| {
+            phrase!(
+                id,
+                number = place.unwrap_or_default() + 1,
+                all = self.parts.len()
+            )
+        };
+        let follow = |first| Phrase::lines([first, "trial-follow".into()]);
         match (self.activity(), self.part()) {
-            (Activity::Practice(..), _) => {
-                ("Practice".into(), format!("This does not count.\n{FOLLOW}"))
-            }
+            (Activity::Practice(..), _) => (
+                "heading-practice".into(),
+                follow(Phrase::from("trial-practice")),
+            ),
             (Activity::Stand(_), _) => (
-                "Keep still".into(),
-                format!(
-                    "Keep your feet still and your arms\ndown, and look at the light for {:.0} s.",
-                    self.protocol.stand_seconds
-                ),
+                "heading-stand".into(),
+                phrase!("trial-stand", seconds = self.protocol.stand_seconds.round()),
             ),
             _ if self.protocol.staircase.is_some() => (
-                ["First look", "Second look"][self.block.look].into(),
-                "Turn your head from side to side,\nand watch how steady the world is.".into(),
+                ["heading-first-look", "heading-second-look"][self.block.look].into(),
+                "trial-look".into(),
             ),
             (_, Some(part)) if self.is_fitting => (
-                self.protocol.conditions[part.condition].name.clone(),
-                format!("Way {count}.\n{FOLLOW}"),
+                self.protocol.condition_phrase(part.condition),
+                follow(counted("trial-way")),
             ),
-            _ => (format!("Part {count}"), FOLLOW.into()),
+            _ => (counted("heading-part"), "trial-follow".into()),
         }
     }
 
-    fn offer_page(&self, back: (&str, Reply)) -> TrialPage {
-        let label = |&index: &usize| match self.is_fitting {
-            true => (
-                &*self.protocol.conditions[index].name,
-                Reply::Keep(Some(index)),
-            ),
-            false => ("Keep them", Reply::Keep(Some(index))),
+    fn offer_page(&self, back: TrialButton) -> TrialPage {
+        let offers = self.offers().into_iter().map(|index| {
+            let label = if self.is_fitting {
+                self.protocol.condition_phrase(index)
+            } else {
+                "button-keep".into()
+            };
+            (label, Reply::Keep(Some(index)))
+        });
+        let (title, line) = match self.is_fitting {
+            true => ("heading-keep", "trial-best-first"),
+            false => ("heading-best", "trial-keep"),
         };
-        let mut buttons = Vec::from_iter(self.offers().iter().map(label));
-        buttons.extend([("Leave mine as they are", Reply::Keep(None)), back]);
-        match self.is_fitting {
-            true => page(
-                "Which will you keep?",
-                "The one you liked best is first.",
-                &buttons,
-            ),
-            false => page(
-                "Your best",
-                "Keep the settings that you rated best,\nfor playing the game?",
-                &buttons,
-            ),
-        }
+        page(
+            title,
+            line,
+            &[("button-keep-mine", Reply::Keep(None)), back],
+        )
+        .led_by(offers)
     }
 }

@@ -119,7 +119,8 @@ impl Procedure {
             _ if has_stopped => false,
             Activity::Ask(it, timing) => self.unanswered(part, it, *timing).is_some(),
             Activity::Instructions => {
-                !protocol.instructions.is_empty() && !self.has(None, answers::INSTRUCTED)
+                (protocol.instructions != Default::default())
+                    && !self.has(None, answers::INSTRUCTED)
             }
             Activity::Practice(number, _) => {
                 self.answers.all(None, answers::PRACTISED).count() < *number

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::{Asks, Handicap, MOST_LATENCY_MS, Protocol, Steps, TrialCondition, find};
 use crate::base::math::digest;
+use crate::content::language::Phrase;
 use crate::content::level::{Level, TRIAL_LEVEL, TrialCourse};
 use crate::content::questionnaire::{QUESTIONNAIRES, Questionnaire, ScaleForm};
 use crate::content::settings_file::{Table, changes_in};
@@ -130,9 +131,10 @@ impl Protocol {
                 as usize,
             consent: reader.text(file.consent.as_ref(), consent)?,
             instructions: match (&file.instructions, is_staircase) {
-                (None, true) => String::new(),
+                (None, true) => Phrase::default(),
                 (named, _) => reader.text(named.as_ref(), "instructions")?,
             },
+            language: content.languages.english().clone(),
             asks,
             shared,
             conditions,
@@ -252,14 +254,16 @@ impl ProtocolReader<'_> {
         }
     }
 
-    fn text(&self, named: Option<&WrittenName>, default: &str) -> Result<String, ContentError> {
+    fn text(&self, named: Option<&WrittenName>, default: &str) -> Result<Phrase, ContentError> {
         let default = WrittenName::new(0..0, default.into());
-        let (_, source) = self.find(
+        let (name, source) = self.find(
             ("text", "protocols/texts", "txt"),
             named.unwrap_or(&default),
         )?;
         match source.unmarked().trim() {
-            text if (1..=LONGEST_TEXT_BYTES).contains(&text.len()) => Ok(text.into()),
+            text if (1..=LONGEST_TEXT_BYTES).contains(&text.len()) => {
+                Ok(Phrase::content("text", name, text))
+            }
             _ => {
                 Err((source.whole())
                     .error(format!("a text has from 1 to {LONGEST_TEXT_BYTES} bytes")))

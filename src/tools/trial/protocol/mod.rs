@@ -5,9 +5,11 @@
 mod file;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Handicap;
 use super::staircase::Steps;
+use crate::content::language::{Language, Phrase};
 use crate::content::level::TrialCourse;
 use crate::content::questionnaire::Questionnaire;
 use crate::content::{Content, ContentError, Files, Origin, Source, unknown};
@@ -43,8 +45,10 @@ pub struct Protocol {
     pub stop_above: i16,
     pub offers_best: bool,
     pub conditions_per_session: usize,
-    pub consent: String,
-    pub instructions: String,
+    pub consent: Phrase,
+    pub instructions: Phrase,
+    /// What the participant reads. It is English as the protocol is loaded.
+    pub language: Arc<Language>,
     pub asks: Asks,
     /// The settings of every condition.
     shared: Vec<Change>,
@@ -163,6 +167,15 @@ impl Protocol {
             }
         }
         blocks
+    }
+
+    /// Only a fitting shows them.
+    pub fn condition_phrase(&self, index: usize) -> Phrase {
+        Phrase::content(
+            "condition",
+            format!("{}-{}", self.name, index + 1),
+            &self.conditions[index].name,
+        )
     }
 
     /// As `run.json` has it.

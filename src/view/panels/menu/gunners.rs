@@ -1,39 +1,38 @@
 //! The menu's pages for letting harbour gunners in, and sending them away.
 
-use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button};
+use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button, link};
+use crate::content::language::{Phrase, phrase};
 use crate::frame::Request;
 use crate::state::parts::Consent;
 use crate::state::settings::{Change, Mirror};
 
 pub(super) fn page(now: &Situation) -> MenuPage {
-    let agree = |label, consent| button(label, MenuAction::Send(Request::Consent(consent)), None);
-    let mut buttons = vec![button("Back", MenuAction::Nothing, MenuScreen::Main)];
+    let agree = |label: &'static str, consent| {
+        button(label, MenuAction::Send(Request::Consent(consent)), None)
+    };
+    let mut buttons = vec![link("button-back", MenuScreen::Main)];
     let consent = now.crew.consent();
     if consent == Consent::NoGunners {
         buttons.extend([
-            agree("Let them slow enemies only", Consent::EnemiesOnly),
-            agree("Let them slow me too", Consent::Anyone),
+            agree("button-enemies-only", Consent::EnemiesOnly),
+            agree("button-slow-me", Consent::Anyone),
         ]);
-        let line = "Friends at a screen can lob foam.\nIt slows, and does no harm.".into();
-        return MenuPage::Choices {
-            title: "Gunners",
-            line,
-            buttons,
-        };
+        let line = "page-gunners";
+        return MenuPage::choices("title-gunners", line, buttons);
     }
     let (terms, other_terms) = match consent {
         Consent::Anyone => (
-            "They can slow anyone, you too.",
-            agree("Keep them to enemies", Consent::EnemiesOnly),
+            "page-slow-anyone",
+            agree("button-keep-to-enemies", Consent::EnemiesOnly),
         ),
         _ => (
-            "They can slow only enemies.",
-            agree("Let them slow me too", Consent::Anyone),
+            "page-slow-enemies",
+            agree("button-slow-me", Consent::Anyone),
         ),
     };
     let (label, mirror) = match now.settings.mirror {
-        Mirror::Gunner => ("Take the post from this PC", "eye"),
-        _ => ("Give the post to this PC", "gunner"),
+        Mirror::Gunner => ("button-take-post", "eye"),
+        _ => ("button-give-post", "gunner"),
     };
     let window = button(
         label,
@@ -42,44 +41,58 @@ pub(super) fn page(now: &Situation) -> MenuPage {
     );
     let (hosting, host) = match now.crew.host() {
         Some(host) => (
-            format!("\nskerry join {}\nCode {}", host.shown_address(), host.code),
-            button("Stop hosting", MenuAction::Send(Request::StopHosting), None),
-        ),
-        None => (
-            String::new(),
+            Some(phrase!(
+                "page-hosting",
+                command = Phrase::Verbatim(format!("skerry join {}", host.shown_address())),
+                code = Phrase::verbatim(&host.code)
+            )),
             button(
-                "Host over the network",
-                MenuAction::Send(Request::StartHosting),
+                "button-stop-hosting",
+                MenuAction::Send(Request::StopHosting),
                 None,
             ),
+        ),
+        None => (
+            None,
+            button("button-host", MenuAction::Send(Request::StartHosting), None),
         ),
     };
     buttons.push(other_terms);
     buttons.extend(now.has_mirror.then_some(window));
     buttons.extend([
         host,
-        button("Scores", MenuAction::Nothing, MenuScreen::Scores),
-        agree("Send them away", Consent::NoGunners),
+        link("button-scores", MenuScreen::Scores),
+        agree("button-send-away", Consent::NoGunners),
     ]);
-    MenuPage::Choices {
-        title: "Gunners",
-        line: format!("{}{hosting}", now.news.unwrap_or(terms)),
+    MenuPage::choices(
+        "title-gunners",
+        Phrase::lines(
+            [now.news.clone().unwrap_or(terms.into())]
+                .into_iter()
+                .chain(hosting),
+        ),
         buttons,
-    }
+    )
 }
 
 pub(super) fn scores_page(now: &Situation) -> MenuPage {
     let gunners = now.session.history().harbour().gunners.values();
-    let lines = gunners.map(|it| {
-        format!(
-            "{}: {} for you, {} against",
-            it.name, it.for_keeper, it.for_automata
+    let lines = Vec::from_iter(gunners.map(|it| {
+        phrase!(
+            "page-gunner-score",
+            name = Phrase::verbatim(&it.name),
+            helped = it.for_keeper,
+            hindered = it.for_automata
         )
-    });
-    let line = lines.reduce(|above, line| format!("{above}\n{line}"));
-    MenuPage::Choices {
-        title: "Scores",
-        line: line.unwrap_or("Nobody has joined yet.".into()),
-        buttons: vec![button("Back", MenuAction::Nothing, MenuScreen::Gunners)],
-    }
+    }));
+    let line = if lines.is_empty() {
+        "page-nobody".into()
+    } else {
+        Phrase::lines(lines)
+    };
+    MenuPage::choices(
+        "title-scores",
+        line,
+        [link("button-back", MenuScreen::Gunners)],
+    )
 }

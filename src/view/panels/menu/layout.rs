@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::pages::{Choice, MenuPage, MenuRow, RowControl};
+use super::pages::{Choice, MenuPage, MenuRow, MenuScreen, RowControl};
+use crate::content::language::Phrase;
 use crate::view::panels::style::{self, Fonts};
 
 /// At the menu's distance this is 1.8° high.
@@ -48,18 +49,14 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
                     ..style::row(10.0)
                 };
                 page.spawn(strip).with_children(|strip| {
-                    for (index, (label, choice)) in tabs.iter().enumerate() {
-                        let colour = if *label == format!("{open:?}") {
+                    for (label, choice) in tabs {
+                        let colour = if choice.then == Some(MenuScreen::Settings(*open, 0)) {
                             style::BRASS.lighter(0.15)
                         } else {
                             style::MIST
                         };
-                        // A headset has five in the first row, and four in the second.
-                        let width = percent(match (tabs.len(), index) {
-                            (..=6, _) => 15.5,
-                            (_, ..5) => 19.0,
-                            _ => 24.0,
-                        });
+                        // A monitor has them in one row, and a headset in rows of four.
+                        let width = percent(if tabs.len() <= 6 { 15.5 } else { 24.0 });
                         strip.spawn(key(label, choice, width, colour, fonts));
                     }
                 });
@@ -77,7 +74,7 @@ pub(super) fn write(page: &MenuPage, fonts: &Fonts, mut root: EntityCommands) {
     }
 }
 
-fn heading(title: &str, title_px: f32, line: &str, fonts: &Fonts) -> impl Bundle + use<> {
+fn heading(title: &Phrase, title_px: f32, line: &Phrase, fonts: &Fonts) -> impl Bundle + use<> {
     let centred = || TextLayout::default().with_justify(Justify::Center);
     let node = Node {
         flex_basis: px(HEADING_PX),
@@ -88,35 +85,53 @@ fn heading(title: &str, title_px: f32, line: &str, fonts: &Fonts) -> impl Bundle
         ..default()
     };
     let words = children![
-        (fonts.heading(title, title_px), centred()),
-        (fonts.body(line, TEXT_PX, style::MIST), centred())
+        (fonts.heading(title.clone(), title_px), centred()),
+        (fonts.body(line.clone(), TEXT_PX, style::MIST), centred())
     ];
     (node, Pickable::IGNORE, words)
 }
 
 fn write_row(row: &MenuRow, fonts: &Fonts, page: &mut ChildSpawnerCommands) {
+    let room = Node {
+        flex_grow: 1.0,
+        flex_basis: px(0),
+        min_width: px(0),
+        height: px(BUTTON_PX),
+        ..style::row(0.0)
+    };
     let label = (
-        fonts.body(row.label, TEXT_PX, style::MIST),
-        Node {
-            flex_grow: 1.0,
-            ..default()
-        },
+        room,
+        Pickable::IGNORE,
+        children![fonts.body(row.label.clone(), TEXT_PX, style::MIST)],
     );
     match &row.control {
         RowControl::Stepper { value, steps } => {
-            let step = |sign, index: usize| key(sign, &steps[index], px(110), style::CREAM, fonts);
+            let step = |sign: char, index: usize| {
+                key(
+                    &Phrase::verbatim(sign),
+                    &steps[index],
+                    px(110),
+                    style::CREAM,
+                    fonts,
+                )
+            };
             let middle = Node {
                 width: px(270),
+                height: px(BUTTON_PX),
+                align_items: AlignItems::Center,
                 justify_content: JustifyContent::Center,
                 ..default()
             };
-            let value = (middle, children![fonts.body(value, TEXT_PX, style::CREAM)]);
+            let value = (
+                middle,
+                children![fonts.body(value.clone(), TEXT_PX, style::CREAM)],
+            );
             page.spawn((
                 Node {
-                    height: px(90),
+                    height: px(78),
                     ..style::row(8.0)
                 },
-                children![label, step("◀", 0), value, step("▶", 1)],
+                children![label, step('◀', 0), value, step('▶', 1)],
             ));
         }
         RowControl::Keys(cells) => {
@@ -129,7 +144,7 @@ fn write_row(row: &MenuRow, fonts: &Fonts, page: &mut ChildSpawnerCommands) {
 }
 
 fn key(
-    label: &str,
+    label: &Phrase,
     choice: &Choice,
     width: Val,
     colour: Color,
@@ -148,6 +163,6 @@ fn key(
         node,
         BackgroundColor(style::SLATE),
         choice.clone(),
-        children![fonts.body(label, TEXT_PX, colour)],
+        children![fonts.body(label.clone(), TEXT_PX, colour)],
     )
 }

@@ -1,7 +1,7 @@
 //! The menu's list of levels.
 
 use super::front::fitting_button;
-use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button};
+use super::pages::{MenuAction, MenuPage, MenuScreen, Situation, button, link};
 use crate::content::level::{Level, TRIAL_LEVEL};
 
 const LEVELS_A_PAGE: usize = 4;
@@ -14,7 +14,7 @@ pub(super) fn page(index: usize, now: &Situation) -> MenuPage {
         .get(index * LEVELS_A_PAGE..)
         .unwrap_or_default();
     let more = (later.len() > LEVELS_A_PAGE + 1)
-        .then(|| button("More", MenuAction::Nothing, MenuScreen::Levels(index + 1)));
+        .then(|| link("button-more", MenuScreen::Levels(index + 1)));
     let levels = later
         .iter()
         .take(LEVELS_A_PAGE + usize::from(more.is_none()))
@@ -23,20 +23,16 @@ pub(super) fn page(index: usize, now: &Situation) -> MenuPage {
         let fitting = fitting_button(now).filter(|_| level.name == TRIAL_LEVEL);
         fitting.unwrap_or_else(|| {
             button(
-                &level.title,
+                level.title_phrase(),
                 MenuAction::Enter(level.name.clone()),
                 MenuScreen::Main,
             )
         })
     };
-    let back = button("Back", MenuAction::Nothing, MenuScreen::Main);
-    MenuPage::Choices {
-        title: "Levels",
-        line: "Each starts afresh, with no score.\nYour story is kept as it is.".into(),
-        buttons: [back]
-            .into_iter()
-            .chain(levels.map(enter))
-            .chain(more)
-            .collect(),
-    }
+    let back = link("button-back", MenuScreen::Main);
+    MenuPage::choices(
+        "title-levels",
+        "page-levels",
+        [back].into_iter().chain(levels.map(enter)).chain(more),
+    )
 }

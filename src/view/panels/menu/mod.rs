@@ -16,7 +16,7 @@ mod settings;
 use bevy::picking::hover::HoverMap;
 use bevy::prelude::*;
 
-pub use pages::MenuScreen;
+pub use pages::{MenuScreen, Question};
 
 use super::cursor::PageTurned;
 use super::messages::{Latest, UNSAVED};
@@ -24,6 +24,7 @@ use super::placing::{is_in_view, menu_at, on_screen};
 use super::pointer::Pointable;
 use super::style::{self, Fonts};
 use super::{ActivePrompt, Answered, BeginFitting, Panel, PanelMaker};
+use crate::content::language::Phrase;
 use crate::content::sound::Cue;
 use crate::frame::{
     EnterLevel, FlatScreen, FramePhase, Keys, Live, LoadSave, MenuInput, Mode, Quit, Request,
@@ -52,7 +53,7 @@ const LEAST_SEEN: Seen = Seen {
     frames: 3,
     seconds: 0.2,
 };
-const ASTRAY: &str = "You are out of bounds.\nStep back to see again.";
+const ASTRAY: &str = "page-astray";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<MenuScreen>()
@@ -165,6 +166,7 @@ fn write_menu(
         news: is_unsaved
             .then_some(UNSAVED)
             .or((comfort.astray == 1.0).then_some(ASTRAY))
+            .map(Phrase::from)
             .or(latest.text(&time)),
     };
     let page = match active_prompt {

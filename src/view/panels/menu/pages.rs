@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::{ending, front, gunners, levels, saves, set_up, settings};
+use crate::content::language::Phrase;
 use crate::frame::{Keys, Rebind, Request};
 use crate::session::saves::{KeptWatch, Purpose, Save};
 use crate::session::{Crew, GameView};
@@ -57,19 +58,20 @@ pub enum Question {
     Posture,
     Height,
     Hand,
+    Help,
     Preset,
 }
 
 #[derive(PartialEq)]
 pub(super) enum MenuPage {
     Choices {
-        title: &'static str,
-        line: String,
+        title: Phrase,
+        line: Phrase,
         buttons: Vec<Button>,
     },
     Prompt {
-        title: String,
-        line: String,
+        title: Phrase,
+        line: Phrase,
         buttons: Vec<Button>,
     },
     Settings {
@@ -96,27 +98,39 @@ impl MenuPage {
         }
     }
 
-    pub fn title(&self) -> &str {
+    /// The settings have none.
+    pub fn title(&self) -> Option<&Phrase> {
         match self {
-            Self::Prompt { title, .. } => title,
-            Self::Choices { title, .. } => title,
-            Self::Settings { .. } => "Settings",
+            Self::Prompt { title, .. } | Self::Choices { title, .. } => Some(title),
+            Self::Settings { .. } => None,
+        }
+    }
+
+    pub fn choices(
+        title: impl Into<Phrase>,
+        line: impl Into<Phrase>,
+        buttons: impl IntoIterator<Item = Button>,
+    ) -> Self {
+        Self::Choices {
+            title: title.into(),
+            line: line.into(),
+            buttons: buttons.into_iter().collect(),
         }
     }
 }
 
-pub(super) type Button = (String, Choice);
+pub(super) type Button = (Phrase, Choice);
 
 #[derive(PartialEq)]
 pub(super) struct MenuRow {
-    pub label: &'static str,
+    pub label: Phrase,
     pub control: RowControl,
 }
 
 #[derive(PartialEq)]
 pub(super) enum RowControl {
     /// A value, between the buttons that step it down and up.
-    Stepper { value: String, steps: [Choice; 2] },
+    Stepper { value: Phrase, steps: [Choice; 2] },
     /// On the keyboard and on a gamepad.
     Keys([Button; 2]),
 }
@@ -146,14 +160,23 @@ pub(super) enum MenuAction {
     Quit,
 }
 
-pub(super) fn button(label: &str, deed: MenuAction, then: impl Into<Option<MenuScreen>>) -> Button {
+pub(super) fn button(
+    label: impl Into<Phrase>,
+    deed: MenuAction,
+    then: impl Into<Option<MenuScreen>>,
+) -> Button {
     (
-        label.to_owned(),
+        label.into(),
         Choice {
             deed,
             then: then.into(),
         },
     )
+}
+
+/// A button that only leads to another screen.
+pub(super) fn link(label: impl Into<Phrase>, screen: MenuScreen) -> Button {
+    button(label, MenuAction::Nothing, screen)
 }
 
 /// All that the pages go by.
@@ -170,7 +193,7 @@ pub(super) struct Situation<'a> {
     /// Whether a headset's window is open, for a gunner to use.
     pub has_mirror: bool,
     /// What the wrist has to say of saving and loading.
-    pub news: Option<&'a str>,
+    pub news: Option<Phrase>,
     /// On a monitor.
     pub keys: Option<&'a Keys>,
 }
@@ -188,23 +211,37 @@ pub(super) fn page(screen: MenuScreen, now: &Situation) -> Option<MenuPage> {
         MenuScreen::Scores => gunners::scores_page(now),
         MenuScreen::Ways => ending::ways_page(now.session),
         MenuScreen::Credits(index) => ending::credits_page(index, now.session),
-        MenuScreen::SetUp(question) => set_up::page(question),
+        MenuScreen::SetUp(question) => set_up::page(question, now),
     })
 }
 
 /// On a monitor, a dial is on the page and not on the wrist.
 pub(super) fn prompt_page(prompt: &Prompt, is_on_a_monitor: bool) -> MenuPage {
-    let working = match &prompt.dial {
-        None => String::new(),
-        Some(Dial { value, ends: [(least, low), (most, high)], .. }) if is_on_a_monitor => {
-            format!("\n\n◀  {value}  ▶\n{least}: {low}\n{most}: {high}\n\nRoll the wheel to choose,\nand click to answer.")
-        }
-        Some(_) => "\n\nLook at your wrist. Flick a stick left\nor right, and pull a trigger to answer.\n\nThe menu button lets you\ngo back or stop.".into(),
+    let working = prompt
+        .dial
+        .as_ref()
+        .map(|Dial { value, ends, .. }| match is_on_a_monitor {
+            true => {
+                let [(least, low), (most, high)] = ends;
+                Phrase::lines([
+                    Phrase::Verbatim(format!("◀  {value}  ▶\n{least}: {low}\n{most}: {high}\n")),
+                    "page-dial-wheel".into(),
+                ])
+            }
+            false => "page-dial-wrist".into(),
+        });
+    let answer = |(index, label): (usize, &String)| {
+        button(Phrase::verbatim(label), MenuAction::Answer(index), None)
     };
-    let answer = |(index, label): (usize, &String)| button(label, MenuAction::Answer(index), None);
     MenuPage::Prompt {
-        title: prompt.title.clone(),
-        line: prompt.line.clone() + &working,
+        title: Phrase::verbatim(&prompt.title),
+        line: Phrase::Joined(
+            [Phrase::verbatim(&prompt.line)]
+                .into_iter()
+                .chain(working)
+                .collect(),
+            "\n\n",
+        ),
         buttons: prompt.answers.iter().enumerate().map(answer).collect(),
     }
 }

@@ -1,7 +1,8 @@
 //! The menu's pages for saving, loading and starting again.
 
-use super::pages::{Button, MenuAction, MenuPage, MenuScreen, Situation, button};
+use super::pages::{Button, MenuAction, MenuPage, MenuScreen, Situation, button, link};
 
+use crate::content::language::{Phrase, phrase};
 use crate::frame::Request;
 use crate::session::saves::{SLOTS, Save, to_continue};
 
@@ -10,24 +11,20 @@ const LONGEST_NAME: usize = 12;
 
 fn page(
     title: &'static str,
-    line: &str,
+    line: &'static str,
     now: &Situation,
     buttons: impl IntoIterator<Item = Button>,
 ) -> MenuPage {
-    MenuPage::Choices {
-        title,
-        line: now.news.unwrap_or(line).into(),
-        buttons: buttons.into_iter().collect(),
-    }
+    MenuPage::choices(title, now.news.clone().unwrap_or(line.into()), buttons)
 }
 
-pub(super) fn continue_button(now: &Situation, label: &str) -> Option<Button> {
+pub(super) fn continue_button(now: &Situation, label: &'static str) -> Option<Button> {
     let newest = to_continue(
         now.saves?,
         &now.session.content().tuning.game.story().last()?,
     )?;
     Some(button(
-        &format!("{label}: {}", progress(newest, now)),
+        phrase!(label, progress = progress(newest, now)),
         MenuAction::Load(newest.path.clone()),
         None,
     ))
@@ -35,35 +32,28 @@ pub(super) fn continue_button(now: &Situation, label: &str) -> Option<Button> {
 
 pub(super) fn run_page(now: &Situation) -> MenuPage {
     let (game, here) = (now.session.game(), &now.session.stage().level);
-    let go = |label, screen: MenuScreen| button(label, MenuAction::Nothing, screen);
     let is_under_way = !game.is_at_title();
     let buttons = [
-        Some(go("Back", MenuScreen::Main)),
+        Some(link("button-back", MenuScreen::Main)),
         now.saves
             .filter(|_| is_under_way && now.purpose.is_saved())
-            .map(|_| go("Save in a slot", MenuScreen::Slots)),
+            .map(|_| link("button-save-in-slot", MenuScreen::Slots)),
         now.saves
             .filter(|it| !it.is_empty())
-            .map(|_| go("Load", MenuScreen::Load(0))),
+            .map(|_| link("button-load", MenuScreen::Load(0))),
         is_under_way.then(|| {
             button(
-                "Mark this moment",
+                "button-mark",
                 MenuAction::Send(Request::Mark),
                 MenuScreen::Main,
             )
         }),
-        (now.session.stages().len() > 1).then(|| go("Levels", MenuScreen::Levels(0))),
-        is_under_way.then(|| {
-            button(
-                "Start this level again",
-                MenuAction::Enter(here.name.clone()),
-                None,
-            )
-        }),
+        (now.session.stages().len() > 1).then(|| link("button-levels", MenuScreen::Levels(0))),
+        is_under_way.then(|| button("button-restart", MenuAction::Enter(here.name.clone()), None)),
     ];
     page(
-        "Saves",
-        "The game saves itself as you play.",
+        "title-saves",
+        "page-saves",
         now,
         buttons.into_iter().flatten(),
     )
@@ -76,16 +66,17 @@ pub(super) fn slots_page(now: &Situation) -> MenuPage {
             .into_iter()
             .flatten()
             .find(|it| it.name.as_deref() == Some(name));
-        let label = format!(
-            "{name}: {}",
-            held.map_or("empty".into(), |it| progress(it, now))
+        let label = phrase!(
+            "button-save",
+            name = Phrase::of("slot", name),
+            progress = held.map_or("save-empty".into(), |it| progress(it, now))
         );
-        button(&label, MenuAction::Save(name), MenuScreen::Main)
+        button(label, MenuAction::Save(name), MenuScreen::Main)
     };
-    let back = button("Back", MenuAction::Nothing, MenuScreen::Run);
+    let back = link("button-back", MenuScreen::Run);
     page(
-        "Save",
-        "What a slot held can still be loaded.",
+        "title-save",
+        "page-slots",
         now,
         [back].into_iter().chain(SLOTS.map(slot)),
     )
@@ -95,12 +86,13 @@ pub(super) fn load_page(index: usize, now: &Situation) -> MenuPage {
     let mut saves: Vec<&Save> = now.saves.into_iter().flatten().collect();
     saves.sort_by_key(|it| it.name.is_none());
     let load = |save: &&Save| {
-        let name = save.name.as_ref().map_or_else(
-            || age(save),
-            |name| name.chars().take(LONGEST_NAME).collect(),
-        );
+        let name = match save.name.as_deref() {
+            Some(name) if SLOTS.contains(&name) => Phrase::of("slot", name),
+            Some(name) => Phrase::Verbatim(name.chars().take(LONGEST_NAME).collect()),
+            None => age(save),
+        };
         button(
-            &format!("{name}: {}", progress(save, now)),
+            phrase!("button-save", name = name, progress = progress(save, now)),
             MenuAction::Load(save.path.clone()),
             MenuScreen::Main,
         )
@@ -109,36 +101,37 @@ pub(super) fn load_page(index: usize, now: &Situation) -> MenuPage {
     let listed = pages.next().into_iter().flatten().map(load);
     let more = pages
         .next()
-        .map(|_| button("More", MenuAction::Nothing, MenuScreen::Load(index + 1)));
-    let back = button("Back", MenuAction::Nothing, MenuScreen::Run);
+        .map(|_| link("button-more", MenuScreen::Load(index + 1)));
+    let back = link("button-back", MenuScreen::Run);
     page(
-        "Load",
-        "This run is kept too.",
+        "title-load",
+        "page-load",
         now,
         [back].into_iter().chain(listed).chain(more),
     )
 }
 
-fn progress(save: &Save, now: &Situation) -> String {
+fn progress(save: &Save, now: &Situation) -> Phrase {
     let Ok((level, length, _)) = &save.progress else {
-        return "cannot be opened".into();
+        return "save-broken".into();
     };
     let stage = now
         .session
         .stages()
         .iter()
         .find(|it| it.level.name == *level);
-    format!(
-        "{}, {:.0} min",
-        stage.map_or(level, |it| &it.level.title),
-        (length.seconds() / 60.0).ceil()
+    let level = stage.map_or(Phrase::verbatim(level), |it| it.level.title_phrase());
+    phrase!(
+        "save-progress",
+        level = level,
+        minutes = (length.seconds() / 60.0).ceil() as u32
     )
 }
 
-fn age(save: &Save) -> String {
+fn age(save: &Save) -> Phrase {
     match save.age.as_secs() / 60 {
-        minutes @ ..120 => format!("{minutes} min ago"),
-        minutes @ ..2880 => format!("{} h ago", minutes / 60),
-        minutes => format!("{} days ago", minutes / 1440),
+        minutes @ ..120 => phrase!("save-minutes-ago", minutes = minutes),
+        minutes @ ..2880 => phrase!("save-hours-ago", hours = minutes / 60),
+        minutes => phrase!("save-days-ago", days = minutes / 1440),
     }
 }

@@ -1,69 +1,78 @@
 //! The questions of a first start in a headset.
 
-use super::pages::{MenuAction, MenuPage, MenuScreen, Question, button};
-use crate::state::settings::Change;
+use super::pages::{MenuAction, MenuPage, MenuScreen, Question, Situation, button, link};
+use super::settings::value_of;
+use crate::content::language::{Phrase, phrase};
+use crate::state::settings::{Change, ENTRIES, LANGUAGE};
 
-pub(super) fn page(question: Question) -> MenuPage {
-    let answers = |key, answers: &[(&str, &str)], then: MenuScreen| {
-        answers
-            .iter()
-            .map(|&(label, value)| {
-                button(label, MenuAction::Set(vec![Change::of(key, value)]), then)
-            })
-            .collect()
+const IN_ORDER: [Question; 5] = [
+    Question::Posture,
+    Question::Height,
+    Question::Hand,
+    Question::Help,
+    Question::Preset,
+];
+
+pub(super) fn page(question: Question, now: &Situation) -> MenuPage {
+    let earlier = Vec::from_iter(IN_ORDER.into_iter().take_while(|&it| it != question));
+    let next = IN_ORDER
+        .get(earlier.len() + 1)
+        .map_or(MenuScreen::Main, |&it| MenuScreen::SetUp(it));
+    let answers = |key, values: &[&str]| {
+        let answer = |&value: &&str| {
+            button(
+                Phrase::of("button", value),
+                MenuAction::Set(vec![Change::of(key, value)]),
+                next,
+            )
+        };
+        Vec::from_iter(values.iter().map(answer))
     };
-    let (title, line, mut buttons): (_, _, Vec<_>) = match question {
+    let (title, line, mut buttons) = match question {
         Question::Posture => (
-            "Welcome",
-            "Point at an answer and pull the trigger.\nHow will you play?",
-            answers(
-                "posture",
-                &[("Standing", "standing"), ("Seated", "seated")],
-                MenuScreen::SetUp(Question::Height),
-            ),
+            "title-welcome",
+            "page-posture",
+            answers("posture", &["standing", "seated"]),
         ),
         Question::Height => (
-            "Your height",
-            "Stand or sit as you will play, and look straight ahead.",
-            vec![button(
-                "Measure my height",
-                MenuAction::Calibrate,
-                MenuScreen::SetUp(Question::Hand),
-            )],
+            "title-height",
+            "page-height",
+            vec![button("button-measure", MenuAction::Calibrate, next)],
         ),
         Question::Hand => (
-            "Your hand",
-            "Which hand should hold the pistol?",
-            answers(
-                "handedness",
-                &[("Right", "right"), ("Left", "left")],
-                MenuScreen::SetUp(Question::Preset),
-            ),
+            "title-hand",
+            "page-hand",
+            answers("handedness", &["right", "left"]),
         ),
+        Question::Help => ("title-help", "page-help", vec![link("button-go-on", next)]),
         Question::Preset => (
-            "Comfort",
-            "If you are new to VR, choose gentle.\nAll of this can be changed later.",
-            answers(
-                "preset",
-                &[
-                    ("Gentle: teleport", "gentle"),
-                    ("Moderate: dash", "moderate"),
-                    ("Intense: walk and turn freely", "intense"),
-                ],
-                MenuScreen::Main,
-            ),
+            "title-comfort",
+            "page-comfort",
+            answers("preset", &["gentle", "moderate", "intense"]),
         ),
     };
-    let earlier = match question {
-        Question::Posture => None,
-        Question::Height => Some(Question::Posture),
-        Question::Hand => Some(Question::Height),
-        Question::Preset => Some(Question::Hand),
+    // Each of these steps its setting on, and stays on the page.
+    let offered: &[&str] = match question {
+        Question::Posture => &[LANGUAGE],
+        Question::Help => &["controllers", "subtitles", "captions", "high_contrast"],
+        _ => &[],
     };
-    buttons.extend(earlier.map(|it| button("Back", MenuAction::Nothing, MenuScreen::SetUp(it))));
-    MenuPage::Choices {
-        title,
-        line: line.into(),
-        buttons,
+    for entry in ENTRIES.iter().filter(|it| offered.contains(&it.key)) {
+        let label = phrase!(
+            "button-setting",
+            setting = Phrase::of("setting", entry.key),
+            value = value_of(entry, now)
+        );
+        buttons.push(button(
+            label,
+            MenuAction::Set(vec![now.session.content().stepped(entry, now.settings, 1)]),
+            None,
+        ));
     }
+    buttons.extend(
+        earlier
+            .last()
+            .map(|&it| link("button-back", MenuScreen::SetUp(it))),
+    );
+    MenuPage::choices(title, line, buttons)
 }

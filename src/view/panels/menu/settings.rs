@@ -1,11 +1,12 @@
 //! The pages of settings and of keys.
 
 use super::pages::{
-    Button, Choice, MenuAction, MenuPage, MenuRow, MenuScreen, RowControl, Situation, button,
+    Button, Choice, MenuAction, MenuPage, MenuRow, MenuScreen, RowControl, Situation, button, link,
 };
 use crate::content::keys::{DesktopAction, InputDevice};
+use crate::content::language::{Phrase, phrase};
 use crate::frame::{Keys, Rebind};
-use crate::state::settings::SettingsTab;
+use crate::state::settings::{ContentName, LANGUAGE, SettingSpec, SettingsTab, WRIST_PAGE};
 
 const KEYS_A_PAGE: usize = 7;
 
@@ -32,7 +33,7 @@ pub(super) fn page(open: SettingsTab, sheet: usize, now: &Situation) -> MenuPage
     };
     let tab = |&tab: &SettingsTab| {
         button(
-            &format!("{tab:?}"),
+            Phrase::of("tab", format!("{tab:?}")),
             MenuAction::Nothing,
             MenuScreen::Settings(tab, 0),
         )
@@ -43,16 +44,16 @@ pub(super) fn page(open: SettingsTab, sheet: usize, now: &Situation) -> MenuPage
         rows,
         buttons: extra
             .into_iter()
-            .chain([button("Back", MenuAction::Nothing, MenuScreen::Main)])
+            .chain([link("button-back", MenuScreen::Main)])
             .collect(),
     }
 }
 
 fn setting_rows(tab: SettingsTab, now: &Situation) -> (Vec<MenuRow>, Vec<Button>) {
     let rows = tab.entries(now.keys.is_some()).map(|entry| MenuRow {
-        label: entry.label,
+        label: Phrase::of("setting", entry.key),
         control: RowControl::Stepper {
-            value: (entry.read)(now.settings).replace('_', "-"),
+            value: value_of(entry, now),
             steps: [-1, 1].map(|notches| Choice {
                 deed: MenuAction::Set(vec![now.session.content().stepped(
                     entry,
@@ -64,44 +65,56 @@ fn setting_rows(tab: SettingsTab, now: &Situation) -> (Vec<MenuRow>, Vec<Button>
         },
     });
     let calibrate = (tab == SettingsTab::Body)
-        .then(|| button("Measure my height now", MenuAction::Calibrate, None));
+        .then(|| button("button-measure-now", MenuAction::Calibrate, None));
     (rows.collect(), calibrate.into_iter().collect())
+}
+
+pub(super) fn value_of(entry: &SettingSpec, now: &Situation) -> Phrase {
+    let (value, content) = ((entry.read)(now.settings), now.session.content());
+    match entry.key {
+        WRIST_PAGE => content.wrist_page_phrase(&value),
+        LANGUAGE if now.settings.language != ContentName::SYSTEM => {
+            Phrase::Verbatim(content.languages.chosen(now.settings.language).name())
+        }
+        _ if value.parse::<f32>().is_ok() => Phrase::Decimal(value),
+        _ => Phrase::of("value", value),
+    }
 }
 
 fn key_rows(sheet: usize, keys: &Keys) -> (Vec<MenuRow>, Vec<Button>) {
     let sheets = Vec::from_iter(DesktopAction::ALL.chunks(KEYS_A_PAGE));
     let cell = |action, device| {
-        let name = match keys.bindings.actions.first(action, device) {
-            _ if keys.awaited == Some((action, device)) => "Press it…".into(),
-            Some(switch) => switch.to_string(),
+        let name: Phrase = match keys.bindings.actions.first(action, device) {
+            _ if keys.awaited == Some((action, device)) => "key-awaited".into(),
+            Some(switch) => switch.phrase(),
             None if action <= DesktopAction::Right && device == InputDevice::Gamepad => {
-                "Stick".into()
+                "key-stick".into()
             }
-            None => "–".into(),
+            None => Phrase::verbatim('–'),
         };
         button(
-            &name,
+            name,
             MenuAction::Rebind(Rebind::Await(action, device)),
             None,
         )
     };
     let rows = sheets[sheet].iter().map(|&action| MenuRow {
-        label: action.label(),
+        label: Phrase::of("action", format!("{action:?}")),
         control: RowControl::Keys(
             [InputDevice::Keyboard, InputDevice::Gamepad].map(|device| cell(action, device)),
         ),
     });
     let next = (sheet + 1) % sheets.len();
-    let more = format!("More keys ({} of {})", sheet + 1, sheets.len());
+    let more = phrase!("button-more-keys", number = sheet + 1, all = sheets.len());
     let restore = (next == 0).then(|| {
         button(
-            "Restore the usual keys",
+            "button-restore-keys",
             MenuAction::Rebind(Rebind::Restore),
             None,
         )
     });
     let more = button(
-        &more,
+        more,
         MenuAction::Nothing,
         MenuScreen::Settings(SettingsTab::Keys, next),
     );

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::TEXT_PX;
+use crate::content::language::Phrase;
 use crate::view::Dial;
 use crate::view::panels::style::{self, Fonts};
 
@@ -15,9 +16,9 @@ pub(super) fn write(dial: &Dial, fonts: &Fonts, mut page: EntityCommands) {
         justify_content: JustifyContent::SpaceEvenly,
         ..style::row(0.0)
     };
-    let arrow = |sign, end: i16| {
+    let arrow = |sign: &str, end: i16| {
         fonts.body(
-            sign,
+            Phrase::verbatim(sign),
             90.0,
             if dial.value == end {
                 style::SLATE
@@ -26,13 +27,16 @@ pub(super) fn write(dial: &Dial, fonts: &Fonts, mut page: EntityCommands) {
             },
         )
     };
-    let [least, most] = dial
-        .ends
-        .each_ref()
-        .map(|(number, meaning)| fonts.body(&format!("{number}: {meaning}"), TEXT_PX, style::MIST));
+    let [least, most] = dial.ends.each_ref().map(|(number, meaning)| {
+        fonts.body(
+            Phrase::Verbatim(format!("{number}: {meaning}")),
+            TEXT_PX,
+            style::MIST,
+        )
+    });
     let question = match dial.question.chars().count() {
-        ..=LONGEST_QUESTION_CHARS => &dial.question,
-        _ => "Your answer",
+        ..=LONGEST_QUESTION_CHARS => Phrase::verbatim(&dial.question),
+        _ => "gauge-your-answer".into(),
     };
     page.insert(children![
         fonts.body(question, TEXT_PX, style::CREAM),
@@ -40,7 +44,7 @@ pub(super) fn write(dial: &Dial, fonts: &Fonts, mut page: EntityCommands) {
             middle,
             children![
                 arrow("◀", dial.ends[0].0),
-                fonts.body(&dial.value.to_string(), 160.0, style::CREAM),
+                fonts.body(dial.value, 160.0, style::CREAM),
                 arrow("▶", dial.ends[1].0),
             ]
         ),

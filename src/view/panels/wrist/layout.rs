@@ -40,9 +40,9 @@ fn write_cell(cell: &Cell, size_px: f32, fonts: &Fonts, row: &mut ChildSpawnerCo
         (node, BackgroundColor(colour))
     };
     match *cell {
-        Cell::Words(ref words, colour) => _ = row.spawn(fonts.body(words, size_px, colour)),
+        Cell::Words(ref words, colour) => _ = row.spawn(fonts.body(words.clone(), size_px, colour)),
         Cell::Gauge(ref words, colour, share) => {
-            row.spawn(fonts.body(words, size_px, colour));
+            row.spawn(fonts.body(words.clone(), size_px, colour));
             row.spawn((
                 bar(px(0), 1.0, 44.0, style::SLATE),
                 children![bar(percent(share * 100.0), 0.0, 44.0, colour)],

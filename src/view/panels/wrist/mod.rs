@@ -19,7 +19,7 @@ use crate::frame::timings::RecentFrames;
 use crate::frame::{FlatScreen, FramePhase, Live};
 use crate::rules::anatomy;
 use crate::state::parts::{Glance, Grasp, Hands};
-use crate::state::settings::{PageName, Settings};
+use crate::state::settings::{ContentName, Settings};
 use crate::view::foam::{FROST, Foamed};
 use crate::view::gloves::{Forearms, PoseGloves};
 use crate::view::props::{PropMaker, shown};
@@ -62,7 +62,7 @@ struct WristStrap;
 
 #[derive(PartialEq)]
 enum WristFace {
-    Page(PageName, Vec<(f32, Vec<Cell>)>),
+    Page(ContentName, Vec<(f32, Vec<Cell>)>),
     Dial(Dial),
 }
 
@@ -137,8 +137,8 @@ fn update_face(
     let (mut wrist, mut panel) = face.into_inner();
     // In a trial, a graph of frames would give the condition away.
     let name = match **glance {
-        Glance::Away if screen.is_some() => PageName::GAUGES,
-        _ if trial.is_some() => PageName::STATUS,
+        Glance::Away if screen.is_some() => ContentName::GAUGES,
+        _ if trial.is_some() => ContentName::STATUS,
         _ => settings.wrist_page,
     };
     let page = live.content().wrist_page(name);
@@ -154,15 +154,17 @@ fn update_face(
                 return;
             }
             *graphed = time.elapsed();
-            let message = messages.current();
             let readings = Readings {
                 game: &*live,
-                message: message.as_deref(),
+                message: messages.current(),
                 recent: &recent,
                 crew: live.crew(),
             };
-            let cells = |row: &WristRow| {
-                let text = row.text.clone().map(|text| Cell::Words(text, style::MIST));
+            let cells = |index, row: &WristRow| {
+                let text = live
+                    .content()
+                    .wrist_row_phrase(name.as_str(), index)
+                    .map(|it| Cell::Words(it, style::MIST));
                 text.into_iter()
                     .chain(row.widgets.iter().map(|&it| readings.cell(it)))
                     .collect()
@@ -171,7 +173,8 @@ fn update_face(
                 name,
                 page.0
                     .iter()
-                    .map(|row| (row.size_deg * PX_A_DEG, cells(row)))
+                    .enumerate()
+                    .map(|(index, row)| (row.size_deg * PX_A_DEG, cells(index, row)))
                     .collect(),
             )
         }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::content::budgets::DESKTOP_PERIOD_MS;
+use crate::content::language::{Phrase, phrase};
 use crate::content::wrist::Widget;
 use crate::frame::timings::{FrameRow, RecentFrames};
 use crate::session::{Crew, GameView};
@@ -14,9 +15,9 @@ pub(super) const BARS: usize = 45;
 
 #[derive(PartialEq)]
 pub(super) enum Cell {
-    Words(String, Color),
+    Words(Phrase, Color),
     /// Words, and a bar that is filled by this share.
-    Gauge(String, Color, f32),
+    Gauge(Phrase, Color, f32),
     Rule,
     /// Each bar's share of the display's period, and the share that may be spent.
     Graph {
@@ -28,7 +29,7 @@ pub(super) enum Cell {
 /// All that the widgets go by.
 pub(super) struct Readings<'a> {
     pub game: &'a dyn GameView,
-    pub message: Option<&'a str>,
+    pub message: Option<Phrase>,
     pub recent: &'a RecentFrames,
     pub crew: &'a Crew,
 }
@@ -43,7 +44,7 @@ impl Readings<'_> {
         let (health, pistol) = (history.player().health, history.player().pistol);
         match widget {
             Widget::Health => Cell::Gauge(
-                format!("♥ {}", health.points),
+                Phrase::verbatim(format!("♥ {}", health.points)),
                 if health.share() > 0.3 {
                     SEA_GREEN
                 } else {
@@ -52,26 +53,26 @@ impl Readings<'_> {
                 health.share(),
             ),
             Widget::Flares => Cell::Words(
-                format!(
-                    "Flares {} + {}",
-                    pistol.loaded,
-                    pistol.flares.saturating_sub(pistol.loaded)
+                phrase!(
+                    "gauge-flares",
+                    loaded = pistol.loaded,
+                    spare = pistol.flares.saturating_sub(pistol.loaded)
                 ),
                 if pistol.loaded > 0 { CREAM } else { EMBER },
             ),
-            Widget::Lives => Cell::Words(format!("Lives {}", game.lives), MIST),
-            Widget::Score => Cell::Words(format!("Score {}", game.score), CREAM),
-            Widget::Clock => Cell::Words(history.clock().now.as_clock(), MIST),
+            Widget::Lives => Cell::Words(phrase!("gauge-lives", lives = game.lives), MIST),
+            Widget::Score => Cell::Words(phrase!("gauge-score", score = game.score), CREAM),
+            Widget::Clock => Cell::Words(Phrase::Verbatim(history.clock().now.as_clock()), MIST),
             Widget::Enemies => {
                 let standing = history.objects().values().filter(|it| it.is_standing());
-                Cell::Words(format!("Automata {}", standing.count()), CREAM)
+                Cell::Words(phrase!("gauge-enemies", count = standing.count()), CREAM)
             }
             Widget::Exposure => self.exposure(),
             Widget::Objective => Cell::Words(
-                objective::text(self.game).map_or_else(|| level.title.clone(), String::from),
+                objective::text(self.game).unwrap_or_else(|| level.title_phrase()),
                 CREAM,
             ),
-            Widget::Message => Cell::Words(self.message.unwrap_or_default().into(), BRASS),
+            Widget::Message => Cell::Words(self.message.clone().unwrap_or_default(), BRASS),
             Widget::Gunners => Cell::Words(self.gunners(), CREAM),
             Widget::Rule => Cell::Rule,
             Widget::FrameGraph => self.frame_graph(),
@@ -87,28 +88,29 @@ impl Readings<'_> {
             .exposure(player.head().position, player.lantern)
             .share
         {
-            _ if self.game.story().is_alarmed => ("Hunted", EMBER),
-            ..0.2 => ("● Dark", MIST),
-            ..0.7 => ("◐ Dim", CREAM),
-            _ => ("○ Lit", BRASS),
+            _ if self.game.story().is_alarmed => ("gauge-hunted", EMBER),
+            ..0.2 => ("gauge-dark", MIST),
+            ..0.7 => ("gauge-dim", CREAM),
+            _ => ("gauge-lit", BRASS),
         };
         Cell::Words(word.into(), colour)
     }
 
-    fn gunners(&self) -> String {
+    fn gunners(&self) -> Phrase {
         let harbour = self.game.history().harbour();
         let heading = match (self.crew.host(), harbour.consent) {
-            (Some(host), _) => format!("Code {}", host.code),
-            (None, Consent::NoGunners) => "No gunners are let in".into(),
-            (None, _) => "For you : against".into(),
+            (Some(host), _) => phrase!("gauge-code", code = Phrase::verbatim(&host.code)),
+            (None, Consent::NoGunners) => "gauge-no-gunners".into(),
+            (None, _) => "gauge-sides".into(),
         };
         let present = harbour.gunners.values().filter(|it| it.is_present);
-        present.fold(heading, |above, it| {
-            format!(
-                "{above}\n{}  {} : {}",
+        let scores = present.map(|it| {
+            Phrase::verbatim(format!(
+                "{}  {} : {}",
                 it.name, it.for_keeper, it.for_automata
-            )
-        })
+            ))
+        });
+        Phrase::lines([heading].into_iter().chain(scores))
     }
 
     fn period_ms(&self) -> f32 {
@@ -136,24 +138,27 @@ impl Readings<'_> {
         }
     }
 
-    fn frame_times(&self) -> String {
+    fn frame_times(&self) -> Phrase {
         let (recent, budgets, period_ms) =
             (self.recent, &self.game.content().budgets, self.period_ms());
+        let tenths = |ms: f32| Phrase::Decimal(format!("{ms:.1}"));
         let p99 = |figure: fn(&FrameRow) -> Option<f32>| {
             recent
                 .percentile(0.99, figure)
-                .map_or("–".into(), |ms| format!("{ms:.1}"))
+                .map_or(Phrase::verbatim('–'), tenths)
         };
-        format!(
-            "CPU {} of {:.1} ms\nGPU {} of {:.1} ms\nServed {}  Level {}",
-            p99(|row| Some(row.spent.work_ms())),
-            budgets.work_ms(period_ms),
-            p99(|row| row.gpu_ms),
-            budgets.gpu_ms(period_ms),
-            recent
-                .served()
-                .map_or("–".into(), |share| format!("{:.0}%", share * 100.0)),
-            recent.rows.back().map_or(0, |row| row.quality),
+        phrase!(
+            "gauge-frame-times",
+            cpu = p99(|row| Some(row.spent.work_ms())),
+            cpu_budget = tenths(budgets.work_ms(period_ms)),
+            gpu = p99(|row| row.gpu_ms),
+            gpu_budget = tenths(budgets.gpu_ms(period_ms)),
+            served = Phrase::Verbatim(
+                recent
+                    .served()
+                    .map_or("–".into(), |share| format!("{:.0}%", share * 100.0))
+            ),
+            level = recent.rows.back().map_or(0, |row| row.quality),
         )
     }
 }

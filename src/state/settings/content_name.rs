@@ -1,19 +1,22 @@
-//! The name of a page of the wrist, which a mod may have added.
+//! The name of a page of the wrist or of a language, which a mod may have added.
 
 use serde::{Deserialize, Serialize};
 
 use super::scale::ValueRange;
 
 const LONGEST_BYTES: usize = 24;
+/// The keys of the settings that have one.
+pub const WRIST_PAGE: &str = "wrist_page";
+pub const LANGUAGE: &str = "language";
 
 /// It is held in place, so that settings can be copied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct PageName([u8; LONGEST_BYTES]);
+pub struct ContentName([u8; LONGEST_BYTES]);
 
-impl PageName {
-    /// Of its setting.
-    pub const KEY: &str = "wrist_page";
+impl ContentName {
+    /// Whichever language the system has.
+    pub const SYSTEM: Self = Self::of("system");
     pub const STATUS: Self = Self::of("status");
     /// What a monitor shows until the wrist is raised.
     pub const GAUGES: Self = Self::of("gauges");
@@ -34,7 +37,7 @@ impl PageName {
     }
 }
 
-impl TryFrom<String> for PageName {
+impl TryFrom<String> for ContentName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
@@ -42,31 +45,31 @@ impl TryFrom<String> for PageName {
         match is_plain && name.len() <= LONGEST_BYTES {
             true => Ok(Self::of(&name)),
             false => Err(format!(
-                "a page's name begins with a letter, and takes at most {LONGEST_BYTES} bytes"
+                "a name begins with a letter, and takes at most {LONGEST_BYTES} bytes"
             )),
         }
     }
 }
 
-impl From<PageName> for String {
-    fn from(name: PageName) -> Self {
+impl From<ContentName> for String {
+    fn from(name: ContentName) -> Self {
         name.as_str().into()
     }
 }
 
 /// Any such name. It takes the content to step from one to the next.
-pub struct AnyPage;
+pub struct AnyName;
 
-impl ValueRange<PageName> for AnyPage {
-    fn parse(&self, text: &str) -> Result<PageName, String> {
+impl ValueRange<ContentName> for AnyName {
+    fn parse(&self, text: &str) -> Result<ContentName, String> {
         text.to_lowercase().try_into()
     }
 
-    fn show(&self, value: PageName) -> String {
+    fn show(&self, value: ContentName) -> String {
         value.into()
     }
 
-    fn step(&self, value: PageName, _: i32) -> PageName {
+    fn step(&self, value: ContentName, _: i32) -> ContentName {
         value
     }
 }
