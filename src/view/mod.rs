@@ -8,6 +8,7 @@ mod beacons;
 mod belt;
 mod chevrons;
 mod comfort;
+mod contrast;
 mod cutscenes;
 mod effects;
 mod enemies;
@@ -98,7 +99,7 @@ pub fn plugin(app: &mut App) {
             lesson_target::plugin,
             tutorial::plugin,
         ),
-        comfort::plugin,
+        (comfort::plugin, contrast::plugin),
         (language::plugin, panels::plugin),
         sound::plugin,
     ));

@@ -15,6 +15,8 @@ pub enum ShaderKind {
     Figure,
     /// Painted meshes with a lightmap, which lie where they were built.
     Scenery,
+    /// A figure's back faces, in a flat colour.
+    Outline,
     Sea,
     Sky,
     /// A panel that must be read. Only the hands hide it, and the fade at a wall does not.
@@ -36,11 +38,11 @@ pub enum ShaderKind {
 }
 
 impl ShaderKind {
-    pub(super) const ALL: [Self; 14] = {
+    pub(super) const ALL: [Self; 15] = {
         use ShaderKind::*;
         [
-            Mask, Panel, Figure, Scenery, Sea, Sky, Overlay, Echo, Phantom, Glint, Beam, Halo,
-            Sprite, Warning,
+            Mask, Panel, Figure, Scenery, Outline, Sea, Sky, Overlay, Echo, Phantom, Glint, Beam,
+            Halo, Sprite, Warning,
         ]
     };
 
@@ -55,7 +57,7 @@ impl ShaderKind {
     pub(super) fn is_solid(self) -> bool {
         matches!(
             self,
-            Self::Figure | Self::Scenery | Self::Echo | Self::Phantom
+            Self::Figure | Self::Scenery | Self::Outline | Self::Echo | Self::Phantom
         )
     }
 

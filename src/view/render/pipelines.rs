@@ -19,7 +19,7 @@ use super::attachments::{SAMPLES, world_format};
 use super::{CameraSettings, ShaderKind, spotlight};
 use crate::content::Library;
 
-const SHADERS: [&str; 20] = [
+const SHADERS: [&str; 21] = [
     "scene",
     "surface",
     "echo",
@@ -40,6 +40,7 @@ const SHADERS: [&str; 20] = [
     "soften",
     "waves",
     "glint",
+    "outline",
 ];
 /// After those of a vertex. `Instance` in `shaders/scene.wgsl` has the same.
 const FIRST_INSTANCE_LOCATION: u32 = 9;
@@ -285,7 +286,10 @@ impl Pipelines {
                 } else {
                     FrontFace::Ccw
                 },
-                cull_mode: shader_kind.is_solid().then_some(Face::Back),
+                cull_mode: match shader_kind {
+                    ShaderKind::Outline => Some(Face::Front),
+                    _ => shader_kind.is_solid().then_some(Face::Back),
+                },
                 ..default()
             },
             depth_stencil: Some(depth(!shader_kind.is_blended(), compare)),

@@ -6,6 +6,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::{Extract, RenderApp};
 
+use super::outline::{Outlined, outline_copies};
 use super::painting::byte;
 use super::{LodMesh, MeshInstance, Probes, RenderMaterial, ShaderKind, Spotlight};
 use crate::base::{Side, Sided};
@@ -54,7 +55,7 @@ pub(super) struct DrawItem {
     pub pose: Affine3A,
     pub tag: u32,
     pub first_joint: u32,
-    /// Two reflection probes, and the second's share.
+    /// Two reflection probes, and the second's share. For an outline, how far aside it is.
     pub reflection: [u8; 4],
     pub hand: Option<Side>,
     pub is_third_person_only: bool,
@@ -101,7 +102,10 @@ fn gather(
         Extract<Query<&GlobalTransform>>,
         Extract<Query<(Entity, &Spotlight, &GlobalTransform, &InheritedVisibility)>>,
     ),
-    riders: Extract<Query<(Entity, &OnHand)>>,
+    (riders, outlined): (
+        Extract<Query<(Entity, &OnHand)>>,
+        Extract<Query<(Entity, &Outlined)>>,
+    ),
     families: Extract<Query<&Children>>,
     (probes, drawn, time): (
         Extract<Res<Probes>>,
@@ -124,6 +128,13 @@ fn gather(
         let family = families.iter_descendants(root).chain([root]);
         hands.extend(family.map(|entity| (entity, side)));
     }
+    let outlined = outlined.iter().filter(|(_, it)| it.width_rad > 0.0);
+    let outlines = EntityHashMap::from_iter(outlined.flat_map(|(root, &it)| {
+        families
+            .iter_descendants(root)
+            .chain([root])
+            .map(move |entity| (entity, it))
+    }));
     let visible = instances
         .iter()
         .filter(|(_, visibility, ..)| visibility.get());
@@ -147,7 +158,7 @@ fn gather(
     for (entity, _, instance, material, pose, tag, is_third_person_only, skin) in visible {
         let skin = skin.filter(|it| joints.len() + it.0.len() <= MOST_JOINTS);
         let hand = hands.get(&entity).copied();
-        items.push(DrawItem {
+        let item = DrawItem {
             mesh: instance.0.id(),
             shader_kind: material.shader_kind,
             texture: material.texture.as_ref().unwrap_or(&probes.light).id(),
@@ -161,7 +172,16 @@ fn gather(
             },
             hand,
             is_third_person_only,
-        });
+        };
+        let outline = outlines
+            .get(&entity)
+            .filter(|_| item.shader_kind == ShaderKind::Figure);
+        items.extend(
+            outline
+                .into_iter()
+                .flat_map(|&it| outline_copies(&item, it)),
+        );
+        items.push(item);
         joints.extend(skin.into_iter().flat_map(|it| &it.0).map(|&(joint, rest)| {
             let moved = bones.get(joint).map(|it| {
                 pose.affine().inverse() * it.affine() * Affine3A::from_translation(-rest)
