@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::language::Phrase;
 use super::{ContentError, Files, Origin};
 use crate::base::Side;
+use crate::state::settings::{ControllerButton, Controllers, Settings, Switch};
 
 const USUAL_GRAB_FORCE: f32 = 0.15;
 
@@ -35,6 +36,8 @@ pub enum Action {
     Menu,
     /// Marks the moment in the recording.
     Mark,
+    /// A or X. It does nothing until the player gives it something to do.
+    Face,
     Haptic,
 }
 
@@ -85,14 +88,38 @@ impl Profile {
         self.bindings.iter().any(|it| it.action == action)
     }
 
+    /// The hand and the action whose input does this, as the player has remapped them. A button that this
+    /// controller lacks leaves it where it was.
+    pub fn remapped(&self, side: Side, action: Action, settings: &Settings) -> (Side, Action) {
+        let is_swapped =
+            settings.swap_sticks == Switch::On && settings.controllers == Controllers::Both;
+        let button = match action {
+            Action::Trigger => settings.fire_button,
+            Action::Squeeze => settings.grab_button,
+            Action::StickPress => settings.run_button,
+            Action::Menu => settings.menu_button,
+            Action::Stick | Action::Teleport if is_swapped => return (side.other(), action),
+            _ => return (side, action),
+        };
+        let chosen = match button {
+            ControllerButton::Trigger => Action::Trigger,
+            ControllerButton::Grip => Action::Squeeze,
+            ControllerButton::Stick => Action::StickPress,
+            ControllerButton::Menu => Action::Menu,
+            ControllerButton::Face => Action::Face,
+        };
+        (side, self.path_of(side, chosen).map_or(action, |_| chosen))
+    }
+
+    fn path_of(&self, side: Side, action: Action) -> Option<&str> {
+        let mut own = self.bindings.iter().filter(|it| it.action == action);
+        Some(&own.find(|it| it.path.starts_with(side.user_path()))?.path)
+    }
+
     /// What the player knows the input that works an action by, if that hand has one.
     pub fn input_for(&self, side: Side, action: Action) -> Option<Phrase> {
-        let mut own = self
-            .bindings
-            .iter()
-            .filter(|it| it.path.starts_with(side.user_path()));
         // As the runtime's paths have it: `thumbstick`, `trackpad`, `squeeze`, `select`, `b`.
-        let input = own.find(|it| it.action == action)?.path.split('/').nth(5)?;
+        let input = self.path_of(side, action)?.split('/').nth(5)?;
         let name = if input.len() == 1 {
             input.to_uppercase()
         } else {

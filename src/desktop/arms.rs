@@ -10,6 +10,7 @@ use crate::base::{Hand, Side, Sided};
 use crate::input::Controls;
 use crate::rules::{anatomy, muzzle};
 use crate::state::parts::{Holster, Torso};
+use crate::state::settings::Wearing;
 
 /// The pistol crosses the line of sight at this distance.
 const AIMING_M: f32 = 8.0;
@@ -85,7 +86,7 @@ impl Arms {
     pub fn tick(
         &mut self,
         (head, torso): (Pose, Torso),
-        main_hand: Side,
+        wearing: Wearing,
         idle: Sided<HandGoal>,
         controls: &mut Controls,
     ) {
@@ -93,9 +94,8 @@ impl Arms {
         let beat = self.beats.pop_front();
         for side in Side::BOTH {
             let before = self.hands[side].pose;
-            let towards = |spot, share| {
-                before.lerp(self.pose_at(spot, side, (head, torso), main_hand), share)
-            };
+            let towards =
+                |spot, share| before.lerp(self.pose_at(spot, side, (head, torso), wearing), share);
             let mut hand = Hand::from(before);
             match beat
                 .filter(|(performer, _)| *performer == side)
@@ -137,7 +137,7 @@ impl Arms {
         spot: HandGoal,
         side: Side,
         (head, torso): (Pose, Torso),
-        main_hand: Side,
+        wearing: Wearing,
     ) -> Pose {
         let held = |palm: [f32; 3], [yaw, pitch, roll]: [f32; 3]| {
             let [yaw, pitch, roll] =
@@ -163,9 +163,12 @@ impl Arms {
                     from_the_middle.extend(-ahead_m),
                     Quat::from_rotation_z(CORNER_TILT_RAD * side.sign()),
                 );
-                face * anatomy::wrist(Pose::default(), side).inverse()
+                face * anatomy::wrist(Pose::default(), side, wearing).inverse()
             }
-            HandGoal::Wrist => held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0]),
+            HandGoal::Wrist => {
+                held([-0.08, -0.075, -0.34], [90.0, 0.0, 130.0])
+                    * wearing.wrist_turn(side).inverse()
+            }
             HandGoal::Reaching(pose) => pose,
             HandGoal::At(point) => Pose::facing(head.inverse().point(point), Vec3::NEG_Z),
             HandGoal::Lighting => held([0.36, 0.0, -0.5], [50.0, 0.0, 0.0]),
@@ -175,7 +178,7 @@ impl Arms {
             HandGoal::Hauling => held([0.25, -0.2, 0.15], [8.0, 10.0, 0.0]),
             HandGoal::Guard => held([0.35, -0.08, -0.4], [85.0, 15.0, 0.0]),
             HandGoal::Holster(holster) => {
-                head.inverse() * anatomy::holster(torso.place(head), holster, main_hand)
+                head.inverse() * anatomy::holster(torso.place(head), holster, wearing)
             }
             HandGoal::OtherHand => self.hands[side.other()].pose,
         }

@@ -168,7 +168,7 @@ pub(super) fn move_body(
             *crouch_m + CROUCHING_M_S * TICK_S,
         );
         let head = head(*crouch_m);
-        arms.tick((head, kit.torso()), settings.handedness, idle, controls);
+        arms.tick((head, kit.torso()), settings.wearing(), idle, controls);
         Poses {
             head,
             hands: arms.hands(head),

@@ -8,6 +8,7 @@ use crate::base::math::{Place, Pose};
 use crate::base::{Poses, Side, Sided};
 use crate::history::History;
 use crate::state::parts::{Hands, Holster, Torso};
+use crate::state::settings::Wearing;
 use crate::state::{ObjectId, Objects};
 
 pub const CHEST_BELOW_HEAD_M: f32 = 0.35;
@@ -31,12 +32,12 @@ pub struct TrackedBody {
     pub hands: Sided<Option<Pose>>,
     /// Where they are seen and act. The world, or the other hand, may have them somewhere else.
     pub gloves: Sided<Option<Pose>>,
-    pub main_hand: Side,
+    pub wearing: Wearing,
 }
 
 impl TrackedBody {
     /// `poses` and `torso` are in the play space, which is at `rig`.
-    pub fn new(rig: Place, poses: &Poses, torso: Torso, states: &Hands, main_hand: Side) -> Self {
+    pub fn new(rig: Place, poses: &Poses, torso: Torso, states: &Hands, wearing: Wearing) -> Self {
         let hands = poses.hands.map(|hand| Some(rig.pose() * hand?.pose));
         let aims = two_hands::aims(hands, states);
         let placed = Sided::from_fn(|side| {
@@ -47,7 +48,7 @@ impl TrackedBody {
             torso: rig.place(torso.place(poses.head)),
             hands,
             gloves: two_hands::joined(placed, hands, states),
-            main_hand,
+            wearing,
         }
     }
 
@@ -58,7 +59,7 @@ impl TrackedBody {
             &player.poses,
             player.torso,
             player.hands,
-            history.settings().handedness,
+            history.settings().wearing(),
         )
     }
 }
@@ -95,24 +96,35 @@ pub fn socket_in_reach(objects: &Objects, side: Side, head: Pose) -> Option<(&Ob
 }
 
 /// The wrist instrument's face, which looks along its +Z and reads along the forearm, like a watch.
-pub fn wrist(hand: Pose, side: Side) -> Pose {
+pub fn wrist(hand: Pose, side: Side, wearing: Wearing) -> Pose {
     let outwards = Vec2::from_angle(WRIST_TILT_DEG.to_radians()).extend(0.0) * side.mirror();
     let rightwards = Vec3::Z * side.sign();
     let axes = Mat3::from_cols(rightwards, outwards.cross(rightwards), outwards);
-    hand * Pose::new(
-        Vec3::Z * WRIST_BEHIND_PALM_M + outwards * WRIST_ABOVE_BONE_M,
-        Quat::from_mat3(&axes),
-    )
+    hand * wearing.wrist_turn(side)
+        * Pose::new(
+            Vec3::Z * WRIST_BEHIND_PALM_M + outwards * WRIST_ABOVE_BONE_M,
+            Quat::from_mat3(&axes),
+        )
 }
 
 /// A holster, and the way that its thing hangs. They are measured from the eyes, so they suit any height or posture.
-pub fn holster(torso: Place, holster: Holster, main_hand: Side) -> Pose {
+pub fn holster(torso: Place, holster: Holster, wearing: Wearing) -> Pose {
+    let Wearing {
+        main_hand,
+        belt,
+        shoulders,
+        ..
+    } = wearing;
     let (side, from_head, pitch_deg): (Side, Vec3, f32) = match holster {
-        Holster::MainHip => (main_hand, Vec3::new(0.25, -0.65, 0.0), -80.0),
-        Holster::OffHip => (main_hand.other(), Vec3::new(0.25, -0.65, 0.0), 0.0),
-        Holster::MainShoulder => (main_hand, Vec3::new(0.2, -0.1, 0.2), -100.0),
-        Holster::OffShoulder => (main_hand.other(), Vec3::new(0.2, -0.1, 0.2), -100.0),
-        Holster::Pouch => (main_hand, Vec3::new(0.0, -0.55, -0.14), 0.0),
+        Holster::MainHip => (main_hand, Vec3::new(0.25, -0.65, 0.0) + belt, -80.0),
+        Holster::OffHip => (main_hand.other(), Vec3::new(0.25, -0.65, 0.0) + belt, 0.0),
+        Holster::MainShoulder => (main_hand, Vec3::new(0.2, -0.1, 0.2) + shoulders, -100.0),
+        Holster::OffShoulder => (
+            main_hand.other(),
+            Vec3::new(0.2, -0.1, 0.2) + shoulders,
+            -100.0,
+        ),
+        Holster::Pouch => (main_hand, Vec3::new(0.0, -0.55, -0.14) + belt, 0.0),
     };
     torso.pose()
         * Pose::new(

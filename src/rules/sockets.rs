@@ -41,7 +41,7 @@ fn fit(
     for (id, place, mut socket) in sockets.iter_mut().filter(|(.., socket)| !socket.is_filled) {
         let (judge, tracked_body) = (
             env.judge(&player.0),
-            player.0.tracked_body(player.1, settings.handedness),
+            player.0.tracked_body(player.1, settings.wearing()),
         );
         let is_there = |thing: &Thing| {
             let centre = env.library.things[&thing.kind].centre_of_mass;

@@ -6,6 +6,7 @@ use super::anatomy;
 use crate::base::math::{Place, Pose, TICK_S, level, turn_between, yaw_of};
 use crate::base::{Poses, Side};
 use crate::state::parts::{Holster, Torso};
+use crate::state::settings::Wearing;
 
 /// From between the eyes to the pivot that the head nods and turns on.
 const PIVOT: Vec3 = Vec3::new(0.0, -0.075, 0.08);
@@ -38,7 +39,7 @@ impl Torso {
 
     /// One tick later. It turns only as far as the head and the hands agree, so neither a glance nor
     /// a reach moves it.
-    pub fn following(self, before: &Poses, now: &Poses) -> Self {
+    pub fn following(self, before: &Poses, now: &Poses, wearing: Wearing) -> Self {
         let hands = Side::BOTH
             .into_iter()
             .filter_map(|side| Some(swivel(before.hands[side]?.pose, now.hands[side]?.pose)));
@@ -46,7 +47,7 @@ impl Torso {
         if now.head.forward().y.abs() < STEEPEST_GAZE {
             let gaze_rad = turn_between(heading_rad, now.head.heading());
             let off_rad = Self { heading_rad }
-                .turn_to_hands(now)
+                .turn_to_hands(now, wearing)
                 .map_or(gaze_rad, |hands_rad| agreed(gaze_rad, hands_rad));
             let settling_rad =
                 off_rad * SETTLING_PER_S * TICK_S * f32::from(off_rad.abs() > SETTLED_RAD);
@@ -59,11 +60,16 @@ impl Torso {
     }
 
     /// The turn that would bring it square to the hands, if any is tracked.
-    fn turn_to_hands(self, poses: &Poses) -> Option<f32> {
+    fn turn_to_hands(self, poses: &Poses, wearing: Wearing) -> Option<f32> {
         let torso = self.place(poses.head);
         let hands = Side::BOTH.map(|side| Some((side, poses.hands[side]?.pose.position)));
         let is_at_hip = |&&(side, hand): &&(Side, Vec3)| {
-            let hip = anatomy::holster(torso, Holster::MainHip, side);
+            let own = if side == wearing.main_hand {
+                Holster::MainHip
+            } else {
+                Holster::OffHip
+            };
+            let hip = anatomy::holster(torso, own, wearing);
             hip.position.distance(hand) < AT_HOLSTER_M
         };
         let way = match hands {

@@ -23,5 +23,7 @@ fn wear(
     settings: Single<&Settings>,
     played: Res<Played>,
 ) {
-    **belt = Transform::from(played.torso.pose()).with_scale(settings.handedness.mirror());
+    **belt = Transform::from(played.torso.pose())
+        * Transform::from_translation(settings.wearing().belt)
+            .with_scale(settings.handedness.mirror());
 }

@@ -5,13 +5,14 @@ use bevy::prelude::*;
 
 use super::track::{Act, ActionTrack, Began, choreograph};
 use crate::base::math::{Place, Pose, TICK_S, Tick, turn_between};
-use crate::base::{Poses, Side, Sided};
+use crate::base::{Poses, Sided};
 use crate::frame::{FramePacing, FramePhase, Live, Tracking};
 use crate::history::{Cursor, Frame, Record, Start};
 use crate::rules::anatomy::TrackedBody;
 use crate::rules::two_hands;
 use crate::state::parts::{Clock, Game, Hands, Phase, Rig, Thing, Torso, Travel};
 use crate::state::settings::Settings;
+use crate::state::settings::Wearing;
 use crate::state::{ObjectId, Objects};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -39,13 +40,13 @@ pub struct Drawn {
 }
 
 impl Drawn {
-    pub fn tracked_body(&self, main_hand: Side) -> TrackedBody {
+    pub fn tracked_body(&self, wearing: Wearing) -> TrackedBody {
         TrackedBody {
             head: self.head,
             torso: self.torso,
             hands: self.hands,
             gloves: self.gloves,
-            main_hand,
+            wearing,
         }
     }
 }

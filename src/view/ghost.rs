@@ -255,7 +255,7 @@ fn pose_of(id: &ObjectId, ghost: &Ghost, flight_s: f32) -> Option<Pose> {
             let worn = anatomy::holster(
                 history.player().torso.place(history.player().poses.head),
                 holster,
-                history.settings().handedness,
+                history.settings().wearing(),
             );
             (holster == Holster::Pouch || *id == Tool::Hook.id()).then_some(ghost.rig()? * worn)
         }

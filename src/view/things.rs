@@ -124,7 +124,7 @@ fn place_things(
     (drawn, playhead, time): (Res<Played>, Res<Playhead>, Res<Time<Real>>),
     (live, screen): (Live, Res<MenuScreen>),
 ) {
-    let tracked_body = drawn.tracked_body(settings.handedness);
+    let tracked_body = drawn.tracked_body(settings.wearing());
     for (thing, before, mut blend, (mut hold, mut on_hand), mut transform, mut visibility) in
         &mut things
     {

@@ -44,6 +44,7 @@ pub(super) struct Actions {
     teleport: openxr::Action<bool>,
     menu: openxr::Action<bool>,
     mark: openxr::Action<bool>,
+    face: openxr::Action<bool>,
     haptic: openxr::Action<Haptic>,
 }
 
@@ -66,6 +67,7 @@ impl Actions {
             haptic: set.create_action("haptic", "Vibration", &both)?,
             menu: set.create_action("menu", "Menu", &both)?,
             mark: set.create_action("mark", "Mark this moment", &both)?,
+            face: set.create_action("face", "Spare button", &both)?,
             hands,
             set,
         })
@@ -101,6 +103,7 @@ impl Actions {
             teleport: reader.read(&self.teleport)?,
             menu: reader.read(&self.menu)?,
             mark: reader.read(&self.mark)?,
+            face: reader.read(&self.face)?,
         };
         Ok((reading, reader.changed_at))
     }
@@ -153,6 +156,7 @@ impl Actions {
             Action::Teleport => openxr::Binding::new(&self.teleport, path),
             Action::Haptic => openxr::Binding::new(&self.haptic, path),
             Action::Mark => openxr::Binding::new(&self.mark, path),
+            Action::Face => openxr::Binding::new(&self.face, path),
             Action::Menu => openxr::Binding::new(&self.menu, path),
         })
     }

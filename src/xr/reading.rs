@@ -6,6 +6,10 @@ use crate::base::math::Pose;
 use crate::base::{Curls, Hand, Side, Sided};
 use crate::content::bindings::{Action, Profile};
 use crate::input::Controls;
+use crate::state::settings::{ControllerButton, Settings};
+
+/// A trigger or a grip that stands in for a button is down past this.
+const PRESSED: f32 = 0.6;
 
 /// One controller's inputs. What it does not have is zero.
 #[derive(Clone, Copy, Default)]
@@ -20,34 +24,77 @@ pub struct Reading {
     pub teleport: bool,
     pub menu: bool,
     pub mark: bool,
+    pub face: bool,
 }
 
+impl Reading {
+    fn of(self, button: Action) -> f32 {
+        match button {
+            Action::Trigger => self.trigger,
+            Action::Squeeze => self.squeeze,
+            Action::StickPress => self.is_stick_pressed.into(),
+            Action::Menu => self.menu.into(),
+            Action::Face => self.face.into(),
+            _ => 0.0,
+        }
+    }
+
+    /// The button that marks is spared that once it has been given something else to do.
+    pub fn is_marking(self, settings: &Settings) -> bool {
+        let given = [
+            settings.fire_button,
+            settings.grab_button,
+            settings.run_button,
+            settings.menu_button,
+        ];
+        self.mark && !(self.face && given.contains(&ControllerButton::Face))
+    }
+}
+
+/// At a menu the trigger always picks, so that no remapping can shut the player out of undoing it.
 pub fn controls(
     readings: Sided<Reading>,
     profiles: Sided<Option<&Profile>>,
-    main_hand: Side,
+    settings: &Settings,
+    is_at_a_menu: bool,
 ) -> Controls {
+    let main_hand = settings.handedness;
+    let source = |side: Side, action| {
+        profiles[side].map_or((side, action), |it| it.remapped(side, action, settings))
+    };
+    let value = |side: Side, action| readings[side].of(source(side, action).1);
+    let is_pad = |side: Side| profiles[side].is_some_and(|profile| profile.stick_is_pad);
     let stick = |side: Side| {
-        let reading = readings[side];
-        let is_resting_thumb =
-            profiles[side].is_some_and(|profile| profile.stick_is_pad) && !reading.is_stick_pressed;
-        match (reading.teleport, is_resting_thumb && side == main_hand) {
+        let (own, _) = source(side, Action::Stick);
+        let is_resting_thumb = is_pad(own) && !readings[own].is_stick_pressed;
+        match (
+            readings[own].teleport,
+            is_resting_thumb && side == main_hand,
+        ) {
             (true, _) => Vec2::Y,
             (false, true) => Vec2::ZERO,
-            (false, false) => reading.stick,
+            (false, false) => readings[own].stick,
         }
     };
-    // A pad must be pressed to steer at all, so on the main hand that cannot also mean running.
+    // A pad must be pressed to steer at all, so on the hand that steers that cannot also mean running.
     let runs = |&side: &Side| {
-        readings[side].is_stick_pressed
-            && (side != main_hand || !profiles[side].is_some_and(|p| p.stick_is_pad))
+        let is_steering = source(main_hand, Action::Stick).0 == side
+            && is_pad(side)
+            && source(side, Action::StickPress).1 == Action::StickPress;
+        value(side, Action::StickPress) > PRESSED && !is_steering
+    };
+    let opens_menu = |&side: &Side| {
+        value(side, Action::Menu) > PRESSED
+            && !(is_at_a_menu && source(side, Action::Menu).1 == Action::Trigger)
     };
     Controls {
-        triggers: readings.map(|reading| reading.trigger),
-        squeezes: readings.map(|reading| reading.squeeze),
+        triggers: Sided::from_fn(|side| {
+            value(side, Action::Trigger).max(readings[side].trigger * f32::from(is_at_a_menu))
+        }),
+        squeezes: Sided::from_fn(|side| value(side, Action::Squeeze)),
         sticks: Sided::from_fn(stick),
         run: Side::BOTH.iter().any(runs),
-        menu: Side::BOTH.iter().any(|&side| readings[side].menu),
+        menu: Side::BOTH.iter().any(opens_menu),
         curls: Sided::from_fn(|side| Some(curls(readings[side], profiles[side]?))),
     }
 }
@@ -108,7 +155,8 @@ mod tests {
         let controls = controls(
             Sided::from_fn(|_| reading),
             Sided::from_fn(|_| Some(&simple)),
-            Side::Right,
+            &default(),
+            false,
         );
         assert_eq!(controls.sticks[Side::Right], Vec2::Y);
     }
@@ -126,7 +174,11 @@ mod tests {
             controls(
                 Sided::from_fn(|_| reading),
                 Sided::from_fn(|_| Some(&wand)),
-                Side::Left,
+                &Settings {
+                    handedness: Side::Left,
+                    ..default()
+                },
+                false,
             )
             .sticks
         };
@@ -140,6 +192,60 @@ mod tests {
                 ..resting
             })[Side::Left],
             Vec2::X
+        );
+    }
+
+    #[test]
+    fn a_remapped_button_does_its_new_work_and_the_trigger_still_picks_at_a_menu() {
+        let settings = Settings {
+            fire_button: ControllerButton::Face,
+            grab_button: ControllerButton::Trigger,
+            swap_sticks: crate::state::settings::Switch::On,
+            ..default()
+        };
+        let [index, wand] = ["index_controller", "vive_controller"].map(profile);
+        let with = |profile, left: Reading, is_at_a_menu| {
+            let readings = Sided::from_fn(|side| if side == Side::Left { left } else { default() });
+            controls(
+                readings,
+                Sided::from_fn(|_| Some(profile)),
+                &settings,
+                is_at_a_menu,
+            )
+        };
+        let left = |it: Controls| [it.triggers[Side::Left], it.squeezes[Side::Left]];
+        let (face, trigger) = (
+            Reading {
+                face: true,
+                mark: true,
+                ..default()
+            },
+            Reading {
+                trigger: 1.0,
+                ..default()
+            },
+        );
+        assert_eq!(left(with(&index, face, false)), [1.0, 0.0]);
+        assert_eq!(left(with(&index, trigger, false)), [0.0, 1.0]);
+        assert_eq!(left(with(&index, trigger, true)), [1.0, 1.0]);
+        assert_eq!(
+            left(with(&wand, trigger, false))[0],
+            1.0,
+            "a wand has no such button"
+        );
+        assert!(!face.is_marking(&settings) && face.is_marking(&default()));
+        let sticks = with(
+            &index,
+            Reading {
+                stick: Vec2::X,
+                ..default()
+            },
+            false,
+        )
+        .sticks;
+        assert_eq!(
+            [sticks[Side::Left], sticks[Side::Right]],
+            [Vec2::ZERO, Vec2::X]
         );
     }
 

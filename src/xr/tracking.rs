@@ -27,6 +27,7 @@ use crate::content::Library;
 use crate::content::bindings::Profile;
 use crate::frame::FramePhase;
 use crate::input::{ActiveControllers, BareHand, BareHands, Command, Feed, GestureReader};
+use crate::state::parts::{Game, Phase};
 use crate::state::settings::Settings;
 use crate::telemetry::OpenRow;
 
@@ -65,7 +66,7 @@ fn sample(
         Local<Sided<Coasting>>,
     ),
     (mut grips, mut gestures): (Local<Sided<ForceGrip>>, Local<Sided<GestureReader>>),
-    (trackers, mut bare): (Res<HandTrackers>, ResMut<BareHands>),
+    (trackers, mut bare, games): (Res<HandTrackers>, ResMut<BareHands>, Query<&Game>),
     (mut feed, mut sampled, mut row): (ResMut<Feed>, ResMut<Sampled>, ResMut<OpenRow>),
 ) -> Result {
     let profiles = controllers.profiles(&library);
@@ -117,7 +118,9 @@ fn sample(
         .filter_map(|&side| readings[side].1)
         .map(since_epoch)
         .min();
-    let is_marking = Side::BOTH.iter().any(|&side| readings[side].0.mark);
+    let is_marking = Side::BOTH
+        .iter()
+        .any(|&side| readings[side].0.is_marking(&settings));
     if !std::mem::replace(&mut *was_marking, is_marking) && is_marking {
         feed.command(Command::Mark);
     }
@@ -130,7 +133,12 @@ fn sample(
         }
         reading
     });
-    let mut controls = reading::controls(readings, profiles, settings.handedness);
+    let mut controls = reading::controls(
+        readings,
+        profiles,
+        &settings,
+        games.iter().any(|it| it.phase != Phase::Play),
+    );
     for side in Side::BOTH {
         let shape = hands[side].and_then(|it| it.shape);
         if bare[side] {

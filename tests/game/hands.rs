@@ -169,8 +169,12 @@ fn automatic_reload_needs_no_hand() {
 /// Turns a wrist to the face, at that angle below the gaze.
 fn raise_wrist(scene: &mut Scene, side: Side, below_deg: f32) {
     let turn = Quat::from_rotation_x(-below_deg.to_radians());
+    let wearing = scene.session.history().settings().wearing();
     let face = Pose::new(scene.head().position + turn * Vec3::NEG_Z * 0.35, turn);
-    scene.hold_at(side, face * anatomy::wrist(Pose::default(), side).inverse());
+    scene.hold_at(
+        side,
+        face * anatomy::wrist(Pose::default(), side, wearing).inverse(),
+    );
 }
 
 #[test]

@@ -111,7 +111,7 @@ pub(super) fn drag(
     for side in Side::BOTH {
         let (Some(snag), Some(hook)) = (
             &states[side].snag,
-            player.tracked_body(states, settings.handedness).gloves[side],
+            player.tracked_body(states, settings.wearing()).gloves[side],
         ) else {
             continue;
         };

@@ -150,7 +150,7 @@ impl HandsParam<'_, '_> {
 
     pub fn tracked_body(&self) -> TrackedBody {
         self.player
-            .tracked_body(&self.states, self.settings.handedness)
+            .tracked_body(&self.states, self.settings.wearing())
     }
 
     /// Where a hand acts from, unless it or the head is through a wall.

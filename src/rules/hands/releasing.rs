@@ -91,7 +91,7 @@ fn thrown(hands: &HandsParam, side: Side, held: &Held, swings: &Swings) -> Holde
 fn free_holster(hands: &HandsParam, hand: Hand, within_m: f32) -> Option<Holster> {
     let torso = hands.tracked_body().torso;
     let gap_m = |&holster: &Holster| {
-        anatomy::holster(torso, holster, hands.settings.handedness)
+        anatomy::holster(torso, holster, hands.settings.wearing())
             .position
             .distance(hand.pose.position)
     };

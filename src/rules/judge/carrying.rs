@@ -95,7 +95,7 @@ impl Judge<'_> {
             Holder::Holster(holster) => Some(anatomy::holster(
                 tracked_body.torso,
                 holster,
-                tracked_body.main_hand,
+                tracked_body.wearing,
             )),
             Holder::Hand { side, offset } => Some(tracked_body.gloves[side]? * offset),
             Holder::Flying { side, from, since } => {

@@ -10,6 +10,7 @@ use crate::rules::anatomy;
 use crate::rules::tick::{RunTick, TickInput, TickPhase};
 use crate::state::parts::{Buttons, Fingers, Game, Gesture, Glance, Grasp, Hands, Phase};
 use crate::state::settings::Settings;
+use crate::state::settings::Wearing;
 
 /// The wrist wakes within the first angle and sleeps past the second, so that it never flickers.
 const GAZE_DEG: [f32; 2] = [30.0, 45.0];
@@ -99,7 +100,7 @@ fn glance(
     let (before, side) = (**glance, settings.wrist_hand());
     // Someone who looks at a hand on a shaft, a rung or a handle is watching its work.
     **glance = match hands[side].grasp {
-        Grasp::Free => next_glance(before, &input.poses, side),
+        Grasp::Free => next_glance(before, &input.poses, side, settings.wearing()),
         _ => Glance::Away,
     };
     if game.phase == Phase::Play && **glance != Glance::Away {
@@ -108,8 +109,8 @@ fn glance(
     }
 }
 
-fn next_glance(before: Glance, poses: &Poses, side: Side) -> Glance {
-    let Some(face) = poses.hands[side].map(|hand| anatomy::wrist(hand.pose, side)) else {
+fn next_glance(before: Glance, poses: &Poses, side: Side, wearing: Wearing) -> Glance {
+    let Some(face) = poses.hands[side].map(|hand| anatomy::wrist(hand.pose, side, wearing)) else {
         return Glance::Away;
     };
     let slack = usize::from(before != Glance::Away);

@@ -15,6 +15,7 @@ use crate::rules::tick::{RunTick, TickPhase};
 use crate::state::parts::{
     Dose, Footing, Hands, Momentum, MoveCause, Moves, Rig, Slowed, Stance, Torso,
 };
+use crate::state::settings::Wearing;
 use crate::state::{Event, ObjectId};
 
 /// Less than this is rounding, and the play space stays where it is.
@@ -98,8 +99,8 @@ impl PlayerItem<'_, '_> {
         })
     }
 
-    pub fn tracked_body(&self, states: &Hands, main_hand: Side) -> TrackedBody {
-        TrackedBody::new(self.rig.0, self.poses, *self.torso, states, main_hand)
+    pub fn tracked_body(&self, states: &Hands, wearing: Wearing) -> TrackedBody {
+        TrackedBody::new(self.rig.0, self.poses, *self.torso, states, wearing)
     }
 
     /// Whether the play space has got somewhere at once on this tick, or is dashing there.

@@ -55,6 +55,7 @@ fn take_poses(
 /// The torso follows the head and hands, unless it is the whole space that has moved.
 fn follow_poses(
     mut player: Single<Player>,
+    settings: Single<&Settings>,
     before: Res<PosesBefore>,
     input: Res<TickInput>,
     library: Res<Library>,
@@ -72,7 +73,9 @@ fn follow_poses(
     } else {
         *player.torso = match *player.footing {
             Footing::Arriving => Torso::under(head),
-            _ => player.torso.following(&before.0, player.poses),
+            _ => player
+                .torso
+                .following(&before.0, player.poses, settings.wearing()),
         };
         return;
     };

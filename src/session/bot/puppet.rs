@@ -8,6 +8,7 @@ use crate::base::{Hand, Poses, Side, Sided};
 use crate::input::Controls;
 use crate::rules::anatomy;
 use crate::state::parts::{Holster, Torso};
+use crate::state::settings::{Settings, Wearing};
 
 const NECK_RAD_S: f32 = 3.0;
 /// Where the right palm is, from the head, with the body upright.
@@ -18,6 +19,7 @@ pub(super) struct Puppet {
     pub poses: Poses,
     pub controls: Controls,
     pub main_hand: Side,
+    wearing: Wearing,
     /// How far a real main hand has yet to turn, to point as this one does.
     pub aim_lag_rad: f32,
     pub is_shooting: bool,
@@ -33,6 +35,7 @@ impl Default for Puppet {
             poses: Poses::default(),
             controls: Controls::default(),
             main_hand: Side::Right,
+            wearing: Settings::default().wearing(),
             aim_lag_rad: 0.0,
             is_shooting: false,
             is_mid_swing: false,
@@ -47,7 +50,7 @@ impl Puppet {
     pub fn relax(&mut self, known: &BotKnowledge) {
         self.rig = known.rig;
         self.torso = known.session.history().player().torso;
-        self.main_hand = known.settings.handedness;
+        (self.main_hand, self.wearing) = (known.settings.handedness, known.settings.wearing());
         (self.controls, self.is_shooting, self.is_mid_swing) = default();
         if known.is_first_tick {
             self.poses.head.position.y = known.settings.eye_height_m();
@@ -103,7 +106,7 @@ impl Puppet {
 
     pub fn reach_for(&mut self, side: Side, holster: Holster) {
         let torso = self.torso.place(self.poses.head);
-        self.poses.hands[side] = Some(anatomy::holster(torso, holster, self.main_hand).into());
+        self.poses.hands[side] = Some(anatomy::holster(torso, holster, self.wearing).into());
     }
 
     pub fn reach_clear_of_holsters(&mut self, side: Side) {

@@ -97,7 +97,8 @@ impl Tutor {
     /// Says which of the level's things it used.
     fn perform(&mut self, step: TutorialStep) -> Option<&'static str> {
         let (main, off) = (self.settings.handedness, self.settings.handedness.other());
-        let holster = |it| anatomy::holster(crate::base::math::Place::new(HEAD, 0.0), it, main);
+        let wearing = self.settings.wearing();
+        let holster = |it| anatomy::holster(crate::base::math::Place::new(HEAD, 0.0), it, wearing);
         let aiming = held(main, [0.15, -0.15, -0.5], [0.0; 3]);
         match step {
             TutorialStep::Move | TutorialStep::Leave
@@ -120,7 +121,8 @@ impl Tutor {
             TutorialStep::Glance => {
                 self.reach(
                     off,
-                    held(off, [-0.08, -0.25, -0.32], [90.0, 0.0, 105.0]),
+                    held(off, [-0.08, -0.25, -0.32], [90.0, 0.0, 105.0])
+                        * wearing.wrist_turn(off).inverse(),
                     0.6,
                 );
                 self.look(Quat::from_rotation_x(-0.55), 0.4);

@@ -6,6 +6,7 @@
 mod content_name;
 mod scale;
 mod tabs;
+mod wearing;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use content_name::{ContentName, LANGUAGE, WRIST_PAGE};
 pub use tabs::SettingsTab;
+pub use wearing::Wearing;
 
 use crate::base::Side;
 use crate::base::math::Pose;
@@ -47,6 +49,8 @@ choices! {
     /// With `One`, the main hand does everything.
     Controllers { Both, One }
     Grip { Hold, Toggle }
+    /// One of a controller's, by what it usually does. `Face` is A or X.
+    ControllerButton { Trigger, Grip, Stick, Menu, Face }
     Reload { Hand, Automatic }
     Flashing { Full, Limited }
     Difficulty { Story, Normal, Hard }
@@ -153,6 +157,15 @@ settings! {
     Hands, reload: Reload = Reload::Hand, OneOf;
     Hands, haptics: f32 = 1.0, Between(0.0, 1.0, 0.1);
     Hands, dead_zone: f32 = 0.15, DEAD_ZONE;
+    Buttons, fire_button: ControllerButton = ControllerButton::Trigger, OneOf;
+    Buttons, grab_button: ControllerButton = ControllerButton::Grip, OneOf;
+    Buttons, run_button: ControllerButton = ControllerButton::Stick, OneOf;
+    Buttons, menu_button: ControllerButton = ControllerButton::Menu, OneOf;
+    Buttons, swap_sticks: Switch = Switch::Off, OneOf;
+    Reach, belt_up: f32 = 0.0, Between(-15.0, 25.0, 5.0);
+    Reach, belt_forward: f32 = 0.0, Between(0.0, 30.0, 5.0);
+    Reach, shoulders_forward: f32 = 0.0, Between(0.0, 35.0, 5.0);
+    Reach, wrist_turn: f32 = 0.0, Between(-30.0, 150.0, 15.0);
     Fit, hold_pitch: f32 = 0.0, HOLD_DEG;
     Fit, hold_yaw: f32 = 0.0, HOLD_DEG;
     Fit, hold_roll: f32 = 0.0, HOLD_DEG;
@@ -164,6 +177,7 @@ settings! {
     Sight, brightness: f32 = 1.0, Between(0.5, 2.0, 0.1);
     Sight, text_size: f32 = 1.0, Between(1.0, 1.5, 0.1);
     Sight, flashing: Flashing = Flashing::Full, OneOf;
+    Sight, high_contrast: Switch = Switch::Off, OneOf;
     Sound, volume: f32 = 1.0, LOUDNESS;
     Sound, effects_volume: f32 = 1.0, LOUDNESS;
     Sound, voices_volume: f32 = 1.0, LOUDNESS;
@@ -238,6 +252,7 @@ impl Settings {
             brightness: own.brightness,
             text_size: own.text_size,
             flashing: own.flashing,
+            high_contrast: own.high_contrast,
             volume: own.volume,
             effects_volume: own.effects_volume,
             voices_volume: own.voices_volume,

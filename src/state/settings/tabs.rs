@@ -8,6 +8,8 @@ pub enum SettingsTab {
     Turn,
     Body,
     Hands,
+    Buttons,
+    Reach,
     Fit,
     Sight,
     Sound,
@@ -19,10 +21,10 @@ pub enum SettingsTab {
 }
 
 impl SettingsTab {
-    pub const IN_A_HEADSET: [Self; 10] = {
+    pub const IN_A_HEADSET: [Self; 12] = {
         use SettingsTab::*;
         [
-            Move, Turn, Body, Hands, Fit, Sight, Sound, Hearing, Game, Display,
+            Move, Turn, Body, Hands, Buttons, Reach, Fit, Sight, Sound, Hearing, Game, Display,
         ]
     };
     pub const ON_A_MONITOR: [Self; 6] = {
@@ -40,9 +42,14 @@ impl SettingsTab {
                 "handedness",
                 "reload",
             ],
-            Self::Sight if is_on_a_monitor => {
-                &["brightness", "text_size", "flashing", "quality", "vignette"]
-            }
+            Self::Sight if is_on_a_monitor => &[
+                "brightness",
+                "text_size",
+                "flashing",
+                "quality",
+                "vignette",
+                "high_contrast",
+            ],
             Self::Sound if is_on_a_monitor => &[
                 "volume",
                 "effects_volume",

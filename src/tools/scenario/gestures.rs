@@ -114,7 +114,8 @@ impl Acting {
                 let side = history.settings().wrist_hand();
                 let face = devices.pose(BodyPart::Head)
                     * Pose::new(Vec3::NEG_Z * WRIST_FROM_EYES_M, Quat::IDENTITY);
-                let to = face * anatomy::wrist(Pose::default(), side).inverse();
+                let to = face
+                    * anatomy::wrist(Pose::default(), side, history.settings().wearing()).inverse();
                 Effect::Carry {
                     part: side.into(),
                     from: devices.pose(side.into()),

@@ -50,7 +50,7 @@ impl Gauges<'_> {
             "left" => body.hands[Side::Left].map(|it| it.position),
             "right" => body.hands[Side::Right].map(|it| it.position),
             _ if let Ok(holster) = serde_json::from_value::<Holster>(json!(name)) => {
-                Some(anatomy::holster(body.torso, holster, body.main_hand).position)
+                Some(anatomy::holster(body.torso, holster, body.wearing).position)
             }
             _ => self.session.landmark(self.object(name)?),
         };
@@ -93,8 +93,7 @@ impl Gauges<'_> {
             "subtitle" => {
                 let side = settings.wrist_hand();
                 let hand = body.hands[side].filter(|_| player.glance != Glance::Away);
-                let wrist =
-                    hand.map(|hand| placing::Attended::wrist(hand, side, settings.text_size));
+                let wrist = hand.map(|hand| placing::Attended::wrist(hand, side, &settings));
                 let [gaze_rad, wrist_rad] =
                     placing::room_round_a_subtitle(head, wrist, settings.text_size);
                 json!({ "off_gaze": gaze_rad.to_degrees(), "off_wrist": wrist.map(|_| wrist_rad.to_degrees()) })

@@ -75,7 +75,7 @@ fn target(live: &Live, played: &Played) -> Option<(ObjectId, &'static str)> {
     if let Some((socket, _)) = anatomy::socket_in_reach(objects, side, played.head) {
         return Some((socket.clone(), "use-fit"));
     }
-    let mut body = played.tracked_body(settings.handedness);
+    let mut body = played.tracked_body(settings.wearing());
     body.gloves[side] =
         Some(played.head * anatomy::reaching(side, played.head, live.judge().physics));
     let things = objects

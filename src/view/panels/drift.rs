@@ -71,7 +71,7 @@ impl LinePlacer<'_, '_> {
         }
         let wrist = self.drawn.gloves[side]
             .filter(|_| **self.glance != Glance::Away)
-            .map(|hand| Attended::wrist(hand, side, text_size));
+            .map(|hand| Attended::wrist(hand, side, &self.settings));
         let extent_rad = [size_m.y / 2.0, before_rad].map(|it| it * text_size);
         let facing = give_way(wanted, extent_rad, self.drawn.head, wrist);
         stand(

@@ -35,6 +35,7 @@ pub(super) struct HeldControllers<'a> {
 impl HeldControllers<'_> {
     /// What does this for that hand, if anything does. Until the runtime has named a controller, nothing does.
     pub fn known(&self, side: Side, action: Action) -> Option<NamedInput> {
+        let (side, action) = self.profiles[side]?.remapped(side, action, self.settings);
         let name = self.profiles[side]?.input_for(side, action)?;
         Some(NamedInput { side, name })
     }

@@ -8,6 +8,7 @@ use crate::base::math::{Place, Pose, pitch_of, turn_between, yaw_of};
 use crate::frame::FlatScreen;
 use crate::rules::anatomy;
 use crate::rules::physics::Physics;
+use crate::state::settings::Settings;
 
 /// Two eyes strain to read anything nearer. A panel that has less room is drawn over the wall.
 const NEAREST_M: f32 = 0.3;
@@ -105,10 +106,10 @@ pub struct Attended {
 }
 
 impl Attended {
-    pub fn wrist(hand: Pose, side: Side, text_size: f32) -> Self {
+    pub fn wrist(hand: Pose, side: Side, settings: &Settings) -> Self {
         Self {
-            at: anatomy::wrist(hand, side).position,
-            radius_m: WRIST_RADIUS_M * text_size,
+            at: anatomy::wrist(hand, side, settings.wearing()).position,
+            radius_m: WRIST_RADIUS_M * settings.text_size,
         }
     }
 }

@@ -14,8 +14,11 @@ use crate::harness::display::share_of;
 use crate::harness::monado::{Headset, with_headset};
 
 fn reach_for_the_lantern(rig: &mut Headset) {
-    rig.hands[Left].pose =
-        anatomy::holster(Place::new(rig.head.position, 0.0), Holster::OffHip, Right);
+    rig.hands[Left].pose = anatomy::holster(
+        Place::new(rig.head.position, 0.0),
+        Holster::OffHip,
+        skerry::state::settings::Settings::default().wearing(),
+    );
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn on_an_index_a_resting_hand_takes_nothing_and_a_squeeze_holds_until_the_finger
         let hip = anatomy::holster(
             skerry::base::math::Place::new(headset.head.position, 0.0),
             Holster::OffHip,
-            Right,
+            skerry::state::settings::Settings::default().wearing(),
         );
         let deeds = || {
             Vec::from_iter(

@@ -234,7 +234,8 @@ fn place_menu(
     menu.unfolded = (menu.unfolded + time.delta_secs() / UNFOLD_S).min(1.0);
     let side = settings.wrist_hand();
     let folded = drawn.gloves[side].map_or(open, |hand| {
-        Transform::from(anatomy::wrist(hand, side)).with_scale(Vec3::splat(0.25))
+        Transform::from(anatomy::wrist(hand, side, settings.wearing()))
+            .with_scale(Vec3::splat(0.25))
     });
     let eased = EaseFunction::CubicOut.sample_clamped(menu.unfolded);
     *transform = Transform {

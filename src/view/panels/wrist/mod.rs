@@ -105,8 +105,11 @@ fn wear(
             f32::inverse_lerp(ASLEEP, 1.0, wrist.backlight).max(0.0),
         );
         let lift_m = (size - 1.0).max(0.0) * LIFT_PER_SIZE_M;
-        *transform = Transform::from(anatomy::wrist(hand * forearms[side], side))
-            * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(size));
+        *transform = Transform::from(anatomy::wrist(
+            hand * forearms[side],
+            side,
+            settings.wearing(),
+        )) * Transform::from_xyz(0.0, 0.0, lift_m).with_scale(Vec3::splat(size));
         // The strap stays on the arm, whatever the face does.
         **strap =
             Transform::from_xyz(0.0, 0.0, -lift_m / size).with_scale(Vec3::splat(size.recip()));
