@@ -16,7 +16,7 @@ use crate::base::Side;
 
 use crate::content::settings_file::SettingsFile;
 use crate::content::{Content, Library};
-use crate::frame::{FramePhase, LivePlugin, Mode};
+use crate::frame::{FramePhase, LivePlugin, Mode, Unhurried, phases};
 use crate::input::Feed;
 use crate::rules::Opening;
 use crate::rules::stage::Stage;
@@ -24,7 +24,7 @@ use crate::session::Session;
 use crate::session::bot::{Bot, BotKind};
 use crate::telemetry::folder::Destination;
 use crate::telemetry::{RunInfo, TelemetryWriter};
-use crate::view::{PassCensus, PassCounts, SimulatedEye};
+use crate::view::{self, PassCensus, PassCounts, SimulatedEye, Speaker};
 
 /// The story at its start, and a bot to play it.
 pub fn story(content: &Arc<Content>, kind: BotKind) -> anyhow::Result<(Session, Bot)> {
@@ -45,6 +45,29 @@ pub fn story(content: &Arc<Content>, kind: BotKind) -> anyhow::Result<(Session, 
         None,
     )?;
     Ok((session, Bot::new(kind, 0)))
+}
+
+/// The view alone, with no driver and no telemetry. Nothing in it is hurried, and its sound is taken from the [`Speaker`].
+pub(super) fn add_view(app: &mut App, live: LivePlugin) {
+    app.insert_resource(Speaker::offline(&live.library()))
+        .insert_resource(live.profiler())
+        .insert_resource(live.library())
+        .insert_resource(Mode::Offscreen)
+        .insert_resource(Unhurried)
+        .add_plugins((phases::plugin, live, view::plugin, plugin));
+}
+
+/// A game that is laid out and heard, but not drawn. It needs no GPU.
+pub fn undrawn(session: Session, bot: Option<Bot>) -> App {
+    let mut app = engine::with_no_picture();
+    add_view(
+        &mut app,
+        LivePlugin::new(session, bot, default(), default()),
+    );
+    app.finish();
+    app.cleanup();
+    engine::use_one_thread(&mut app);
+    app
 }
 
 pub struct Offscreen {

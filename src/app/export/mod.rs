@@ -21,10 +21,10 @@ use super::{engine, offscreen};
 use crate::base::math::{TICK_HZ, Tick, Ticks};
 use crate::base::user_file::{self, FileBatch, MayReplace};
 use crate::content::has_extension;
-use crate::frame::{FlatScreen, LivePlugin, Mode, Outcome, Unhurried, phases};
+use crate::frame::{FlatScreen, LivePlugin, Outcome};
 use crate::session::{Recorded, Replay};
-use crate::view::spectator::{CameraSpot, Viewpoint};
-use crate::view::{self, SAMPLE_HZ, Speaker, spectator};
+use crate::view::spectator::{self, CameraSpot, Viewpoint};
+use crate::view::{SAMPLE_HZ, Speaker};
 use ffmpeg::Encoder;
 
 /// So much is played before the part and not kept, so that the part begins with what was already
@@ -133,21 +133,11 @@ impl Rendition {
             Some(_) => engine::on_desktop(false)?,
             None => engine::with_no_picture(),
         };
-        app.insert_resource(Speaker::offline(&live.library()))
-            .insert_resource(live.profiler())
-            .insert_resource(live.library())
-            .insert_resource(Mode::Offscreen)
-            .insert_resource(Unhurried)
-            .insert_resource(export.viewpoint)
+        app.insert_resource(export.viewpoint)
             .insert_resource(export.camera_spot)
-            .init_resource::<FlatScreen>()
-            .add_plugins((
-                phases::plugin,
-                live,
-                view::plugin,
-                spectator::plugin,
-                offscreen::plugin,
-            ));
+            .init_resource::<FlatScreen>();
+        offscreen::add_view(&mut app, live);
+        app.add_plugins(spectator::plugin);
         if let Some(format) = video {
             engine::share_profiler(&mut app, default());
             camera::add(&mut app, format.size);
