@@ -24,6 +24,10 @@ The fonts come in the `dejavu` and `epaint_default_fonts` crates. On Windows, th
 loader (Apache-2.0) is built in from `openxr-sys`. The speech is synthetic: it is made with Piper's
 `en_GB-cori-high`, `en_US-john-medium` and `en_US-ljspeech-medium` voices, which were trained on
 public-domain LibriVox and LJ Speech readings.
+
+The head-related impulse responses in `assets/head` are made from the KEMAR measurements of Bill
+Gardner and Keith Martin, copyright 1994 by the MIT Media Laboratory. They are free to use, provided
+that their authors are cited.
 """
 
 
