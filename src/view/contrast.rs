@@ -11,11 +11,11 @@ use crate::state::parts::{Enemy, Fixture, Health, Thing};
 use crate::state::settings::{Settings, Switch};
 
 const ENEMY: Outlined = Outlined {
-    colour: Vec3::new(4.0, 2.4, 0.0),
+    colour: Vec3::new(1.9, 1.2, 0.0),
     width_rad: 0.0042,
 };
 const USABLE: Outlined = Outlined {
-    colour: Vec3::new(0.1, 0.9, 4.0),
+    colour: Vec3::new(0.03, 0.5, 2.0),
     width_rad: 0.0024,
 };
 /// Loose things that are further off would only be clutter. An outline grows in over the last metre.

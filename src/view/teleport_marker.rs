@@ -1,4 +1,5 @@
 //! The teleport arc and its marker: a ring where the player would land, or a cross where they cannot.
+//! While it recharges the cross is small and upright, so that nothing rests on colour alone.
 
 use bevy::prelude::*;
 
@@ -16,8 +17,14 @@ const DASHES: usize = 24;
 /// The share of its stretch of the arc that each dash covers.
 const DASH_SHARE: f32 = 0.6;
 const VALID: Vec3 = Vec3::new(0.25, 0.9, 0.8);
-const RECHARGING: Vec3 = Vec3::splat(0.15);
+const RECHARGING: Vec3 = Vec3::splat(0.5);
 const INVALID: Vec3 = Vec3::new(1.0, 0.12, 0.08);
+const UPRIGHT: Transform = Transform {
+    // An eighth of a turn about Z.
+    rotation: Quat::from_xyzw(0.0, 0.0, 0.382_683_4, 0.923_879_5),
+    scale: Vec3::splat(0.6),
+    ..Transform::IDENTITY
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_marker)
@@ -76,7 +83,7 @@ fn show_marker(
                     Some(beam(from, to, width))
                 }
                 (MarkerPart::Ring, Ok(feet)) => Some(Transform::from_translation(feet)),
-                (MarkerPart::Cross, Err(_)) => {
+                (MarkerPart::Cross, Err(refusal)) => {
                     // As far along as can be seen, because an arc into the sea often ends behind an edge.
                     let is_seen = |&&point: &&Vec3| {
                         live.judge().physics.is_clear(
@@ -89,7 +96,12 @@ fn show_marker(
                         .iter()
                         .rfind(is_seen)?
                         .move_towards(drawn.head.position, 0.25);
-                    Some(Pose::facing(end, end - drawn.head.position).into())
+                    let cross = Transform::from(Pose::facing(end, end - drawn.head.position));
+                    Some(if *refusal == Refusal::NotReady {
+                        cross * UPRIGHT
+                    } else {
+                        cross
+                    })
                 }
                 (MarkerPart::Arrow, Ok(feet)) => Some(
                     Place::new(feet, facing_on_landing(**gesture, hand?, &settings)?)
