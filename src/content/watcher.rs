@@ -8,7 +8,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::{has_extension, is_model_file};
 
-const EXTENSIONS: [&str; 5] = ["toml", "xml", "map", "ogg", "light"];
+const EXTENSIONS: [&str; 6] = ["toml", "xml", "ftl", "map", "ogg", "light"];
 /// An editor saves in several steps, so a change is left this long to settle.
 const SETTLING: Duration = Duration::from_millis(120);
 

@@ -39,9 +39,9 @@ pub fn all_wordings(content: &Content) -> Vec<Phrase> {
 }
 
 /// A mod's author is not asked for the game's own languages, unless they have added to one.
-pub(super) fn check(content: &Content, findings: &mut Findings) {
+pub(super) fn check(content: &Content, is_the_game: bool, findings: &mut Findings) {
     let all = content.languages.all.values();
-    let asked = Vec::from_iter(all.filter(|it| content.files.is_bare() || it.is_laid_over()));
+    let asked = Vec::from_iter(all.filter(|it| is_the_game || it.is_laid_over()));
     let wordings = if asked.is_empty() {
         Vec::new()
     } else {

@@ -43,7 +43,7 @@ impl Findings {
         };
         let blockers = findings.problems.clone();
         shared::check(&content, &mut findings);
-        languages::check(&content, &mut findings);
+        languages::check(&content, target.is_the_game(), &mut findings);
         findings
             .problems
             .retain(|it| target.covers(&it.origin) || blockers.contains(it));

@@ -120,6 +120,8 @@ impl CheckTarget {
         let folder = match in_place {
             _ if has_extension(path, "map") => "levels",
             _ if has_extension(path, "xml") => "trees",
+            _ if has_extension(path, "ftl") && parent == "content" => "languages/content",
+            _ if has_extension(path, "ftl") => "languages",
             _ if is_model => "prefabs",
             // A protocol's questionnaires may lie beside it.
             Some("protocols") if folder_by_its_keys(path).is_ok_and(|it| it == QUESTIONNAIRES) => {
@@ -160,6 +162,7 @@ impl CheckTarget {
             }
             "" => single.unwrap_or_default(),
             _ if is_model => format!("prefabs/{name}"),
+            "languages" | "languages/content" => format!("{folder}/{stem}.ftl"),
             "trees" => format!("trees/{stem}.xml"),
             _ => format!("{folder}/{stem}.toml"),
         };
@@ -176,6 +179,11 @@ impl CheckTarget {
             CheckScope::Level(name) => vec![name.clone()],
             CheckScope::Shared(_) | CheckScope::Protocol(_) => Vec::new(),
         }
+    }
+
+    /// Whether it is all the game's own content, and nothing else.
+    pub(super) fn is_the_game(&self) -> bool {
+        matches!(self.scope, CheckScope::Everything) && self.files.is_bare()
     }
 
     pub(super) fn protocol(&self) -> Option<&Path> {
