@@ -242,6 +242,7 @@ setting-field-of-view = Sichtfeld
 setting-look-sensitivity = Empfindlichkeit
 setting-invert-look = Blick umkehren
 setting-full-screen = Vollbild
+setting-one-handed = Einhändig spielen
 setting-language = Sprache
 setting-high-contrast = Hoher Kontrast
 setting-fire-button = Feuern, wählen

@@ -244,6 +244,7 @@ setting-field-of-view = Field of view
 setting-look-sensitivity = Sensitivity
 setting-invert-look = Invert look
 setting-full-screen = Full screen
+setting-one-handed = One-handed play
 setting-language = Language
 setting-high-contrast = High contrast
 setting-fire-button = Fire, pick

@@ -124,7 +124,7 @@ fn the_first_start_mirrors_an_eye_and_asks_its_questions_by_ray_and_by_finger() 
 
         // Seated, the play space and the menu are raised together, so the hands need not move.
         let tip = anatomy::fingertip(Pose::default()).position;
-        for _height_hand_preset_and_begin in 0..4 {
+        for _height_hand_help_preset_and_begin in 0..5 {
             for depth_m in [0.05, -0.01] {
                 let palm = answer(0.0) + Vec3::Z * depth_m - tip;
                 headset.act(|rig| rig.hands[Right].pose = Pose::new(palm, Quat::IDENTITY));

@@ -3,7 +3,7 @@
 use super::pages::{MenuAction, MenuPage, MenuScreen, Question, Situation, button, link};
 use super::settings::value_of;
 use crate::content::language::{Phrase, phrase};
-use crate::state::settings::{Change, ENTRIES, LANGUAGE};
+use crate::state::settings::{Change, Controllers, ENTRIES, LANGUAGE};
 
 const IN_ORDER: [Question; 5] = [
     Question::Posture,
@@ -58,11 +58,14 @@ pub(super) fn page(question: Question, now: &Situation) -> MenuPage {
         _ => &[],
     };
     for entry in ENTRIES.iter().filter(|it| offered.contains(&it.key)) {
-        let label = phrase!(
-            "button-setting",
-            setting = Phrase::of("setting", entry.key),
-            value = value_of(entry, now)
-        );
+        let (setting, value) = match entry.key {
+            "controllers" if now.settings.controllers == Controllers::One => {
+                ("setting-one-handed".into(), "value-on".into())
+            }
+            "controllers" => ("setting-one-handed".into(), "value-off".into()),
+            key => (Phrase::of("setting", key), value_of(entry, now)),
+        };
+        let label = phrase!("button-setting", setting = setting, value = value);
         buttons.push(button(
             label,
             MenuAction::Set(vec![now.session.content().stepped(entry, now.settings, 1)]),
