@@ -246,9 +246,14 @@ impl Settings {
             .collect()
     }
 
-    /// For a replay: how things look and sound is for whoever is watching to say.
+    /// For a replay: how things look and sound, and what the buttons do, is for whoever is watching to say.
     pub fn as_watched_by(self, own: &Self) -> Self {
         Self {
+            fire_button: own.fire_button,
+            grab_button: own.grab_button,
+            run_button: own.run_button,
+            menu_button: own.menu_button,
+            swap_sticks: own.swap_sticks,
             brightness: own.brightness,
             text_size: own.text_size,
             flashing: own.flashing,
