@@ -320,6 +320,7 @@ pub(super) mod tests {
 
     use super::*;
     use crate::base::Hand;
+    use crate::base::Side;
     use crate::content::{Content, Files, Library};
     use crate::frame::LivePlugin;
     use crate::input::Feed;

@@ -28,7 +28,12 @@ pub enum InputDevice {
 
 impl KeyOrButton {
     pub fn phrase(self) -> Phrase {
-        Phrase::content("key", self, self.to_string())
+        match self {
+            Self::Chord(both) => {
+                Phrase::Joined(both.map(|it| Self::Pad(it).phrase()).into(), " + ")
+            }
+            _ => Phrase::content("key", self, self.to_string()),
+        }
     }
 
     pub fn device(self) -> InputDevice {

@@ -20,7 +20,7 @@ pub enum Phrase {
     Capitalised(Box<Phrase>),
 }
 
-/// A message with variables: `phrase!("page-score", score = 10)`.
+/// A message with variables: `phrase!("gauge-score", score = 10)`.
 macro_rules! phrase {
     ($id:expr $(, $name:ident = $value:expr)+ $(,)?) => {
         $crate::content::language::Phrase::Message($id.into(), vec![$((stringify!($name), $value.into())),*])

@@ -18,7 +18,7 @@ use crate::view::Drawn;
 use crate::view::props::shown;
 use crate::view::track::{Act, Began};
 
-const SIZE_PX: UVec2 = UVec2::new(1024, 1408);
+const SIZE_PX: UVec2 = UVec2::new(1024, 1504);
 const WIDTH_M: f32 = 0.76;
 const READING_M: f32 = 1.4;
 const BESIDE_MENU_RAD: f32 = 0.64;

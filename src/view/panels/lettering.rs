@@ -17,8 +17,8 @@ use crate::view::language::{ActiveLanguage, ChooseLanguage};
 /// Text that spills out of its place is made this much smaller on each frame, but never under this scale.
 const SHRINK: f32 = 0.9312;
 const LEAST_SCALE: f32 = 0.4;
-/// Layout rounds to whole pixels, and a line has some room above and below its letters.
-const SLACK_PX: Vec2 = Vec2::new(2.0, 6.0);
+/// Layout rounds to whole pixels, and a letter may overhang its own place.
+const SLACK_PX: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     let translate = translate.run_if(resource_changed::<ActiveLanguage>);
@@ -164,26 +164,28 @@ fn fit(
     mut texts: Query<(&mut Lettering, &mut TextFont, &TextLayoutInfo)>,
     (families, parents, fonts): (Query<&Children>, Query<&ChildOf>, Res<Fonts>),
 ) {
-    let rect_of = |entity| {
-        nodes
-            .get(entity)
-            .ok()
-            .map(|(node, at)| Rect::from_center_size(at.translation, node.size))
+    let room_in = |entity| {
+        let (node, at) = nodes.get(entity).ok()?;
+        let whole = Rect::from_center_size(at.translation, node.size);
+        Some(Rect {
+            min: whole.min + node.border.min_inset + node.padding.min_inset * Vec2::X,
+            max: whole.max - node.border.max_inset - node.padding.max_inset * Vec2::X,
+        })
     };
     for mut panel in panels.iter_mut().filter(|it| it.drawings_left > 0) {
         let spilt = families.iter_descendants(panel.page).filter_map(|entity| {
-            let (own, (.., layout)) = (rect_of(entity)?, texts.get(entity).ok()?);
-            let inked = Rect::from_corners(
-                own.min + SLACK_PX,
-                own.min + layout.size.max(SLACK_PX * 2.0) - SLACK_PX,
-            );
-            let holds = |it: &Entity| {
-                rect_of(*it).is_none_or(|it| it.contains(inked.min) && it.contains(inked.max))
-            };
+            let (corner, (.., layout)) = (room_in(entity)?.min, texts.get(entity).ok()?);
+            let letters = layout
+                .glyphs
+                .iter()
+                .map(|it| Rect::from_center_size(corner + it.position, it.atlas_info.rect.size()));
+            let inked = letters
+                .filter(|it| it.size().min_element() > SLACK_PX)
+                .reduce(|all, it| all.union(it))?;
+            let holds = |room: Rect| room.contains(inked.min) && room.contains(inked.max);
             parents
                 .iter_ancestors(entity)
-                .find(|it| !holds(it))
-                .filter(|_| layout.size != Vec2::ZERO)
+                .find(|&it| room_in(it).is_some_and(|room| !holds(room.inflate(SLACK_PX))))
         });
         let mut crowded = Vec::from_iter(spilt.flat_map(|it| families.iter_descendants(it)));
         crowded.sort();

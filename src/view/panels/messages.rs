@@ -204,7 +204,7 @@ impl Messages<'_, '_> {
             .or_else(|| {
                 Some(phrase!(
                     "notice-code",
-                    code = Phrase::verbatim(&self.live.crew().host()?.code)
+                    code = Phrase::verbatim(self.live.crew().host()?.code)
                 ))
             })
             .or_else(|| is_deaf.then(|| "notice-no-sound".into()))

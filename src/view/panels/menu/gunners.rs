@@ -44,7 +44,7 @@ pub(super) fn page(now: &Situation) -> MenuPage {
             Some(phrase!(
                 "page-hosting",
                 command = Phrase::Verbatim(format!("skerry join {}", host.shown_address())),
-                code = Phrase::verbatim(&host.code)
+                code = Phrase::verbatim(host.code)
             )),
             button(
                 "button-stop-hosting",

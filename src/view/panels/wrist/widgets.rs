@@ -99,7 +99,7 @@ impl Readings<'_> {
     fn gunners(&self) -> Phrase {
         let harbour = self.game.history().harbour();
         let heading = match (self.crew.host(), harbour.consent) {
-            (Some(host), _) => phrase!("gauge-code", code = Phrase::verbatim(&host.code)),
+            (Some(host), _) => phrase!("gauge-code", code = Phrase::verbatim(host.code)),
             (None, Consent::NoGunners) => "gauge-no-gunners".into(),
             (None, _) => "gauge-sides".into(),
         };
