@@ -1,6 +1,7 @@
 //! Skerry's tests, in one binary so that the engine is linked once. Each gives the game input and
 //! looks at what a player would notice.
 
+mod access;
 mod audit;
 mod baking;
 mod bare_hands;
@@ -30,7 +31,9 @@ mod hands;
 mod harness;
 #[cfg(target_os = "linux")]
 mod headset;
+mod hearing;
 mod human;
+mod languages;
 mod layers;
 mod levels;
 mod maps;

@@ -237,7 +237,10 @@ fn a_save_that_was_never_closed_says_where_it_stops() {
     session.finish().unwrap();
     assert_eq!(loss(), None);
     play(&mut begin(&path, Phase::Play), 270);
-    assert_eq!(loss().unwrap(), "Cut off: any play after 0:03 is lost");
+    assert_eq!(
+        content().languages.english().say(loss().unwrap()),
+        "Cut off: any play after 0:03 is lost"
+    );
 }
 
 #[cfg(target_os = "linux")]

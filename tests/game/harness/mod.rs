@@ -1,5 +1,6 @@
 //! Ways to play the game from a test.
 
+pub mod booth;
 #[cfg(target_os = "linux")]
 pub mod display;
 mod enemies;
@@ -14,6 +15,7 @@ pub mod participant;
 #[cfg(target_os = "linux")]
 mod playing;
 pub mod process;
+pub mod reader;
 pub mod recorded;
 mod scene;
 pub mod tables;

@@ -77,8 +77,12 @@ impl Scene {
     }
 
     pub fn open(content: Arc<Content>, opening: Opening) -> Self {
+        Self::of(Session::start(content, opening, None).unwrap())
+    }
+
+    pub fn of(session: Session) -> Self {
         let mut scene = Self {
-            session: Session::start(content, opening, None).unwrap(),
+            session,
             input: Input::default(),
             commands: Vec::new(),
             events: Vec::new(),
@@ -245,16 +249,17 @@ impl Scene {
     }
 
     pub fn holster(&self, holster: Holster) -> Vec3 {
-        anatomy::holster(self.torso(), holster, self.main_hand()).position
+        anatomy::holster(
+            self.torso(),
+            holster,
+            self.session.history().settings().wearing(),
+        )
+        .position
     }
 
     pub fn torso(&self) -> Place {
         let torso = self.session.history().player().torso;
         self.rig().place(torso.place(self.input.poses.head))
-    }
-
-    pub fn main_hand(&self) -> Side {
-        self.object("game").settings.unwrap().handedness
     }
 
     pub fn holder(&self, id: &str) -> Holder {
