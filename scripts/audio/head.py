@@ -70,7 +70,7 @@ def without_shared_phase(spectra: Spectra) -> Spectra:
 
 def third_octaves_db(spectra: Spectra) -> Signal:
     bands = np.digitize(FREQUENCIES, THIRDS_HZ * 2 ** (-1 / 6)) - 1
-    bands[FREQUENCIES > THIRDS_HZ[-1] * 2 ** (1 / 6)] = -1
+    bands[THIRDS_HZ[-1] * 2 ** (1 / 6) < FREQUENCIES] = -1
     powers = [np.mean(np.abs(spectra[:, bands == it]) ** 2, axis=1) for it in range(len(THIRDS_HZ))]
     return np.asarray(10 * np.log10(powers))
 
@@ -109,8 +109,8 @@ def main() -> None:
     rings = [starts[elevations_deg == it] - starts.min() for it in np.unique(elevations_deg)]
     (folder / "kemar.toml").write_text(
         "# From the KEMAR measurements of Bill Gardner and Keith Martin, MIT Media Lab, 1994.\n"
-        "# scripts/audio/head.py writes this file and kemar.wav. docs/sound.md has their format.\n\n"
-        "delays = [\n"
+        "# scripts/audio/head.py writes this file and kemar.wav. docs/sound.md has their format.\n"
+        "\ndelays = [\n"
         + "".join(f"  [{', '.join(f'{it:.2f}' for it in ring)}],\n" for ring in rings)
         + "]\n"
     )
