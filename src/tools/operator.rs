@@ -17,6 +17,7 @@ use crate::state::settings::{Change, Settings, SettingsTab};
 use crate::view::Chosen;
 
 const WIDTH_PX: f32 = 380.0;
+const TABS_IN_A_ROW: usize = 6;
 const GPU_BLUE: Color32 = Color32::from_rgb(120, 170, 255);
 
 pub(super) fn plugin(app: &mut App) {
@@ -150,9 +151,12 @@ fn choose_setting(
     library: &Library,
     tab: &mut usize,
 ) -> Option<Change> {
-    ui.horizontal(|ui| {
+    egui::Grid::new("tabs").show(ui, |ui| {
         for (index, name) in SettingsTab::IN_A_HEADSET.iter().enumerate() {
             ui.selectable_value(tab, index, format!("{name:?}"));
+            if index % TABS_IN_A_ROW == TABS_IN_A_ROW - 1 {
+                ui.end_row();
+            }
         }
     });
     let mut chosen = None;

@@ -30,7 +30,7 @@ fn an_operator_changes_a_setting_from_the_panel_and_telemetry_is_kept_unasked() 
         assert!(eventually(|| frames() > Some(seen + 8)));
     };
     // The arrow that steps the preset on is near the top of the panel at the right.
-    for action in ["key F2", "mousemove 511 81", "click 1"] {
+    for action in ["key F2", "mousemove 561 92", "click 1"] {
         settle();
         display.xdotool(action);
     }
