@@ -194,7 +194,7 @@ fn the_resolution_and_depth_are_changed_from_the_menu_and_take_effect_at_once() 
             };
             wait_for_frames("200 × 300, without depth");
             let [settings, display, sharper, depth] =
-                [(0.0, -3.8), (15.0, 15.5), (18.0, 1.7), (18.0, -2.8)];
+                [(0.0, -3.8), (15.0, 12.0), (18.0, -0.8), (18.0, -4.7)];
             for (x, y) in [settings, display, sharper] {
                 touch(x, y);
             }
