@@ -156,7 +156,7 @@ fn key(
         min_height: px(BUTTON_PX),
         justify_content: JustifyContent::Center,
         align_items: AlignItems::Center,
-        padding: UiRect::horizontal(px(6)),
+        padding: UiRect::horizontal(px(2)),
         border_radius: BorderRadius::all(px(14)),
         ..default()
     };
