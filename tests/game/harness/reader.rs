@@ -67,19 +67,15 @@ impl PanelReader {
 
     /// Plays for that long in one frame, waits for the text to settle, and checks that it is all on its panel.
     pub fn pass(&mut self, seconds: f32) {
-        let (mut step, mut before) = (Duration::from_secs_f32(seconds), None);
+        let mut step = Duration::from_secs_f32(seconds);
         loop {
+            let before = self.on_show();
             self.app
                 .insert_resource(TimeUpdateStrategy::ManualDuration(std::mem::take(
                     &mut step,
                 )))
                 .update();
-            let now = self.on_show();
-            if now
-                .iter()
-                .all(|(text, scale)| self.read.get(text) == Some(scale))
-                || before.replace(now.clone()) == Some(now)
-            {
+            if self.on_show() == before {
                 break;
             }
         }
