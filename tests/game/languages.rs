@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use regex::{Captures, Regex};
 use skerry::base::Sided;
-use skerry::content::language::SMALLEST_SCALE;
+use skerry::content::language::{Phrase, SMALLEST_SCALE};
 use skerry::content::{Content, Files};
 use skerry::frame::FlatScreen;
 use skerry::input::{ActiveControllers, BareHands, Command};
@@ -228,8 +228,16 @@ fn a_made_up_language_that_is_40_percent_longer_shows_no_english_and_spills_over
 
 #[test]
 fn english_keeps_its_full_size_and_german_nearly() {
-    assert_set_no_smaller_than(1.0, &read_the_interface(&content(), "en"));
-    assert_set_no_smaller_than(0.8, &read_the_interface(&content(), "de"));
+    for (tag, least) in [("en", 1.0), ("de", 0.8)] {
+        let mut read = read_the_interface(&content(), tag);
+        // A sign has no size of its own: it is set as large as its board allows.
+        let level = &crate::harness::shipped("boathouse").level;
+        for (index, (sign, _)) in level.signs.iter().enumerate() {
+            let text = Phrase::content("sign-boathouse", index + 1, &sign.text);
+            read.remove(&content().languages.all[tag].say(text));
+        }
+        assert_set_no_smaller_than(least, &read);
+    }
 }
 
 #[test]
@@ -293,7 +301,7 @@ fn check_lists_what_a_mods_language_lacks_gets_wrong_and_has_no_room_for() {
     let long = "très ".repeat(30);
     sandbox.write(
         "mod/languages/fr.ftl",
-        format!("\u{feff}button-quit = Quitter\r\nbutton-back = {long}\r\nbutton-more = 更多\r\n"),
+        format!("\u{feff}button-quit = Quitter\r\nbutton-back = {long}\rbutton-more = 更多\r\n"),
     );
     sandbox.write(
         "mod/languages/content/fr.ftl",

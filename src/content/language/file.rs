@@ -22,7 +22,8 @@ pub(super) struct MessageEntry {
 pub(super) fn read(
     source: &Source,
 ) -> Result<(FluentResource, BTreeMap<String, MessageEntry>), ContentError> {
-    let source = Source::new(source.whole(), source.unmarked().replace("\r\n", "\n"));
+    let text = source.unmarked().replace("\r\n", "\n").replace('\r', "\n");
+    let source = Source::new(source.whole(), text);
     let mut entries = entries_in(&source)?;
     let explain = |errors: Vec<parser::ParserError>| {
         let each = errors.into_iter().map(|it| {
