@@ -31,9 +31,8 @@ fn with_devices(names: &[&str]) -> Sandbox {
     sandbox
 }
 
-/// Plays until the Fender on the left has fired, and gives each ear's peak at that device, over the
-/// first 0.4 s of sound.
-fn listen(mut sandbox: Sandbox, device: &str, arguments: &str) -> [f32; 2] {
+/// Plays until the Fender on the left has fired, and gives each ear's first 0.4 s of sound at that device.
+fn listen(mut sandbox: Sandbox, device: &str, arguments: &str) -> [Vec<f32>; 2] {
     let _turn = take_turn();
     let _display = Display::start(&mut sandbox);
     let game = sandbox.play(&format!(
@@ -50,8 +49,12 @@ fn listen(mut sandbox: Sandbox, device: &str, arguments: &str) -> [f32; 2] {
         .as_chunks()
         .0
         .iter()
-        .map(|&sample| f32::from_le_bytes(sample).abs());
-    let silence = samples.clone().position(|sample| sample > 0.0).unwrap_or(0) / 2;
+        .map(|&sample| f32::from_le_bytes(sample));
+    let silence = samples
+        .clone()
+        .position(|sample| sample != 0.0)
+        .unwrap_or(0)
+        / 2;
     [0, 1].map(|ear| {
         samples
             .clone()
@@ -59,8 +62,31 @@ fn listen(mut sandbox: Sandbox, device: &str, arguments: &str) -> [f32; 2] {
             .step_by(2)
             .skip(silence)
             .take(19_200)
-            .fold(0.0, f32::max)
+            .collect()
     })
+}
+
+fn peak(samples: Vec<f32>) -> f32 {
+    samples.into_iter().map(f32::abs).fold(0.0, f32::max)
+}
+
+/// A head hardly shades so low a sound, and places it by time.
+#[test]
+fn by_default_an_enemy_on_the_left_reaches_the_left_ear_first() {
+    let [left, right] = listen(with_devices(&["default"]), "default", "");
+    let likeness = |lag: usize| {
+        left[48..]
+            .iter()
+            .zip(&right[lag..])
+            .map(|(a, b)| a * b)
+            .sum::<f32>()
+    };
+    let best = (0..=96)
+        .max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)))
+        .unwrap();
+    let lead_ms = (best as f32 - 48.0) / 48.0;
+    assert!((0.55..0.9).contains(&lead_ms), "{lead_ms}");
+    assert!(peak(left) > peak(right));
 }
 
 #[test]
@@ -69,7 +95,12 @@ fn an_enemy_on_the_left_is_heard_on_the_left_at_the_chosen_device() {
     sandbox
         .run("play --audio-device hedset")
         .assert_failed_saying(&["`hedset`", "headset"]);
-    let [left, right] = listen(sandbox, "headset", "--audio-device headset");
+    let [left, right] = listen(
+        sandbox,
+        "headset",
+        "--audio-device headset --set speakers=on",
+    )
+    .map(peak);
     assert!(
         (0.1..1.0).contains(&left) && left > 2.0 * right,
         "{left} and {right}"
@@ -80,7 +111,7 @@ fn an_enemy_on_the_left_is_heard_on_the_left_at_the_chosen_device() {
 fn with_effects_and_voices_muted_a_fight_is_silent() {
     let muted = "--set effects_volume=0 --set voices_volume=0";
     assert_eq!(
-        listen(with_devices(&["default"]), "default", muted),
+        listen(with_devices(&["default"]), "default", muted).map(peak),
         [0.0; 2]
     );
 }

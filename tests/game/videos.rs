@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use bevy::math::FloatPow;
 use image::RgbImage;
 
 use crate::harness::display::{difference, shows_the_world, take_turn};
@@ -75,10 +76,16 @@ fn the_sound_needs_no_gpu_and_has_the_shot_at_its_moment_and_on_its_side() {
     let spec = hound::WavReader::new(&first[..]).unwrap().spec();
     assert_eq!((spec.channels, spec.bits_per_sample), (2, 16));
     let sound = sound_of(&sandbox, "shot.wav");
-    let power = |ear: usize| sound.iter().map(|it| it[ear] * it[ear]).sum::<f32>();
+    // A head shades only the treble, which the steps from sample to sample bring out.
+    let treble = |ear: usize| {
+        sound
+            .windows(2)
+            .map(|it| (it[1][ear] - it[0][ear]).squared())
+            .sum::<f32>()
+    };
     assert_eq!(sound.len() as f32, 2.0 * SAMPLE_HZ);
     assert!(
-        (onset_s(&sound) - 1.0).abs() < 0.02 && power(0) > 1.2 * power(1),
+        (onset_s(&sound) - 1.0).abs() < 0.02 && treble(0) > 4.0 * treble(1),
         "{}",
         onset_s(&sound)
     );
