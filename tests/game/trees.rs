@@ -270,7 +270,7 @@ fn check_finds_a_fault_in_two_files_that_include_each_other() {
             format!("<root BTCPP_format='4'>\n<include path='{other}.xml'/>\n<BehaviorTree ID='{own}'>{nodes}</BehaviorTree></root>"),
         );
     }
-    let checked = sandbox.run("check --mod mod range");
+    let checked = sandbox.run("check mod");
     assert_eq!(checked.status, Some(1), "{checked:?}");
     let said = checked.stdout + &checked.stderr;
     assert!(
