@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use regex::{Captures, Regex};
 use skerry::base::Sided;
-use skerry::content::language::{Phrase, SMALLEST_SCALE};
+use skerry::content::language::SMALLEST_SCALE;
 use skerry::content::{Content, Files};
 use skerry::frame::FlatScreen;
 use skerry::input::{ActiveControllers, BareHands, Command};
@@ -232,9 +232,8 @@ fn english_keeps_its_full_size_and_german_nearly() {
         let mut read = read_the_interface(&content(), tag);
         // A sign has no size of its own: it is set as large as its board allows.
         let level = &crate::harness::shipped("boathouse").level;
-        for (index, (sign, _)) in level.signs.iter().enumerate() {
-            let text = Phrase::content("sign-boathouse", index + 1, &sign.text);
-            read.remove(&content().languages.all[tag].say(text));
+        for sign in (0..level.signs.len()).filter_map(|it| level.sign_phrase(it)) {
+            read.remove(&content().languages.all[tag].say(sign));
         }
         assert_set_no_smaller_than(least, &read);
     }
@@ -324,13 +323,13 @@ fn check_lists_what_a_mods_language_lacks_gets_wrong_and_has_no_room_for() {
     );
 
     let content = Content::load(Files::default().with_mod(&sandbox.path("mod")).unwrap()).unwrap();
-    let [french, landing] = [&content.languages.all["fr"]; 2];
+    let french = &content.languages.all["fr"];
     assert_eq!(
         [french.say("button-quit"), french.say("button-begin")],
         ["Quitter", "Begin"]
     );
     assert_eq!(
-        landing.say(crate::harness::shipped("landing").level.title_phrase()),
+        french.say(crate::harness::shipped("landing").level.title_phrase()),
         crate::harness::shipped("landing").level.title
     );
 
