@@ -35,6 +35,7 @@ mod hearing;
 mod human;
 mod languages;
 mod layers;
+mod lettering;
 mod levels;
 mod maps;
 mod mechanisms;
